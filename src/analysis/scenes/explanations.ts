@@ -14,18 +14,30 @@ export interface Subject {
   sampler?: SamplerOptions;
 }
 
-/** One drawing asks for the same decision several times, so each study remembers its last few. */
-const memoryOf = perObject(({ trials }: Study) => recent<Explanation>(trials.length > MANY_TRIALS ? 1 : 3));
+function explainAfresh(study: Study, { cursor, sampler }: Subject, spent?: Decision): Explanation {
+  const index = stepAt(study, cursor);
+  const viewed = sampler
+    ? { ...study, steps: study.steps.with(index, { ...study.steps[index], sampler }) }
+    : study;
+  return cursor < study.trials.length
+    ? explainTrial(viewed, cursor, spent)
+    : explainNextIn(viewed, index, spent);
+}
 
-export function explainSubject(study: Study, { cursor, sampler }: Subject): Explanation {
-  const remember = memoryOf(study);
-  return remember(JSON.stringify([cursor, sampler]), () => {
-    const index = stepAt(study, cursor);
-    const viewed = sampler
-      ? { ...study, steps: study.steps.with(index, { ...study.steps[index], sampler }) }
-      : study;
-    return cursor < study.trials.length ? explainTrial(viewed, cursor) : explainNextIn(viewed, index);
-  });
+/** One drawing asks for the same decision several times, so each study remembers its last few. */
+const memoryOf = perObject((_: Study) => recent<Explanation>(3));
+
+let lastLarge: { study: Study; key: string; explanation: Explanation } | undefined;
+
+/** In a study of many trials, an explanation is built in the memory of the last, whose mixtures must not be read again. */
+export function explainSubject(study: Study, subject: Subject): Explanation {
+  const key = JSON.stringify([subject.cursor, subject.sampler]);
+  const last = lastLarge;
+  if (last?.study === study && last.key === key) return last.explanation;
+  lastLarge = undefined;
+  if (study.trials.length <= MANY_TRIALS) return memoryOf(study)(key, () => explainAfresh(study, subject));
+  lastLarge = { study, key, explanation: explainAfresh(study, subject, last?.explanation.decision) };
+  return lastLarge.explanation;
 }
 
 let lastBefore: { trials: Study['trials']; plan: string; explanation: Explanation } | undefined;

@@ -33,7 +33,7 @@ export interface TpeStory extends Omit<TpeDecision, 'models'> {
 }
 
 function kernelList(mixture: Mixture, name: string): KernelList {
-  return { trials: mixture.trials, weights: mixture.weights, sigmas: mixture.sigmas(name) };
+  return { trials: [...mixture.trials], weights: mixture.weights, sigmas: mixture.sigmas(name) };
 }
 
 function scoreParts(model: Model, winner: Candidate): ScorePart[] {

@@ -1,7 +1,6 @@
 import type { LayoutAxis } from 'plotly.js';
 import type { Extent } from '../../analysis/extent.ts';
 import { type Axis, coordinate, nonPositive, type Ruler, rulerOf } from '../../analysis/scenes/axis.ts';
-import { extent } from '../../analysis/statistics.ts';
 import { formatNumber, formatValue, roundSize } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
 import type { Value } from '../../core/space/parameter.ts';
@@ -126,14 +125,26 @@ export interface ValueOptions {
 /** Plotly's arithmetic overflows long before a double does, so sizes beyond 10 to this power are rescaled. */
 const SAFE_DECADES = 60;
 
+/** Of the finite values. It is one pass with no copy, since a large study is drawn again for every selection. */
+function extremesOf(values: readonly number[]): { lowest: number; leastPositive: number; highest: number } {
+  let [lowest, leastPositive, highest] = [Infinity, Infinity, -Infinity];
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    if (!Number.isFinite(value)) continue;
+    lowest = Math.min(lowest, value);
+    highest = Math.max(highest, value);
+    if (value > 0) leastPositive = Math.min(leastPositive, value);
+  }
+  return { lowest, leastPositive, highest };
+}
+
 /** For results. An infinite one gets a row at its own end, and a missing one (NaN) at the worse end. */
 export function valueScale(values: readonly number[], options: ValueOptions): Scale {
   const { title, direction, room = 5 } = options;
-  const finite = values.filter(Number.isFinite);
-  const [lowest, highest] = extent(finite);
+  const { lowest, leastPositive, highest } = extremesOf(values);
+  const isEmpty = lowest > highest;
   const log = highest > 0 && (options.log ?? (signOf(direction) > 0 && lowest > 0 && highest / lowest > 100));
-  const [least, most] =
-    finite.length > 0 ? extent(log ? finite.filter((value) => value > 0) : finite) : [0, 1];
+  const [least, most] = isEmpty ? [0, 1] : [log ? leastPositive : lowest, highest];
 
   const powers = (log ? [least, most] : [Math.max(-least, most) || 1]).map(Math.log10);
   const safe = powers.every((power) => Math.abs(power) < SAFE_DECADES);
@@ -146,7 +157,10 @@ export function valueScale(values: readonly number[], options: ValueOptions): Sc
   const [low, high] = around(0.3 / room).map((end) => (log && safe ? 10 ** end : end));
 
   const strays = (value: number, label: string) => (values.includes(value) ? [{ value, label }] : []);
-  const below = [...(log ? nonPositive(finite) : []), ...strays(-Infinity, '−∞')];
+  const below = [
+    ...(log ? nonPositive([lowest, ...values.filter((value) => value === 0)]) : []),
+    ...strays(-Infinity, '−∞'),
+  ];
   const above = strays(Infinity, '∞');
   (signOf(direction) > 0 ? above : below).push(...strays(Number.NaN, 'none'));
   const ruler = rulerOf({ low, high, log: log && safe }, below, above, 0.66 / room);
@@ -161,6 +175,6 @@ export function valueScale(values: readonly number[], options: ValueOptions): Sc
   );
   const left = Math.max(2, room - ruler.rows.length / 2);
   const round = roundNumbers({ low: first, high: last, log }, left).map((tick) => (log ? tick : tick * unit));
-  const numbers = finite.length === 0 ? [] : least === most ? [least] : round.filter(Number.isFinite);
+  const numbers = isEmpty ? [] : least === most ? [least] : round.filter(Number.isFinite);
   return scaleOf(ruler, title, place, labelled(numbers, onLine, log), true);
 }

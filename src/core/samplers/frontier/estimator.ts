@@ -61,12 +61,12 @@ export class FrontierEstimator extends Estimator {
       super.fit(history, split);
       return;
     }
-    this.locateNew(history);
-    const { points, priorWeight, recipe } = this;
-    const below = this.having(split.below);
-    const allAbove = this.having(split.above);
+    const { locations, priorWeight, recipe } = this;
+    locations.extend(history.params);
+    const below = locations.having(split.below);
+    const allAbove = locations.having(split.above);
     const { trials: above, counts } = sampleOf(allAbove, recipe.memory);
-    const ranked = this.having(history.ranked());
+    const ranked = locations.having(history.ranked());
     const belowMasses = massesByRank(below, ranked.slice(0, below.length), this.belowMass);
     const aboveMasses = massesByRank(above, ranked.slice(below.length), this.aboveMass).map(
       (mass, k) => mass * counts[k],
@@ -83,10 +83,15 @@ export class FrontierEstimator extends Estimator {
         scale: this.options.kernelWidth,
         smoothing: (CHOICE_SMOOTHING * priorWeight) / (trials.length + 1),
       });
-    this.below.fit(below, points, new Masses(below.length, priorWeight, belowMasses), bandwidths(below, 1));
+    this.below.fit(
+      below,
+      locations.columns,
+      new Masses(below.length, priorWeight, belowMasses),
+      bandwidths(below, 1),
+    );
     this.above.fit(
       above,
-      points,
+      locations.columns,
       new Masses(above.length, recipe.abovePrior * priorWeight, aboveMasses),
       bandwidths(allAbove, recipe.aboveShare),
     );
@@ -95,10 +100,11 @@ export class FrontierEstimator extends Estimator {
   private sigmaAlong(index: number, below: number[], masses: number[], best: number, floor: number): number {
     const axis = this.axes[index];
     if (axis instanceof ChoiceAxis || below.length === 0) return Math.min(floor, WIDEST_SIGMA);
-    const centre = this.points[best][index];
+    const column = this.locations.columns[index];
+    const centre = column[best];
     let squares = 0;
     for (let k = 0; k < below.length; k++) {
-      const offset = this.points[below[k]][index] - centre;
+      const offset = column[below[k]] - centre;
       squares += masses[k] * offset * offset;
     }
     const spread = this.recipe.spread * Math.sqrt(squares / below.length);

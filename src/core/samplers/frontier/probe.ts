@@ -54,11 +54,11 @@ export function planProbe(
 /** How a probe draws one group's candidates; undefined for a group that it leaves to the usual draw. */
 export function probeDraw(
   { from, moves, kept }: Probe,
-  { axes, below, points }: Estimator,
+  { axes, below, locations }: Estimator,
   random: Random,
 ): (() => Point) | undefined {
-  const start = points[from];
-  if (start.length === 0 || !axes.some(({ name }) => moves.has(name) || kept.has(name))) return undefined;
+  const start = locations.pointOf(from);
+  if (!start || !axes.some(({ name }) => moves.has(name) || kept.has(name))) return undefined;
   const kernel = below.trials.indexOf(from);
   return () => {
     const near = kernel < 0 ? start : below.drawFrom(kernel, random);

@@ -3,6 +3,7 @@ import { own } from '../../records.ts';
 import { type Params, type Space, sameRange, type Value } from '../../space/parameter.ts';
 import type { Candidate } from './decision.ts';
 import { type KernelAxis, kernelAxisOf, NumericAxis, type Point } from './density/axis.ts';
+import { Locations } from './density/locations.ts';
 import { Masses } from './density/masses.ts';
 import { ParzenMixture } from './density/mixture.ts';
 import type { Group, Rules } from './rules.ts';
@@ -16,10 +17,8 @@ export class Estimator {
   readonly axes: KernelAxis[];
   readonly below: ParzenMixture;
   readonly above: ParzenMixture;
-  /** By trial number; empty for a trial that lacks one of the parameters. */
-  readonly points: Point[] = [];
+  readonly locations: Locations;
   private readonly screen: Screen | null;
-  private someTrialLacks = false;
   private fittedBelow: number[] | undefined;
 
   constructor(
@@ -31,33 +30,41 @@ export class Estimator {
     private readonly marginalShare = 0,
   ) {
     this.axes = group.names.map((name) => kernelAxisOf(name, space[name]));
+    this.locations = new Locations(this.axes);
     this.below = new ParzenMixture(this.axes);
     this.above = new ParzenMixture(this.axes);
     const unit = vectorUnit();
     this.screen = unit && new Screen(unit, this.below, this.above, marginalShare);
   }
 
-  fit(history: History, { below, above, belowWeights }: Split): void {
-    this.locateNew(history);
-    this.fitMixture(this.above, this.having(above));
-    if (below !== this.fittedBelow) this.fitMixture(this.below, this.having(below), belowWeights);
+  fit({ params }: History, { below, above, belowWeights }: Split): void {
+    this.locations.extend(params);
+    this.fitMixture(this.above, above);
+    if (below !== this.fittedBelow) this.fitMixture(this.below, below, belowWeights);
     this.fittedBelow = below;
   }
 
+  /** Forgets its trials unless they are those of `history`, which may be longer or shorter. */
+  turnTo({ params }: History): void {
+    if (this.locations.agreeWith(params)) return;
+    this.locations.clear();
+    for (const { kernels } of [this.below, this.above]) kernels.trials = [];
+  }
+
   /** Follows numeric ranges to their new bounds. False, and no longer of use, after any other change. */
-  moveTo(space: Space, { params }: History): boolean {
-    const { axes, points } = this;
+  moveTo(space: Space): boolean {
+    const { axes, locations } = this;
     for (const [index, old] of axes.entries()) {
-      const parameter = space[old.name];
+      const parameter = own(space, old.name);
+      if (!parameter) return false;
       if (sameRange(old.parameter, parameter)) continue;
       const axis = kernelAxisOf(old.name, parameter);
       if (!(old instanceof NumericAxis && axis instanceof NumericAxis)) return false;
       if (old.step !== axis.step || !old.parameter.log !== !axis.parameter.log) return false;
       axes[index] = axis;
-      for (let trial = 0; trial < points.length; trial++)
-        if (points[trial].length > 0) points[trial][index] = axis.coordinateOf(params[trial]?.[axis.name]);
-      this.below.kernels.moveAxis(index, axis, points);
-      this.above.kernels.moveAxis(index, axis, points);
+      locations.remeasure(index);
+      for (const { kernels } of [this.below, this.above])
+        kernels.moveAxis(index, axis, locations.columns[index]);
       this.fittedBelow = undefined;
     }
     return true;
@@ -106,31 +113,16 @@ export class Estimator {
     return point;
   }
 
-  protected locateNew({ params }: History): void {
-    while (this.points.length < params.length) {
-      const usable = params[this.points.length];
-      const point = usable ? this.locate(usable) : [];
-      if (usable && point.length === 0) this.someTrialLacks = true;
-      this.points.push(point);
-    }
-  }
-
-  /** Those of `trials` that have every parameter of the group. */
-  protected having(trials: number[]): number[] {
-    return this.someTrialLacks ? trials.filter((trial) => this.points[trial].length > 0) : trials;
-  }
-
-  private fitMixture(mixture: ParzenMixture, trials: number[], weights?: Split['belowWeights']): void {
-    const { priorWeight } = this;
+  private fitMixture(mixture: ParzenMixture, group: number[], weights?: Split['belowWeights']): void {
+    const { priorWeight, locations } = this;
+    const trials = locations.having(group);
     const listed = weights && trials.map((trial) => weights.get(trial) ?? 0);
     const masses = new Masses(trials.length, priorWeight, listed);
     const bandwidth = this.bandwidth(trials.length, priorWeight, this.axes.length);
-    mixture.fit(trials, this.points, masses, () => bandwidth);
+    mixture.fit(trials, locations.columns, masses, () => bandwidth);
   }
 
-  /** Empty if `params` lacks one of the group's parameters. */
   locate(params: Params): Point {
-    const point = this.axes.map((axis) => axis.coordinateOf(own(params, axis.name)));
-    return point.some(Number.isNaN) ? [] : point;
+    return this.axes.map((axis) => axis.coordinateOf(own(params, axis.name)));
   }
 }

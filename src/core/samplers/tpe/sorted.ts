@@ -1,3 +1,5 @@
+import { withRoom } from './density/columns.ts';
+
 /** How many items pass `isBefore`, in a list where those all come first. */
 export function partitionPoint<T>(items: ArrayLike<T>, isBefore: (item: T) => boolean): number {
   let low = 0;
@@ -44,8 +46,10 @@ export const ascending = (a: number, b: number): number => a - b;
 /** Up to this many, inserting each in its place is the quickest sort. */
 const FEW = 24;
 
-/** The indices of `values` from the smallest up, ties in order. They are dealt into buckets by value, and each is sorted. */
-export function ascendingOrder(values: readonly number[]): Int32Array {
+let bucketEnds = new Int32Array(0);
+
+/** Writes the indices of `values` from the smallest up, ties in order. They are dealt into buckets by value, and each is sorted. */
+export function sortIndices(order: Int32Array, values: Float64Array): void {
   const count = values.length;
   let [least, most] = [Infinity, -Infinity];
   for (let index = 0; index < count; index++) {
@@ -54,10 +58,10 @@ export function ascendingOrder(values: readonly number[]): Int32Array {
   }
   const span = most - least || 1;
   const bucketOf = (index: number): number => (((values[index] - least) / span) * (count - 1)) | 0;
-  const ends = new Int32Array(count + 1);
+  bucketEnds = withRoom(bucketEnds, count + 1, Int32Array);
+  const ends = bucketEnds.fill(0, 0, count + 1);
   for (let index = 0; index < count; index++) ends[bucketOf(index) + 1]++;
   for (let bucket = 1; bucket < count; bucket++) ends[bucket] += ends[bucket - 1];
-  const order = new Int32Array(count);
   for (let index = 0; index < count; index++) order[ends[bucketOf(index)]++] = index;
   for (let bucket = 0, from = 0; bucket < count; from = ends[bucket++]) {
     if (ends[bucket] - from > FEW)
@@ -69,7 +73,6 @@ export function ascendingOrder(values: readonly number[]): Int32Array {
     for (; place > 0 && values[order[place - 1]] > values[index]; place--) order[place] = order[place - 1];
     order[place] = index;
   }
-  return order;
 }
 
 /** Orders lists of equal length by their first difference. Infinities compare like any other value. */

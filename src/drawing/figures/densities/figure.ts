@@ -96,7 +96,7 @@ export function curvesLegend(scene: DecisionScene, palette: Palette): LegendEntr
   const { roles, curves, objective } = scene;
   return [
     ...(curves && hasReached(scene, 'fit')
-      ? roleLegend(['below', 'above', ...roles], palette, CURVE_ENTRIES)
+      ? roleLegend(['below', 'above', ...new Set(roles)], palette, CURVE_ENTRIES)
       : roleLegend(roles, palette)),
     ...legendOf([[objective, '━', faded(palette.fresh, 0.6), 'the objective']]),
   ];

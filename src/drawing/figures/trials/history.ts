@@ -7,14 +7,15 @@ import type { Palette } from '../../plot/palette.ts';
 import { scatterFigure } from './scatter.ts';
 import { byNumber, byResult, resultOf, type TrialSet } from './trial-set.ts';
 
-/** The feasible trials that beat all before them. */
-function recordsOf(trials: readonly Trial[], loss: (trial: Trial) => number): Trial[] {
-  const records: Trial[] = [];
-  for (const trial of trials) {
-    const best = records.at(-1);
-    if (isFeasible(trial) && (!best || loss(trial) < loss(best))) records.push(trial);
-  }
-  return records;
+/** Among the first `count`, the feasible trials that beat all before them. */
+function recordsOf(trials: readonly Trial[], count: number, loss: (trial: Trial) => number): Trial[] {
+  let least: number | undefined;
+  return trials.filter((trial) => {
+    const isRecord =
+      trial.number < count && (least === undefined || loss(trial) < least) && isFeasible(trial);
+    if (isRecord) least = loss(trial);
+    return isRecord;
+  });
 }
 
 interface HistoryOptions {
@@ -35,10 +36,7 @@ export function historyFigure(
   const { study, objective = 0 } = set;
   const y = byResult(set, { room: 4, also: baseline });
   const sign = signOf(study.directions[objective]);
-  const records = recordsOf(
-    among.filter(({ number }) => number < count),
-    (trial) => sign * resultOf(trial, objective),
-  );
+  const records = recordsOf(among, count, (trial) => sign * resultOf(trial, objective));
   const best = records.at(-1);
   const corners = best ? [...new Set([...evenSample(records, 2000), best]), best] : [];
   const line: Trace = {

@@ -1,7 +1,7 @@
 import { type Axis, axisOf, rulerOf } from '../../../analysis/scenes/axis.ts';
 import { type Role, stateRole } from '../../../analysis/scenes/cast.ts';
 import type { Situation } from '../../../analysis/scenes/decision-scene.ts';
-import { own } from '../../../core/records.ts';
+import { own, perObject } from '../../../core/records.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { valueIn } from '../../../core/steps/history.ts';
 import type { Study } from '../../../core/study/study.ts';
@@ -56,13 +56,24 @@ export function resultOf(trial: Trial, objective: number): number {
   );
 }
 
+/** By objective. Every selection draws several plots on the same scale. */
+const resultsOf = perObject((trials: readonly Trial[]) => {
+  const results: number[][] = [];
+  return (objective: number): number[] => {
+    results[objective] ??= trials.map((trial) => resultOf(trial, objective));
+    return results[objective];
+  };
+});
+
 /** The scale makes room for the values `also`, too. */
 export function byResult(
   set: TrialSet,
   { also, ...options }: { room?: number; title?: string; also?: number | number[] } = {},
 ): TrialScale {
   const { study, trials, spanned = trials, objective = 0, roleOf } = set;
-  const scale = valueScale([...spanned.map((trial) => resultOf(trial, objective)), ...[also ?? []].flat()], {
+  const results = resultsOf(spanned)(objective);
+  const more = [also ?? []].flat();
+  const scale = valueScale(more.length > 0 ? results.concat(more) : results, {
     title: objectiveName(study, objective),
     direction: study.directions[objective],
     log: set.logResults,

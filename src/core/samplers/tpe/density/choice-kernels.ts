@@ -12,8 +12,8 @@ export class ChoiceKernels implements Kernels {
 
   constructor(private readonly choices: number) {}
 
-  reset(centres: number[]): void {
-    this.centres = centres;
+  reset(trials: readonly number[], column: Float64Array): void {
+    this.centres = trials.map((trial) => column[trial]);
   }
 
   insert(index: number, centre: number): void {

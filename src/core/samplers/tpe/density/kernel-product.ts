@@ -1,6 +1,7 @@
 import { ChoiceAxis, type KernelAxis, type NumericAxis, type Point } from './axis.ts';
 import { Changes } from './changes.ts';
 import { ChoiceKernels } from './choice-kernels.ts';
+import { withRoom } from './columns.ts';
 import type { Bandwidth, Kernels } from './kernels.ts';
 import { NormalKernels } from './normal-kernels.ts';
 import { SteppedKernels } from './stepped-kernels.ts';
@@ -18,8 +19,10 @@ export class KernelProduct {
   readonly discreteAxes: number[] = [];
   /** Working space, with an entry for each kernel. */
   private sums = new Float64Array(0);
-  private scales = this.sums;
-  private squares = this.sums;
+  private squares = new Float64Array(0);
+  /** The sum of each kernel's log scales along the continuous axes, once a point has needed it. */
+  private scales = new Float64Array(0);
+  private hasScales = false;
 
   constructor(axes: readonly KernelAxis[]) {
     this.along = axes.map((axis, index) => {
@@ -36,31 +39,30 @@ export class KernelProduct {
     });
   }
 
-  /** `trials` ascend, and `points` are by trial number. */
-  fit(trials: number[], points: readonly Point[], bandwidthOf: (axis: number) => Bandwidth): void {
-    if (this.trials.length === 0 || !this.mend(trials, points)) {
+  /** `trials` ascend, and each axis's column is by trial number. */
+  fit(trials: number[], columns: readonly Float64Array[], bandwidthOf: (axis: number) => Bandwidth): void {
+    const { along } = this;
+    if (this.trials.length === 0 || !this.mend(trials, columns)) {
       this.changes.addFrom(0);
       this.trials = trials.slice();
-      for (const [axis, kernels] of this.along.entries())
-        kernels.reset(trials.map((trial) => points[trial][axis]));
+      for (let axis = 0; axis < along.length; axis++) along[axis].reset(trials, columns[axis]);
     }
-    for (let axis = 0; axis < this.along.length; axis++) this.along[axis].settle(bandwidthOf(axis));
-    if (this.sums.length > trials.length) return;
-    [this.sums, this.scales, this.squares] = [0, 1, 2].map(() => new Float64Array(2 * trials.length + 1));
+    for (let axis = 0; axis < along.length; axis++) along[axis].settle(bandwidthOf(axis));
+    this.hasScales = false;
   }
 
-  /** Takes a numeric axis's new bounds, and the `points` as measured by them. `fit` must follow. */
-  moveAxis(index: number, axis: NumericAxis, points: readonly Point[]): void {
+  /** Takes a numeric axis's new bounds, and its `column` as measured by them. `fit` must follow. */
+  moveAxis(index: number, axis: NumericAxis, column: Float64Array): void {
     const kernels = this.along[index];
     if (kernels instanceof NormalKernels) kernels.axis = axis;
-    kernels.reset(this.trials.map((trial) => points[trial][index]));
+    kernels.reset(this.trials, column);
     this.changes.addFrom(0);
   }
 
   /** The log density along `axes` of each kernel from `from` up to but not `to`. The next call overwrites it. */
   sumAlong(axes: readonly number[], point: Point, from: number, to: number): Float64Array {
-    const { sums } = this;
-    for (let k = from; k < to; k++) sums[k] = 0;
+    this.sums = withRoom(this.sums, to, Float64Array);
+    const sums = this.sums.fill(0, from, to);
     for (const axis of axes) this.along[axis].addLogDensities(point[axis], from, to, sums);
     return sums;
   }
@@ -70,24 +72,24 @@ export class KernelProduct {
     const { continuous, continuousAxes } = this;
     const size = this.trials.length + 1;
     const sums = this.sumAlong(this.discreteAxes, point, 0, size);
-    const [scales, squares] = [this.scales.fill(0, 0, size), this.squares.fill(0, 0, size)];
+    const scales = this.summedScales();
+    this.squares = withRoom(this.squares, size, Float64Array);
+    const squares = this.squares.fill(0, 0, size);
     for (let place = 0; place < continuous.length; place += 2) {
-      const { centres, precisions, logScales } = continuous[place];
+      const { centres, precisions } = continuous[place];
       const x = point[continuousAxes[place]];
       if (place + 1 === continuous.length) {
         for (let k = 0; k < size; k++) {
           const z = (x - centres[k]) * precisions[k];
-          scales[k] += logScales[k];
           squares[k] += z * z;
         }
         break;
       }
-      const { centres: centres2, precisions: precisions2, logScales: logScales2 } = continuous[place + 1];
+      const { centres: centres2, precisions: precisions2 } = continuous[place + 1];
       const x2 = point[continuousAxes[place + 1]];
       for (let k = 0; k < size; k++) {
         const z = (x - centres[k]) * precisions[k];
         const z2 = (x2 - centres2[k]) * precisions2[k];
-        scales[k] = scales[k] + logScales[k] + logScales2[k];
         squares[k] += z * z + z2 * z2;
       }
     }
@@ -95,9 +97,20 @@ export class KernelProduct {
     return sums;
   }
 
+  private summedScales(): Float64Array {
+    if (this.hasScales) return this.scales;
+    const size = this.trials.length + 1;
+    const scales = withRoom(this.scales, size, Float64Array).fill(0, 0, size);
+    for (const { logScales } of this.continuous) for (let k = 0; k < size; k++) scales[k] += logScales[k];
+    this.scales = scales;
+    this.hasScales = true;
+    return scales;
+  }
+
   /** Turns the kernels of `this.trials` into those of `trials`, or gives up if they differ in too many. */
-  private mend(trials: readonly number[], points: readonly Point[]): boolean {
+  private mend(trials: readonly number[], columns: readonly Float64Array[]): boolean {
     const { trials: old, along } = this;
+    if (Math.abs(old.length - trials.length) > MOST_EDITS) return false;
     for (let index = 0, edits = 0; edits <= MOST_EDITS; edits++) {
       const shared = Math.min(old.length, trials.length);
       while (index < shared && old[index] === trials[index]) index++;
@@ -107,9 +120,9 @@ export class KernelProduct {
         old.splice(index, 1);
         for (const kernels of along) kernels.remove(index);
       } else {
-        const point = points[trials[index]];
-        old.splice(index, 0, trials[index]);
-        for (let axis = 0; axis < along.length; axis++) along[axis].insert(index, point[axis]);
+        const trial = trials[index];
+        old.splice(index, 0, trial);
+        for (let axis = 0; axis < along.length; axis++) along[axis].insert(index, columns[axis][trial]);
       }
     }
     return false;

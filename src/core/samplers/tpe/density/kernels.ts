@@ -2,7 +2,8 @@ import type { Random } from '../../../random.ts';
 
 /** A mixture's kernels along one axis: one per trial, in trial order, and last the prior. */
 export interface Kernels {
-  reset(centres: number[]): void;
+  /** `column` has the centres by trial number. */
+  reset(trials: readonly number[], column: Float64Array): void;
   insert(index: number, centre: number): void;
   remove(index: number): void;
   /** Call after changing the trials and before reading anything. */

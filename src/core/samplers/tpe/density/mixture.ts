@@ -27,14 +27,14 @@ export class ParzenMixture implements Mixture {
     this.blank = axes.map(() => Number.NaN);
   }
 
-  /** `trials` ascend, and `points` are by trial number. */
+  /** `trials` ascend, and each axis's column is by trial number. */
   fit(
     trials: number[],
-    points: readonly Point[],
+    columns: readonly Float64Array[],
     masses: Masses,
     bandwidthOf: (axis: number) => Bandwidth,
   ): void {
-    this.kernels.fit(trials, points, bandwidthOf);
+    this.kernels.fit(trials, columns, bandwidthOf);
     this.masses = masses;
     this.logTotal = log(masses.total);
     this.reach = NEGLIGIBLE + this.logTotal - log(masses.least);

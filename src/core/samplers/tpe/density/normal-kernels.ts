@@ -1,8 +1,9 @@
 import { clamp, log } from '../../../maths.ts';
 import type { Random } from '../../../random.ts';
-import { ascendingOrder } from '../sorted.ts';
+import { sortIndices } from '../sorted.ts';
 import type { NumericAxis } from './axis.ts';
 import type { Changes } from './changes.ts';
+import { withRoom } from './columns.ts';
 import { drawTruncated } from './draw-normal.ts';
 import type { Bandwidth, Kernels } from './kernels.ts';
 import { LOG_SQRT_2PI, logNormalMass } from './normal.ts';
@@ -10,10 +11,8 @@ import { LOG_SQRT_2PI, logNormalMass } from './normal.ts';
 const PRIOR_CENTRE = 0.5;
 const PRIOR_SIGMA = 1;
 
-function copiedInto<Column extends Float64Array | Int32Array>(larger: Column, column: Column): Column {
-  larger.set(column);
-  return larger;
-}
+/** Working space that all share, so that fitting a large study leaves no garbage. */
+let spare = new Float64Array(0);
 
 /**
  * Truncated normals on a continuous range. A trial that comes or goes changes only its neighbours' σ, so the
@@ -41,13 +40,15 @@ export class NormalKernels implements Kernels {
     private readonly changes?: Changes,
   ) {}
 
-  reset(centres: number[]): void {
-    const hadAsMany = this.count === centres.length;
-    this.count = centres.length;
-    this.reserve(this.count + 1);
-    this.centres.set(centres);
+  reset(trials: readonly number[], column: Float64Array): void {
+    const count = trials.length;
+    const hadAsMany = this.count === count;
+    this.count = count;
+    this.reserve(count + 1);
+    const { centres } = this;
+    for (let index = 0; index < count; index++) centres[index] = column[trials[index]];
     // New bounds seldom change the order.
-    if (!hadAsMany || !this.isInOrder()) this.order.set(ascendingOrder(centres));
+    if (!hadAsMany || !this.isInOrder()) sortIndices(this.order, centres.subarray(0, count));
     this.logWidth = log(this.axis.width);
     this.peakPrecision = Number.NaN;
     this.centres[this.count] = PRIOR_CENTRE;
@@ -122,11 +123,10 @@ export class NormalKernels implements Kernels {
 
   private reserve(kernels: number): void {
     if (kernels <= this.centres.length) return;
-    const room = kernels + (kernels >> 2) + 16;
-    this.centres = copiedInto(new Float64Array(room), this.centres);
-    this.precisions = copiedInto(new Float64Array(room), this.precisions);
-    this.logScales = copiedInto(new Float64Array(room), this.logScales);
-    this.order = copiedInto(new Int32Array(room), this.order);
+    this.centres = withRoom(this.centres, kernels, Float64Array);
+    this.precisions = withRoom(this.precisions, kernels, Float64Array);
+    this.logScales = withRoom(this.logScales, kernels, Float64Array);
+    this.order = withRoom(this.order, kernels, Int32Array);
   }
 
   private precedes(a: number, b: number): boolean {
@@ -166,7 +166,8 @@ export class NormalKernels implements Kernels {
   /** In the order of memory, which for many kernels is far quicker than that of their centres. */
   private refitAll(): void {
     const { order, count } = this;
-    const gaps = new Float64Array(count);
+    spare = withRoom(spare, count, Float64Array);
+    const gaps = spare;
     for (let rank = 0; rank < count; rank++) gaps[order[rank]] = this.gapAt(rank);
     for (let index = 0; index < count; index++) this.setSigma(index, this.sigmaFor(gaps[index]));
   }
