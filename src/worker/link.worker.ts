@@ -1,7 +1,8 @@
 import { expose } from 'comlink';
 import type { Trial } from '../core/study/trial.ts';
 import type { Place } from '../experiment/place.ts';
-import { type Audit, auditTrials } from '../formats/link/audit.ts';
+import { auditTrials } from '../formats/link/audit.ts';
+import type { Known, Verdict } from '../formats/link/known.ts';
 import {
   type OpenedLink,
   replayLink,
@@ -19,14 +20,15 @@ const SLICE_MS = 500;
 
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 
-let audit: Audit | undefined;
-
-/** The link, or else how many trials have been checked so far: ask again. */
-async function write(place: Place): Promise<WrittenLink | number> {
+/** Goes on from what is `known` for a moment. Without a digest in the answer, ask again. */
+async function audit(known: Known): Promise<Verdict> {
   const deadline = performance.now() + SLICE_MS;
-  audit = await auditTrials(current(), audit, () => performance.now() > deadline);
-  return audit.finished ? writeLink(audit, place) : sum(audit.replayed);
+  const { replayed, digest } = await auditTrials(current(), known, () => performance.now() > deadline);
+  return { replayed, digest };
 }
+
+const write = (verdict: Verdict, place: Place): WrittenLink =>
+  writeLink({ ...verdict, experiment: current() }, place);
 
 export interface ReplayNews {
   trials: Trial[];
@@ -35,14 +37,8 @@ export interface ReplayNews {
   asks?: SlowReplay;
 }
 
-/** The trials go to the listener, since one message with them all would block the page. */
-const withoutTrials = (opened: OpenedLink): OpenedLink => ({
-  ...opened,
-  experiment: { ...opened.experiment, trials: [] },
-});
-
 /** Hands the trials over as they come, so that Stop can kill this worker and keep them. */
-async function open(text: string, listener: Listener<ReplayNews>): Promise<OpenedLink> {
+async function open(text: string, listener: Listener<ReplayNews>): Promise<OpenedLink & Verdict> {
   const link = readLink(text);
   const total = sum(link.replays);
   await listener({ trials: [], total, asks: slowReplay(link) });
@@ -58,9 +54,9 @@ async function open(text: string, listener: Listener<ReplayNews>): Promise<Opene
   });
   for (const trial of opened.experiment.trials) if (!replayed.has(trial.number)) outbox.add(trial);
   await outbox.send();
-  audit = { experiment: opened.experiment, replayed: link.replays, finished: true };
   adopt(opened.experiment);
-  return withoutTrials(opened);
+  // The trials have gone to the listener, since one message with them all would block the page.
+  return { ...opened, experiment: { ...opened.experiment, trials: [] } };
 }
 
 /** The link as far as the page has its trials. The answer has stand-ins for those, whose numbers are `done`. */
@@ -70,7 +66,7 @@ function openStopped(text: string, done: number[]): OpenedLink {
   return { experiment: stoppedReplay(link, standIns), place: link.place };
 }
 
-const api = { sync, write, open, openStopped };
+const api = { sync, audit, write, open, openStopped };
 
 export type LinkApi = typeof api;
 

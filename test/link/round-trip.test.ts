@@ -3,12 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { explainNext } from '../../src/core/steps/explain.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
+import { DEFAULT_PLACE } from '../../src/experiment/place.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { auditTrials } from '../../src/formats/link/audit.ts';
 import { fromFragment, toFragment } from '../../src/formats/link/fragment.ts';
+import { carriedOver, carriedTrials, stillKnown } from '../../src/formats/link/known.ts';
 import { openLink, replayLink, stoppedReplay } from '../../src/formats/link/open.ts';
 import { readLink } from '../../src/formats/link/read.ts';
-import { linkTo } from '../../src/formats/link/write.ts';
+import { linkTo, writeLink } from '../../src/formats/link/write.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { experiment, float } from '../support/studies.ts';
 import { foreignExperiments, replayablePlans, runFormula, widening, withoutTimes } from './arbitraries.ts';
@@ -212,8 +214,12 @@ describe('an audit that builds on an earlier one', () => {
       fc.asyncProperty(replayablePlans, edit, edit, async (plan, ...changes) => {
         const study = await runFormula(plan);
         const [before, after] = changes.map(([change, pick]) => change(study, pick));
-        const audit = await auditTrials(after, await auditTrials(before));
-        expect(audit.replayed).toEqual((await auditTrials(after)).replayed);
+        const earlier = await auditTrials(before);
+        const audit = await auditTrials(after, stillKnown(earlier, after));
+        expect(audit).toEqual(await auditTrials(after));
+        expect(carriedOver(earlier, after) ?? audit).toEqual(audit);
+        const short = { ...audit, experiment: { ...after, trials: carriedTrials(audit).flat() } };
+        expect(writeLink(short, DEFAULT_PLACE)).toEqual(writeLink(audit, DEFAULT_PLACE));
       }),
       { numRuns: 400 },
     ));
@@ -221,7 +227,7 @@ describe('an audit that builds on an earlier one', () => {
   test('gets on by a trial even with no time at all, and never replays one twice', async () => {
     const study = await runFormula(widening());
     let [audit, rounds] = [undefined, 0];
-    for (; !audit?.finished; rounds++) audit = await auditTrials(study, audit, () => true);
+    for (; !audit?.digest; rounds++) audit = await auditTrials(study, stillKnown(audit, study), () => true);
     expect([audit.replayed, rounds]).toEqual([[30, 30], 59]);
   });
 });

@@ -157,10 +157,7 @@ export function valueScale(values: readonly number[], options: ValueOptions): Sc
   const [low, high] = around(0.3 / room).map((end) => (log && safe ? 10 ** end : end));
 
   const strays = (value: number, label: string) => (values.includes(value) ? [{ value, label }] : []);
-  const below = [
-    ...(log ? nonPositive([lowest, ...values.filter((value) => value === 0)]) : []),
-    ...strays(-Infinity, '−∞'),
-  ];
+  const below = [...(log ? nonPositive([lowest]) : []), ...strays(-Infinity, '−∞')];
   const above = strays(Infinity, '∞');
   (signOf(direction) > 0 ? above : below).push(...strays(Number.NaN, 'none'));
   const ruler = rulerOf({ low, high, log: log && safe }, below, above, 0.66 / room);

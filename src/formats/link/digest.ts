@@ -1,11 +1,11 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { base64urlnopad } from '@scure/base';
-import { strToU8 } from 'fflate';
 import { toJson } from '../../core/format.ts';
 import { sortedNames } from '../../core/records.ts';
 import type { Trial } from '../../core/study/trial.ts';
 
 const DIGEST_BYTES = 6;
+const CHUNK_BYTES = 65_536;
 
 /** Part of the v1 format. It leaves out why a trial failed, so that a later release may word that better. */
 function canonical(trial: Trial): string {
@@ -23,6 +23,14 @@ export function sameTrial(a: Trial, b: Trial): boolean {
 /** Tells a replay that went differently from one that did not. It is no signature. */
 export function digestOf(trials: readonly Trial[]): string {
   const hash = sha256.create();
-  for (const trial of trials) hash.update(strToU8(canonical(trial)));
+  // A buffer for each trial would come to more memory than the study.
+  const [encoder, chunk] = [new TextEncoder(), new Uint8Array(CHUNK_BYTES)];
+  for (const trial of trials) {
+    for (let text = canonical(trial); text.length > 0; ) {
+      const { read, written } = encoder.encodeInto(text, chunk);
+      hash.update(chunk.subarray(0, written));
+      text = text.slice(read);
+    }
+  }
   return base64urlnopad.encode(hash.digest().subarray(0, DIGEST_BYTES));
 }

@@ -8,6 +8,7 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import type { Place } from '../../experiment/place.ts';
 import { loadObjective } from '../../objectives/registry.ts';
 import { digestOf } from './digest.ts';
+import type { Verdict } from './known.ts';
 import { type LinkContents, readLink } from './read.ts';
 import { replayStep } from './replay.ts';
 
@@ -53,7 +54,7 @@ export interface ReplayWatcher {
 export async function replayLink(
   link: LinkContents,
   { onTrial, pause }: ReplayWatcher = {},
-): Promise<OpenedLink> {
+): Promise<OpenedLink & Verdict> {
   const { outline, replays, digest, place } = link;
   const refusal = slowReplay(link)?.refusal;
   if (refusal) throw new InputError(refusal);
@@ -73,13 +74,15 @@ export async function replayLink(
       },
     });
   }
-  const matches = digest === undefined || digest === digestOf(trials);
-  return { experiment: { ...outline, trials }, place, ...(!matches && { warning: MISSED_DIGEST }) };
+  const found = digestOf(trials);
+  const warning = (digest ?? found) !== found && { warning: MISSED_DIGEST };
+  return { experiment: { ...outline, trials }, place, replayed: replays, digest: found, ...warning };
 }
 
 /** Reads a link, however chat programs have wrapped it, and replays the trials that it leaves out. */
 export async function openLink(link: string): Promise<OpenedLink> {
-  return replayLink(readLink(link));
+  const { replayed: _replayed, digest: _digest, ...opened } = await replayLink(readLink(link));
+  return opened;
 }
 
 /** What there is of a link whose replay was stopped after the trials `done`. Running it goes on from there. */

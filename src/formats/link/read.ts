@@ -7,7 +7,7 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import { DEFAULT_PLACE, type Place, placeSchema } from '../../experiment/place.ts';
 import { parseExperiment } from '../../experiment/schema.ts';
 import { fromFragment } from './fragment.ts';
-import { mayReplay } from './replay.ts';
+import { mayReplay } from './known.ts';
 
 const anObject = z.custom<Record<string, unknown>>(isPlainObject, 'must be an object');
 

@@ -1,22 +1,9 @@
 import { REPLAY_LIMITS } from '../../core/limits.ts';
-import { traitsOf } from '../../core/samplers/options.ts';
 import type { Objective } from '../../core/steps/objective.ts';
 import { type RunOptions, runStudy } from '../../core/steps/run.ts';
 import { type Step, unrun } from '../../core/study/study.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { objectiveTraits } from '../../objectives/registry.ts';
-
-/** False where the trials depend on more than the experiment: a person, a model, a clock, or this release. */
-export function mayReplay({ objective, budget }: Experiment, { sampler, ended }: Step): boolean {
-  const cutByClock = ended === 'seconds' || (ended === 'budget' && budget?.seconds !== undefined);
-  return (
-    objectiveTraits({ objective }).replays &&
-    !cutByClock &&
-    ended !== 'imported' &&
-    traitsOf(sampler).replays === true
-  );
-}
 
 export interface StepReplay extends Pick<RunOptions, 'onChange' | 'shouldStop'> {
   index: number;

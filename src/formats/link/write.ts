@@ -1,12 +1,11 @@
-import { perObject } from '../../core/records.ts';
 import { failedInOwnCode } from '../../core/steps/failures.ts';
-import { type Step, trialsOfStep } from '../../core/study/study.ts';
+import type { Step } from '../../core/study/study.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { DEFAULT_PLACE, type Place } from '../../experiment/place.ts';
-import { type Audit, auditTrials } from './audit.ts';
-import { digestOf } from './digest.ts';
+import { auditTrials } from './audit.ts';
 import { toFragment } from './fragment.ts';
+import { type Audit, carriedTrials } from './known.ts';
 
 export interface WrittenLink {
   /** From the `#` on. */
@@ -25,27 +24,21 @@ function withoutOutput(trial: Trial): Trial {
   return { ...trial, error: OWN_WORDS.exec(trial.error)?.[0] ?? 'the reason is left out of links' };
 }
 
-/** The address bar gets a new link for every trial that is selected. */
-const digestOnce = perObject(digestOf);
-
-export function writeLink({ experiment, replayed }: Audit, place: Place): WrittenLink {
+/** The audit must have finished. Its experiment need have only the trials that travel. */
+export function writeLink(audit: Audit, place: Place): WrittenLink {
   // A short command could be guessed from its digest, with any password in it.
-  const { trials, commandDigest: _staysHere, ...plan } = experiment;
-  const runs = plan.steps.map((_, index) => {
-    const replay = replayed[index] ?? 0;
-    const carried = trialsOfStep(trials, index).slice(replay);
-    return {
-      replay,
-      carried: carried.map(withoutOutput).map(({ number: _number, step: _step, ...trial }) => trial),
-    };
-  });
+  const { trials: _trials, commandDigest: _staysHere, ...plan } = audit.experiment;
+  const runs = carriedTrials(audit).map((carried, index) => ({
+    replay: audit.replayed[index],
+    carried: carried.map(withoutOutput).map(({ number: _number, step: _step, ...trial }) => trial),
+  }));
   // A time that no limit reads would only make two links to the same trials differ.
   const steps = plan.steps.map((step, index): Step => {
     const timed = step.seconds !== undefined || plan.budget?.seconds !== undefined;
     return timed || runs[index].carried.length > 0 ? step : { ...step, elapsed: undefined };
   });
   return {
-    fragment: toFragment({ experiment: { ...plan, steps }, runs, digest: digestOnce(trials), place }),
+    fragment: toFragment({ experiment: { ...plan, steps }, runs, digest: audit.digest, place }),
     carried: runs.reduce((sum, run) => sum + run.carried.length, 0),
   };
 }

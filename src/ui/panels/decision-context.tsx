@@ -1,4 +1,4 @@
-import { createContext, type ReactNode, use, useCallback, useMemo, useState } from 'react';
+import { createContext, type ReactNode, use, useCallback, useEffect, useMemo, useState } from 'react';
 import type { DecisionScene } from '../../analysis/scenes/decision-scene.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { useViewed } from '../state/gesture.ts';
@@ -39,6 +39,7 @@ export function DecisionProvider({ children }: { children: ReactNode }): ReactNo
     return { experiment, scene: await decisionWorker.about(experiment, (api) => api.decisionScene(request)) };
   }, [experiment, cursor, sampler, parameter, curveKind, kernels, phase, byRank]);
   const { data, error, stale } = useLatest(useAwaitingReplay() ? undefined : ask);
+  useEffect(() => () => decisionWorker.leave(), []);
   const live = useMemo(() => ({ data, error, stale }), [data, error, stale]);
   const [kept, setKept] = useState(live);
   const paused = useSidePause();

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { BATCH_BYTES, resultBytes } from '../../core/cost/size.ts';
+import { isLarge } from '../../core/cost/size.ts';
 import { isSame, keepingUnchanged, withLabelsOf } from '../../experiment/compare.ts';
 import { isCheap } from '../../experiment/cost.ts';
 import { trialsLeft } from '../../experiment/edits.ts';
@@ -71,10 +71,6 @@ function appendTrials({ steps, trials: changed, doing }: RunNews): void {
   });
 }
 
-/** Whether the worker's copy is worth freeing after a run, though it must be sent again for the next. */
-const isLarge = ({ trials }: Experiment): boolean =>
-  trials.reduce((sum, trial) => sum + resultBytes(trial), 0) > 4 * BATCH_BYTES;
-
 /** Runs what is left of the steps, or until there are `until` trials. Trials reach the store as they finish. */
 export async function startRun(until: number | 'review' = Infinity): Promise<void> {
   abandonRun();
@@ -93,7 +89,7 @@ export async function startRun(until: number | 'review' = Infinity): Promise<voi
   }
   if (id !== runs) return;
   useRun.setState({ run: undefined });
-  if (isLarge(useDoc.getState().experiment)) runWorker.kill();
+  if (isLarge(useDoc.getState().experiment.trials)) runWorker.kill();
 }
 
 /** Every finished trial is kept, and the run can go on later. */

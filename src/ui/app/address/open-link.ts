@@ -8,7 +8,7 @@ import { type Doc, newDoc } from '../../state/doc.ts';
 import { dismiss, notify } from '../../state/notices.ts';
 import { open } from '../../state/store.ts';
 import { Killed } from '../../state/workers/bridge.ts';
-import { linkWorker } from '../../state/workers/link.ts';
+import { linkWorker, takeReplay } from '../../state/workers/link.ts';
 
 const NOTICE = 'link';
 
@@ -56,12 +56,14 @@ async function replay(text: string): Promise<OpenedLink & { stopped?: boolean }>
     useReplay.setState({ replay: { done: Math.min(done.size, total), total } });
   };
   try {
-    const opened = await linkWorker.call((api, hear) => api.open(text, hear(report)));
+    const { replayed, digest, ...opened } = await linkWorker.call((api, hear) =>
+      api.open(text, hear(report)),
+    );
     const experiment = {
       ...opened.experiment,
       trials: [...done.values()].sort((a, b) => a.number - b.number),
     };
-    linkWorker.hasAlready(experiment);
+    takeReplay({ experiment, replayed, digest });
     return { ...opened, experiment };
   } catch (error) {
     if (!(error instanceof Stopped && read)) throw error;

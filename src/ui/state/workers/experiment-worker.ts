@@ -1,5 +1,5 @@
 import type { Remote } from 'comlink';
-import { inBatches } from '../../../core/cost/size.ts';
+import { inBatches, isLarge } from '../../../core/cost/size.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import type { ExperimentDelta } from '../../../worker/mirror.ts';
@@ -40,17 +40,40 @@ export class ExperimentWorker<Api extends Mirroring> extends WorkerBridge<Api> {
     return answer;
   }
 
+  /** Once it has answered, ends a worker that has a large copy. Only that gives the memory back at once. */
+  release(): void {
+    this.queue = this.queue.then(() => this.freeLargeCopy());
+  }
+
+  /** Nobody waits for its answers any more, so a large copy is freed at once. */
+  leave(): void {
+    if (this.hasLargeCopy()) this.kill();
+  }
+
   override kill(reason?: Error): void {
     this.sent = undefined;
     this.kills++;
     super.kill(reason);
   }
 
+  private hasLargeCopy(): boolean {
+    return this.sent !== undefined && isLarge(this.sent.trials);
+  }
+
+  private freeLargeCopy(): void {
+    if (this.busy || !this.hasLargeCopy()) return;
+    this.sent = undefined;
+    super.kill();
+  }
+
   private async send(experiment: Experiment): Promise<void> {
     if (experiment === this.sent) return;
     const { trials, ...plan } = experiment;
+    const had = this.sent?.trials ?? [];
     let keep = 0;
-    while (keep < trials.length && trials[keep] === this.sent?.trials[keep]) keep++;
+    while (keep < trials.length && trials[keep] === had[keep]) keep++;
+    if (keep < had.length / 2) this.freeLargeCopy();
+    if (!this.sent) keep = 0;
     const fresh = trials.slice(keep);
     // Copying trials to a worker blocks the page, so a large study goes over in batches.
     for (const added of inBatches(this.lighten ? fresh.map(this.lighten) : fresh)) {

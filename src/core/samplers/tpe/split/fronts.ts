@@ -1,12 +1,12 @@
 import { addSorted, lexicographic, partitionPoint } from '../sorted.ts';
 import { dominates, greedySubset, type Losses } from './hypervolume.ts';
 
-export interface Entry {
+interface Entry {
   number: number;
   losses: Losses;
 }
 
-export const compareEntries = (a: Entry, b: Entry): number =>
+const compareEntries = (a: Entry, b: Entry): number =>
   lexicographic(a.losses, b.losses) || a.number - b.number;
 
 const placeIn = (front: readonly Entry[], entry: Entry): number =>

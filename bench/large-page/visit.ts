@@ -1,0 +1,124 @@
+import type { Page } from '@playwright/test';
+import { linkOf } from '../../e2e/sharing/command.ts';
+import { button, runButton } from '../../e2e/sharing/page.ts';
+
+export interface Size {
+  trials: number;
+  parameters: number;
+  epochs?: number;
+}
+
+type Job = [name: string, work: (round: number) => Promise<unknown>, rounds?: number];
+
+const TPE_TRIALS = 300;
+const SELECTIONS = 15;
+
+/** Random trials, and then some of `tpe`, whose decisions are the ones selected. */
+function linkWith({ trials, parameters, epochs }: Size): string {
+  const names = Array.from({ length: parameters }, (_, index) => `x${index}`);
+  const space = Object.fromEntries(names.map((name) => [name, { type: 'float', low: -5, high: 5 }]));
+  const formula = names.map((name) => `${name}**2`).join(' + ') + (epochs ? ' + 1/epoch' : '');
+  const steps = [
+    { space, trials: trials - TPE_TRIALS, sampler: { kind: 'random' } },
+    { space, trials: TPE_TRIALS },
+  ];
+  const runs = steps.map((step) => ({ replay: step.trials, carried: [] }));
+  return linkOf({ experiment: { version: 1, objective: { formula, epochs }, steps }, runs });
+}
+
+/** What a user does with a large study, in order. Each job ends when the page is idle. */
+export function visitOf(page: Page, origin: string, size: Size): Job[] {
+  const idle = () =>
+    page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'), null, { polling: 20 });
+  const plot = page.locator('.js-plotly-plot').first();
+  const shown = () => plot.waitFor().then(idle);
+  const select = (number: number) =>
+    page.getByRole('slider', { name: 'Trial', exact: true }).fill(String(number)).then(idle);
+  const goTo = (view: string) =>
+    page.getByRole('navigation').getByText(view, { exact: true }).click().then(shown);
+  const files = new Map<string, string>();
+  const exported = async (form: string) => {
+    await button(page, 'Export').click();
+    const saving = page.waitForEvent('download');
+    await page.getByRole('menuitem', { name: form }).click();
+    files.set(form, await (await saving).path());
+  };
+  return [
+    [
+      'Replay the link',
+      async () => {
+        await page.goto(origin + linkWith(size));
+        await button(page, 'Replay').or(plot).first().waitFor();
+        if (await button(page, 'Replay').isVisible()) await button(page, 'Replay').click();
+        await shown();
+      },
+    ],
+    ['Select a trial nearby', (round) => select(size.trials - 3 * (round + 1)), SELECTIONS],
+    // Too far from the last one for its fit to be mended.
+    [
+      'Select a trial far off',
+      (round) => select(size.trials - 1 - ((137 * (round + 1)) % TPE_TRIALS)),
+      SELECTIONS,
+    ],
+    [
+      'Drag a wall',
+      async () => {
+        await select(size.trials);
+        const wall = await page.getByRole('slider', { name: /^Upper wall/ }).boundingBox();
+        const [x, y] = [wall.x + wall.width / 2, wall.y + wall.height / 2];
+        await page.mouse.move(x, y);
+        await page.mouse.down();
+        for (let offset = 5; offset <= 50; offset += 5) {
+          await page.mouse.move(x + offset, y);
+          await page.waitForTimeout(200);
+        }
+        await page.mouse.up();
+        await idle();
+      },
+    ],
+    [
+      'Run 20 more',
+      async () => {
+        await page.getByLabel('Trials', { exact: true }).fill('20');
+        await page.keyboard.press('Enter');
+        await runButton(page).click();
+        await page.getByText(new RegExp(`Next: trial ${size.trials + 20}`)).waitFor();
+        await idle();
+      },
+    ],
+    [
+      'Share',
+      async () => {
+        await button(page, 'Share').click();
+        await page.waitForFunction(() =>
+          [
+            ...document.querySelectorAll(
+              'dialog input, dialog textarea, [role=dialog] input, [role=dialog] textarea',
+            ),
+          ].some(({ value }) => value.includes('#v1.')),
+        );
+        await page.keyboard.press('Escape');
+      },
+    ],
+    [
+      'Study, to its end',
+      async () => {
+        await goTo('Study');
+        for (const panel of await page.locator('.study > *').all())
+          await panel.scrollIntoViewIfNeeded().then(idle);
+      },
+    ],
+    ['Back to Explore', () => goTo('Explore')],
+    ...['JSON', 'CSV', 'Python', 'HTML'].map((form): Job => [`Export ${form}`, () => exported(form)]),
+    ['Reload', () => page.reload().then(shown)],
+    [
+      'Open the JSON file',
+      async () => {
+        await page.locator('input[type=file]').first().setInputFiles(files.get('JSON'));
+        await page.getByRole('dialog').waitFor();
+        await page.getByRole('dialog').waitFor({ state: 'hidden' });
+        await shown();
+      },
+    ],
+  ];
+}

@@ -1,0 +1,94 @@
+import { toJson } from '../../core/format.ts';
+import { traitsOf } from '../../core/samplers/options.ts';
+import { firstTrialOf, parameterNames, type Step, trialsOfStep, unrun } from '../../core/study/study.ts';
+import type { Experiment } from '../../experiment/experiment.ts';
+import { objectiveTraits } from '../../objectives/registry.ts';
+
+/** Which trials a link may leave out. Nothing is taken on trust: a file may have been edited, or run elsewhere. */
+export interface Verdict {
+  /** For each step reached, how many of its first trials a replay gives back. */
+  replayed: number[];
+  /** Of all the trials. Absent when time ran out; the last count may then grow. */
+  digest?: string;
+}
+
+export interface Audit extends Verdict {
+  experiment: Experiment;
+}
+
+/** The counts of an earlier audit that still hold, and how many of them are final. */
+export interface Known {
+  counts: number[];
+  final: number;
+}
+
+export const NOTHING_KNOWN: Known = { counts: [], final: 0 };
+
+/** False where the trials depend on more than the experiment: a person, a model, a clock, or this release. */
+export function mayReplay({ objective, budget }: Experiment, { sampler, ended }: Step): boolean {
+  const cutByClock = ended === 'seconds' || (ended === 'budget' && budget?.seconds !== undefined);
+  return (
+    objectiveTraits({ objective }).replays &&
+    !cutByClock &&
+    ended !== 'imported' &&
+    traitsOf(sampler).replays === true
+  );
+}
+
+/** Everything outside the steps that can change a trial. */
+function setting(experiment: Experiment): string {
+  const { seed, objective, directions, constraints, defaults } = experiment;
+  // A parameter's name wins over a built-in's in the formula, whichever step declares it.
+  return toJson([seed, objective, directions, constraints, defaults, parameterNames(experiment).sort()]);
+}
+
+const recipe = ({ name: _name, trials: _trials, seconds: _seconds, ...step }: Step): string =>
+  toJson(unrun(step));
+
+/** A trial counts as unchanged only if it is the same object, so this is quick enough for the page. */
+export function stillKnown(earlier: Audit | undefined, now: Experiment): Known {
+  if (!earlier || setting(earlier.experiment) !== setting(now)) return NOTHING_KNOWN;
+  const { steps, trials } = earlier.experiment;
+  const differing = now.trials.findIndex((trial, at) => trial !== trials[at]);
+  const unchanged = differing < 0 ? now.trials.length : differing;
+  const counts: number[] = [];
+  for (const [index, count] of earlier.replayed.entries()) {
+    if (index >= now.steps.length || recipe(steps[index]) !== recipe(now.steps[index])) break;
+    const end = firstTrialOf(now.trials, index + 1);
+    counts.push(Math.min(count, Math.min(end, unchanged) - firstTrialOf(now.trials, index)));
+    if (unchanged < end) break;
+  }
+  // A step that was passed over as cut by a clock may since have been opened again.
+  const reopened = counts.findIndex(
+    (_, index) => mayReplay(earlier.experiment, steps[index]) !== mayReplay(now, now.steps[index]),
+  );
+  if (reopened >= 0) counts.length = reopened;
+  return { counts, final: counts.length - 1 };
+}
+
+/** Whether step `index` has trials that a replay might yet give back. */
+export function isInDoubt(experiment: Experiment, { counts, final }: Known, index: number): boolean {
+  const { steps, trials } = experiment;
+  const stored = firstTrialOf(trials, index + 1) - firstTrialOf(trials, index);
+  return index >= final && (counts[index] ?? 0) < stored && mayReplay(experiment, steps[index]);
+}
+
+/** The finished audit of `now`, where an edit has left nothing to replay or to digest. */
+export function carriedOver(earlier: Audit | undefined, now: Experiment): Audit | undefined {
+  if (earlier?.digest === undefined || earlier.experiment.trials !== now.trials) return undefined;
+  if (earlier.experiment === now) return earlier;
+  const known = stillKnown(earlier, now);
+  if (now.steps.some((_, index) => isInDoubt(now, known, index))) return undefined;
+  return { ...earlier, experiment: now, replayed: now.steps.map((_, index) => known.counts[index] ?? 0) };
+}
+
+/** By step, the trials that travel in a link. The experiment may lack the others. */
+export function carriedTrials({ experiment, replayed }: Audit): Experiment['trials'][] {
+  let next = 0;
+  return experiment.steps.map((_, index) => {
+    const from = next + replayed[index];
+    const carried = trialsOfStep(experiment.trials, index).filter(({ number }) => number >= from);
+    next = from + carried.length;
+    return carried;
+  });
+}
