@@ -111,14 +111,5 @@ export function visitOf(page: Page, origin: string, size: Size): Job[] {
     ['Back to Explore', () => goTo('Explore')],
     ...['JSON', 'CSV', 'Python', 'HTML'].map((form): Job => [`Export ${form}`, () => exported(form)]),
     ['Reload', () => page.reload().then(shown)],
-    [
-      'Open the JSON file',
-      async () => {
-        await page.locator('input[type=file]').first().setInputFiles(files.get('JSON'));
-        await page.getByRole('dialog').waitFor();
-        await page.getByRole('dialog').waitFor({ state: 'hidden' });
-        await shown();
-      },
-    ],
   ];
 }

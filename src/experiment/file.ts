@@ -1,3 +1,4 @@
+import { inBatches } from '../core/cost/size.ts';
 import { InputError, messageOf } from '../core/errors.ts';
 import { toJson } from '../core/format.ts';
 import { bestTrial } from '../core/study/best.ts';
@@ -22,10 +23,15 @@ export function experimentFromJson(text: string): Experiment {
   return parseExperiment(parseJson(text));
 }
 
-/** The experiment file, with one trial to a line so that it stays readable and compact. */
-export function experimentToJson({ trials, ...plan }: Experiment): string {
+/** The experiment file, a batch of trials at a time. It has one to a line, to stay readable and compact. */
+export function* jsonPieces({ trials, ...plan }: Experiment): Generator<string> {
   const best = bestTrial(trials, plan.directions)?.number ?? null;
-  const head = toJson({ ...plan, best }, 2).slice(0, -2);
-  const lines = trials.map((trial) => `\n    ${toJson(trial)}`).join(',');
-  return `${head},\n  "trials": [${lines}\n  ]\n}\n`;
+  let before = `${toJson({ ...plan, best }, 2).slice(0, -2)},\n  "trials": [`;
+  for (const batch of inBatches(trials)) {
+    yield before + batch.map((trial) => `\n    ${toJson(trial)}`).join(',');
+    before = ',';
+  }
+  yield '\n  ]\n}\n';
 }
+
+export const experimentToJson = (experiment: Experiment): string => [...jsonPieces(experiment)].join('');

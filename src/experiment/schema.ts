@@ -5,8 +5,8 @@ import { parseWith, refuse } from '../core/schema/refusal.ts';
 import { stepSchema } from '../core/schema/step.ts';
 import { STUDY_FIELDS, trialNumber, trialProblems, trialSchema } from '../core/schema/study.ts';
 import { type PlanProblem, planProblems } from '../core/steps/plan-problems.ts';
-import { turnGiver } from '../core/steps/turns.ts';
 import { parameterNames } from '../core/study/study.ts';
+import type { Trial } from '../core/study/trial.ts';
 import { formulaSchema } from '../objectives/formula/definition.ts';
 import { objectiveFaults, objectiveSchema } from '../objectives/registry.ts';
 import type { Experiment } from './experiment.ts';
@@ -60,14 +60,16 @@ export function parseExperiment(input: unknown): Experiment {
   return experiment;
 }
 
-/** The same for a stored study, on a thread that must stay free to answer: a large one takes seconds. */
-export async function parseInTurns(plan: object, stored: readonly unknown[]): Promise<Experiment> {
-  const experiment = parseExperiment({ ...plan, trials: stored.slice(0, 1) });
-  const giveTurn = turnGiver();
-  for (let number = 1; number < stored.length; number++) {
-    experiment.trials.push(parseWith(trialSchema, stored[number], 'trials', number));
-    await giveTurn();
-  }
+/** The same for a stored study, which comes a page of trials at a time: a large one takes seconds. `known` trials come first, and have passed before. */
+export async function parseInPages(
+  plan: object,
+  pages: AsyncIterable<readonly unknown[]> | (readonly unknown[])[],
+  known: readonly Trial[] = [],
+): Promise<Experiment> {
+  const trials = [...known];
+  for await (const page of pages)
+    for (const trial of page) trials.push(parseWith(trialSchema, trial, 'trials', trials.length));
+  const experiment = { ...parseExperiment({ ...plan, trials: trials.slice(0, 1) }), trials };
   for (const problem of trialProblems(experiment)) refuse(problem);
   return experiment;
 }

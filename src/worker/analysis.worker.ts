@@ -3,7 +3,6 @@ import type { Finding } from '../analysis/findings/finding.ts';
 import { findingsOf } from '../analysis/findings/findings.ts';
 import { type Importance, importanceOf } from '../analysis/importance/ped-anova.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
-import type { Experiment } from '../experiment/experiment.ts';
 import { current, sync } from './mirror.ts';
 
 export interface Overview {
@@ -13,29 +12,13 @@ export interface Overview {
   front: number[];
 }
 
-/** Coming back to the Study view should not cost the analysis again. */
-function remembered<T, Args extends unknown[]>(
-  work: (experiment: Experiment, ...args: Args) => T,
-): (...args: Args) => T {
-  const answers = new WeakMap<Experiment, T>();
-  return (...args) => {
-    const answer = answers.get(current()) ?? work(current(), ...args);
-    answers.set(current(), answer);
-    return answer;
-  };
-}
-
 const api = {
   sync,
-  findings: remembered((experiment, isFollowed: boolean): Finding[] =>
-    findingsOf(experiment, undefined, isFollowed),
-  ),
-  overview: remembered(
-    (experiment): Overview => ({
-      importances: experiment.directions.map((_, objective) => importanceOf(experiment, objective)),
-      front: paretoFront(experiment),
-    }),
-  ),
+  findings: (isFollowed: boolean): Finding[] => findingsOf(current(), undefined, isFollowed),
+  overview: (): Overview => ({
+    importances: current().directions.map((_, objective) => importanceOf(current(), objective)),
+    front: paretoFront(current()),
+  }),
 };
 
 export type AnalysisApi = typeof api;

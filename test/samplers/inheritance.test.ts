@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { seededRandom } from '../../src/core/random.ts';
-import { Estimator } from '../../src/core/samplers/tpe/estimator.ts';
+import { NumericAxis } from '../../src/core/samplers/tpe/density/axis.ts';
 import { eventful } from '../support/parzen-studies.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
 
@@ -55,13 +55,13 @@ test.each(KINDS)('%s gives the same study whether each step inherits or starts a
 });
 
 test.each(['tpe', 'frontier'])('%s reads each trial once, however often a range grows', async (kind) => {
-  const locate = vi.spyOn(Estimator.prototype, 'locate');
+  const locate = vi.spyOn(NumericAxis.prototype, 'coordinateOf');
   const steps = Array.from({ length: 40 }, (_, index) => ({
     space: { x: float(0, 1 + index), y: float(0, 1) },
     trials: 4,
     sampler: { kind },
   }));
   await run(experiment(steps), ({ x, y }) => x + y);
-  expect(locate).toHaveBeenCalledTimes(159);
+  expect(locate.mock.contexts.filter(({ name }) => name === 'y')).toHaveLength(159);
   locate.mockRestore();
 });

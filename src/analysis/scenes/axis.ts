@@ -1,4 +1,5 @@
 import { formatValue } from '../../core/format.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { clamp } from '../../core/maths.ts';
 import { own, perObject } from '../../core/records.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
@@ -8,7 +9,7 @@ import type { Study } from '../../core/study/study.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
 import { type Extent, valueAt } from '../extent.ts';
 import { recent } from '../recent.ts';
-import { extent } from '../statistics.ts';
+import { extent, extremesOf } from '../statistics.ts';
 
 /** A strip at the edge of a plot, for a value that has no place on its line of numbers. */
 export interface Row {
@@ -116,15 +117,28 @@ export interface AxisOptions {
   snug?: boolean;
 }
 
+const triedIn = perObject((_: Study['trials']) => recent<Value[]>(LIMITS.parameters));
+
+/** The values that set a line's ends and rows. They hold for a whole drag, and finding them reads every trial. */
+function outermostTried({ trials }: Study, name: string): Value[] {
+  return triedIn(trials)(name, () => {
+    const values = trials.map(({ params }) => own(params, name));
+    const words = new Set(values.filter((value): value is Value => value !== undefined && !isNumber(value)));
+    return [...Object.values(extremesOf(values)).filter(Number.isFinite), ...words];
+  });
+}
+
 /** Has a place for every range, choice and value that the parameter has had, so nothing jumps during playback. */
 export function axisOf(study: Study, name: string, options: AxisOptions = {}): Axis {
   const declared = declaredIn(study.steps, name);
+  const ranges = declared.filter(isRange);
   const values = [
     ...declared.flatMap((parameter) => (isRange(parameter) ? [] : parameter.choices)),
     own(study.defaults, name),
-    ...study.trials.map(({ params }) => own(params, name)),
+    ...(ranges.length > 0
+      ? outermostTried(study, name)
+      : new Set(study.trials.map(({ params }) => own(params, name)))),
   ].filter((value) => value !== undefined);
-  const ranges = declared.filter(isRange);
   if (ranges.length === 0) {
     const choices = [...new Set(values)];
     if (choices.every(isNumber)) choices.sort((a, b) => a - b);

@@ -4,8 +4,20 @@ import type { Explanation } from '../../core/steps/explain.ts';
 import { type Standing, standingOf } from '../../core/steps/history.ts';
 import { type Trial, violationOf } from '../../core/study/trial.ts';
 
+/** In drawing order, the most important last. */
+export const ROLES = [
+  'left-out',
+  'plain',
+  'above',
+  'infeasible',
+  'pruned',
+  'running',
+  'failed',
+  'below',
+] as const;
+
 /** What a trial is to a decision; or `plain`, where there is no split. */
-export type Role = 'below' | 'above' | 'plain' | 'left-out' | 'infeasible' | 'pruned' | 'running' | 'failed';
+export type Role = (typeof ROLES)[number];
 
 export interface Exclusion {
   trial: number;
@@ -14,12 +26,22 @@ export interface Exclusion {
 
 /** The part that each earlier trial plays in a decision. */
 export interface Cast {
-  /** By trial number. */
-  roles: Role[];
+  /** By trial number, as places in `ROLES`: each string that leaves a worker is a copy of its own. */
+  roles: Uint8Array;
   used: number;
   outOfRange: number;
   /** Every trial that the decision does not use, and why. */
   excluded: Exclusion[];
+}
+
+export const roleIn = ({ roles }: Pick<Cast, 'roles'>, trial: number): Role | undefined =>
+  ROLES[roles[trial]];
+
+export const rolesIn = ({ roles }: Pick<Cast, 'roles'>): Role[] =>
+  ROLES.filter((_, place) => roles.includes(place));
+
+function rolesOf(trials: readonly Trial[], roleOf: (trial: Trial) => Role): Uint8Array {
+  return new Uint8Array(trials.length).map((_, number) => ROLES.indexOf(roleOf(trials[number])));
 }
 
 /** The role that a trial's own state gives it, if any. */
@@ -32,7 +54,7 @@ function gpCast({ stage, seen }: Explanation, { eligible, outlook }: GpDecision)
   const [modelled, placed] = [new Set(outlook.placed.map(({ trial }) => trial.number)), new Set(eligible)];
   const excluded: Exclusion[] = [];
   let outOfRange = 0;
-  const roles = seen.map((trial): Role => {
+  const roles = rolesOf(seen, (trial) => {
     const standing = standingOf(stage, trial);
     if (standing.status === 'out-of-range') outOfRange++;
     if (modelled.has(trial.number)) return stateRole(trial) ?? 'plain';
@@ -54,7 +76,7 @@ function castAfresh(explanation: Explanation): Cast {
   for (const group of ['below', 'above'] as const)
     for (const number of tpe?.[group] ?? []) groups[number] = group;
   const excluded: Exclusion[] = [];
-  const roles = seen.map((trial): Role => {
+  const roles = rolesOf(seen, (trial) => {
     if (groups[trial.number] === 'below') return 'below';
     if (groups[trial.number] === 'above') return stateRole(trial) ?? 'above';
     const standing = standingOf(stage, trial);

@@ -2,11 +2,12 @@ import { counted, formatNumber, formatParams } from '../../core/format.ts';
 import type { ClimbDecision, ClimbPoint } from '../../core/samplers/hill-climb/decision.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Cast } from './cast.ts';
+import { roleIn } from './cast.ts';
 
 /** A point's value as the climber knew it then: "?" until it has been evaluated. */
-export function knownValue(study: Study, scene: Cast, { trial }: ClimbPoint): string {
+export function knownValue(study: Study, scene: Pick<Cast, 'roles'>, { trial }: ClimbPoint): string {
   if (trial === undefined) return '?';
-  if (scene.roles[trial] === 'running') return '…';
+  if (roleIn(scene, trial) === 'running') return '…';
   const { state, values } = study.trials[trial];
   return state === 'complete' && values ? formatNumber(values[0], 3) : state;
 }

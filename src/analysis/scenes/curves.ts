@@ -44,13 +44,20 @@ const NEGLIGIBLE = 37;
 
 /** The kernels' weights once the other parameters are fixed at `others`, and the log density of those. */
 function conditioned(mixture: Mixture, others: [string, Value][]): { weights: number[]; logScale: number } {
+  if (others.length === 0) return { weights: mixture.weights, logScale: 0 };
   const logWeights = mixture.weights.map(Math.log);
+  const logs = new Float64Array(logWeights.length);
   for (const [name, value] of others) {
-    for (const [kernel, logDensity] of mixture.kernelLogDensities(name, value).entries())
-      logWeights[kernel] += logDensity;
+    mixture.kernelLogDensities(name, value, logs);
+    for (let kernel = 0; kernel < logs.length; kernel++) logWeights[kernel] += logs[kernel];
   }
   const logScale = mixture.logDensity(Object.fromEntries(others));
   return { weights: logWeights.map((logWeight) => Math.exp(logWeight - logScale)), logScale };
+}
+
+function kernelsToDraw({ trials, weights }: Mixture, whose: CurveOptions['kernels']): number[] {
+  if (whose === 'all') return [...weights.keys()].slice(-MOST_KERNEL_CURVES);
+  return whose !== undefined && trials.includes(whose) ? [trials.indexOf(whose)] : [];
 }
 
 function curveOf(
@@ -66,18 +73,12 @@ function curveOf(
       ? Object.entries(options.through).filter(([other]) => other !== name && model.names.includes(other))
       : [];
   const { weights, logScale } = conditioned(mixture, others);
-  const wanted = [...weights.keys()]
-    .filter(
-      (kernel) =>
-        options.kernels === 'all' ||
-        (options.kernels !== undefined && mixture.trials[kernel] === options.kernels),
-    )
-    .slice(-MOST_KERNEL_CURVES);
+  const wanted = kernelsToDraw(mixture, options.kernels);
   const kernels = wanted.map(
     (kernel): KernelCurve => ({ group, trial: mixture.trials[kernel], density: [] }),
   );
   // One array for all the values: during a drag, collecting one for each cost more than the sums did.
-  const logs = new Float64Array(weights.length);
+  const [logs, near] = [new Float64Array(weights.length), new Int32Array(weights.length)];
   const density = values.map((value) => {
     mixture.kernelLogDensities(name, value, logs);
     for (const [index, kernel] of wanted.entries())
@@ -85,8 +86,13 @@ function curveOf(
     let sum = 0;
     // Most kernels are far away, and add less than the last bit of what the prior does.
     const floor = Math.log(weights[logs.length - 1]) + logs[logs.length - 1] - NEGLIGIBLE;
-    for (let kernel = 0; kernel < logs.length; kernel++)
-      if (!(logs[kernel] < floor)) sum += weights[kernel] * Math.exp(logs[kernel]);
+    let count = 0;
+    // Listed without a branch, which would be guessed wrong for every other near kernel.
+    for (let kernel = 0; kernel < logs.length; kernel++) {
+      near[count] = kernel;
+      count += Number(!(logs[kernel] < floor));
+    }
+    for (let place = 0; place < count; place++) sum += weights[near[place]] * Math.exp(logs[near[place]]);
     return sum;
   });
   return { density, logScale, kernels };

@@ -1,24 +1,19 @@
-import { own } from '../../core/records.ts';
-import type { ClimbDecision } from '../../core/samplers/hill-climb/decision.ts';
-import type { SamplerOptions } from '../../core/samplers/options.ts';
 import type { Decision } from '../../core/samplers/registry.ts';
-import type { Suggestion } from '../../core/samplers/sampler.ts';
-import { type Parameter, type Params, type Space, sameRange } from '../../core/space/parameter.ts';
 import type { Explanation } from '../../core/steps/explain.ts';
-import { heldParams } from '../../core/steps/stage.ts';
 import { moveAhead, type Widening } from '../../core/steps/widening.ts';
 import { parameterNames, type Study } from '../../core/study/study.ts';
-import { isSame } from '../../experiment/compare.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
 import { type Axis, sceneAxis } from './axis.ts';
 import { type Cast, castOf } from './cast.ts';
 import { type CurveKind, type CurveOptions, type Curves, curvesOf } from './curves.ts';
-import { explainBefore, explainSubject, type Subject } from './explanations.ts';
+import { explainSubject, type Subject } from './explanations.ts';
 import { type ObjectiveLine, objectiveLine } from './field.ts';
+import { type Ghost, ghostBefore, ghostOfOwn } from './ghost.ts';
 import { type GpSlice, gpSlice } from './gp-slices.ts';
 import { type GpStory, gpStoryOf } from './gp-story.ts';
 import type { Phase } from './sentences.ts';
+import { type Situation, situationOf, slicePoint } from './situation.ts';
 import { storyOf, type TpeStory } from './tpe-story.ts';
 
 /** How the scene is to be drawn. */
@@ -34,26 +29,8 @@ export interface SceneRequest extends Subject, Look {
   kernels?: CurveOptions['kernels'];
 }
 
-/** What the plots of a decision have in common. */
-export interface Situation extends Cast {
-  number: number;
-  step: number;
-  sampler: SamplerOptions;
-  /** With `around` worked out. */
-  space: Space;
-  held: Params;
-  /** The range that each parameter had before this step, where that was another. */
-  before: Space;
-  suggestion: Suggestion;
-  /** The selected trial's parameters: those it ran with; or those suggested, if it has not run or is being previewed. */
-  point?: Params;
-  /** The trial ran with other parameters than those suggested, as an imported one does. */
-  differs: boolean;
-  climb?: ClimbDecision;
-}
-
 /** One decision along one parameter, as plain data. */
-export interface DecisionScene extends Situation, Look {
+export interface DecisionScene extends Situation, Pick<Cast, 'excluded'>, Look {
   axis: Axis;
   form: Decision['form'];
   /** A scene has one of `tpe`, `gp`, `climb` and `reason`, by the form of its decision. */
@@ -70,47 +47,6 @@ export interface DecisionScene extends Situation, Look {
   ghostSlice?: GpSlice;
   /** The formula along the axis, in a study of one parameter, which has no map. */
   objective?: ObjectiveLine;
-}
-
-function rangesBefore(study: Study, { stage }: Explanation): Space {
-  const entries = Object.entries(stage.space).flatMap(([name, parameter]): [string, Parameter][] => {
-    const index = study.steps.findLastIndex(
-      (step, at) => at < stage.index && Object.hasOwn(step.space, name),
-    );
-    const earlier = index < 0 ? undefined : own(stage.earlierSpace(index), name);
-    return earlier && !sameRange(earlier, parameter) ? [[name, earlier]] : [];
-  });
-  return Object.fromEntries(entries);
-}
-
-export function situationOf(study: Study, explanation: Explanation): Situation {
-  const { number, stage, decision } = explanation;
-  const { suggestion } = decision;
-  const suggested = typeof suggestion === 'string' ? undefined : suggestion;
-  const isOwnSampler = isSame(stage.step.sampler, study.steps[stage.index].sampler);
-  const trial = isOwnSampler ? study.trials.at(number) : undefined;
-  // A proposed value that the objective never asked for is no difference.
-  const ran = trial && { ...trial.sampled?.proposed, ...trial.params };
-  return {
-    ...castOf(explanation),
-    number,
-    step: stage.index,
-    sampler: stage.step.sampler,
-    space: stage.space,
-    held: heldParams(stage),
-    before: rangesBefore(study, explanation),
-    suggestion,
-    point: trial?.params ?? suggested,
-    differs:
-      ran !== undefined &&
-      (!suggested || Object.entries(suggested).some(([name, value]) => own(ran, name) !== value)),
-    climb: decision.form === 'climb' ? decision : undefined,
-  };
-}
-
-/** Where a Gaussian process is sliced: through its own pick, so that the winner lies on the curve. */
-export function slicePoint({ suggestion, point }: Situation): Params {
-  return typeof suggestion === 'string' ? (point ?? {}) : suggestion;
 }
 
 /** The names worth drawing, with those that the step tunes first. */
@@ -141,6 +77,7 @@ export function sceneOf(study: Study, explanation: Explanation, parameter?: stri
   const name = names.find((known) => known === parameter) ?? names[0] ?? '';
   return {
     ...situationOf(study, explanation),
+    excluded: castOf(explanation).excluded,
     axis: sceneAxis(study, name),
     form: decision.form,
     moves:
@@ -149,18 +86,6 @@ export function sceneOf(study: Study, explanation: Explanation, parameter?: stri
         : moveAhead(study, stage, explanation.seen, objectiveLimits(study))?.ranges,
     ...telling(explanation, name),
   };
-}
-
-let lastGhost: { ghost: Explanation; key: string; curves: Curves | undefined } | undefined;
-
-/** The curves as they were, so a slice goes through that decision's own pick. They hold for a whole drag. */
-function ghostCurves(study: Study, ghost: Explanation, name: string, kind: CurveKind): Curves | undefined {
-  const key = `${kind} ${name}`;
-  if (lastGhost?.ghost !== ghost || lastGhost.key !== key) {
-    const through = slicePoint(situationOf(study, ghost));
-    lastGhost = { ghost, key, curves: curvesOf(ghost, name, { kind, through }) };
-  }
-  return lastGhost.curves;
 }
 
 export function decisionScene(experiment: Experiment, request: SceneRequest): DecisionScene {
@@ -175,28 +100,23 @@ export function decisionScene(experiment: Experiment, request: SceneRequest): De
   const { name } = scene.axis;
   if (!scene.tpe && !scene.gp) return scene;
 
-  const options = {
-    kind: request.curveKind,
-    through: scene.point ?? {},
+  const { stage, decision } = explanation;
+  const kind = request.curveKind;
+  const ghost = (): Ghost => {
+    if (request.sampler) return ghostOfOwn(experiment, request.cursor, [name, kind]);
+    const changed = Object.keys(scene.before).length > 0 && stage.firstTrial > 0;
+    return changed && (scene.gp || request.kernels !== 'all')
+      ? ghostBefore(experiment, stage, [name, kind])
+      : {};
   };
-  const changed =
-    Object.keys(scene.before).length > 0 &&
-    explanation.stage.firstTrial > 0 &&
-    (scene.gp !== undefined || request.kernels !== 'all');
-  const ghost = request.sampler
-    ? explainSubject(experiment, { cursor: request.cursor })
-    : changed && explainBefore(experiment, explanation);
-  if (scene.gp) {
+  if (decision.form === 'gp') {
     const through = slicePoint(scene);
-    const sliceOf = ({ stage, decision }: Explanation): GpSlice | undefined =>
-      decision.form === 'gp' ? gpSlice(stage, decision, name, through) : undefined;
     // A blend of several objectives is drawn afresh for each trial, so an earlier one is no comparison.
-    const isComparable = ghost && experiment.directions.length === 1;
-    return { ...scene, slice: sliceOf(explanation), ghostSlice: isComparable ? sliceOf(ghost) : undefined };
+    const earlier = experiment.directions.length === 1 ? ghost().gp : undefined;
+    const ghostSlice = earlier && gpSlice(earlier.stage, earlier.decision, name, through);
+    return { ...scene, slice: gpSlice(stage, decision, name, through), ghostSlice };
   }
-  return {
-    ...scene,
-    curves: curvesOf(explanation, name, { ...options, kernels: request.kernels }),
-    ghosts: ghost ? ghostCurves(experiment, ghost, name, options.kind) : undefined,
-  };
+  // Before the ghost, which may be written over these mixtures.
+  const curves = curvesOf(explanation, name, { kind, through: scene.point ?? {}, kernels: request.kernels });
+  return { ...scene, curves, ghosts: ghost().curves };
 }

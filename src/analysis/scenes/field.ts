@@ -1,5 +1,4 @@
 import { own } from '../../core/records.ts';
-import type { Mixture } from '../../core/samplers/tpe/decision.ts';
 import {
   type Parameter,
   type Params,
@@ -7,12 +6,10 @@ import {
   spacingOf,
   type Value,
 } from '../../core/space/parameter.ts';
-import type { Explanation } from '../../core/steps/explain.ts';
 import { signOf, violationOf } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { landscapeOf } from '../../objectives/registry.ts';
 import { type Axis, evenly, valuesToDraw } from './axis.ts';
-import { modelWith } from './explanations.ts';
 
 /** A quantity over two parameters: `z[row][column]` is at `(x[column], y[row])`, and null where undefined. */
 export interface Field {
@@ -104,45 +101,4 @@ export function fieldGrid(space: Space, names: [string, string]): Omit<Field, 'z
   const [x, y] = names.map((name) => valuesToDraw(space[name], CELLS).slice(0, 4 * CELLS));
   const hasChoices = names.some((name) => space[name].type === 'categorical');
   return { x, y, discrete: hasChoices || Math.min(x.length, y.length) < CELLS / 2 };
-}
-
-function kernelDensities(mixture: Mixture, name: string, values: Value[]): Float64Array[] {
-  return values.map((value) => mixture.kernelLogDensities(name, value).map(Math.exp));
-}
-
-function weightedSum(weights: number[], first: Float64Array, second?: Float64Array): number {
-  let sum = 0;
-  for (let kernel = 0; kernel < weights.length; kernel++)
-    sum += weights[kernel] * first[kernel] * (second ? second[kernel] : 1);
-  return sum;
-}
-
-/** l, g or l/g over two parameters, with the others averaged out. Undefined unless both are modelled. */
-export function densityField(
-  { stage, decision }: Explanation,
-  names: [string, string],
-  layer: 'below' | 'above' | 'ratio',
-): Field | undefined {
-  const [xModel, yModel] = names.map((name) => modelWith(decision, name));
-  if (!xModel || !yModel) return undefined;
-  const { x, y, discrete } = fieldGrid(stage.space, names);
-  const densityOf = (group: 'below' | 'above'): number[][] => {
-    const [xMixture, yMixture] = [xModel[group], yModel[group]];
-    const [columns, rows] = [kernelDensities(xMixture, names[0], x), kernelDensities(yMixture, names[1], y)];
-    if (xModel === yModel)
-      return rows.map((row) => columns.map((column) => weightedSum(xMixture.weights, column, row)));
-    // Parameters in separate models are drawn independently, so their densities multiply.
-    const across = columns.map((column) => weightedSum(xMixture.weights, column));
-    return rows
-      .map((row) => weightedSum(yMixture.weights, row))
-      .map((up) => across.map((density) => density * up));
-  };
-  const z = densityOf(layer === 'above' ? 'above' : 'below');
-  const above = layer === 'ratio' ? densityOf('above') : undefined;
-  return {
-    x,
-    y,
-    z: above ? z.map((row, down) => row.map((density, along) => density / above[down][along])) : z,
-    discrete,
-  };
 }

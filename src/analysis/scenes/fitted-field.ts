@@ -1,13 +1,14 @@
 // What the trials say of two parameters, where there is no formula to draw.
 
 import { fitProcess } from '../../core/gp/fit.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { clamp, evenSample } from '../../core/maths.ts';
 import { valueIn } from '../../core/steps/history.ts';
 import type { Study } from '../../core/study/study.ts';
 import { signOf, type Trial } from '../../core/study/trial.ts';
 import { shareOf } from '../extent.ts';
 import { evidentLosses } from '../losses.ts';
-import { ranks } from '../statistics.ts';
+import { ranks, sortedBy } from '../statistics.ts';
 import { type Axis, coordinate, evenly } from './axis.ts';
 
 /** `z[row][column]` is at the axes' coordinates `(x[column], y[row])`. */
@@ -39,16 +40,20 @@ const placeOn = (axis: Axis, at: number): number => (axis.choices ? at : shareOf
 
 interface Placed {
   trial: Trial;
-  point: Float64Array;
+  /** Its places on the two axes. */
+  x: number;
+  y: number;
   loss: number;
 }
 
 function modelled(placed: readonly Placed[], axes: readonly Axis[]): Placed[] {
   if (placed.length <= MOST_BEST + MOST_SPREAD) return [...placed];
-  const partOf = ({ point }: Placed): string =>
-    axes.map(({ choices }, side) => (choices ? point[side] : Math.floor(point[side] * PARTS))).join();
-  const spread = [...new Map(placed.map((each) => [partOf(each), each])).values()];
-  const best = placed.toSorted((a, b) => a.loss - b.loss || 0).slice(0, MOST_BEST);
+  const partOn = (side: number, place: number): number =>
+    axes[side].choices ? place : Math.floor(place * PARTS);
+  const parts = new Map<number, Placed>();
+  for (const each of placed) parts.set(partOn(0, each.x) * LIMITS.trials + partOn(1, each.y), each);
+  const spread = [...parts.values()];
+  const best = sortedBy(placed, ({ loss }) => loss).slice(0, MOST_BEST);
   const rest = evenSample(placed, Math.max(MOST_SPREAD - spread.length, 1));
   return [...new Set([...evenSample(spread, MOST_SPREAD), ...rest, ...best])];
 }
@@ -64,20 +69,22 @@ export function fittedField(
   objective = 0,
 ): FittedField | undefined {
   const losses = evidentLosses(trials, directions, objective);
-  const placed = trials.flatMap((trial): Placed[] => {
-    const at = axes.map((axis) => coordinate(axis, valueIn(trial, axis.name, defaults)));
-    if (trial.state === 'running' || at.includes(undefined)) return [];
-    const point = Float64Array.from(axes, (axis, side) => placeOn(axis, Number(at[side])));
-    return [{ trial, point, loss: losses.get(trial) ?? Infinity }];
-  });
-  const results = new Set(placed.map(({ loss }) => loss));
-  if (placed.filter(({ trial }) => losses.has(trial)).length < LEAST_TRIALS || results.size < 2)
-    return undefined;
+  const placed: Placed[] = [];
+  let evident = 0;
+  for (const trial of trials) {
+    const x = coordinate(axes[0], valueIn(trial, axes[0].name, defaults));
+    const y = coordinate(axes[1], valueIn(trial, axes[1].name, defaults));
+    if (trial.state === 'running' || x === undefined || y === undefined) continue;
+    const loss = losses.get(trial);
+    if (loss !== undefined) evident++;
+    placed.push({ trial, x: placeOn(axes[0], x), y: placeOn(axes[1], y), loss: loss ?? Infinity });
+  }
+  if (evident < LEAST_TRIALS || placed.every(({ loss }) => loss === placed[0].loss)) return undefined;
 
   const rows = modelled(placed, axes).sort((a, b) => b.loss - a.loss || 0);
   const process = fitProcess({
     isChoice: axes.map(({ choices }) => choices !== undefined),
-    points: rows.map(({ point }) => point),
+    points: rows.map(({ x, y }) => Float64Array.of(x, y)),
     targets: Array.from(
       ranks(Float64Array.from(rows, ({ loss }) => -loss)),
       (rank) => rank / (rows.length - 1),
@@ -91,9 +98,7 @@ export function fittedField(
       x.map((a) => clamp(measure(Float64Array.of(placeOn(axes[0], a), placeOn(axes[1], b))), 0, 1)),
     );
   const gapTo = (point: Float64Array): number =>
-    Math.sqrt(
-      Math.min(...rows.map((row) => (row.point[0] - point[0]) ** 2 + (row.point[1] - point[1]) ** 2)),
-    );
+    Math.sqrt(Math.min(...rows.map((row) => (row.x - point[0]) ** 2 + (row.y - point[1]) ** 2)));
   const sign = signOf(directions[objective]);
   return {
     x,

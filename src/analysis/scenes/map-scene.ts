@@ -9,11 +9,12 @@ import type { Place } from '../../experiment/place.ts';
 import { parseExperiment } from '../../experiment/schema.ts';
 import { GALLERY, knownOptimum } from '../../objectives/gallery/gallery.ts';
 import { type Axis, axisOf, sceneAxis, valuesToDraw } from './axis.ts';
-import { type Situation, situationOf, slicePoint } from './decision-scene.ts';
+import { densityField } from './density-field.ts';
 import { explainSubject, modelWith, type Subject } from './explanations.ts';
-import { densityField, type Field, type ObjectiveField, objectiveField } from './field.ts';
+import { type Field, type ObjectiveField, objectiveField } from './field.ts';
 import { type FittedField, fittedField } from './fitted-field.ts';
 import { GP_LAYERS, gpField } from './gp-slices.ts';
+import { type Situation, situationOf, slicePoint } from './situation.ts';
 
 export type MapChoice = NonNullable<Place['map']>;
 export type Layer = NonNullable<MapChoice['layer']>;

@@ -5,8 +5,8 @@ import { modelWith } from './explanations.ts';
 export interface KernelList {
   trials: number[];
   /** One more than `trials`: the prior comes last. */
-  weights: number[];
-  sigmas?: number[];
+  weights: Float64Array;
+  sigmas?: Float64Array;
 }
 
 export interface ScorePart {
@@ -33,7 +33,13 @@ export interface TpeStory extends Omit<TpeDecision, 'models'> {
 }
 
 function kernelList(mixture: Mixture, name: string): KernelList {
-  return { trials: [...mixture.trials], weights: mixture.weights, sigmas: mixture.sigmas(name) };
+  const sigmas = mixture.sigmas(name);
+  // Plain lists would leave the worker with each number in an object of its own.
+  return {
+    trials: mixture.trials,
+    weights: new Float64Array(mixture.weights),
+    sigmas: sigmas && new Float64Array(sigmas),
+  };
 }
 
 function scoreParts(model: Model, winner: Candidate): ScorePart[] {

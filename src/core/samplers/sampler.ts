@@ -21,11 +21,8 @@ export interface PlainDecision<Kind extends string> {
  */
 export interface Sampler<Made = Decision> {
   suggest(trials: readonly Trial[], random: Random): Suggestion;
-  /**
-   * The same suggestion, with everything that led to it. `spent` is a decision that nobody will read again, from any
-   * study. Its memory may be written over, after which this sampler is dropped.
-   */
-  explain(trials: readonly Trial[], random: Random, spent?: object): Made;
+  /** The same suggestion, with everything that led to it. */
+  explain(trials: readonly Trial[], random: Random): Made;
   /**
    * Before its first suggestion, takes over the caches of the step before, whose sampler is then dropped. Offered
    * only when every trial stands to both steps alike.

@@ -17,41 +17,44 @@ export interface Explanation {
   decision: Decision;
 }
 
-function decide(
-  study: Study,
-  index: number,
-  number: number,
-  pending: readonly number[],
-  spent?: Decision,
+function decideAsSampled(
+  stage: Stage,
+  earlier: Trial[],
+  pending: ReadonlySet<number>,
+  seed: number,
 ): Explanation {
+  const number = earlier.length;
+  const from = (seen: Trial[]): Decision =>
+    createSampler(stage).explain(seen, trialRandom(seed, number, 'sampler'));
+  const seen = earlier.map((trial) =>
+    asSampled(stage, trial, trial.state === 'running' || pending.has(trial.number)),
+  );
+  const decision = from(seen);
+  return { number, stage, seen, decision: decision.suggestion === 'wait' ? from(givenUpOn(seen)) : decision };
+}
+
+function decide(study: Study, index: number, number: number, pending: readonly number[]): Explanation {
   const stage = stageOf(study, index);
-  const earlier = study.trials.slice(0, number);
-  const from = (seen: Trial[], seed: number): Decision =>
-    createSampler(stage).explain(seen, trialRandom(seed, number, 'sampler'), spent);
   const { sampled } = study.trials.at(number) ?? study.trials.at(-1) ?? {};
-  if (sampled && stage.step.ended === 'imported') {
-    const [running, seed] = [new Set(pending), sampled.seed ?? study.seed];
-    const seen = earlier.map((trial) =>
-      asSampled(stage, trial, trial.state === 'running' || running.has(trial.number)),
-    );
-    const decision = from(seen, seed);
-    return {
-      number,
+  if (sampled && stage.step.ended === 'imported')
+    return decideAsSampled(
       stage,
-      seen,
-      decision: decision.suggestion === 'wait' ? from(givenUpOn(seen), seed) : decision,
-    };
-  }
+      study.trials.slice(0, number),
+      new Set(pending),
+      sampled.seed ?? study.seed,
+    );
   requireExplainable(stage, study, number);
-  for (const running of pending) earlier[running] = asRunning(earlier[running]);
-  return { number, stage, seen: earlier, decision: from(earlier, study.seed) };
+  const seen = study.trials.slice(0, number);
+  for (const running of pending) seen[running] = asRunning(seen[running]);
+  const decision = createSampler(stage).explain(seen, trialRandom(study.seed, number, 'sampler'));
+  return { number, stage, seen, decision };
 }
 
 /** What step `index` would suggest after the study's last trial. */
-export function explainNextIn(study: Study, index: number, spent?: Decision): Explanation {
+export function explainNextIn(study: Study, index: number): Explanation {
   const pending = pendingWindow(study, index);
   for (;;) {
-    const explanation = decide(study, index, study.trials.length, pending, spent);
+    const explanation = decide(study, index, study.trials.length, pending);
     if (explanation.decision.suggestion !== 'wait' || pending.shift() === undefined) return explanation;
   }
 }
@@ -70,16 +73,13 @@ export function explainNext(study: Study): Explanation {
   return explainNextIn(study, study.steps.length - 1);
 }
 
-/**
- * Runs the code that suggested trial `number` on the history it saw. `number` may be the next trial's. Giving up a
- * `spent` decision saves time and memory.
- */
-export function explainTrial(study: Study, number: number, spent?: Decision): Explanation {
+/** Runs the code that suggested trial `number` on the history it saw. `number` may be the next trial's. */
+export function explainTrial(study: Study, number: number): Explanation {
   const count = study.trials.length;
   if (!Number.isInteger(number) || number < 0 || number > count) {
     throw new InputError(`there is no trial ${number}; choose one from 0 to ${count} (the next trial)`);
   }
   if (number === count) return explainNext(study);
   const { step, pending = [] } = study.trials[number];
-  return decide(study, step, number, pending, spent);
+  return decide(study, step, number, pending);
 }

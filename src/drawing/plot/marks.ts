@@ -1,4 +1,4 @@
-import type { Role } from '../../analysis/scenes/cast.ts';
+import { ROLES, type Role } from '../../analysis/scenes/cast.ts';
 import { formatValue, outcomeText } from '../../core/format.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import type { LegendEntry, Trace } from './figure.ts';
@@ -32,9 +32,6 @@ export const MARKS: Record<Role, Mark> = {
   failed: { label: 'failed', symbol: 'x', glyph: '✕', colour: 'failed', size: 8 },
   below: { label: 'good', symbol: 'circle', glyph: '●', colour: 'below', size: 10 },
 };
-
-/** In drawing order, the most important last. */
-export const ROLES = Object.keys(MARKS) as Role[];
 
 export function markerOf(role: Role, palette: Palette): Trace['marker'] {
   const { symbol, colour, size } = MARKS[role];

@@ -1,6 +1,7 @@
 import type { LayoutAxis } from 'plotly.js';
 import type { Extent } from '../../analysis/extent.ts';
 import { type Axis, coordinate, nonPositive, type Ruler, rulerOf } from '../../analysis/scenes/axis.ts';
+import { extremesOf } from '../../analysis/statistics.ts';
 import { formatNumber, formatValue, roundSize } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
 import type { Value } from '../../core/space/parameter.ts';
@@ -124,19 +125,6 @@ export interface ValueOptions {
 
 /** Plotly's arithmetic overflows long before a double does, so sizes beyond 10 to this power are rescaled. */
 const SAFE_DECADES = 60;
-
-/** Of the finite values. It is one pass with no copy, since a large study is drawn again for every selection. */
-function extremesOf(values: readonly number[]): { lowest: number; leastPositive: number; highest: number } {
-  let [lowest, leastPositive, highest] = [Infinity, Infinity, -Infinity];
-  for (let index = 0; index < values.length; index++) {
-    const value = values[index];
-    if (!Number.isFinite(value)) continue;
-    lowest = Math.min(lowest, value);
-    highest = Math.max(highest, value);
-    if (value > 0) leastPositive = Math.min(leastPositive, value);
-  }
-  return { lowest, leastPositive, highest };
-}
 
 /** For results. An infinite one gets a row at its own end, and a missing one (NaN) at the worse end. */
 export function valueScale(values: readonly number[], options: ValueOptions): Scale {

@@ -1,5 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { inBatches } from '../../core/cost/size.ts';
 import { counted } from '../../core/format.ts';
 import { idleValueOf } from '../../core/space/parameter.ts';
 import { parameterNames } from '../../core/study/study.ts';
@@ -87,34 +88,44 @@ function trialLine(trial: Trial): string {
   return `${literal(row)},`;
 }
 
-function trialsLines(trials: readonly Trial[]): string[] {
+function* trialsPieces(trials: readonly Trial[]): Generator<string> {
   const finished = trials.filter(({ state }) => state !== 'running');
   const running = trials.length - finished.length - trials.filter(isWaiting).length;
-  return [
-    `# The trials so far${running > 0 ? `, without ${counted(running, 'trial')} still running` : ''}.`,
-    'TRIALS = [  # "step" is an index into STEPS',
-    ...indented(finished.map(trialLine)),
-    ']',
-  ];
+  yield `# The trials so far${running > 0 ? `, without ${counted(running, 'trial')} still running` : ''}.\n`;
+  yield 'TRIALS = [  # "step" is an index into STEPS\n';
+  for (const batch of inBatches(finished)) yield indented(batch.map(trialLine)).concat('').join('\n');
+  yield ']';
 }
 
-/** A script for stock Optuna 4 or 5. What a user would edit comes first, and the trials last. */
-export function toPython(experiment: Experiment): string {
+/**
+ * A script for stock Optuna 4 or 5. What a user would edit comes first, and the trials last. The head names their
+ * digest, so the first pieces are empty: they only let the caller pause.
+ */
+export function* pythonPieces(experiment: Experiment): Generator<string> {
   const features = featuresOf(experiment);
-  const [steps, objective, trials] = [
-    stepsLines(experiment, features.constraints),
-    objectiveLines(experiment),
-    trialsLines(experiment.trials),
-  ].map((lines) => lines.join('\n'));
+  const [steps, objective] = [stepsLines(experiment, features.constraints), objectiveLines(experiment)].map(
+    (lines) => lines.join('\n'),
+  );
   // Two different exports to one storage must not land in each other's studies.
-  const digest = bytesToHex(sha256(utf8ToBytes(steps + objective + trials))).slice(0, 6);
-  return `${[
+  const hash = sha256.create().update(utf8ToBytes(steps + objective));
+  const trials: string[] = [];
+  for (const piece of trialsPieces(experiment.trials)) {
+    hash.update(utf8ToBytes(piece));
+    trials.push(piece);
+    yield '';
+  }
+  const digest = bytesToHex(hash.digest()).slice(0, 6);
+  yield [
     `${HEADING}\n\n${imports(features)}`,
     stepClass(features),
     `${settingsLines(experiment, digest).join('\n')}\n\n${steps}\n\n${objective}`,
     '# Nothing from here on needs editing.\nMISSING = object()',
     ...helpers(features),
     ...runner(features),
-    `${trials}\n\nif __name__ == "__main__":\n    main()`,
-  ].join('\n\n\n')}\n`;
+    '',
+  ].join('\n\n\n');
+  yield* trials;
+  yield '\n\nif __name__ == "__main__":\n    main()\n';
 }
+
+export const toPython = (experiment: Experiment): string => [...pythonPieces(experiment)].join('');

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { inBatches } from '../../core/cost/size.ts';
 import { formatValue } from '../../core/format.ts';
 import { own } from '../../core/records.ts';
 import type { Value } from '../../core/space/parameter.ts';
@@ -45,8 +46,8 @@ function endOf(trial: Trial): Cell {
   return hasZone(trial.started) ? end : end?.slice(0, -1);
 }
 
-/** The trials in the layout of Optuna's `trials_dataframe().to_csv(index=False)`. */
-export function trialsToCsv({ trials, directions, steps, names: objectives }: Experiment): string {
+/** The trials in the layout of Optuna's `trials_dataframe().to_csv(index=False)`, a batch at a time. */
+export function* csvPieces({ trials, directions, steps, names: objectives }: Experiment): Generator<string> {
   const attrs = attributeNames(trials);
   const names = new Set<string>();
   for (const trial of trials) for (const name of Object.keys(trial.params)) names.add(name);
@@ -98,6 +99,11 @@ export function trialsToCsv({ trials, directions, steps, names: objectives }: Ex
     ),
     ['state', (trial) => OPTUNA_STATES[trial.state]],
   ];
-  const rows = trials.map((trial) => columns.map(([, read]) => read(trial)));
-  return `${Papa.unparse([columns.map(([header]) => header), ...rows], { escapeFormulae: FORMULA, newline: '\n' })}\n`;
+  const lines = (rows: Cell[][]): string =>
+    `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: '\n' })}\n`;
+  yield lines([columns.map(([header]) => header)]);
+  for (const batch of trials.length > 0 ? inBatches(trials) : [])
+    yield lines(batch.map((trial) => columns.map(([, read]) => read(trial))));
 }
+
+export const trialsToCsv = (experiment: Experiment): string => [...csvPieces(experiment)].join('');

@@ -44,7 +44,7 @@ const peakOf = ({ curves }: DecisionScene, curve: 'below' | 'ratio'): Value | un
 
 /** Of a group's kernels, without the prior. */
 const widths = ({ tpe }: DecisionScene, group: 'below' | 'above' = 'above'): number[] =>
-  numbers(tpe?.model?.[group].sigmas?.slice(0, -1) ?? []);
+  numbers([...(tpe?.model?.[group].sigmas?.slice(0, -1) ?? [])]);
 
 const READERS: Record<FactName<'study' | 'range' | 'decision' | 'curve'> | 'winner' | 'likeliest', Reader> = {
   trials: ({ trials }) => trials.length,

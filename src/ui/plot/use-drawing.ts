@@ -105,8 +105,8 @@ export function useDrawing(
       setDrawn(done);
     };
     const rest = last.current.at + last.current.cost * REST - performance.now();
-    const timer = main ? undefined : setTimeout(() => inTurn(redraw).catch(showBoundary), rest);
-    if (main) redraw().catch(showBoundary);
+    // The main plot waits for no other, but making its figure has already taken some of this task.
+    const timer = setTimeout(() => (main ? redraw() : inTurn(redraw)).catch(showBoundary), main ? 0 : rest);
     return () => {
       overtaken = true;
       clearTimeout(timer);

@@ -44,19 +44,11 @@ export class Estimator {
     this.fittedBelow = below;
   }
 
-  /** Forgets its trials unless they are those of `history`, which may be longer or shorter. */
-  turnTo({ params }: History): void {
-    if (this.locations.agreeWith(params)) return;
-    this.locations.clear();
-    for (const { kernels } of [this.below, this.above]) kernels.trials = [];
-  }
-
   /** Follows numeric ranges to their new bounds. False, and no longer of use, after any other change. */
   moveTo(space: Space): boolean {
     const { axes, locations } = this;
     for (const [index, old] of axes.entries()) {
-      const parameter = own(space, old.name);
-      if (!parameter) return false;
+      const parameter = space[old.name];
       if (sameRange(old.parameter, parameter)) continue;
       const axis = kernelAxisOf(old.name, parameter);
       if (!(old instanceof NumericAxis && axis instanceof NumericAxis)) return false;

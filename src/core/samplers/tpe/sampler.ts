@@ -46,11 +46,6 @@ function contestedModel({ estimator, points }: Contest): Model {
   return { ...group, below, above, candidates, winner };
 }
 
-const isSetAlike = (a: ParzenOptions, b: ParzenOptions): boolean => JSON.stringify(a) === JSON.stringify(b);
-
-/** What lies behind each decision's mixtures, for the decision that may take its place. */
-const fitsOf = new WeakMap<object, { options: ParzenOptions; estimators: Map<string, Estimator> }>();
-
 /** Split, fit, draw and pick (Bergstra et al. 2011; Watanabe 2023). */
 export class TpeSampler implements Sampler<TpeDecision> {
   protected history: History;
@@ -66,10 +61,13 @@ export class TpeSampler implements Sampler<TpeDecision> {
   }
 
   inherit(earlier: Sampler<unknown>): void {
-    if (!(earlier instanceof TpeSampler) || !isSetAlike(earlier.options, this.options)) return;
+    if (!(earlier instanceof TpeSampler) || JSON.stringify(earlier.options) !== JSON.stringify(this.options))
+      return;
     this.history = earlier.history;
     this.history.rules = this.rules;
-    this.takeOver(earlier.estimators);
+    this.estimators = earlier.estimators;
+    for (const [name, estimator] of this.estimators)
+      if (!estimator.moveTo(this.stage.space)) this.estimators.delete(name);
   }
 
   suggest(trials: readonly Trial[], random: Random): Suggestion {
@@ -78,15 +76,9 @@ export class TpeSampler implements Sampler<TpeDecision> {
     return remarks?.fallback === 'exhausted' ? 'exhausted' : params;
   }
 
-  explain(trials: readonly Trial[], random: Random, spent?: object): TpeDecision {
+  explain(trials: readonly Trial[], random: Random): TpeDecision {
     const { history } = this;
     history.update(trials);
-    const fits = spent && fitsOf.get(spent);
-    if (fits && isSetAlike(fits.options, this.options)) {
-      fitsOf.delete(spent);
-      for (const estimator of fits.estimators.values()) estimator.turnTo(history);
-      this.takeOver(fits.estimators);
-    }
     const { params, contests, remarks } = this.propose(trials, random);
     const split = history.split();
     const startup = this.isStartingUp();
@@ -94,7 +86,9 @@ export class TpeSampler implements Sampler<TpeDecision> {
       if (group.role !== 'joint' && !Object.hasOwn(params, group.names[0])) continue;
       contests.push({ estimator: this.fitted(group, split), points: [] });
     }
-    const decision: TpeDecision = {
+    // The decision now owns these mixtures, and a later trial must not refit them.
+    this.estimators.clear();
+    return {
       form: 'parzen',
       kind: this.options.kind,
       suggestion: params,
@@ -108,10 +102,6 @@ export class TpeSampler implements Sampler<TpeDecision> {
       models: contests.map(contestedModel),
       ...remarks,
     };
-    // The decision now owns these mixtures, and a later trial must not refit them.
-    fitsOf.set(decision, { options: this.options, estimators: this.estimators });
-    this.estimators = new Map();
-    return decision;
   }
 
   protected propose(trials: readonly Trial[], random: Random): Proposal {
@@ -151,12 +141,6 @@ export class TpeSampler implements Sampler<TpeDecision> {
   protected createEstimator(group: Group): Estimator {
     const { kernelWidth, priorWeight } = this.options;
     return new Estimator(group, this.stage.space, scaled(this.rules.bandwidth, kernelWidth), priorWeight);
-  }
-
-  private takeOver(estimators: Map<string, Estimator>): void {
-    this.estimators = estimators;
-    for (const [name, estimator] of estimators)
-      if (!estimator.moveTo(this.stage.space)) estimators.delete(name);
   }
 
   private fitted(group: Group, split: Split): Estimator {

@@ -1,4 +1,4 @@
-import { withRoom } from './density/columns.ts';
+import { scratch } from './density/columns.ts';
 
 /** How many items pass `isBefore`, in a list where those all come first. */
 export function partitionPoint<T>(items: ArrayLike<T>, isBefore: (item: T) => boolean): number {
@@ -46,7 +46,7 @@ export const ascending = (a: number, b: number): number => a - b;
 /** Up to this many, inserting each in its place is the quickest sort. */
 const FEW = 24;
 
-let bucketEnds = new Int32Array(0);
+const spareEnds = scratch(Int32Array);
 
 /** Writes the indices of `values` from the smallest up, ties in order. They are dealt into buckets by value, and each is sorted. */
 export function sortIndices(order: Int32Array, values: Float64Array): void {
@@ -58,8 +58,7 @@ export function sortIndices(order: Int32Array, values: Float64Array): void {
   }
   const span = most - least || 1;
   const bucketOf = (index: number): number => (((values[index] - least) / span) * (count - 1)) | 0;
-  bucketEnds = withRoom(bucketEnds, count + 1, Int32Array);
-  const ends = bucketEnds.fill(0, 0, count + 1);
+  const ends = spareEnds(count + 1).fill(0, 0, count + 1);
   for (let index = 0; index < count; index++) ends[bucketOf(index) + 1]++;
   for (let bucket = 1; bucket < count; bucket++) ends[bucket] += ends[bucket - 1];
   for (let index = 0; index < count; index++) order[ends[bucketOf(index)]++] = index;

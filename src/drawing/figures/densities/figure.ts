@@ -1,5 +1,6 @@
 import type { Layout, Shape } from 'plotly.js';
 import { coordinate } from '../../../analysis/scenes/axis.ts';
+import { rolesIn } from '../../../analysis/scenes/cast.ts';
 import type { Curves } from '../../../analysis/scenes/curves.ts';
 import type { DecisionScene } from '../../../analysis/scenes/decision-scene.ts';
 import { hasReached } from '../../../analysis/scenes/sentences.ts';
@@ -93,10 +94,11 @@ const CURVE_ENTRIES = {
 
 /** The entries for the two upper rows. */
 export function curvesLegend(scene: DecisionScene, palette: Palette): LegendEntry[] {
-  const { roles, curves, objective } = scene;
+  const { curves, objective } = scene;
+  const roles = rolesIn(scene);
   return [
     ...(curves && hasReached(scene, 'fit')
-      ? roleLegend(['below', 'above', ...new Set(roles)], palette, CURVE_ENTRIES)
+      ? roleLegend(['below', 'above', ...roles], palette, CURVE_ENTRIES)
       : roleLegend(roles, palette)),
     ...legendOf([[objective, '━', faded(palette.fresh, 0.6), 'the objective']]),
   ];

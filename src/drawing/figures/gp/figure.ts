@@ -1,5 +1,6 @@
 import type { Data } from 'plotly.js';
 import { coordinate } from '../../../analysis/scenes/axis.ts';
+import { rolesIn } from '../../../analysis/scenes/cast.ts';
 import type { DecisionScene } from '../../../analysis/scenes/decision-scene.ts';
 import { forecastText, shareText } from '../../../analysis/scenes/gp-sentences.ts';
 import type { GpSlice } from '../../../analysis/scenes/gp-slices.ts';
@@ -243,7 +244,7 @@ export function gpFigure(
         [gp.hurdles.length, '╌', palette.above, 'chance to finish and be feasible'],
         [scene.objective && !isBlend, '━', faded(palette.fresh, 0.6), 'the objective'],
       ]),
-      ...roleLegend(roles, palette),
+      ...roleLegend(rolesIn(scene), palette),
       ...legendOf([
         [gp.candidates.length > 1, '△', palette.ratio, 'runners-up'],
         [gp.candidates.length, '★', palette.ratio, winner],

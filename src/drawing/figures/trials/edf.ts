@@ -1,6 +1,7 @@
 import { rulerOf } from '../../../analysis/scenes/axis.ts';
+import { sortedBy } from '../../../analysis/statistics.ts';
 import { counted, formatNumber } from '../../../core/format.ts';
-import { evenSample } from '../../../core/maths.ts';
+import { evenSample, firstFailing } from '../../../core/maths.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import type { Figure } from '../../plot/figure.ts';
 import { frame } from '../../plot/guides.ts';
@@ -13,17 +14,18 @@ import { byResult, resultOf, type TrialScale, type TrialSet } from './trial-set.
 /** The share of the complete trials whose value is at most x. */
 export function edfFigure(set: TrialSet, palette: Palette): Figure {
   const result = (trial: Trial): number => resultOf(trial, set.objective ?? 0);
-  const trials = set.trials
-    .filter(({ state }) => state === 'complete')
-    .sort((a, b) => result(a) - result(b) || 0);
-  // Of equal values the last comes last, and so sets their share.
-  const shares = new Map(trials.map((trial, index) => [result(trial), (index + 1) / trials.length]));
+  const trials = sortedBy(
+    set.trials.filter(({ state }) => state === 'complete'),
+    result,
+  );
+  const shareUpTo = (value: number): number =>
+    firstFailing(trials.length, (index) => result(trials[index]) <= value) / trials.length;
   const x = byResult({ ...set, trials });
   const unit = parameterScale({ name: 'trials at or below', ...rulerOf({ low: -0.03, high: 1.05 }) });
   const y: TrialScale = {
     ...unit,
     layout: { ...unit.layout, tickformat: '.0%' },
-    of: (trial) => shares.get(result(trial)),
+    of: (trial) => (trial.state === 'complete' ? shareUpTo(result(trial)) : undefined),
   };
   const corners = dotsOf([...new Set([...evenSample(trials, 1000), ...trials.slice(-1)])], [x, y]);
   const middle = trials.at((trials.length - 1) >> 1);

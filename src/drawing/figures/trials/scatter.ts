@@ -1,11 +1,11 @@
 import { shareOf } from '../../../analysis/extent.ts';
-import type { Role } from '../../../analysis/scenes/cast.ts';
+import { ROLES, type Role } from '../../../analysis/scenes/cast.ts';
 import { counted, formatCount } from '../../../core/format.ts';
 import { clamp } from '../../../core/maths.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { type Figure, sentences, TRIALS, type Trace } from '../../plot/figure.ts';
 import { frame } from '../../plot/guides.ts';
-import { hoverText, MARKS, markerOf, ROLES, roleLegend, selectedMarker } from '../../plot/marks.ts';
+import { hoverText, MARKS, markerOf, roleLegend, selectedMarker } from '../../plot/marks.ts';
 import type { Palette } from '../../plot/palette.ts';
 import type { TrialScale, TrialSet } from './trial-set.ts';
 

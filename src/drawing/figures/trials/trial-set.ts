@@ -1,6 +1,6 @@
 import { type Axis, axisOf, rulerOf } from '../../../analysis/scenes/axis.ts';
-import { type Role, stateRole } from '../../../analysis/scenes/cast.ts';
-import type { Situation } from '../../../analysis/scenes/decision-scene.ts';
+import { type Role, roleIn, stateRole } from '../../../analysis/scenes/cast.ts';
+import type { Situation } from '../../../analysis/scenes/situation.ts';
 import { own, perObject } from '../../../core/records.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { valueIn } from '../../../core/steps/history.ts';
@@ -34,16 +34,13 @@ export function plainRole(trial: Trial): Role {
 }
 
 /** The trials that a decision saw, in the parts that they played in it. */
-export function seenBy(
-  study: Study,
-  { number, roles }: Pick<Situation, 'number' | 'roles'>,
-): TrialSet<Study> {
+export function seenBy(study: Study, situation: Pick<Situation, 'number' | 'roles'>): TrialSet<Study> {
   // With several workers, some decisions saw trials that had no value yet.
   const overlapping = study.trials.find(({ pending }) => pending);
   return {
     study,
-    trials: study.trials.slice(0, number),
-    roleOf: (trial) => roles[trial.number] ?? plainRole(trial),
+    trials: study.trials.slice(0, situation.number),
+    roleOf: (trial) => roleIn(situation, trial.number) ?? plainRole(trial),
     spanned: overlapping ? [...study.trials, { ...overlapping, state: 'running' }] : study.trials,
   };
 }

@@ -2,27 +2,28 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from '../../../core/errors.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
+import { jsonPieces } from '../../../experiment/file.ts';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
-import { download, downloadExperiment } from '../../state/download.ts';
+import { download } from '../../state/download.ts';
 import { notify } from '../../state/notices.ts';
 import { useDoc } from '../../state/store.ts';
 
-type Writer = (experiment: Experiment) => string | Promise<string>;
+type Writer = (experiment: Experiment) => Iterable<string> | Promise<Iterable<string>>;
 
 const exporting = (extension: string, load: () => Promise<Writer>) => async (): Promise<void> => {
   const { experiment } = useDoc.getState();
   try {
-    download(experiment, extension, await (await load())(experiment));
+    await download(experiment, extension, await (await load())(experiment));
   } catch (error) {
     notify(`Nothing was exported: ${messageOf(error)}`, { tone: 'error' });
   }
 };
 
 const ITEMS: MenuItem[] = [
-  { label: 'Experiment and trials (JSON)', run: () => downloadExperiment() },
+  { label: 'Experiment and trials (JSON)', run: exporting('json', async () => jsonPieces) },
   {
     label: 'Trials (CSV)',
-    run: exporting('csv', async () => (await import('../../../formats/table/write.ts')).trialsToCsv),
+    run: exporting('csv', async () => (await import('../../../formats/table/write.ts')).csvPieces),
   },
   {
     label: 'Report (HTML)',
@@ -30,7 +31,7 @@ const ITEMS: MenuItem[] = [
   },
   {
     label: 'Optuna script (Python)',
-    run: exporting('py', async () => (await import('../../../formats/python/to-python.ts')).toPython),
+    run: exporting('py', async () => (await import('../../../formats/python/to-python.ts')).pythonPieces),
   },
 ];
 

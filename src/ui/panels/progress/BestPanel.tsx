@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { counted, formatParams, outcomeText } from '../../../core/format.ts';
 import { latestDeclarations, withinAll } from '../../../core/steps/holding.ts';
 import { bestTrial } from '../../../core/study/best.ts';
@@ -56,7 +56,8 @@ function Standings({ study, cursor, step }: { study: Study; cursor: number; step
 }
 
 export function BestPanel(): ReactNode {
-  const shown = useDecision().data;
+  // Deferred, so that in a large study this figure and the main one are not made in one task.
+  const shown = useDeferredValue(useDecision().data);
   const palette = usePalette();
   const [study, cursor, step] = [shown?.experiment, shown?.scene.number ?? 0, shown?.scene.step ?? 0];
   // Dragging a wall changes the study on every frame, but nothing that this plot shows.

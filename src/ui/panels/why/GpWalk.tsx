@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { roleIn } from '../../../analysis/scenes/cast.ts';
 import type { DecisionScene } from '../../../analysis/scenes/decision-scene.ts';
 import { forecastText, GP_SENTENCES, shareText } from '../../../analysis/scenes/gp-sentences.ts';
 import type { GpStory, LengthScale } from '../../../analysis/scenes/gp-story.ts';
@@ -32,7 +33,7 @@ function TrialTable({ study, scene, gp }: GpProps): ReactNode {
       cells: [
         trial,
         value === undefined ? '–' : formatValue(value),
-        scene.roles[trial] === 'running' ? 'running' : outcomeText(study.trials[trial]),
+        roleIn(scene, trial) === 'running' ? 'running' : outcomeText(study.trials[trial]),
         exclusion ? `○ left out: ${exclusionText(scene, exclusion)}` : inModel,
       ],
     };

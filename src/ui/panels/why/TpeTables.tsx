@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { roleIn } from '../../../analysis/scenes/cast.ts';
 import type { DecisionScene } from '../../../analysis/scenes/decision-scene.ts';
 import { exclusionText } from '../../../analysis/scenes/sentences.ts';
 import type { ModelStory, ScorePart, TpeStory } from '../../../analysis/scenes/tpe-story.ts';
@@ -26,10 +27,10 @@ function valueText({ study, scene }: TableProps, trial: number): string {
 export function RankTable({ tpe, ...props }: TableProps & { tpe: TpeStory }): ReactNode {
   const { study, scene } = props;
   const unranked = tpe.above.filter(
-    (trial) => scene.roles[trial] === 'failed' || scene.roles[trial] === 'running',
+    (trial) => roleIn(scene, trial) === 'failed' || roleIn(scene, trial) === 'running',
   );
   const row = (trial: number, rank: string, group: ReactNode, className?: string): Row => {
-    const outcome = scene.roles[trial] === 'running' ? 'running' : outcomeText(study.trials[trial]);
+    const outcome = roleIn(scene, trial) === 'running' ? 'running' : outcomeText(study.trials[trial]);
     return { trial, className, cells: [rank, trial, valueText(props, trial), outcome, group] };
   };
   const rowAt = (index: number): Row => {

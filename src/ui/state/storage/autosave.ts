@@ -44,12 +44,21 @@ function reportFailure(error: unknown): void {
   notify(problem, { id: NOT_SAVING, tone: 'warning', until: 'dismissed', action });
 }
 
+async function holdsTrials(id: string, trials: readonly Trial[]): Promise<boolean> {
+  let read = 0;
+  for await (const page of (await readEntry(id))?.pages ?? []) {
+    if (!isSame(page, trials.slice(read, read + page.length))) return false;
+    read += page.length;
+  }
+  return read === trials.length;
+}
+
 /** The entry that already holds what a link or a file has brought, under whatever title. */
 async function twinOf(experiment: Experiment): Promise<string | undefined> {
   const bare = (plan: Entry['plan']): Experiment => withoutTrials({ ...plan, title: undefined, trials: [] });
   for (const { id, plan, trialCount, version } of await listEntries()) {
     if (version || trialCount !== experiment.trials.length || !isSame(bare(plan), bare(experiment))) continue;
-    if (isSame((await readEntry(id))?.trials, experiment.trials)) return id;
+    if (await holdsTrials(id, experiment.trials)) return id;
   }
   return undefined;
 }

@@ -72,13 +72,19 @@ export async function listEntries(): Promise<Entry[]> {
 }
 
 /** As stored: it has yet to pass the schema. */
-export async function readEntry(id: string): Promise<Stored | undefined> {
+export interface Reading {
+  entry: Entry;
+  /** Each comes in a task of its own. Waiting for anything else between two ends the reading. */
+  pages: AsyncIterable<Trial[]>;
+}
+
+export async function readEntry(id: string): Promise<Reading | undefined> {
   const transaction = (await database()).transaction(BOTH);
   const entry = await transaction.objectStore('experiments').get(id);
-  const trials: Trial[] = [];
-  let page = await transaction.objectStore('trials').openCursor(pagesOf(id));
-  for (; page; page = await page.continue()) trials.push(...page.value);
-  return entry && { entry, trials };
+  async function* pages(): AsyncGenerator<Trial[]> {
+    for await (const { value } of transaction.objectStore('trials').iterate(pagesOf(id))) yield value;
+  }
+  return entry && { entry, pages: pages() };
 }
 
 /**

@@ -16,8 +16,9 @@ export async function followedEntry(
   for (const { id } of (await listEntries()).filter(({ followed }) => followed === name)) {
     const stored = await readEntry(id);
     if (stored?.entry.followed !== name) continue;
-    const { entry, trials } = stored;
-    const kept = { ...entry.plan, trials: [...trials] };
+    const { entry, pages } = stored;
+    const kept: Experiment = { ...entry.plan, trials: [] };
+    for await (const page of pages) kept.trials.push(...page);
     if (grewInto(kept, experiment)) return { entry, isAhead: false };
     if (grewInto(experiment, kept)) return { entry, isAhead: true };
   }

@@ -3,7 +3,7 @@ import { toJson } from '../../../core/format.ts';
 import { isPlainObject } from '../../../core/schema/fields.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { placeSchema } from '../../../experiment/place.ts';
-import { parseExperiment } from '../../../experiment/schema.ts';
+import { parseInPages } from '../../../experiment/schema.ts';
 import type { Doc } from '../doc.ts';
 import { allDocs, putDoc, useDoc } from '../store.ts';
 import { isUnsaved, saved, savedVersions, saving, unchangedTrials } from './autosave.ts';
@@ -90,18 +90,17 @@ async function docIn({ stamps, retitled, delta, versions, ...note }: Note): Prom
   if (note.storedAs) return loaded && { ...note, experiment: loaded.experiment, revision: 0, versions: [] };
   const stored = loaded && stamps.includes(loaded.stamp) ? docOf(loaded) : undefined;
   if (!delta) return stored && { ...stored, ...note };
-  const whole = ({ plan, keep, added }: Delta): Experiment => {
+  const whole = ({ plan, keep, added }: Delta): Promise<Experiment> => {
     if (keep > 0 && !stored) throw new Error('The trials that this builds on have been changed.');
-    return parseExperiment({
-      ...plan,
-      trials: [...(stored?.experiment.trials.slice(0, keep) ?? []), ...added],
-    });
+    return parseInPages(plan, [added], stored?.experiment.trials.slice(0, keep));
   };
   return {
     ...note,
-    experiment: { ...whole(delta), ...(stored && !retitled && { title: stored.experiment.title }) },
+    experiment: { ...(await whole(delta)), ...(stored && !retitled && { title: stored.experiment.title }) },
     revision: 1,
-    versions: versions.map(({ delta: kept, ...version }) => ({ ...version, experiment: whole(kept) })),
+    versions: await Promise.all(
+      versions.map(async ({ delta: kept, ...version }) => ({ ...version, experiment: await whole(kept) })),
+    ),
   };
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../../core/errors.ts';
 import { DEFAULT_PLACE, type Place, placeSchema } from '../../../experiment/place.ts';
-import { parseInTurns } from '../../../experiment/schema.ts';
+import { parseInPages } from '../../../experiment/schema.ts';
 import { type Doc, newDoc } from '../doc.ts';
 import { edit } from '../edit.ts';
 import { allDocs, docWithId, open, putDoc, useDoc } from '../store.ts';
@@ -17,13 +17,13 @@ export interface Loaded extends Write {
 export async function load(id: string): Promise<Loaded | undefined> {
   const stored = await readEntry(id);
   if (!stored) return undefined;
-  const { entry, trials } = stored;
+  const { entry, pages } = stored;
   // Saved work belongs to no lesson, whatever it began as.
   const place = { ...(placeSchema.safeParse(entry.place).data ?? DEFAULT_PLACE), lesson: undefined };
   return {
     entry,
     place,
-    experiment: await parseInTurns(entry.plan, trials),
+    experiment: await parseInPages(entry.plan, pages),
     stamp: entry.stamp,
     revision: 0,
   };

@@ -1,4 +1,5 @@
 import { stateRole } from '../../../analysis/scenes/cast.ts';
+import { sortedBy } from '../../../analysis/statistics.ts';
 import { parameterNames, type Study } from '../../../core/study/study.ts';
 import { isFeasible, signOf, type Trial } from '../../../core/study/trial.ts';
 import { resultOf, type TrialSet } from '../../../drawing/figures/trials/trial-set.ts';
@@ -40,9 +41,7 @@ export function filtered(study: Study, filter: Filter): Filtered {
   const sign = signOf(study.directions[objective]);
   const columns = columnsOf(study);
   const chosen = withChoices(study.trials, columns, filter.only);
-  const ranked = chosen
-    .filter(isFeasible)
-    .sort((a, b) => sign * (resultOf(a, objective) - resultOf(b, objective)) || a.number - b.number);
+  const ranked = sortedBy(chosen.filter(isFeasible), (trial) => sign * resultOf(trial, objective));
   const best = new Set(ranked.slice(0, Math.min(Math.ceil(ranked.length / 10), MOST_BEST)));
   const candidates = top === undefined ? chosen : ranked.slice(0, top).sort((a, b) => a.number - b.number);
   return {

@@ -1,10 +1,11 @@
-import { useCallback } from 'react';
+import { useCallback, useEffect } from 'react';
 import type { Finding } from '../../../analysis/findings/finding.ts';
 
 import type { Experiment } from '../../../experiment/experiment.ts';
 import type { AnalysisApi, Overview } from '../../../worker/analysis.worker.ts';
 import { isFollowing } from '../../state/doc.ts';
 import { useDoc } from '../../state/store.ts';
+import type { Question } from '../../state/workers/bridge.ts';
 import { ExperimentWorker } from '../../state/workers/experiment-worker.ts';
 import { type Answer, useLatest } from '../../state/workers/use-latest.ts';
 
@@ -18,8 +19,22 @@ export interface Report {
   findings: Finding[];
 }
 
+/** Coming back to the Study view should not cost the analysis again. */
+const [overviews, reports] = [new WeakMap<Experiment, Overview>(), new WeakMap<Experiment, Finding[]>()];
+
+async function askOnce<T>(
+  known: WeakMap<Experiment, T>,
+  experiment: Experiment,
+  ask: Question<AnalysisApi, T>,
+): Promise<T> {
+  const answer = known.get(experiment) ?? (await worker.about(experiment, ask));
+  known.set(experiment, answer);
+  return answer;
+}
+
 export function useOverview(experiment: Experiment): Answer<Overview> {
-  return useLatest(useCallback(() => worker.about(experiment, (api) => api.overview()), [experiment]));
+  useEffect(() => () => worker.leave(), []);
+  return useLatest(useCallback(() => askOnce(overviews, experiment, (api) => api.overview()), [experiment]));
 }
 
 export function useReport(experiment: Experiment): Answer<Report> {
@@ -28,7 +43,7 @@ export function useReport(experiment: Experiment): Answer<Report> {
     useCallback(
       async () => ({
         experiment,
-        findings: await worker.about(experiment, (api) => api.findings(isFollowed)),
+        findings: await askOnce(reports, experiment, (api) => api.findings(isFollowed)),
       }),
       [experiment, isFollowed],
     ),

@@ -1,13 +1,16 @@
 import { ChoiceAxis, type KernelAxis, type NumericAxis, type Point } from './axis.ts';
 import { Changes } from './changes.ts';
 import { ChoiceKernels } from './choice-kernels.ts';
-import { withRoom } from './columns.ts';
+import { scratch, withRoom } from './columns.ts';
 import type { Bandwidth, Kernels } from './kernels.ts';
 import { NormalKernels } from './normal-kernels.ts';
 import { SteppedKernels } from './stepped-kernels.ts';
 
 /** When more trials than this come or go at once, sorting afresh is quicker than mending. */
 const MOST_EDITS = 32;
+
+const spareSums = scratch(Float64Array);
+const spareSquares = scratch(Float64Array);
 
 /** The kernels of a group of trials along every axis, mended as trials come and go. */
 export class KernelProduct {
@@ -17,9 +20,6 @@ export class KernelProduct {
   readonly continuous: NormalKernels[] = [];
   readonly continuousAxes: number[] = [];
   readonly discreteAxes: number[] = [];
-  /** Working space, with an entry for each kernel. */
-  private sums = new Float64Array(0);
-  private squares = new Float64Array(0);
   /** The sum of each kernel's log scales along the continuous axes, once a point has needed it. */
   private scales = new Float64Array(0);
   private hasScales = false;
@@ -61,8 +61,7 @@ export class KernelProduct {
 
   /** The log density along `axes` of each kernel from `from` up to but not `to`. The next call overwrites it. */
   sumAlong(axes: readonly number[], point: Point, from: number, to: number): Float64Array {
-    this.sums = withRoom(this.sums, to, Float64Array);
-    const sums = this.sums.fill(0, from, to);
+    const sums = spareSums(to).fill(0, from, to);
     for (const axis of axes) this.along[axis].addLogDensities(point[axis], from, to, sums);
     return sums;
   }
@@ -73,8 +72,7 @@ export class KernelProduct {
     const size = this.trials.length + 1;
     const sums = this.sumAlong(this.discreteAxes, point, 0, size);
     const scales = this.summedScales();
-    this.squares = withRoom(this.squares, size, Float64Array);
-    const squares = this.squares.fill(0, 0, size);
+    const squares = spareSquares(size).fill(0, 0, size);
     for (let place = 0; place < continuous.length; place += 2) {
       const { centres, precisions } = continuous[place];
       const x = point[continuousAxes[place]];

@@ -41,16 +41,6 @@ export class Locations {
       column[trial] = axis.coordinateOf(sources[trial]?.[axis.name]);
   }
 
-  /** Whether these are the same trials, as far as both lists go. */
-  agreeWith(params: readonly (Params | undefined)[]): boolean {
-    return this.sources.every((source, trial) => trial >= params.length || source === params[trial]);
-  }
-
-  clear(): void {
-    this.sources.length = 0;
-    this.lacking.clear();
-  }
-
   /** Those of `trials` that have every parameter of the group. */
   having(trials: number[]): number[] {
     const { lacking } = this;

@@ -3,7 +3,7 @@ import type { Random } from '../../../random.ts';
 import { sortIndices } from '../sorted.ts';
 import type { NumericAxis } from './axis.ts';
 import type { Changes } from './changes.ts';
-import { withRoom } from './columns.ts';
+import { scratch, withRoom } from './columns.ts';
 import { drawTruncated } from './draw-normal.ts';
 import type { Bandwidth, Kernels } from './kernels.ts';
 import { LOG_SQRT_2PI, logNormalMass } from './normal.ts';
@@ -11,8 +11,7 @@ import { LOG_SQRT_2PI, logNormalMass } from './normal.ts';
 const PRIOR_CENTRE = 0.5;
 const PRIOR_SIGMA = 1;
 
-/** Working space that all share, so that fitting a large study leaves no garbage. */
-let spare = new Float64Array(0);
+const spareGaps = scratch(Float64Array);
 
 /**
  * Truncated normals on a continuous range. A trial that comes or goes changes only its neighbours' σ, so the
@@ -166,8 +165,7 @@ export class NormalKernels implements Kernels {
   /** In the order of memory, which for many kernels is far quicker than that of their centres. */
   private refitAll(): void {
     const { order, count } = this;
-    spare = withRoom(spare, count, Float64Array);
-    const gaps = spare;
+    const gaps = spareGaps(count);
     for (let rank = 0; rank < count; rank++) gaps[order[rank]] = this.gapAt(rank);
     for (let index = 0; index < count; index++) this.setSigma(index, this.sigmaFor(gaps[index]));
   }

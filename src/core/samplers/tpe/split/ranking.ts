@@ -15,16 +15,16 @@ export function lossesOf({ values = [] }: Trial, directions: readonly Direction[
   return values.map((value, objective) => signOf(directions[objective]) * value);
 }
 
-const KEYS = 3;
-
 /** Complete and pruned trials from best to worst, kept in order as they arrive. Ties go to the earlier trial. */
 export class Ranking {
   size = 0;
   /** The feasible trials, when there are several objectives. */
   private readonly fronts = new Fronts();
   private readonly rest: number[] = [];
-  /** By trial number, what the rest are sorted by. */
-  private keys = new Float64Array(0);
+  /** By trial number, the three keys that the rest are sorted by. */
+  private tiers = new Int32Array(0);
+  private losses = new Float64Array(0);
+  private lastReports = new Float64Array(0);
 
   constructor(private readonly directions: readonly Direction[]) {}
 
@@ -32,7 +32,7 @@ export class Ranking {
   add(trials: readonly Trial[]): void {
     const { directions } = this;
     const others: number[] = [];
-    this.keys = withRoom(this.keys, KEYS * (1 + (trials.at(-1)?.number ?? 0)), Float64Array);
+    this.reserve(1 + (trials.at(-1)?.number ?? 0));
     for (const trial of trials) {
       const { number } = trial;
       if (directions.length > 1 && isFeasible(trial))
@@ -60,25 +60,35 @@ export class Ranking {
     return [...new Set([...this.best(count), ...this.fronts.all(), ...rest])];
   }
 
+  private reserve(trials: number): void {
+    if (trials <= this.tiers.length) return;
+    this.tiers = withRoom(this.tiers, trials, Int32Array);
+    this.losses = withRoom(this.losses, trials, Float64Array);
+    this.lastReports = withRoom(this.lastReports, trials, Float64Array);
+  }
+
   /** Feasible trials by value; pruned ones by how far they got, then their last report; infeasible ones last. */
   private writeKeys(trial: Trial): void {
-    const { keys, directions } = this;
-    const first = KEYS * trial.number;
+    const { number } = trial;
     const violation = violationOf(trial);
-    if (violation > 0) keys.set([2, violation], first);
-    else if (trial.state === 'complete') keys[first + 1] = lossOf(trial, directions);
-    else {
+    if (violation > 0) {
+      this.tiers[number] = 2;
+      this.losses[number] = violation;
+    } else if (trial.state === 'complete') {
+      this.losses[number] = lossOf(trial, this.directions);
+    } else {
       const [step, value] = furthestReport(trial) ?? [-Infinity, 0];
-      keys.set([1, -step, Number.isNaN(value) ? Infinity : signOf(directions[0]) * value], first);
+      this.tiers[number] = 1;
+      this.losses[number] = -step;
+      this.lastReports[number] = Number.isNaN(value) ? Infinity : signOf(this.directions[0]) * value;
     }
   }
 
   private readonly compare = (a: number, b: number): number => {
-    const { keys } = this;
-    for (let key = 0; key < KEYS; key++) {
-      if (keys[KEYS * a + key] !== keys[KEYS * b + key])
-        return keys[KEYS * a + key] < keys[KEYS * b + key] ? -1 : 1;
-    }
+    const { tiers, losses, lastReports } = this;
+    if (tiers[a] !== tiers[b]) return tiers[a] - tiers[b];
+    if (losses[a] !== losses[b]) return losses[a] < losses[b] ? -1 : 1;
+    if (lastReports[a] !== lastReports[b]) return lastReports[a] < lastReports[b] ? -1 : 1;
     return a - b;
   };
 }
