@@ -8,15 +8,15 @@ import type { Space } from '../core/space/parameter.ts';
 import { finishTrial, timedFrom } from '../core/steps/evaluate.ts';
 import { explainTrial } from '../core/steps/explain.ts';
 import { USUAL_MAX_FAILURES } from '../core/steps/failures.ts';
-import type { Objective, TrialContext } from '../core/steps/objective.ts';
+import type { TrialContext } from '../core/steps/objective.ts';
 import { runStudy } from '../core/steps/run.ts';
-import { turnGiver } from '../core/steps/turns.ts';
 import { bestTrial } from '../core/study/best.ts';
 import { firstTrialOf, type Study, unrun } from '../core/study/study.ts';
 import type { Trial } from '../core/study/trial.ts';
 import type { ParamsOf } from './declare.ts';
 import { requireWorking } from './failing.ts';
 import { copyOf, frozen, paramsFor } from './hand-over.ts';
+import { Optimization, type Watching } from './optimization.ts';
 import { evaluationOf, isMalformed, type Result } from './result.ts';
 import { type SavedStudy, save } from './saved.ts';
 import {
@@ -30,13 +30,10 @@ import {
 import { buildsOnBest, continues, requireNoneRunning, withRoom, withStep } from './stepping.ts';
 import { type Search, suggestIn } from './suggest.ts';
 
-export interface OptimizeOptions extends RunSettings {
+export interface OptimizeOptions extends RunSettings, Watching {
   /** How many more trials to run. A grid or a climb may leave out both this and `seconds`. */
   trials?: number;
   seconds?: number;
-  /** An `AbortSignal`. Once it is aborted no new trial starts, and those in flight finish. */
-  signal?: { readonly aborted: boolean };
-  onTrial?(trial: Trial): void;
   /** The call rejects after this many failures in a row. Default 10; with `Infinity` it never does. */
   maxFailures?: number;
 }
@@ -52,13 +49,17 @@ export class Tuner<Held = unknown> {
   private current: Search | undefined;
   private allowance: Allowance | undefined;
   private readonly running = new Set<number>();
-  private isOptimizing = false;
+  private optimization: Optimization | undefined;
 
   constructor(
-    private study: Study,
+    private settled: Study,
     private readonly sampler: SamplerOptions,
   ) {
-    for (const { number, state } of study.trials) if (state === 'running') this.running.add(number);
+    for (const { number, state } of settled.trials) if (state === 'running') this.running.add(number);
+  }
+
+  private get study(): Study {
+    return this.optimization?.study ?? this.settled;
   }
 
   /** A new list each time, so that sorting it leaves the study in order. The trials in it are frozen. */
@@ -110,7 +111,7 @@ export class Tuner<Held = unknown> {
       ...unrun(study.steps[index]),
       trials: number + 1 - firstTrialOf(study.trials, index),
     };
-    this.study = study;
+    this.settled = study;
     this.current = search;
     this.allowance = study.steps.length === planned.steps.length ? allowance : undefined;
     this.allowance?.count(study.trials[number]);
@@ -150,47 +151,28 @@ export class Tuner<Held = unknown> {
     parseWith(functionSchema, objective, 'objective');
     parseWith(optimizeSchema, options, 'options');
     const { signal, onTrial, trials, seconds, maxFailures = USUAL_MAX_FAILURES } = options;
-    const step = stepFrom(space, options, this.sampler);
-    const causes = new Map<number, unknown>();
-    const evaluate: Objective['evaluate'] = async (params, context) => {
-      try {
-        return evaluationOf(await objective(paramsFor<S, Held>(params), context));
-      } catch (error) {
-        causes.set(context.number, error);
-        throw error;
-      }
-    };
     const before = this.study.trials;
-    const planned = withRoom(this.study, step, { trials, seconds });
+    const planned = withRoom(this.study, stepFrom(space, options, this.sampler), { trials, seconds });
     requireAffordable(planned);
-    this.study = planned;
+    const run = new Optimization(
+      planned,
+      (params, context) => objective(paramsFor<S, Held>(params), context),
+      { signal, onTrial },
+      maxFailures,
+    );
     this.allowance = undefined;
     this.current = undefined;
-    this.isOptimizing = true;
-    const thrown: unknown[] = [];
-    const onChange = (study: Study, trial?: Trial): void => {
-      this.study = study;
-      if (!trial || trial.state === 'running') return;
-      this.running.delete(trial.number);
-      try {
-        onTrial?.(copyOf(trial));
-      } catch (error) {
-        thrown.push(error);
-      }
-    };
-    const giveTurn = signal && turnGiver();
-    const shouldStop = async (): Promise<boolean> => {
-      await giveTurn?.();
-      return thrown.length > 0 || signal?.aborted === true;
-    };
+    this.optimization = run;
     try {
-      const outside = { needs: [], isOutside: true, evaluate };
-      this.study = await runStudy(this.study, outside, { onChange, shouldStop, maxFailures });
+      run.study = await runStudy(planned, run, run);
     } finally {
-      this.isOptimizing = false;
+      this.settled = run.study;
+      this.optimization = undefined;
+      for (const number of this.running)
+        if (run.study.trials[number].state !== 'running') this.running.delete(number);
     }
-    if (thrown.length > 0) throw thrown[0];
-    if (!signal?.aborted) requireWorking(before, this.study.trials, maxFailures, causes);
+    if (run.thrown.length > 0) throw run.thrown[0];
+    if (!signal?.aborted) requireWorking(before, this.study.trials, maxFailures, run.causes);
     return this.best;
   }
 
@@ -207,6 +189,6 @@ export class Tuner<Held = unknown> {
   }
 
   private requireIdle(): void {
-    if (this.isOptimizing) throw new InputError('optimize is still running on this study; await it first');
+    if (this.optimization) throw new InputError('optimize is still running on this study; await it first');
   }
 }

@@ -28,6 +28,8 @@ export interface RunOptions<T extends Study = Study> {
   clock?(): number;
 }
 
+const wallClock = (): number => Date.now() / 1000;
+
 /** Runs what is left of the steps, and returns the study with its new trials. `start` is not changed. */
 export async function runStudy<T extends Study>(
   start: T,
@@ -104,7 +106,7 @@ class StepRun<T extends Study> {
     this.watch = new BoundWatch(stage, this.sampler, objective.limits);
     this.pruner = this.step.pruner && new MedianPruner(this.step.pruner, study.directions[0]);
     this.nextForPruner = firstTrialOf(study.trials, stage.origin);
-    this.clock = options.clock ?? (() => Date.now() / 1000);
+    this.clock = options.clock ?? wallClock;
     this.startedAt = this.clock() - (this.step.elapsed ?? 0);
   }
 
@@ -165,9 +167,10 @@ class StepRun<T extends Study> {
       }
       const trial: Trial = { number, step: stage.index, state: 'running', params };
       if (inFlight.length > 0) trial.pending = inFlight.map((_, offset) => number - inFlight.length + offset);
-      seen.push(trial);
+      // Stored by index: `push` into a list that began empty makes V8 compile this loop again in each new study.
+      seen[number] = trial;
       this.record(trial);
-      inFlight.push(this.evaluate(trial));
+      inFlight[inFlight.length] = this.evaluate(trial);
     }
   }
 

@@ -7,7 +7,7 @@ import { randomUntried } from '../hill-climb/terrain.ts';
 import type { Sampler } from '../sampler.ts';
 import { NumericAxis, type Point } from '../tpe/density/axis.ts';
 import type { Estimator } from '../tpe/estimator.ts';
-import { type Group, type Rules, tpeRules } from '../tpe/rules.ts';
+import { type Group, type Rules, TpeRules } from '../tpe/rules.ts';
 import { type Picked, type Proposal, pickedValue, TpeSampler } from '../tpe/sampler.ts';
 import { Visited } from '../visited.ts';
 import type { FrontierOptions } from './definition.ts';
@@ -50,7 +50,7 @@ export class FrontierSampler extends TpeSampler {
     options: FrontierOptions,
     private readonly recipe: Recipe = RECIPE,
   ) {
-    super(stage, options, { ...tpeRules(stage, 'bad'), setAside: plateauRule(stage, recipe) });
+    super(stage, options, new TpeRules(stage, 'bad', plateauRule(stage, recipe)));
     this.visited = new Visited(stage);
   }
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { SamplerDefinition } from '../definition.ts';
 import type { TpeDecision } from './decision.ts';
-import { tpeRules } from './rules.ts';
+import { TpeRules } from './rules.ts';
 import { TpeSampler } from './sampler.ts';
 import { parzenSeconds } from './seconds.ts';
 import { ESTIMATOR_DEFAULTS, ESTIMATOR_SETTINGS, type EstimatorOptions, jointTpe } from './settings.ts';
@@ -29,7 +29,7 @@ export const tpe: SamplerDefinition<TpeOptions, TpeDecision> = {
     },
   },
   traits: { usesHistory: true, repeats: true, replays: true },
-  create: (stage, options) => new TpeSampler(stage, options, tpeRules(stage, options.failures)),
+  create: (stage, options) => new TpeSampler(stage, options, new TpeRules(stage, options.failures)),
   seconds: parzenSeconds,
   pointsWeighed: ({ candidates }) => candidates,
   inOptuna: (options) =>

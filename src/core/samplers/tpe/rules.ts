@@ -59,17 +59,26 @@ function groupsByCondition(stage: Stage): Group[] {
 }
 
 /** The `tpe` sampler: every trial in range stays in one joint model, however the ranges have changed. */
-export function tpeRules(stage: Stage, failures: Rules['failures']): Rules {
-  const groups = groupsByCondition(stage);
-  return {
-    read(trial) {
-      const standing = standingOf(stage, trial);
-      if (standing.status === 'usable') return { params: standing.params, outOfRange: false };
-      return standing.status === 'out-of-range' ? { outOfRange: true } : undefined;
-    },
-    groups: () => groups,
-    bandwidth: gapBandwidth,
-    failures,
-    paretoWeights: 'hypervolume',
-  };
+export class TpeRules implements Rules {
+  readonly bandwidth = gapBandwidth;
+  readonly paretoWeights = 'hypervolume';
+  private readonly byCondition: Group[];
+
+  constructor(
+    private readonly stage: Stage,
+    readonly failures: Rules['failures'],
+    readonly setAside?: Rules['setAside'],
+  ) {
+    this.byCondition = groupsByCondition(stage);
+  }
+
+  read(trial: Trial): Reading | undefined {
+    const standing = standingOf(this.stage, trial);
+    if (standing.status === 'usable') return { params: standing.params, outOfRange: false };
+    return standing.status === 'out-of-range' ? { outOfRange: true } : undefined;
+  }
+
+  groups(): Group[] {
+    return this.byCondition;
+  }
 }

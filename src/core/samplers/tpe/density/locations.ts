@@ -24,7 +24,7 @@ export class Locations {
         columns[axis] = withRoom(column, params.length, Float64Array);
     for (let trial = sources.length; trial < params.length; trial++) {
       const source = params[trial];
-      sources.push(source);
+      sources[trial] = source;
       for (let axis = 0; source && axis < axes.length; axis++) {
         const coordinate = axes[axis].coordinateOf(own(source, axes[axis].name));
         columns[axis][trial] = coordinate;

@@ -47,8 +47,8 @@ export class History {
     this.trials = trials;
     for (let number = this.params.length; number < trials.length; number++) {
       const reading = this.rules.read(trials[number]);
-      this.params.push(reading?.params);
-      this.isInHistory.push(reading !== undefined);
+      this.params[number] = reading?.params;
+      this.isInHistory[number] = reading !== undefined;
       if (reading?.outOfRange) this.outOfRange.push(number);
       if (reading?.params && constantLiar) this.above.push(number);
     }

@@ -42,7 +42,7 @@ export class Ranking {
         others.push(number);
       }
     }
-    addSorted(this.rest, others, this.compare);
+    addSorted(this.rest, others, (a, b) => this.compare(a, b));
     this.size += trials.length;
   }
 
@@ -84,11 +84,11 @@ export class Ranking {
     }
   }
 
-  private readonly compare = (a: number, b: number): number => {
+  private compare(a: number, b: number): number {
     const { tiers, losses, lastReports } = this;
     if (tiers[a] !== tiers[b]) return tiers[a] - tiers[b];
     if (losses[a] !== losses[b]) return losses[a] < losses[b] ? -1 : 1;
     if (lastReports[a] !== lastReports[b]) return lastReports[a] < lastReports[b] ? -1 : 1;
     return a - b;
-  };
+  }
 }
