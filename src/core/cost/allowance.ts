@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts';
 import { counted, formatCount, formatNumber, timeUnit } from '../format.ts';
 import { LIMITS, MOST_EXPLAINED, WORK_LIMITS, type WorkLimits } from '../limits.ts';
+import { firstFailing } from '../maths.ts';
 import { definitionOf } from '../samplers/registry.ts';
 import type { Effort } from '../steps/objective.ts';
 import type { Stage } from '../steps/stage.ts';
@@ -55,6 +56,8 @@ export function requireAffordable(study: Study, effort?: Effort, limits?: WorkLi
 export class Allowance {
   private readonly rates: Rates[];
   private bytes: number;
+  /** By step: how many earlier trials make one trial too slow. */
+  private readonly tooMany: number[];
 
   constructor(
     study: Study,
@@ -63,6 +66,9 @@ export class Allowance {
   ) {
     this.rates = ratesOf(study, effort, true);
     this.bytes = studyBytes(study, this.rates);
+    this.tooMany = this.rates.map(({ seconds }) =>
+      firstFailing(LIMITS.trials + 1, (earlier) => seconds(earlier) <= limits.trialSeconds),
+    );
   }
 
   /** `trial` is new, or has taken the place of `before`. */
@@ -74,6 +80,7 @@ export class Allowance {
   /** A moved bound has added a step after `index`. */
   countMove({ steps }: Study, index: number): void {
     this.rates.splice(index, 0, this.rates[index]);
+    this.tooMany.splice(index, 0, this.tooMany[index]);
     this.bytes += stepBytes(steps[index]);
   }
 
@@ -85,10 +92,7 @@ export class Allowance {
       return new InputError(
         `at ${counted(length, 'trial')} the study has reached the limit of ${megabytes(bytes)}; go on in a new study, with fewer reports, attributes or workers`,
       );
-    if (
-      this.rates[index].seconds(length - forgottenBy(study, index, firstTrialOf(study.trials, index))) >
-      trialSeconds
-    )
+    if (length - forgottenBy(study, index, firstTrialOf(study.trials, index)) >= this.tooMany[index])
       return new InputError(
         `at ${counted(length, 'trial')}, one trial has reached the limit of ${roughTime(trialSeconds)} of computing; go on with fewer candidates or parameters`,
       );

@@ -7,10 +7,13 @@ import type { Trial } from '../../../core/study/trial.ts';
 import { historyFigure } from '../../../drawing/figures/trials/history.ts';
 import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
 import { plainRole } from '../../../drawing/figures/trials/trial-set.ts';
+import { stepAt } from '../../../experiment/edits.ts';
 import { Panel } from '../../controls/Panel.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
-import { selectTrial } from '../../state/store.ts';
+import { useViewed } from '../../state/gesture.ts';
+import { cursorOf, selectTrial } from '../../state/store.ts';
 import { useDecision } from '../decision-context.tsx';
+import { useSidePause } from '../use-side-pause.ts';
 import './progress.css';
 
 function TrialLink({ trial }: { trial: Trial }): ReactNode {
@@ -57,9 +60,11 @@ function Standings({ study, cursor, step }: { study: Study; cursor: number; step
 
 export function BestPanel(): ReactNode {
   // Deferred, so that in a large study this figure and the main one are not made in one task.
-  const shown = useDeferredValue(useDecision().data);
+  const study = useDeferredValue(useDecision().data?.experiment);
+  // Not the decision's, so that this plot is drawn while the worker is still explaining.
+  const selected = useViewed(cursorOf, !useSidePause());
+  const cursor = Math.min(useDeferredValue(selected), study?.trials.length ?? 0);
   const palette = usePalette();
-  const [study, cursor, step] = [shown?.experiment, shown?.scene.number ?? 0, shown?.scene.step ?? 0];
   // Dragging a wall changes the study on every frame, but nothing that this plot shows.
   const [trials, direction, name] = [study?.trials, study?.directions[0], study?.names?.[0]];
   const figure = useMemo(() => {
@@ -73,8 +78,8 @@ export function BestPanel(): ReactNode {
     return historyFigure(set, palette, { count: set.trials.length, mostDots: MOST_DOTS.side });
   }, [trials, direction, name, cursor, palette]);
   const standings = useMemo(
-    () => study && <Standings study={study} cursor={cursor} step={step} />,
-    [study, cursor, step],
+    () => study && <Standings study={study} cursor={cursor} step={stepAt(study, cursor)} />,
+    [study, cursor],
   );
   const feasible = study?.trials.at(-1)?.constraints || study?.constraints.length ? ' feasible' : '';
   return (

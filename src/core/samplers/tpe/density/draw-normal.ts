@@ -42,7 +42,7 @@ function drawNormal(random: Random): number {
 /** A normal truncated to [0, 1]. With σ at most 1, about a third of the tries or more are accepted. */
 export function drawTruncated(centre: number, sigma: number, random: Random): number {
   const nearest = clamp(centre, 0, 1);
-  const outside = (nearest - centre) / sigma;
+  const outside = nearest === centre ? 0 : (nearest - centre) / sigma;
   for (;;) {
     const offset =
       outside === 0 ? drawNormal(random) : Math.sign(outside) * drawExcess(Math.abs(outside), random);

@@ -128,24 +128,24 @@ export class NormalKernels implements Kernels {
     this.order = withRoom(this.order, kernels, Int32Array);
   }
 
-  private precedes(a: number, b: number): boolean {
-    const { centres } = this;
-    return centres[a] < centres[b] || (centres[a] === centres[b] && a < b);
-  }
-
   private isInOrder(): boolean {
-    const { order, count } = this;
-    for (let rank = 1; rank < count; rank++) if (!this.precedes(order[rank - 1], order[rank])) return false;
+    const { order, centres, count } = this;
+    for (let rank = 1; rank < count; rank++) {
+      const [a, b] = [order[rank - 1], order[rank]];
+      if (centres[a] > centres[b] || (centres[a] === centres[b] && a > b)) return false;
+    }
     return true;
   }
 
-  /** `partitionPoint`, spelled out, since a callback for every axis of every trial is slow. */
+  /** `partitionPoint` with no callback, and no branch but for ties: each would be guessed wrong half the time. */
   private rankOf(index: number): number {
+    const { centres, order } = this;
+    const centre = centres[index];
     let low = 0;
-    for (let high = this.count; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (this.precedes(this.order[middle], index)) low = middle + 1;
-      else high = middle;
+    for (let left = this.count; left > 0; left >>= 1) {
+      const other = order[low + (left >> 1)];
+      const isBefore = centres[other] === centre ? Number(other < index) : Number(centres[other] < centre);
+      low += isBefore * ((left + 1) >> 1);
     }
     return low;
   }
