@@ -11,8 +11,9 @@ import { printHead, printRow } from './table.ts';
 
 const SIZES: Size[] = [
   { trials: 50_000, parameters: 20 },
-  { trials: 99_900, parameters: 30 },
-  { trials: 340, parameters: 2, epochs: 10_000 },
+  { trials: 99_900, parameters: 11 },
+  { trials: 7000, parameters: 200 },
+  { trials: 125, parameters: 2, epochs: 10_000 },
 ];
 
 const server = spawn(process.execPath, ['dist/cli/parzen.js', '--port', '0']);

@@ -64,8 +64,8 @@ test('a long race in a link waits to be started, and stops', async ({ page }) =>
 const [step] = planOf('', 60_000).steps;
 
 for (const [name, experiment, message] of [
-  ['1,000 workers', JSON.parse(fixture('workers-1000-x100000.json')), /the limit is 100 MB/],
-  ['5,000 × 10,000 epochs', JSON.parse(fixture('epochs-10000-x5000.json')), /the limit is 100 MB/],
+  ['1,000 workers', JSON.parse(fixture('workers-1000-x100000.json')), /the limit is 40 MB/],
+  ['5,000 × 10,000 epochs', JSON.parse(fixture('epochs-10000-x5000.json')), /the limit is 40 MB.*parzen run/],
   ['two steps of 60,000', planOf('', 1, { steps: [step, step] }), /the limit for a study is 100,000/],
 ]) {
   test(`a plan of ${name} opens, and Run names the limit`, async ({ page }) => {

@@ -10,8 +10,8 @@ export interface Size {
 
 type Job = [name: string, work: (round: number) => Promise<unknown>, rounds?: number];
 
-const TPE_TRIALS = 300;
-const SELECTIONS = 15;
+const tpeTrialsOf = (trials: number): number => Math.min(300, trials - 20);
+const SELECTIONS = 30;
 
 /** Random trials, and then some of `tpe`, whose decisions are the ones selected. */
 function linkWith({ trials, parameters, epochs }: Size): string {
@@ -19,8 +19,8 @@ function linkWith({ trials, parameters, epochs }: Size): string {
   const space = Object.fromEntries(names.map((name) => [name, { type: 'float', low: -5, high: 5 }]));
   const formula = names.map((name) => `${name}**2`).join(' + ') + (epochs ? ' + 1/epoch' : '');
   const steps = [
-    { space, trials: trials - TPE_TRIALS, sampler: { kind: 'random' } },
-    { space, trials: TPE_TRIALS },
+    { space, trials: trials - tpeTrialsOf(trials), sampler: { kind: 'random' } },
+    { space, trials: tpeTrialsOf(trials) },
   ];
   const runs = steps.map((step) => ({ replay: step.trials, carried: [] }));
   return linkOf({ experiment: { version: 1, objective: { formula, epochs }, steps }, runs });
@@ -53,11 +53,9 @@ export function visitOf(page: Page, origin: string, size: Size): Job[] {
         await shown();
       },
     ],
-    ['Select a trial nearby', (round) => select(size.trials - 3 * (round + 1)), SELECTIONS],
-    // Too far from the last one for its fit to be mended.
     [
-      'Select a trial far off',
-      (round) => select(size.trials - 1 - ((137 * (round + 1)) % TPE_TRIALS)),
+      'Select a trial',
+      (round) => select(size.trials - 1 - ((137 * (round + 1)) % tpeTrialsOf(size.trials))),
       SELECTIONS,
     ],
     [

@@ -24,9 +24,18 @@ export interface WorkLimits {
   seconds: number;
   /** One trial's share of that. Neither Stop nor a signal is heard within it. */
   trialSeconds: number;
+  /** Where a study of more bytes can run, as the end of a mend. */
+  elsewhere?: string;
 }
 
 export const WORK_LIMITS: WorkLimits = { bytes: 100_000_000, seconds: 86_400, trialSeconds: 5 };
+
+/** The page holds a study three times while it runs, and must stay under 1 GB. */
+export const PAGE_LIMITS: WorkLimits = {
+  ...WORK_LIMITS,
+  bytes: 40_000_000,
+  elsewhere: ', or export it and use "parzen run", which allows 100 MB',
+};
 
 /** A link opens if its study fits in a file, however long its sender waited. */
 export const REPLAY_LIMITS: WorkLimits = {
@@ -40,6 +49,3 @@ export const MOST_EXPLAINED = 500_000;
 
 /** Work that takes longer, and that nobody has asked for, waits for a yes. */
 export const UNASKED_SECONDS = 4;
-
-/** In a study of more trials than this, each copy of it and each explanation takes tens of megabytes. */
-export const MANY_TRIALS = 5000;

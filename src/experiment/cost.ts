@@ -1,6 +1,6 @@
 import { excessAhead } from '../core/cost/allowance.ts';
 import { type Cost, costOf, countsUpTo, ratesOf } from '../core/cost/estimate.ts';
-import { UNASKED_SECONDS } from '../core/limits.ts';
+import { PAGE_LIMITS, UNASKED_SECONDS, WORK_LIMITS } from '../core/limits.ts';
 import { effortOf, objectiveTraits } from '../objectives/registry.ts';
 import type { Experiment } from './experiment.ts';
 
@@ -21,5 +21,6 @@ export function isCheap(experiment: Experiment, trials: number): boolean {
   );
 }
 
+/** For the page. Results that are typed in need no run, and no command could take them. */
 export const tooMuchToRun = (experiment: Experiment): string | undefined =>
-  excessAhead(experiment, effortOf(experiment));
+  excessAhead(experiment, effortOf(experiment), experiment.objective ? PAGE_LIMITS : WORK_LIMITS);

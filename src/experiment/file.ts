@@ -1,4 +1,4 @@
-import { inBatches } from '../core/cost/size.ts';
+import { inBatches, PIECE_BYTES } from '../core/cost/size.ts';
 import { InputError, messageOf } from '../core/errors.ts';
 import { toJson } from '../core/format.ts';
 import { bestTrial } from '../core/study/best.ts';
@@ -27,7 +27,7 @@ export function experimentFromJson(text: string): Experiment {
 export function* jsonPieces({ trials, ...plan }: Experiment): Generator<string> {
   const best = bestTrial(trials, plan.directions)?.number ?? null;
   let before = `${toJson({ ...plan, best }, 2).slice(0, -2)},\n  "trials": [`;
-  for (const batch of inBatches(trials)) {
+  for (const batch of inBatches(trials, PIECE_BYTES)) {
     yield before + batch.map((trial) => `\n    ${toJson(trial)}`).join(',');
     before = ',';
   }

@@ -22,8 +22,14 @@ const sum = (counts: number[]): number => counts.reduce((total, count) => total 
 
 /** Goes on from what is `known` for a moment. Without a digest in the answer, ask again. */
 async function audit(known: Known): Promise<Verdict> {
-  const deadline = performance.now() + SLICE_MS;
-  const { replayed, digest } = await auditTrials(current(), known, () => performance.now() > deadline);
+  const began = performance.now();
+  let deadline: number | undefined;
+  const outOfTime = (): boolean => {
+    // Each slice begins by fitting the history again, which must stay the smaller part of it.
+    deadline ??= began + Math.max(SLICE_MS, 5 * (performance.now() - began));
+    return performance.now() > deadline;
+  };
+  const { replayed, digest } = await auditTrials(current(), known, outOfTime);
   return { replayed, digest };
 }
 

@@ -1,3 +1,4 @@
+import { PAGE_LIMITS } from '../core/limits.ts';
 import { runStudy } from '../core/steps/run.ts';
 import { hasTrialsToRun } from '../core/steps/schedule.ts';
 import { turnGiver } from '../core/steps/turns.ts';
@@ -76,6 +77,7 @@ export async function run(
         await loadObjective(study, (work) => breathe(`This trial: ${work}`)),
         {
           onChange,
+          limits: PAGE_LIMITS,
           shouldStop: async ({ trials }) => trials.length >= until || (await breathe()),
         },
       );

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { excessAhead } from '../../src/core/cost/allowance.ts';
 import { InputError } from '../../src/core/errors.ts';
 import { LIMITS, WORK_LIMITS } from '../../src/core/limits.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
@@ -7,7 +8,7 @@ import { tooMuchToRun } from '../../src/experiment/cost.ts';
 import { experimentToJson } from '../../src/experiment/file.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { createStudy } from '../../src/library/index.ts';
-import { loadObjective } from '../../src/objectives/registry.ts';
+import { effortOf, loadObjective } from '../../src/objectives/registry.ts';
 
 const float = { type: 'float', low: -5, high: 5 };
 const range = (count) => [...Array(count).keys()];
@@ -49,7 +50,17 @@ test.each([
   { kind: 'tpe', parameters: 10, trials: 100_000, seconds: 60, steps: 3 },
   { kind: 'hill-climb', parameters: 20, choices: 50 },
 ])('what people do run is accepted: %j', (sizes) => {
-  expect(tooMuchToRun(planOf(sizes))).toBeUndefined();
+  const plan = planOf(sizes);
+  expect(excessAhead(plan, effortOf(plan))).toBeUndefined();
+});
+
+test('the page runs 50,000 × 20, and sends a larger study to the command unless its results are typed', () => {
+  expect(tooMuchToRun(planOf({ kind: 'tpe', parameters: 20, trials: 50_000 }))).toBeUndefined();
+  const larger = planOf({ kind: 'tpe', parameters: 30, trials: 100_000 });
+  expect(tooMuchToRun(larger)).toMatch(
+    /about 8\d MB, and the limit is 40 MB.*"parzen run", which allows 100 MB/,
+  );
+  expect(tooMuchToRun({ ...larger, objective: undefined })).toBeUndefined();
 });
 
 test('no plan near the limits is accepted and then outgrows them', async () => {

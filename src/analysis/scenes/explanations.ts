@@ -1,4 +1,4 @@
-import { MANY_TRIALS } from '../../core/limits.ts';
+import { isLarge } from '../../core/cost/size.ts';
 import { perObject } from '../../core/records.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
 import type { Decision } from '../../core/samplers/registry.ts';
@@ -20,9 +20,9 @@ const memoryOf = perObject((_: Study) => recent<Explanation>(3));
 
 let large: { pool: ColumnPool; study?: Study; key?: string; explanation?: Explanation } | undefined;
 
-/** In a study of many trials, each explanation is written over the mixtures of the last, so read those first. */
+/** In a large study, each explanation is written over the mixtures of the last, so read those first. */
 export function remembered(study: Study, key: string, explain: () => Explanation): Explanation {
-  if (study.trials.length <= MANY_TRIALS) {
+  if (!isLarge(study.trials)) {
     large = undefined;
     return memoryOf(study)(key, explain);
   }

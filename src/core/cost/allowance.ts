@@ -32,7 +32,7 @@ export function excessOf(cost: Cost, limits = WORK_LIMITS): string | undefined {
   if (cost.trials > LIMITS.trials)
     return `the steps come to ${counted(cost.trials, 'trial')}, and the limit for a study is ${formatCount(LIMITS.trials)}; give them fewer, or set a budget`;
   if (cost.bytes > limits.bytes)
-    return `the study would grow to about ${megabytes(cost.bytes)}, and the limit is ${megabytes(limits.bytes)}; use fewer trials, parameters, epochs or workers`;
+    return `the study would grow to about ${megabytes(cost.bytes)}, and the limit is ${megabytes(limits.bytes)}; use fewer trials, parameters, epochs or workers${limits.elsewhere ?? ''}`;
   if (cost.trialSeconds > limits.trialSeconds)
     return `one trial would take about ${roughTime(cost.trialSeconds)} of computing, and the limit is ${roughTime(limits.trialSeconds)}; use fewer candidates, trials, parameters or epochs`;
   if (cost.seconds > limits.seconds)
@@ -86,11 +86,11 @@ export class Allowance {
 
   /** Why step `index` may have no further trial. */
   refusal(study: Study, index: number): InputError | undefined {
-    const { bytes, trialSeconds } = this.limits;
+    const { bytes, trialSeconds, elsewhere = '' } = this.limits;
     const { length } = study.trials;
     if (this.bytes > bytes)
       return new InputError(
-        `at ${counted(length, 'trial')} the study has reached the limit of ${megabytes(bytes)}; go on in a new study, with fewer reports, attributes or workers`,
+        `at ${counted(length, 'trial')} the study has reached the limit of ${megabytes(bytes)}; go on in a new study, with fewer reports, attributes or workers${elsewhere}`,
       );
     if (length - forgottenBy(study, index, firstTrialOf(study.trials, index)) >= this.tooMany[index])
       return new InputError(

@@ -1,6 +1,6 @@
 // Sizes are in bytes of the experiment file. In memory a trial takes two to three times as much.
 
-import { perObject } from '../records.ts';
+import { evenSample, mean } from '../maths.ts';
 import type { Parameter, Value } from '../space/parameter.ts';
 import type { Trial } from '../study/trial.ts';
 
@@ -42,22 +42,21 @@ export function trialBytes(trial: Trial): number {
 /** Copying this much to another thread or to storage takes a few tens of milliseconds. */
 export const BATCH_BYTES = 1_000_000;
 
+/** Text of this much is collected at once, where longer text waits for a full collection. */
+export const PIECE_BYTES = 50_000;
+
 const LARGE_BYTES = 10_000_000;
 
-/** Whether a copy of these trials is worth freeing, though it must then be sent again. */
-export const isLarge = perObject((trials: readonly Trial[]): boolean => {
-  let bytes = 0;
-  return trials.some((trial) => {
-    bytes += trialBytes(trial);
-    return bytes > LARGE_BYTES;
-  });
-});
+/** Whether each copy of these trials, and each explanation, takes tens of megabytes. It goes by a sample. */
+export function isLarge(trials: readonly Trial[]): boolean {
+  return trials.length * mean(evenSample(trials, 100).map(trialBytes)) > LARGE_BYTES;
+}
 
 /** The trials in order, in lists that are quick to copy. There is always at least one list. */
-export function* inBatches(trials: readonly Trial[]): Generator<Trial[]> {
+export function* inBatches(trials: readonly Trial[], most = BATCH_BYTES): Generator<Trial[]> {
   let [from, bytes] = [0, 0];
   for (let at = 0; at < trials.length; at++) {
-    if (bytes >= BATCH_BYTES) {
+    if (bytes >= most) {
       yield trials.slice(from, at);
       [from, bytes] = [at, 0];
     }

@@ -1,6 +1,6 @@
 import { megabytes } from '../../core/cost/allowance.ts';
 import { InputError } from '../../core/errors.ts';
-import { REPLAY_LIMITS, UNASKED_SECONDS, WORK_LIMITS } from '../../core/limits.ts';
+import { PAGE_LIMITS, REPLAY_LIMITS, UNASKED_SECONDS } from '../../core/limits.ts';
 import { firstTrialOf, type Step, trialsOfStep, unrun } from '../../core/study/study.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { costFromStart } from '../../experiment/cost.ts';
@@ -39,8 +39,8 @@ export function slowReplay({ outline, replays }: LinkContents): SlowReplay | und
     const refusal = `this link's trials would come to about ${megabytes(least)}, and the limit is ${megabytes(REPLAY_LIMITS.bytes)}; ask for a link with fewer trials, epochs or workers`;
     return { seconds, refusal };
   }
-  if (bytes <= WORK_LIMITS.bytes) return { seconds };
-  const caution = `They may come to ${megabytes(bytes)}, above the limit of ${megabytes(WORK_LIMITS.bytes)} for a run, so memory may run out.`;
+  if (bytes <= PAGE_LIMITS.bytes) return { seconds };
+  const caution = `They may come to ${megabytes(bytes)}, above the limit of ${megabytes(PAGE_LIMITS.bytes)} for a run in the page, so memory may run out.`;
   return { seconds, caution };
 }
 

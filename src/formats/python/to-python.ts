@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import { inBatches } from '../../core/cost/size.ts';
+import { inBatches, PIECE_BYTES } from '../../core/cost/size.ts';
 import { counted } from '../../core/format.ts';
 import { idleValueOf } from '../../core/space/parameter.ts';
 import { parameterNames } from '../../core/study/study.ts';
@@ -93,7 +93,8 @@ function* trialsPieces(trials: readonly Trial[]): Generator<string> {
   const running = trials.length - finished.length - trials.filter(isWaiting).length;
   yield `# The trials so far${running > 0 ? `, without ${counted(running, 'trial')} still running` : ''}.\n`;
   yield 'TRIALS = [  # "step" is an index into STEPS\n';
-  for (const batch of inBatches(finished)) yield indented(batch.map(trialLine)).concat('').join('\n');
+  for (const batch of inBatches(finished, PIECE_BYTES))
+    yield indented(batch.map(trialLine)).concat('').join('\n');
   yield ']';
 }
 

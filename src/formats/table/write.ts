@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { inBatches } from '../../core/cost/size.ts';
+import { inBatches, PIECE_BYTES } from '../../core/cost/size.ts';
 import { formatValue } from '../../core/format.ts';
 import { own } from '../../core/records.ts';
 import type { Value } from '../../core/space/parameter.ts';
@@ -102,7 +102,7 @@ export function* csvPieces({ trials, directions, steps, names: objectives }: Exp
   const lines = (rows: Cell[][]): string =>
     `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: '\n' })}\n`;
   yield lines([columns.map(([header]) => header)]);
-  for (const batch of trials.length > 0 ? inBatches(trials) : [])
+  for (const batch of trials.length > 0 ? inBatches(trials, PIECE_BYTES) : [])
     yield lines(batch.map((trial) => columns.map(([, read]) => read(trial))));
 }
 

@@ -5,7 +5,7 @@ import type { Trial } from '../../study/trial.ts';
 import type { ParzenOptions } from '../options.ts';
 import { uniformPoint } from '../points.ts';
 import type { Sampler, Suggestion } from '../sampler.ts';
-import type { Model, TpeDecision } from './decision.ts';
+import type { Candidate, Model, TpeDecision } from './decision.ts';
 import type { Point } from './density/axis.ts';
 import { scaled } from './density/kernels.ts';
 import { Estimator } from './estimator.ts';
@@ -13,10 +13,11 @@ import type { Group, Rules } from './rules.ts';
 import { indexOfHighest, isSameList } from './sorted.ts';
 import { History, type Split } from './split/history.ts';
 
-/** The candidates that one group's pick was made from. */
+/** One group's pick. */
 interface Contest {
   estimator: Estimator;
-  points: Point[];
+  /** Only where it is to be explained. */
+  candidates?: Candidate[];
 }
 
 export interface Proposal {
@@ -39,10 +40,11 @@ export function pickedValue(picked: Picked, name: string, parameter: Parameter):
 const isSameGroup = (a: Group, b: Group): boolean =>
   a === b || (a.role === b.role && isSameList(a.names, b.names));
 
-function contestedModel({ estimator, points }: Contest): Model {
+const winnerOf = (candidates: Candidate[]): number => indexOfHighest(candidates.map(({ score }) => score));
+
+function contestedModel({ estimator, candidates = [] }: Contest): Model {
   const { group, below, above } = estimator;
-  const candidates = points.map((point) => estimator.score(point));
-  const winner = candidates.length > 0 ? indexOfHighest(candidates.map(({ score }) => score)) : null;
+  const winner = candidates.length > 0 ? winnerOf(candidates) : null;
   return { ...group, below, above, candidates, winner };
 }
 
@@ -51,6 +53,8 @@ export class TpeSampler implements Sampler<TpeDecision> {
   protected history: History;
   /** By the first name of their group. */
   private estimators = new Map<string, Estimator>();
+  /** Every candidate is then scored, and screening them first would only cost memory. */
+  private isExplaining = false;
 
   constructor(
     protected readonly stage: Stage,
@@ -71,6 +75,7 @@ export class TpeSampler implements Sampler<TpeDecision> {
   }
 
   suggest(trials: readonly Trial[], random: Random): Suggestion {
+    this.isExplaining = false;
     this.history.update(trials);
     const { params, remarks } = this.propose(trials, random);
     return remarks?.fallback === 'exhausted' ? 'exhausted' : params;
@@ -78,13 +83,14 @@ export class TpeSampler implements Sampler<TpeDecision> {
 
   explain(trials: readonly Trial[], random: Random): TpeDecision {
     const { history } = this;
+    this.isExplaining = true;
     history.update(trials);
     const { params, contests, remarks } = this.propose(trials, random);
     const split = history.split();
     const startup = this.isStartingUp();
     for (const group of startup ? this.rules.groups(trials) : []) {
       if (group.role !== 'joint' && !Object.hasOwn(params, group.names[0])) continue;
-      contests.push({ estimator: this.fitted(group, split), points: [] });
+      contests.push({ estimator: this.fitted(group, split) });
     }
     // The decision now owns these mixtures, and a later trial must not refit them.
     this.estimators.clear();
@@ -125,9 +131,12 @@ export class TpeSampler implements Sampler<TpeDecision> {
     const pickGroup = (group: Group): void => {
       const estimator = this.fitted(group, split);
       const points = draw(estimator, picked);
-      const values = estimator.valuesAt(points[estimator.winnerAmong(points)]);
+      const candidates = this.isExplaining ? points.map((point) => estimator.score(point)) : undefined;
+      const values = estimator.valuesAt(
+        points[candidates ? winnerOf(candidates) : estimator.winnerAmong(points)],
+      );
       for (let axis = 0; axis < values.length; axis++) picked.set(group.names[axis], values[axis]);
-      contests.push({ estimator, points });
+      contests.push({ estimator, candidates });
     };
     if (groups.at(0)?.role === 'joint') pickGroup(groups[0]);
     const params = assemble(this.stage, (name, parameter) => {

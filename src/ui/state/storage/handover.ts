@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
+import { isLarge } from '../../../core/cost/size.ts';
 import { toJson } from '../../../core/format.ts';
 import { isPlainObject } from '../../../core/schema/fields.ts';
+import type { Trial } from '../../../core/study/trial.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { placeSchema } from '../../../experiment/place.ts';
 import { parseInPages } from '../../../experiment/schema.ts';
@@ -20,7 +22,7 @@ const WHOLE_TRIALS = 1000;
 const deltaSchema = z.object({
   plan: z.custom<Record<string, unknown>>(isPlainObject),
   keep: z.number(),
-  added: z.array(z.unknown()),
+  added: z.array(z.custom<Trial>()),
 });
 
 const noteSchema = z.object({
@@ -67,6 +69,9 @@ function noteOn(doc: Doc): Note {
   };
 }
 
+const isTooLarge = ({ delta, versions }: Note): boolean =>
+  [delta, ...versions.map((version) => version.delta)].some((one) => one && isLarge(one.added));
+
 /** Lets a reload pick up what was shown, what a lesson or a race's run was entered from, and all unsaved changes. */
 export function handOver(): void {
   const { id, parent, place } = useDoc.getState();
@@ -75,6 +80,8 @@ export function handOver(): void {
     .filter((doc) => doc.id === id || doc.id === parent || isUnsaved(doc))
     .map(noteOn);
   for (; notes.length > 0; notes.pop()) {
+    // It could never fit, and spelling it out would hold up the page as it closes.
+    if (notes.some(isTooLarge)) continue;
     try {
       sessionStorage.setItem(KEY, toJson(notes));
       return;

@@ -74,9 +74,9 @@ export class ExperimentWorker<Api extends Mirroring> extends WorkerBridge<Api> {
     while (keep < trials.length && trials[keep] === had[keep]) keep++;
     if (keep < had.length / 2) this.freeLargeCopy();
     if (!this.sent) keep = 0;
-    const fresh = trials.slice(keep);
     // Copying trials to a worker blocks the page, so a large study goes over in batches.
-    for (const added of inBatches(this.lighten ? fresh.map(this.lighten) : fresh)) {
+    for (const batch of inBatches(trials.slice(keep))) {
+      const added = this.lighten ? batch.map(this.lighten) : batch;
       const delta = { plan, keep, added };
       const sending = this.call(async (api: Remote<Mirroring>) => api.sync(delta));
       keep += added.length;

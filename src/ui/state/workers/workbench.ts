@@ -1,4 +1,4 @@
-import { MANY_TRIALS } from '../../../core/limits.ts';
+import { isLarge } from '../../../core/cost/size.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { furthestReport } from '../../../core/study/trial.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
@@ -22,7 +22,7 @@ export const mapWorker = new ExperimentWorker<WorkbenchApi>(spawn, withFurthestR
 
 /** The plots of a large study share one copy of it and one explanation. */
 export const sideWorkerFor = ({ trials }: Experiment): ExperimentWorker<WorkbenchApi> =>
-  trials.length > MANY_TRIALS ? decisionWorker : mapWorker;
+  isLarge(trials) ? decisionWorker : mapWorker;
 
 // A decision in a huge study can take a long time, and the next experiment should not wait for it.
 useDoc.subscribe(({ opening }, before) => {

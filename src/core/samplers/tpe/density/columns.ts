@@ -1,11 +1,8 @@
 type Column = Float64Array | Int32Array;
 type Kind<C extends Column> = new (length: number) => C;
 
-/** A shorter column is cheap to make and to collect. */
-const LONG = 4096;
-
 /** A short column grows trial by trial, and a long one is more often fitted once and looked at. */
-const roomFor = (length: number): number => length + (length < LONG ? length : length >> 4) + 32;
+const roomFor = (length: number): number => length + (length < 4096 ? length : length >> 4) + 32;
 
 let lender: ColumnPool | undefined;
 
@@ -32,7 +29,8 @@ export class ColumnPool {
   }
 
   take<C extends Column>(length: number, Kind: Kind<C>): C | undefined {
-    if (length < LONG || length > this.length) return undefined;
+    // A short column is cheap to make and to collect.
+    if (16 * length < this.length || length > this.length) return undefined;
     const index = this.free.findIndex((column) => column instanceof Kind);
     const [used] = index < 0 ? [] : this.free.splice(index, 1);
     const column = used instanceof Kind ? used : new Kind(this.length);

@@ -7,8 +7,9 @@ import { withRoom } from './columns.ts';
 export class Locations {
   /** For each axis, the coordinates by trial number. */
   readonly columns: Float64Array[] = [];
-  /** What each trial was located by; undefined for one that is left out. */
-  private readonly sources: (Params | undefined)[] = [];
+  /** By trial number; undefined for one that is left out. The first `located` are in the columns. */
+  private params: readonly (Params | undefined)[] = [];
+  private located = 0;
   /** The trials without one of the group's parameters. */
   private readonly lacking = new Set<number>();
 
@@ -18,27 +19,28 @@ export class Locations {
 
   /** Locates the trials that are new. */
   extend(params: readonly (Params | undefined)[]): void {
-    const { axes, columns, sources } = this;
+    const { axes, columns } = this;
+    this.params = params;
     if (params.length > columns[0].length)
       for (const [axis, column] of columns.entries())
         columns[axis] = withRoom(column, params.length, Float64Array);
-    for (let trial = sources.length; trial < params.length; trial++) {
+    for (let trial = this.located; trial < params.length; trial++) {
       const source = params[trial];
-      sources[trial] = source;
       for (let axis = 0; source && axis < axes.length; axis++) {
         const coordinate = axes[axis].coordinateOf(own(source, axes[axis].name));
         columns[axis][trial] = coordinate;
         if (Number.isNaN(coordinate)) this.lacking.add(trial);
       }
     }
+    this.located = params.length;
   }
 
   /** Measures every trial again along an axis whose bounds have moved. */
   remeasure(index: number): void {
-    const { sources } = this;
+    const { params, located } = this;
     const [axis, column] = [this.axes[index], this.columns[index]];
-    for (let trial = 0; trial < sources.length; trial++)
-      column[trial] = axis.coordinateOf(sources[trial]?.[axis.name]);
+    for (let trial = 0; trial < located; trial++)
+      column[trial] = axis.coordinateOf(params[trial]?.[axis.name]);
   }
 
   /** Those of `trials` that have every parameter of the group. */
@@ -49,7 +51,7 @@ export class Locations {
 
   /** Undefined for a trial that is left out, or lacks a parameter. */
   pointOf(trial: number): Point | undefined {
-    const isLocated = this.sources[trial] && !this.lacking.has(trial);
+    const isLocated = this.params[trial] && !this.lacking.has(trial);
     return isLocated ? this.columns.map((column) => column[trial]) : undefined;
   }
 }
