@@ -33,6 +33,7 @@ try {
         'Longest task',
         'Peak memory so far',
       );
+      let peak = 0;
       for (const [name, work, rounds = 1] of visitOf(page, origin, size)) {
         const waits = [];
         const [task] = await tasksDuring(page, async () => {
@@ -42,9 +43,10 @@ try {
             waits.push((performance.now() - began) / 1000);
           }
         });
-        const { megabytes } = await pageUsage(browser);
+        // Chromium resets the system's count now and then.
+        peak = Math.max(peak, (await pageUsage(browser)).megabytes);
         const seconds = [median(waits), Math.max(...waits)].map((wait) => `${wait.toFixed(2)} s`);
-        printRow(name, ...seconds, `${task.toFixed(0)} ms`, `${megabytes.toFixed(0)} MB`);
+        printRow(name, ...seconds, `${task.toFixed(0)} ms`, `${peak.toFixed(0)} MB`);
       }
     } finally {
       await browser.close();

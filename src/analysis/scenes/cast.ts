@@ -72,13 +72,15 @@ function castAfresh(explanation: Explanation): Cast {
   const { stage, seen, decision } = explanation;
   if (decision.form === 'gp') return gpCast(explanation, decision);
   const tpe = decision.form === 'parzen' ? decision : undefined;
-  const groups = new Array<'below' | 'above' | undefined>(seen.length);
-  for (const group of ['below', 'above'] as const)
-    for (const number of tpe?.[group] ?? []) groups[number] = group;
+  const [below, above] = [tpe?.below, tpe?.above].map((numbers = []) => {
+    const isMember = new Uint8Array(seen.length);
+    for (const number of numbers) isMember[number] = 1;
+    return isMember;
+  });
   const excluded: Exclusion[] = [];
   const roles = rolesOf(seen, (trial) => {
-    if (groups[trial.number] === 'below') return 'below';
-    if (groups[trial.number] === 'above') return stateRole(trial) ?? 'above';
+    if (below[trial.number]) return 'below';
+    if (above[trial.number]) return stateRole(trial) ?? 'above';
     const standing = standingOf(stage, trial);
     if (standing.status !== 'usable') {
       excluded.push({ trial: trial.number, reason: standing });

@@ -6,7 +6,7 @@ import type { Trial } from '../../study/trial.ts';
 import type { Model } from './decision.ts';
 import { type Bandwidth, gapBandwidth } from './density/kernels.ts';
 
-/** How a trial of the history enters a decision. Without `params` it is left out of the split. */
+/** How a trial of the history enters a decision. Only one that is out of range may lack `params`, and is then left out of the split. */
 export interface Reading {
   params?: Params;
   outOfRange: boolean;

@@ -1,15 +1,12 @@
 import * as z from 'zod/mini';
 import { create } from 'zustand';
-import { isLarge } from '../../../core/cost/size.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { lessonFragment, placeSchema } from '../../../experiment/place.ts';
-import { mayReplay } from '../../../formats/link/known.ts';
 import { plotly } from '../../plot/draw.ts';
 import type { Doc } from '../../state/doc.ts';
-import { useRun } from '../../state/run.ts';
 import { useDoc } from '../../state/store.ts';
 import { Killed } from '../../state/workers/bridge.ts';
-import { askForLink, linkWorker } from '../../state/workers/link.ts';
+import { askForLink, isQuickToLink } from '../../state/workers/link.ts';
 
 // Browsers add every address to the visitor's history, and throttle a page that changes it too often.
 const PAUSE_MS = 250;
@@ -47,23 +44,19 @@ function write({ id, place }: Doc, address: string, how: 'push' | 'replace' = 'r
   if (!place.embed) history[`${how}State`]({ id, place }, '', address);
 }
 
-/** Whether the trials that would have to travel are far too many for an address. */
-function carriesTooMuch(experiment: Experiment): boolean {
-  const replayable = experiment.steps.map((step) => mayReplay(experiment, step));
-  return isLarge(experiment.trials.filter(({ step }) => !replayable[step]));
-}
-
 /** Undefined if the experiment has no link fit for the address bar; `later` while that is not yet known. */
-async function fragmentFor({ experiment, place, follows }: Doc): Promise<string | 'later' | undefined> {
+async function fragmentFor({
+  experiment,
+  place,
+  follows,
+  keeping,
+}: Doc): Promise<string | 'later' | undefined> {
   // A link would hold the study as it is now, and this address goes on following it.
   if (follows)
     return follows.chosen === undefined ? SERVED : `${SERVED}.${encodeURIComponent(follows.chosen)}`;
   if (place.view === 'lessons' && place.lesson) return lessonFragment(place.lesson);
-  if (isLarge(experiment.trials) && (useRun.getState().run || carriesTooMuch(experiment))) {
-    // Beside a run, the replay that checks a link would take as much memory again.
-    linkWorker.release();
-    return undefined;
-  }
+  // Checking a large study takes as long as running it did, so that waits for Share. Storage has it meanwhile.
+  if (keeping !== 'no' && !isQuickToLink(experiment)) return undefined;
   if (experiment === tooLong) return undefined;
   try {
     const link = await askForLink(experiment, { ...place, embed: undefined });
@@ -118,7 +111,6 @@ function track(): void {
 
 export function keepAddress(): void {
   useDoc.subscribe(track);
-  useRun.subscribe(({ run }) => run || schedule());
   // The link worker's code is not to be fetched at the cost of the first plot.
   void Promise.allSettled([plotly]).then(() => {
     busy = false;

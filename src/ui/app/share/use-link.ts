@@ -3,7 +3,7 @@ import { messageOf } from '../../../core/errors.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import type { Place } from '../../../experiment/place.ts';
 import type { WrittenLink } from '../../../formats/link/write.ts';
-import { askForLink } from '../../state/workers/link.ts';
+import { askForLink, linkWorker } from '../../state/workers/link.ts';
 
 interface LinkState {
   link?: WrittenLink;
@@ -26,6 +26,7 @@ export function useLink(experiment: Experiment, place: Place): LinkState {
     ask().catch((error) => setState({ problem: messageOf(error) }));
     return () => {
       wanted = false;
+      linkWorker.release();
     };
   }, [experiment, place]);
   return state;

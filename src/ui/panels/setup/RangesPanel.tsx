@@ -7,6 +7,7 @@ import { renamedIn, withoutParameter, withRenamed } from '../../../experiment/pa
 import { holdAt, startOverAt } from '../../../experiment/range-edits.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
+import { useInTurns } from '../../controls/use-in-turns.ts';
 import { useProblem } from '../../controls/use-problem.ts';
 import { edit, tryEdit } from '../../state/edit.ts';
 import { type Objection, stepIndexOf, stepInView, useDoc } from '../../state/store.ts';
@@ -129,6 +130,7 @@ const Row = memo(function Row({ name }: { name: string }): ReactNode {
 export function RangesPanel(): ReactNode {
   const index = useDoc(stepIndexOf);
   const names = useDoc(useShallow((state) => Object.keys(stepInView(state).space)));
+  const { shown, isWhole } = useInTurns(names);
   const stepCount = useDoc(({ experiment }) => experiment.steps.length);
   const begun = useDoc(({ experiment }) => experiment.trials.length > 0);
   const startOver = (): boolean =>
@@ -143,9 +145,10 @@ export function RangesPanel(): ReactNode {
       title={<>Ranges {stepCount > 1 && <span className="note">step {index + 1}</span>}</>}
       actions={<AddParameters />}
     >
-      {names.map((name) => (
+      {shown.map((name) => (
         <Row key={name} name={name} />
       ))}
+      {!isWhole && <div aria-busy />}
       {names.length === 0 && (
         <p className="note">Nothing is tuned yet. Add a parameter, or paste your Optuna code.</p>
       )}

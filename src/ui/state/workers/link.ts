@@ -21,9 +21,13 @@ export function takeReplay(replay: Audit): void {
   linkWorker.release();
 }
 
-async function auditOf(experiment: Experiment): Promise<Audit> {
-  audit = carriedOver(audit, experiment) ?? audit;
-  if (audit?.experiment === experiment && audit.digest !== undefined) return audit;
+function finishedAudit(experiment: Experiment): Audit | undefined {
+  const finished = carriedOver(audit, experiment);
+  audit = finished ?? audit;
+  return finished;
+}
+
+function auditFurther(experiment: Experiment): Promise<Audit> {
   return linkWorker.about(experiment, async (api) => {
     audit = { ...(await api.audit(stillKnown(audit, experiment))), experiment };
     return audit;
@@ -36,9 +40,15 @@ const copyToWrite = perObject((audited: Audit): Experiment => {
   return isLarge(experiment.trials) ? { ...experiment, trials: carriedTrials(audited).flat() } : experiment;
 });
 
+/** Whether its link can be written without sending a large study to the worker. */
+export function isQuickToLink(experiment: Experiment): boolean {
+  const audited = finishedAudit(experiment);
+  return !isLarge((audited ? copyToWrite(audited) : experiment).trials);
+}
+
 /** The link, or else how many trials have been replayed to see whether it can leave them out: ask again. */
 export async function askForLink(experiment: Experiment, place: Place): Promise<WrittenLink | number> {
-  const audited = await auditOf(experiment);
+  const audited = finishedAudit(experiment) ?? (await auditFurther(experiment));
   const { replayed, digest } = audited;
   if (digest === undefined) return replayed.reduce((sum, count) => sum + count, 0);
   const link = linkWorker.about(copyToWrite(audited), (api) => api.write({ replayed, digest }, place));

@@ -25,7 +25,6 @@ export class History {
   /** Ranked last for the next decision. */
   setAside: ReadonlySet<number> = new Set();
   private trials: readonly Trial[] = [];
-  private readonly isInHistory: boolean[] = [];
   private readonly arrivals = new Arrivals();
   private readonly ranking: Ranking;
   /** As of the last split, and `above` with the trials that have arrived since. */
@@ -48,14 +47,13 @@ export class History {
     for (let number = this.params.length; number < trials.length; number++) {
       const reading = this.rules.read(trials[number]);
       this.params[number] = reading?.params;
-      this.isInHistory[number] = reading !== undefined;
       if (reading?.outOfRange) this.outOfRange.push(number);
       if (reading?.params && constantLiar) this.above.push(number);
     }
     const rankable: Trial[] = [];
     for (const trial of this.arrivals.finishedIn(trials)) {
       const { number, state } = trial;
-      if (state !== 'failed' && this.isInHistory[number]) this.finished++;
+      if (state !== 'failed' && (this.params[number] || this.isOutOfRange(number))) this.finished++;
       if (!this.params[number]) continue;
       if (state !== 'failed') rankable.push(trial);
       const counts = state !== 'failed' || this.rules.failures === 'bad';
@@ -88,6 +86,10 @@ export class History {
       this.belowWeights = this.weigh(this.below);
     }
     return { below: this.below, above: this.above, belowWeights: this.belowWeights };
+  }
+
+  private isOutOfRange(number: number): boolean {
+    return this.outOfRange[partitionPoint(this.outOfRange, (other) => other < number)] === number;
   }
 
   private placeAbove(number: number): number {
