@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useErrorBoundary } from 'react-error-boundary';
 import type { Figure } from '../../drawing/plot/figure.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
+import { useInView } from '../controls/use-in-view.ts';
 import { draw, firstPlotDrawn, plotly, type Size } from './draw.ts';
 import type { paint as Paint, Resting } from './motion/paint.ts';
 
@@ -45,19 +46,6 @@ function useSize(element: HTMLElement | null): Size | undefined {
   return size;
 }
 
-function useOnScreen(element: HTMLElement | null): boolean {
-  const [onScreen, setOnScreen] = useState(true);
-  useEffect(() => {
-    if (!element) return;
-    const observer = new IntersectionObserver((entries) =>
-      setOnScreen(entries[entries.length - 1].isIntersecting),
-    );
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, [element]);
-  return onScreen;
-}
-
 /** Like Plotly's element, the canvas has the `data` and `layout` that it shows. */
 function show(canvas: HTMLCanvasElement, figure: Figure | undefined): void {
   Object.assign(canvas, { data: figure?.data, layout: figure?.layout });
@@ -81,7 +69,7 @@ export function useDrawing(
   { figure, palette, main, moving }: DrawingOptions,
 ): Drawn | undefined {
   const size = useSize(element);
-  const waits = !useOnScreen(element) && moving;
+  const waits = useInView(element) === false && moving;
   const { showBoundary } = useErrorBoundary();
   const [drawn, setDrawn] = useState<Drawn>();
   const last = useRef<{ drawn?: Drawn; at: number; cost: number }>({ at: 0, cost: 0 });

@@ -1,7 +1,8 @@
 import { Ellipsis, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { recent } from '../../../analysis/recent.ts';
 import { roundSize } from '../../../core/format.ts';
-import { own, without } from '../../../core/records.ts';
+import { own, perObject, without } from '../../../core/records.ts';
 import type {
   CategoricalParameter,
   Limits,
@@ -26,11 +27,16 @@ import { ParameterFields } from './ParameterFields.tsx';
 
 type Parents = Record<string, CategoricalParameter>;
 
+/** Every range's editor asks at every change of the store, and the answer reads every step. */
+const parentsByStep = perObject((_: Study['steps']) => recent<Parents>(2));
+
 /** The parameters whose choices a condition in step `index` can name, tuned or held. */
 export function parentsIn({ steps }: Study, index: number): Parents {
-  return Object.fromEntries(
-    [...latestDeclarations(steps, index)].flatMap(([name, range]) =>
-      range.type === 'categorical' ? [[name, range]] : [],
+  return parentsByStep(steps)(String(index), () =>
+    Object.fromEntries(
+      [...latestDeclarations(steps, index)].flatMap(([name, range]) =>
+        range.type === 'categorical' ? [[name, range]] : [],
+      ),
     ),
   );
 }

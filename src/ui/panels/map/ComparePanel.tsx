@@ -1,5 +1,6 @@
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { Layer } from '../../../analysis/scenes/map-scene.ts';
+import { isLarge } from '../../../core/cost/size.ts';
 import { counted } from '../../../core/format.ts';
 import { SAMPLER_DEFAULTS } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
@@ -9,15 +10,16 @@ import { withSharedShades } from '../../../drawing/figures/map/shared-shades.ts'
 import { explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
+import { useInView } from '../../controls/use-in-view.ts';
 import { Plot } from '../../plot/Plot.tsx';
 import { useGesture } from '../../state/gesture.ts';
-import { usePlace } from '../../state/store.ts';
+import { useDoc, usePlace } from '../../state/store.ts';
 import { useStep } from '../actions.ts';
 import { useMap } from './use-map.ts';
 
 const LAYERS = (['below', 'above', 'ratio'] as const).map((value) => ({ value, label: LAYER_NAMES[value] }));
 
-function useSide(kind: 'tpe' | 'optuna', layer: Layer): ReturnType<typeof useMap> {
+function useSide(kind: 'tpe' | 'optuna', layer: Layer, unseen: boolean): ReturnType<typeof useMap> {
   const { sampler } = useStep().step;
   // Both sides keep the step's own gamma and so on, so that only the rules differ.
   const options = useMemo(() => {
@@ -26,7 +28,8 @@ function useSide(kind: 'tpe' | 'optuna', layer: Layer): ReturnType<typeof useMap
   }, [kind, sampler]);
   // Far from the pointer, so these maps wait for the end of a drag.
   const dragging = useGesture(({ moving }) => moving);
-  return useMap(layer, options, dragging);
+  const map = useMap(layer, options, dragging || unseen);
+  return { ...map, stale: map.stale && !unseen };
 }
 
 function Side({
@@ -56,7 +59,11 @@ function Side({
 /** `tpe` and `optuna` on the same history. */
 export function ComparePanel(): ReactNode {
   const [layer = 'ratio', setLayer] = usePlace('compare');
-  const [ours, stock] = [useSide('tpe', layer), useSide('optuna', layer)];
+  const [element, setElement] = useState<HTMLElement | null>(null);
+  const inView = useInView(element, 150);
+  // In a large study, two more explanations would triple the wait for each selection.
+  const unseen = useDoc(({ experiment }) => !inView && isLarge(experiment.trials));
+  const [ours, stock] = [useSide('tpe', layer, unseen), useSide('optuna', layer, unseen)];
   const figures = useMemo(() => withSharedShades([ours.figure, stock.figure]), [ours.figure, stock.figure]);
   return (
     <Panel
@@ -70,7 +77,7 @@ export function ComparePanel(): ReactNode {
         Stock Optuna models jointly only the parameters whose range has never changed. The star is what each
         would try. Both maps have the same axes and shades.
       </p>
-      <div className="side-by-side">
+      <div ref={setElement} className="side-by-side">
         <Side kind="tpe" {...ours} figure={figures[0]} />
         <Side kind="optuna" {...stock} figure={figures[1]} />
       </div>

@@ -6,8 +6,8 @@ import { parameterNames } from '../../../core/study/study.ts';
 import { renamedIn, withoutParameter, withRenamed } from '../../../experiment/parameter-edits.ts';
 import { holdAt, startOverAt } from '../../../experiment/range-edits.ts';
 import { ProblemText } from '../../controls/Field.tsx';
+import { InTurns } from '../../controls/InTurns.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { useInTurns } from '../../controls/use-in-turns.ts';
 import { useProblem } from '../../controls/use-problem.ts';
 import { edit, tryEdit } from '../../state/edit.ts';
 import { type Objection, stepIndexOf, stepInView, useDoc } from '../../state/store.ts';
@@ -130,7 +130,6 @@ const Row = memo(function Row({ name }: { name: string }): ReactNode {
 export function RangesPanel(): ReactNode {
   const index = useDoc(stepIndexOf);
   const names = useDoc(useShallow((state) => Object.keys(stepInView(state).space)));
-  const { shown, isWhole } = useInTurns(names);
   const stepCount = useDoc(({ experiment }) => experiment.steps.length);
   const begun = useDoc(({ experiment }) => experiment.trials.length > 0);
   const startOver = (): boolean =>
@@ -145,10 +144,11 @@ export function RangesPanel(): ReactNode {
       title={<>Ranges {stepCount > 1 && <span className="note">step {index + 1}</span>}</>}
       actions={<AddParameters />}
     >
-      {shown.map((name) => (
-        <Row key={name} name={name} />
-      ))}
-      {!isWhole && <div aria-busy />}
+      <InTurns>
+        {names.map((name) => (
+          <Row key={name} name={name} />
+        ))}
+      </InTurns>
       {names.length === 0 && (
         <p className="note">Nothing is tuned yet. Add a parameter, or paste your Optuna code.</p>
       )}

@@ -8,7 +8,8 @@ import { useDoc } from '../../state/store.ts';
 import type { OpenStep } from './StepList.tsx';
 import { type Cell, type Row, tableRows } from './table-rows.ts';
 
-const PAGE = 25;
+/** A page has up to this many steps, and fewer where they would have more cells than the browser lays out at once. */
+const MOST = { steps: 25, cells: 1000 };
 
 /** Lets a long name break after its underscores and dots, and nowhere else. */
 function Breakable({ name }: { name: string }): ReactNode {
@@ -68,15 +69,16 @@ function TrialCount({ row: { planned, result }, step }: { row: Row; step: Step }
 export function PlanTable({ open, onOpen }: OpenStep): ReactNode {
   const experiment = useDeferredValue(useDoc((state) => state.experiment));
   const { steps } = experiment;
-  const [page, setPage] = useState(0);
-  const from = page < steps.length ? page : 0;
-  const rows = useMemo(() => tableRows(experiment, from, from + PAGE), [experiment, from]);
   const names = parameterNames(experiment);
+  const perPage = Math.min(MOST.steps, Math.floor(MOST.cells / names.length));
+  const [page, setPage] = useState(0);
+  const from = page < steps.length ? page - (page % perPage) : 0;
+  const rows = useMemo(() => tableRows(experiment, from, from + perPage), [experiment, from, perPage]);
   const begun = experiment.trials.length > 0;
   const largest = Math.max(...rows.map(({ result }) => result?.gain ?? 0).filter(Number.isFinite));
-  const pages = Array.from({ length: Math.ceil(steps.length / PAGE) }, (_, index) => ({
-    value: index * PAGE,
-    label: `${index * PAGE + 1} to ${Math.min((index + 1) * PAGE, steps.length)}`,
+  const pages = Array.from({ length: Math.ceil(steps.length / perPage) }, (_, index) => ({
+    value: index * perPage,
+    label: `${index * perPage + 1} to ${Math.min((index + 1) * perPage, steps.length)}`,
   }));
   return (
     <>

@@ -9,6 +9,7 @@ import { firstTrialOf, type Step } from '../../../core/study/study.ts';
 import { goOnFrom, hasOutsideResults, stepReached } from '../../../experiment/edits.ts';
 import { withRange } from '../../../experiment/range-edits.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
+import { InTurns } from '../../controls/InTurns.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
 import { TextField } from '../../controls/TextField.tsx';
 import { ParameterEditor, parentsIn } from '../../panels/editors/ParameterEditor.tsx';
@@ -72,22 +73,24 @@ export function StepForm({ step, index }: { step: Step; index: number }): ReactN
         onChange={(name) => change({ name: name.trim() || undefined })}
       />
       <RunWarning index={index} />
-      {Object.entries(step.space).map(([name, parameter]) => (
-        <ParameterEditor
-          key={name}
-          name={name}
-          parameter={parameter}
-          parents={parents}
-          widens={step.widen}
-          onChange={(changed) => editPlannedStep(index, (one) => withRange(one, name, changed))}
-          actions={[
-            {
-              label: 'Do not tune in this step',
-              run: () => editPlannedStep(index, (one) => ({ ...one, space: without(one.space, name) })),
-            },
-          ]}
-        />
-      ))}
+      <InTurns>
+        {Object.entries(step.space).map(([name, parameter]) => (
+          <ParameterEditor
+            key={name}
+            name={name}
+            parameter={parameter}
+            parents={parents}
+            widens={step.widen}
+            onChange={(changed) => editPlannedStep(index, (one) => withRange(one, name, changed))}
+            actions={[
+              {
+                label: 'Do not tune in this step',
+                run: () => editPlannedStep(index, (one) => ({ ...one, space: without(one.space, name) })),
+              },
+            ]}
+          />
+        ))}
+      </InTurns>
       {Object.keys(step.space).length === 0 && <p className="note">This step tunes nothing yet.</p>}
       <AddParameter index={index} />
       <div className="fields step-limits">

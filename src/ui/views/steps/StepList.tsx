@@ -16,6 +16,7 @@ import { LIGHTGBM_PRESET, xgboostPreset } from '../../../experiment/presets.ts';
 import { mostLeavesFor } from '../../../objectives/xgboost/datasets.ts';
 import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
+import { InTurns } from '../../controls/InTurns.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { type EditOptions, tryEdit } from '../../state/edit.ts';
@@ -128,16 +129,18 @@ export function StepList({ open, onOpen }: OpenStep): ReactNode {
   return (
     <Panel title="Steps" actions={<Menu trigger={presetButton} items={presets} />}>
       <ol className="step-list">
-        {steps.map((step, index) => (
-          <StepItem
-            key={index}
-            step={step}
-            index={index}
-            count={steps.length}
-            expanded={open === index}
-            onOpen={onOpen}
-          />
-        ))}
+        <InTurns>
+          {steps.map((step, index) => (
+            <StepItem
+              key={index}
+              step={step}
+              index={index}
+              count={steps.length}
+              expanded={open === index}
+              onOpen={onOpen}
+            />
+          ))}
+        </InTurns>
       </ol>
       <button type="button" onClick={() => append(emptyStep())}>
         <Plus size={14} /> Add a step

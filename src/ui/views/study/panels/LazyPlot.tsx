@@ -1,8 +1,9 @@
-import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import type { Trial } from '../../../../core/study/trial.ts';
 import { type Figure, withSelected } from '../../../../drawing/plot/figure.ts';
 import type { Palette } from '../../../../drawing/plot/palette.ts';
 import { explained } from '../../../controls/Explained.tsx';
+import { useInView } from '../../../controls/use-in-view.ts';
 import { Plot, usePalette } from '../../../plot/Plot.tsx';
 import { usePointer } from '../../../state/pointer.ts';
 import { useDoc } from '../../../state/store.ts';
@@ -20,25 +21,10 @@ interface LazyPlotProps {
   marksPointed?: boolean;
 }
 
-/** Undefined until the browser has said. */
-function useInView(element: HTMLElement | null): boolean | undefined {
-  const [inView, setInView] = useState<boolean>();
-  useEffect(() => {
-    if (!element) return;
-    const observer = new IntersectionObserver(
-      (entries) => setInView(entries.at(-1)?.isIntersecting ?? false),
-      { rootMargin: '150px' },
-    );
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, [element]);
-  return inView;
-}
-
 /** A plot that does no work while it is off the screen: it keeps what it last showed. */
 export function LazyPlot({ name, height, draw, minWidth, marksPointed = false }: LazyPlotProps): ReactNode {
   const [element, setElement] = useState<HTMLElement | null>(null);
-  const inView = useInView(element);
+  const inView = useInView(element, 150);
   const palette = usePalette();
   const pointed = usePointer(({ trial }) => (marksPointed ? trial : undefined));
   const marked = useDoc(({ experiment, place }) => experiment.trials[pointed ?? place.trial ?? -1]);
