@@ -19,7 +19,7 @@ const SIZES: Size[] = [
 const server = spawn(process.execPath, ['dist/cli/parzen.js', '--port', '0']);
 try {
   const origin = String((await once(server.stdout, 'data'))[0]).trim();
-  for (const size of SIZES.filter((_, i) => !process.env.ONLY || process.env.ONLY.includes(String(i)))) {
+  for (const size of SIZES) {
     const browser = await chromium.launch({ executablePath: findChromium() });
     try {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: 'block' });

@@ -58,7 +58,7 @@ test('the page runs 50,000 × 20, and sends a larger study to the command unless
   expect(tooMuchToRun(planOf({ kind: 'tpe', parameters: 20, trials: 50_000 }))).toBeUndefined();
   const larger = planOf({ kind: 'tpe', parameters: 30, trials: 100_000 });
   expect(tooMuchToRun(larger)).toMatch(
-    /about 8\d MB, and the limit is 40 MB.*"parzen run", which allows 100 MB/,
+    /about 90 MB, and the limit is 40 MB.*"parzen run", which allows 100 MB/,
   );
   expect(tooMuchToRun({ ...larger, objective: undefined })).toBeUndefined();
 });

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { seededRandom } from '../../src/core/random.ts';
-import { NumericAxis } from '../../src/core/samplers/tpe/density/axis.ts';
+import { Locations } from '../../src/core/samplers/tpe/density/locations.ts';
+import { TpeRules } from '../../src/core/samplers/tpe/rules.ts';
 import { eventful } from '../support/parzen-studies.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
 
@@ -55,13 +56,14 @@ test.each(KINDS)('%s gives the same study whether each step inherits or starts a
 });
 
 test.each(['tpe', 'frontier'])('%s reads each trial once, however often a range grows', async (kind) => {
-  const locate = vi.spyOn(NumericAxis.prototype, 'coordinateOf');
+  const [read, locate] = [vi.spyOn(TpeRules.prototype, 'read'), vi.spyOn(Locations.prototype, 'extend')];
   const steps = Array.from({ length: 40 }, (_, index) => ({
     space: { x: float(0, 1 + index), y: float(0, 1) },
     trials: 4,
     sampler: { kind },
   }));
   await run(experiment(steps), ({ x, y }) => x + y);
-  expect(locate.mock.contexts.filter(({ name }) => name === 'y')).toHaveLength(159);
-  locate.mockRestore();
+  expect(read).toHaveBeenCalledTimes(159);
+  expect(new Set(locate.mock.contexts).size).toBe(1);
+  vi.restoreAllMocks();
 });

@@ -14,6 +14,11 @@ const GROUPS = [
   { group: 'below', name: 'l' },
 ] as const;
 
+/** More would be thinner than a line, and take Plotly too long. */
+const MOST_DRAWN_BARS = 200;
+
+const hasBars = ({ bars, values }: Curves): boolean => bars && values.length <= MOST_DRAWN_BARS;
+
 function placesOf({ axis }: DecisionScene, curves: Curves): (number | null)[] {
   // A row has no width to draw a curve over.
   const lost = (value: Value): boolean => !curves.bars && Boolean(axis.log) && Number(value) <= 0;
@@ -36,7 +41,7 @@ function densityTraces(scene: DecisionScene, curves: Curves, palette: Palette): 
   });
   const main = GROUPS.map(({ group, name }): Data => {
     const [y, color] = [curves[group], palette[group]];
-    if (curves.bars)
+    if (hasBars(curves))
       return { type: 'bar', name, x, y, marker: { color: faded(color, 0.75) }, ...hover(name) };
     const line = { color, width: group === 'below' ? 3 : 2 };
     return {
@@ -53,7 +58,7 @@ function densityTraces(scene: DecisionScene, curves: Curves, palette: Palette): 
   });
   const old = ghosts
     ? GROUPS.map(({ group, name }) =>
-        ghostTrace(name, placesOf(scene, ghosts), ghosts[group], ghosts.bars, palette[group]),
+        ghostTrace(name, placesOf(scene, ghosts), ghosts[group], hasBars(ghosts), palette[group]),
       )
     : [];
   const lone = curves.kernels.length === 1;
@@ -72,7 +77,7 @@ function densityTraces(scene: DecisionScene, curves: Curves, palette: Palette): 
         x: members.flatMap(() => [...x, null]),
         y: members.flatMap(({ density }) => [...density, null]),
       };
-      const look: Trace = curves.bars
+      const look: Trace = hasBars(curves)
         ? { mode: 'markers', marker: { symbol: 'line-ew-open', size: 10, color: line.color } }
         : { mode: 'lines', line };
       return [
@@ -108,7 +113,7 @@ function ratioTraces(scene: DecisionScene, curves: Curves, palette: Palette): Da
     hoverinfo: 'text',
     marker,
   });
-  const look: Trace = curves.bars
+  const look: Trace = hasBars(curves)
     ? {
         mode: 'markers',
         marker: { symbol: 'line-ew-open', size: 26, color: palette.ratio, line: { width: 3 } },

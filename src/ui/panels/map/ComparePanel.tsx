@@ -19,6 +19,8 @@ import { useMap } from './use-map.ts';
 
 const LAYERS = (['below', 'above', 'ratio'] as const).map((value) => ({ value, label: LAYER_NAMES[value] }));
 
+const HEIGHT = 300;
+
 function useSide(kind: 'tpe' | 'optuna', layer: Layer, unseen: boolean): ReturnType<typeof useMap> {
   const { sampler } = useStep().step;
   // Both sides keep the step's own gamma and so on, so that only the rules differ.
@@ -42,7 +44,11 @@ function Side({
   return (
     <div className="stack" aria-busy={stale}>
       <h3>{SAMPLERS[kind].name}</h3>
-      <Plot name={`compare-${kind}`} figure={figure} height={300} />
+      {figure ? (
+        <Plot name={`compare-${kind}`} figure={figure} height={HEIGHT} />
+      ) : (
+        <div style={{ height: HEIGHT }} />
+      )}
       {scene?.density && (
         <p className="note">
           {explained(

@@ -1,8 +1,10 @@
 type Column = Float64Array | Int32Array;
 type Kind<C extends Column> = new (length: number) => C;
 
+const withSlack = (length: number): number => length + (length >> 4) + 32;
+
 /** A short column grows trial by trial, and a long one is more often fitted once and looked at. */
-const roomFor = (length: number): number => length + (length < 4096 ? length : length >> 4) + 32;
+const roomFor = (length: number): number => (length < 4096 ? 2 * length + 32 : withSlack(length));
 
 let lender: ColumnPool | undefined;
 
@@ -17,8 +19,8 @@ export class ColumnPool {
 
   /** Runs `work`, which has at most `length` trials. Whatever the last work made must not be read again. */
   lend<T>(length: number, work: () => T): T {
-    if (length >= this.length || 2 * length < this.length)
-      [this.length, this.columns] = [roomFor(length), []];
+    if (length >= this.length || 2 * withSlack(length) < this.length)
+      [this.length, this.columns] = [withSlack(length), []];
     this.free = [...this.columns];
     lender = this;
     try {

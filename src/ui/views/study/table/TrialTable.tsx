@@ -78,7 +78,8 @@ export function TrialTable({ set }: { set: Filtered }): ReactNode {
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
+    // Each row of a wide table takes the browser milliseconds to lay out.
+    overscan: columns.length > 50 ? 1 : 6,
     // The header takes a row's height at the top, and covers it while scrolling.
     scrollMargin: ROW_HEIGHT,
     scrollPaddingStart: ROW_HEIGHT,

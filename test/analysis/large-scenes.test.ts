@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest';
+import { curvesOf } from '../../src/analysis/scenes/curves.ts';
+import { decisionScene } from '../../src/analysis/scenes/decision-scene.ts';
+import { densityField } from '../../src/analysis/scenes/density-field.ts';
+import { explainSubject } from '../../src/analysis/scenes/explanations.ts';
+import { isLarge } from '../../src/core/cost/size.ts';
+import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
+import { explainNextIn, explainTrial } from '../../src/core/steps/explain.ts';
+import { choice, experiment, float, int, run } from '../support/studies.ts';
+
+// A long name makes a study large with few trials.
+const LONG = 'w'.repeat(12_000);
+const spaceUpTo = (high) => ({
+  x: float(0, high),
+  y: float(1e-3, 1, { log: true }),
+  n: int(0, 40),
+  c: choice('a', 'b'),
+  [LONG]: float(0, 1),
+});
+const loss = ({ x, y, n }, { number }) => (number % 50 === 7 ? 'pruned' : (x - 1.5) ** 2 + y + n / 40);
+
+const study = await run(
+  experiment([
+    { space: spaceUpTo(1), trials: 1100 },
+    { space: spaceUpTo(2), trials: 30, sampler: { kind: 'frontier' } },
+    { space: spaceUpTo(3), trials: 30, sampler: { kind: 'optuna' } },
+    { space: spaceUpTo(0.8), trials: 30 },
+  ]),
+  loss,
+);
+const CURSORS = [1189, 1185, 600, 1110, 5, 1150, 1190, 1099, 1161];
+
+test('each explanation of a large study is whole, though it is written over the last', () => {
+  expect(isLarge(study.trials)).toBe(true);
+  for (const cursor of CURSORS) {
+    const [lent, fresh] = [explainSubject(study, { cursor }), explainTrial(study, cursor)];
+    const picks = ({ decision }) => [decision.ranked, decision.models.map(({ candidates }) => candidates)];
+    expect(picks(lent)).toEqual(picks(fresh));
+    if (cursor < 1190) expect(lent.decision.suggestion).toEqual(study.trials[cursor].params);
+  }
+});
+
+test('selecting trial after trial takes no new memory for their mixtures', () => {
+  const columnsAt = (cursor) =>
+    explainSubject(study, { cursor }).decision.models[0].above.kernels.continuous.map(
+      ({ centres }) => centres,
+    );
+  const first = columnsAt(1050);
+  expect(columnsAt(900).map((column) => first.includes(column))).toEqual([true, true, true]);
+});
+
+test('its curves and their ghosts are those of explanations with memory of their own', () => {
+  const request = { cursor: 1170, parameter: 'x', curveKind: 'marginal' };
+  const curves = (explanation) => curvesOf(explanation, 'x', { kind: 'marginal', through: {} });
+  const before = { ...study, trials: study.trials.slice(0, 1160) };
+  expect(decisionScene(study, request)).toMatchObject({
+    curves: curves(explainTrial(study, 1170)),
+    ghosts: curves(explainNextIn(before, 2)),
+  });
+  const sampler = { ...SAMPLER_DEFAULTS.tpe, kernelWidth: 3 };
+  const viewed = { ...study, steps: study.steps.with(3, { ...study.steps[3], sampler }) };
+  expect(decisionScene(study, { ...request, sampler })).toMatchObject({
+    curves: curves(explainTrial(viewed, 1170)),
+    ghosts: curves(explainTrial(study, 1170)),
+  });
+});
+
+test('a ghost is worked out once for a whole run, and again when an earlier trial changes', () => {
+  const ghostsOf = (trials) =>
+    decisionScene({ ...study, trials }, { cursor: trials.length, parameter: 'x', curveKind: 'marginal' })
+      .ghosts;
+  const first = ghostsOf(study.trials.slice(0, 1170));
+  expect(ghostsOf(study.trials.slice(0, 1180))).toBe(first);
+  const corrected = study.trials.with(3, { ...study.trials[3], values: [-1] });
+  expect(ghostsOf(corrected).below).not.toEqual(first.below);
+});
+
+test.each([
+  ['one model', 1099, ['x', 'y']],
+  ['a grid and choices', 1099, ['n', 'c']],
+  ['separate models', 1150, ['x', 'y']],
+])('the map of over a thousand kernels is the sampler’s own density: %s', (_, cursor, names) => {
+  const explanation = explainTrial(study, cursor);
+  const { x, y, z } = densityField(explanation, names, 'above');
+  const densityAt = (point) =>
+    Math.exp(explanation.decision.models.reduce((sum, { above }) => sum + above.logDensity(point), 0));
+  const misses = z.flatMap((row, down) =>
+    row.map((density, along) => density / densityAt({ [names[0]]: x[along], [names[1]]: y[down] }) - 1),
+  );
+  expect(Math.max(...misses.map(Math.abs))).toBeLessThan(1e-7);
+});
