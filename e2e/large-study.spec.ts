@@ -14,20 +14,21 @@ const SLOWLY = { timeout: 120_000 };
 
 test.describe.configure({ timeout: 300_000 });
 
-test.beforeEach(async ({ page }) => {
+async function openLarge(page) {
   await page.goto(`./${LINK}`);
   const next = page.getByText(/Next: trial 18,?010/);
   await expect(button(page, 'Replay').or(next)).toBeVisible(SLOWLY);
   if (await button(page, 'Replay').isVisible()) await button(page, 'Replay').click();
   await expect(next).toBeVisible(SLOWLY);
   await settled(page);
-});
+}
 
 const workersOf = (page, kind) => page.workers().filter((worker) => worker.url().includes(`/${kind}.worker`));
 
 test('a large study keeps its link through an edit, and after a run Share makes it again', async ({
   page,
 }) => {
+  await openLarge(page);
   await page.getByRole('slider', { name: 'Trial', exact: true }).fill('18005');
   await expectAddress(page, { place: { trial: 18_005 }, runs: [{ replay: 18_000 }, { replay: 10 }] });
   await page.getByRole('slider', { name: 'Trial', exact: true }).fill('18010');
@@ -51,9 +52,25 @@ test('a large study keeps its link through an edit, and after a run Share makes 
   expect(shared.digest).toBe(payloadOf(parzenOn(ran, 'convert', '--to', 'link')).digest);
 });
 
+test('where storage is full, the address bar gets its link without Share', async ({
+  page,
+  context,
+  baseURL,
+}) => {
+  const devtools = await context.newCDPSession(page);
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL).origin, quotaSize: 1 });
+  await openLarge(page);
+  await page.getByLabel('Trials', { exact: true }).fill('5');
+  await page.keyboard.press('Enter');
+  await runButton(page).click();
+  await expect(page.getByText(/Not saving: this browser's storage is full/)).toBeVisible(SLOWLY);
+  await expect(() => expectAddress(page, { runs: [{ replay: 18_000 }, { replay: 15 }] })).toPass(SLOWLY);
+});
+
 test('only the view on show has a worker with a large study, and the other is whole on return', async ({
   page,
 }) => {
+  await openLarge(page);
   const curve = await trace(page, 'densities', 'g');
   const goTo = (view) => page.getByRole('navigation').getByText(view, { exact: true }).click();
   await goTo('Study');
@@ -76,6 +93,7 @@ test('only the view on show has a worker with a large study, and the other is wh
 });
 
 test('its exports come in pieces, and have every trial once', async ({ page }) => {
+  await openLarge(page);
   const { trials } = await shown(page);
   expect(trials.map(({ number }) => number)).toEqual([...Array(18_010).keys()]);
   const rows = (await exported(page, 'CSV')).text.split('\n');

@@ -28,8 +28,8 @@ function ghostOf(
   [name, kind]: Along,
   explain: () => Explanation,
 ): Ghost {
-  const { trials, seed, directions, defaults, steps } = basis;
-  const key = JSON.stringify([number, name, kind, seed, directions, defaults, steps]);
+  const { trials, seed, directions, defaults, steps, budget } = basis;
+  const key = JSON.stringify([number, name, kind, seed, directions, defaults, steps, budget]);
   if (last?.key === key && isSameList(last.trials, trials)) return last.ghost;
   const explanation = explain();
   const { stage, decision } = explanation;

@@ -4,6 +4,7 @@ import type { Experiment } from '../../../experiment/experiment.ts';
 import { lessonFragment, placeSchema } from '../../../experiment/place.ts';
 import { plotly } from '../../plot/draw.ts';
 import type { Doc } from '../../state/doc.ts';
+import { useSaving } from '../../state/storage/autosave.ts';
 import { useDoc } from '../../state/store.ts';
 import { Killed } from '../../state/workers/bridge.ts';
 import { askForLink, isQuickToLink } from '../../state/workers/link.ts';
@@ -55,8 +56,9 @@ async function fragmentFor({
   if (follows)
     return follows.chosen === undefined ? SERVED : `${SERVED}.${encodeURIComponent(follows.chosen)}`;
   if (place.view === 'lessons' && place.lesson) return lessonFragment(place.lesson);
-  // Checking a large study takes as long as running it did, so that waits for Share. Storage has it meanwhile.
-  if (keeping !== 'no' && !isQuickToLink(experiment)) return undefined;
+  // Checking a large study takes as long as running it did, so that waits for Share if storage has it.
+  const isStored = keeping !== 'no' && useSaving.getState().problem === undefined;
+  if (isStored && !isQuickToLink(experiment)) return undefined;
   if (experiment === tooLong) return undefined;
   try {
     const link = await askForLink(experiment, { ...place, embed: undefined });
@@ -111,6 +113,7 @@ function track(): void {
 
 export function keepAddress(): void {
   useDoc.subscribe(track);
+  useSaving.subscribe(({ problem }) => problem && schedule());
   // The link worker's code is not to be fetched at the cost of the first plot.
   void Promise.allSettled([plotly]).then(() => {
     busy = false;

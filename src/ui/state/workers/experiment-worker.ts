@@ -14,6 +14,7 @@ export class ExperimentWorker<Api extends Mirroring> extends WorkerBridge<Api> {
   private sent?: Experiment;
   private queue: Promise<unknown> = Promise.resolve();
   private kills = 0;
+  private isAboutLarge = false;
 
   /** `lighten` leaves out of a trial what this worker never reads. */
   constructor(
@@ -31,6 +32,7 @@ export class ExperimentWorker<Api extends Mirroring> extends WorkerBridge<Api> {
   /** Questions are answered one at a time, each about its own experiment. */
   about<T>(experiment: Experiment, ask: Question<Api, T>): Promise<T> {
     const { kills } = this;
+    this.isAboutLarge = isLarge(experiment.trials);
     const answer = this.queue.then(async () => {
       if (kills !== this.kills) throw new Killed('The computation was stopped.');
       await this.send(experiment);
@@ -47,7 +49,7 @@ export class ExperimentWorker<Api extends Mirroring> extends WorkerBridge<Api> {
 
   /** Nobody waits for its answers any more, so a large copy is freed at once. */
   leave(): void {
-    if (this.hasLargeCopy()) this.kill();
+    if (this.isAboutLarge) this.kill();
   }
 
   override kill(reason?: Error): void {
@@ -56,12 +58,8 @@ export class ExperimentWorker<Api extends Mirroring> extends WorkerBridge<Api> {
     super.kill(reason);
   }
 
-  private hasLargeCopy(): boolean {
-    return this.sent !== undefined && isLarge(this.sent.trials);
-  }
-
   private freeLargeCopy(): void {
-    if (this.busy || !this.hasLargeCopy()) return;
+    if (this.busy || !this.sent || !isLarge(this.sent.trials)) return;
     this.sent = undefined;
     super.kill();
   }

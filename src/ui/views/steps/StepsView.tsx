@@ -1,10 +1,11 @@
-import { type ReactNode, useCallback } from 'react';
+import { type ReactNode, useCallback, useEffect } from 'react';
 import { Panel } from '../../controls/Panel.tsx';
 import ResultsPanel from '../../panels/by-hand/ResultsPanel.tsx';
 import { MapPanel } from '../../panels/map/MapPanel.tsx';
 import { ModelResultsSlot } from '../../panels/objective/ModelResultsSlot.tsx';
 import { ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
 import { setPlace, useDoc, usePlace } from '../../state/store.ts';
+import { decisionWorker } from '../../state/workers/workbench.ts';
 import { CompareButton, Comparison, useComparison } from './Comparison.tsx';
 import { BudgetFields, DefaultsTable } from './PlanSettings.tsx';
 import { PlanTable } from './PlanTable.tsx';
@@ -54,5 +55,6 @@ function Plan(): ReactNode {
 }
 
 export function StepsView(): ReactNode {
+  useEffect(() => () => decisionWorker.leave(), []);
   return <Plan key={useDoc((state) => state.opening)} />;
 }
