@@ -11,6 +11,7 @@ import { printHead, printRow } from './table.ts';
 
 const SIZES: Size[] = [
   { trials: 50_000, parameters: 20 },
+  { trials: 50_000, parameters: 20, imported: true },
   { trials: 99_900, parameters: 11 },
   { trials: 7000, parameters: 200 },
   { trials: 125, parameters: 2, epochs: 10_000 },
@@ -24,10 +25,10 @@ try {
     try {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: 'block' });
       page.setDefaultTimeout(60_000);
-      const { trials, parameters, epochs } = size;
+      const { trials, parameters, epochs, imported } = size;
       console.log();
       printHead(
-        `${formatCount(trials)} × ${parameters}${epochs ? ` × ${formatCount(epochs)} epochs` : ''}`,
+        `${formatCount(trials)} × ${parameters}${epochs ? ` × ${formatCount(epochs)} epochs` : ''}${imported ? ', imported' : ''}`,
         'Wait (median)',
         'Slowest',
         'Longest task',

@@ -1,11 +1,17 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { linkOf } from '../../e2e/sharing/command.ts';
 import { button, runButton } from '../../e2e/sharing/page.ts';
+import { seededRandom } from '../../src/core/random.ts';
 
 export interface Size {
   trials: number;
   parameters: number;
   epochs?: number;
+  /** It comes as Optuna's CSV, and not as a link. */
+  imported?: boolean;
 }
 
 type Job = [name: string, work: (round: number) => Promise<unknown>, rounds?: number];
@@ -26,6 +32,16 @@ function linkWith({ trials, parameters, epochs }: Size): string {
   return linkOf({ experiment: { version: 1, objective: { formula, epochs }, steps }, runs });
 }
 
+function csvWith({ trials, parameters }: Size): Buffer {
+  const random = seededRandom('table');
+  const names = Array.from({ length: parameters }, (_, index) => `params_x${index}`);
+  const rows = Array.from({ length: trials }, (_, number) => {
+    const point = names.map(() => 10 * random() - 5);
+    return [number, point.reduce((sum, x) => sum + x * x, 0), ...point, 'COMPLETE'];
+  });
+  return Buffer.from([['number', 'value_loss', ...names, 'state'], ...rows].join('\n'));
+}
+
 /** What a user does with a large study, in order. Each job ends when the page is idle. */
 export function visitOf(page: Page, origin: string, size: Size): Job[] {
   const idle = () =>
@@ -36,13 +52,29 @@ export function visitOf(page: Page, origin: string, size: Size): Job[] {
     page.getByRole('slider', { name: 'Trial', exact: true }).fill(String(number)).then(idle);
   const goTo = (view: string) =>
     page.getByRole('navigation').getByText(view, { exact: true }).click().then(shown);
-  const files = new Map<string, string>();
   const exported = async (form: string) => {
     await button(page, 'Export').click();
     const saving = page.waitForEvent('download');
     await page.getByRole('menuitem', { name: form }).click();
-    files.set(form, await (await saving).path());
+    await (await saving).path();
   };
+  const selecting: Job = [
+    'Select a trial',
+    (round) => select(size.trials - 1 - ((137 * (round + 1)) % tpeTrialsOf(size.trials))),
+    SELECTIONS,
+  ];
+  const openTable = async () => {
+    const file = join(mkdtempSync(join(tmpdir(), 'parzen-')), 'trials.csv');
+    writeFileSync(file, csvWith(size));
+    await page.goto(origin).then(shown);
+    await page.locator('input[type=file]').first().setInputFiles(file);
+    await button(page, 'Confirm and open').click();
+    await page.locator('.study').waitFor().then(shown);
+    await page.keyboard.press('Escape');
+    rmSync(dirname(file), { recursive: true });
+  };
+  if (size.imported)
+    return [['Open it, in Study', openTable], ['Go to Explore', () => goTo('Explore')], selecting];
   return [
     [
       'Replay the link',
@@ -53,11 +85,7 @@ export function visitOf(page: Page, origin: string, size: Size): Job[] {
         await shown();
       },
     ],
-    [
-      'Select a trial',
-      (round) => select(size.trials - 1 - ((137 * (round + 1)) % tpeTrialsOf(size.trials))),
-      SELECTIONS,
-    ],
+    selecting,
     [
       'Drag a wall',
       async () => {

@@ -21,6 +21,8 @@ export interface FittedField {
   remoteness: number[][];
   /** Drawn as cells, not as smooth contours. */
   discrete: boolean;
+  /** Whether an axis is a log one. */
+  log: boolean;
   /** The results of the modelled trials in the order of their ranks; undefined for those that did not complete. */
   results: (number | undefined)[];
 }
@@ -53,7 +55,11 @@ function modelled(placed: readonly Placed[], axes: readonly Axis[]): Placed[] {
   const parts = new Map<number, Placed>();
   for (const each of placed) parts.set(partOn(0, each.x) * LIMITS.trials + partOn(1, each.y), each);
   const spread = [...parts.values()];
-  const best = sortedBy(placed, ({ loss }) => loss).slice(0, MOST_BEST);
+  const bar = new Float64Array(placed.length).map((_, index) => placed[index].loss).sort()[MOST_BEST - 1];
+  const best = sortedBy(
+    placed.filter(({ loss }) => loss <= bar),
+    ({ loss }) => loss,
+  ).slice(0, MOST_BEST);
   const rest = evenSample(placed, Math.max(MOST_SPREAD - spread.length, 1));
   return [...new Set([...evenSample(spread, MOST_SPREAD), ...rest, ...best])];
 }
@@ -106,6 +112,7 @@ export function fittedField(
     goodness: across((point) => process.predict(point).mean),
     remoteness: across((point) => (gapTo(point) - NEAR) / (FAR - NEAR)),
     discrete: axes.some(({ choices }) => choices),
+    log: axes.some(({ log }) => log),
     results: rows.map(({ trial, loss }) => (trial.state === 'complete' ? sign * loss : undefined)),
   };
 }

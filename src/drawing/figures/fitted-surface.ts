@@ -10,13 +10,14 @@ const TICKS = [0.03, 0.25, 0.5, 0.75, 0.97];
 
 /** The surface, and over it a veil in the page's colour. Poor ground has a colour too, so that blank means unknown. */
 export function fittedTraces(field: FittedField, palette: Palette, hasKey = false): Data[] {
-  const { x, y, goodness, remoteness, discrete, results } = field;
+  const { x, y, goodness, remoteness, discrete, log, results } = field;
   const keyAt = (share: number): string => {
     const result = results[Math.round(share * (results.length - 1))];
     return result === undefined ? 'unfinished' : formatNumber(result, 3);
   };
   const common = { x, y, zmin: 0, zmax: 1, hoverinfo: 'skip' } as const;
-  const zsmooth = discrete ? false : 'best';
+  // `best` colours every pixel in JavaScript, but Plotly has no `fast` for a log axis.
+  const zsmooth = discrete ? false : log ? 'best' : 'fast';
   const colorscale: [number, string][] = [
     [0, palette.wash.above],
     [0.65, palette.goodness[1][1]],

@@ -1,5 +1,4 @@
 import pow from '@stdlib/math-base-special-pow';
-import { own } from '../../records.ts';
 import { contains, sameRange } from '../../space/parameter.ts';
 import type { Stage } from '../../steps/stage.ts';
 import type { Trial } from '../../study/trial.ts';
@@ -55,9 +54,7 @@ export function optunaRules(stage: Stage, { multivariate, bandwidth }: OptunaOpt
   const isSeen = (trial: Trial): boolean => stage.step.history === 'all' || trial.step === stage.index;
   const ranges = Object.entries(stage.space);
   const isOutOfRange = ({ params }: Trial): boolean =>
-    ranges.some(
-      ([name, parameter]) => Object.hasOwn(params, name) && !contains(parameter, own(params, name)),
-    );
+    ranges.some(([name, parameter]) => !contains(parameter, params[name]) && Object.hasOwn(params, name));
   const isVersion4 = bandwidth === 'scott';
   return {
     read: (trial) => (isSeen(trial) ? { params: trial.params, outOfRange: isOutOfRange(trial) } : undefined),

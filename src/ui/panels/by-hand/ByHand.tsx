@@ -1,7 +1,7 @@
-import { type MouseEvent, type ReactNode, useCallback, useRef, useState } from 'react';
+import { type MouseEvent, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
 import { formatValue } from '../../../core/format.ts';
 import type { Outcome } from '../../../core/steps/evaluate.ts';
-import { isOverBudget } from '../../../core/steps/schedule.ts';
+import { hasTrialsToRun, isOverBudget } from '../../../core/steps/schedule.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { isSameSearch, withLabelsOf } from '../../../experiment/compare.ts';
 import { trialsLeft, withRoomFor } from '../../../experiment/edits.ts';
@@ -119,11 +119,15 @@ export function ByHand(): ReactNode {
   const experiment = useDoc((state) => state.experiment);
   const isFollowed = useDoc(isFollowing);
   const { data, error, stale } = useLatest(
-    useCallback(
-      async () => ({ asked: experiment, ...(await worker.about(experiment, (api) => api.takeTurn())) }),
-      [experiment],
-    ),
+    useCallback(async () => {
+      // An imported study is mostly only looked at, and may be large.
+      const turn = hasTrialsToRun(experiment)
+        ? await worker.about(experiment, (api) => api.takeTurn())
+        : undefined;
+      return { asked: experiment, next: turn?.next };
+    }, [experiment]),
   );
+  useEffect(() => () => worker.release(), []);
   const needed = stillNeeded(experiment);
   if (needed) return <p className="note">No suggestion: {needed}.</p>;
   if (error) return <ProblemText problem={inPageWords(error)} />;

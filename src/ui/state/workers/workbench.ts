@@ -25,7 +25,9 @@ export const sideWorkerFor = ({ trials }: Experiment): ExperimentWorker<Workbenc
   isLarge(trials) ? decisionWorker : mapWorker;
 
 // A decision in a huge study can take a long time, and the next experiment should not wait for it.
-useDoc.subscribe(({ opening }, before) => {
+useDoc.subscribe(({ opening, experiment }, before) => {
   if (opening === before.opening) return;
   for (const worker of [decisionWorker, mapWorker]) if (worker.busy) worker.kill();
+  // A large study needs the memory of those that it does not use.
+  if (isLarge(experiment.trials)) for (const worker of [runWorker, mapWorker]) worker.kill();
 });
