@@ -1,3 +1,4 @@
+import { inviteCollection } from '../../core/cost/garbage.ts';
 import { isLarge } from '../../core/cost/size.ts';
 import { perObject } from '../../core/records.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
@@ -29,6 +30,7 @@ export function remembered(study: Study, key: string, explain: () => Explanation
   if (large?.explanation && large.study === study && large.key === key) return large.explanation;
   const pool = large?.pool ?? new ColumnPool();
   large = { pool };
+  inviteCollection(study.trials);
   const explanation = pool.lend(study.trials.length, explain);
   large = { pool, study, key, explanation };
   return explanation;

@@ -1,3 +1,4 @@
+import { inviteCollection } from '../../core/cost/garbage.ts';
 import { turnGiver } from '../../core/steps/turns.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { jsonPieces } from '../../experiment/file.ts';
@@ -8,7 +9,7 @@ const KEEP_MS = 60_000;
 
 /** Saves the pieces of a text under a name made from the experiment's title. The page has turns between them. */
 export async function download(
-  { title = '' }: Experiment,
+  { title = '', trials }: Experiment,
   extension: string,
   pieces: Iterable<string>,
 ): Promise<void> {
@@ -17,6 +18,7 @@ export async function download(
   for (const piece of pieces) {
     // The browser keeps a blob outside the page's memory.
     parts.push(new Blob([piece]));
+    inviteCollection(trials);
     await giveTurn();
   }
   const words = title.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? ['experiment'];

@@ -1,4 +1,5 @@
 import type { Remote } from 'comlink';
+import { inviteCollection } from '../../../core/cost/garbage.ts';
 import { inBatches, isLarge } from '../../../core/cost/size.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
@@ -33,6 +34,7 @@ export class ExperimentWorker<Api extends Mirroring> extends WorkerBridge<Api> {
   about<T>(experiment: Experiment, ask: Question<Api, T>): Promise<T> {
     const { kills } = this;
     this.isAboutLarge = isLarge(experiment.trials);
+    inviteCollection(experiment.trials);
     const answer = this.queue.then(async () => {
       if (kills !== this.kills) throw new Killed('The computation was stopped.');
       await this.send(experiment);
