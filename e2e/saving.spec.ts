@@ -196,6 +196,17 @@ test('with storage full, the page says so, and saves again once there is room', 
   await expect(page.getByText(/Not saving/)).toHaveCount(0);
 });
 
+test('a reload that crosses a rewrite of the address still shows the last edit', async ({ page }) => {
+  const link = replayOf(planOf('Crossed'));
+  await visit(page, link);
+  await setHigh(page, 'x', 2);
+  // What Chromium leaves the new page with.
+  await page.addInitScript((old) => history.replaceState(null, '', old), link);
+  await page.reload();
+  await settled(page);
+  expect(highOf(await shown(page))).toBe(2);
+});
+
 test('a render error leaves a way to download the experiment, and a way back', async ({ page }) => {
   await visit(page, replayOf(planOf('Crash')));
   await setHigh(page, 'x', 2);

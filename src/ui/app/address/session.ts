@@ -8,6 +8,7 @@ import { docOf, load } from '../../state/storage/saved.ts';
 import { docWithId, firstExample, open, useDoc } from '../../state/store.ts';
 import { currentVisit, holdAddress, keepAddress, SAVED_PREFIX, SERVED, useAddress } from './address.ts';
 import { abandonReplay, openLinkText, reportBadLink } from './open-link.ts';
+import { keepHistoryState } from './reload.ts';
 
 /** Counts the browser's moves, so that a slow one does not land on top of a later one. */
 let moves = 0;
@@ -66,6 +67,7 @@ function isAtRisk(): boolean {
 }
 
 export async function startSession(): Promise<void> {
+  keepHistoryState();
   const reloaded = await takeOver();
   startAutosave();
   keepAddress();
