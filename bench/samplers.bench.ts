@@ -17,8 +17,6 @@ import { printHead, printRow } from './table.ts';
 const ROWS: { job: Job; warmUps: number; repeats: number; withOptuna?: boolean }[] = [
   { job: { parameters: 2, trials: 200 }, warmUps: 30, repeats: 31, withOptuna: true },
   { job: { parameters: 10, trials: 1000 }, warmUps: 2, repeats: 5, withOptuna: true },
-  // Compiling goes on for a dozen such runs.
-  { job: { parameters: 10, trials: 1000 }, warmUps: 20, repeats: 5 },
   { job: { parameters: 40, trials: 1000 }, warmUps: 2, repeats: 5 },
   { job: { parameters: 10, trials: 10_000 }, warmUps: 0, repeats: 1 },
 ];
