@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../../core/errors.ts';
+import { useGesture } from '../gesture.ts';
 import { Killed } from './bridge.ts';
 
 export interface Answer<T> {
@@ -18,7 +19,7 @@ type Question<T> = (() => Promise<T>) | undefined;
  */
 export function useLatest<T>(ask: Question<T>): Answer<T> {
   const [answer, setAnswer] = useState<{ data?: T; error?: string; question?: Question<T> }>({});
-  const asking = useRef<{ wanted: Question<T>; busy: boolean }>({ wanted: undefined, busy: false });
+  const asking = useRef<{ wanted: Question<T>; busy: boolean; shown?: Promise<unknown> }>({ wanted: undefined, busy: false });
 
   useEffect(() => {
     const state = asking.current;
@@ -29,7 +30,11 @@ export function useLatest<T>(ask: Question<T>): Answer<T> {
         const asked = question;
         state.wanted = undefined;
         try {
-          setAnswer({ data: await asked(), question: asked });
+          const data = await asked();
+          // In a gesture each answer gets a frame. Of two in one frame, the first would be painted and never seen.
+          await state.shown;
+          setAnswer({ data, question: asked });
+          state.shown = useGesture.getState().moving ? new Promise(requestAnimationFrame) : undefined;
         } catch (error) {
           if (!state.wanted && !(error instanceof Killed))
             setAnswer(({ data }) => ({ data, error: messageOf(error), question: asked }));
