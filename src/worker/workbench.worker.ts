@@ -3,6 +3,7 @@ import { boundFindings } from '../analysis/findings/findings.ts';
 import { decisionScene, type SceneRequest } from '../analysis/scenes/decision-scene.ts';
 import type { Subject } from '../analysis/scenes/explanations.ts';
 import { type MapChoice, mapScene, thumbnails } from '../analysis/scenes/map-scene.ts';
+import type { Situation } from '../analysis/scenes/situation.ts';
 import { fetchLandscape } from '../objectives/registry.ts';
 import { current, sync } from './mirror.ts';
 import { run, stopRun } from './runner.ts';
@@ -17,10 +18,10 @@ const api = {
       .filter(({ mend }) => mend)
       .map(({ parameter, side }) => ({ parameter, side })),
   decisionScene: (request: SceneRequest) => decisionScene(current(), request),
-  async mapScene(subject: Subject, choice: MapChoice) {
+  async mapScene(subject: Subject, choice: MapChoice, known?: Situation) {
     const experiment = current();
     await fetchLandscape(experiment);
-    return mapScene(experiment, subject, choice);
+    return mapScene(experiment, subject, choice, known);
   },
 };
 

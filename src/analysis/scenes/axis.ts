@@ -1,6 +1,7 @@
 import { formatValue } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { clamp } from '../../core/maths.ts';
+import { recent } from '../../core/recent.ts';
 import { own, perObject } from '../../core/records.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
 import { type NumericParameter, type Parameter, spacingOf, type Value } from '../../core/space/parameter.ts';
@@ -8,7 +9,6 @@ import { bestTrial } from '../../core/study/best.ts';
 import type { Study } from '../../core/study/study.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
 import { type Extent, valueAt } from '../extent.ts';
-import { recent } from '../recent.ts';
 import { extent, extremesOf } from '../statistics.ts';
 
 /** A strip at the edge of a plot, for a value that has no place on its line of numbers. */

@@ -1,4 +1,3 @@
-import type { Decision } from '../../core/samplers/registry.ts';
 import type { Explanation } from '../../core/steps/explain.ts';
 import { moveAhead, type Widening } from '../../core/steps/widening.ts';
 import { parameterNames, type Study } from '../../core/study/study.ts';
@@ -32,7 +31,6 @@ export interface SceneRequest extends Subject, Look {
 /** One decision along one parameter, as plain data. */
 export interface DecisionScene extends Situation, Pick<Cast, 'excluded'>, Look {
   axis: Axis;
-  form: Decision['form'];
   /** A scene has one of `tpe`, `gp`, `climb` and `reason`, by the form of its decision. */
   tpe?: TpeStory;
   gp?: GpStory;
@@ -72,14 +70,13 @@ function telling(
 
 /** The scene without its curves, which is all that words need. */
 export function sceneOf(study: Study, explanation: Explanation, parameter?: string): DecisionScene {
-  const { decision, stage } = explanation;
+  const { stage } = explanation;
   const names = namesToDraw(study, stage.index);
   const name = names.find((known) => known === parameter) ?? names[0] ?? '';
   return {
     ...situationOf(study, explanation),
     excluded: castOf(explanation).excluded,
     axis: sceneAxis(study, name),
-    form: decision.form,
     moves:
       explanation.number < study.trials.length
         ? undefined

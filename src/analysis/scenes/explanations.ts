@@ -1,5 +1,6 @@
 import { inviteCollection } from '../../core/cost/garbage.ts';
 import { isLarge } from '../../core/cost/size.ts';
+import { recent } from '../../core/recent.ts';
 import { perObject } from '../../core/records.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
 import type { Decision } from '../../core/samplers/registry.ts';
@@ -8,7 +9,6 @@ import { ColumnPool } from '../../core/samplers/tpe/density/columns.ts';
 import { type Explanation, explainNextIn, explainTrial } from '../../core/steps/explain.ts';
 import type { Study } from '../../core/study/study.ts';
 import { stepAt } from '../../experiment/edits.ts';
-import { recent } from '../recent.ts';
 
 /** The decision to look at: trial `cursor`'s, optionally as another sampler would have made it. */
 export interface Subject {

@@ -1,3 +1,4 @@
+import { recent } from '../../core/recent.ts';
 import { own } from '../../core/records.ts';
 import {
   type Parameter,
@@ -6,6 +7,7 @@ import {
   spacingOf,
   type Value,
 } from '../../core/space/parameter.ts';
+import { parameterNames } from '../../core/study/study.ts';
 import { signOf, violationOf } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { landscapeOf } from '../../objectives/registry.ts';
@@ -52,35 +54,41 @@ export function goodnessOf(losses: (number | null)[][]): (number | null)[][] {
   return losses.map((row) => row.map((loss) => (loss === null ? null : (ranks.get(loss) ?? 0) ** 3)));
 }
 
+// It holds still through most of a drag or a scrub.
+const lastField = recent<ObjectiveField>(1);
+
 /** The formula without its noise, with the other parameters at `others`. Undefined without a formula. */
 export function objectiveField(
   experiment: Experiment,
   axes: [Axis, Axis],
   others: Params,
 ): ObjectiveField | undefined {
-  const { directions, steps } = experiment;
+  const { objective, constraints, directions, steps } = experiment;
   const evaluate = landscapeOf(experiment);
   if (!evaluate) return undefined;
   const [x, y] = axes.map((axis) =>
     valuesAcross(axis, steps.flatMap((step) => own(step.space, axis.name) ?? []).at(-1)),
   );
-  const points = y.values.map((b) =>
-    x.values.map((a) => evaluate({ ...others, [axes[0].name]: a, [axes[1].name]: b })),
-  );
-  const z = points.map((row) => row.map((point) => point?.values[0] ?? null));
-  const broken = points.some((row) => row.some((point) => point && violationOf(point) > 0));
-  return {
-    x: x.values,
-    y: y.values,
-    z,
-    discrete: x.discrete || y.discrete,
-    goodness: goodnessOf(
-      z.map((row) => row.map((value) => (value === null ? null : signOf(directions[0]) * value))),
-    ),
-    violation: broken
-      ? points.map((row) => row.map((point) => (point ? Math.max(...point.constraints) : null)))
-      : undefined,
-  };
+  const names = [...axes.map(({ name }) => name), ...parameterNames(experiment)];
+  return lastField(JSON.stringify([objective, constraints, directions, names, x, y, others]), () => {
+    const points = y.values.map((b) =>
+      x.values.map((a) => evaluate({ ...others, [axes[0].name]: a, [axes[1].name]: b })),
+    );
+    const z = points.map((row) => row.map((point) => point?.values[0] ?? null));
+    const broken = points.some((row) => row.some((point) => point && violationOf(point) > 0));
+    return {
+      x: x.values,
+      y: y.values,
+      z,
+      discrete: x.discrete || y.discrete,
+      goodness: goodnessOf(
+        z.map((row) => row.map((value) => (value === null ? null : signOf(directions[0]) * value))),
+      ),
+      violation: broken
+        ? points.map((row) => row.map((point) => (point ? Math.max(...point.constraints) : null)))
+        : undefined,
+    };
+  });
 }
 
 export interface ObjectiveLine {

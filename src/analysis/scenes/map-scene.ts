@@ -31,10 +31,10 @@ export interface MapScene extends Situation {
   fitted?: FittedField;
   /** The layer, where it comes from the sampler's model. */
   density?: Field;
-  /** Whether one model has both parameters. */
-  joint: boolean;
+  /** With a layer from the model: whether one model has both parameters. */
+  joint?: boolean;
   /** Those of the two that stock Optuna has left out of its joint model. */
-  independent: string[];
+  independent?: string[];
   /** Where the objective is drawn, for the parameters that are not on an axis. */
   others: Params;
   optimum?: Params;
@@ -65,35 +65,35 @@ function pointToDraw(experiment: Experiment, situation: Situation): Params {
   return { ...middles, ...experiment.defaults, ...here, ...situation.held };
 }
 
-function modelField(
+function modelLayer(
   explanation: Explanation,
   situation: Situation,
   names: [string, string],
-  layer: Layer,
-): Field | undefined {
+  layer: Exclude<Layer, 'objective' | 'fitted'>,
+): Pick<MapScene, 'density' | 'joint' | 'independent'> {
   const { stage, decision } = explanation;
-  switch (layer) {
-    case 'objective':
-    case 'fitted':
-      return undefined;
-    case 'below':
-    case 'above':
-    case 'ratio':
-      return densityField(explanation, names, layer);
-    default:
-      return decision.form === 'gp'
-        ? gpField(stage, decision, names, layer, slicePoint(situation))
-        : undefined;
-  }
+  if (layer === 'below' || layer === 'above' || layer === 'ratio')
+    return {
+      density: densityField(explanation, names, layer),
+      joint: modelWith(decision, names[0])?.names.includes(names[1]),
+      independent: names.filter((name) => modelWith(decision, name)?.role === 'independent'),
+    };
+  return decision.form === 'gp'
+    ? { density: gpField(stage, decision, names, layer, slicePoint(situation)) }
+    : {};
 }
 
-/** Undefined when there are fewer than two parameters. */
-export function mapScene(experiment: Experiment, subject: Subject, choice: MapChoice): MapScene | undefined {
+/** Undefined when there are fewer than two parameters. With its situation `known`, most maps need no explanation. */
+export function mapScene(
+  experiment: Experiment,
+  subject: Subject,
+  choice: MapChoice,
+  known?: Situation,
+): MapScene | undefined {
   const names = mapNames(experiment, choice);
   if (!names) return undefined;
-  const explanation = explainSubject(experiment, subject);
-  const { decision } = explanation;
-  const situation = situationOf(experiment, explanation);
+  const explanation = (): Explanation => explainSubject(experiment, subject);
+  const situation = known ?? situationOf(experiment, explanation());
   const axes: [Axis, Axis] = [sceneAxis(experiment, names[0]), sceneAxis(experiment, names[1])];
   const others = Object.fromEntries(
     Object.entries(pointToDraw(experiment, situation)).filter(([name]) => !names.includes(name)),
@@ -105,8 +105,8 @@ export function mapScene(experiment: Experiment, subject: Subject, choice: MapCh
   const layers: Layer[] = [
     ...(objective ? (['objective'] as const) : []),
     ...(fitted ? (['fitted'] as const) : []),
-    ...(decision.form === 'parzen' ? (['below', 'above', 'ratio'] as const) : []),
-    ...(decision.form === 'gp' ? GP_LAYERS : []),
+    ...(situation.form === 'parzen' ? (['below', 'above', 'ratio'] as const) : []),
+    ...(situation.form === 'gp' ? GP_LAYERS : []),
   ];
   const layer = layers.find((offered) => offered === choice.layer) ?? layers.at(0);
   return {
@@ -120,9 +120,10 @@ export function mapScene(experiment: Experiment, subject: Subject, choice: MapCh
     layer,
     objective,
     fitted,
-    density: layer && modelField(explanation, situation, names, layer),
-    joint: modelWith(decision, names[0])?.names.includes(names[1]) ?? false,
-    independent: names.filter((name) => modelWith(decision, name)?.role === 'independent'),
+    ...(layer &&
+      layer !== 'objective' &&
+      layer !== 'fitted' &&
+      modelLayer(explanation(), situation, names, layer)),
     others,
     stepwise:
       !situation.climb &&

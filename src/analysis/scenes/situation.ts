@@ -1,6 +1,7 @@
 import { own } from '../../core/records.ts';
 import type { ClimbDecision } from '../../core/samplers/hill-climb/decision.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
+import type { Decision } from '../../core/samplers/registry.ts';
 import type { Suggestion } from '../../core/samplers/sampler.ts';
 import { type Parameter, type Params, type Space, sameRange } from '../../core/space/parameter.ts';
 import type { Explanation } from '../../core/steps/explain.ts';
@@ -14,6 +15,7 @@ export interface Situation extends Omit<Cast, 'excluded'> {
   number: number;
   step: number;
   sampler: SamplerOptions;
+  form: Decision['form'];
   /** With `around` worked out. */
   space: Space;
   held: Params;
@@ -54,6 +56,7 @@ export function situationOf(study: Study, explanation: Explanation): Situation {
     number,
     step: stage.index,
     sampler: stage.step.sampler,
+    form: decision.form,
     space: stage.space,
     held: heldParams(stage),
     before: rangesBefore(study, explanation),
@@ -63,6 +66,28 @@ export function situationOf(study: Study, explanation: Explanation): Situation {
       ran !== undefined &&
       (!suggested || Object.entries(suggested).some(([name, value]) => own(ran, name) !== value)),
     climb: decision.form === 'climb' ? decision : undefined,
+  };
+}
+
+/** A scene's situation alone, to send to the worker that makes another scene of the same decision. */
+export function situationIn(scene: Situation): Situation {
+  const { roles, used, outOfRange, number, step, sampler, form, space, held, before } = scene;
+  const { suggestion, point, differs, climb } = scene;
+  return {
+    roles,
+    used,
+    outOfRange,
+    number,
+    step,
+    sampler,
+    form,
+    space,
+    held,
+    before,
+    suggestion,
+    point,
+    differs,
+    climb,
   };
 }
 

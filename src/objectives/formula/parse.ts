@@ -1,4 +1,5 @@
 import { LIMITS } from '../../core/limits.ts';
+import { recent } from '../../core/recent.ts';
 import { Cursor } from './cursor.ts';
 import { ExpressionParser } from './expression-parser.ts';
 import { type Assignment, type Expression, type Formula, FormulaError } from './syntax.ts';
@@ -58,7 +59,7 @@ function refuseContinuation(text: string, cursor: Cursor, above: Assignment | un
  * `inherited` are names that are assigned already: the objective's, for a constraint.
  * Throws a `FormulaError` for the first fault.
  */
-function parseFormula(text: string, inherited: readonly string[] = []): Formula {
+function parseFormula(text: string, inherited: readonly string[]): Formula {
   const cursor = new Cursor(tokenise(text));
   const locals = new Set(inherited);
   const parser = new ExpressionParser(cursor, locals);
@@ -93,12 +94,17 @@ function parseFormula(text: string, inherited: readonly string[] = []): Formula 
   return { assignments, results };
 }
 
+// A dragged wall has the plan checked on every frame, and the map compares its formula with the gallery's.
+const parsed = recent<Formula | FormulaError>(32);
+
 /** The formula, or its first fault. */
-export function tryParse(text: string, inherited?: readonly string[]): Formula | FormulaError {
-  try {
-    return parseFormula(text, inherited);
-  } catch (error) {
-    if (error instanceof FormulaError) return error;
-    throw error;
-  }
+export function tryParse(text: string, inherited: readonly string[] = []): Formula | FormulaError {
+  return parsed(`${inherited}:${text}`, () => {
+    try {
+      return parseFormula(text, inherited);
+    } catch (error) {
+      if (error instanceof FormulaError) return error;
+      throw error;
+    }
+  });
 }

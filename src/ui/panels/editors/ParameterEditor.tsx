@@ -1,7 +1,7 @@
 import { Ellipsis, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { recent } from '../../../analysis/recent.ts';
 import { roundSize } from '../../../core/format.ts';
+import { recent } from '../../../core/recent.ts';
 import { own, perObject, without } from '../../../core/records.ts';
 import type {
   CategoricalParameter,

@@ -41,6 +41,7 @@ function Side({
   stale,
 }: { kind: 'tpe' | 'optuna' } & ReturnType<typeof useMap>): ReactNode {
   const [x, y] = scene?.axes.map(({ name }) => name) ?? [];
+  const independent = scene?.independent ?? [];
   return (
     <div className="stack" aria-busy={stale}>
       <h3>{SAMPLERS[kind].name}</h3>
@@ -54,7 +55,7 @@ function Side({
           {explained(
             scene.joint
               ? `${x} and ${y} are in one joint model of ${counted(scene.used, 'trial')}, so it knows which values go well together.`
-              : `${scene.independent.join(' and ') || `${x} or ${y}`} ${scene.independent.length > 1 ? 'are' : 'is'} outside the joint model. The density is a product of two curves, blind to which ${x} went with which ${y}.`,
+              : `${independent.join(' and ') || `${x} or ${y}`} ${independent.length > 1 ? 'are' : 'is'} outside the joint model. The density is a product of two curves, blind to which ${x} went with which ${y}.`,
           )}
         </p>
       )}

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { type Axis, valueNear } from '../../../analysis/scenes/axis.ts';
 import { type MapChoice, type MapScene, mapNames } from '../../../analysis/scenes/map-scene.ts';
 import { own } from '../../../core/records.ts';
@@ -40,6 +40,31 @@ function startAt({ axes, space, climb }: MapScene, click: Point): void {
   if (problem) notify(problem, { tone: 'error' });
 }
 
+// It sits out the frames of a gesture.
+const AxisChoice = memo(function AxisChoice({ x, y }: { x: string; y: string }): ReactNode {
+  const options = asOptions(parameterNames(useDoc((state) => state.experiment)));
+  if (options.length <= 2) return null;
+  return (
+    <div className="map-axes">
+      <Select
+        label="Map across"
+        hideLabel
+        value={x}
+        options={options}
+        onChange={(name) => choose({ x: name, y: name === y ? x : y })}
+      />
+      ×
+      <Select
+        label="Map up"
+        hideLabel
+        value={y}
+        options={options}
+        onChange={(name) => choose({ x: name === x ? y : x, y: name })}
+      />
+    </div>
+  );
+});
+
 export function MapPanel(): ReactNode {
   const experiment = useDoc((state) => state.experiment);
   const { map, embed, whatIf } = useDoc((state) => state.place);
@@ -47,7 +72,6 @@ export function MapPanel(): ReactNode {
   const names = mapNames(experiment, map);
   if (!names) return null;
   const [x, y] = names;
-  const options = asOptions(parameterNames(experiment));
   const climbing = scene?.climb && !embed ? scene : undefined;
   return (
     <Panel
@@ -55,25 +79,7 @@ export function MapPanel(): ReactNode {
       title="Map"
       actions={
         <>
-          {options.length > 2 && (
-            <div className="map-axes">
-              <Select
-                label="Map across"
-                hideLabel
-                value={x}
-                options={options}
-                onChange={(name) => choose({ x: name, y: name === y ? x : y })}
-              />
-              ×
-              <Select
-                label="Map up"
-                hideLabel
-                value={y}
-                options={options}
-                onChange={(name) => choose({ x: name === x ? y : x, y: name })}
-              />
-            </div>
-          )}
+          <AxisChoice x={x} y={y} />
           {scene?.layer && scene.layers.length > 1 && (
             <Segmented
               label="What the map shows"

@@ -1,14 +1,15 @@
 import { useCallback, useMemo } from 'react';
 import type { Layer, MapScene } from '../../../analysis/scenes/map-scene.ts';
+import { situationIn } from '../../../analysis/scenes/situation.ts';
 import type { SamplerOptions } from '../../../core/samplers/options.ts';
 import { mapFigure } from '../../../drawing/figures/map/figure.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { usePalette } from '../../plot/Plot.tsx';
-import { useViewed } from '../../state/gesture.ts';
+import { useGesture } from '../../state/gesture.ts';
 import { cursorOf, useDoc } from '../../state/store.ts';
 import { useLatest } from '../../state/workers/use-latest.ts';
 import { sideWorkerFor } from '../../state/workers/workbench.ts';
-import { type Shown, useAwaitingReplay } from '../decision-context.tsx';
+import { type Shown, useAwaitingReplay, useDecision } from '../decision-context.tsx';
 
 interface DrawnMap {
   scene?: MapScene;
@@ -23,17 +24,21 @@ export function useMap(
   sampler: SamplerOptions | undefined,
   paused: boolean,
 ): DrawnMap {
-  const experiment = useViewed((viewed) => viewed.experiment, !paused);
-  const cursor = useViewed(cursorOf, !paused);
+  // In a gesture the map follows the decision on show, so that no decision is worked out twice.
+  const decision = useDecision().data;
+  const followed = useGesture(({ moving }) => moving && !paused) ? decision : undefined;
+  const experiment = useDoc((state) => followed?.experiment ?? state.experiment);
+  const cursor = useDoc((state) => followed?.scene.number ?? cursorOf(state));
   const x = useDoc(({ place }) => place.map?.x);
   const y = useDoc(({ place }) => place.map?.y);
   const palette = usePalette();
   const ask = useCallback(async (): Promise<Shown<MapScene | undefined>> => {
+    const known = followed && situationIn(followed.scene);
     const scene = await sideWorkerFor(experiment).about(experiment, (api) =>
-      api.mapScene({ cursor, sampler }, { x, y, layer }),
+      api.mapScene({ cursor, sampler: known?.sampler ?? sampler }, { x, y, layer }, known),
     );
     return { experiment, scene };
-  }, [experiment, cursor, sampler, x, y, layer]);
+  }, [experiment, cursor, sampler, followed, x, y, layer]);
   const { data, error, stale } = useLatest(useAwaitingReplay() || paused ? undefined : ask);
   const figure = useMemo(
     () => data?.scene && mapFigure(data.experiment, data.scene, palette),

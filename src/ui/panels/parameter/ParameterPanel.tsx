@@ -76,7 +76,7 @@ function Counts({ scene }: { scene: DecisionScene }): ReactNode {
   );
 }
 
-// React writes to an input whenever it renders one, so these sit out the frames of a gesture.
+// These sit out the frames of a gesture.
 const ParameterChoice = memo(function ParameterChoice({ drawn }: { drawn: string }): ReactNode {
   const names = useDoc(useShallow(({ experiment }) => parameterNames(experiment)));
   // The choice shows at once; in a large study the plot takes a moment to follow.

@@ -19,7 +19,10 @@ type Question<T> = (() => Promise<T>) | undefined;
  */
 export function useLatest<T>(ask: Question<T>): Answer<T> {
   const [answer, setAnswer] = useState<{ data?: T; error?: string; question?: Question<T> }>({});
-  const asking = useRef<{ wanted: Question<T>; busy: boolean; shown?: Promise<unknown> }>({ wanted: undefined, busy: false });
+  const asking = useRef<{ wanted: Question<T>; busy: boolean; shown?: Promise<unknown> }>({
+    wanted: undefined,
+    busy: false,
+  });
 
   useEffect(() => {
     const state = asking.current;
