@@ -1,7 +1,4 @@
 import { inviteCollection } from '../../core/cost/garbage.ts';
-import { isLarge } from '../../core/cost/size.ts';
-import { recent } from '../../core/recent.ts';
-import { perObject } from '../../core/records.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
 import type { Decision } from '../../core/samplers/registry.ts';
 import type { Model } from '../../core/samplers/tpe/decision.ts';
@@ -16,24 +13,18 @@ export interface Subject {
   sampler?: SamplerOptions;
 }
 
-/** One drawing asks for the same decision several times, so each study remembers its last few. */
-const memoryOf = perObject((_: Study) => recent<Explanation>(3));
+const pool = new ColumnPool();
 
-let large: { pool: ColumnPool; study?: Study; key?: string; explanation?: Explanation } | undefined;
+/** One drawing asks for the same decision several times. */
+let last: { study: Study; key: string; explanation: Explanation } | undefined;
 
-/** In a large study, each explanation is written over the mixtures of the last, so read those first. */
+/** Each explanation is written over the mixtures of the last, so read those first. */
 export function remembered(study: Study, key: string, explain: () => Explanation): Explanation {
-  if (!isLarge(study.trials)) {
-    large = undefined;
-    return memoryOf(study)(key, explain);
-  }
-  if (large?.explanation && large.study === study && large.key === key) return large.explanation;
-  const pool = large?.pool ?? new ColumnPool();
-  large = { pool };
+  if (last?.study === study && last.key === key) return last.explanation;
+  last = undefined;
   inviteCollection(study.trials);
-  const explanation = pool.lend(study.trials.length, explain);
-  large = { pool, study, key, explanation };
-  return explanation;
+  last = { study, key, explanation: pool.lend(study.trials.length, explain) };
+  return last.explanation;
 }
 
 export function explainSubject(study: Study, { cursor, sampler }: Subject): Explanation {
