@@ -6,13 +6,7 @@ import { type OpenedFile, openFile } from '../formats/open.ts';
 import { importStudy } from '../formats/optuna/import-study.ts';
 import type { StudySummary } from '../formats/optuna/stored-study.ts';
 import { type Declarations, declareTable } from '../formats/table/declare.ts';
-import {
-  chosenMapping,
-  previewTable,
-  type TableChoice,
-  type TablePreview,
-} from '../formats/table/preview.ts';
-import { readStudy } from '../formats/table/read-study.ts';
+import { chosenStudy, previewTable, type TableChoice, type TablePreview } from '../formats/table/preview.ts';
 import { type Listener, teller } from './progress.ts';
 
 /** What a file turned out to be, and what is left to ask the user. */
@@ -37,7 +31,7 @@ async function complete({ study = 0, table }: Answer): Promise<{ experiment: Exp
   if (opened?.kind === 'experiment') return opened;
   if (opened?.kind === 'storage') return importStudy(await opened.studies[study].read());
   if (opened?.kind === 'table' && table)
-    return importStudy(declareTable(readStudy(chosenMapping(opened.tables, table), opened.title), table));
+    return importStudy(declareTable(chosenStudy(opened.tables, table, opened.title), table));
   throw new Error('no file is waiting to be opened');
 }
 

@@ -72,6 +72,7 @@ export function declareTable(read: TableStudy, { directions, space }: Declaratio
         `The range of ${quoted(name)} leaves out the value of ${counted(outside, 'trial')}. No trial was removed.`,
       );
   }
+  let last = new Map<string, Parameter>();
   const trials = study.trials.map((trial) => {
     const ranges = new Map(trial.ranges);
     let { params } = trial;
@@ -81,7 +82,10 @@ export function declareTable(read: TableStudy, { directions, space }: Declaratio
       ranges.set(name, parameter);
       if (atBound(parameter, value) !== value) params = new Map(params).set(name, atBound(parameter, value));
     }
-    return { ...trial, params, ranges };
+    // Most trials have the same ranges, and a copy for each would take as much memory as their values.
+    if (ranges.size !== last.size || [...ranges].some(([name, range]) => last.get(name) !== range))
+      last = ranges;
+    return { ...trial, params, ranges: last };
   });
   return { ...study, directions, trials, notes };
 }

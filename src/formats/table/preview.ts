@@ -1,13 +1,15 @@
 import { InputError } from '../../core/errors.ts';
 import { counted, formatNumber } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { recent } from '../../core/recent.ts';
+import { perObject } from '../../core/records.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
 import { cellOf, type Table } from './cells.ts';
 import { having, likeliestSheet, type Mapping, mapColumns, possibleResults, withRoles } from './columns.ts';
 import { type Settled, settledDirections } from './direction.ts';
 import type { Role } from './layouts.ts';
 import { areNumbers, proposeAs, proposeParameter } from './propose-range.ts';
-import { readStudy } from './read-study.ts';
+import { readStudy, type TableStudy } from './read-study.ts';
 
 export interface ParameterPreview {
   name: string;
@@ -58,12 +60,22 @@ function parameterPreview(name: string, values: Value[]): Omit<ParameterPreview,
   };
 }
 
-export function chosenMapping(
+const proposalFor = perObject(mapColumns);
+const lastRead = perObject((_: Table) => recent<TableStudy>(1));
+
+/** The table that is opened is nearly always the one last previewed, and a large one takes seconds to read. */
+function readOnce(mapping: Mapping): TableStudy {
+  return lastRead(mapping.table)(JSON.stringify(mapping.columns), () => readStudy(mapping, ''));
+}
+
+export function chosenStudy(
   tables: readonly Table[],
   { sheet = likeliestSheet(tables), roles }: TableChoice,
-): Mapping {
-  const mapping = mapColumns(tables[sheet]);
-  return roles ? withRoles(mapping, ({ index }) => roles[index]) : mapping;
+  name: string,
+): TableStudy {
+  const mapping = proposalFor(tables[sheet]);
+  const read = readOnce(roles ? withRoles(mapping, ({ index }) => roles[index]) : mapping);
+  return { ...read, study: { ...read.study, name } };
 }
 
 function studyPreview(mapping: Mapping): Pick<TablePreview, 'objectives' | 'parameters' | 'problem'> {
@@ -72,7 +84,7 @@ function studyPreview(mapping: Mapping): Pick<TablePreview, 'objectives' | 'para
   if (having(mapping, 'param').length === 0)
     return { ...nothing, problem: 'no column is a parameter; give at least one that role' };
   try {
-    const read = readStudy(mapping, '');
+    const read = readOnce(mapping);
     const settled = settledDirections(read);
     return {
       objectives: read.objectives.map(({ header }, at) => ({ header, settled: settled[at] })),
@@ -91,7 +103,7 @@ export function previewTable(
   tables: readonly Table[],
   { sheet = likeliestSheet(tables), roles }: TableChoice,
 ): TablePreview {
-  const proposal = mapColumns(tables[sheet]);
+  const proposal = proposalFor(tables[sheet]);
   const mapping = roles ? withRoles(proposal, ({ index }) => roles[index]) : proposal;
   const { rows } = mapping.table;
   return {

@@ -59,14 +59,16 @@ export function parameterValues(
   readNumber: NumberReader,
 ): (Value | undefined)[] {
   const cells = rows.map((row) => cellOf(row, column.index));
+  // Only so many different ones as tell a range from choices.
   const numbers = new Map<string, number>();
   const others = new Map<string, number>();
-  for (const cell of cells) {
-    if (cell === '' || numbers.has(cell)) continue;
+  const read = cells.map((cell) => {
+    if (cell === '') return Number.NaN;
     const number = readNumber(cell) ?? readNumber(unwrapped(cell)) ?? Number.NaN;
-    if (Number.isFinite(number)) numbers.set(cell, number);
-    else others.set(cell, (others.get(cell) ?? 0) + 1);
-  }
+    if (!Number.isFinite(number)) others.set(cell, (others.get(cell) ?? 0) + 1);
+    else if (numbers.size <= MOST_NUMBERS_AMONG_CHOICES) numbers.set(cell, number);
+    return number;
+  });
   const texts = [...others.keys()];
   const isRange = numbers.size > MOST_NUMBERS_AMONG_CHOICES;
   // One mark such as NA among numbers stands for an empty cell. Beside other texts it is a choice like them.
@@ -80,8 +82,11 @@ export function parameterValues(
       (isRange || DRAWN_FLOAT.test(text) || SPREADSHEET_ERROR.test(text)),
   );
   if (slip !== undefined) throw notANumber(rows[cells.indexOf(slip)], column);
-  if (areLabels(numbers, texts)) numbers.clear();
-  return cells.map((cell) => (absent.has(cell) ? undefined : (numbers.get(cell) ?? asChoice(cell))));
+  const hasLabels = areLabels(numbers, texts);
+  return cells.map((cell, at) => {
+    if (!hasLabels && Number.isFinite(read[at])) return read[at];
+    return absent.has(cell) ? undefined : asChoice(cell);
+  });
 }
 
 /** An ID of digits stays text, since a number would lose its leading zeros or its last digits. */
