@@ -58,7 +58,7 @@ function Dashboard(): ReactNode {
           {set.columns.some(({ id }) => id === 'started') && <TimelinePanel set={set} />}
         </div>
       )}
-      {names.length > 0 && <SlicesPanel set={set} names={names} />}
+      {names.length > 0 && <SlicesPanel set={set} names={names} waits={!overview.data && !overview.error} />}
       <div className="study-row">
         {experiment.directions.length > 1 && overview.data && (
           <ParetoPanel set={set} front={overview.data.front} />

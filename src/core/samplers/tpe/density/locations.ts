@@ -1,4 +1,3 @@
-import { own } from '../../../records.ts';
 import type { Params } from '../../../space/parameter.ts';
 import type { KernelAxis, Point } from './axis.ts';
 import { withRoom } from './columns.ts';
@@ -26,8 +25,9 @@ export class Locations {
         columns[axis] = withRoom(column, params.length, Float64Array);
     for (let trial = this.located; trial < params.length; trial++) {
       const source = params[trial];
+      // What an object inherits is no value, and so has no coordinate.
       for (let axis = 0; source && axis < axes.length; axis++) {
-        const coordinate = axes[axis].coordinateOf(own(source, axes[axis].name));
+        const coordinate = axes[axis].coordinateOf(source[axes[axis].name]);
         columns[axis][trial] = coordinate;
         if (Number.isNaN(coordinate)) this.lacking.add(trial);
       }

@@ -7,6 +7,7 @@ import { scratch, withRoom } from './columns.ts';
 import { drawTruncated } from './draw-normal.ts';
 import type { Bandwidth, Kernels } from './kernels.ts';
 import { LOG_SQRT_2PI, logNormalMass } from './normal.ts';
+import { writeWideGaps } from './wide-gaps.ts';
 
 const PRIOR_CENTRE = 0.5;
 const PRIOR_SIGMA = 1;
@@ -25,6 +26,8 @@ export class NormalKernels implements Kernels {
   logScales = new Float64Array(0);
   /** The trials' kernels by centre, ties in trial order. */
   private order = new Int32Array(0);
+  /** A crowd that is fitted once, to be looked at, is never sorted. */
+  private isSorted = true;
   private count = 0;
   private least = Number.NaN;
   private most = Number.NaN;
@@ -47,7 +50,7 @@ export class NormalKernels implements Kernels {
     const { centres } = this;
     for (let index = 0; index < count; index++) centres[index] = column[trials[index]];
     // New bounds seldom change the order.
-    if (!hadAsMany || !this.isInOrder()) sortIndices(this.order, centres.subarray(0, count));
+    this.isSorted &&= hadAsMany && this.isInOrder();
     this.logWidth = log(this.axis.width);
     this.peakPrecision = Number.NaN;
     this.centres[this.count] = PRIOR_CENTRE;
@@ -58,6 +61,7 @@ export class NormalKernels implements Kernels {
 
   insert(index: number, centre: number): void {
     this.reserve(this.count + 2);
+    this.sort();
     const { centres, precisions, logScales, order, count } = this;
     if (index < count) this.renumberFrom(index, 1);
     for (let k = count; k >= index; k--) {
@@ -74,6 +78,7 @@ export class NormalKernels implements Kernels {
   }
 
   remove(index: number): void {
+    this.sort();
     const rank = this.rankOf(index);
     this.order.copyWithin(rank, rank + 1, this.count--);
     this.renumberFrom(index, -1);
@@ -128,6 +133,11 @@ export class NormalKernels implements Kernels {
     this.order = withRoom(this.order, kernels, Int32Array);
   }
 
+  private sort(): void {
+    if (!this.isSorted) sortIndices(this.order, this.centres.subarray(0, this.count));
+    this.isSorted = true;
+  }
+
   private isInOrder(): boolean {
     const { order, centres, count } = this;
     for (let rank = 1; rank < count; rank++) {
@@ -166,7 +176,10 @@ export class NormalKernels implements Kernels {
   private refitAll(): void {
     const { order, count } = this;
     const gaps = spareGaps(count);
-    for (let rank = 0; rank < count; rank++) gaps[order[rank]] = this.gapAt(rank);
+    if (this.isSorted || !writeWideGaps(gaps, this.centres.subarray(0, count), this.least)) {
+      this.sort();
+      for (let rank = 0; rank < count; rank++) gaps[order[rank]] = this.gapAt(rank);
+    }
     for (let index = 0; index < count; index++) this.setSigma(index, this.sigmaFor(gaps[index]));
   }
 

@@ -8,8 +8,10 @@ import {
   violationOf,
 } from '../../../study/trial.ts';
 import { withRoom } from '../density/columns.ts';
-import { addSorted } from '../sorted.ts';
+import { addSorted, sortIndices } from '../sorted.ts';
 import { Fronts } from './fronts.ts';
+
+const LONG_LIST = 500;
 
 export function lossesOf({ values = [] }: Trial, directions: readonly Direction[]): number[] {
   return values.map((value, objective) => signOf(directions[objective]) * value);
@@ -42,7 +44,7 @@ export class Ranking {
         others.push(number);
       }
     }
-    addSorted(this.rest, others, (a, b) => this.compare(a, b));
+    addSorted(this.rest, this.byLoss(others), (a, b) => this.compare(a, b));
     this.size += trials.length;
   }
 
@@ -58,6 +60,16 @@ export class Ranking {
     const rest = this.rest.slice();
     if (rest.length === this.size) return rest;
     return [...new Set([...this.best(count), ...this.fronts.all(), ...rest])];
+  }
+
+  /** Nearly their final order, from which a long list is sorted several times sooner. */
+  private byLoss(numbers: number[]): number[] {
+    if (numbers.length < LONG_LIST) return numbers;
+    const losses = new Float64Array(numbers.length).map((_, at) => this.losses[numbers[at]]);
+    if (!losses.every((loss) => Math.abs(loss) < 1e300)) return numbers;
+    const order = new Int32Array(numbers.length);
+    sortIndices(order, losses);
+    return numbers.map((_, rank) => numbers[order[rank]]);
   }
 
   private reserve(trials: number): void {

@@ -13,8 +13,8 @@ export type Draw = (palette: Palette) => Figure;
 interface LazyPlotProps {
   name: string;
   height: number;
-  /** Wrap it in `useCallback`: the figure is worked out again whenever it changes. */
-  draw: Draw;
+  /** Wrap it in `useCallback`: the figure is worked out again whenever it changes. Undefined keeps its room. */
+  draw: Draw | undefined;
   /** A narrower screen scrolls sideways. */
   minWidth?: number;
   /** For lines, where the ring that other plots draw would light only one point. */
@@ -28,8 +28,8 @@ export function LazyPlot({ name, height, draw, minWidth, marksPointed = false }:
   const palette = usePalette();
   const pointed = usePointer(({ trial }) => (marksPointed ? trial : undefined));
   const marked = useDoc(({ experiment, place }) => experiment.trials[pointed ?? place.trial ?? -1]);
-  const [shown, setShown] = useState<{ draw: Draw; marked?: Trial }>();
-  if (inView && (shown?.draw !== draw || shown.marked !== marked)) setShown({ draw, marked });
+  const [shown, setShown] = useState<{ draw?: Draw; marked?: Trial }>();
+  if (inView && (shown?.draw !== draw || shown?.marked !== marked)) setShown({ draw, marked });
 
   // Deferred, so that React can answer a click between one large figure and the next.
   const latest = useDeferredValue(shown?.draw);

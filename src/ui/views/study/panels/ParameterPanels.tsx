@@ -18,12 +18,13 @@ const FIRST_SLICES = 8;
 const AXES_AT_ONCE = 10;
 const AXIS_WIDTH = 105;
 
-function Slice({ set, name }: { set: Filtered; name: string }): ReactNode {
+function Slice({ set, name, waits }: { set: Filtered; name: string; waits: boolean }): ReactNode {
   const draw = useCallback<Draw>((palette) => sliceFigure(set, name, palette), [set, name]);
-  return <LazyPlot name={`slice-${name}`} height={210} draw={draw} />;
+  return <LazyPlot name={`slice-${name}`} height={210} draw={waits ? undefined : draw} />;
 }
 
-export function SlicesPanel({ set, names }: Props): ReactNode {
+/** It `waits` for the order of the names, or it would draw slices only to replace them. */
+export function SlicesPanel({ set, names, waits }: Props & { waits: boolean }): ReactNode {
   const [all, setAll] = usePlace('allSlices');
   const shown = all ? names : names.slice(0, FIRST_SLICES);
   return (
@@ -33,7 +34,7 @@ export function SlicesPanel({ set, names }: Props): ReactNode {
     >
       <div className="study-slices">
         {shown.map((name) => (
-          <Slice key={name} set={set} name={name} />
+          <Slice key={name} set={set} name={name} waits={waits} />
         ))}
       </div>
       {names.length > shown.length && (
