@@ -1,8 +1,7 @@
 export type Matrix = Float64Array[];
 
-/** Zeros. The rows share one buffer, because making a buffer costs more than filling a row. */
-export function squareMatrix(size: number): Matrix {
-  const cells = new Float64Array(size * size);
+/** Zeros, unless `cells` are given. The rows share one buffer, because making a buffer costs more than filling a row. */
+export function squareMatrix(size: number, cells: Float64Array = new Float64Array(size * size)): Matrix {
   const rows: Matrix = [];
   for (let row = 0; row < size; row++) rows.push(cells.subarray(row * size, (row + 1) * size));
   return rows;
@@ -15,8 +14,7 @@ export function dot(a: Float64Array, b: Float64Array, end: number = a.length, st
 }
 
 /** The lower triangle L with L·Lᵀ = `matrix`, which must be symmetric and positive. Only its lower triangle is read. */
-export function cholesky(matrix: Matrix): Matrix {
-  const lower = squareMatrix(matrix.length);
+export function cholesky(matrix: Matrix, lower: Matrix = squareMatrix(matrix.length)): Matrix {
   lower.forEach((row, i) => {
     const given = matrix[i];
     for (let j = 0; j < i; j++) row[j] = (given[j] - dot(row, lower[j], j)) / lower[j][j];
@@ -26,15 +24,20 @@ export function cholesky(matrix: Matrix): Matrix {
   return lower;
 }
 
+let spare = new Float64Array(0);
+
 /** The inverse of a symmetric positive matrix, from its lower triangle. */
 export function inverse(matrix: Matrix): Matrix {
-  const lower = cholesky(matrix);
-  const solved = squareMatrix(matrix.length);
+  const size = matrix.length;
+  // Fits invert again and again, and an engine is slow to collect buffers.
+  if (spare.length < 2 * size * size) spare = new Float64Array(2 * size * size);
+  const lower = cholesky(matrix, squareMatrix(size, spare));
+  const solved = squareMatrix(size, spare.subarray(size * size));
   solved.forEach((x, column) => {
     x[column] = 1 / lower[column][column];
     for (let i = column + 1; i < x.length; i++) x[i] = -dot(lower[i], x, i, column) / lower[i][i];
   });
-  // Row i of `solved` is zero before column i.
+  // Row i of `solved` would be zero before column i, and is not read there.
   return gram(solved, (i) => i);
 }
 

@@ -52,7 +52,8 @@ export function frame(x: Scale, y: Scale, palette: Palette): Partial<Layout> & {
   };
 }
 
-const MOST_STEPS = { lines: 200, labels: 8 };
+/** More lines would hide the trials. */
+const MOST_STEPS = { lines: 40, labels: 8 };
 
 /** Divides a count of trials into its steps. `starts` has each step that has trials, and `end` closes the last. */
 export function stepGuides(
@@ -60,11 +61,10 @@ export function stepGuides(
   end: number,
   palette: Palette,
 ): { shapes: Partial<Shape>[]; annotations: Partial<Annotation>[] } {
+  const divided = starts.length <= MOST_STEPS.lines ? starts.slice(1) : [];
   const labelled = starts.length > 1 && starts.length <= MOST_STEPS.labels ? starts : [];
   return {
-    shapes: starts
-      .slice(1, MOST_STEPS.lines)
-      .map(({ at }) => upright('step', at, { color: palette.muted, width: 1, dash: 'dot' })),
+    shapes: divided.map(({ at }) => upright('step', at, { color: palette.muted, width: 1, dash: 'dot' })),
     annotations: labelled.map(({ step, at }, index) => {
       const next = starts[index + 1]?.at ?? end;
       return heading(`${next - at > end / 7 ? 'step ' : ''}${step + 1}`, (at + next) / 2);

@@ -31,6 +31,7 @@ export function regressionOn(groups: readonly Group[]): (targets: Float64Array) 
   const columns = groups.flatMap((group) => group.columns.map(centred));
   const groupOf = groups.flatMap((group, index) => group.columns.map(() => index));
   const products = gram(columns);
+  const squares = products.map((row, i) => row[i]);
   const rows = Array.from(columns[0], (_, row) => new Float64Array(columns.map((column) => column[row])));
 
   return (targets) => {
@@ -39,7 +40,8 @@ export function regressionOn(groups: readonly Group[]): (targets: Float64Array) 
     let noise = 0.1;
     for (let round = 1; ; round++) {
       const ridge = (i: number): number => noise / variances[groupOf[i]];
-      const solver = inverse(products.map((row, i) => row.with(i, row[i] + ridge(i))));
+      for (const [i, row] of products.entries()) row[i] = squares[i] + ridge(i);
+      const solver = inverse(products);
       const weights = Float64Array.from(solver, (row) => dot(row, moments));
       const residuals = targets.map((target, row) => target - dot(rows[row], weights));
       if (round === ROUNDS) return finish(rows, solver, weights, residuals, noise);

@@ -61,6 +61,8 @@ export function objectiveTraces({ objective }: DecisionScene, scale: Scale, pale
   ];
 }
 
+const MOST_DECADES_PER_TICK = 33;
+
 /** Whole decades, about three ticks in all: the row is too low for Plotly's 2s and 5s. */
 function decadesPerTick({ tpe }: DecisionScene, { ratio }: Curves): number {
   const scores = (tpe?.model?.candidates ?? []).map(
@@ -142,6 +144,7 @@ export function densitiesFigure(
   const newest = curves && scene.upTo === 'split' ? dotsOf(seen.trials.slice(-1), [x, y]) : [];
   const ring = { symbol: 'circle-open', size: 18, color: palette.ink, line: { width: 1.5 } } as const;
   const cut = curves && cutHeight(study, scene, y, scene.tpe?.below.length ?? 0);
+  const dtick = curves ? decadesPerTick(scene, curves) : 1;
   const rows: Partial<Layout> = curves
     ? {
         yaxis2: {
@@ -156,9 +159,10 @@ export function densitiesFigure(
           domain: ROWS.ratio,
           showticklabels: picked,
           showgrid: picked,
-          title: { text: 'l / g' },
+          // Labels such as 1e+150 need the title's room.
+          title: { text: dtick > MOST_DECADES_PER_TICK ? '' : 'l / g' },
           type: 'log',
-          dtick: decadesPerTick(scene, curves),
+          dtick,
         },
       }
     : {};

@@ -57,7 +57,7 @@ export function historyFigure(
   const figure = withExtras(dots, {
     ...guides,
     shapes: [...guides.shapes, ...(level === undefined ? [] : [levelLine('baseline', level, palette)])],
-    caption: `The line is the best feasible value so far${level === undefined ? '' : ', and the dashed one the baseline'}${starts.length > 1 ? '; dotted lines divide the steps' : ''}.`,
+    caption: `The line is the best feasible value so far${level === undefined ? '' : ', and the dashed one the baseline'}${guides.shapes.length > 0 ? '; dotted lines divide the steps' : ''}.`,
   });
   return {
     ...figure,

@@ -3,6 +3,7 @@ import { own } from '../../../core/records.ts';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { changeBudget, changeDefault } from '../../../experiment/plan-edits.ts';
+import { InTurns } from '../../controls/InTurns.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
 import { ValueField } from '../../controls/ValueField.tsx';
 import { edit } from '../../state/edit.ts';
@@ -32,17 +33,19 @@ export function DefaultsTable(): ReactNode {
     <>
       <p className="note">A parameter has this value until a step tunes it.</p>
       <div className="defaults">
-        {parameterNames({ steps, defaults }).map((name) => (
-          <ValueField
-            key={name}
-            label={name}
-            fullLabel={`${name} default`}
-            placeholder="none"
-            parameter={ranges.get(name)}
-            value={own(defaults, name)}
-            onChange={(value) => edit((plan) => changeDefault(plan, name, value))}
-          />
-        ))}
+        <InTurns>
+          {parameterNames({ steps, defaults }).map((name) => (
+            <ValueField
+              key={name}
+              label={name}
+              fullLabel={`${name} default`}
+              placeholder="none"
+              parameter={ranges.get(name)}
+              value={own(defaults, name)}
+              onChange={(value) => edit((plan) => changeDefault(plan, name, value))}
+            />
+          ))}
+        </InTurns>
       </div>
     </>
   );
