@@ -134,6 +134,7 @@ export function visitOf(page: Page, origin: string, size: Size): Job[] {
           await panel.scrollIntoViewIfNeeded().then(idle);
       },
     ],
+    ['Steps', () => goTo('Steps')],
     ['Back to Explore', () => goTo('Explore')],
     ...['JSON', 'CSV', 'Python', 'HTML'].map((form): Job => [`Export ${form}`, () => exported(form)]),
     ['Reload', () => page.reload().then(shown)],

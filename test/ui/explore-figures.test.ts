@@ -3,6 +3,7 @@ import { axisOf } from '../../src/analysis/scenes/axis.ts';
 import { decisionScene } from '../../src/analysis/scenes/decision-scene.ts';
 import { mapScene } from '../../src/analysis/scenes/map-scene.ts';
 import { PHASES, SENTENCES } from '../../src/analysis/scenes/sentences.ts';
+import { situationIn } from '../../src/analysis/scenes/situation.ts';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
@@ -228,6 +229,47 @@ describe('the map', () => {
     expect(objective.violation[7][40]).toBeCloseTo(x + y - 2, 12);
   });
 
+  test('the objective is drawn anew when its formula, direction, axes or other parameters change', () => {
+    const cornerOf = (formula, { high = 1, more = {}, choice = {} } = {}) => {
+      const space = { x: float(0, high), y: float(2, 3) };
+      const study = experiment([{ space, trials: 1 }], {
+        objective: { formula },
+        defaults: { z: 0 },
+        ...more,
+      });
+      const { x, y, z, goodness } = mapScene(study, { cursor: 0 }, { x: 'x', y: 'y', ...choice }).objective;
+      return { x: x.at(-1), y: y.at(-1), z: z.at(-1).at(-1), goodness: goodness.at(-1).at(-1) };
+    };
+    const changes = [
+      ['x + 2*y + z', {}, ({ x, y }) => x + 2 * y, 0],
+      ['x + 3*y + z', {}, ({ x, y }) => x + 3 * y, 0],
+      ['x + 3*y + z', { more: { directions: ['maximize'] } }, ({ x, y }) => x + 3 * y, 1],
+      ['x + 3*y + z', { more: { defaults: { z: 5 } } }, ({ x, y }) => x + 3 * y + 5, 0],
+      ['x + 3*y + z', { high: 9 }, ({ x, y }) => x + 3 * y, 0],
+      ['x + 3*y + z', { choice: { x: 'y', y: 'x' } }, ({ x, y }) => y + 3 * x, 0],
+    ];
+    for (const [formula, change, expected, goodness] of changes) {
+      cornerOf('x + 3*y + z');
+      const corner = cornerOf(formula, change);
+      expect([corner.z, corner.goodness]).toEqual([expect.closeTo(expected(corner), 9), goodness]);
+    }
+  });
+
+  test.each(['tpe', 'frontier', 'gp', 'random'])(
+    'the map that follows a %s decision in a gesture is the map at rest',
+    async (kind) => {
+      const study = withRange(await example('ridge'), 'x', float(-2, 9));
+      for (const cursor of [25, study.trials.length]) {
+        const subject = { cursor, sampler: SAMPLER_DEFAULTS[kind] };
+        const known = structuredClone(situationIn(sceneOf(study, subject)));
+        for (const layer of mapScene(study, subject, {}).layers)
+          expect(mapScene(study, { cursor, sampler: known.sampler }, { layer }, known)).toEqual(
+            mapScene(study, subject, { layer }),
+          );
+      }
+    },
+  );
+
   test('a stepwise run is an axis-parallel path', async () => {
     const study = await example('stepwise-stalls');
     const { x, y } = trace(
@@ -238,6 +280,17 @@ describe('the map', () => {
     for (let index = 1; index < x.length; index++)
       expect(x[index] === x[index - 1] || y[index] === y[index - 1]).toBe(true);
   });
+});
+
+test.each([
+  [40, 39],
+  [41, 0],
+])('of %i steps the history divides all or none, and says so only if it does', async (count, lines) => {
+  const steps = Array.from({ length: count }, () => ({ space: { x: float(0, 1) }, trials: 1 }));
+  const study = await run(experiment(steps, { objective: { formula: 'x' } }));
+  const { layout, caption } = historyFigure({ study, trials: study.trials, roleOf: plainRole }, palette);
+  expect(layout.shapes.filter(({ name }) => name === 'step')).toHaveLength(lines);
+  expect(caption.includes('divide the steps')).toBe(lines > 0);
 });
 
 test.each(GALLERY.map(({ id }) => id))(

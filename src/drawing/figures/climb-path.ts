@@ -53,7 +53,7 @@ export function pathFigure(
     rows[row === 0 ? 'yaxis' : (`yaxis${row + 1}` as const)] = {
       ...scale.layout,
       nticks: 4,
-      automargin: true,
+      automargin: 'left',
       domain,
     };
   }

@@ -68,7 +68,8 @@ function themed(layout: Partial<Layout>, palette: Palette): Partial<Layout> {
     xaxis: axis,
     yaxis: axis,
   };
-  const margin = { l: 56, r: 14, t: 10, b: 42 };
+  // Wide enough for most labels: Plotly draws a plot again to widen its margin.
+  const margin = { l: 60, r: 14, t: 10, b: 42 };
   return {
     showlegend: false,
     hovermode: 'closest',

@@ -175,7 +175,8 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette): Figu
     ],
     layout: {
       xaxis: { ...x.layout, showgrid: false, ticks: '' },
-      yaxis: { ...y.layout, showgrid: false, ticks: '', automargin: true },
+      // Room at the top would change the ticks that asked for it, and Plotly would draw seven times.
+      yaxis: { ...y.layout, showgrid: false, ticks: '', automargin: 'left' },
       shapes: [...boundShapes(scene, palette), ...(dots.layout.shapes ?? [])],
     },
     summary: summaryOf(scene),

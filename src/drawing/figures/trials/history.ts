@@ -62,7 +62,7 @@ export function historyFigure(
   return {
     ...figure,
     data: [...dots.data, line],
-    layout: { ...figure.layout, margin: { l: 56, r: 14, t: 20, b: 40 } },
+    layout: { ...figure.layout, margin: { l: 60, r: 14, t: 20, b: 40 } },
     summary: best
       ? `After ${counted(count, 'trial')} the best value is ${formatNumber(resultOf(best, objective))}, from trial ${best.number}.`
       : `None of ${counted(count, 'trial')} is complete and feasible.`,

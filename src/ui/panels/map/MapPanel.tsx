@@ -13,9 +13,11 @@ import { asOptions, Select } from '../../controls/Select.tsx';
 import type { Point } from '../../plot/geometry.ts';
 import { Legend } from '../../plot/Legend.tsx';
 import { Plot } from '../../plot/Plot.tsx';
+import { useGesture } from '../../state/gesture.ts';
 import { notify } from '../../state/notices.ts';
 import { setPlace, useDoc } from '../../state/store.ts';
 import { rerunStep } from '../actions.ts';
+import { useDecision } from '../decision-context.tsx';
 import { useSidePause } from '../use-side-pause.ts';
 import { useMap } from './use-map.ts';
 import './map.css';
@@ -68,7 +70,11 @@ const AxisChoice = memo(function AxisChoice({ x, y }: { x: string; y: string }):
 export function MapPanel(): ReactNode {
   const experiment = useDoc((state) => state.experiment);
   const { map, embed, whatIf } = useDoc((state) => state.place);
-  const { scene, figure, error, stale } = useMap(map?.layer, whatIf, useSidePause());
+  const paused = useSidePause();
+  // In a gesture the map follows the decision on show, so that none is worked out twice.
+  const decision = useDecision().data;
+  const followed = useGesture(({ moving }) => moving && !paused) ? decision : undefined;
+  const { scene, figure, error, stale } = useMap(map?.layer, whatIf, paused, followed);
   const names = mapNames(experiment, map);
   if (!names) return null;
   const [x, y] = names;

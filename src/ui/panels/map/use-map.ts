@@ -5,11 +5,10 @@ import type { SamplerOptions } from '../../../core/samplers/options.ts';
 import { mapFigure } from '../../../drawing/figures/map/figure.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { usePalette } from '../../plot/Plot.tsx';
-import { useGesture } from '../../state/gesture.ts';
 import { cursorOf, useDoc } from '../../state/store.ts';
 import { useLatest } from '../../state/workers/use-latest.ts';
 import { sideWorkerFor } from '../../state/workers/workbench.ts';
-import { type Shown, useAwaitingReplay, useDecision } from '../decision-context.tsx';
+import { type Shown, useAwaitingReplay } from '../decision-context.tsx';
 
 interface DrawnMap {
   scene?: MapScene;
@@ -18,15 +17,13 @@ interface DrawnMap {
   stale: boolean;
 }
 
-/** The map of the selected decision, optionally as another sampler would have made it. */
+/** The map of the selected decision, optionally as another sampler would have made it; or of the one `followed`. */
 export function useMap(
   layer: Layer | undefined,
   sampler: SamplerOptions | undefined,
   paused: boolean,
+  followed?: Shown,
 ): DrawnMap {
-  // In a gesture the map follows the decision on show, so that no decision is worked out twice.
-  const decision = useDecision().data;
-  const followed = useGesture(({ moving }) => moving && !paused) ? decision : undefined;
   const experiment = useDoc((state) => followed?.experiment ?? state.experiment);
   const cursor = useDoc((state) => followed?.scene.number ?? cursorOf(state));
   const x = useDoc(({ place }) => place.map?.x);
