@@ -109,10 +109,8 @@ export function* pythonPieces(experiment: Experiment): Generator<string> {
   );
   // Two different exports to one storage must not land in each other's studies.
   const hash = sha256.create().update(utf8ToBytes(steps + objective));
-  const trials: string[] = [];
   for (const piece of trialsPieces(experiment.trials)) {
     hash.update(utf8ToBytes(piece));
-    trials.push(piece);
     yield '';
   }
   const digest = bytesToHex(hash.digest()).slice(0, 6);
@@ -125,7 +123,8 @@ export function* pythonPieces(experiment: Experiment): Generator<string> {
     ...runner(features),
     '',
   ].join('\n\n\n');
-  yield* trials;
+  // Written twice, since keeping them would add much to the memory of a page with a large study.
+  yield* trialsPieces(experiment.trials);
   yield '\n\nif __name__ == "__main__":\n    main()\n';
 }
 

@@ -32,5 +32,7 @@ export function pythonLiteral(value: Value): string {
   if (Number.isNaN(value)) return 'math.nan';
   if (!Number.isFinite(value)) return value > 0 ? 'math.inf' : '-math.inf';
   // Written out in full, a large double would be a slightly different integer.
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
+  if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toExponential();
+  // `String` gives the same text, but V8 caches it, and a large study's numbers would linger as garbage.
+  return JSON.stringify(value);
 }
