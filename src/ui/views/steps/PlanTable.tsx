@@ -3,13 +3,14 @@ import { formatCount, formatNumber } from '../../../core/format.ts';
 import { parameterNames, type Step } from '../../../core/study/study.ts';
 import { ENDING_WORDS, type StepResult } from '../../../experiment/step-results.ts';
 import { explained } from '../../controls/Explained.tsx';
+import { InTurns } from '../../controls/InTurns.tsx';
 import { Select } from '../../controls/Select.tsx';
 import { useDoc } from '../../state/store.ts';
 import type { OpenStep } from './StepList.tsx';
 import { type Cell, type Row, tableRows } from './table-rows.ts';
 
-/** A page has up to this many steps, and fewer where they would have more cells than the browser lays out at once. */
-const MOST = { steps: 25, cells: 1000 };
+/** What the browser lays out quickly: the steps and cells of a page, and the cells that appear in one frame. */
+const MOST = { steps: 25, cells: 1000, newCells: 250 };
 
 /** Lets a long name break after its underscores and dots, and nowhere else. */
 function Breakable({ name }: { name: string }): ReactNode {
@@ -106,48 +107,50 @@ export function PlanTable({ open, onOpen }: OpenStep): ReactNode {
             </tr>
           </thead>
           <tbody>
-            {rows.map((row) => {
-              const { index, cells, result } = row;
-              const step = steps[index];
-              return (
-                <tr key={index} className={result?.gain === 0 ? 'no-gain' : undefined}>
-                  <th scope="row">
-                    <button
-                      type="button"
-                      className="quiet small"
-                      aria-current={open === index}
-                      onClick={() => onOpen(index)}
-                    >
-                      <span className="step-number">{index + 1}</span>{' '}
-                      <span className="step-name">
-                        <Breakable name={step.name ?? ''} />
-                      </span>
-                    </button>
-                  </th>
-                  {begun && (
-                    <>
-                      <td>{result?.best?.values && formatNumber(result.best.values[0])}</td>
-                      <td>{result && <Gain result={result} largest={largest} />}</td>
-                    </>
-                  )}
-                  {cells.map((cell, column) => (
-                    <ParameterCell key={names[column]} {...cell} />
-                  ))}
-                  <td>
-                    <TrialCount row={row} step={step} />
-                  </td>
-                  {begun && (
+            <InTurns atOnce={Math.ceil(MOST.newCells / names.length)}>
+              {rows.map((row) => {
+                const { index, cells, result } = row;
+                const step = steps[index];
+                return (
+                  <tr key={index} className={result?.gain === 0 ? 'no-gain' : undefined}>
+                    <th scope="row">
+                      <button
+                        type="button"
+                        className="quiet small"
+                        aria-current={open === index}
+                        onClick={() => onOpen(index)}
+                      >
+                        <span className="step-number">{index + 1}</span>{' '}
+                        <span className="step-name">
+                          <Breakable name={step.name ?? ''} />
+                        </span>
+                      </button>
+                    </th>
+                    {begun && (
+                      <>
+                        <td>{result?.best?.values && formatNumber(result.best.values[0])}</td>
+                        <td>{result && <Gain result={result} largest={largest} />}</td>
+                      </>
+                    )}
+                    {cells.map((cell, column) => (
+                      <ParameterCell key={names[column]} {...cell} />
+                    ))}
                     <td>
-                      {step.ended ? (
-                        ENDING_WORDS[step.ended]
-                      ) : (
-                        <small>{result ? 'not ended' : 'not begun'}</small>
-                      )}
+                      <TrialCount row={row} step={step} />
                     </td>
-                  )}
-                </tr>
-              );
-            })}
+                    {begun && (
+                      <td>
+                        {step.ended ? (
+                          ENDING_WORDS[step.ended]
+                        ) : (
+                          <small>{result ? 'not ended' : 'not begun'}</small>
+                        )}
+                      </td>
+                    )}
+                  </tr>
+                );
+              })}
+            </InTurns>
           </tbody>
         </table>
       </div>
