@@ -1,17 +1,26 @@
 // The built page with the largest studies that a run may make, through one visit: its waits, tasks and memory.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
 import { chromium } from '@playwright/test';
 import { pageUsage, tasksDuring } from '../e2e/strain.ts';
 import { findChromium } from '../scripts/find-browser.ts';
+import { pythonWith } from '../scripts/python-env.ts';
 import { formatCount } from '../src/core/format.ts';
 import { type Size, visitOf } from './large-page/visit.ts';
 import { median } from './samplers/timing.ts';
 import { printHead, printRow } from './table.ts';
 
+const folder = mkdtempSync(join(tmpdir(), 'parzen-'));
 const SIZES: Size[] = [
   { trials: 50_000, parameters: 20 },
-  { trials: 50_000, parameters: 20, imported: true },
+  ...['csv', 'sqlite', 'journal'].map((form) => ({
+    trials: 50_000,
+    parameters: 20,
+    file: join(folder, form),
+  })),
   { trials: 99_900, parameters: 11 },
   { trials: 7000, parameters: 200 },
   { trials: 125, parameters: 2, epochs: 10_000 },
@@ -20,15 +29,16 @@ const SIZES: Size[] = [
 const server = spawn(process.execPath, ['dist/cli/parzen.js', '--port', '0']);
 try {
   const origin = String((await once(server.stdout, 'data'))[0]).trim();
+  execFileSync(pythonWith('optuna5'), ['bench/import/write_study.py', folder, '50000']);
   for (const size of SIZES) {
     const browser = await chromium.launch({ executablePath: findChromium() });
     try {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: 'block' });
       page.setDefaultTimeout(60_000);
-      const { trials, parameters, epochs, imported } = size;
+      const { trials, parameters, epochs, file } = size;
       console.log();
       printHead(
-        `${formatCount(trials)} × ${parameters}${epochs ? ` × ${formatCount(epochs)} epochs` : ''}${imported ? ', imported' : ''}`,
+        `${formatCount(trials)} × ${parameters}${epochs ? ` × ${formatCount(epochs)} epochs` : ''}${file ? `, from ${basename(file)}` : ''}`,
         'Wait (median)',
         'Slowest',
         'Longest task',
@@ -55,4 +65,5 @@ try {
   }
 } finally {
   server.kill();
+  rmSync(folder, { recursive: true });
 }

@@ -1,17 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { linkOf } from '../../e2e/sharing/command.ts';
 import { button, runButton } from '../../e2e/sharing/page.ts';
-import { seededRandom } from '../../src/core/random.ts';
 
 export interface Size {
   trials: number;
   parameters: number;
   epochs?: number;
-  /** It comes as Optuna's CSV, and not as a link. */
-  imported?: boolean;
+  /** It comes as this file of Optuna's, and not as a link. */
+  file?: string;
 }
 
 type Job = [name: string, work: (round: number) => Promise<unknown>, rounds?: number];
@@ -30,16 +26,6 @@ function linkWith({ trials, parameters, epochs }: Size): string {
   ];
   const runs = steps.map((step) => ({ replay: step.trials, carried: [] }));
   return linkOf({ experiment: { version: 1, objective: { formula, epochs }, steps }, runs });
-}
-
-function csvWith({ trials, parameters }: Size): Buffer {
-  const random = seededRandom('table');
-  const names = Array.from({ length: parameters }, (_, index) => `params_x${index}`);
-  const rows = Array.from({ length: trials }, (_, number) => {
-    const point = names.map(() => 10 * random() - 5);
-    return [number, point.reduce((sum, x) => sum + x * x, 0), ...point, 'COMPLETE'];
-  });
-  return Buffer.from([['number', 'value_loss', ...names, 'state'], ...rows].join('\n'));
 }
 
 /** What a user does with a large study, in order. Each job ends when the page is idle. */
@@ -63,18 +49,17 @@ export function visitOf(page: Page, origin: string, size: Size): Job[] {
     (round) => select(size.trials - 1 - ((137 * (round + 1)) % tpeTrialsOf(size.trials))),
     SELECTIONS,
   ];
-  const openTable = async () => {
-    const file = join(mkdtempSync(join(tmpdir(), 'parzen-')), 'trials.csv');
-    writeFileSync(file, csvWith(size));
+  const open = async () => {
     await page.goto(origin).then(shown);
-    await page.locator('input[type=file]').first().setInputFiles(file);
-    await button(page, 'Confirm and open').click();
+    await page.locator('input[type=file]').first().setInputFiles(size.file);
+    if (size.file.endsWith('csv')) {
+      await page.getByLabel('value direction').selectOption('minimize');
+      await button(page, 'Confirm and open').click();
+    }
     await page.locator('.study').waitFor().then(shown);
     await page.keyboard.press('Escape');
-    rmSync(dirname(file), { recursive: true });
   };
-  if (size.imported)
-    return [['Open it, in Study', openTable], ['Go to Explore', () => goTo('Explore')], selecting];
+  if (size.file) return [['Open it, in Study', open], ['Go to Explore', () => goTo('Explore')], selecting];
   return [
     [
       'Replay the link',

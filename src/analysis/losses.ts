@@ -3,6 +3,9 @@ import { type Direction, signOf, type Trial } from '../core/study/trial.ts';
 
 const MOST_PEERS = 200;
 
+/** Undefined for a trial that says nothing, such as one pruned before any report. */
+export type LossOf = (trial: Trial) => number | undefined;
+
 /** The final loss that is as far up `finals` as `loss` is up `reports`. Both are ascending. */
 function atSamePlace(loss: number, reports: Float64Array, finals: Float64Array): number {
   const last = reports.length - 1;
@@ -19,13 +22,12 @@ function atSamePlace(loss: number, reports: Float64Array, finals: Float64Array):
 /**
  * What each trial says of an objective, lower being better. A pruned trial's last report is on another scale than
  * a final result, so it takes the place among the results that it had among the complete trials at that step.
- * Trials that say nothing, such as those pruned before any report, are left out.
  */
 export function evidentLosses(
   trials: readonly Trial[],
   directions: readonly Direction[],
   objective: number,
-): Map<Trial, number> {
+): LossOf {
   const sign = signOf(directions[objective]);
   const finalOf = ({ values }: Trial): number => sign * (values?.[objective] ?? Number.NaN);
   const sorted = (values: number[]): Float64Array => Float64Array.from(values).sort();
@@ -56,11 +58,8 @@ export function evidentLosses(
     if (scale[0].length === 0) return Math.max(loss, quantile(finals, 0.5));
     return Math.max(atSamePlace(loss, scale[0], scale[1]), quantile(finals, 0.25));
   };
-  const losses = new Map<Trial, number>();
-  for (const trial of trials) {
-    if (trial.state === 'complete') losses.set(trial, finalOf(trial));
-    const estimate = trial.state === 'pruned' ? estimateOf(trial) : undefined;
-    if (estimate !== undefined) losses.set(trial, estimate);
-  }
-  return losses;
+  return (trial) => {
+    if (trial.state === 'complete') return finalOf(trial);
+    return trial.state === 'pruned' ? estimateOf(trial) : undefined;
+  };
 }

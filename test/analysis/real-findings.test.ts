@@ -109,8 +109,8 @@ test('a pruned trial takes the place among the results that its report had among
   const pruned = [[[0, 350]], [[0, 700]], [[0, Number.NaN]], [[0, 0]], [[9, 0]], undefined].map(
     (intermediate) => ({ state: 'pruned', intermediate }),
   );
-  const losses = evidentLosses([...complete, ...pruned], ['minimize'], 0);
-  expect(pruned.map((trial) => losses.get(trial))).toEqual([3.5, 7, Infinity, 2, 3, undefined]);
+  const lossOf = evidentLosses([...complete, ...pruned], ['minimize'], 0);
+  expect(pruned.map(lossOf)).toEqual([3.5, 7, Infinity, 2, 3, undefined]);
 });
 
 describe('a study with a pruner and three models', () => {

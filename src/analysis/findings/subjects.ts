@@ -68,7 +68,7 @@ export function subjectsOf(survey: Survey): Subject[] {
     const isOwn = when && rank <= MOST_BRANCHES;
     if (!isOwn) shared ??= modelsOf(survey.trials);
     const models = (isOwn ? undefined : shared) ?? modelsOf(trials);
-    const informative = trials.filter((trial) => losses[0].has(trial));
+    const informative = trials.filter((trial) => losses[0](trial) !== undefined);
     const branch = { when, trials, informative, models, needed: resultsNeeded(trials, survey) };
     return members.map(([name, parameter]) => ({ name, parameter, survey, ...branch }));
   });

@@ -74,14 +74,14 @@ export function fittedField(
   axes: [Axis, Axis],
   objective = 0,
 ): FittedField | undefined {
-  const losses = evidentLosses(trials, directions, objective);
+  const lossOf = evidentLosses(trials, directions, objective);
   const placed: Placed[] = [];
   let evident = 0;
   for (const trial of trials) {
     const x = coordinate(axes[0], valueIn(trial, axes[0].name, defaults));
     const y = coordinate(axes[1], valueIn(trial, axes[1].name, defaults));
     if (trial.state === 'running' || x === undefined || y === undefined) continue;
-    const loss = losses.get(trial);
+    const loss = lossOf(trial);
     if (loss !== undefined) evident++;
     placed.push({ trial, x: placeOn(axes[0], x), y: placeOn(axes[1], y), loss: loss ?? Infinity });
   }

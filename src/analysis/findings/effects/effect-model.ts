@@ -4,6 +4,7 @@ import { seededRandom, standardNormal } from '../../../core/random.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import type { Stage } from '../../../core/steps/stage.ts';
 import { type Trial, violationOf } from '../../../core/study/trial.ts';
+import type { LossOf } from '../../losses.ts';
 import { extent, ranks, standardised, tally } from '../../statistics.ts';
 import { valuesOf } from '../survey.ts';
 import { type Fit, regressionOn } from './regression.ts';
@@ -82,11 +83,11 @@ function effectOf({ basis, values }: Term, start: number, { weights, covariance,
 export function effectModelOf(
   stage: Stage,
   trials: readonly Trial[],
-  known: ReadonlyMap<Trial, number>,
+  known: LossOf,
   objective: number,
 ): Model | undefined {
-  const lossOf = (trial: Trial): number => known.get(trial) ?? Number.NaN;
-  const results = trials.filter((trial) => known.has(trial));
+  const lossOf = (trial: Trial): number => known(trial) ?? Number.NaN;
+  const results = trials.filter((trial) => known(trial) !== undefined);
   const isPruned = ({ state }: Trial): number => +(state === 'pruned');
   const ranked = results
     .filter((trial) => violationOf(trial) === 0)

@@ -20,7 +20,7 @@ import { cutHeight, ROWS, resultScale } from './results.ts';
 import { modelTraces } from './traces.ts';
 
 /** Fixed, because the walls are laid over the plot at these offsets. */
-export const MARGIN = { l: 54, r: 16, t: 30, b: 40 };
+export const MARGIN = { l: 60, r: 16, t: 30, b: 40 };
 
 export function territoryShapes(
   { axis, space, before, held }: DecisionScene,

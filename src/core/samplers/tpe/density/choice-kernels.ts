@@ -7,8 +7,8 @@ export class ChoiceKernels implements Kernels {
   private centres: number[] = [];
   /** The chance that a kernel repeats its choice outright, rather than drawing from all of them. */
   private loyalty = 0;
-  private logOwn = 0;
-  private logOther = 0;
+  /** The log mass of another choice, and of a kernel's own. Looking it up is quicker than a branch. */
+  private readonly logMasses = new Float64Array(2);
 
   constructor(private readonly choices: number) {}
 
@@ -26,14 +26,14 @@ export class ChoiceKernels implements Kernels {
 
   settle({ smoothing }: Bandwidth): void {
     this.loyalty = 1 / (1 + smoothing * this.choices);
-    this.logOwn = log((1 + smoothing) * this.loyalty);
-    this.logOther = log(smoothing * this.loyalty);
+    this.logMasses[0] = log(smoothing * this.loyalty);
+    this.logMasses[1] = log((1 + smoothing) * this.loyalty);
   }
 
   addLogDensities(coordinate: number, from: number, to: number, sums: Float64Array): void {
-    const { centres, logOwn, logOther } = this;
+    const { centres, logMasses } = this;
     const end = Math.min(to, centres.length);
-    for (let k = from; k < end; k++) sums[k] += centres[k] === coordinate ? logOwn : logOther;
+    for (let k = from; k < end; k++) sums[k] += logMasses[Number(centres[k] === coordinate)];
     if (to > end) sums[end] -= log(this.choices);
   }
 

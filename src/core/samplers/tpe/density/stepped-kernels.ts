@@ -10,11 +10,13 @@ export class SteppedKernels extends NormalKernels {
 
   override addLogDensities(coordinate: number, from: number, to: number, sums: Float64Array): void {
     const { centres, precisions, logScales, memo } = this;
-    const cell = this.axis.cellAround(coordinate);
+    const { middle: cellMiddle, width: cellWidth } = this.axis.cellAround(coordinate);
     for (let k = from; k < to; k++) {
-      const middle = Math.abs(cell.middle - centres[k]) * precisions[k];
-      const width = cell.width * precisions[k];
-      const slot = 3 * ((middle * 7919.37 + width * 104729.73) & (MEMO_SLOTS - 1));
+      const offset = cellMiddle - centres[k];
+      const middle = Math.abs(offset) * precisions[k];
+      const width = cellWidth * precisions[k];
+      // By the signed offset: equal distances to the left and right differ in the last bit, and would share a slot.
+      const slot = 3 * (((offset + 1) * MEMO_SLOTS + width * 104729.73) & (MEMO_SLOTS - 1));
       if (memo[slot] !== middle || memo[slot + 1] !== width) {
         memo[slot] = middle;
         memo[slot + 1] = width;
