@@ -174,6 +174,21 @@ test('a database that is written to after it was picked opens, and its warning o
   await expect(page.getByRole('dialog')).toContainText('keeps its newest trials in a second file');
 });
 
+test('a long journal that is written to while it is read opens with all that it had', async ({
+  page,
+  served,
+}) => {
+  writeFileSync(served.file, journalOf(times(8000, trial)));
+  await page.goto('./');
+  const writing = setInterval(() => appendFileSync(served.file, '\n'), 20);
+  try {
+    await page.locator('input[type="file"]').first().setInputFiles(served.file);
+    await expect(page.getByRole('dialog')).toContainText('8,000 trials', { timeout: 30_000 });
+  } finally {
+    clearInterval(writing);
+  }
+});
+
 test('a study that grew while no page followed it is still one entry in Saved', async ({ page, served }) => {
   served.replace(journalOf(times(6, trial)));
   await page.goto(await served.start());

@@ -2,12 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { studyFromTables } from '../../src/cli/table-flags.ts';
+import { inMemory } from '../../src/formats/bytes.ts';
 import { openFile } from '../../src/formats/open.ts';
 import { importStudy } from '../../src/formats/optuna/import-study.ts';
 import type { StoredStudy } from '../../src/formats/optuna/stored-study.ts';
 
 async function read(path: string): Promise<StoredStudy> {
-  const opened = await openFile({ name: path, bytes: readFileSync(path) });
+  const opened = await openFile({ name: path, file: inMemory(readFileSync(path)) });
   if (opened.kind === 'table') return studyFromTables(opened.tables, path, { direction: 'minimize' }).study;
   if (opened.kind === 'storage') return opened.studies[0].read();
   throw new Error(`${path} is not an Optuna study`);

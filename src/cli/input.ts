@@ -9,6 +9,7 @@ import { parseWith } from '../core/schema/refusal.ts';
 import { samplerSchema } from '../core/schema/step.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { stuckTrials, withoutRunningTrials } from '../experiment/leave-out.ts';
+import { inMemory } from '../formats/bytes.ts';
 import { isLink } from '../formats/link/in-messages.ts';
 import { replayLink, slowReplay } from '../formats/link/open.ts';
 import { readLink } from '../formats/link/read.ts';
@@ -61,7 +62,7 @@ export function withInput(command: Command, argument: '<file>' | '[file]' = '<fi
 
 async function open(file: string): Promise<OpenedFile> {
   if (isLink(file) && !existsSync(file)) return { kind: 'link', text: file };
-  return openFile({ name: basename(file), bytes: await readBytes(file), wal: new Uint8Array() });
+  return openFile({ name: basename(file), file: inMemory(await readBytes(file)), wal: new Uint8Array() });
 }
 
 export function pickStudy(studies: StudyEntry[], name: string | undefined): StudyEntry {

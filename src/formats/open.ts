@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { experimentFromJson } from '../experiment/file.ts';
-import { inMemory } from './bytes.ts';
+import type { Bytes } from './bytes.ts';
 import { readJournal } from './journal/read-studies.ts';
 import { isLink } from './link/in-messages.ts';
 import type { OnProgress, StudyEntry } from './optuna/stored-study.ts';
@@ -14,7 +14,7 @@ import { textOf } from './text.ts';
 
 export interface FileToOpen {
   name: string;
-  bytes: Uint8Array;
+  file: Bytes;
   /** A database's `-wal` file: empty if there is known to be none, undefined if nobody could look. */
   wal?: Uint8Array;
 }
@@ -37,14 +37,16 @@ export function storage(studies: StudyEntry[]): OpenedFile {
 
 /** Tells the kinds of file apart by content. */
 export async function openFile(
-  { name, bytes, wal }: FileToOpen,
+  { name, file, wal }: FileToOpen,
   onProgress?: OnProgress,
 ): Promise<OpenedFile> {
-  const kind = storageKind(inMemory(bytes));
+  const kind = storageKind(file);
+  // A journal is many times as large as its study, so it is read piece by piece.
+  if (kind === 'journal') return storage(readJournal(file, onProgress));
+  const bytes = file.read(0, file.size);
   if (kind === 'sqlite') return storage(await readSqlite(bytes, wal, onProgress));
   if (isWal(bytes))
     throw new InputError("this is only a database's -wal file; open the database that lies beside it");
-  if (kind === 'journal') return storage(readJournal(inMemory(bytes), onProgress));
   const title = name.replace(/\.\w+$/, '');
   if (isWorkbook(bytes)) {
     const tables = await readWorkbook(bytes);

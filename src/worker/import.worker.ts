@@ -2,6 +2,7 @@ import { expose } from 'comlink';
 import { inBatches } from '../core/cost/size.ts';
 import type { Trial } from '../core/study/trial.ts';
 import type { Experiment } from '../experiment/experiment.ts';
+import type { Bytes } from '../formats/bytes.ts';
 import { type OpenedFile, openFile } from '../formats/open.ts';
 import { importStudy } from '../formats/optuna/import-study.ts';
 import type { StudySummary } from '../formats/optuna/stored-study.ts';
@@ -25,7 +26,14 @@ export interface Answer {
 let opened: OpenedFile | undefined;
 let batches: Trial[][] = [];
 
-const bytesOf = async (file: File): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());
+// The page imports this file's types, and its own have no such reader.
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
+const bytesOf = (blob: Blob): Uint8Array => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
+
+function onDisk(file: File): Bytes {
+  return { size: file.size, read: (position, length) => bytesOf(file.slice(position, position + length)) };
+}
 
 async function complete({ study = 0, table }: Answer): Promise<{ experiment: Experiment; notes?: string[] }> {
   if (opened?.kind === 'experiment') return opened;
@@ -37,7 +45,7 @@ async function complete({ study = 0, table }: Answer): Promise<{ experiment: Exp
 
 const api = {
   async open(file: File, wal: File | undefined, listener: Listener<number>): Promise<Contents> {
-    const contents = { name: file.name, bytes: await bytesOf(file), wal: wal && (await bytesOf(wal)) };
+    const contents = { name: file.name, file: onDisk(file), wal: wal && bytesOf(wal) };
     const tell = teller(listener);
     opened = await openFile(contents, (share) => tell(() => share));
     if (opened.kind === 'table') return { kind: 'table', preview: previewTable(opened.tables, {}) };

@@ -4,7 +4,9 @@ import { InputError } from '../../src/core/errors.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { stuckTrials, withoutRunningTrials } from '../../src/experiment/leave-out.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
+import { openFile } from '../../src/formats/open.ts';
 import { assumedSampler } from '../../src/formats/optuna/assumed-sampler.ts';
+import { importStudy } from '../../src/formats/optuna/import-study.ts';
 import {
   asJournal,
   choices,
@@ -41,6 +43,21 @@ describe('a journal', () => {
   test('reads the same with a BOM, CRLF and empty lines', async () => {
     const text = journalOf(times(400, trial));
     expect(await imported(`\ufeff${text.replaceAll('\n', '\r\n\r\n')}`)).toEqual(await imported(text));
+  });
+
+  test('is read in pieces, and the trials at their seams arrive whole', async () => {
+    const bytes = new TextEncoder().encode(journalOf(times(7000, trial)));
+    const lengths = [];
+    const read = (position, length) => {
+      lengths.push(length);
+      return bytes.subarray(position, position + length);
+    };
+    const { studies } = await openFile({ name: 'long.log', file: { size: bytes.length, read } });
+    const { trials } = importStudy(await studies[0].read()).experiment;
+    expect(Math.max(...lengths)).toBeLessThan(bytes.length / 2);
+    expect(trials.map(({ params, values }) => [params.x, ...values])).toEqual(
+      times(7000, (n) => [scattered(n), n]),
+    );
   });
 
   test('ignores a second study of one name, writes to a finished trial and a refused distribution', async () => {

@@ -1,5 +1,6 @@
 import initSqlJs from 'sql.js';
 import { studyFromTables } from '../../src/cli/table-flags.ts';
+import { inMemory } from '../../src/formats/bytes.ts';
 import { openFile } from '../../src/formats/open.ts';
 import { importStudy } from '../../src/formats/optuna/import-study.ts';
 
@@ -81,7 +82,7 @@ export async function databaseOf(studies, sql = '') {
 export const open = (content, wal) =>
   openFile({
     name: 'study.db',
-    bytes: typeof content === 'string' ? new TextEncoder().encode(content) : content,
+    file: inMemory(typeof content === 'string' ? new TextEncoder().encode(content) : content),
     wal,
   });
 

@@ -6,7 +6,8 @@ import { type OnProgress, Replaced, type StoredStudy, type StudyEntry } from '..
 import { asRecord } from './record.ts';
 import { JournalReplay } from './replay.ts';
 
-const CHUNK_BYTES = 1 << 16;
+/** Each reading of a file costs a browser about a millisecond. */
+const CHUNK_BYTES = 1 << 20;
 const NEWLINE = 10;
 
 export function isJournal(start: string): boolean {
