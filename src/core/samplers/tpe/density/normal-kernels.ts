@@ -28,7 +28,7 @@ export class NormalKernels implements Kernels {
   private order = new Int32Array(0);
   /** A crowd that is fitted once, to be looked at, is never sorted. */
   private isSorted = true;
-  private count = 0;
+  protected count = 0;
   private least = Number.NaN;
   private most = Number.NaN;
   private scale = 1;
