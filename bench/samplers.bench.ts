@@ -19,6 +19,7 @@ const ROWS: { job: Job; warmUps: number; repeats: number; withOptuna?: boolean }
   { job: { parameters: 10, trials: 1000 }, warmUps: 2, repeats: 5, withOptuna: true },
   { job: { parameters: 40, trials: 1000 }, warmUps: 2, repeats: 5 },
   { job: { parameters: 10, trials: 10_000 }, warmUps: 0, repeats: 1 },
+  { job: { parameters: 10, trials: 1000, step: 0.1 }, warmUps: 2, repeats: 5 },
 ];
 
 async function warmedUp(entrants: Entrant[], warmUps: number, repeats: number): Promise<Timing[][]> {
@@ -45,7 +46,7 @@ async function printPeers(): Promise<void> {
     const [tpe, rustuna] = all.map((runs) => runs.slice(warmUps));
     const [optuna] = withOptuna ? await inTurns([peer('optuna', job)], 1) : [];
     printRow(
-      `${job.parameters} × ${formatCount(job.trials)}`,
+      `${job.parameters} × ${formatCount(job.trials)}${job.step ? `, in steps of ${job.step}` : ''}`,
       warmUps,
       time(tpe),
       time(rustuna),

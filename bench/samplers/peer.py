@@ -14,9 +14,10 @@ if sys.argv[1] == "optuna":
 for line in sys.stdin:
     job = json.loads(line)
     names = [f"x{index}" for index in range(job["parameters"])]
+    step = job.get("step")
 
-    def sphere(trial, names=names):
-        return sum(trial.suggest_float(name, -5, 5) ** 2 for name in names)
+    def sphere(trial, names=names, step=step):
+        return sum(trial.suggest_float(name, -5, 5, step=step) ** 2 for name in names)
 
     start = time.process_time()
     study = package.create_study(sampler=package.samplers.TPESampler(seed=job["seed"]))
