@@ -2,6 +2,7 @@ import pow from '@stdlib/math-base-special-pow';
 import { mean } from '../../maths.ts';
 import type { Space } from '../../space/parameter.ts';
 import { ChoiceAxis } from '../tpe/density/axis.ts';
+import { scratch } from '../tpe/density/columns.ts';
 import { type Bandwidth, gapBandwidth, scaled } from '../tpe/density/kernels.ts';
 import { Masses } from '../tpe/density/masses.ts';
 import { Estimator } from '../tpe/estimator.ts';
@@ -18,15 +19,20 @@ const NARROWEST_STEPS = 0.7;
 /** Choices are smoothed this much more than in `tpe`, since one trial carries most of l's weight. */
 const CHOICE_SMOOTHING = 2;
 
+const spareRanks = scratch(Int32Array);
+
 /** The masses of `trials`, ascending, by their place in `ranked`, with a mean of 1. Those not in it share the last place. */
 function massesByRank(trials: number[], ranked: number[], powerOf: (rank: number) => number): number[] {
-  const [first = 0, last = 0] = [trials.at(0), trials.at(-1)];
-  const ranks = new Int32Array(last - first + 1).fill(ranked.length + 1);
+  const end = (trials.at(-1) ?? 0) + 1;
+  const ranks = spareRanks(end);
+  for (const trial of trials) ranks[trial] = ranked.length + 1;
   for (let place = 0; place < ranked.length; place++)
-    if (ranked[place] >= first && ranked[place] <= last) ranks[ranked[place] - first] = place + 1;
-  const masses = trials.map((trial) => powerOf(ranks[trial - first]));
+    if (ranked[place] < end) ranks[ranked[place]] = place + 1;
+  const masses: number[] = [];
+  for (const trial of trials) masses.push(powerOf(ranks[trial]));
   const usual = mean(masses);
-  return masses.map((mass) => mass / usual);
+  for (let k = 0; k < masses.length; k++) masses[k] /= usual;
+  return masses;
 }
 
 function rememberedPowers(power: number): (rank: number) => number {
@@ -68,9 +74,8 @@ export class FrontierEstimator extends Estimator {
     const { trials: above, counts } = sampleOf(allAbove, recipe.memory);
     const ranked = locations.having(history.ranked());
     const belowMasses = massesByRank(below, ranked.slice(0, below.length), this.belowMass);
-    const aboveMasses = massesByRank(above, ranked.slice(below.length), this.aboveMass).map(
-      (mass, k) => mass * counts[k],
-    );
+    const aboveMasses = massesByRank(above, ranked.slice(below.length), this.aboveMass);
+    for (let k = 0; k < above.length; k++) aboveMasses[k] *= counts[k];
     // A branch that flat ground has starved of trials gets few more, so it closes in at the whole study's pace.
     const age = history.setAside.size > 0 ? history.ranked().length : ranked.length;
     const floor = recipe.floor * pow(30 / Math.max(age, 1), recipe.floorPower);

@@ -63,7 +63,8 @@ export class Screen {
     this.load(points);
     const { ceilings, floors } = this;
     const { rows } = this.above;
-    const begun = Math.max(rows - FIRST_BATCH, 0);
+    // With marginals, a part of g rules out too few candidates to pay for the further calls.
+    const begun = Math.max(rows - (this.views.length > 1 ? MOST_KERNELS : FIRST_BATCH), 0);
     for (let index = 0; index < points.length; index++) {
       this.sumBelow(index);
       this.addAbove(index, begun, rows);
