@@ -1,3 +1,5 @@
+import { scratch } from './columns.ts';
+
 export type Matrix = Float64Array[];
 
 /** Zeros, unless `cells` are given. The rows share one buffer, because making a buffer costs more than filling a row. */
@@ -24,13 +26,13 @@ export function cholesky(matrix: Matrix, lower: Matrix = squareMatrix(matrix.len
   return lower;
 }
 
-let spare = new Float64Array(0);
+// Fits invert again and again, and an engine is slow to collect buffers.
+const spareCells = scratch(Float64Array);
 
 /** The inverse of a symmetric positive matrix, from its lower triangle. */
 export function inverse(matrix: Matrix): Matrix {
   const size = matrix.length;
-  // Fits invert again and again, and an engine is slow to collect buffers.
-  if (spare.length < 2 * size * size) spare = new Float64Array(2 * size * size);
+  const spare = spareCells(2 * size * size);
   const lower = cholesky(matrix, squareMatrix(size, spare));
   const solved = squareMatrix(size, spare.subarray(size * size));
   solved.forEach((x, column) => {

@@ -1,8 +1,8 @@
+import { ColumnPool } from '../../core/columns.ts';
 import { inviteCollection } from '../../core/cost/garbage.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
 import type { Decision } from '../../core/samplers/registry.ts';
 import type { Model } from '../../core/samplers/tpe/decision.ts';
-import { ColumnPool } from '../../core/samplers/tpe/density/columns.ts';
 import { type Explanation, explainNextIn, explainTrial } from '../../core/steps/explain.ts';
 import type { Study } from '../../core/study/study.ts';
 import { stepAt } from '../../experiment/edits.ts';

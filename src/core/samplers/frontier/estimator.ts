@@ -1,8 +1,8 @@
 import pow from '@stdlib/math-base-special-pow';
+import { scratch } from '../../columns.ts';
 import { mean } from '../../maths.ts';
 import type { Space } from '../../space/parameter.ts';
 import { ChoiceAxis } from '../tpe/density/axis.ts';
-import { scratch } from '../tpe/density/columns.ts';
 import { type Bandwidth, gapBandwidth, scaled } from '../tpe/density/kernels.ts';
 import { Masses } from '../tpe/density/masses.ts';
 import { Estimator } from '../tpe/estimator.ts';

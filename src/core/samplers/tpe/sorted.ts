@@ -1,4 +1,4 @@
-import { scratch } from './density/columns.ts';
+import { scratch } from '../../columns.ts';
 
 /** How many items pass `isBefore`, in a list where those all come first. */
 export function partitionPoint<T>(items: ArrayLike<T>, isBefore: (item: T) => boolean): number {

@@ -1,7 +1,7 @@
+import { scratch, withRoom } from '../../../columns.ts';
 import { ChoiceAxis, type KernelAxis, type NumericAxis, type Point } from './axis.ts';
 import { Changes } from './changes.ts';
 import { ChoiceKernels } from './choice-kernels.ts';
-import { scratch, withRoom } from './columns.ts';
 import type { Bandwidth, Kernels } from './kernels.ts';
 import { NormalKernels } from './normal-kernels.ts';
 import { SteppedKernels } from './stepped-kernels.ts';

@@ -1,6 +1,6 @@
+import { withRoom } from '../../../columns.ts';
 import type { Params } from '../../../space/parameter.ts';
 import type { KernelAxis, Point } from './axis.ts';
-import { withRoom } from './columns.ts';
 
 /** Where each trial lies along the axes of one group. */
 export class Locations {

@@ -1,9 +1,9 @@
+import { scratch, withRoom } from '../../../columns.ts';
 import { clamp, log } from '../../../maths.ts';
 import type { Random } from '../../../random.ts';
 import { sortIndices } from '../sorted.ts';
 import type { NumericAxis } from './axis.ts';
 import type { Changes } from './changes.ts';
-import { scratch, withRoom } from './columns.ts';
 import { drawTruncated } from './draw-normal.ts';
 import type { Bandwidth, Kernels } from './kernels.ts';
 import { LOG_SQRT_2PI, logNormalMass } from './normal.ts';

@@ -1,4 +1,4 @@
-import { withRoom } from './columns.ts';
+import { withRoom } from '../../../columns.ts';
 import type { Bandwidth } from './kernels.ts';
 import { recalledLogMass } from './mass-memo.ts';
 import { NormalKernels } from './normal-kernels.ts';

@@ -1,3 +1,4 @@
+import { withRoom } from '../../../columns.ts';
 import {
   type Direction,
   furthestReport,
@@ -7,7 +8,6 @@ import {
   type Trial,
   violationOf,
 } from '../../../study/trial.ts';
-import { withRoom } from '../density/columns.ts';
 import { addSorted, sortIndices } from '../sorted.ts';
 import { Fronts } from './fronts.ts';
 
