@@ -89,6 +89,16 @@ describe('the plot along one parameter', () => {
     ]);
   });
 
+  test('the dashes of l/g over whole numbers fit side by side in half of a phone’s plot', () => {
+    for (const high of [3, 9, 24]) {
+      const rows = Array.from({ length: 12 }, (_, index) => [1 + (index % high), index]);
+      const { x, marker } = trace(figureOf(alongX(int(1, high), rows)), 'l/g');
+      expect(x).toHaveLength(high);
+      // Plotly draws this symbol 1.4 times as long as its size.
+      expect(1.4 * marker.size * high).toBeLessThan(145);
+    }
+  });
+
   test('narrowing leaves 2 used and 2 out of range, and widening restores all 4 (Optuna report 822)', () => {
     const narrowed = withRange(
       alongX(float(0, 10), [

@@ -1,5 +1,6 @@
 import { ROLES, type Role } from '../../analysis/scenes/cast.ts';
 import { formatValue, outcomeText } from '../../core/format.ts';
+import { clamp } from '../../core/maths.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import type { LegendEntry, Trace } from './figure.ts';
 import type { Palette } from './palette.ts';
@@ -44,6 +45,11 @@ export function markerOf(role: Role, palette: Palette): Trace['marker'] {
 export function selectedMarker(palette: Palette, differs = false): Trace['marker'] {
   const color = differs ? palette.ink : palette.ratio;
   return { symbol: 'star', size: 15, color, line: { width: 1, color: palette.surface } };
+}
+
+/** A level dash over each of `count` values, so short that neighbours do not overlap on a phone. */
+export function dashMarker(count: number, color: string, width: number, longest = 22): Trace['marker'] {
+  return { symbol: 'line-ew-open', size: clamp(100 / count, 4, longest), color, line: { width } };
 }
 
 /** What a legend calls the star of the selected trial. */

@@ -6,7 +6,7 @@ import { hasReached } from '../../../analysis/scenes/sentences.ts';
 import { formatNumber, formatParams } from '../../../core/format.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import type { Trace } from '../../plot/figure.ts';
-import { selectedMarker } from '../../plot/marks.ts';
+import { dashMarker, selectedMarker } from '../../plot/marks.ts';
 import { faded, type Palette } from '../../plot/palette.ts';
 
 const GROUPS = [
@@ -27,7 +27,7 @@ function placesOf({ axis }: DecisionScene, curves: Curves): (number | null)[] {
 
 function ghostTrace(name: string, x: Trace['x'], y: number[], bars: boolean, colour: string): Trace {
   const look: Trace = bars
-    ? { mode: 'markers', marker: { symbol: 'line-ew-open', size: 22, color: colour, line: { width: 2 } } }
+    ? { mode: 'markers', marker: dashMarker(y.length, colour, 2) }
     : { mode: 'lines', line: { color: faded(colour, 0.75), width: 1.5, dash: 'dot' } };
   return { type: 'scatter', name: `${name} before`, x, y, hoverinfo: 'skip', ...look };
 }
@@ -78,7 +78,7 @@ function densityTraces(scene: DecisionScene, curves: Curves, palette: Palette): 
         y: members.flatMap(({ density }) => [...density, null]),
       };
       const look: Trace = hasBars(curves)
-        ? { mode: 'markers', marker: { symbol: 'line-ew-open', size: 10, color: line.color } }
+        ? { mode: 'markers', marker: dashMarker(x.length, line.color, 1, 10) }
         : { mode: 'lines', line };
       return [
         {
@@ -114,10 +114,7 @@ function ratioTraces(scene: DecisionScene, curves: Curves, palette: Palette): Da
     marker,
   });
   const look: Trace = hasBars(curves)
-    ? {
-        mode: 'markers',
-        marker: { symbol: 'line-ew-open', size: 26, color: palette.ratio, line: { width: 3 } },
-      }
+    ? { mode: 'markers', marker: dashMarker(curves.values.length, palette.ratio, 3) }
     : { mode: 'lines', line: { color: palette.ratio, width: 2 } };
   const traces: Trace[] = [
     {

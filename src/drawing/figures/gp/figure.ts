@@ -13,7 +13,7 @@ import { scaleOf } from '../../../core/space/scale.ts';
 import type { Study } from '../../../core/study/study.ts';
 import { objectiveName } from '../../../experiment/experiment.ts';
 import { type Figure, sentences, type Trace } from '../../plot/figure.ts';
-import { legendOf, roleLegend, selectedLabel, selectedMarker } from '../../plot/marks.ts';
+import { dashMarker, legendOf, roleLegend, selectedLabel, selectedMarker } from '../../plot/marks.ts';
 import { faded, type Palette } from '../../plot/palette.ts';
 import { valueScale } from '../../plot/scale.ts';
 import { densitiesFigure, MARGIN, objectiveTraces, territoryShapes } from '../densities/figure.ts';
@@ -65,7 +65,7 @@ function meanTraces(scene: DecisionScene, slice: GpSlice, scale: TrialScale, pal
     x: placesOf(scene, drawn),
     y: along(drawn, 'mean'),
     ...(drawn.bars
-      ? { mode: 'markers', marker: { symbol: 'line-ew-open', size: 22, color, line: { width } } }
+      ? { mode: 'markers', marker: dashMarker(drawn.forecasts.length, color, width) }
       : { mode: 'lines', line: { color, width, dash } }),
   });
   const band: Trace = slice.bars
