@@ -52,9 +52,9 @@ function intersectionGroups(
 /** Stock Optuna knows nothing of held values or old ranges: every trial keeps its rank and its kernel's centre. */
 export function optunaRules(stage: Stage, { multivariate, bandwidth }: OptunaOptions): Rules {
   const isSeen = (trial: Trial): boolean => stage.step.history === 'all' || trial.step === stage.index;
-  const ranges = Object.entries(stage.space).map(([name, parameter]) => ({ name, parameter }));
+  const ranges = Object.entries(stage.space);
   const isOutOfRange = ({ params }: Trial): boolean =>
-    ranges.some(({ name, parameter }) => !contains(parameter, params[name]) && Object.hasOwn(params, name));
+    ranges.some(([name, parameter]) => !contains(parameter, params[name]) && Object.hasOwn(params, name));
   const isVersion4 = bandwidth === 'scott';
   return {
     read: (trial) => (isSeen(trial) ? { params: trial.params, outOfRange: isOutOfRange(trial) } : undefined),
