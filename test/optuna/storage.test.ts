@@ -41,7 +41,8 @@ describe('a journal', () => {
   });
 
   test('reads the same with a BOM, CRLF and empty lines', async () => {
-    const text = journalOf(times(400, trial));
+    // Long enough to be read in two pieces.
+    const text = journalOf(times(4000, trial));
     expect(await imported(`\ufeff${text.replaceAll('\n', '\r\n\r\n')}`)).toEqual(await imported(text));
   });
 
