@@ -3,19 +3,15 @@ import { curvesOf } from '../../src/analysis/scenes/curves.ts';
 import { decisionScene } from '../../src/analysis/scenes/decision-scene.ts';
 import { densityField } from '../../src/analysis/scenes/density-field.ts';
 import { explainSubject } from '../../src/analysis/scenes/explanations.ts';
-import { isLarge } from '../../src/core/cost/size.ts';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { explainNextIn, explainTrial } from '../../src/core/steps/explain.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
 
-// A long name makes a study large with few trials.
-const LONG = 'w'.repeat(12_000);
 const spaceUpTo = (high) => ({
   x: float(0, high),
   y: float(1e-3, 1, { log: true }),
   n: int(0, 40),
   c: choice('a', 'b'),
-  [LONG]: float(0, 1),
 });
 const loss = ({ x, y, n }, { number }) => (number % 50 === 7 ? 'pruned' : (x - 1.5) ** 2 + y + n / 40);
 
@@ -30,26 +26,18 @@ const study = await run(
 );
 const CURSORS = [1189, 1185, 600, 1110, 5, 1150, 1190, 1099, 1161];
 
-test('each explanation of a large study is whole, though it is written over the last', () => {
-  expect(isLarge(study.trials)).toBe(true);
+test('an explanation that is held does not change when another is made', () => {
+  const drawn = (explanation) => curvesOf(explanation, 'x', { kind: 'marginal', through: {} });
+  const held = explainSubject(study, { cursor: 1050 });
+  const before = structuredClone(drawn(held));
   for (const cursor of CURSORS) {
-    const [lent, fresh] = [explainSubject(study, { cursor }), explainTrial(study, cursor)];
-    const picks = ({ decision }) => [decision.ranked, decision.models.map(({ candidates }) => candidates)];
-    expect(picks(lent)).toEqual(picks(fresh));
-    if (cursor < 1190) expect(lent.decision.suggestion).toEqual(study.trials[cursor].params);
+    const { decision } = explainSubject(study, { cursor });
+    if (cursor < 1190) expect(decision.suggestion).toEqual(study.trials[cursor].params);
   }
+  expect(drawn(held)).toEqual(before);
 });
 
-test('selecting trial after trial takes no new memory for their mixtures', () => {
-  const columnsAt = (cursor) =>
-    explainSubject(study, { cursor }).decision.models[0].above.kernels.continuous.map(
-      ({ centres }) => centres,
-    );
-  const first = columnsAt(1050);
-  expect(columnsAt(900).map((column) => first.includes(column))).toEqual([true, true, true]);
-});
-
-test('its curves and their ghosts are those of explanations with memory of their own', () => {
+test('the ghosts are the curves before the ranges changed, or before a previewed setting', () => {
   const request = { cursor: 1170, parameter: 'x', curveKind: 'marginal' };
   const curves = (explanation) => curvesOf(explanation, 'x', { kind: 'marginal', through: {} });
   const before = { ...study, trials: study.trials.slice(0, 1160) };

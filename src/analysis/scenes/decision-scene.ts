@@ -113,7 +113,6 @@ export function decisionScene(experiment: Experiment, request: SceneRequest): De
     const ghostSlice = earlier && gpSlice(earlier.stage, earlier.decision, name, through);
     return { ...scene, slice: gpSlice(stage, decision, name, through), ghostSlice };
   }
-  // Before the ghost, which may be written over these mixtures.
   const curves = curvesOf(explanation, name, { kind, through: scene.point ?? {}, kernels: request.kernels });
   return { ...scene, curves, ghosts: ghost().curves };
 }

@@ -1,5 +1,3 @@
-import { ColumnPool } from '../../core/columns.ts';
-import { inviteCollection } from '../../core/cost/garbage.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
 import type { Decision } from '../../core/samplers/registry.ts';
 import type { Model } from '../../core/samplers/tpe/decision.ts';
@@ -13,17 +11,12 @@ export interface Subject {
   sampler?: SamplerOptions;
 }
 
-const pool = new ColumnPool();
-
 /** One drawing asks for the same decision several times. */
 let last: { study: Study; key: string; explanation: Explanation } | undefined;
 
-/** Each explanation is written over the mixtures of the last, so read those first. */
 export function remembered(study: Study, key: string, explain: () => Explanation): Explanation {
   if (last?.study === study && last.key === key) return last.explanation;
-  last = undefined;
-  inviteCollection(study.trials);
-  last = { study, key, explanation: pool.lend(study.trials.length, explain) };
+  last = { study, key, explanation: explain() };
   return last.explanation;
 }
 
