@@ -80,3 +80,22 @@ test('an unknown form is refused with the known ones', () => {
   const { status, stderr } = convert('examples/reg-alpha.json', 'xml');
   expect([status, stderr]).toEqual([2, expect.stringContaining('json, link, csv, python')]);
 });
+
+test('a link carries a text attribute only if --attrs picks it, and says which', () => {
+  const attrs = { mb: 3, api_key: 'sk-hunter2', model: 'forest', 'a,b': 'c' };
+  const file = typedIn([], { trials: [{ ...completeTrials([[{ x: 0 }, 1]])[0], attrs }] });
+  const plain = convert(file, 'link');
+  expect(plain.stderr).toMatch(/^Left out .*"api_key", "model" and "a,b".*--attrs/);
+  expect(plain.stderr).not.toContain('hunter2');
+  expect(trialsOf(plain.stdout)[0].attrs).toEqual({ mb: 3 });
+
+  const picked = convert(file, 'link', '--attrs', 'model,mb', '--attrs', 'a,b');
+  expect(picked.stderr).toMatch(/carries "model": "forest"\.\n.*\nLeft out .*: "api_key"\./);
+  expect(trialsOf(picked.stdout)[0].attrs).toEqual({ mb: 3, model: 'forest', 'a,b': 'c' });
+
+  expect(convert(file, 'link', '--attrs', 'modle')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/no attribute "modle"; pick from "api_key", "model"/),
+  });
+  expect(convert(file, 'csv', '--attrs', 'model').stderr).toMatch(/only for --to link/);
+});

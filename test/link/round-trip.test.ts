@@ -19,7 +19,7 @@ const throughFile = (study) => experimentFromJson(experimentToJson(study));
 
 /** Checks the round trip, and returns how many trials had to travel. */
 async function carriedBy(study) {
-  const { fragment, carried } = await linkTo(study);
+  const { fragment, carried } = await linkTo(study, DEFAULT_PLACE, ['why-it-failed']);
   const opened = await openLink(fragment);
   expect(opened.warning).toBeUndefined();
   expect(withoutTimes(opened.experiment)).toEqual(withoutTimes(study));

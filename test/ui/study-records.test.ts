@@ -94,7 +94,9 @@ test('a link keeps attributes even on trials that it could replay', async () => 
     study,
     { ...ran, trials: ran.trials.with(1, { ...ran.trials[1], attrs: { a: 1 }, seconds: 2 }) },
   ]) {
-    const { experiment: opened } = await openLink((await linkTo(original)).fragment);
+    const { experiment: opened } = await openLink(
+      (await linkTo(original, undefined, ['tag', 'cost'])).fragment,
+    );
     expect([opened.trials, opened.names]).toEqual([original.trials, original.names]);
   }
 });

@@ -1,25 +1,63 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../../core/errors.ts';
+import { attributeNames } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { experimentToJson } from '../../experiment/file.ts';
+import { DEFAULT_PLACE } from '../../experiment/place.ts';
 import { lengthAdvice } from '../../formats/link/in-messages.ts';
+import { type TextAttribute, textAttributes } from '../../formats/link/private-text.ts';
 import { linkTo } from '../../formats/link/write.ts';
+import { listedNames, quoted } from '../../formats/optuna/wording.ts';
 import { toPython } from '../../formats/python/to-python.ts';
 import { trialsToCsv } from '../../formats/table/write.ts';
-import { type InputOptions, withInput } from '../input.ts';
+import { collect, type InputOptions, withInput } from '../input.ts';
 import { type DataFlags, readWithData, withDataFlags } from '../own-data.ts';
 import { print, tell } from '../terminal.ts';
 
 const LOCAL_PAGE = 'http://127.0.0.1:5180/';
 
-async function toLink(experiment: Experiment, page: string): Promise<string> {
-  const { fragment, carried } = await linkTo(experiment);
+const SAMPLE_CHARACTERS = 60;
+
+/** The names that `--attrs` picks. A name may have a comma in it. */
+function pickedAttributes(experiment: Experiment, texts: TextAttribute[], flags: string[]): string[] {
+  const textNames = texts.map(({ name }) => name);
+  const known = new Set([...textNames, ...attributeNames(experiment.trials)]);
+  const picked = flags.flatMap((flag) =>
+    known.has(flag) ? flag : flag.split(',').map((name) => name.trim()),
+  );
+  const unknown = picked.find((name) => !known.has(name));
+  if (unknown === undefined) return picked;
+  const mend =
+    texts.length > 0 ? `pick from ${listedNames(textNames, 50)}` : 'none holds text, so remove the flag';
+  throw new InputError(`--attrs: there is no attribute ${quoted(unknown)}; ${mend}`);
+}
+
+function sampleOf({ values }: TextAttribute): string {
+  const cut = (text: string): string =>
+    text.length > SAMPLE_CHARACTERS ? `${text.slice(0, SAMPLE_CHARACTERS)}…` : text;
+  return listedNames(values.map(cut), 3);
+}
+
+async function toLink(experiment: Experiment, { page, attrs = [] }: Options): Promise<string> {
+  const texts = textAttributes(experiment);
+  const picked = pickedAttributes(experiment, texts, attrs);
+  const { fragment, carried, leftOut } = await linkTo(experiment, DEFAULT_PLACE, picked);
+  for (const text of texts)
+    if (picked.includes(text.name)) tell(`The link carries ${quoted(text.name)}: ${sampleOf(text)}.`);
+  if (leftOut.length > 0) {
+    tell(
+      `Left out of the link, as text that may be private: ${listedNames(leftOut, 50)}. --to json shows what it says, and --attrs NAME[,…] puts it in.`,
+    );
+  }
   const link = page + fragment;
   const advice = lengthAdvice(link.length, carried);
   if (advice) tell(`${advice} The file is safer: --to json.`);
   return link;
 }
 
-const WRITERS = {
+type Form = 'json' | 'link' | 'csv' | 'python';
+
+const WRITERS: Record<Form, (experiment: Experiment, options: Options) => string | Promise<string>> = {
   json: experimentToJson,
   link: toLink,
   csv: trialsToCsv,
@@ -27,8 +65,9 @@ const WRITERS = {
 };
 
 interface Options extends InputOptions, DataFlags {
-  to: keyof typeof WRITERS;
+  to: Form;
   page: string;
+  attrs?: string[];
 }
 
 function pageAddress(text: string): string {
@@ -47,8 +86,15 @@ export function register(program: Command): void {
       new Option('--to <form>', 'the form to print').choices(Object.keys(WRITERS)).makeOptionMandatory(),
     )
     .option('--page <address>', 'where the playground is served, for --to link', pageAddress, LOCAL_PAGE)
+    .option(
+      '--attrs <names>',
+      'the text attributes that a link is to carry, with commas between; numbers always travel',
+      collect,
+    )
     .action(async (file: string, options: Options) => {
-      const text = await WRITERS[options.to](await readWithData(file, options), options.page);
+      if (options.attrs && options.to !== 'link')
+        throw new InputError('--attrs is only for --to link; remove the flag');
+      const text = await WRITERS[options.to](await readWithData(file, options), options);
       print(text.replace(/\n$/, ''));
     });
 }
