@@ -1,4 +1,3 @@
-import { decisionScene } from '../src/analysis/scenes/decision-scene.ts';
 import { formatNumber } from '../src/core/format.ts';
 import { quantile } from '../src/core/maths.ts';
 import { trialRandom } from '../src/core/random.ts';
@@ -9,6 +8,7 @@ import { runStudy } from '../src/core/steps/run.ts';
 import { stageOf } from '../src/core/steps/stage.ts';
 import type { Experiment } from '../src/experiment/experiment.ts';
 import { defineExperiment } from '../src/experiment/schema.ts';
+import { decisionScene } from '../src/explain/decision-scene.ts';
 import { cube } from './quality/problem.ts';
 import { printHead, printRow } from './table.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import type { Subject } from '../analysis/scenes/explanations.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { type Place, placeSchema } from '../experiment/place.ts';
+import type { Subject } from '../explain/explanations.ts';
 import { known } from './facts/contest-facts.ts';
 import type { Facts } from './facts/facts.ts';
 

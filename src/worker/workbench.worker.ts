@@ -1,9 +1,9 @@
 import { expose } from 'comlink';
 import { boundFindings } from '../analysis/findings/findings.ts';
-import { decisionScene, type SceneRequest } from '../analysis/scenes/decision-scene.ts';
-import type { Subject } from '../analysis/scenes/explanations.ts';
-import { type MapChoice, mapScene, thumbnails } from '../analysis/scenes/map-scene.ts';
-import type { Situation } from '../analysis/scenes/situation.ts';
+import { decisionScene, type SceneRequest } from '../explain/decision-scene.ts';
+import type { Subject } from '../explain/explanations.ts';
+import { type MapChoice, mapScene, thumbnails } from '../explain/map-scene.ts';
+import type { Situation } from '../explain/scene.ts';
 import { fetchLandscape } from '../objectives/registry.ts';
 import { current, sync } from './mirror.ts';
 import { run, stopRun } from './runner.ts';

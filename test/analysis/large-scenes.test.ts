@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { curvesOf } from '../../src/analysis/scenes/curves.ts';
-import { decisionScene } from '../../src/analysis/scenes/decision-scene.ts';
-import { densityField } from '../../src/analysis/scenes/density-field.ts';
-import { explainSubject } from '../../src/analysis/scenes/explanations.ts';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { explainNextIn, explainTrial } from '../../src/core/steps/explain.ts';
+import { decisionScene } from '../../src/explain/decision-scene.ts';
+import { explainSubject } from '../../src/explain/explanations.ts';
+import { curvesOf } from '../../src/explain/parzen/curves.ts';
+import { densityField } from '../../src/explain/parzen/density-field.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
 
 const spaceUpTo = (high) => ({

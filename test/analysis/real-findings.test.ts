@@ -1,15 +1,15 @@
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test, vi } from 'vitest';
+import { axisOf } from '../../src/analysis/axis.ts';
 import { withMend } from '../../src/analysis/findings/apply.ts';
 import { withMends } from '../../src/analysis/findings/apply-together.ts';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
+import { fittedField } from '../../src/analysis/fitted-field.ts';
 import { evidentLosses } from '../../src/analysis/losses.ts';
-import { axisOf } from '../../src/analysis/scenes/axis.ts';
-import { fittedField } from '../../src/analysis/scenes/fitted-field.ts';
-import { mapScene } from '../../src/analysis/scenes/map-scene.ts';
 import { readExperiment } from '../../src/cli/input.ts';
 import { standardNormal } from '../../src/core/random.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
+import { mapScene } from '../../src/explain/map-scene.ts';
 import { choice, completeTrials, experiment, float, int, run } from '../support/studies.ts';
 
 vi.mock('../../src/cli/terminal.ts');

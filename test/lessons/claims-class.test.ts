@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { pictureFigure } from '../../src/drawing/figures/lessons/picture.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { COURSE } from '../../src/lessons/course/course.ts';
+import { pictureFigure } from '../../src/lessons/figures/picture.ts';
 import { handoutOf } from '../../src/lessons/handout.ts';
 import { factsIn } from '../../src/lessons/markup.ts';
 import { FAULT_OPTIONS } from '../../src/lessons/practice/fault.ts';

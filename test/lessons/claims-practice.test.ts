@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { explainSubject } from '../../src/analysis/scenes/explanations.ts';
+import { explainSubject } from '../../src/explain/explanations.ts';
 import { treeOf } from '../../src/lessons/pictures/tree.ts';
 import {
   bestOf,

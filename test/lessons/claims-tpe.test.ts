@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { decisionScene } from '../../src/analysis/scenes/decision-scene.ts';
-import { explainSubject } from '../../src/analysis/scenes/explanations.ts';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
+import { decisionScene } from '../../src/explain/decision-scene.ts';
+import { explainSubject } from '../../src/explain/explanations.ts';
 import { huntFacts } from '../../src/lessons/facts/contest-facts.ts';
 import { huntOf } from '../../src/lessons/facts/hunt.ts';
 import { letteredCandidates } from '../../src/lessons/facts/run-facts.ts';

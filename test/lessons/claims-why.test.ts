@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
-import { decisionScene } from '../../src/analysis/scenes/decision-scene.ts';
 import { mean } from '../../src/core/maths.ts';
 import { SAMPLER_DEFAULTS, SAMPLER_KINDS } from '../../src/core/samplers/options.ts';
+import { decisionScene } from '../../src/explain/decision-scene.ts';
 import { chosenOf, pictureFacts } from '../../src/lessons/facts/picture-facts.ts';
 import { heldOutScores } from '../../src/lessons/pictures/held-out.ts';
 import { improvementOf } from '../../src/lessons/pictures/improvement.ts';

@@ -5,8 +5,6 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { adaptorEnvironment, pythonWith } from '../../scripts/python-env.ts';
-import { sceneOf } from '../../src/analysis/scenes/decision-scene.ts';
-import { caveatSentence } from '../../src/analysis/scenes/sentences.ts';
 import { readExperiment } from '../../src/cli/input.ts';
 import { divertTo } from '../../src/cli/terminal.ts';
 import { isParzen, SAMPLER_KINDS, traitsOf } from '../../src/core/samplers/options.ts';
@@ -15,6 +13,8 @@ import { runStudy } from '../../src/core/steps/run.ts';
 import { proposalOf } from '../../src/core/steps/sampled.ts';
 import { unrun } from '../../src/core/study/study.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
+import { sceneOf } from '../../src/explain/decision-scene.ts';
+import { caveatSentence } from '../../src/explain/parzen/words.ts';
 import { importedSampler } from '../../src/formats/optuna/assumed-sampler.ts';
 import { startPostgres } from '../support/databases.ts';
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sceneOf } from '../../src/analysis/scenes/decision-scene.ts';
-import { SENTENCES } from '../../src/analysis/scenes/sentences.ts';
 import { explainNext, explainTrial } from '../../src/core/steps/explain.ts';
 import { pointKey } from '../../src/core/steps/history.ts';
 import { stageOf } from '../../src/core/steps/stage.ts';
+import { sceneOf } from '../../src/explain/decision-scene.ts';
+import { SENTENCES } from '../../src/explain/parzen/words.ts';
 import { eventful, parzenPlans } from '../support/parzen-studies.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
 

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { mapScene } from '../../src/analysis/scenes/map-scene.ts';
 import { Surrogate } from '../../src/core/gp/surrogate.ts';
 import { warpOf } from '../../src/core/gp/warp.ts';
 import { standardNormal } from '../../src/core/random.ts';
 import { contains, isActive } from '../../src/core/space/parameter.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { bestTrial } from '../../src/core/study/best.ts';
-import { gpFigure } from '../../src/drawing/figures/gp/figure.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
+import { gpFigure } from '../../src/explain/gp/figure.ts';
+import { mapScene } from '../../src/explain/map-scene.ts';
 import { sceneAt } from '../support/figures.ts';
 import { choice, completeTrials, experiment, float, int, run } from '../support/studies.ts';
 

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { shareOf } from '../../src/analysis/extent.ts';
-import { decisionScene } from '../../src/analysis/scenes/decision-scene.ts';
-import { PHASES } from '../../src/analysis/scenes/sentences.ts';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
-import { densitiesFigure } from '../../src/drawing/figures/densities/figure.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { FIRST_PLACE } from '../../src/experiment/place.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
+import { decisionScene } from '../../src/explain/decision-scene.ts';
+import { densitiesFigure } from '../../src/explain/parzen/figure.ts';
+import { PHASES } from '../../src/explain/parzen/words.ts';
 import { GALLERY } from '../../src/objectives/gallery/gallery.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { withGoodCount } from '../../src/ui/panels/build-up/good-count.ts';

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { decisionScene } from '../../src/analysis/scenes/decision-scene.ts';
-import { mapScene } from '../../src/analysis/scenes/map-scene.ts';
-import { PHASES } from '../../src/analysis/scenes/sentences.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
-import { gpFigure } from '../../src/drawing/figures/gp/figure.ts';
-import { mapFigure } from '../../src/drawing/figures/map/figure.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { withRanges } from '../../src/drawing/plot/ranges.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
+import { decisionScene } from '../../src/explain/decision-scene.ts';
+import { gpFigure } from '../../src/explain/gp/figure.ts';
+import { mapFigure } from '../../src/explain/map-figure.ts';
+import { mapScene } from '../../src/explain/map-scene.ts';
+import { PHASES } from '../../src/explain/parzen/words.ts';
 import { GALLERY } from '../../src/objectives/gallery/gallery.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { isPaintable, isSameFrame } from '../../src/ui/plot/motion/paintable.ts';

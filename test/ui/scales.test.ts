@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { axisOf, coordinate, rulerOf, valueNear } from '../../src/analysis/scenes/axis.ts';
-import { mapScene } from '../../src/analysis/scenes/map-scene.ts';
-import { densitiesFigure } from '../../src/drawing/figures/densities/figure.ts';
-import { mapFigure } from '../../src/drawing/figures/map/figure.ts';
+import { axisOf, coordinate, rulerOf, valueNear } from '../../src/analysis/axis.ts';
 import { contourFigure } from '../../src/drawing/figures/trials/contour.ts';
 import { parallelFigure } from '../../src/drawing/figures/trials/parallel.ts';
 import { sliceFigure } from '../../src/drawing/figures/trials/slice.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { parameterScale, valueScale } from '../../src/drawing/plot/scale.ts';
+import { mapFigure } from '../../src/explain/map-figure.ts';
+import { mapScene } from '../../src/explain/map-scene.ts';
+import { densitiesFigure } from '../../src/explain/parzen/figure.ts';
 import { allOf, sceneAt } from '../support/figures.ts';
 import { choice, experiment, float, run } from '../support/studies.ts';
 

@@ -12,8 +12,8 @@ import {
 import { parameterProblem } from '../../core/space/problems.ts';
 import { outwardsOf } from '../../core/space/reach.ts';
 import type { Trial } from '../../core/study/trial.ts';
+import { completed } from '../axis.ts';
 import { valueAt } from '../extent.ts';
-import { completed } from '../scenes/gp-slices.ts';
 import type { Interval, Mend } from './finding.ts';
 import type { Survey } from './survey.ts';
 

@@ -1,5 +1,5 @@
 import type { Data } from 'plotly.js';
-import type { FittedField } from '../../analysis/scenes/fitted-field.ts';
+import type { FittedField } from '../../analysis/fitted-field.ts';
 import { formatNumber } from '../../core/format.ts';
 import { faded, type Palette } from '../plot/palette.ts';
 

@@ -1,4 +1,4 @@
-import { type Axis, coordinate } from '../../analysis/scenes/axis.ts';
+import { type Axis, coordinate } from '../../analysis/axis.ts';
 import type { Parameter } from '../../core/space/parameter.ts';
 import type { Span } from '../plot/guides.ts';
 

@@ -1,4 +1,4 @@
-import { ROLES, type Role } from '../../analysis/scenes/cast.ts';
+import { ROLES, type Role } from '../../analysis/roles.ts';
 import { formatValue, outcomeText } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
 import type { Trial } from '../../core/study/trial.ts';

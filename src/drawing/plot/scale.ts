@@ -1,6 +1,6 @@
 import type { LayoutAxis } from 'plotly.js';
+import { type Axis, coordinate, nonPositive, type Ruler, rulerOf } from '../../analysis/axis.ts';
 import type { Extent } from '../../analysis/extent.ts';
-import { type Axis, coordinate, nonPositive, type Ruler, rulerOf } from '../../analysis/scenes/axis.ts';
 import { extremesOf } from '../../analysis/statistics.ts';
 import { formatNumber, formatValue, roundSize } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';

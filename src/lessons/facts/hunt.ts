@@ -1,4 +1,4 @@
-import { valuesToDraw } from '../../analysis/scenes/axis.ts';
+import { valuesToDraw } from '../../analysis/axis.ts';
 import type { NumericParameter } from '../../core/space/parameter.ts';
 import { evaluateTrial } from '../../core/steps/evaluate.ts';
 import { runStudy } from '../../core/steps/run.ts';

@@ -1,7 +1,4 @@
-import { crowding } from '../../analysis/scenes/crowding.ts';
-import type { CurveKind } from '../../analysis/scenes/curves.ts';
-import { type DecisionScene, decisionScene } from '../../analysis/scenes/decision-scene.ts';
-import { explainSubject, type Subject } from '../../analysis/scenes/explanations.ts';
+import { crowding } from '../../analysis/crowding.ts';
 import { extent } from '../../analysis/statistics.ts';
 import { quantile } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
@@ -11,6 +8,9 @@ import { bestTrial } from '../../core/study/best.ts';
 import { firstTrialOf, trialsOfStep } from '../../core/study/study.ts';
 import { type Trial, violationOf } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
+import { type DecisionScene, decisionScene } from '../../explain/decision-scene.ts';
+import { explainSubject, type Subject } from '../../explain/explanations.ts';
+import type { CurveKind } from '../../explain/parzen/curves.ts';
 import { LETTERS } from '../lesson.ts';
 import { improvementOf } from '../pictures/improvement.ts';
 import { type Fact, type FactName, type Facts, splitFact } from './facts.ts';

@@ -1,7 +1,7 @@
-import type { DecisionScene } from '../../analysis/scenes/decision-scene.ts';
 import { mean } from '../../core/maths.ts';
 import type { Study } from '../../core/study/study.ts';
 import { signOf } from '../../core/study/trial.ts';
+import type { DecisionScene } from '../../explain/decision-scene.ts';
 
 export interface Improvement {
   /** The value of the best trial that is not good. */

@@ -1,7 +1,7 @@
-import { type DecisionScene, decisionScene } from '../../analysis/scenes/decision-scene.ts';
 import { type Random, randomIndex } from '../../core/random.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { parseExperiment } from '../../experiment/schema.ts';
+import { type DecisionScene, decisionScene } from '../../explain/decision-scene.ts';
 import { float, formula } from '../../objectives/gallery/problem.ts';
 import { letteredCandidates } from '../facts/run-facts.ts';
 import { ran } from '../solve.ts';

@@ -1,6 +1,6 @@
 import { createContext, type ReactNode, use, useCallback, useEffect, useMemo, useState } from 'react';
-import type { DecisionScene } from '../../analysis/scenes/decision-scene.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
+import type { DecisionScene } from '../../explain/decision-scene.ts';
 import { useViewed } from '../state/gesture.ts';
 import { usePointer } from '../state/pointer.ts';
 import { useRun } from '../state/run.ts';

@@ -1,4 +1,4 @@
-import { fittedField } from '../../../analysis/scenes/fitted-field.ts';
+import { fittedField } from '../../../analysis/fitted-field.ts';
 import type { Study } from '../../../core/study/study.ts';
 import { type Figure, withExtras } from '../../plot/figure.ts';
 import type { Palette } from '../../plot/palette.ts';

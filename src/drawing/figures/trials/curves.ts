@@ -1,5 +1,5 @@
-import { rulerOf } from '../../../analysis/scenes/axis.ts';
-import type { Role } from '../../../analysis/scenes/cast.ts';
+import { rulerOf } from '../../../analysis/axis.ts';
+import type { Role } from '../../../analysis/roles.ts';
 import { extent } from '../../../analysis/statistics.ts';
 import { counted } from '../../../core/format.ts';
 import { evenSample } from '../../../core/maths.ts';

@@ -1,4 +1,4 @@
-import { rulerOf } from '../../../analysis/scenes/axis.ts';
+import { rulerOf } from '../../../analysis/axis.ts';
 import { sortedBy } from '../../../analysis/statistics.ts';
 import { counted, formatNumber } from '../../../core/format.ts';
 import { evenSample, firstFailing } from '../../../core/maths.ts';

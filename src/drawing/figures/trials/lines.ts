@@ -1,4 +1,4 @@
-import type { Role } from '../../../analysis/scenes/cast.ts';
+import type { Role } from '../../../analysis/roles.ts';
 import { counted, outcomeText } from '../../../core/format.ts';
 import { evenSample } from '../../../core/maths.ts';
 import type { Trial } from '../../../core/study/trial.ts';

@@ -1,8 +1,8 @@
 import type { Shape } from 'plotly.js';
+import type { Axis } from '../../../analysis/axis.ts';
 import { testsOf } from '../../../analysis/findings/apply.ts';
 import type { Finding } from '../../../analysis/findings/finding.ts';
-import type { Axis } from '../../../analysis/scenes/axis.ts';
-import type { Role } from '../../../analysis/scenes/cast.ts';
+import type { Role } from '../../../analysis/roles.ts';
 import { own } from '../../../core/records.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
 import type { Study } from '../../../core/study/study.ts';

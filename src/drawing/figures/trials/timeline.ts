@@ -1,4 +1,4 @@
-import { rulerOf } from '../../../analysis/scenes/axis.ts';
+import { rulerOf } from '../../../analysis/axis.ts';
 import { extent } from '../../../analysis/statistics.ts';
 import { formatDuration, timeUnit } from '../../../core/format.ts';
 import { evenSample } from '../../../core/maths.ts';

@@ -1,6 +1,5 @@
-import { type Axis, axisOf, rulerOf } from '../../../analysis/scenes/axis.ts';
-import { type Role, roleIn, stateRole } from '../../../analysis/scenes/cast.ts';
-import type { Situation } from '../../../analysis/scenes/situation.ts';
+import { type Axis, axisOf, rulerOf } from '../../../analysis/axis.ts';
+import { type Role, roleIn, stateRole } from '../../../analysis/roles.ts';
 import { own, perObject } from '../../../core/records.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { valueIn } from '../../../core/steps/history.ts';
@@ -34,7 +33,7 @@ export function plainRole(trial: Trial): Role {
 }
 
 /** The trials that a decision saw, in the parts that they played in it. */
-export function seenBy(study: Study, situation: Pick<Situation, 'number' | 'roles'>): TrialSet<Study> {
+export function seenBy(study: Study, situation: { number: number; roles: Uint8Array }): TrialSet<Study> {
   // With several workers, some decisions saw trials that had no value yet.
   const overlapping = study.trials.find(({ pending }) => pending);
   return {

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { ObjectiveField } from '../../../analysis/scenes/field.ts';
+import type { ObjectiveField } from '../../../explain/field.ts';
 import { usePalette } from '../../plot/Plot.tsx';
 
 const LEVELS = 9;

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
-import { newestSentence, PHASES, type Phase } from '../../../analysis/scenes/sentences.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
+import { newestSentence, PHASES, type Phase } from '../../../explain/parzen/words.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { newDoc } from '../../state/doc.ts';
 import { open, setPlace, useDoc, usePlace } from '../../state/store.ts';

@@ -1,15 +1,15 @@
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useState } from 'react';
+import { coordinate, valuesToDraw } from '../../../analysis/axis.ts';
 import { shareOf } from '../../../analysis/extent.ts';
-import { coordinate, valuesToDraw } from '../../../analysis/scenes/axis.ts';
-import type { DecisionScene } from '../../../analysis/scenes/decision-scene.ts';
 import { formatValue } from '../../../core/format.ts';
 import { clamp } from '../../../core/maths.ts';
 import { own } from '../../../core/records.ts';
 import { pickedValue } from '../../../core/samplers/tpe/sampler.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { assemble, stageOf } from '../../../core/steps/stage.ts';
-import { MARGIN } from '../../../drawing/figures/densities/figure.ts';
 import { withOwnTrial } from '../../../experiment/own-trials.ts';
+import type { DecisionScene } from '../../../explain/decision-scene.ts';
+import { MARGIN } from '../../../explain/parzen/figure.ts';
 import { notify } from '../../state/notices.ts';
 import { runAsShown } from '../actions.ts';
 

@@ -1,12 +1,12 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import type { Layer } from '../../../analysis/scenes/map-scene.ts';
 import { isLarge } from '../../../core/cost/size.ts';
 import { counted } from '../../../core/format.ts';
 import { SAMPLER_DEFAULTS } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import { ESTIMATOR_SETTINGS } from '../../../core/samplers/tpe/settings.ts';
-import { LAYER_NAMES } from '../../../drawing/figures/map/figure.ts';
-import { withSharedShades } from '../../../drawing/figures/map/shared-shades.ts';
+import { LAYER_NAMES } from '../../../explain/map-figure.ts';
+import { withSharedShades } from '../../../explain/map-figure-shades.ts';
+import type { Layer } from '../../../explain/map-scene.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';

@@ -1,11 +1,11 @@
 import { memo, type ReactNode } from 'react';
-import { type Axis, valueNear } from '../../../analysis/scenes/axis.ts';
-import { type MapChoice, type MapScene, mapNames } from '../../../analysis/scenes/map-scene.ts';
+import { type Axis, valueNear } from '../../../analysis/axis.ts';
 import { own } from '../../../core/records.ts';
 import { latticeOf } from '../../../core/space/lattice.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { parameterNames } from '../../../core/study/study.ts';
-import { LAYER_NAMES } from '../../../drawing/figures/map/figure.ts';
+import { LAYER_NAMES } from '../../../explain/map-figure.ts';
+import { type MapChoice, type MapScene, mapNames } from '../../../explain/map-scene.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';

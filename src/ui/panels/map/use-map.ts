@@ -1,9 +1,9 @@
 import { useCallback, useMemo } from 'react';
-import type { Layer, MapScene } from '../../../analysis/scenes/map-scene.ts';
-import { situationIn } from '../../../analysis/scenes/situation.ts';
 import type { SamplerOptions } from '../../../core/samplers/options.ts';
-import { mapFigure } from '../../../drawing/figures/map/figure.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
+import { mapFigure } from '../../../explain/map-figure.ts';
+import type { Layer, MapScene } from '../../../explain/map-scene.ts';
+import { situationIn } from '../../../explain/scene.ts';
 import { usePalette } from '../../plot/Plot.tsx';
 import { cursorOf, useDoc } from '../../state/store.ts';
 import { useLatest } from '../../state/workers/use-latest.ts';

@@ -1,13 +1,13 @@
 import { lazy, memo, type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import type { DecisionScene } from '../../../analysis/scenes/decision-scene.ts';
 import { formatCount, formatValue } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
 import { isSinglePoint } from '../../../core/space/parameter.ts';
 import { parameterNames } from '../../../core/study/study.ts';
-import { canRank } from '../../../drawing/figures/densities/results.ts';
 import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
+import type { DecisionScene } from '../../../explain/decision-scene.ts';
+import { canRank } from '../../../explain/parzen/figure-cut.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';

@@ -8,13 +8,13 @@ import {
   useRef,
   useState,
 } from 'react';
+import type { Axis } from '../../../analysis/axis.ts';
 import { shareOf, valueAt } from '../../../analysis/extent.ts';
-import type { Axis } from '../../../analysis/scenes/axis.ts';
 import { formatNumber } from '../../../core/format.ts';
 import { clamp } from '../../../core/maths.ts';
 import type { NumericParameter, Side } from '../../../core/space/parameter.ts';
-import { MARGIN } from '../../../drawing/figures/densities/figure.ts';
 import type { StepChange } from '../../../experiment/edits.ts';
+import { MARGIN } from '../../../explain/parzen/figure.ts';
 import { CLICK_SLOP } from '../../plot/geometry.ts';
 import { beginGesture, useGesture } from '../../state/gesture.ts';
 import { stepInView, useDoc } from '../../state/store.ts';

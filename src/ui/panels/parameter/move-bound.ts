@@ -1,5 +1,5 @@
+import type { Axis } from '../../../analysis/axis.ts';
 import { shareOf } from '../../../analysis/extent.ts';
-import type { Axis } from '../../../analysis/scenes/axis.ts';
 import { roundSize } from '../../../core/format.ts';
 import { clamp } from '../../../core/maths.ts';
 import { tidy } from '../../../core/roundest.ts';

@@ -1,13 +1,13 @@
 import { useMemo } from 'react';
-import type { DecisionScene } from '../../../analysis/scenes/decision-scene.ts';
 import type { Study } from '../../../core/study/study.ts';
-import { densitiesFigure } from '../../../drawing/figures/densities/figure.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { withRanges } from '../../../drawing/plot/ranges.ts';
+import type { DecisionScene } from '../../../explain/decision-scene.ts';
+import { densitiesFigure } from '../../../explain/parzen/figure.ts';
 import { usePalette } from '../../plot/Plot.tsx';
 import { useLatest } from '../../state/workers/use-latest.ts';
 
-const loadGpFigure = () => import('../../../drawing/figures/gp/figure.ts');
+const loadGpFigure = () => import('../../../explain/gp/figure.ts');
 
 /** A decision along one parameter. The picture of a Gaussian process is fetched when one is first shown. */
 export function useSceneFigure(

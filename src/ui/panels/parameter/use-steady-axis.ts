@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'react';
+import type { Axis } from '../../../analysis/axis.ts';
 import { shareOf, valueAt } from '../../../analysis/extent.ts';
-import type { Axis } from '../../../analysis/scenes/axis.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { useDoc } from '../../state/store.ts';
 

@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
-import { MOST_PATH_ROWS, pathFigure } from '../../../drawing/figures/climb-path.ts';
 import { curvesFigure } from '../../../drawing/figures/trials/curves.ts';
 import { paretoFigure } from '../../../drawing/figures/trials/pareto.ts';
 import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
 import { seenBy } from '../../../drawing/figures/trials/trial-set.ts';
 import { withSelected } from '../../../drawing/plot/figure.ts';
+import { MOST_PATH_ROWS, pathFigure } from '../../../explain/climb/figure.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Legend } from '../../plot/Legend.tsx';

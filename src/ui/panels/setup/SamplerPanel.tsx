@@ -1,5 +1,5 @@
 import { lazy, type ReactNode } from 'react';
-import { crowding } from '../../../analysis/scenes/crowding.ts';
+import { crowding } from '../../../analysis/crowding.ts';
 import { formatNumber, formatValue } from '../../../core/format.ts';
 import { own, without } from '../../../core/records.ts';
 import { type HillClimbOptions, isClimb } from '../../../core/samplers/hill-climb/definition.ts';

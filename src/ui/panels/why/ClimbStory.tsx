@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { climbSentences, knownValue } from '../../../analysis/scenes/climb-sentences.ts';
-import type { DecisionScene } from '../../../analysis/scenes/decision-scene.ts';
 import { formatValue } from '../../../core/format.ts';
 import type { ClimbDecision } from '../../../core/samplers/hill-climb/decision.ts';
 import type { Study } from '../../../core/study/study.ts';
+import { climbSentences, knownValue } from '../../../explain/climb/words.ts';
+import type { DecisionScene } from '../../../explain/decision-scene.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { type Row, RowTable } from './RowTable.tsx';
 

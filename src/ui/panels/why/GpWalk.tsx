@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { roleIn } from '../../../analysis/scenes/cast.ts';
-import type { DecisionScene } from '../../../analysis/scenes/decision-scene.ts';
-import { forecastText, GP_SENTENCES, shareText } from '../../../analysis/scenes/gp-sentences.ts';
-import type { GpStory, LengthScale } from '../../../analysis/scenes/gp-story.ts';
-import { exclusionText, type Phase } from '../../../analysis/scenes/sentences.ts';
+import { roleIn } from '../../../analysis/roles.ts';
 import { formatNumber, formatValue, outcomeText } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
 import { valueIn } from '../../../core/steps/history.ts';
 import type { Study } from '../../../core/study/study.ts';
+import type { DecisionScene } from '../../../explain/decision-scene.ts';
+import type { GpStory, LengthScale } from '../../../explain/gp/story.ts';
+import { forecastText, GP_SENTENCES, shareText } from '../../../explain/gp/words.ts';
+import { exclusionText, type Phase } from '../../../explain/parzen/words.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { usePlace } from '../../state/store.ts';
 import { type Row, RowTable } from './RowTable.tsx';

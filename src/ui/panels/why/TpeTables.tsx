@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { roleIn } from '../../../analysis/scenes/cast.ts';
-import type { DecisionScene } from '../../../analysis/scenes/decision-scene.ts';
-import { exclusionText } from '../../../analysis/scenes/sentences.ts';
-import type { ModelStory, ScorePart, TpeStory } from '../../../analysis/scenes/tpe-story.ts';
+import { roleIn } from '../../../analysis/roles.ts';
 import { formatNumber, formatValue, outcomeText } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
 import { valueIn } from '../../../core/steps/history.ts';
 import type { Study } from '../../../core/study/study.ts';
 import type { Objectives } from '../../../experiment/experiment.ts';
+import type { DecisionScene } from '../../../explain/decision-scene.ts';
+import type { ModelStory, ScorePart, TpeStory } from '../../../explain/parzen/story.ts';
+import { exclusionText } from '../../../explain/parzen/words.ts';
 import { type Row, RowTable } from './RowTable.tsx';
 
 interface TableProps {

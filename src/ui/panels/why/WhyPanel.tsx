@@ -1,15 +1,15 @@
 import { lazy, type ReactNode } from 'react';
-import type { DecisionScene } from '../../../analysis/scenes/decision-scene.ts';
+import { formatParams, outcomeText } from '../../../core/format.ts';
+import type { Study } from '../../../core/study/study.ts';
+import type { DecisionScene } from '../../../explain/decision-scene.ts';
+import type { TpeStory } from '../../../explain/parzen/story.ts';
 import {
   caveatSentence,
   GP_PHASES,
   PHASES,
   plainSentence,
   SENTENCES,
-} from '../../../analysis/scenes/sentences.ts';
-import type { TpeStory } from '../../../analysis/scenes/tpe-story.ts';
-import { formatParams, outcomeText } from '../../../core/format.ts';
-import type { Study } from '../../../core/study/study.ts';
+} from '../../../explain/parzen/words.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';

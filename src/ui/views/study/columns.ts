@@ -1,4 +1,4 @@
-import { stateRole } from '../../../analysis/scenes/cast.ts';
+import { stateRole } from '../../../analysis/roles.ts';
 import { formatValue, toJson } from '../../../core/format.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { own } from '../../../core/records.ts';

@@ -1,4 +1,4 @@
-import { stateRole } from '../../../analysis/scenes/cast.ts';
+import { stateRole } from '../../../analysis/roles.ts';
 import { sortedBy } from '../../../analysis/statistics.ts';
 import { parameterNames, type Study } from '../../../core/study/study.ts';
 import { isFeasible, signOf, type Trial } from '../../../core/study/trial.ts';

@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
+import { coordinate } from '../../../../analysis/axis.ts';
 import { shareOf } from '../../../../analysis/extent.ts';
-import { coordinate } from '../../../../analysis/scenes/axis.ts';
 import { formatNumber, formatValue } from '../../../../core/format.ts';
-import { MARGIN } from '../../../../drawing/figures/densities/figure.ts';
-import { guessFigure } from '../../../../drawing/figures/densities/guess.ts';
+import { MARGIN } from '../../../../explain/parzen/figure.ts';
 import { letteredCandidates } from '../../../../lessons/facts/run-facts.ts';
+import { guessFigure } from '../../../../lessons/figures/guess.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { type Shown, useDecision } from '../../../panels/decision-context.tsx';

@@ -1,7 +1,7 @@
 import type { PlotDatum } from 'plotly.js';
 import { type ComponentType, type ReactNode, useCallback, useEffect, useMemo } from 'react';
-import { pictureFigure } from '../../../../drawing/figures/lessons/picture.ts';
 import { pictureFacts } from '../../../../lessons/facts/picture-facts.ts';
+import { pictureFigure } from '../../../../lessons/figures/picture.ts';
 import type { Picture } from '../../../../lessons/pictures/pictures.ts';
 import type { PanelName } from '../../../../lessons/schema.ts';
 import type { Setting } from '../../../../lessons/work.ts';

@@ -1,6 +1,6 @@
-import { pictureFigure } from '../../../../drawing/figures/lessons/picture.ts';
 import type { Figure } from '../../../../drawing/plot/figure.ts';
 import { PALETTES } from '../../../../drawing/plot/palette.ts';
+import { pictureFigure } from '../../../../lessons/figures/picture.ts';
 import type { Handout } from '../../../../lessons/handout.ts';
 import type { Stage } from '../../../../lessons/lesson.ts';
 import { plotly } from '../../../plot/draw.ts';

@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useEffectEvent, useMemo, useRef } from 'react';
-import type { Role } from '../../../../analysis/scenes/cast.ts';
+import type { Role } from '../../../../analysis/roles.ts';
 import { formatValue } from '../../../../core/format.ts';
 import type { Trial } from '../../../../core/study/trial.ts';
 import { MARKS } from '../../../../drawing/plot/marks.ts';

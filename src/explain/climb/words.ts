@@ -1,0 +1,45 @@
+import type { Cast } from '../../analysis/roles.ts';
+import { roleIn } from '../../analysis/roles.ts';
+import { counted, formatNumber, formatParams } from '../../core/format.ts';
+import type { ClimbDecision, ClimbPoint } from '../../core/samplers/hill-climb/decision.ts';
+import type { Study } from '../../core/study/study.ts';
+
+/** A point's value as the climber knew it then: "?" until it has been evaluated. */
+export function knownValue(study: Study, scene: Pick<Cast, 'roles'>, { trial }: ClimbPoint): string {
+  if (trial === undefined) return '?';
+  if (roleIn(scene, trial) === 'running') return '…';
+  const { state, values } = study.trials[trial];
+  return state === 'complete' && values ? formatNumber(values[0], 3) : state;
+}
+
+const ORIGINS = { given: 'the chosen start', best: 'the best earlier trial', random: 'a random point' };
+
+function nextMove(study: Study, scene: Cast, { path, neighbours, suggestion }: ClimbDecision): string {
+  const current = path.at(-1);
+  if (!current) return 'This trial is that point.';
+  const here = `${formatParams(current.params, 3)} (value ${knownValue(study, scene, current)})`;
+  if (current.localOptimum) {
+    const then =
+      suggestion === 'exhausted'
+        ? 'every point has now been tried'
+        : 'this trial restarts from a random point not yet tried';
+    return `No neighbour beats ${here}, so it is a local optimum, and ${then}.`;
+  }
+  if (current.trial === undefined)
+    return `This trial evaluates that point, ${formatParams(current.params, 3)}.`;
+  const unknown = neighbours.filter(({ trial }) => trial === undefined).length;
+  if (unknown === 0) return `It stands on ${here} and waits for a neighbour that is still running.`;
+  return `It stands on ${here}, and has yet to try ${unknown} of ${counted(neighbours.length, 'neighbour')} before it can move; this trial is the first of those.`;
+}
+
+export function climbSentences(study: Study, scene: Cast, climb: ClimbDecision): string {
+  const { path, origin } = climb;
+  const [moves, restarts] = (['move', 'restart'] as const).map(
+    (kind) => path.filter(({ arrival }) => arrival === kind).length,
+  );
+  const soFar =
+    path.at(0)?.trial === undefined
+      ? `The climb begins at ${ORIGINS[origin]}.`
+      : `The climb began at ${ORIGINS[origin]}, and has made ${counted(moves, 'move')} and ${counted(restarts, 'restart')}.`;
+  return `${soFar} ${nextMove(study, scene, climb)}`;
+}

@@ -1,0 +1,263 @@
+import type { Data } from 'plotly.js';
+import { coordinate } from '../../analysis/axis.ts';
+import { rolesIn } from '../../analysis/roles.ts';
+import { counted, formatNumber, formatParams, formatValue } from '../../core/format.ts';
+import { clamp } from '../../core/maths.ts';
+import { own } from '../../core/records.ts';
+import { reachesBeyond } from '../../core/space/parameter.ts';
+import { scaleOf } from '../../core/space/scale.ts';
+import type { Study } from '../../core/study/study.ts';
+import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../../drawing/figures/trials/scatter.ts';
+import {
+  byAxis,
+  resultOf,
+  seenBy,
+  type TrialScale,
+  type TrialSet,
+} from '../../drawing/figures/trials/trial-set.ts';
+import { type Figure, sentences, type Trace } from '../../drawing/plot/figure.ts';
+import { dashMarker, legendOf, roleLegend, selectedLabel, selectedMarker } from '../../drawing/plot/marks.ts';
+import { faded, type Palette } from '../../drawing/plot/palette.ts';
+import { valueScale } from '../../drawing/plot/scale.ts';
+import { objectiveName } from '../../experiment/experiment.ts';
+import type { DecisionScene } from '../decision-scene.ts';
+import { densitiesFigure, MARGIN, objectiveTraces, territoryShapes } from '../parzen/figure.ts';
+import type { GpSlice } from './slices.ts';
+import type { Forecast, GpStory } from './story.ts';
+import { forecastText, shareText } from './words.ts';
+
+const placesOf = ({ axis }: DecisionScene, { values }: GpSlice): (number | null)[] =>
+  values.map((value) => coordinate(axis, value) ?? null);
+
+/** Has room for the trials and for the best that the mean promises. The band may run off it. */
+function resultScale(set: TrialSet<Study>, gp: GpStory, { forecasts }: GpSlice): TrialScale {
+  const { study, trials, spanned = trials, roleOf } = set;
+  const isBlend = gp.weights.length > 1;
+  const blended = new Map(gp.results.map(({ trial, value }) => [trial, value]));
+  const direction = isBlend ? 'minimize' : study.directions[0];
+  const results = isBlend
+    ? trials.map(({ number }) => blended.get(number) ?? Number.NaN)
+    : spanned.map((trial) => resultOf(trial, 0));
+  const options = { title: isBlend ? 'blended loss' : objectiveName(study, 0), direction, room: 5 };
+  const { log } = valueScale(results, options);
+  const means = forecasts.map(({ mean }) => mean).filter((mean) => !log || mean > 0);
+  const promised =
+    means.length === 0 ? [] : [direction === 'minimize' ? Math.min(...means) : Math.max(...means)];
+  const scale = valueScale([...results, ...promised], { ...options, log });
+  return {
+    ...scale,
+    of(trial) {
+      if (roleOf(trial) === 'running') return scale.place(undefined);
+      return scale.place(isBlend ? blended.get(trial.number) : resultOf(trial, 0));
+    },
+  };
+}
+
+function meanTraces(scene: DecisionScene, slice: GpSlice, scale: TrialScale, palette: Palette): Trace[] {
+  const { low: bottom, high: top } = scale.line;
+  // What runs off the scale is drawn at its edge.
+  const place = (value: number): number =>
+    clamp(
+      Number.isFinite(value) && (!scale.log || value > 0) ? (scale.place(value) ?? bottom) : value,
+      bottom,
+      top,
+    );
+  const along = ({ forecasts }: GpSlice, key: keyof Forecast): number[] =>
+    forecasts.map((forecast) => place(forecast[key]));
+  const x = placesOf(scene, slice);
+  const [low, high] = [along(slice, 'low'), along(slice, 'high')];
+  const wash = faded(palette.below, 0.18);
+  const lineOf = (drawn: GpSlice, width: number, dash: 'solid' | 'dot', color: string): Trace => ({
+    x: placesOf(scene, drawn),
+    y: along(drawn, 'mean'),
+    ...(drawn.bars
+      ? { mode: 'markers', marker: dashMarker(drawn.forecasts.length, color, width) }
+      : { mode: 'lines', line: { color, width, dash } }),
+  });
+  const band: Trace = slice.bars
+    ? {
+        x: x.flatMap((at) => [at, at, null]),
+        y: low.flatMap((from, index) => [from, high[index], null]),
+        line: { color: wash, width: 16 },
+      }
+    : {
+        x: [...x, ...x.toReversed()],
+        y: [...low, ...high.toReversed()],
+        line: { width: 0 },
+        fill: 'toself',
+        fillcolor: wash,
+      };
+  const traces: Trace[] = [
+    { name: 'band', mode: 'lines', hoverinfo: 'skip', ...band },
+    ...(scene.ghostSlice
+      ? [
+          {
+            name: 'mean before',
+            hoverinfo: 'skip',
+            ...lineOf(scene.ghostSlice, 1.5, 'dot', palette.muted),
+          } as const,
+        ]
+      : []),
+    {
+      name: 'mean',
+      hovertext: slice.forecasts.map((forecast) => `expected: ${forecastText(forecast)}`),
+      hoverinfo: 'text',
+      ...lineOf(slice, 2.5, 'solid', palette.below),
+    },
+  ];
+  return traces.map((trace) => ({ type: 'scatter', ...trace }));
+}
+
+/** The scores as shares of the highest on show, since they can be too small for any axis. */
+function scoreTraces(scene: DecisionScene, gp: GpStory, slice: GpSlice, palette: Palette): Data[] {
+  const { axis } = scene;
+  const highest = Math.max(...[...slice.forecasts, ...gp.candidates].map(({ score }) => score));
+  const heights = (forecasts: Forecast[]): number[] =>
+    forecasts.map(({ score }) => Math.exp(score - highest));
+  const scoreText = ({ score }: Forecast): string => `score ${formatNumber(Math.exp(score), 3)}`;
+  const marks = (name: string, candidates: GpStory['candidates'], marker: Trace['marker']): Trace => ({
+    type: 'scatter',
+    mode: 'markers',
+    name,
+    x: candidates.map(({ params }) => coordinate(axis, own(params, axis.name)) ?? null),
+    y: heights(candidates),
+    hovertext: candidates.map((one) => `${scoreText(one)}\n${formatParams(one.params)}`),
+    hoverinfo: 'text',
+    marker,
+    cliponaxis: false,
+  });
+  const x = placesOf(scene, slice);
+  const curve = {
+    name: 'expected improvement',
+    x,
+    y: heights(slice.forecasts),
+    hovertext: slice.forecasts.map(scoreText),
+    hoverinfo: 'text',
+  } as const;
+  const chance: Trace = {
+    type: 'scatter',
+    mode: slice.bars ? 'markers' : 'lines',
+    name: 'chance',
+    x,
+    y: slice.forecasts.map((forecast) => forecast.chance),
+    line: { color: palette.above, width: 1.5, dash: 'dash' },
+    hovertemplate: 'chance %{y:.0%}<extra></extra>',
+  };
+  const traces: Data[] = [
+    slice.bars
+      ? { type: 'bar', ...curve, marker: { color: faded(palette.ratio, 0.45) } }
+      : {
+          type: 'scatter',
+          mode: 'lines',
+          ...curve,
+          line: { color: palette.ratio, width: 2 },
+          fill: 'tozeroy',
+          fillcolor: faded(palette.ratio, 0.13),
+        },
+    ...(gp.hurdles.length > 0 ? [chance] : []),
+    marks('candidates', gp.candidates.slice(1), {
+      symbol: 'triangle-up-open',
+      size: 7,
+      color: palette.ratio,
+    }),
+    marks('winner', gp.candidates.slice(0, 1), selectedMarker(palette)),
+  ];
+  return traces.map((trace) => ({ ...trace, yaxis: 'y3' }));
+}
+
+/** A ruler from the lower wall, as long as the length scale or else as the range. */
+function lengthTraces({ axis, space }: DecisionScene, share: number, palette: Palette): Trace[] {
+  const parameter = space[axis.name];
+  if (parameter.type === 'categorical') return [];
+  const { a, b, toPosition } = scaleOf(parameter);
+  const reach = toPosition(parameter.low) + share * (b - a);
+  const end = Math.min(parameter.log ? Math.exp(reach) : reach, parameter.high);
+  const words = ` length scale: ${shareText(share)} of the range`;
+  return [
+    {
+      type: 'scatter',
+      mode: 'text+lines+markers',
+      name: 'length scale',
+      yaxis: 'y2',
+      x: [parameter.low, end].map((value) => coordinate(axis, value) ?? null),
+      y: [0, 0],
+      text: [words, ''],
+      textposition: 'top right',
+      textfont: { size: 11, color: palette.ink },
+      line: { color: palette.below, width: 2 },
+      marker: {
+        symbol: ['line-ns-open', end < parameter.high ? 'line-ns-open' : 'triangle-right'],
+        size: 8,
+        color: palette.below,
+      },
+      hoverinfo: 'skip',
+      cliponaxis: false,
+    },
+  ];
+}
+
+/** Over one parameter: the trials with the fitted mean and its band, the length scale, and the score. */
+export function gpFigure(
+  study: Study,
+  scene: DecisionScene,
+  palette: Palette,
+  mostDots = MOST_DOTS.main,
+): Figure {
+  const { axis, gp, slice, number, roles, differs, before, space } = scene;
+  if (!gp || !slice) return densitiesFigure(study, scene, palette, mostDots);
+  const seen = seenBy(study, scene);
+  const [x, y] = [byAxis(study, axis), resultScale(seen, gp, slice)];
+  const dots = scatterFigure(seen, [x, y], palette, mostDots);
+  const isBlend = gp.weights.length > 1;
+  const selected = isBlend ? [] : dotsOf(study.trials.slice(number, number + 1), [x, y]);
+  const share = gp.lengths.find(({ name }) => name === axis.name)?.share ?? 0;
+  const peak = slice.forecasts.reduce((best, { score }, at, all) => (score > all[best].score ? at : best), 0);
+  const scoreName = gp.seekingFeasible ? 'chance' : 'expected improvement';
+  const widened = Object.hasOwn(before, axis.name) && reachesBeyond(space[axis.name], before[axis.name]);
+  const winner = `${differs ? 'pick of a fresh search' : selectedLabel(study, number)}${gp.scouting ? ', as a scout' : ''}`;
+  return {
+    data: [
+      ...meanTraces(scene, slice, y, palette),
+      ...(isBlend ? [] : objectiveTraces(scene, y, palette)),
+      ...dots.data,
+      dotTrace('selected', selected, selectedMarker(palette, differs)),
+      ...lengthTraces(scene, share, palette),
+      ...scoreTraces(scene, gp, slice, palette),
+    ],
+    layout: {
+      margin: { ...MARGIN, autoexpand: false },
+      xaxis: { ...x.layout, automargin: false, anchor: 'y3' },
+      yaxis: { ...y.layout, automargin: false, domain: [0.38, 1] },
+      yaxis2: { domain: [0.28, 0.37], range: [-0.3, 1], visible: false },
+      yaxis3: {
+        domain: [0, 0.26],
+        range: [0, 1.1],
+        tickvals: [0, 1],
+        ticktext: ['0', 'best'],
+        title: { text: 'score' },
+      },
+      shapes: [...(dots.layout.shapes ?? []), ...territoryShapes(scene, palette)],
+    },
+    summary: sentences(
+      `${counted(roles.length, 'trial')} along ${axis.name}, whose length scale is ${shareText(share)} of its range.`,
+      `The ${scoreName} is highest at ${formatValue(slice.values[peak], 3)}, where the model expects ${forecastText(slice.forecasts[peak])}.`,
+    ),
+    legend: [
+      ...legendOf([
+        [true, '━', palette.below, 'fitted mean'],
+        [true, '■', faded(palette.below, 0.3), '95% band'],
+        [true, '━', palette.ratio, `score: ${scoreName}`],
+        [gp.hurdles.length, '╌', palette.above, 'chance to finish and be feasible'],
+        [scene.objective && !isBlend, '━', faded(palette.fresh, 0.6), 'the objective'],
+      ]),
+      ...roleLegend(rolesIn(scene), palette),
+      ...legendOf([
+        [gp.candidates.length > 1, '△', palette.ratio, 'runners-up'],
+        [gp.candidates.length, '★', palette.ratio, winner],
+        [differs, '★', palette.ink, `trial ${number}, as it ran`],
+        [scene.ghostSlice, '┅', palette.muted, 'before the change'],
+        [widened, '■', faded(palette.fresh, 0.35), 'new territory'],
+      ]),
+    ],
+  };
+}

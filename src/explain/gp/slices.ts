@@ -1,0 +1,78 @@
+// The Gaussian process along one parameter or two, with the others held where the decision put them.
+
+import { completed, valuesToDraw } from '../../analysis/axis.ts';
+import { pointOf } from '../../core/gp/coding.ts';
+import { own } from '../../core/records.ts';
+import type { GpDecision } from '../../core/samplers/gp/decision.ts';
+import { latticeOf } from '../../core/space/lattice.ts';
+import { contains, isSinglePoint, type Params, type Value } from '../../core/space/parameter.ts';
+import type { Stage } from '../../core/steps/stage.ts';
+import { type Field, fieldGrid, goodnessOf } from '../field.ts';
+import { MOST_BARS } from '../parzen/curves.ts';
+import { type Forecast, forecastAt } from './story.ts';
+
+export interface GpSlice {
+  values: Value[];
+  /** Choices and small ranges are drawn as separate marks. */
+  bars: boolean;
+  forecasts: Forecast[];
+}
+
+export const GP_LAYERS = ['mean', 'band', 'improvement'] as const;
+
+export type GpLayer = (typeof GP_LAYERS)[number];
+
+const POINTS = 101;
+
+function isModelled(stage: Stage, name: string, through: Params): boolean {
+  const parameter = own(stage.space, name);
+  return parameter !== undefined && !isSinglePoint(parameter) && Object.hasOwn(through, name);
+}
+
+/** Undefined if nothing is fitted, or `name` is not among the modelled parameters of `through`. */
+export function gpSlice(stage: Stage, decision: GpDecision, name: string, at: Params): GpSlice | undefined {
+  const through = completed(stage, at);
+  if (!decision.outlook.surrogate || !isModelled(stage, name, through)) return undefined;
+  const parameter = stage.space[name];
+  const values = valuesToDraw(parameter, POINTS);
+  const here = through[name];
+  // The peak can be narrower than the gap between two points of the curve.
+  if (typeof here === 'number' && contains(parameter, here) && !values.includes(here))
+    values.splice(values.filter((value) => Number(value) < here).length, 0, here);
+  return {
+    values,
+    bars: parameter.type === 'categorical' || (latticeOf(parameter)?.size ?? Infinity) <= MOST_BARS,
+    forecasts: values.flatMap(
+      (value) => forecastAt(stage, decision, completed(stage, { ...through, [name]: value })) ?? [],
+    ),
+  };
+}
+
+/** Higher is stronger: the mean's rank, as on the objective's map; the warped band; the share of the top score. */
+export function gpField(
+  stage: Stage,
+  decision: GpDecision,
+  names: [string, string],
+  layer: GpLayer,
+  at: Params,
+): Field | undefined {
+  const { outlook } = decision;
+  const { surrogate } = outlook;
+  const through = completed(stage, at);
+  if (!surrogate || !names.every((name) => isModelled(stage, name, through))) return undefined;
+  const measure = (params: Params): number => {
+    if (layer === 'improvement') return outlook.assess(pointOf(surrogate.dimensions, params)).score;
+    const { mean, sd } = surrogate.beliefAt(params);
+    return layer === 'mean' ? mean : sd;
+  };
+  const grid = fieldGrid(stage.space, names);
+  const z = grid.y.map((y) =>
+    grid.x.map((x) => measure(completed(stage, { ...through, [names[0]]: x, [names[1]]: y }))),
+  );
+  if (layer === 'mean') return { ...grid, z: goodnessOf(z) };
+  const highest = Math.max(...z.map((row) => Math.max(...row)));
+  return {
+    ...grid,
+    z: layer === 'improvement' ? z.map((row) => row.map((log) => Math.exp(log - highest))) : z,
+  };
+}

@@ -1,0 +1,95 @@
+import { counted, formatCount, formatNumber, formatParams, listed } from '../../core/format.ts';
+import type { DecisionScene } from '../decision-scene.ts';
+import { historySentence, type Phase } from '../parzen/words.ts';
+import type { Forecast, GpStory } from './story.ts';
+
+const short = (value: number): string => formatNumber(value, 3);
+
+export const shareText = (share: number): string => `${formatNumber(100 * share, share < 1 ? 2 : 3)}%`;
+
+/** With enough digits to tell the band's ends apart. */
+export function forecastText({ mean, low, high }: Forecast): string {
+  const digits = Math.min(Math.max(Math.ceil(Math.log10(Math.abs(mean) / (high - low))) + 2 || 3, 3), 10);
+  const [middle, from, to] = [mean, low, high].map((value) => formatNumber(value, digits));
+  return `${middle} (${from} to ${to})`;
+}
+
+function trials(scene: DecisionScene, { modelled, results, weights }: GpStory): string {
+  const without = modelled.length - results.length;
+  const parts = [historySentence(scene)];
+  if (weights.length > 1 && results.length > 0)
+    parts.push(
+      `For this trial the objectives are blended into one loss, with random weights of ${listed(weights.map(shareText))}.`,
+    );
+  if (results.length > 0)
+    parts.push(
+      'The model fits the log of the distance from the best result, so terrible ones do not drown the rest.',
+    );
+  if (without > 0)
+    parts.push(
+      `${counted(without, 'trial has', 'trials have')} no result, so nothing is expected to be gained there.`,
+    );
+  return parts.join(' ');
+}
+
+function fit(_scene: DecisionScene, { lengths, noise, results, hurdles }: GpStory): string {
+  if (noise === undefined) return 'No trial has a result, so there is nothing to fit.';
+  const scales = lengths.map(({ name, share }) => `${name} ${shareText(share)}`);
+  const constraints = hurdles.filter((kind) => kind === 'constraint').length;
+  const others = [
+    ...(hurdles.includes('finishing') ? ['where trials finish'] : []),
+    ...(constraints > 0 ? ['where the constraints hold'] : []),
+  ];
+  return [
+    `A smooth surface is fitted to ${counted(results.length, 'result')}, with noise of ${shareText(noise)} of its own spread.`,
+    scales.length > 0 &&
+      `A length scale says how far a result carries, as a share of the range: ${listed(scales, 5)}. The shorter it is, the more that parameter matters.`,
+    others.length > 0 && `Further models learn ${listed(others)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Why there are no candidates. */
+function atRandom({ suggestion, sampler }: DecisionScene, { startup, finished, results }: GpStory): string {
+  if (suggestion === 'exhausted') return 'Every point has been tried, so there is no next trial.';
+  if (startup && 'startupTrials' in sampler)
+    return `This trial is drawn at random, because the history has only ${finished} of the ${counted(sampler.startupTrials, 'finished trial')} that the model waits for.`;
+  return new Set(results.map(({ value }) => value)).size < 2
+    ? 'This trial is drawn at random, because the model needs two different results.'
+    : 'Every point drawn had been tried already, so this trial is a random one that has not.';
+}
+
+function search(scene: DecisionScene, gp: GpStory): string {
+  const { candidates, scouting, seekingFeasible, incumbent, hurdles, scored } = gp;
+  if (candidates.length === 0) return atRandom(scene, gp);
+  if (scouting)
+    return 'There is little left to learn beside the best trials, and a better place may lie far off. So this trial scouts: the model is refitted with less stress on the best results, and only the half of the random points that it knows least about may compete.';
+  const how = `${formatCount(scored)} points are scored, at random and uphill from the best of those`;
+  if (seekingFeasible) return `No trial in range is feasible yet. ${how}, by their chance of being so.`;
+  const over = incumbent
+    ? ` on trial ${incumbent.trial}, whose fitted mean of ${short(incumbent.mean)} is the best`
+    : '';
+  const chance = hurdles.length > 0 ? ', times the chance that the trial finishes and is feasible' : '';
+  return `${how}. The score is the expected improvement${over}${chance}. It is high where the mean is good or the band is wide.`;
+}
+
+function pick(scene: DecisionScene, gp: GpStory): string {
+  const [winner, rival] = [gp.candidates.at(0), gp.candidates.at(1)];
+  if (!winner) return atRandom(scene, gp);
+  const where = gp.lengths.length <= 3 ? ` (${formatParams(winner.params, 3)})` : '';
+  const margin = rival ? `, against ${short(Math.exp(rival.score))} for the runner-up` : '';
+  const chance =
+    gp.hurdles.length > 0
+      ? `, with a chance of ${shareText(winner.chance)} that it finishes and is feasible`
+      : '';
+  const what = gp.weights.length > 1 ? 'a blended loss of ' : '';
+  return `The winner${where} has a score of ${short(Math.exp(winner.score))}${margin}. There the model expects ${what}${forecastText(winner)}${chance}.`;
+}
+
+export const GP_SENTENCES: Record<Phase, (scene: DecisionScene, gp: GpStory) => string> = {
+  split: trials,
+  fit,
+  draw: search,
+  pick,
+};

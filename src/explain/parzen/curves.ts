@@ -1,0 +1,124 @@
+import { valuesToDraw } from '../../analysis/axis.ts';
+import { own } from '../../core/records.ts';
+import type { Mixture, Model } from '../../core/samplers/tpe/decision.ts';
+import { latticeOf } from '../../core/space/lattice.ts';
+import type { Params, Value } from '../../core/space/parameter.ts';
+import type { Explanation } from '../../core/steps/explain.ts';
+import { modelWith } from '../explanations.ts';
+
+/** `marginal`: the other parameters are averaged out. `slice`: they stay at the selected trial's values. */
+export type CurveKind = 'marginal' | 'slice';
+
+export interface KernelCurve {
+  group: 'below' | 'above';
+  /** Undefined for the prior. */
+  trial?: number;
+  /** Weighted, so that a group's kernels add up to its curve. */
+  density: number[];
+}
+
+export interface Curves {
+  values: Value[];
+  /** Choices and small ranges are drawn as bars. */
+  bars: boolean;
+  /** Each has an area (or a sum) of 1. */
+  below: number[];
+  above: number[];
+  /** In a slice this is the joint model's own l/g, the number that candidates are scored by. */
+  ratio: number[];
+  kernels: KernelCurve[];
+}
+
+export interface CurveOptions {
+  kind: CurveKind;
+  /** Where a slice passes through. */
+  through: Params;
+  /** Whose kernels to draw one by one. */
+  kernels?: 'all' | number;
+}
+
+const POINTS = 161;
+export const MOST_BARS = 24;
+const MOST_KERNEL_CURVES = 60;
+const NEGLIGIBLE = 37;
+
+/** The kernels' weights once the other parameters are fixed at `others`, and the log density of those. */
+function conditioned(mixture: Mixture, others: [string, Value][]): { weights: number[]; logScale: number } {
+  if (others.length === 0) return { weights: mixture.weights, logScale: 0 };
+  const logWeights = mixture.weights.map(Math.log);
+  const logs = new Float64Array(logWeights.length);
+  for (const [name, value] of others) {
+    mixture.kernelLogDensities(name, value, logs);
+    for (let kernel = 0; kernel < logs.length; kernel++) logWeights[kernel] += logs[kernel];
+  }
+  const logScale = mixture.logDensity(Object.fromEntries(others));
+  return { weights: logWeights.map((logWeight) => Math.exp(logWeight - logScale)), logScale };
+}
+
+function kernelsToDraw({ trials, weights }: Mixture, whose: CurveOptions['kernels']): number[] {
+  if (whose === 'all') return [...weights.keys()].slice(-MOST_KERNEL_CURVES);
+  return whose !== undefined && trials.includes(whose) ? [trials.indexOf(whose)] : [];
+}
+
+function curveOf(
+  model: Model,
+  group: KernelCurve['group'],
+  name: string,
+  values: Value[],
+  options: CurveOptions,
+) {
+  const mixture = model[group];
+  const others =
+    options.kind === 'slice'
+      ? Object.entries(options.through).filter(([other]) => other !== name && model.names.includes(other))
+      : [];
+  const { weights, logScale } = conditioned(mixture, others);
+  const wanted = kernelsToDraw(mixture, options.kernels);
+  const kernels = wanted.map(
+    (kernel): KernelCurve => ({ group, trial: mixture.trials[kernel], density: [] }),
+  );
+  // One array for all the values: during a drag, collecting one for each cost more than the sums did.
+  const [logs, near] = [new Float64Array(weights.length), new Int32Array(weights.length)];
+  const density = values.map((value) => {
+    mixture.kernelLogDensities(name, value, logs);
+    for (const [index, kernel] of wanted.entries())
+      kernels[index].density.push(weights[kernel] * Math.exp(logs[kernel]));
+    let sum = 0;
+    // Most kernels are far away, and add less than the last bit of what the prior does.
+    const floor = Math.log(weights[logs.length - 1]) + logs[logs.length - 1] - NEGLIGIBLE;
+    let count = 0;
+    // Listed without a branch, which would be guessed wrong for every other near kernel.
+    for (let kernel = 0; kernel < logs.length; kernel++) {
+      near[count] = kernel;
+      count += Number(!(logs[kernel] < floor));
+    }
+    for (let place = 0; place < count; place++) sum += weights[near[place]] * Math.exp(logs[near[place]]);
+    return sum;
+  });
+  return { density, logScale, kernels };
+}
+
+/** l, g and l/g along one parameter, from the sampler's own mixtures. Undefined if no model has it. */
+export function curvesOf(
+  { stage, decision }: Explanation,
+  name: string,
+  options: CurveOptions,
+): Curves | undefined {
+  const model = modelWith(decision, name);
+  const parameter = own(stage.space, name);
+  if (!model || !parameter) return undefined;
+  const values = valuesToDraw(parameter, POINTS);
+  const below = curveOf(model, 'below', name, values, options);
+  const above = curveOf(model, 'above', name, values, options);
+  const scale = Math.exp(below.logScale - above.logScale);
+  // There is no slice through a trial that lies outside the ranges.
+  if (below.logScale === -Infinity) return undefined;
+  return {
+    values,
+    bars: parameter.type === 'categorical' || (latticeOf(parameter)?.size ?? Infinity) <= MOST_BARS,
+    below: below.density,
+    above: above.density,
+    ratio: below.density.map((density, index) => (scale * density) / above.density[index]),
+    kernels: [...above.kernels, ...below.kernels],
+  };
+}

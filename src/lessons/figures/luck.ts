@@ -1,0 +1,91 @@
+import { counted, formatNumber } from '../../core/format.ts';
+import { mean } from '../../core/maths.ts';
+import type { Study } from '../../core/study/study.ts';
+import type { Trial } from '../../core/study/trial.ts';
+import { dotsOf, dotTrace } from '../../drawing/figures/trials/scatter.ts';
+import { byNumber, byResult, plainRole, resultOf } from '../../drawing/figures/trials/trial-set.ts';
+import type { Figure, Trace } from '../../drawing/plot/figure.ts';
+import { frame, heading, levelLine, upright } from '../../drawing/plot/guides.ts';
+import { legendOf, markerOf, selectedMarker } from '../../drawing/plot/marks.ts';
+import type { Palette } from '../../drawing/plot/palette.ts';
+import { chosenOf } from '../facts/picture-facts.ts';
+import type { HeldOutScores } from '../pictures/held-out.ts';
+import type { Reruns } from '../pictures/reruns.ts';
+
+/** The study in order, and after it the best trial's reruns. */
+export function rerunsFigure(study: Study, { best, again }: Reruns, palette: Palette): Figure {
+  const trials = [...study.trials, ...again];
+  const set = { study: { ...study, trials }, trials, roleOf: plainRole };
+  const [x, y] = [byNumber(set), byResult(set)];
+  const dots = (name: string, some: Trial[], marker: Trace['marker']): Trace =>
+    dotTrace(name, dotsOf(some, [x, y]), marker);
+  const average = mean(again.map((trial) => resultOf(trial, 0)).filter(Number.isFinite));
+  const [from, level] = [study.trials.length - 0.5, y.place(average) ?? null];
+  const layout = frame(x, y, palette);
+  return {
+    data: [
+      dots('plain', study.trials, markerOf('plain', palette)),
+      dots('reruns', again, markerOf('below', palette)),
+      dots('best', [best], selectedMarker(palette)),
+      {
+        type: 'scatter',
+        mode: 'lines',
+        name: 'mean',
+        x: [from, trials.length],
+        y: [level, level],
+        line: { color: palette.below, width: 3 },
+      },
+    ],
+    layout: {
+      ...layout,
+      margin: { l: 56, r: 14, t: 26, b: 42 },
+      shapes: [
+        ...layout.shapes,
+        levelLine('best', y.of(best) ?? 0, palette),
+        upright('reruns', from, { color: palette.muted, width: 1, dash: 'dot' }),
+      ],
+      annotations: [heading('the search', from / 2), heading('reruns', from + again.length / 2)],
+    },
+    summary: `The best trial scored ${formatNumber(resultOf(best, 0), 3)}, and its ${again.length} reruns ${formatNumber(average, 3)} on average.`,
+    legend: legendOf([
+      [true, '●', palette.muted, 'trial'],
+      [true, '★', palette.ratio, 'the best trial'],
+      [true, '━●', palette.below, 'its reruns, and their mean'],
+    ]),
+  };
+}
+
+/** Each model's error on the rows that chose it, against its error on rows that had no say. */
+export function heldOutFigure(all: HeldOutScores, palette: Palette): Figure {
+  const { scores, rows } = all;
+  const chosen = scores[chosenOf(all)];
+  const dots = (name: string, some: typeof scores, marker: Trace['marker']): Trace => ({
+    type: 'scatter',
+    mode: 'markers',
+    name,
+    x: some.map(({ validation }) => validation),
+    y: some.map(({ heldOut }) => heldOut),
+    marker,
+    hovertemplate: 'validation %{x:.3g}, held out %{y:.3g}<extra></extra>',
+  });
+  const errors = scores.flatMap(({ validation, heldOut }) => [validation, heldOut]);
+  const ends = [Math.min(...errors), Math.max(...errors)];
+  const line = { color: palette.muted, width: 1.5, dash: 'dash' } as const;
+  return {
+    data: [
+      { type: 'scatter', mode: 'lines', name: 'equal', x: ends, y: ends, line, hoverinfo: 'skip' },
+      dots('models', scores, markerOf('plain', palette)),
+      dots('chosen', [chosen], selectedMarker(palette)),
+    ],
+    layout: {
+      xaxis: { title: { text: `error on ${counted(rows.validation, 'validation row')}` } },
+      yaxis: { title: { text: `error on ${counted(rows.heldOut, 'held-out row')}` } },
+    },
+    summary: `Of ${counted(scores.length, 'model')}, the chosen one has an error of ${formatNumber(chosen.validation, 3)} in validation and ${formatNumber(chosen.heldOut, 3)} on held-out rows.`,
+    legend: legendOf([
+      [true, '●', palette.muted, `a trial’s model, trained on ${counted(rows.training, 'row')}`],
+      [true, '★', palette.ratio, 'the best in validation'],
+      [true, '╌', palette.muted, 'equal errors'],
+    ]),
+  };
+}
