@@ -1,4 +1,5 @@
 import type { Parameter, Params, Value } from './space/parameter.ts';
+import { inPythonSyntax, isText, withoutTags } from './space/value.ts';
 import { type Trial, violationOf } from './study/trial.ts';
 
 /** A number for people to read: `digits` significant digits, and whole numbers in full. */
@@ -10,12 +11,28 @@ export function formatNumber(value: number, digits = 4): string {
   return size < 1e-4 || size >= 1e7 ? rounded.toExponential() : String(rounded);
 }
 
-/** As a formula would write it, but strings without quotes. */
-export function formatValue(value: Value, digits?: number): string {
-  if (typeof value === 'number') return formatNumber(value, digits);
-  if (typeof value === 'string') return value;
+function scalarText(value: Value, numberText: (number: number) => string): string {
+  if (typeof value === 'number')
+    return Number.isFinite(value)
+      ? numberText(value)
+      : String(value)
+          .slice(0, value < 0 ? 4 : 3)
+          .toLowerCase();
+  if (typeof value === 'string') return JSON.stringify(value);
   if (value === null) return 'None';
   return value ? 'True' : 'False';
+}
+
+/** As Python would write it, with every digit. No two values have the same text. */
+export function exactText(value: Value): string {
+  return inPythonSyntax(value, (scalar) => scalarText(scalar, String));
+}
+
+/** As Python would write it, but rounded, and a string on its own has no quotes. */
+export function formatValue(value: Value, digits?: number): string {
+  if (typeof value === 'number') return formatNumber(value, digits);
+  if (isText(value)) return String(value);
+  return inPythonSyntax(value, (scalar) => scalarText(scalar, (number) => formatNumber(number, digits)));
 }
 
 export function formatParams(params: Params, digits?: number): string {
@@ -80,11 +97,12 @@ export function outcomeText(trial: Trial, names?: readonly string[]): string {
   return violationOf(trial) > 0 ? `${values} (infeasible)` : values;
 }
 
-/** JSON with the non-finite numbers as strings, as the format has them. */
+/** JSON as the format has it: values as they were written, and non-finite numbers as strings. */
 export function toJson(value: unknown, indent?: number): string {
-  return JSON.stringify(
+  const json = JSON.stringify(
     value,
     (_key, item) => (typeof item === 'number' && !Number.isFinite(item) ? String(item) : item),
     indent,
   );
+  return json && withoutTags(json);
 }

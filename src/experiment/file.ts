@@ -1,13 +1,16 @@
 import { inBatches, PIECE_BYTES } from '../core/cost/size.ts';
 import { InputError, messageOf } from '../core/errors.ts';
 import { toJson } from '../core/format.ts';
+import { readJson } from '../core/space/value.ts';
 import { bestTrial } from '../core/study/best.ts';
+import { withFloats } from '../core/study/floats.ts';
+import type { Trial } from '../core/study/trial.ts';
 import type { Experiment } from './experiment.ts';
 import { parseExperiment } from './schema.ts';
 
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return readJson(text);
   } catch (error) {
     // Python's json module writes these words bare.
     const mend = /[:,[]\s*(NaN|-?Infinity)\s*[,\]}]/.test(text)
@@ -26,9 +29,12 @@ export function experimentFromJson(text: string): Experiment {
 /** The experiment file, a batch of trials at a time. It has one to a line, to stay readable and compact. */
 export function* jsonPieces({ trials, ...plan }: Experiment): Generator<string> {
   const best = bestTrial(trials, plan.directions)?.number ?? null;
-  let before = `${toJson({ ...plan, best }, 2).slice(0, -2)},\n  "trials": [`;
+  const defaults = withFloats(plan.defaults, plan.steps, 0);
+  const line = (trial: Trial): string =>
+    `\n    ${toJson({ ...trial, params: withFloats(trial.params, plan.steps, trial.step) })}`;
+  let before = `${toJson({ ...plan, defaults, best }, 2).slice(0, -2)},\n  "trials": [`;
   for (const batch of inBatches(trials, PIECE_BYTES)) {
-    yield before + batch.map((trial) => `\n    ${toJson(trial)}`).join(',');
+    yield before + batch.map(line).join(',');
     before = ',';
   }
   yield '\n  ]\n}\n';

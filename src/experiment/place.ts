@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../core/limits.ts';
-import { count, list, valueSchema } from '../core/schema/fields.ts';
+import { count, keepingFloats, list, valueSchema } from '../core/schema/fields.ts';
 import { samplerSchema } from '../core/schema/step.ts';
 import { raceSetupSchema } from './race-setup.ts';
 
@@ -18,7 +18,7 @@ const filterSchema = z.object({
   /** Keep only this many of the best trials. */
   top: z.optional(count(1, Number.MAX_SAFE_INTEGER)),
   /** Keep only the trials that have one of these values in each column named. */
-  only: z.optional(list(z.tuple([z.string(), valueSchema]), LIMITS.choices, 'choices')),
+  only: z.optional(list(keepingFloats(z.tuple([z.string(), valueSchema])), LIMITS.choices, 'choices')),
   objective: objectiveIndex,
   logObjective: z.boolean(),
   parameterScale: z.enum(['declared', 'log', 'linear']),

@@ -3,7 +3,13 @@ import { LIMITS } from '../core/limits.ts';
 import { count, list, positiveSchema } from '../core/schema/fields.ts';
 import { parseWith, refuse } from '../core/schema/refusal.ts';
 import { stepSchema } from '../core/schema/step.ts';
-import { STUDY_FIELDS, trialNumber, trialProblems, trialSchema } from '../core/schema/study.ts';
+import {
+  STUDY_FIELDS,
+  trialNumber,
+  trialProblems,
+  trialSchema,
+  withValuesAsDeclared,
+} from '../core/schema/study.ts';
 import { type PlanProblem, planProblems } from '../core/steps/plan-problems.ts';
 import { parameterNames } from '../core/study/study.ts';
 import type { Trial } from '../core/study/trial.ts';
@@ -55,7 +61,8 @@ function* consistencyProblems(experiment: Experiment): Generator<PlanProblem> {
 
 /** The one way in, for files, links, imports, storage and the editor. Throws a `Refusal`. */
 export function parseExperiment(input: unknown): Experiment {
-  const { best: _workedOutAgain, ...experiment } = parseWith(experimentSchema, migrated(input));
+  const { best: _workedOutAgain, ...read } = parseWith(experimentSchema, migrated(input));
+  const experiment = withValuesAsDeclared(read);
   for (const problem of consistencyProblems(experiment)) refuse(problem);
   return experiment;
 }

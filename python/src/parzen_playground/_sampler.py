@@ -15,7 +15,8 @@ from optuna.samplers._base import _process_constraints_after_trial
 from optuna.trial import FrozenTrial, TrialState
 
 from ._child import Child, ChildDied, Message, ParzenError, to_json
-from ._trials import RECORD, matches, range_of, trial_of
+from ._trials import RECORD, matches, range_of, store_exactly, trial_of
+from ._values import with_tuples
 
 # How long a worker that has just begun a trial gets to record its point, before it is taken for dead.
 PATIENCE_SECONDS = 10
@@ -111,7 +112,7 @@ class Sampler(BaseSampler):
         **settings: Any,
     ) -> None:
         sampler = {key[0] + key.title().replace("_", "")[1:] if "_" in key else key: settings[key] for key in settings}
-        self._opening = {"op": "open", "sampler": {**sampler, "kind": kind}, "seed": seed}
+        self._opening = {"op": "open", "sampler": with_tuples({**sampler, "kind": kind}, ["start.*"]), "seed": seed}
         self._constraints_func = constraints_func
         self._proposals: dict[tuple[str, int], Message] = {}
         self._links: dict[int, _Link] = {}
@@ -162,6 +163,7 @@ class Sampler(BaseSampler):
             found = matches(self._link().ask(study, request)["value"], param_distribution)
         if not found:
             raise ParzenError(f"parzen has no value for {param_name!r} in {param_distribution!r}")
+        store_exactly(found[0], param_distribution)
         return found[0]
 
     def after_trial(self, study: Study, trial: FrozenTrial, state: TrialState, values: Sequence[float] | None) -> None:

@@ -3,31 +3,23 @@
 from __future__ import annotations
 
 import json
-import math
 from typing import Any
 
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 from optuna.trial import FrozenTrial
 
 from ._child import Message, ParzenError, to_json
+from ._values import LARGEST_INT, as_data, from_data
 
 RECORD = "parzen"
 STATES = {"COMPLETE": "complete", "PRUNED": "pruned", "FAIL": "failed"}
-LARGEST_INT = 2**53 - 1
-
-
-def _choice(choice: object) -> object:
-    """What JSON cannot hold exactly becomes the text that an import gives it."""
-    plain = choice if isinstance(choice, (str, int, float)) else json.loads(to_json(choice))
-    is_exact = abs(plain) <= LARGEST_INT if isinstance(plain, int) else not isinstance(plain, (list, dict))
-    if is_exact and (not isinstance(plain, float) or math.isfinite(plain)):
-        return plain
-    return json.dumps(plain, separators=(",", ":"), ensure_ascii=False)
 
 
 def range_of(distribution: BaseDistribution) -> Message:
     if isinstance(distribution, CategoricalDistribution):
-        return {"type": "categorical", "choices": list(dict.fromkeys(map(_choice, distribution.choices)))}
+        # To Python 1, 1.0 and True are equal, and their JSON is not.
+        distinct = {to_json(data): data for data in map(as_data, distribution.choices)}
+        return {"type": "categorical", "choices": list(distinct.values())}
     if not isinstance(distribution, (FloatDistribution, IntDistribution)):
         raise ParzenError(f"cannot search {distribution!r}; use suggest_float, suggest_int or suggest_categorical")
     low, high, step = distribution.low, distribution.high, distribution.step
@@ -43,13 +35,42 @@ def range_of(distribution: BaseDistribution) -> Message:
 
 
 def _sent(value: object, distribution: BaseDistribution) -> object:
-    return _choice(value) if isinstance(distribution, CategoricalDistribution) else value
+    return as_data(value) if isinstance(distribution, CategoricalDistribution) else value
+
+
+def _as_stored(data: object) -> object:
+    """Optuna's storages give a tuple back as a list."""
+    return json.loads(to_json(from_data(data)))
+
+
+def _choice_for(value: object, distribution: CategoricalDistribution) -> list[Any]:
+    sent = [(choice, as_data(choice)) for choice in distribution.choices]
+    exact = [choice for choice, data in sent if to_json(data) == to_json(value)]
+    return (exact or [choice for choice, data in sent if _as_stored(data) == _as_stored(value)])[:1]
+
+
+def store_exactly(choice: object, distribution: BaseDistribution) -> None:
+    """Optuna stores a choice as the index of the first equal one, so after 1 it would record 1.0 as 1.
+
+    It asks for that index straight after the sampler answers, and this gives the right one, that once.
+    """
+    if not isinstance(distribution, CategoricalDistribution):
+        return
+    index = next(index for index, each in enumerate(distribution.choices) if each is choice)
+    if index == distribution.to_internal_repr(distribution.choices[index]):
+        return
+
+    def own_index(_choice: object) -> int:
+        vars(distribution).pop("to_internal_repr", None)
+        return index
+
+    vars(distribution)["to_internal_repr"] = own_index
 
 
 def matches(value: Any, distribution: BaseDistribution) -> list[Any]:
     """The distribution's own value for one that parzen gave, or nothing if it has none."""
     if isinstance(distribution, CategoricalDistribution):
-        return [choice for choice in distribution.choices if _choice(choice) == value][:1]
+        return _choice_for(value, distribution)
     if not isinstance(value, (int, float)):
         return []
     if isinstance(distribution, IntDistribution) and max(-distribution.low, distribution.high) > LARGEST_INT:
@@ -71,6 +92,6 @@ def trial_of(trial: FrozenTrial) -> Message:
         "values": trial.values,
         "constraints": constraints,
         "reports": list(trial.intermediate_values.items()) if trial.state.is_finished() else [],
-        "queued": {name: _choice(value) for name, value in attrs.get("fixed_params", {}).items()},
+        "queued": {name: as_data(value) for name, value in attrs.get("fixed_params", {}).items()},
         "record": attrs.get(RECORD),
     }

@@ -2,18 +2,17 @@ from __future__ import annotations
 
 import contextlib
 import inspect
-import json
 import os
 import re
 import sys
 import traceback
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any, Union
 
 from optuna import TrialPruned
 
 from ._child import Child, ChildDied, Message, ParzenError, to_json
+from ._values import params_from, with_tuples
 
 Plan = Union[str, os.PathLike[str], Mapping[str, Any]]
 
@@ -32,21 +31,8 @@ def _worded(text: str) -> str:
     return re.sub(f"(?:{'|'.join(FLAGS)})\\b", lambda flag: f"`{FLAGS[flag[0]]}`", text)
 
 
-def _written_floats(plan: Plan) -> set[tuple[str, float]]:
-    """The choices and defaults that the plan writes as floats."""
-    try:
-        content = plan if isinstance(plan, Mapping) else json.loads(Path(plan).read_bytes())
-        ranges = [each for step in content["steps"] for each in step["space"].items()]
-        pairs = [(name, choice) for name, each in ranges for choice in each.get("choices", [])]
-        return {pair for pair in [*pairs, *content.get("defaults", {}).items()] if isinstance(pair[1], float)}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        # It is a link or a database, or parzen will say what is wrong with it.
-        return set()
-
-
 class _Run:
-    def __init__(self, plan: Plan, objective: Callable[..., Any]) -> None:
-        self.floats = _written_floats(plan)
+    def __init__(self, objective: Callable[..., Any]) -> None:
         self.objective = objective
         self.takes_report = "report" in inspect.signature(objective).parameters
         self.child = Child()
@@ -58,15 +44,6 @@ class _Run:
             self.said.append(_worded(message["message"]))
             print(self.said[-1], file=sys.stderr)
         return message
-
-    def params_in(self, message: Message) -> Message:
-        """JavaScript writes 1.0 as 1, and to scikit-learn those mean "all" and "one"."""
-        return {
-            name: float(value)
-            if type(value) is int and (name in message["floats"] or (name, value) in self.floats)
-            else value
-            for name, value in message["params"].items()
-        }
 
     def report(self, step: float, value: float) -> None:
         self.child.send({"report": [step, value]})
@@ -104,11 +81,11 @@ def tune(
     a parameter `report`, it can call `report(step, value)`, which raises `optuna.TrialPruned` when the pruner says so.
     Each trial is saved to `out`, or to a new file, and a second call with the same `out` goes on from there.
     """
-    run = _Run(plan, objective)
+    run = _Run(objective)
     function = getattr(objective, "func", objective)
     request = {
         "op": "tune",
-        "plan": dict(plan) if isinstance(plan, Mapping) else os.fspath(plan),
+        "plan": with_tuples(plan) if isinstance(plan, Mapping) else os.fspath(plan),
         "objective": getattr(function, "__qualname__", type(function).__qualname__),
         "out": None if out is None else os.fspath(out),
         "more": more,
@@ -119,7 +96,7 @@ def tune(
     try:
         run.child.send(request)
         while "trial" in (message := run.receive()):
-            run.child.send(run.outcome(run.params_in(message)))
+            run.child.send(run.outcome(params_from(message["params"])))
             run.said.clear()
     except ParzenError as error:
         raise ParzenError(_worded(str(error))) from None
@@ -132,4 +109,4 @@ def tune(
         run.child.close()
     if message["code"] != 0 or "params" not in message:
         raise ParzenError("\n".join(["the run did not end well:", *run.said])) from run.failure
-    return run.params_in(message)
+    return params_from(message["params"])

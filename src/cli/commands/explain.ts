@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { byName, list, valueSchema } from '../../core/schema/fields.ts';
+import { list, paramsSchema } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import { explainTrial } from '../../core/steps/explain.ts';
@@ -22,7 +22,7 @@ interface ExplainOptions extends InputOptions {
 async function readPoints(path: string): Promise<Params[]> {
   const text = await readText(path);
   try {
-    return parseWith(list(byName(valueSchema), LIMITS.trials, 'points'), parseJson(text));
+    return parseWith(list(paramsSchema, LIMITS.trials, 'points'), parseJson(text));
   } catch (error) {
     throw new InputError(`--at needs a list of parameter objects, such as [{"x": 0.5}]: ${messageOf(error)}`);
   }

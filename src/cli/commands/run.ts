@@ -12,7 +12,6 @@ import { loadObjective } from '../../objectives/registry.ts';
 import { ownDataOf } from '../../objectives/xgboost/definition.ts';
 import { seconds, wholeNumber } from '../arguments.ts';
 import { withCommand, withoutLastFailures } from '../exec/continuing.ts';
-import { floatsOf } from '../exec/floats.ts';
 import { commandObjective } from '../exec/objective.ts';
 import { Processes } from '../exec/processes.ts';
 import { FAILED } from '../exit-codes.ts';
@@ -132,7 +131,6 @@ async function runCommand(
   try {
     const script = commandObjective(command, processes, {
       timeout,
-      floats: floatsOf(start),
       onAnswer: firstAnswerTeller(),
     });
     const objective = withConstraints(script, start);

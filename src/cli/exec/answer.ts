@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { isPlainObject } from '../../core/schema/fields.ts';
 import { attrsSchema } from '../../core/schema/study.ts';
+import { readJson } from '../../core/space/value.ts';
 import type { Evaluation } from '../../core/steps/objective.ts';
 import type { Report } from '../../core/study/trial.ts';
 
@@ -57,9 +58,7 @@ function evaluationIn(answer: z.output<typeof answerSchema>): Evaluation {
 /** Python's `json.dumps` writes NaN and Infinity bare, which JSON does not allow. */
 export function parseLoosely(line: string): unknown {
   try {
-    return JSON.parse(
-      line.replace(STRING_OR_WORD, (token) => (token.startsWith('"') ? token : `"${token}"`)),
-    );
+    return readJson(line.replace(STRING_OR_WORD, (token) => (token.startsWith('"') ? token : `"${token}"`)));
   } catch {
     return line;
   }

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatNumber } from '../../core/format.ts';
+import { plainJson, withoutTags } from '../../core/space/value.ts';
 import type { Evaluation, Objective, TrialContext } from '../../core/steps/objective.ts';
 import { type Answer, plainLine, readAnswer, readReport } from './answer.ts';
-import { paramsJson } from './floats.ts';
 import type { Exit, Processes } from './processes.ts';
 
 const REASON_LENGTH = 600;
@@ -14,7 +14,6 @@ const CANNOT_START = [126, 127, 9009];
 export interface CommandOptions {
   /** Seconds after which a trial is ended, and fails. */
   timeout?: number;
-  floats: readonly string[];
   onAnswer(answer: Answer, number: number): void;
 }
 
@@ -73,7 +72,7 @@ export function commandObjective(
     async evaluate(params, { number, report }): Promise<Evaluation> {
       const listener = new Listener(report);
       const exit = await processes.run(command, {
-        input: `${paramsJson(params, options.floats)}\n`,
+        input: `${withoutTags(JSON.stringify(params), plainJson)}\n`,
         // Python would otherwise keep its reports to itself until it ends.
         env: { PYTHONUNBUFFERED: '1', ...process.env, PARZEN_TRIAL: String(number) },
         onLine: (line) => listener.hear(line),

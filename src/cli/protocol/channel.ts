@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { InputError } from '../../core/errors.ts';
+import { toJson } from '../../core/format.ts';
 import { isPlainObject } from '../../core/schema/fields.ts';
 import { parseLoosely } from '../exec/answer.ts';
 
@@ -11,7 +12,7 @@ export class Channel {
   private readonly lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 
   send(message: object): void {
-    process.stdout.write(`${JSON.stringify(message)}\n`);
+    process.stdout.write(`${toJson(message)}\n`);
   }
 
   /** Undefined once the other program has gone. */

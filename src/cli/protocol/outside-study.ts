@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { InputError } from '../../core/errors.ts';
+import { toJson } from '../../core/format.ts';
 import { type Random, seededRandom, trialRandom } from '../../core/random.ts';
 import { own } from '../../core/records.ts';
 import { type SamplerOptions, traitsOf, withSamplerParams } from '../../core/samplers/options.ts';
@@ -120,11 +121,11 @@ export class OutsideStudy {
     }
     for (const other of changed) this.unread.delete(other);
     // Other workers go by the record while the trial runs, so it has what is settled already.
-    const settled = { ...queuedParams(trial), ...Object.fromEntries(trial.params) };
+    const settled = { ...queuedParams(trial, space), ...Object.fromEntries(trial.params) };
     record.params = { ...record.params, ...settled };
     return {
       params: record.params,
-      record: JSON.stringify(record),
+      record: toJson(record),
       ...(isExhausted && Object.keys(settled).length === 0 && { exhausted: space }),
     };
   }
@@ -205,7 +206,7 @@ export class OutsideStudy {
   /** Lays the study out as an import will, once the trial with this record is in it. */
   private newSession(earlier: readonly Started[], record: SamplerRecord): Session {
     const next = emptyTrial(record.number, 'running');
-    next.attributes.set(SAMPLER_RECORD, JSON.stringify(record));
+    next.attributes.set(SAMPLER_RECORD, toJson(record));
     const stretches = recordedStretches([...earlier, next], new Set());
     const study = this.studyOf(recordedSeed(earlier) ?? record.seed, stretches);
     const stage = stageOf(study, stretches.length - 1);

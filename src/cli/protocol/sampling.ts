@@ -2,11 +2,13 @@ import * as z from 'zod/mini';
 import { InputError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { SAMPLER_KINDS, traitsOf } from '../../core/samplers/options.ts';
-import { byName, list, valueSchema, withKind } from '../../core/schema/fields.ts';
+import { byName, keepingFloats, list, paramsSchema, withKind } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { parameterSchema, samplerSchema } from '../../core/schema/step.ts';
 import { directionsSchema, trialNumber } from '../../core/schema/study.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
+import { withFloatsAsWritten } from '../../core/space/value.ts';
+import { asDeclared } from '../../core/study/floats.ts';
 import type { Started } from '../../formats/optuna/import-study.ts';
 import { emptyTrial, SAMPLER_RECORD } from '../../formats/optuna/stored-study.ts';
 import { measure } from '../exec/answer.ts';
@@ -21,12 +23,12 @@ const openSchema = z.strictObject({
 const trialSchema = z.strictObject({
   number: trialNumber,
   state: z.enum(['running', 'complete', 'pruned', 'failed']),
-  params: z._default(byName(valueSchema), {}),
+  params: z._default(paramsSchema, {}),
   ranges: z._default(byName(z.unknown()), {}),
   values: z.nullish(list(measure, LIMITS.objectives, 'objectives')),
   constraints: z._default(z.record(z.string(), measure), {}),
   reports: z._default(list(z.tuple([z.number(), measure]), LIMITS.trials, 'reported values'), []),
-  queued: z.nullish(byName(z.unknown())),
+  queued: z.nullish(keepingFloats(byName(z.unknown()))),
   record: z.nullish(z.string()),
 });
 
@@ -71,7 +73,7 @@ export class Sampling {
   }
 
   private rangeOf(name: string, input: unknown): Parameter {
-    const key = JSON.stringify(input);
+    const key = JSON.stringify(input, (_key, item) => withFloatsAsWritten(item));
     const range = this.ranges.get(key) ?? parseWith(parameterSchema, input, name);
     this.ranges.set(key, range);
     return range;
@@ -85,11 +87,12 @@ export class Sampling {
     const rangeless = Object.keys(params).find((name) => !Object.hasOwn(ranges, name));
     if (rangeless !== undefined)
       throw new InputError(`trial ${number} has no range for "${rangeless}"; add it to "ranges"`);
+    const declared = new Map(Object.keys(params).map((name) => [name, this.rangeOf(name, ranges[name])]));
     return {
       ...emptyTrial(number, state),
       state,
-      params: new Map(Object.entries(params)),
-      ranges: new Map(Object.keys(params).map((name) => [name, this.rangeOf(name, ranges[name])])),
+      params: new Map([...declared].map(([name, range]) => [name, asDeclared(range, params[name])])),
+      ranges: declared,
       values: values ?? undefined,
       reports: new Map(reports),
       attributes: new Map<string, unknown>([

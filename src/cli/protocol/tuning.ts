@@ -4,17 +4,17 @@ import { LIMITS } from '../../core/limits.ts';
 import { count } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import type { Params } from '../../core/space/parameter.ts';
+import { isFloat } from '../../core/space/value.ts';
 import { USUAL_MAX_FAILURES } from '../../core/steps/failures.ts';
 import type { Evaluation, Objective, TrialContext } from '../../core/steps/objective.ts';
 import { hasTrialsToRun } from '../../core/steps/schedule.ts';
 import { bestTrial } from '../../core/study/best.ts';
-import type { Study } from '../../core/study/study.ts';
+import { withFloats } from '../../core/study/floats.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { parseExperiment } from '../../experiment/schema.ts';
 import { withConstraints } from '../../objectives/constraints.ts';
 import { readResult, reportSchema } from '../exec/answer.ts';
 import { withCommand, withoutLastFailures } from '../exec/continuing.ts';
-import { floatsOf } from '../exec/floats.ts';
 import { readExperiment } from '../input.ts';
 import { withMoreTrials } from '../run/more.ts';
 import { startingPoint } from '../run/resume.ts';
@@ -38,11 +38,17 @@ const otherObjective = (results: string): string =>
 
 const howToGoOn = (path: string): string => `tune ${JSON.stringify(path)}, with that file as --out too`;
 
+/** `floats` serves a program whose JSON reader cannot tell 1.0 from 1. */
+const sentParams = (params: Params): { params: Params; floats: string[] } => ({
+  params,
+  floats: Object.keys(params).filter((name) => isFloat(params[name])),
+});
+
 /** The other program's function. It has one trial at a time, however many workers a step has. */
-function callersObjective(channel: Channel, study: Study): Objective {
+function callersObjective(channel: Channel): Objective {
   let turn: Promise<unknown> = Promise.resolve();
   async function evaluate(params: Params, { number, report }: TrialContext): Promise<Evaluation> {
-    channel.send({ trial: number, params, floats: floatsOf(study) });
+    channel.send({ trial: number, ...sentParams(params) });
     for (;;) {
       const message = await channel.receive();
       if (!message) {
@@ -104,7 +110,7 @@ export async function tune(
     const saved = file && !overwrite ? await startingPoint(plan, source, file) : plan;
     const extended = more ? withMoreTrials(saved, more) : saved;
     let study = withoutLastFailures(withCommand(extended, name, newObjective, otherObjective));
-    const objective = withConstraints(callersObjective(channel, study), study);
+    const objective = withConstraints(callersObjective(channel), study);
     if (hasTrialsToRun(study)) file ??= await StudyFile.beside(source);
     const code = await runAndSave({
       start: study,
@@ -120,7 +126,8 @@ export async function tune(
         },
       },
     });
-    return { code, params: bestTrial(study.trials, study.directions)?.params, floats: floatsOf(study) };
+    const best = bestTrial(study.trials, study.directions);
+    return { code, floats: [], ...(best && sentParams(withFloats(best.params, study.steps, best.step))) };
   } catch (error) {
     if (!(error instanceof SaveError)) throw error;
     throw new InputError(`${error.message}. No trial was run, and no file was changed.`);

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
 import { formatCount } from '../format.ts';
 import { LIMITS } from '../limits.ts';
+import type { Value } from '../space/parameter.ts';
+import { type ValueData, valueFrom, withFloatsAsWritten } from '../space/value.ts';
 import { WORDING } from './refusal.ts';
 
 export function count(least: number, most: number): z.ZodMiniNumber<number> {
@@ -79,10 +81,30 @@ export function rejected({ issues, value }: z.core.ParsePayload, message: string
   return z.NEVER;
 }
 
-export const valueSchema = z.union(
-  [z.number(), z.string(), z.boolean(), z.null()],
-  'expected a string, a finite number, true, false or null',
+const NOT_A_VALUE =
+  'expected a string, a finite number, true, false, null, a list of these, or a tuple as {"tuple": […]}';
+
+export const valueSchema = z.pipe(
+  z.custom<ValueData>(),
+  z.transform((data, payload): Value => {
+    const value = valueFrom(data);
+    return value === undefined ? rejected(payload, NOT_A_VALUE) : value;
+  }),
 );
+
+/** For a list or object that has values among its members, where `1.0` is not `1`. */
+export function keepingFloats<Output, Input>(
+  schema: z.ZodMiniType<Output, Input>,
+): z.ZodMiniType<Output, Input> {
+  return z.pipe(z.transform(withFloatsAsWritten), schema as z.ZodMiniType<Output>) as z.ZodMiniType<
+    Output,
+    Input
+  >;
+}
+
+export const choicesSchema = keepingFloats(list(valueSchema, LIMITS.choices, 'choices'));
+
+export const paramsSchema = keepingFloats(byName(valueSchema));
 
 /** A sampler or a pruner may be given by its name alone. */
 export const withKind = (input: unknown): unknown => (typeof input === 'string' ? { kind: input } : input);

@@ -14,10 +14,10 @@ import { withHighOnGrid } from '../space/lattice.ts';
 import type { Limits } from '../space/parameter.ts';
 import { parameterProblem } from '../space/problems.ts';
 import { ENDINGS } from '../study/study.ts';
-import { byName, count, list, positiveSchema, rejected, valueSchema } from './fields.ts';
+import { byName, choicesSchema, count, positiveSchema, rejected } from './fields.ts';
 
 const declaration = {
-  when: z.optional(byName(list(valueSchema, LIMITS.choices, 'choices'))),
+  when: z.optional(byName(choicesSchema)),
   moving: z.optional(z.boolean()),
   idle: z.optional(z.boolean()),
 };
@@ -44,7 +44,7 @@ export const parameterSchema = z.pipe(
     }),
     z.strictObject({
       type: z.literal('categorical'),
-      choices: list(valueSchema, LIMITS.choices, 'choices'),
+      choices: choicesSchema,
       ...declaration,
     }),
   ]),

@@ -1,9 +1,13 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
+import { mapValues, own } from '../records.ts';
+import { withSamplerParams } from '../samplers/options.ts';
+import type { Condition, Value } from '../space/parameter.ts';
 import type { PlanProblem } from '../steps/plan-problems.ts';
-import type { Study } from '../study/study.ts';
+import { asDeclared, declarationAt, withoutFloats } from '../study/floats.ts';
+import type { Step, Study } from '../study/study.ts';
 import type { Json, Trial } from '../study/trial.ts';
-import { byName, count, isPlainObject, list, valueSchema } from './fields.ts';
+import { byName, count, isPlainObject, list, paramsSchema } from './fields.ts';
 import { parameterSchema } from './step.ts';
 
 const NON_FINITE: unknown[] = ['Infinity', '-Infinity', 'NaN'];
@@ -33,7 +37,7 @@ export const trialSchema = z.strictObject({
   number: trialNumber,
   step: count(0, LIMITS.steps - 1),
   state: z.enum(['complete', 'pruned', 'failed', 'running']),
-  params: byName(valueSchema),
+  params: paramsSchema,
   values: z.optional(list(measureSchema, LIMITS.objectives, 'objectives')),
   constraints: z.optional(list(measureSchema, LIMITS.choices, 'constraints')),
   intermediate: z.optional(list(z.tuple([z.number(), measureSchema]), LIMITS.trials, 'reported values')),
@@ -44,7 +48,7 @@ export const trialSchema = z.strictObject({
   sampled: z.optional(
     z.strictObject({
       seed: z.optional(z.int('must be a whole number')),
-      proposed: z.optional(byName(valueSchema)),
+      proposed: z.optional(paramsSchema),
       added: z.optional(list(z.string(), LIMITS.parameters, 'parameters')),
     }),
   ),
@@ -68,9 +72,42 @@ export const directionsSchema = list(
 export const STUDY_FIELDS = {
   seed: z._default(z.int('must be a whole number'), 0),
   directions: z._default(directionsSchema, ['minimize']),
-  defaults: z._default(byName(valueSchema), {}),
+  defaults: z._default(paramsSchema, {}),
   trials: z._default(list(trialSchema, LIMITS.trials, 'trials'), []),
 };
+
+/** A condition or a start names a value that is declared elsewhere, so there `1` may stand for `1.0`. */
+function stepAsDeclared({ steps, defaults }: Study, index: number): Step {
+  const declared = (name: string, value: Value): Value =>
+    asDeclared(
+      declarationAt(steps, index, name) ?? { type: 'categorical', choices: [own(defaults, name) ?? null] },
+      value,
+    );
+  const condition = (when: Condition): Condition =>
+    mapValues(when, (values, parent) => values.map((value) => declared(parent, value)));
+  const { space, sampler } = steps[index];
+  return {
+    ...steps[index],
+    space: mapValues(space, (one) => (one.when ? { ...one, when: condition(one.when) } : one)),
+    sampler: withSamplerParams(sampler, (params) =>
+      mapValues(params, (value, name) => declared(name, value)),
+    ),
+  };
+}
+
+/** A study that has just been read, as memory holds it. A trial that needs no change stays the object that it is. */
+export function withValuesAsDeclared<T extends Study>(study: T): T {
+  const { steps, defaults, trials } = study;
+  return {
+    ...study,
+    defaults: withoutFloats(defaults, steps, 0),
+    steps: steps.map((_, index) => stepAsDeclared(study, index)),
+    trials: trials.map((trial) => {
+      const params = withoutFloats(trial.params, steps, trial.step);
+      return params === trial.params ? trial : { ...trial, params };
+    }),
+  };
+}
 
 function trialProblem(
   { steps, directions, trials }: Study,

@@ -1,5 +1,6 @@
 import { own } from '../records.ts';
 
+/** A whole float, a list or a tuple is a tagged string, which `value.ts` makes and reads. */
 export type Value = string | number | boolean | null;
 
 /** A value for each parameter. Read it with `own`: any string is a valid name. */

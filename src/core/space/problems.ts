@@ -1,3 +1,4 @@
+import { exactText } from '../format.ts';
 import { LIMITS } from '../limits.ts';
 import type { CategoricalParameter, NumericParameter, Parameter } from './parameter.ts';
 
@@ -16,7 +17,7 @@ function choicesProblem({ choices }: CategoricalParameter): ParameterProblem | u
   if (choices.length === 0) return problem('there are no choices; add at least one');
   if (choices.length > LIMITS.choices) return problem('the limit is 1,000 choices; remove some');
   const repeated = choices.findIndex((choice, index) => choices.indexOf(choice) < index);
-  if (repeated >= 0) return problem(`${JSON.stringify(choices[repeated])} is listed twice; remove one`);
+  if (repeated >= 0) return problem(`${exactText(choices[repeated])} is listed twice; remove one`);
   return undefined;
 }
 

@@ -2,6 +2,7 @@ import { messageOf } from '../errors.ts';
 import { formatCount } from '../format.ts';
 import { LIMITS } from '../limits.ts';
 import { trialRandom } from '../random.ts';
+import { withFloats } from '../study/floats.ts';
 import type { Study } from '../study/study.ts';
 import { asRunning, type Report, signOf, type Trial } from '../study/trial.ts';
 import type { Evaluation, Objective } from './objective.ts';
@@ -87,7 +88,8 @@ export async function evaluateTrial(
   const random = trialRandom(study.seed, trial.number, 'objective');
   const began = objective.isOutside ? Date.now() : undefined;
   try {
-    outcome = await objective.evaluate(trial.params, { number: trial.number, random, report });
+    const params = objective.isOutside ? withFloats(trial.params, study.steps, trial.step) : trial.params;
+    outcome = await objective.evaluate(params, { number: trial.number, random, report });
   } catch (error) {
     outcome = { error: messageOf(error) };
   }

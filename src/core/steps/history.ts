@@ -40,7 +40,8 @@ export function standingOf(stage: Stage, trial: Trial): Standing {
     if (slot.when && !isActive(slot.when, Object.fromEntries(entries))) continue;
     const { name } = slot;
     const idle = 'held' in slot ? undefined : idleValueOf(slot.parameter);
-    const value = idle === undefined ? valueIn(trial, name, stage.defaults) : idle;
+    const found = idle === undefined ? valueIn(trial, name, stage.defaults) : idle;
+    const value = found === undefined ? found : stage.restate(name, found);
     if ('held' in slot) {
       // An imported step may simply have dropped a parameter; a trial without it cannot disagree about it.
       if (value !== undefined && value !== slot.held) return { status: 'held-differs', name, value };

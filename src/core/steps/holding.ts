@@ -12,7 +12,9 @@ import {
   type Space,
   type Value,
 } from '../space/parameter.ts';
+import { numberOf } from '../space/value.ts';
 import { leadingTrial } from '../study/best.ts';
+import { asDeclared } from '../study/floats.ts';
 import { firstTrialOf, originOf, type Step, type Study } from '../study/study.ts';
 import type { Trial } from '../study/trial.ts';
 
@@ -23,15 +25,30 @@ export function latestDeclarations(steps: readonly Step[], index: number): Map<s
   return new Map(steps.slice(0, index + 1).flatMap((step) => Object.entries(step.space)));
 }
 
+/** Gives an earlier value of a parameter as a step would write it. */
+export type Restate = (name: string, value: Value) => Value;
+
+/** Once a parameter has had a float range, that range's `1` and the choice `1.0` are one value. */
+export function restater(steps: readonly Step[], index: number, declared: Declarations): Restate {
+  const hadFloatRange = (name: string): boolean =>
+    steps.some(({ space }, at) => at <= index && own(space, name)?.type === 'float');
+  return (name, value) => {
+    const restated = asDeclared(declared.get(name), value);
+    return restated !== value && hadFloatRange(name) ? restated : value;
+  };
+}
+
 /** A parameter that the trial lacks does not count against it, and nor does one at its value in `allowed`. */
 export function withinAll(
   trial: Trial,
   ranges: readonly [string, Parameter][],
   allowed: Params = {},
+  restate?: Restate,
 ): boolean {
   return ranges.every(([name, parameter]) => {
     const value = own(trial.params, name);
-    return value === undefined || contains(parameter, value) || value === own(allowed, name);
+    if (value === undefined || contains(parameter, value) || value === own(allowed, name)) return true;
+    return restate !== undefined && contains(parameter, restate(name, value));
   });
 }
 
@@ -53,8 +70,9 @@ function incumbentAmong(
   const ranges = [...declared];
   const heldRanges = ranges.filter(([name]) => !Object.hasOwn(study.steps[index].space, name));
   const defaults = standingDefaults(study, index);
+  const restate = restater(study.steps, index, declared);
   const bestWithin = (limits: typeof ranges): Trial | undefined =>
-    leadingTrial(trials, study.directions, (trial) => withinAll(trial, limits, defaults));
+    leadingTrial(trials, study.directions, (trial) => withinAll(trial, limits, defaults, restate));
   return bestWithin(ranges) ?? bestWithin(heldRanges) ?? bestWithin([]);
 }
 
@@ -98,7 +116,8 @@ export function heldValueFinder(
       incumbent && hasIt(incumbent)
         ? incumbent
         : incumbentAmong(earlier.filter(hasIt), study, index, declared);
-    return source ? offer(source) : own(study.defaults, name);
+    const value = source ? offer(source) : own(study.defaults, name);
+    return value === undefined ? value : restater(study.steps, index, declared)(name, value);
   };
 }
 
@@ -121,8 +140,8 @@ export function resolveAround(space: Space, heldValue: (name: string) => Value |
   if (!Object.values(space).some((parameter) => 'around' in parameter)) return space;
   return mapValues(space, (parameter, name) => {
     if (parameter.type === 'categorical' || parameter.around === undefined) return parameter;
-    const value = heldValue(name);
-    if (typeof value !== 'number') {
+    const value = numberOf(heldValue(name));
+    if (value === undefined) {
       throw new InputError(
         `"${name}" has no best value to search around; give it a default, or tune it in an earlier step`,
       );

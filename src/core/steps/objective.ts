@@ -23,7 +23,7 @@ export interface Effort {
 export interface Objective {
   /** The parameters it is known to read, so that a plan which lacks one is refused before it runs. */
   needs: readonly string[];
-  /** It is the user's own code, so each trial keeps its start and its duration. */
+  /** It is the user's own code, so it is given whole floats as such, and each trial keeps its start and its duration. */
   isOutside?: boolean;
   effort?: Effort;
   /** Widening stops at these. */

@@ -10,7 +10,7 @@ import {
 } from '../space/parameter.ts';
 import { firstTrialOf, originOf, type Step, type Study } from '../study/study.ts';
 import type { Direction } from '../study/trial.ts';
-import { heldValueFinder, latestDeclarations, resolveAround } from './holding.ts';
+import { heldValueFinder, latestDeclarations, type Restate, resolveAround, restater } from './holding.ts';
 
 /** A parameter that the step tunes, or holds at one value. */
 export type Slot = { name: string; when?: Condition } & ({ parameter: Parameter } | { held: Value });
@@ -31,6 +31,7 @@ export interface Stage {
   declared: ReadonlyMap<string, Parameter>;
   /** Tuned and held parameters by name, parents before the parameters that depend on them. */
   slots: Slot[];
+  restate: Restate;
   /** The value that a range with `around` is centred on. */
   centreOf(name: string): Value | undefined;
   /** The space of an earlier step, with `around` worked out. */
@@ -73,6 +74,7 @@ export function stageOf(study: Study, index: number, previous?: Stage): Stage {
     space,
     declared,
     slots,
+    restate: restater(steps, index, declared),
     centreOf: heldValue,
     earlierSpace: (earlier) => resolveAround(steps[earlier].space, heldValueFinder(study, earlier)),
   };

@@ -4,6 +4,7 @@ import { deflateSync, Inflate, strFromU8, strToU8 } from 'fflate';
 import { InputError } from '../../core/errors.ts';
 import { toJson } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { readJson } from '../../core/space/value.ts';
 import { linkParts } from './in-messages.ts';
 
 const DAMAGED =
@@ -47,7 +48,7 @@ export function fromFragment(link: string): unknown {
   try {
     // Words that followed the link may have joined it; the deflated data knows where it ends.
     const whole = data.padEnd(Math.ceil(data.length / 4) * 4, 'A');
-    return JSON.parse(strFromU8(inflate(base64urlnopad.decode(whole))));
+    return readJson(strFromU8(inflate(base64urlnopad.decode(whole))));
   } catch (error) {
     throw error instanceof InputError ? error : new InputError(DAMAGED);
   }

@@ -1,7 +1,9 @@
 import * as z from 'zod/mini';
 import { InputError } from '../../core/errors.ts';
 import { toJson } from '../../core/format.ts';
+import { keepingFloats } from '../../core/schema/fields.ts';
 import type { NumericParameter, Parameter, Value } from '../../core/space/parameter.ts';
+import { floatValue, readJson, valueFrom } from '../../core/space/value.ts';
 import { parsePythonJson, withLongIntegersQuoted } from './python-json.ts';
 import type { StoredTrial } from './stored-study.ts';
 import { quoted } from './wording.ts';
@@ -18,7 +20,7 @@ const NUMERIC_NAME = /^(Float|Int|(Int)?(Log)?Uniform|DiscreteUniform)Distributi
 const distributionSchema = z.union([
   z.object({
     name: z.literal('CategoricalDistribution'),
-    attributes: z.object({ choices: z.array(z.unknown()) }),
+    attributes: z.object({ choices: keepingFloats(z.array(z.unknown())) }),
   }),
   z.object({
     name: z.string().check(z.regex(NUMERIC_NAME)),
@@ -37,10 +39,11 @@ type Reading = Omit<Distribution, 'name'>;
 type Remark = (text: string) => void;
 
 export function asChoice(choice: unknown, remark: Remark): Value {
-  if (choice === null || typeof choice === 'string' || typeof choice === 'boolean') return choice;
-  if (typeof choice === 'number' && Number.isFinite(choice)) return choice;
-  remark('has choices that are lists, NaN or infinite; they became text');
-  return typeof choice === 'number' ? String(choice) : toJson(choice);
+  if (typeof choice === 'number' && !Number.isFinite(choice)) return floatValue(choice);
+  const value = valueFrom(choice);
+  if (value !== undefined) return value;
+  remark('has choices that hold dicts; they became text');
+  return toJson(choice);
 }
 
 function readChoices(stored: unknown[], remark: Remark): Reading {
@@ -78,7 +81,7 @@ function readDistribution(parameterName: string, json: string, notes: Set<string
   const remark: Remark = (text) => notes.add(`${quoted(parameterName)} ${text}.`);
   const exact = json.includes('"choices"') ? withLongIntegersQuoted(json) : json;
   if (exact !== json) remark('has choices too large to hold exactly as numbers; they became text');
-  const parsed = distributionSchema.safeParse(parsePythonJson(exact));
+  const parsed = distributionSchema.safeParse(readJson(exact, parsePythonJson));
   if (!parsed.success) {
     throw new InputError(
       `${quoted(parameterName)} has a range that cannot be searched (${json.slice(0, 200)}); only finite float and int ranges and choices can be opened`,

@@ -128,7 +128,7 @@ export function trialOf(
     ...(typeof error === 'string' && { error: withoutStoragePasswords(error) }),
     ...(pending && { pending }),
     ...(moving.length > 0 && { ranges: Object.fromEntries(moving) }),
-    ...sampledOf(stored, seed),
+    ...sampledOf(stored, space, seed),
     ...recordsOf(stored),
   };
 }

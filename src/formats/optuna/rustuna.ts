@@ -1,4 +1,5 @@
 import type { Value } from '../../core/space/parameter.ts';
+import { floatValue } from '../../core/space/value.ts';
 import type { StoredStudy, StoredTrial } from './stored-study.ts';
 
 // Rustuna's `add_trial` stores choices as 0, 1, 2…, and keeps what they stand for among the study's attributes.
@@ -11,7 +12,7 @@ function choiceIn(label: string): Value {
   if (label.startsWith('i:')) return Number.isSafeInteger(Number(text)) ? Number(text) : text;
   if (!/^f:0x[\da-f]+$/i.test(label)) return label === 'None' ? null : label === 'true';
   const [number] = new Float64Array(BigUint64Array.of(BigInt(text)).buffer);
-  return Number.isFinite(number) ? number : String(number);
+  return floatValue(number);
 }
 
 export function setChoiceLabel(study: StoredStudy, key: string, label: string): void {

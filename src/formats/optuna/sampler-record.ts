@@ -1,16 +1,20 @@
 // What our own sampler leaves on each trial that it makes inside Optuna. See docs/python.md.
 
 import * as z from 'zod/mini';
+import { toJson } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { own } from '../../core/records.ts';
+import { mapValues, own } from '../../core/records.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
-import { byName, isPlainObject, list, valueSchema } from '../../core/schema/fields.ts';
+import { byName, isPlainObject, list, paramsSchema } from '../../core/schema/fields.ts';
 import { parameterSchema, samplerSchema } from '../../core/schema/step.ts';
 import { trialNumber } from '../../core/schema/study.ts';
-import type { Params, Space } from '../../core/space/parameter.ts';
+import type { Parameter, Params, Space, Value } from '../../core/space/parameter.ts';
+import { numberOf, plainJson, readJson, structureOf } from '../../core/space/value.ts';
+import { asDeclared } from '../../core/study/floats.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
 import { asChoice } from './distribution.ts';
+import { parsePythonJson } from './python-json.ts';
 import { SAMPLER_RECORD, type StoredTrial } from './stored-study.ts';
 import { type Stretch, stretchesOf } from './stretches.ts';
 
@@ -22,7 +26,7 @@ const recordSchema = z.object({
   /** The space that was searched, or the number of an earlier trial whose record spells it out. */
   space: z.union([trialNumber, byName(parameterSchema)]),
   pending: z.optional(list(trialNumber, LIMITS.trials, 'trials')),
-  params: byName(valueSchema),
+  params: paramsSchema,
 });
 
 export type SamplerRecord = z.output<typeof recordSchema>;
@@ -31,7 +35,7 @@ const parsed = new WeakMap<StoredTrial, { text: string; record?: SamplerRecord }
 
 function parseRecord(text: string): SamplerRecord | undefined {
   try {
-    return recordSchema.safeParse(JSON.parse(text)).data;
+    return recordSchema.safeParse(readJson(text)).data;
   } catch {
     // A spreadsheet may cut a long cell short.
     return undefined;
@@ -55,19 +59,61 @@ export function recordedSeed(trials: readonly StoredTrial[]): number | undefined
   return first && samplerRecordOf(first)?.seed;
 }
 
+/** What is left of a value in a record of an earlier release, which had no whole floats, and lists only as text. */
+function blurred(value: Value): Value {
+  const structure = structureOf(value);
+  if (!structure) return value;
+  if (structure.kind === 'float') return numberOf(value) ?? String(structure.number);
+  return toJson(parsePythonJson(plainJson(value)));
+}
+
+/** A recorded or queued value as its range has it. They differ in older records, and where storage made a tuple a list. */
+function inRange(range: Parameter | undefined, value: Value): Value {
+  if (range?.type !== 'categorical') return asDeclared(range, value);
+  if (range.choices.includes(value)) return value;
+  const wanted = blurred(value);
+  return range.choices.find((choice) => blurred(choice) === wanted) ?? value;
+}
+
+/** A recorded space, with its choices as the trials' own ranges have them. */
+function inRanges(space: Space, ranges: ReadonlyMap<string, Parameter>): Space {
+  const spelt = (values: Value[], name: string): Value[] => {
+    const range = ranges.get(name);
+    return range?.type === 'categorical'
+      ? [...new Set(values.map((value) => inRange(range, value)))]
+      : values;
+  };
+  return mapValues(space, (parameter, name) => ({
+    ...parameter,
+    ...(parameter.type === 'categorical' && { choices: spelt(parameter.choices, name) }),
+    ...(parameter.when && { when: mapValues(parameter.when, spelt) }),
+  }));
+}
+
 /** The values that `enqueue_trial` asked for. */
-export function queuedParams({ attributes }: StoredTrial): Params {
+export function queuedParams({ attributes }: StoredTrial, space: Space): Params {
   const queued = attributes.get('fixed_params');
-  const entries = Object.entries(isPlainObject(queued) ? queued : {});
-  return Object.fromEntries(entries.map(([name, value]) => [name, asChoice(value, () => {})]));
+  return mapValues(isPlainObject(queued) ? queued : {}, (value, name) =>
+    inRange(
+      own(space, name),
+      asChoice(value, () => {}),
+    ),
+  );
 }
 
 /** How the trial differs from what its record proposed, and whether the user queued it. */
-export function sampledOf(trial: StoredTrial, studySeed?: number): Pick<Trial, 'sampled' | 'own'> {
+export function sampledOf(
+  trial: StoredTrial,
+  space: Space,
+  studySeed?: number,
+): Pick<Trial, 'sampled' | 'own'> {
   const record = samplerRecordOf(trial);
-  const chosen = Object.keys(queuedParams(trial)).length > 0 ? { own: true } : {};
+  const chosen = Object.keys(queuedParams(trial, space)).length > 0 ? { own: true } : {};
   if (!record) return chosen;
-  const proposed = Object.entries(record.params).filter(([name, value]) => trial.params.get(name) !== value);
+  const proposal = mapValues(record.params, (value, name) =>
+    inRange(trial.ranges.get(name) ?? own(space, name), value),
+  );
+  const proposed = Object.entries(proposal).filter(([name, value]) => trial.params.get(name) !== value);
   const added = [...trial.params.keys()].filter((name) => own(record.params, name) === undefined);
   const sampled = {
     ...(record.seed !== studySeed && { seed: record.seed }),
@@ -91,9 +137,12 @@ export function recordedStretches(trials: readonly StoredTrial[], notes: Set<str
   const runs: { search?: Search; trials: StoredTrial[] }[] = [];
   let leading: StoredTrial[] = [];
   let blind: SamplerOptions | undefined;
+  const ranges = new Map<string, Parameter>();
+  for (const trial of trials) for (const [name, range] of trial.ranges) ranges.set(name, range);
   for (const trial of trials) {
     const record = samplerRecordOf(trial);
-    const space = typeof record?.space === 'number' ? spaces.get(record.space) : record?.space;
+    const space =
+      typeof record?.space === 'number' ? spaces.get(record.space) : record && inRanges(record.space, ranges);
     if (space) spaces.set(trial.number, space);
     const last = runs.at(-1);
     if (space ? Object.keys(space).length === 0 : trial.params.size === 0) {

@@ -3,7 +3,7 @@ import { own } from '../../core/records.ts';
 import type { Params, Value } from '../../core/space/parameter.ts';
 import { constantNamed, FUNCTIONS } from './built-ins.ts';
 import { meaningOf, type Scope } from './names.ts';
-import { ARITHMETIC, COMPARISONS, equal, isTrue, power, toNumber } from './operators.ts';
+import { ARITHMETIC, COMPARISONS, equal, isTrue, operandOf, power, toNumber } from './operators.ts';
 import type { Comparison, Expression, ExpressionOf, Formula, FreeName } from './syntax.ts';
 
 /** Everything that one evaluation reads and writes. */
@@ -24,7 +24,7 @@ function compileName(node: FreeName, scope: Scope): Compiled {
   if (constant !== undefined) return () => constant;
   return ({ params }) => {
     const value = own(params, node.name);
-    if (value !== undefined) return value;
+    if (value !== undefined) return operandOf(value);
     throw new Error(
       `"${node.name}" is not active in this trial; read it only where it exists: a if condition else b`,
     );

@@ -1,10 +1,17 @@
 import pow from '@stdlib/math-base-special-pow';
 import { formatValue } from '../../core/format.ts';
 import type { Value } from '../../core/space/parameter.ts';
+import { isText, structureOf } from '../../core/space/value.ts';
 import type { ArithmeticOperator, ComparisonOperator } from './syntax.ts';
 
 export function shown(value: Value): string {
-  return typeof value === 'string' ? JSON.stringify(value) : formatValue(value);
+  return isText(value) ? JSON.stringify(value) : formatValue(value);
+}
+
+/** A parameter's value as a formula computes with it: a float is just a number. */
+export function operandOf(value: Value): Value {
+  const structure = structureOf(value);
+  return structure?.kind === 'float' ? structure.number : value;
 }
 
 export function toNumber(value: Value): number {

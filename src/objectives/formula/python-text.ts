@@ -1,4 +1,5 @@
 import type { Value } from '../../core/space/parameter.ts';
+import { inPythonSyntax } from '../../core/space/value.ts';
 
 /** Python's keywords, and the names that printed formulas and the scripts around them rely on. */
 const RESERVED = new Set(
@@ -25,7 +26,9 @@ function escaped(character: string): string {
 }
 
 /** Printable ASCII on one line, whatever the value. Non-finite numbers need `import math`. */
-export function pythonLiteral(value: Value): string {
+export const pythonLiteral = (value: Value): string => inPythonSyntax(value, scalarLiteral);
+
+function scalarLiteral(value: Value): string {
   if (typeof value === 'string') return `"${value.replace(/["\\]|[^ -~]/gu, escaped)}"`;
   if (value === null) return 'None';
   if (typeof value === 'boolean') return value ? 'True' : 'False';

@@ -1,5 +1,6 @@
 import { mapValues } from '../../core/records.ts';
 import type { Parameter, Params, Space } from '../../core/space/parameter.ts';
+import { numberOf } from '../../core/space/value.ts';
 
 /**
  * What was tried for each parameter. A number is given as the index of its level, so that a range of them can be
@@ -41,5 +42,7 @@ export function cellOf(params: Params): number | undefined {
 
 /** −1 for a value that the parameter does not take. */
 export function levelOf(name: string, value: unknown): number {
-  return LEVELS[name].findIndex((level, index) => value === (typeof level === 'string' ? level : index));
+  return LEVELS[name].findIndex((level, index) =>
+    typeof level === 'string' ? value === level : numberOf(value) === index,
+  );
 }

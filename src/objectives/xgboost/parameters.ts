@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors.ts';
-import { formatCount } from '../../core/format.ts';
+import { formatCount, toJson } from '../../core/format.ts';
 import { sortedNames } from '../../core/records.ts';
 import type { Parameter, Params, Value } from '../../core/space/parameter.ts';
+import { numberOf } from '../../core/space/value.ts';
 import type { PlanProblem } from '../../core/steps/plan-problems.ts';
 import type { Study } from '../../core/study/study.ts';
 import { MODEL_PARAMETERS, modelName, offeredFor, ruleOf, unhonoured } from './catalogue.ts';
@@ -13,17 +14,18 @@ function notOffered(name: string, task: Task): string | undefined {
 }
 
 function valueProblem(name: string, value: Value, task: Task): string | undefined {
+  const number = numberOf(value);
   const ignored = unhonoured(name, task);
-  if (ignored) return ignored.harmless.includes(value) ? undefined : notOffered(name, task);
+  if (ignored) return ignored.harmless.includes(number ?? value) ? undefined : notOffered(name, task);
   const rule = ruleOf(name);
   if (!rule) {
     return `XGBoost has no parameter "${name}" here; remove it or use one of ${offeredFor(task).join(', ')}`;
   }
   const { type, low, high } = rule;
-  const inRange = typeof value === 'number' && value >= low && value <= high;
-  if (inRange && (type === 'float' || Number.isInteger(value))) return undefined;
+  const inRange = number !== undefined && number >= low && number <= high;
+  if (inRange && (type === 'float' || Number.isInteger(number))) return undefined;
   const kind = type === 'int' ? 'a whole number' : 'a number';
-  return `"${name}" cannot be ${JSON.stringify(value)}; it must be ${kind} from ${low} to ${formatCount(high)}`;
+  return `"${name}" cannot be ${toJson(value)}; it must be ${kind} from ${low} to ${formatCount(high)}`;
 }
 
 function rangeProblem(name: string, parameter: Parameter, task: Task): string | undefined {
@@ -77,7 +79,7 @@ export function modelValues(params: Params, task: Task): Record<string, number> 
   for (const name of sortedNames(params).filter((one) => !unhonoured(one, task))) {
     const problem = valueProblem(name, params[name], task);
     if (problem) throw new InputError(problem);
-    values.set(modelName(name), Number(params[name]));
+    values.set(modelName(name), Number(numberOf(params[name])));
   }
   return Object.fromEntries(values);
 }

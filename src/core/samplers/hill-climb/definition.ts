@@ -1,5 +1,5 @@
 import { own } from '../../records.ts';
-import { byName, valueSchema } from '../../schema/fields.ts';
+import { paramsSchema } from '../../schema/fields.ts';
 import { contains, type Params } from '../../space/parameter.ts';
 import type { SamplerDefinition } from '../definition.ts';
 import { jointTpe } from '../tpe/settings.ts';
@@ -20,7 +20,7 @@ export const hillClimb: SamplerDefinition<HillClimbOptions, ClimbDecision> = {
   blurb: 'Moves to the best neighbour, and restarts when none is better.',
   look: { light: '#c2410c', dark: '#ff9466', marker: 'triangle-up' },
   defaults: { kind: 'hill-climb' },
-  settings: { start: { schema: byName(valueSchema) } },
+  settings: { start: { schema: paramsSchema } },
   traits: { usesHistory: true, needsLattice: true, endsByItself: true, startsFromBest: true, replays: true },
   create: (stage, { start }) => new Climber(stage, start),
   pointsWeighed: (_, space) =>
