@@ -1,8 +1,6 @@
 import { formatValue } from '../core/format.ts';
-import { LIMITS } from '../core/limits.ts';
 import { clamp } from '../core/maths.ts';
-import { recent } from '../core/recent.ts';
-import { own, perObject } from '../core/records.ts';
+import { own } from '../core/records.ts';
 import { numericLattice } from '../core/space/lattice.ts';
 import {
   contains,
@@ -17,7 +15,7 @@ import { bestTrial } from '../core/study/best.ts';
 import type { Study } from '../core/study/study.ts';
 import { objectiveLimits } from '../objectives/registry.ts';
 import { type Extent, valueAt } from './extent.ts';
-import { extent, extremesOf } from './statistics.ts';
+import { extent } from './statistics.ts';
 
 /** A strip at the edge of a plot, for a value that has no place on its line of numbers. */
 export interface Row {
@@ -29,25 +27,30 @@ export interface Row {
 }
 
 /** One side of a plot from edge to edge: a line of numbers, and any rows beyond its ends. */
-export interface Ruler extends Extent {
+export interface AxisLayout extends Extent {
   line: Extent;
   rows: Row[];
 }
 
-/** The ruler along which every plot draws one parameter. */
-export interface Axis extends Ruler {
+/** The line along which every plot draws one parameter. */
+export interface Axis extends AxisLayout {
   name: string;
   /** Only for a parameter that has never been a range. They sit at 0, 1, 2 and so on. */
   choices?: Value[];
 }
 
-type Stray = Pick<Row, 'value' | 'label'>;
+type OffScale = Pick<Row, 'value' | 'label'>;
 
 /** Rows go outwards from each end, and each is `width` of the line wide. */
-export function rulerOf(line: Extent, below: Stray[] = [], above: Stray[] = [], width = 0): Ruler {
+export function axisLayout(
+  line: Extent,
+  below: OffScale[] = [],
+  above: OffScale[] = [],
+  width = 0,
+): AxisLayout {
   const at = (share: number): number => valueAt(line, share);
-  const rowAt = (stray: Stray, share: number): Row => ({
-    ...stray,
+  const rowAt = (entry: OffScale, share: number): Row => ({
+    ...entry,
     at: at(share),
     span: [at(share - 0.46 * width), at(share + 0.46 * width)],
   });
@@ -57,14 +60,14 @@ export function rulerOf(line: Extent, below: Stray[] = [], above: Stray[] = [], 
     log: line.log,
     line,
     rows: [
-      ...below.map((stray, index) => rowAt(stray, -(index + 0.5) * width)),
-      ...above.map((stray, index) => rowAt(stray, 1 + (index + 0.5) * width)),
+      ...below.map((entry, index) => rowAt(entry, -(index + 0.5) * width)),
+      ...above.map((entry, index) => rowAt(entry, 1 + (index + 0.5) * width)),
     ],
   };
 }
 
 /** The row for those of `numbers` that a log line cannot show, if there are any. */
-export function nonPositive(numbers: readonly number[]): Stray[] {
+export function nonPositive(numbers: readonly number[]): OffScale[] {
   const lost = numbers.filter((number) => number <= 0 && number > -Infinity);
   return lost.length > 0 ? [{ value: 0, label: lost.some((number) => number < 0) ? '≤ 0' : '0' }] : [];
 }
@@ -125,17 +128,6 @@ export interface AxisOptions {
   snug?: boolean;
 }
 
-const triedIn = perObject((_: Study['trials']) => recent<Value[]>(LIMITS.parameters));
-
-/** The values that set a line's ends and rows. They hold for a whole drag, and finding them reads every trial. */
-function outermostTried({ trials }: Study, name: string): Value[] {
-  return triedIn(trials)(name, () => {
-    const values = trials.map(({ params }) => own(params, name));
-    const words = new Set(values.filter((value): value is Value => value !== undefined && !isNumber(value)));
-    return [...Object.values(extremesOf(values)).filter(Number.isFinite), ...words];
-  });
-}
-
 /** Has a place for every range, choice and value that the parameter has had, so nothing jumps during playback. */
 export function axisOf(study: Study, name: string, options: AxisOptions = {}): Axis {
   const declared = declaredIn(study.steps, name);
@@ -143,17 +135,15 @@ export function axisOf(study: Study, name: string, options: AxisOptions = {}): A
   const values = [
     ...declared.flatMap((parameter) => (isRange(parameter) ? [] : parameter.choices)),
     own(study.defaults, name),
-    ...(ranges.length > 0
-      ? outermostTried(study, name)
-      : new Set(study.trials.map(({ params }) => own(params, name)))),
+    ...study.trials.map(({ params }) => own(params, name)),
   ].filter((value) => value !== undefined);
   if (ranges.length === 0) {
     const choices = [...new Set(values)];
     if (choices.every(isNumber)) choices.sort((a, b) => a - b);
-    return { name, choices, ...rulerOf({ low: -0.5, high: choices.length - 0.5 }) };
+    return { name, choices, ...axisLayout({ low: -0.5, high: choices.length - 0.5 }) };
   }
 
-  const numbers = [...ranges.flatMap(endsOf), ...values].filter(isNumber);
+  const numbers = [...ranges.flatMap(endsOf), ...values].filter(isNumber).filter(Number.isFinite);
   const log = Boolean(options.log ?? ranges.at(-1)?.log) && numbers.some((number) => number > 0);
   const [least, most] = extent(log ? numbers.filter((number) => number > 0) : numbers);
   const position = (value: number): number => (log ? Math.log10(Math.max(value, least)) : value);
@@ -166,13 +156,8 @@ export function axisOf(study: Study, name: string, options: AxisOptions = {}): A
   const below = log ? nonPositive(values.filter(isNumber)) : [];
   const above = words.map((value) => ({ value, label: formatValue(value) }));
   const width = words.length > 0 ? Math.min(0.25, 1.5 / words.length) : 0.1;
-  return { name, ...rulerOf({ low, high, log }, below, above, width) };
+  return { name, ...axisLayout({ low, high, log }, below, above, width) };
 }
-
-const axesOf = perObject((_: Study) => recent<Axis>(8));
-
-/** `axisOf` reads every trial, and its answer is the same whichever of them is selected. */
-export const sceneAxis = (study: Study, name: string): Axis => axesOf(study)(name, () => axisOf(study, name));
 
 /** Where a value is drawn; undefined if the axis has no place for it. */
 export function coordinate(axis: Axis, value: Value | undefined): number | undefined {

@@ -55,11 +55,7 @@ function modelled(placed: readonly Placed[], axes: readonly Axis[]): Placed[] {
   const parts = new Map<number, Placed>();
   for (const each of placed) parts.set(partOn(0, each.x) * LIMITS.trials + partOn(1, each.y), each);
   const spread = [...parts.values()];
-  const bar = new Float64Array(placed.length).map((_, index) => placed[index].loss).sort()[MOST_BEST - 1];
-  const best = sortedBy(
-    placed.filter(({ loss }) => loss <= bar),
-    ({ loss }) => loss,
-  ).slice(0, MOST_BEST);
+  const best = sortedBy(placed, ({ loss }) => loss).slice(0, MOST_BEST);
   const rest = evenSample(placed, Math.max(MOST_SPREAD - spread.length, 1));
   return [...new Set([...evenSample(spread, MOST_SPREAD), ...rest, ...best])];
 }

@@ -9,30 +9,10 @@ export function extent(values: Iterable<number>): [low: number, high: number] {
   return [low, high];
 }
 
-/** Of the finite numbers among the values, in one pass and with no copy, since a large study is drawn often. */
-export function extremesOf(values: readonly unknown[]): {
-  lowest: number;
-  leastPositive: number;
-  highest: number;
-} {
-  let [lowest, leastPositive, highest] = [Infinity, Infinity, -Infinity];
-  for (let index = 0; index < values.length; index++) {
-    const value = values[index];
-    if (typeof value !== 'number' || !Number.isFinite(value)) continue;
-    lowest = Math.min(lowest, value);
-    highest = Math.max(highest, value);
-    if (value > 0) leastPositive = Math.min(leastPositive, value);
-  }
-  return { lowest, leastPositive, highest };
-}
-
-/** A sorted copy, with ties in order. Each key is read once: reading it from a trial costs more than comparing. */
+/** A sorted copy, with ties in order. */
 export function sortedBy<T>(items: readonly T[], keyOf: (item: T) => number): T[] {
-  const keys = new Float64Array(items.length).map((_, index) => keyOf(items[index]));
-  return items
-    .map((_, index) => index)
-    .sort((a, b) => (keys[a] < keys[b] ? -1 : Number(keys[a] > keys[b])))
-    .map((index) => items[index]);
+  // A difference would be NaN between infinite keys.
+  return items.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : Number(keyOf(a) > keyOf(b))));
 }
 
 /** How often each item occurs, in order of first appearance. */

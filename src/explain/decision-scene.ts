@@ -1,4 +1,4 @@
-import { type Axis, sceneAxis } from '../analysis/axis.ts';
+import { type Axis, axisOf } from '../analysis/axis.ts';
 import { type Cast, castOf } from '../analysis/roles.ts';
 import type { Explanation } from '../core/steps/explain.ts';
 import { moveAhead, type Widening } from '../core/steps/widening.ts';
@@ -76,7 +76,7 @@ export function sceneOf(study: Study, explanation: Explanation, parameter?: stri
   return {
     ...situationOf(study, explanation),
     excluded: castOf(explanation).excluded,
-    axis: sceneAxis(study, name),
+    axis: axisOf(study, name),
     moves:
       explanation.number < study.trials.length
         ? undefined

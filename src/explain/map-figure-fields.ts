@@ -1,6 +1,6 @@
 import type { Data } from 'plotly.js';
 import { coordinate } from '../analysis/axis.ts';
-import { fittedTraces } from '../drawing/figures/fitted-surface.ts';
+import { fittedTraces } from '../drawing/figures/trials/contour.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
 import type { Field } from './field.ts';
 import type { MapScene } from './map-scene.ts';

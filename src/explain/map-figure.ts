@@ -3,12 +3,12 @@ import { counted, formatParams } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import { type Space, spacingOf } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
-import { FITTED_READING } from '../drawing/figures/fitted-surface.ts';
-import { spansOf } from '../drawing/figures/territory.ts';
+import { FITTED_CAPTION } from '../drawing/figures/trials/contour.ts';
 import { MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
 import { byAxis, seenBy } from '../drawing/figures/trials/trial-set.ts';
 import type { Figure, LegendEntry, Trace } from '../drawing/plot/figure.ts';
 import type { Span } from '../drawing/plot/guides.ts';
+import { spansOf } from '../drawing/plot/guides.ts';
 import { legendOf, selectedLabel, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
 import { climbTraces, stepwiseTrace, through } from './figure-parts.ts';
@@ -130,7 +130,7 @@ const GP_READINGS: Partial<Record<Layer, string>> = {
 function captionOf({ layer, others, density, joint, axes, objective }: MapScene): string {
   const count = Object.keys(others).length;
   if (!layer) return 'Only the trials can be drawn: there is no formula to map, and too few results to fit.';
-  if (layer === 'fitted') return FITTED_READING;
+  if (layer === 'fitted') return FITTED_CAPTION;
   if (layer === 'objective') {
     const slice =
       count > 3

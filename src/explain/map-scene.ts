@@ -1,4 +1,4 @@
-import { type Axis, axisOf, sceneAxis, valuesToDraw } from '../analysis/axis.ts';
+import { type Axis, axisOf, valuesToDraw } from '../analysis/axis.ts';
 import { type FittedField, fittedField } from '../analysis/fitted-field.ts';
 import { mapValues } from '../core/records.ts';
 import type { Params, Space } from '../core/space/parameter.ts';
@@ -94,7 +94,7 @@ export function mapScene(
   if (!names) return undefined;
   const explanation = (): Explanation => explainSubject(experiment, subject);
   const situation = known ?? situationOf(experiment, explanation());
-  const axes: [Axis, Axis] = [sceneAxis(experiment, names[0]), sceneAxis(experiment, names[1])];
+  const axes: [Axis, Axis] = [axisOf(experiment, names[0]), axisOf(experiment, names[1])];
   const others = Object.fromEntries(
     Object.entries(pointToDraw(experiment, situation)).filter(([name]) => !names.includes(name)),
   );

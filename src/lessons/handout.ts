@@ -7,7 +7,7 @@ import type { PanelName } from './schema.ts';
 import { factsAbout, opened, ran, solve } from './solve.ts';
 import { screenFacts, type Work } from './work.ts';
 
-export interface Plate {
+export interface HandoutFigure {
   picture: Picture;
   study: Experiment;
   /** The variant's name, where they stand side by side. */
@@ -20,7 +20,7 @@ export interface Handout {
   /** As the stage opens, and once its task is done. */
   opening: Facts;
   facts: Facts;
-  plates: Plate[];
+  plates: HandoutFigure[];
   /** Whether the check holds, without which the explanation need not be true. */
   done: boolean;
 }
@@ -43,7 +43,11 @@ export async function handoutOf(stage: Stage, finished?: Work): Promise<Handout>
   const work = finished ?? (await solve(stage));
   const { setting } = work;
   const facts = new Map([...factsAbout(stage, setting), ...screenFacts(setting.view, work)]);
-  const platesOf = async (panel: PanelName, study: Experiment, variant?: string): Promise<Plate[]> => {
+  const platesOf = async (
+    panel: PanelName,
+    study: Experiment,
+    variant?: string,
+  ): Promise<HandoutFigure[]> => {
     const pictures = await picturesOf(panel, stage, { ...work, setting: { ...setting, experiment: study } });
     for (const [name, value] of pictureFacts(pictures, study.directions)) facts.set(name, value);
     return pictures.map((picture) => ({ picture, study, variant }));
@@ -52,7 +56,7 @@ export async function handoutOf(stage: Stage, finished?: Work): Promise<Handout>
   // Paper has no switch, so the first plot is drawn for every variant, in place of the others.
   const compared =
     stage.controls.includes('variants') && panels.find((panel) => !NOT_COMPARED.includes(panel));
-  const plates: Plate[] = [];
+  const plates: HandoutFigure[] = [];
   if (compared)
     for (const { name, experiment } of stage.variants)
       plates.push(...(await platesOf(compared, await ran(experiment), name)));

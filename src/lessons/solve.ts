@@ -1,5 +1,5 @@
 import { valueAt } from '../analysis/extent.ts';
-import { withMends } from '../analysis/findings/apply-together.ts';
+import { withMends } from '../analysis/findings/apply.ts';
 import { findingsOf } from '../analysis/findings/findings.ts';
 import { mapValues, own } from '../core/records.ts';
 import { isParzen } from '../core/samplers/options.ts';

@@ -1,7 +1,7 @@
 import { expose } from 'comlink';
 import type { Finding } from '../analysis/findings/finding.ts';
 import { findingsOf } from '../analysis/findings/findings.ts';
-import { type Importance, importanceOf } from '../analysis/importance/ped-anova.ts';
+import { type Importance, importanceOf } from '../analysis/importance.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
 import { current, sync } from './mirror.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withMends } from '../../src/analysis/findings/apply-together.ts';
+import { withMends } from '../../src/analysis/findings/apply.ts';
 import { withUnknownLimitMarked } from '../../src/analysis/findings/unknown-limits.ts';
 import { asRun, changesAhead } from '../../src/experiment/changes-ahead.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';

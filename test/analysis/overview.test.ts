@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { importanceOf } from '../../src/analysis/importance/ped-anova.ts';
+import { importanceOf } from '../../src/analysis/importance.ts';
 import { paretoFront } from '../../src/analysis/pareto-front.ts';
 import { completeTrials, experiment, float, run } from '../support/studies.ts';
 

@@ -1,8 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test, vi } from 'vitest';
 import { axisOf } from '../../src/analysis/axis.ts';
-import { withMend } from '../../src/analysis/findings/apply.ts';
-import { withMends } from '../../src/analysis/findings/apply-together.ts';
+import { withMend, withMends } from '../../src/analysis/findings/apply.ts';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
 import { fittedField } from '../../src/analysis/fitted-field.ts';
 import { evidentLosses } from '../../src/analysis/losses.ts';

@@ -4,9 +4,8 @@ import { mean } from '../../src/core/maths.ts';
 import { SAMPLER_DEFAULTS, SAMPLER_KINDS } from '../../src/core/samplers/options.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
 import { chosenOf, pictureFacts } from '../../src/lessons/facts/picture-facts.ts';
-import { heldOutScores } from '../../src/lessons/pictures/held-out.ts';
 import { improvementOf } from '../../src/lessons/pictures/improvement.ts';
-import { rerunsOf } from '../../src/lessons/pictures/reruns.ts';
+import { heldOutScores, rerunsOf } from '../../src/lessons/pictures/luck.ts';
 import { solve } from '../../src/lessons/solve.ts';
 import { LEVELS } from '../../src/objectives/table/catalogue.ts';
 import {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import JSON5 from 'json5';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { importanceOf } from '../../src/analysis/importance/ped-anova.ts';
+import { importanceOf } from '../../src/analysis/importance.ts';
 import { heldParams, stageOf } from '../../src/core/steps/stage.ts';
 import { experimentFromJson } from '../../src/experiment/file.ts';
 import { parzen, scratchFolder } from '../support/cli.ts';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { pythonWith } from '../../scripts/python-env.ts';
-import { importanceOf } from '../../src/analysis/importance/ped-anova.ts';
+import { importanceOf } from '../../src/analysis/importance.ts';
 import { toJson } from '../../src/core/format.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withMends } from '../../src/analysis/findings/apply-together.ts';
+import { withMends } from '../../src/analysis/findings/apply.ts';
 import { experimentFromJson } from '../../src/experiment/file.ts';
 import { wayBack } from '../../src/formats/python/way-back.ts';
 import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { axisOf, coordinate, rulerOf, valueNear } from '../../src/analysis/axis.ts';
+import { axisLayout, axisOf, coordinate, valueNear } from '../../src/analysis/axis.ts';
 import { contourFigure } from '../../src/drawing/figures/trials/contour.ts';
 import { parallelFigure } from '../../src/drawing/figures/trials/parallel.ts';
 import { sliceFigure } from '../../src/drawing/figures/trials/slice.ts';
@@ -139,6 +139,6 @@ test('a log axis has short labels, and more than one', () => {
   const { ticks } = valueScale([2e-6, 0.9], { title: 'v', direction: 'minimize', room: 6 });
   expect(ticks.map(({ label }) => label)).toEqual(['1e-5', '1e-4', '0.001', '0.01', '0.1', '1']);
   const gapOf = (low, high) =>
-    parameterScale({ name: 'lr', ...rulerOf({ low, high, log: true }) }).layout.dtick;
+    parameterScale({ name: 'lr', ...axisLayout({ low, high, log: true }) }).layout.dtick;
   expect([gapOf(0.02, 0.8), gapOf(0.005, 0.2)]).toEqual(['D2', 1]);
 });

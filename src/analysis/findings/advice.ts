@@ -1,6 +1,6 @@
 import { asRun, changesAhead } from '../../experiment/changes-ahead.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { withMends } from './apply-together.ts';
+import { withMends } from './apply.ts';
 import type { Finding } from './finding.ts';
 import { findingsOf } from './findings.ts';
 

@@ -1,13 +1,15 @@
-import { mapValues } from '../../core/records.ts';
+import { clamp } from '../../core/maths.ts';
+import { mapValues, own } from '../../core/records.ts';
 import { SAMPLER_DEFAULTS, traitsOf } from '../../core/samplers/options.ts';
 import { latticeOf } from '../../core/space/lattice.ts';
-import type { Parameter, Params, Value } from '../../core/space/parameter.ts';
+import { contains, type Parameter, type Params, type Space, type Value } from '../../core/space/parameter.ts';
+import { parameterProblem } from '../../core/space/problems.ts';
 import type { Step } from '../../core/study/study.ts';
-import { editStepAt, USUAL_TRIALS } from '../../experiment/edits.ts';
+import { editStepAt, stepAt, USUAL_TRIALS } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { withoutRunningTrials } from '../../experiment/leave-out.ts';
 import { withOwnTrial } from '../../experiment/own-trials.ts';
-import type { Finding } from './finding.ts';
+import type { Finding, Mend } from './finding.ts';
 
 /** A finding may be about a continuous range of an earlier step, on which a climb cannot walk. */
 function withRange(step: Step, name: string, range: Parameter): Step {
@@ -49,4 +51,61 @@ export function testsOf({ mend }: Finding): Params[] {
 /** The experiment with a finding's mend in force from the next trial on, and its tests waiting to run. */
 export function withMend(experiment: Experiment, finding: Finding): Experiment {
   return testsOf(finding).reduce(withOwnTrial, withSettings(experiment, finding));
+}
+
+export const hasMend = (finding: Finding): finding is Finding & { mend: Mend } => finding.mend !== undefined;
+
+/** `earlier`, with whatever `later` changes in the range that both were proposed for. */
+function joined(judged: Parameter | undefined, earlier: Parameter | undefined, later: Parameter): Parameter {
+  if (!judged || !earlier) return later;
+  if (judged.type === 'categorical' && earlier.type === 'categorical' && later.type === 'categorical') {
+    const isRemoved = (choice: Value): boolean =>
+      judged.choices.includes(choice) &&
+      !(earlier.choices.includes(choice) && later.choices.includes(choice));
+    const choices = [...new Set([...earlier.choices, ...later.choices])].filter((one) => !isRemoved(one));
+    return choices.length > 0 ? { ...later, choices } : earlier;
+  }
+  const was = new Map(Object.entries(judged));
+  const changed = Object.entries(later).filter(([key, value]) => value !== was.get(key));
+  const both: Parameter = { ...earlier, ...Object.fromEntries(changed) };
+  return parameterProblem(both) ? earlier : both;
+}
+
+/** A test was proposed before the other mends held or narrowed anything. */
+function within(space: Space, test: Params): Params {
+  return mapValues(test, (value, name) => {
+    const range = own(space, name);
+    if (!range || contains(range, value)) return value;
+    return range.type === 'categorical' ? range.choices[0] : clamp(Number(value), range.low, range.high);
+  });
+}
+
+/** The experiment with all these mends in force from the next trial on, in one step that keeps their reasons. */
+export function withMends(experiment: Experiment, findings: readonly Finding[]): Experiment {
+  const chosen = findings.filter(hasMend);
+  if (chosen.length === 0) return experiment;
+  const ranges = new Map<string, Parameter>();
+  const mended = chosen.reduce((sofar, finding) => {
+    const { parameter: name, step } = finding;
+    const mend = 'tests' in finding.mend ? { ...finding.mend, tests: [] } : finding.mend;
+    if (!('range' in mend) || name === null) return withMend(sofar, { ...finding, mend });
+    const range = joined(own(experiment.steps[step].space, name), ranges.get(name), mend.range);
+    ranges.set(name, range);
+    return withMend(sofar, { ...finding, mend: { ...mend, range } });
+  }, experiment);
+
+  const reasons = chosen.map(({ message, mend: { label, caution } }) => ({
+    reason: message,
+    change: label,
+    caution,
+  }));
+  const explained = editStepAt(mended, mended.trials.length, (step) => ({
+    ...step,
+    mends: [...(step.mends ?? []), ...reasons],
+  }));
+  const { space } = explained.steps[stepAt(explained, explained.trials.length)];
+  return chosen
+    .flatMap(testsOf)
+    .map((test) => within(space, test))
+    .reduce(withOwnTrial, explained);
 }

@@ -4,18 +4,17 @@ import type { NumericParameter } from '../../core/space/parameter.ts';
 import { bestTrial } from '../../core/study/best.ts';
 import { hasResult, lossOf, signOf, type Trial, violationOf } from '../../core/study/trial.ts';
 import type { Evidence, Finding, Mend } from './finding.ts';
-import { covers, type Demands, type Patch, patchesOf } from './patches.ts';
-import { penaltyOf } from './penalty.ts';
+import { covers, type Patch, patchesOf, type Thresholds } from './patches.ts';
 import { intervalText, narrowed, rangeMend } from './proposals.ts';
-import { numbersOf, type Survey } from './survey.ts';
+import { numbersOf, penaltyOf, type Survey } from './survey.ts';
 
-interface Trouble {
+interface BadOutcome {
   kind: 'failing-region' | 'infeasible-region' | 'pruned-region';
   verb: string;
   /** The trials that could have met with it. */
   exposed(trials: Trial[]): Trial[];
   isBad(trial: Trial): boolean;
-  demands: Demands;
+  thresholds: Thresholds;
   mostRegions: number;
   /** The fewest trials on which a region is cut off. */
   leastToCut: number;
@@ -24,16 +23,16 @@ interface Trouble {
   caution?: string;
 }
 
-const OFTEN: Demands = { rates: [0.3, 0.55, 0.8], rate: 0.4, excess: 0.3, score: 4.2 };
+const OFTEN: Thresholds = { rates: [0.3, 0.55, 0.8], rate: 0.4, excess: 0.3, score: 4.2 };
 /** A pruner stops most trials everywhere, which leaves less room for a region to stand out. */
-const NEARLY_ALWAYS: Demands = { rates: [0.8, 0.9], rate: 0.9, excess: 0.15, score: 0 };
+const NEARLY_ALWAYS: Thresholds = { rates: [0.8, 0.9], rate: 0.9, excess: 0.15, score: 0 };
 
-const RULED_OUT = { demands: OFTEN, mostRegions: 4, leastToCut: 0, fringe: 0 };
+const RULED_OUT = { thresholds: OFTEN, mostRegions: 4, leastToCut: 0, fringe: 0 };
 
 const isPruned = ({ state }: Trial): boolean => state === 'pruned';
 const complete = (trials: Trial[]): Trial[] => trials.filter(({ state }) => state === 'complete');
 
-const TROUBLES: Trouble[] = [
+const BAD_OUTCOMES: BadOutcome[] = [
   {
     kind: 'failing-region',
     verb: 'failed',
@@ -54,7 +53,7 @@ const TROUBLES: Trouble[] = [
     // A pruner lets its first trials through, wherever they lie.
     exposed: (trials) => trials.slice(Math.max(trials.findIndex(isPruned), 0)).filter(hasResult),
     isBad: isPruned,
-    demands: NEARLY_ALWAYS,
+    thresholds: NEARLY_ALWAYS,
     mostRegions: 2,
     leastToCut: 10,
     fringe: 0.25,
@@ -62,7 +61,7 @@ const TROUBLES: Trouble[] = [
   },
 ];
 
-function penalties(survey: Survey): Trouble[] {
+function penalties(survey: Survey): BadOutcome[] {
   const [penalty, { directions }] = [penaltyOf(survey), survey.stage];
   if (penalty === undefined) return [];
   const verb = `gave ${formatNumber(signOf(directions[0]) * penalty)}`;
@@ -73,7 +72,7 @@ function penalties(survey: Survey): Trouble[] {
 /** A region is cut off only if it is nearly all bad. */
 const CUT_RATE = 0.8;
 
-interface Place {
+interface Region {
   words: string;
   /** What the words cover. */
   patch: Patch;
@@ -81,7 +80,7 @@ interface Place {
   mend?: Mend;
 }
 
-function numericPlace(patch: Patch, parameter: NumericParameter, fringe: number): Place {
+function numericRegion(patch: Patch, parameter: NumericParameter, fringe: number): Region {
   const { name, values, first, last } = patch;
   const at = (index: number): number => Number(values[index]);
   // Strictly between the last good trial and the first bad one, or on the good one where the range is a grid.
@@ -109,9 +108,9 @@ function numericPlace(patch: Patch, parameter: NumericParameter, fringe: number)
   };
 }
 
-function placeOf(patch: Patch, { stage }: Survey, { fringe }: Trouble): Place {
+function regionOf(patch: Patch, { stage }: Survey, { fringe }: BadOutcome): Region {
   const { name, parameter, values, first } = patch;
-  if (parameter.type !== 'categorical') return numericPlace(patch, parameter, fringe);
+  if (parameter.type !== 'categorical') return numericRegion(patch, parameter, fringe);
   const choice = values[first];
   const range = { ...parameter, choices: parameter.choices.filter((other) => other !== choice) };
   const needed = stage.slots.some(
@@ -129,14 +128,14 @@ function placeOf(patch: Patch, { stage }: Survey, { fringe }: Trouble): Place {
 function* patchesIn(
   { judged }: Survey,
   counted: Trial[],
-  { isBad, demands, mostRegions }: Trouble,
+  { isBad, thresholds, mostRegions }: BadOutcome,
 ): Generator<Patch> {
   let trials = counted;
   for (let found = 0; found < mostRegions && trials.some(isBad); found++) {
     const [patch] = judged
-      .flatMap(([name, parameter]) => patchesOf(name, parameter, trials, isBad, demands))
+      .flatMap(([name, parameter]) => patchesOf(name, parameter, trials, isBad, thresholds))
       .sort((a, b) => b.score - a.score);
-    if (!patch || patch.score < demands.score + Math.log(judged.length)) return;
+    if (!patch || patch.score < thresholds.score + Math.log(judged.length)) return;
     yield patch;
     trials = trials.filter((trial) => !covers(patch, trial));
   }
@@ -144,16 +143,16 @@ function* patchesIn(
 
 export function badRegions(survey: Survey): Finding[] {
   const best = bestTrial(survey.trials, survey.stage.directions);
-  return [...TROUBLES, ...penalties(survey)].flatMap((trouble) => {
-    const { kind, verb, isBad, leastToCut, caution } = trouble;
-    const trials = trouble.exposed(survey.trials);
-    const patches = [...patchesIn(survey, trials, trouble)];
+  return [...BAD_OUTCOMES, ...penalties(survey)].flatMap((outcome) => {
+    const { kind, verb, isBad, leastToCut, caution } = outcome;
+    const trials = outcome.exposed(survey.trials);
+    const patches = [...patchesIn(survey, trials, outcome)];
     // A later patch that borders on an earlier one is only its fringe.
     const distinct = patches.filter((patch, index) =>
       patches.slice(0, index).every(({ name }) => name !== patch.name || patch.bad === patch.trials),
     );
-    const places = distinct.map((patch) => placeOf(patch, survey, trouble));
-    return places.map(({ words, patch, evidence, mend }): Finding => {
+    const regions = distinct.map((patch) => regionOf(patch, survey, outcome));
+    return regions.map(({ words, patch, evidence, mend }): Finding => {
       const inside = trials.filter((trial) => covers(patch, trial));
       const bad = inside.filter(isBad);
       const share = (some: number, all: number): string => `${formatCount(some)} of ${formatCount(all)}`;
@@ -161,7 +160,7 @@ export function badRegions(survey: Survey): Finding[] {
         (trial) => Object.hasOwn(trial.params, patch.name) && !covers(patch, trial),
       );
       // The trials of another bad region would make this one look ordinary.
-      const rivals = places.filter((other) => outside.some((trial) => covers(other.patch, trial)));
+      const rivals = regions.filter((other) => outside.some((trial) => covers(other.patch, trial)));
       const others = outside.filter((trial) => !rivals.some((other) => covers(other.patch, trial)));
       const aside = rivals.length > 0 ? `, not counting ${listed(rivals.map((other) => other.words))}` : '';
       const elsewhere = share(others.filter(isBad).length, others.length);

@@ -1,8 +1,7 @@
 import { formatNumber } from '../../core/format.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
 import { type NumericParameter, spacingOf } from '../../core/space/parameter.ts';
-import { bestWith } from './effects/effect-model.ts';
-import { chanceThat, costOf, costOfOthers, lowestIndex } from './effects/measures.ts';
+import { bestWith, chanceThat, costOf, costOfOthers, lowestIndex } from './effects/effect-model.ts';
 import type { Finding } from './finding.ts';
 import { rangeMend } from './proposals.ts';
 import type { Subject } from './subjects.ts';

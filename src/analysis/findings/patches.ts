@@ -24,7 +24,7 @@ export interface Patch extends Count {
   score: number;
 }
 
-export interface Demands {
+export interface Thresholds {
   /** A patch is the run of values with the greatest excess of bad trials over one of these rates. */
   rates: number[];
   /** Its least share of bad trials, the least by which that exceeds the share elsewhere, and its least score. */
@@ -58,43 +58,18 @@ function richestRun(counts: readonly Count[], rate: number): [first: number, las
   return best;
 }
 
-interface Counts {
-  values: Value[];
-  counts: Count[];
-}
-
-function countChoices(tried: readonly Value[], bad: readonly Value[]): Counts {
-  const [all, troubled] = [tally(tried), tally(bad)];
-  return {
-    values: [...all.keys()],
-    counts: [...all].map(([value, trials]) => ({ trials, bad: troubled.get(value) ?? 0 })),
-  };
-}
-
-/** In ascending order. Walking two sorted lists is several times quicker than a map of 50,000 numbers. */
-function countNumbers(tried: readonly Value[], bad: readonly Value[]): Counts {
-  const [all, troubled] = [tried, bad].map((list) => new Float64Array(list.map(Number)).sort());
-  const result: Counts = { values: [], counts: [] };
-  for (let [i, j] = [0, 0]; i < all.length; ) {
-    const [value, count] = [all[i], { trials: 0, bad: 0 }];
-    for (; all[i] === value; i++) count.trials++;
-    for (; troubled[j] === value; j++) count.bad++;
-    result.values.push(value);
-    result.counts.push(count);
-  }
-  return result;
-}
-
 export function patchesOf(
   name: string,
   parameter: Parameter,
   trials: readonly Trial[],
   isBad: (trial: Trial) => boolean,
-  { rates, rate: leastRate, excess }: Demands,
+  { rates, rate: leastRate, excess }: Thresholds,
 ): Patch[] {
   const ordered = parameter.type !== 'categorical';
-  const [tried, bad] = [trials, trials.filter(isBad)].map((some) => valuesOf(some, name));
-  const { values, counts } = ordered ? countNumbers(tried, bad) : countChoices(tried, bad);
+  const [tried, bad] = [trials, trials.filter(isBad)].map((some) => tally(valuesOf(some, name)));
+  const values = [...tried.keys()];
+  if (ordered) values.sort((a, b) => Number(a) - Number(b));
+  const counts = values.map((value) => ({ trials: tried.get(value) ?? 0, bad: bad.get(value) ?? 0 }));
   if (values.length < 2) return [];
   const all = total(counts);
   const runs = ordered ? rates.map((rate) => richestRun(counts, rate)) : counts.map((_, i) => [i, i]);

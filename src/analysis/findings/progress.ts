@@ -7,8 +7,7 @@ import { traitsOf } from '../../core/samplers/options.ts';
 import { isFeasible, lossOf, signOf, type Trial } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
 import type { Finding } from './finding.ts';
-import { penaltyOf } from './penalty.ts';
-import { numbersOf, pointsOf, type Survey } from './survey.ts';
+import { numbersOf, penaltyOf, pointsOf, type Survey } from './survey.ts';
 
 const LEAST_TRIALS = 30;
 const MOST_FITTED = 120;

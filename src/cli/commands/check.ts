@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Advice, adviceOn } from '../../analysis/findings/advice.ts';
-import { hasMend } from '../../analysis/findings/apply-together.ts';
+import { hasMend } from '../../analysis/findings/apply.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
 import { nothingFound } from '../../analysis/findings/finding.ts';
 import { findingsOf } from '../../analysis/findings/findings.ts';

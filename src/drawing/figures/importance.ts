@@ -1,4 +1,4 @@
-import type { Importance } from '../../analysis/importance/ped-anova.ts';
+import type { Importance } from '../../analysis/importance.ts';
 import type { Figure } from '../plot/figure.ts';
 import type { Palette } from '../plot/palette.ts';
 import { distinctLabels } from '../plot/scale.ts';

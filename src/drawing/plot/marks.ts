@@ -1,6 +1,7 @@
 import { ROLES, type Role } from '../../analysis/roles.ts';
 import { formatValue, outcomeText } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
+import { perObject } from '../../core/records.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import type { LegendEntry, Trace } from './figure.ts';
 import type { Palette } from './palette.ts';
@@ -78,17 +79,9 @@ export function legendOf(
 
 const HOVER_LINES = 8;
 
-const hoverTexts = new WeakMap<Trial, string>();
-
 /** Remembered, since every frame of a drag asks again. */
-export function hoverText(trial: Trial): string {
-  const text = hoverTexts.get(trial) ?? describe(trial);
-  hoverTexts.set(trial, text);
-  return text;
-}
-
-function describe(trial: Trial): string {
+export const hoverText = perObject((trial: Trial): string => {
   const lines = Object.entries(trial.params).map(([name, value]) => `${name} = ${formatValue(value)}`);
   const shown = lines.length > HOVER_LINES ? [...lines.slice(0, HOVER_LINES), '…'] : lines;
   return [`Trial ${trial.number}: ${outcomeText(trial)}`, ...shown].join('\n');
-}
+});

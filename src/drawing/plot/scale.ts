@@ -1,7 +1,7 @@
 import type { LayoutAxis } from 'plotly.js';
-import { type Axis, coordinate, nonPositive, type Ruler, rulerOf } from '../../analysis/axis.ts';
+import { type Axis, type AxisLayout, axisLayout, coordinate, nonPositive } from '../../analysis/axis.ts';
 import type { Extent } from '../../analysis/extent.ts';
-import { extremesOf } from '../../analysis/statistics.ts';
+import { extent } from '../../analysis/statistics.ts';
 import { formatNumber, formatValue, roundSize } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
 import type { Value } from '../../core/space/parameter.ts';
@@ -13,7 +13,7 @@ export interface Tick {
 }
 
 /** One side of a plot: where each value is drawn, and how Plotly is to label it. */
-export interface Scale extends Ruler {
+export interface Scale extends AxisLayout {
   title: string;
   /** Undefined for a value that has no place here. */
   place(value: Value | undefined): number | undefined;
@@ -81,19 +81,25 @@ function logGap(low: number, high: number): number | 'D2' | undefined {
 }
 
 /** Unless it is `ticked`, Plotly picks ticks to suit the plot's size. It would put numbers on rows, too. */
-function scaleOf(ruler: Ruler, title: string, place: Scale['place'], own: Tick[], ticked: boolean): Scale {
-  const { low, high, log } = ruler;
-  const ticks = [...own, ...sparse(ruler.rows)].sort((a, b) => a.at - b.at);
+function scaleOf(
+  side: AxisLayout,
+  title: string,
+  place: Scale['place'],
+  own: Tick[],
+  ticked: boolean,
+): Scale {
+  const { low, high, log } = side;
+  const ticks = [...own, ...sparse(side.rows)].sort((a, b) => a.at - b.at);
   const layout: Partial<LayoutAxis> = {
     title: { text: shortened(title, 40) },
     type: log ? 'log' : 'linear',
     range: log ? [Math.log10(low), Math.log10(high)] : [low, high],
     minorloglabels: 'complete',
-    ...(ticked || ruler.rows.length > 0
+    ...(ticked || side.rows.length > 0
       ? { tickvals: ticks.map(({ at }) => at), ticktext: ticks.map(({ label }) => label), automargin: true }
       : { dtick: log ? logGap(low, high) : undefined, tickangle: 0 }),
   };
-  return { ...ruler, title, place, ticks, layout };
+  return { ...side, title, place, ticks, layout };
 }
 
 function sparse(ticks: Tick[]): Tick[] {
@@ -129,10 +135,15 @@ const SAFE_DECADES = 60;
 /** For results. An infinite one gets a row at its own end, and a missing one (NaN) at the worse end. */
 export function valueScale(values: readonly number[], options: ValueOptions): Scale {
   const { title, direction, room = 5 } = options;
-  const { lowest, leastPositive, highest } = extremesOf(values);
+  const finite = values.filter(Number.isFinite);
+  const [lowest, highest] = extent(finite);
   const isEmpty = lowest > highest;
   const log = highest > 0 && (options.log ?? (signOf(direction) > 0 && lowest > 0 && highest / lowest > 100));
-  const [least, most] = isEmpty ? [0, 1] : [log ? leastPositive : lowest, highest];
+  const [least, most] = isEmpty
+    ? [0, 1]
+    : log
+      ? extent(finite.filter((value) => value > 0))
+      : [lowest, highest];
 
   const powers = (log ? [least, most] : [Math.max(-least, most) || 1]).map(Math.log10);
   const safe = powers.every((power) => Math.abs(power) < SAFE_DECADES);
@@ -144,22 +155,22 @@ export function valueScale(values: readonly number[], options: ValueOptions): Sc
   const around = (share: number): number[] => [from - share * span, to + share * span];
   const [low, high] = around(0.3 / room).map((end) => (log && safe ? 10 ** end : end));
 
-  const strays = (value: number, label: string) => (values.includes(value) ? [{ value, label }] : []);
-  const below = [...(log ? nonPositive([lowest]) : []), ...strays(-Infinity, '−∞')];
-  const above = strays(Infinity, '∞');
-  (signOf(direction) > 0 ? above : below).push(...strays(Number.NaN, 'none'));
-  const ruler = rulerOf({ low, high, log: log && safe }, below, above, 0.66 / room);
+  const offScale = (value: number, label: string) => (values.includes(value) ? [{ value, label }] : []);
+  const below = [...(log ? nonPositive([lowest]) : []), ...offScale(-Infinity, '−∞')];
+  const above = offScale(Infinity, '∞');
+  (signOf(direction) > 0 ? above : below).push(...offScale(Number.NaN, 'none'));
+  const side = axisLayout({ low, high, log: log && safe }, below, above, 0.66 / room);
   const place = (value: Value | undefined): number | undefined => {
     const number = typeof value === 'number' ? value : Number.NaN;
     if (Number.isFinite(number) && (!log || number > 0)) return onLine(number);
-    return ruler.rows.find((row) => Object.is(row.value, Number.isFinite(number) ? 0 : number))?.at;
+    return side.rows.find((row) => Object.is(row.value, Number.isFinite(number) ? 0 : number))?.at;
   };
 
   const [first, last] = around(0.24 / room).map((end) =>
     log ? clamp(10 ** end, Number.MIN_VALUE, Number.MAX_VALUE) : end,
   );
-  const left = Math.max(2, room - ruler.rows.length / 2);
+  const left = Math.max(2, room - side.rows.length / 2);
   const round = roundNumbers({ low: first, high: last, log }, left).map((tick) => (log ? tick : tick * unit));
   const numbers = isEmpty ? [] : least === most ? [least] : round.filter(Number.isFinite);
-  return scaleOf(ruler, title, place, labelled(numbers, onLine, log), true);
+  return scaleOf(side, title, place, labelled(numbers, onLine, log), true);
 }

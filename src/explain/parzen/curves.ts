@@ -78,7 +78,7 @@ function curveOf(
     (kernel): KernelCurve => ({ group, trial: mixture.trials[kernel], density: [] }),
   );
   // One array for all the values: during a drag, collecting one for each cost more than the sums did.
-  const [logs, near] = [new Float64Array(weights.length), new Int32Array(weights.length)];
+  const logs = new Float64Array(weights.length);
   const density = values.map((value) => {
     mixture.kernelLogDensities(name, value, logs);
     for (const [index, kernel] of wanted.entries())
@@ -86,13 +86,8 @@ function curveOf(
     let sum = 0;
     // Most kernels are far away, and add less than the last bit of what the prior does.
     const floor = Math.log(weights[logs.length - 1]) + logs[logs.length - 1] - NEGLIGIBLE;
-    let count = 0;
-    // Listed without a branch, which would be guessed wrong for every other near kernel.
-    for (let kernel = 0; kernel < logs.length; kernel++) {
-      near[count] = kernel;
-      count += Number(!(logs[kernel] < floor));
-    }
-    for (let place = 0; place < count; place++) sum += weights[near[place]] * Math.exp(logs[near[place]]);
+    for (let kernel = 0; kernel < logs.length; kernel++)
+      if (!(logs[kernel] < floor)) sum += weights[kernel] * Math.exp(logs[kernel]);
     return sum;
   });
   return { density, logScale, kernels };

@@ -1,8 +1,7 @@
 import type { Parameter } from '../../core/space/parameter.ts';
 import type { Plan } from '../../objectives/gallery/problem.ts';
 import type { LessonInput } from '../schema.ts';
-import { PAPERS } from './papers.ts';
-import { paragraphs } from './parts.ts';
+import { PAPERS, paragraphs } from './parts.ts';
 
 /** The table has levels 0 to 5 of each. */
 const levels = (low: number, high: number): Parameter => ({ type: 'int', low, high, limits: [0, 5] });

@@ -1,7 +1,6 @@
 import { float, formula } from '../../objectives/gallery/problem.ts';
 import type { LessonInput } from '../schema.ts';
-import { PAPERS } from './papers.ts';
-import { paragraphs, SQUARE, tex } from './parts.ts';
+import { PAPERS, paragraphs, SQUARE, tex } from './parts.ts';
 
 /** With next to no prior, and few candidates from its tails, l keeps the search where it has been. */
 const GREEDY = { kind: 'tpe', startupTrials: 2, priorWeight: 0.001, gamma: 0.25, candidates: 4 } as const;

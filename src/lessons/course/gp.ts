@@ -1,7 +1,6 @@
 import { float, formula } from '../../objectives/gallery/problem.ts';
 import type { LessonInput } from '../schema.ts';
-import { PAPERS } from './papers.ts';
-import { example, paragraphs, SQUARE, TWO_DIPS, tex } from './parts.ts';
+import { example, PAPERS, paragraphs, SQUARE, TWO_DIPS, tex } from './parts.ts';
 
 const PRUNING = example('pruning');
 const { pruner: _pruner, ...UNPRUNED } = PRUNING.steps[0];

@@ -1,8 +1,7 @@
 import { float, formula, logFloat } from '../../objectives/gallery/problem.ts';
 import { DATASETS } from '../../objectives/xgboost/datasets.ts';
 import type { LessonInput } from '../schema.ts';
-import { PAPERS } from './papers.ts';
-import { paragraphs, tex } from './parts.ts';
+import { PAPERS, paragraphs, tex } from './parts.ts';
 
 export const LUCKY: LessonInput = {
   version: 1,

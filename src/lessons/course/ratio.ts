@@ -1,7 +1,6 @@
 import { float } from '../../objectives/gallery/problem.ts';
 import type { LessonInput } from '../schema.ts';
-import { PAPERS } from './papers.ts';
-import { paragraphs, TWO_DIPS, tex } from './parts.ts';
+import { PAPERS, paragraphs, TWO_DIPS, tex } from './parts.ts';
 
 export const RATIO: LessonInput = {
   version: 1,

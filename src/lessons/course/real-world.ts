@@ -1,7 +1,6 @@
 import { float, formula, logFloat } from '../../objectives/gallery/problem.ts';
 import type { LessonInput } from '../schema.ts';
-import { PAPERS } from './papers.ts';
-import { example, tex } from './parts.ts';
+import { example, PAPERS, tex } from './parts.ts';
 
 const CONSTRAINED = example('constrained');
 

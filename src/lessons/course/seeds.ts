@@ -1,7 +1,6 @@
 import { formula } from '../../objectives/gallery/problem.ts';
 import type { LessonInput } from '../schema.ts';
-import { PAPERS } from './papers.ts';
-import { paragraphs, SQUARE, tex } from './parts.ts';
+import { PAPERS, paragraphs, SQUARE, tex } from './parts.ts';
 
 const RIVALS = [{ name: 'TPE' }, { name: 'Random search', sampler: { kind: 'random' } } as const];
 

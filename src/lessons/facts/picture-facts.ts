@@ -1,7 +1,7 @@
 import { mean } from '../../core/maths.ts';
 import { isBetter } from '../../core/study/best.ts';
 import type { Direction } from '../../core/study/trial.ts';
-import type { HeldOutScores } from '../pictures/held-out.ts';
+import type { HeldOutScores } from '../pictures/luck.ts';
 import type { Picture } from '../pictures/pictures.ts';
 import { huntFacts, known, raceFacts } from './contest-facts.ts';
 import type { Facts } from './facts.ts';

@@ -1,4 +1,4 @@
-import { rulerOf } from '../../analysis/axis.ts';
+import { axisLayout } from '../../analysis/axis.ts';
 import { formatNumber } from '../../core/format.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { resultOf } from '../../drawing/figures/trials/trial-set.ts';
@@ -77,7 +77,7 @@ export function huntFigure(stage: Stage, hunt: Hunt, aim: number, palette: Palet
     layout: {
       margin: { ...HUNT_MARGIN, autoexpand: false },
       xaxis: {
-        ...parameterScale({ name, ...rulerOf(range) }).layout,
+        ...parameterScale({ name, ...axisLayout(range) }).layout,
         anchor: curve ? 'y2' : 'y',
       },
       yaxis: {

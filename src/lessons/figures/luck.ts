@@ -9,8 +9,7 @@ import { frame, heading, levelLine, upright } from '../../drawing/plot/guides.ts
 import { legendOf, markerOf, selectedMarker } from '../../drawing/plot/marks.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import { chosenOf } from '../facts/picture-facts.ts';
-import type { HeldOutScores } from '../pictures/held-out.ts';
-import type { Reruns } from '../pictures/reruns.ts';
+import type { HeldOutScores, Reruns } from '../pictures/luck.ts';
 
 /** The study in order, and after it the best trial's reruns. */
 export function rerunsFigure(study: Study, { best, again }: Reruns, palette: Palette): Figure {

@@ -13,9 +13,8 @@ import { type Hunt, huntOf } from '../facts/hunt.ts';
 import type { Stage } from '../lesson.ts';
 import type { PanelName } from '../schema.ts';
 import { subjectOf, type Work } from '../work.ts';
-import { type HeldOutScores, heldOutScores } from './held-out.ts';
 import { type Improvement, improvementOf } from './improvement.ts';
-import { type Reruns, rerunsOf } from './reruns.ts';
+import { type HeldOutScores, heldOutScores, type Reruns, rerunsOf } from './luck.ts';
 import { type Branch, treeOf } from './tree.ts';
 
 /** What a panel shows of a study, as plain data. */

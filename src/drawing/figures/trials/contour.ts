@@ -1,8 +1,9 @@
-import { fittedField } from '../../../analysis/fitted-field.ts';
+import type { Data } from 'plotly.js';
+import { type FittedField, fittedField } from '../../../analysis/fitted-field.ts';
+import { formatNumber } from '../../../core/format.ts';
 import type { Study } from '../../../core/study/study.ts';
 import { type Figure, withExtras } from '../../plot/figure.ts';
-import type { Palette } from '../../plot/palette.ts';
-import { FITTED_READING, fittedTraces } from '../fitted-surface.ts';
+import { faded, type Palette } from '../../plot/palette.ts';
 import { scatterFigure } from './scatter.ts';
 import { byParameter, type TrialSet } from './trial-set.ts';
 
@@ -16,7 +17,45 @@ export function contourFigure(set: TrialSet<Study>, names: [x: string, y: string
   return withExtras(
     scatterFigure(set, [x, y], palette),
     field
-      ? { data: fittedTraces(field, palette, true), caption: FITTED_READING }
+      ? { data: fittedTraces(field, palette, true), caption: FITTED_CAPTION }
       : { caption: 'A surface needs five results with both parameters, not all the same.' },
   );
+}
+
+export const FITTED_CAPTION =
+  'Greener is better in a model fitted to these two parameters. Pruned and failed trials count as poor, and it fades where no trial is near.';
+
+const TICKS = [0.03, 0.25, 0.5, 0.75, 0.97];
+
+/** The surface, and over it a veil in the page's colour. Poor ground has a colour too, so that blank means unknown. */
+export function fittedTraces(field: FittedField, palette: Palette, hasKey = false): Data[] {
+  const { x, y, goodness, remoteness, discrete, log, results } = field;
+  const keyAt = (share: number): string => {
+    const result = results[Math.round(share * (results.length - 1))];
+    return result === undefined ? 'unfinished' : formatNumber(result, 3);
+  };
+  const common = { x, y, zmin: 0, zmax: 1, hoverinfo: 'skip' } as const;
+  // `best` colours every pixel in JavaScript, but Plotly has no `fast` for a log axis.
+  const zsmooth = discrete ? false : log ? 'best' : 'fast';
+  const colorscale: [number, string][] = [
+    [0, palette.wash.above],
+    [0.65, palette.goodness[1][1]],
+    [1, palette.goodness[2][1]],
+  ];
+  const tickvals = TICKS.filter((share, at) => at === 0 || keyAt(share) !== keyAt(TICKS[at - 1]));
+  const colorbar = { thickness: 10, outlinewidth: 0, xpad: 4, tickvals, ticktext: tickvals.map(keyAt) };
+  const surface = { ...common, name: 'surface', z: goodness, colorscale, showscale: hasKey, colorbar };
+  const veil: Data = {
+    ...common,
+    type: 'heatmap',
+    name: 'unknown',
+    z: remoteness,
+    zsmooth,
+    colorscale: [
+      [0, faded(palette.surface, 0)],
+      [1, faded(palette.surface, 1)],
+    ],
+    showscale: false,
+  };
+  return [{ ...surface, type: 'heatmap', zsmooth }, veil];
 }

@@ -1,4 +1,4 @@
-import { rulerOf } from '../../../analysis/axis.ts';
+import { axisLayout } from '../../../analysis/axis.ts';
 import type { Role } from '../../../analysis/roles.ts';
 import { extent } from '../../../analysis/statistics.ts';
 import { counted } from '../../../core/format.ts';
@@ -34,7 +34,7 @@ export function curvesFigure(set: TrialSet, palette: Palette): Figure {
   const spare = (last - first) / 25 || 1;
   const epochs = parameterScale({
     name: 'epoch or round',
-    ...rulerOf({ low: first - spare, high: last + spare }),
+    ...axisLayout({ low: first - spare, high: last + spare }),
   });
   const x: TrialScale = {
     ...epochs,

@@ -1,4 +1,4 @@
-import { rulerOf } from '../../../analysis/axis.ts';
+import { axisLayout } from '../../../analysis/axis.ts';
 import { sortedBy } from '../../../analysis/statistics.ts';
 import { counted, formatNumber } from '../../../core/format.ts';
 import { evenSample, firstFailing } from '../../../core/maths.ts';
@@ -21,7 +21,7 @@ export function edfFigure(set: TrialSet, palette: Palette): Figure {
   const shareUpTo = (value: number): number =>
     firstFailing(trials.length, (index) => result(trials[index]) <= value) / trials.length;
   const x = byResult({ ...set, trials });
-  const unit = parameterScale({ name: 'trials at or below', ...rulerOf({ low: -0.03, high: 1.05 }) });
+  const unit = parameterScale({ name: 'trials at or below', ...axisLayout({ low: -0.03, high: 1.05 }) });
   const y: TrialScale = {
     ...unit,
     layout: { ...unit.layout, tickformat: '.0%' },

@@ -1,5 +1,4 @@
 import { counted, formatNumber } from '../../../core/format.ts';
-import { evenSample } from '../../../core/maths.ts';
 import { isFeasible, signOf, type Trial } from '../../../core/study/trial.ts';
 import { type Figure, type Trace, withExtras } from '../../plot/figure.ts';
 import { levelLine, stepGuides } from '../../plot/guides.ts';
@@ -38,7 +37,7 @@ export function historyFigure(
   const sign = signOf(study.directions[objective]);
   const records = recordsOf(among, count, (trial) => sign * resultOf(trial, objective));
   const best = records.at(-1);
-  const corners = best ? [...new Set([...evenSample(records, 2000), best]), best] : [];
+  const corners = best ? [...records, best] : [];
   const line: Trace = {
     type: 'scatter',
     mode: 'lines',

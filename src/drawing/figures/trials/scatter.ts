@@ -54,57 +54,25 @@ export function dotTrace(name: string, dots: readonly Dot[], marker: Trace['mark
 }
 
 /** A fixed shuffle. Keeping each cell's last dot would line the dots up along the cells' edges. */
-const priority = (index: number): number => Math.imul(index, 2654435761) >>> 0;
+const priority = ({ trial }: Dot): number => Math.imul(trial.number, 2654435761) >>> 0;
 
 const MOST_CELLS = 160;
 
-/**
- * At most about `most` of the ascending `indices`, leaving out only those drawn close to one that stays. `xs` and
- * `ys` give each one's place as shares of the plot.
- */
-function thinned(indices: Int32Array, most: number, xs: Float32Array, ys: Float32Array): Int32Array {
-  let left = indices;
+/** At most about `most` of the dots. It keeps one in each cell of an ever coarser grid, so only crowds lose any. */
+function thinned(dots: Dot[], most: number, [across, up]: Sides): Dot[] {
+  let left = dots;
   for (let cells = MOST_CELLS; left.length > most && cells >= 3; cells = Math.floor(cells / 1.2)) {
     // What lies off the plot falls into a border of one cell.
-    const side = cells + 3;
-    const cellOf = (share: number): number => clamp(Math.round(share * cells) + 1, 0, side - 1) | 0;
-    const kept = new Int32Array(side * side).fill(-1);
-    for (let place = 0; place < left.length; place++) {
-      const index = left[place];
-      const cell = cellOf(xs[index]) * side + cellOf(ys[index]);
-      if (kept[cell] < 0 || priority(index) > priority(kept[cell])) kept[cell] = index;
+    const cellOf = (share: number): number => clamp(Math.round(share * cells) + 1, 0, cells + 2);
+    const kept = new Map<number, Dot>();
+    for (const dot of left) {
+      const cell = cellOf(shareOf(across, dot.x)) * (cells + 3) + cellOf(shareOf(up, dot.y));
+      const rival = kept.get(cell);
+      if (!rival || priority(dot) > priority(rival)) kept.set(cell, dot);
     }
-    let count = 0;
-    for (let cell = 0; cell < kept.length; cell++) if (kept[cell] >= 0) kept[count++] = kept[cell];
-    left = kept.subarray(0, count);
+    left = [...kept.values()];
   }
-  return left.sort();
-}
-
-/** Which trials of each role to draw, and how many have a place. Few are drawn, so the rest get no object. */
-function crowdOf({ trials, roleOf }: TrialSet, [across, up]: Sides, most: number) {
-  const [xs, ys] = [new Float32Array(trials.length), new Float32Array(trials.length)];
-  const roles = new Int8Array(trials.length).fill(-1);
-  const counts = ROLES.map(() => 0);
-  for (let index = 0; index < trials.length; index++) {
-    const x = across.of(trials[index]);
-    const y = up.of(trials[index]);
-    if (x === undefined || y === undefined) continue;
-    xs[index] = shareOf(across, x);
-    ys[index] = shareOf(up, y);
-    roles[index] = ROLES.indexOf(roleOf(trials[index]));
-    counts[roles[index]]++;
-  }
-  const placed = counts.reduce((sum, count) => sum + count);
-  const groups = ROLES.flatMap((role, kind) => {
-    if (counts[kind] === 0) return [];
-    const members = new Int32Array(counts[kind]);
-    for (let index = 0, found = 0; found < members.length; index++)
-      if (roles[index] === kind) members[found++] = index;
-    const allowed = Math.max(Math.min(200, most), Math.ceil((most * members.length) / placed));
-    return { role, kept: Array.from(thinned(members, allowed, xs, ys), (index) => trials[index]) };
-  });
-  return { groups, placed };
+  return left.sort((a, b) => a.trial.number - b.trial.number);
 }
 
 /** Trials as dots, in a trace for each role. A crowd is thinned, but never the best trials or a rare role. */
@@ -114,13 +82,18 @@ export function scatterFigure(
   palette: Palette,
   most = MOST_DOTS.still,
 ): Omit<Figure, 'data'> & { data: Trace[] } {
-  const { groups, placed } = crowdOf(set, sides, most);
+  const dots = dotsOf(set.trials, sides);
+  const placed = dots.length;
+  const groups = byRole(dots, ({ trial }) => set.roleOf(trial)).map(([role, members]) => {
+    const allowed = Math.max(Math.min(200, most), Math.ceil((most * members.length) / placed));
+    return { role, kept: thinned(members, allowed, sides) };
+  });
   const shrink = placed > 400 ? 2 : 0;
   const drawn = groups.reduce((sum, { kept }) => sum + kept.length, 0);
   const absent = set.trials.length - placed;
   return {
     data: groups.map(({ role, kept }) =>
-      dotTrace(role, dotsOf(kept, sides), { ...markerOf(role, palette), size: MARKS[role].size - shrink }),
+      dotTrace(role, kept, { ...markerOf(role, palette), size: MARKS[role].size - shrink }),
     ),
     layout: frame(...sides, palette),
     summary: `${sides[1].title} against ${sides[0].title}, for ${counted(placed, 'trial')}.`,

@@ -8,9 +8,8 @@ import type { Parameter } from '../../../core/space/parameter.ts';
 import type { Study } from '../../../core/study/study.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { type Figure, withExtras } from '../../plot/figure.ts';
-import { band, type Span, upright } from '../../plot/guides.ts';
+import { band, type Span, spansOf, upright } from '../../plot/guides.ts';
 import { faded, type Palette } from '../../plot/palette.ts';
-import { spansOf } from '../territory.ts';
 import { scatterFigure } from './scatter.ts';
 import { byNumber, byParameter, byResult, plainRole, type TrialSet } from './trial-set.ts';
 

@@ -1,4 +1,4 @@
-import { rulerOf } from '../../../analysis/axis.ts';
+import { axisLayout } from '../../../analysis/axis.ts';
 import { extent } from '../../../analysis/statistics.ts';
 import { formatDuration, timeUnit } from '../../../core/format.ts';
 import { evenSample } from '../../../core/maths.ts';
@@ -22,7 +22,7 @@ export function timelineFigure(set: TrialSet, palette: Palette): Figure {
   const x: TrialScale = {
     ...parameterScale({
       name: `time since the start (${unit})`,
-      ...rulerOf({ low: -width / 40, high: width * 1.025 }),
+      ...axisLayout({ low: -width / 40, high: width * 1.025 }),
     }),
     of: (trial) => (trial.started === undefined ? undefined : ends(trial) / length),
   };

@@ -1,6 +1,6 @@
-import { type Axis, axisOf, rulerOf } from '../../../analysis/axis.ts';
+import { type Axis, axisLayout, axisOf } from '../../../analysis/axis.ts';
 import { type Role, roleIn, stateRole } from '../../../analysis/roles.ts';
-import { own, perObject } from '../../../core/records.ts';
+import { own } from '../../../core/records.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { valueIn } from '../../../core/steps/history.ts';
 import type { Study } from '../../../core/study/study.ts';
@@ -52,24 +52,14 @@ export function resultOf(trial: Trial, objective: number): number {
   );
 }
 
-/** By objective. Every selection draws several plots on the same scale. */
-const resultsOf = perObject((trials: readonly Trial[]) => {
-  const results: number[][] = [];
-  return (objective: number): number[] => {
-    results[objective] ??= trials.map((trial) => resultOf(trial, objective));
-    return results[objective];
-  };
-});
-
 /** The scale makes room for the values `also`, too. */
 export function byResult(
   set: TrialSet,
   { also, ...options }: { room?: number; title?: string; also?: number | number[] } = {},
 ): TrialScale {
   const { study, trials, spanned = trials, objective = 0, roleOf } = set;
-  const results = resultsOf(spanned)(objective);
-  const more = [also ?? []].flat();
-  const scale = valueScale(more.length > 0 ? results.concat(more) : results, {
+  const results = spanned.map((trial) => resultOf(trial, objective));
+  const scale = valueScale(results.concat(also ?? []), {
     title: objectiveName(study, objective),
     direction: study.directions[objective],
     log: set.logResults,
@@ -85,7 +75,7 @@ export function byResult(
 export function byNumber({ study }: TrialSet): TrialScale {
   const last = Math.max(study.trials.length - 1, 9);
   const spare = Math.max(1, last / 50);
-  const scale = parameterScale({ name: 'trial', ...rulerOf({ low: -spare, high: last + spare }) });
+  const scale = parameterScale({ name: 'trial', ...axisLayout({ low: -spare, high: last + spare }) });
   return {
     ...scale,
     layout: { ...scale.layout, tickformat: ',d', showgrid: false },
@@ -114,7 +104,7 @@ export function byReading(
   const numbers = values.filter((value) => typeof value === 'number');
   const choices = numbers.length > values.length / 2 ? undefined : [...new Set(values)];
   const scale = choices
-    ? parameterScale({ name: title, choices, ...rulerOf({ low: -0.5, high: choices.length - 0.5 }) })
+    ? parameterScale({ name: title, choices, ...axisLayout({ low: -0.5, high: choices.length - 0.5 }) })
     : valueScale(numbers, { title, direction: 'minimize' });
   const places = new Map(choices?.map((choice, at) => [choice, at]));
   const of = (trial: Trial): number | undefined => {

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import { withMends } from '../../../../analysis/findings/apply-together.ts';
+import { withMends } from '../../../../analysis/findings/apply.ts';
 import { FINDING_TITLES, nothingFound } from '../../../../analysis/findings/finding.ts';
 import { evidenceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import { ProblemText } from '../../../controls/Field.tsx';

@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback, useState } from 'react';
-import { hasMend, withMends } from '../../../../analysis/findings/apply-together.ts';
+import { hasMend, withMends } from '../../../../analysis/findings/apply.ts';
 import { FINDING_TITLES, type Finding, nothingFound } from '../../../../analysis/findings/finding.ts';
 import { counted } from '../../../../core/format.ts';
 import { isImported } from '../../../../core/study/study.ts';

@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback } from 'react';
-import type { Importance } from '../../../../analysis/importance/ped-anova.ts';
+import type { Importance } from '../../../../analysis/importance.ts';
 import { importanceFigure } from '../../../../drawing/figures/importance.ts';
 import { curvesFigure } from '../../../../drawing/figures/trials/curves.ts';
 import { edfFigure } from '../../../../drawing/figures/trials/edf.ts';

@@ -1,7 +1,12 @@
+import { InputError } from '../../core/errors.ts';
 import { mean } from '../../core/maths.ts';
+import { evaluateTrial } from '../../core/steps/evaluate.ts';
 import type { Objective } from '../../core/steps/objective.ts';
 import { runStudy } from '../../core/steps/run.ts';
+import { bestTrial } from '../../core/study/best.ts';
+import type { Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
+import { loadObjective } from '../../objectives/registry.ts';
 import { DATASETS } from '../../objectives/xgboost/datasets.ts';
 import { xgboostOf } from '../../objectives/xgboost/definition.ts';
 import { loadFolds, type Rows } from '../../objectives/xgboost/folds.ts';
@@ -48,4 +53,23 @@ export async function heldOutScores(plan: Experiment): Promise<HeldOutScores> {
     scores,
     rows: { training: train.labels.length, validation: validated, heldOut: test.labels.length - validated },
   };
+}
+
+const RERUNS = 20;
+
+export interface Reruns {
+  best: Trial;
+  /** Numbered on from the study's last trial, so each has noise of its own. */
+  again: Trial[];
+}
+
+export async function rerunsOf(study: Experiment): Promise<Reruns> {
+  const best = bestTrial(study.trials, study.directions);
+  if (!best) throw new InputError('there is no best trial to run again; run the study first');
+  const objective = await loadObjective(study);
+  const rerun = (_: unknown, index: number): Promise<Trial> => {
+    const [{ step, params }, number] = [best, study.trials.length + index];
+    return evaluateTrial(study, { number, step, state: 'running', params }, objective);
+  };
+  return { best, again: await Promise.all(Array.from({ length: RERUNS }, rerun)) };
 }
