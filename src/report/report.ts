@@ -23,7 +23,7 @@ import { MARKS } from '../drawing/plot/marks.ts';
 import { PALETTES } from '../drawing/plot/palette.ts';
 import { type ChangesAhead, changesAhead } from '../experiment/changes-ahead.ts';
 import { type Experiment, objectiveName } from '../experiment/experiment.ts';
-import { wayBack } from '../formats/python/way-back.ts';
+import { wayBack } from '../formats/python/carry-over.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 import { toSvg } from './svg.ts';
 

@@ -3,7 +3,7 @@ import { withMends } from '../../src/analysis/findings/apply.ts';
 import { withUnknownLimitMarked } from '../../src/analysis/findings/unknown-limits.ts';
 import { asRun, changesAhead } from '../../src/experiment/changes-ahead.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
-import { wayBack } from '../../src/formats/python/way-back.ts';
+import { wayBack } from '../../src/formats/python/carry-over.ts';
 import { finding, importedStudy } from '../support/mends.ts';
 import { choice, float, int, run } from '../support/studies.ts';
 

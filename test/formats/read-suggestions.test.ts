@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readSuggestions } from '../../src/formats/python/read-suggestions.ts';
+import { readSuggestions } from '../../src/formats/pasted-python/read-suggestions.ts';
 import { choice, float, int } from '../support/studies.ts';
 
 const X = 't.suggest_int("x", 1, 9)';

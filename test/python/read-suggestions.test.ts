@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { isActive, sameRange } from '../../src/core/space/parameter.ts';
-import { readSuggestions } from '../../src/formats/python/read-suggestions.ts';
+import { readSuggestions } from '../../src/formats/pasted-python/read-suggestions.ts';
 import { python } from '../support/python.ts';
 
 const RECORD = `

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withMends } from '../../src/analysis/findings/apply.ts';
 import { experimentFromJson } from '../../src/experiment/file.ts';
-import { wayBack } from '../../src/formats/python/way-back.ts';
+import { wayBack } from '../../src/formats/python/carry-over.ts';
 import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
 import { finding } from '../support/mends.ts';
 import { python } from '../support/python.ts';

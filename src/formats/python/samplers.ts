@@ -1,6 +1,8 @@
 import type { Counterpart } from '../../core/samplers/definition.ts';
-import { SAMPLER_DEFAULTS, type SamplerOptions } from '../../core/samplers/options.ts';
+import { SAMPLER_DEFAULTS, type SamplerOptions, traitsOf } from '../../core/samplers/options.ts';
+import { isOptuna } from '../../core/samplers/optuna/definition.ts';
 import { definitionOf } from '../../core/samplers/registry.ts';
+import { isSame } from '../../experiment/compare.ts';
 import { keywords, literal } from './literals.ts';
 
 /** What a study has that its sampler must be told of. */
@@ -45,4 +47,18 @@ export function samplerExpression(counterpart: Counterpart, shape: Shape): strin
     case 'random':
       return 'optuna.samplers.RandomSampler(seed=seed)';
   }
+}
+
+/**
+ * The argument of `create_study` that runs this very sampler inside Optuna. Undefined where Optuna has its own, or the
+ * sampler has to know the space beforehand.
+ */
+export function adaptorArgument(sampler: SamplerOptions): string | undefined {
+  const { usesHistory, plansAhead } = traitsOf(sampler);
+  if (!usesHistory || plansAhead || isOptuna(sampler)) return undefined;
+  const defaults = new Map<string, unknown>(Object.entries(SAMPLER_DEFAULTS[sampler.kind]));
+  const settings = Object.entries(sampler)
+    .filter(([key, value]) => !isSame(value, defaults.get(key)))
+    .map(([key, value]) => `${key}=${literal(value)}`);
+  return `sampler=parzen_playground.Sampler(${[literal(sampler.kind), ...settings].join(', ')})`;
 }

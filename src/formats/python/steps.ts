@@ -6,9 +6,8 @@ import { latestDeclarations } from '../../core/steps/holding.ts';
 import { openSteps } from '../../core/steps/schedule.ts';
 import { type Step, type Study, trialsOfStep } from '../../core/study/study.ts';
 import { hasResult, isWaiting, type Trial } from '../../core/study/trial.ts';
-import { adaptorArgument } from './adaptor.ts';
 import { distribution, indented, keywords, literal } from './literals.ts';
-import { counterpartOf, samplerExpression } from './samplers.ts';
+import { adaptorArgument, counterpartOf, samplerExpression } from './samplers.ts';
 
 /** For a sampler that ends by itself, where what stands in for it does not. */
 const TRIALS_FOR_A_STAND_IN = 100;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
-import { adaptorArgument } from '../../formats/python/adaptor.ts';
+import { adaptorArgument } from '../../formats/python/samplers.ts';
 import { CopyField } from '../controls/CopyField.tsx';
 import './in-optuna.css';
 

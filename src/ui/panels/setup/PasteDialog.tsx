@@ -2,7 +2,7 @@ import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { counted, formatValue } from '../../../core/format.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
 import { parameterNames } from '../../../core/study/study.ts';
-import { readSuggestions } from '../../../formats/python/read-suggestions.ts';
+import { readSuggestions } from '../../../formats/pasted-python/read-suggestions.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { Field, ProblemText } from '../../controls/Field.tsx';
 import { valuesText } from '../../controls/parse-values.ts';

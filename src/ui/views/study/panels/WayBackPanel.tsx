@@ -3,7 +3,7 @@ import { counted, formatParams } from '../../../../core/format.ts';
 import { isImported } from '../../../../core/study/study.ts';
 import { changesAhead } from '../../../../experiment/changes-ahead.ts';
 import type { Experiment } from '../../../../experiment/experiment.ts';
-import { wayBack } from '../../../../formats/python/way-back.ts';
+import { wayBack } from '../../../../formats/python/carry-over.ts';
 import { CopyField } from '../../../controls/CopyField.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { setPlace } from '../../../state/store.ts';

@@ -3,9 +3,9 @@ import { LIMITS } from '../../core/limits.ts';
 import { own } from '../../core/records.ts';
 import { type NumericParameter, type Parameter, sameRange, type Value } from '../../core/space/parameter.ts';
 import { parameterProblem } from '../../core/space/problems.ts';
-import { conditionOf, type Guard, Guards, some } from './pasted-conditions.ts';
-import { argumentsOf, calledName, type Piece, piecesIn, statementsIn } from './pasted-statements.ts';
-import { evaluator, refuse, Values } from './pasted-values.ts';
+import { conditionOf, type Guard, Guards, some } from './conditions.ts';
+import { argumentsOf, calledName, type Piece, piecesIn, statementsIn } from './statements.ts';
+import { evaluator, refuse, Values } from './values.ts';
 
 interface Suggestions {
   parameters: [name: string, parameter: Parameter][];

@@ -12,8 +12,8 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
 import { CUT_BOUNDS } from '../optuna/cut-bounds.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
-import { adaptorArgument } from './adaptor.ts';
 import { argumentsOfRange, distribution, indented, literal } from './literals.ts';
+import { adaptorArgument } from './samplers.ts';
 
 export interface Snippet {
   title: string;

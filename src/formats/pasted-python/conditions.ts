@@ -1,7 +1,7 @@
 import type { Condition, Params, Value } from '../../core/space/parameter.ts';
 import { isTrue } from '../../objectives/formula/operators.ts';
-import { calledName, Piece, type Statement, scopeOf } from './pasted-statements.ts';
-import { evaluator, refuse, type Values } from './pasted-values.ts';
+import { calledName, Piece, type Statement, scopeOf } from './statements.ts';
+import { evaluator, refuse, type Values } from './values.ts';
 
 /** Whether some code runs, as a function of the categorical `parents`. */
 export interface Guard {

@@ -4,7 +4,7 @@ import type { Params, Value } from '../../core/space/parameter.ts';
 import { FUNCTION_NAMES, withoutModule } from '../../objectives/formula/built-ins.ts';
 import { compileFormula } from '../../objectives/formula/compile.ts';
 import { tryParse } from '../../objectives/formula/parse.ts';
-import { argumentsOf, calledName, type Piece, type Statement, scopeOf } from './pasted-statements.ts';
+import { argumentsOf, calledName, type Piece, type Statement, scopeOf } from './statements.ts';
 
 export function refuse(reason: string): never {
   throw new InputError(reason);
