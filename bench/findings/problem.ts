@@ -1,8 +1,9 @@
+import type { PrunerOptions } from '../../src/core/pruners/registry.ts';
 import type { Random } from '../../src/core/random.ts';
 import type { Params, Space } from '../../src/core/space/parameter.ts';
 import type { Evaluation, TrialContext } from '../../src/core/steps/objective.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
-import type { PrunerOptions, Study } from '../../src/core/study/study.ts';
+import type { Study } from '../../src/core/study/study.ts';
 import type { Direction } from '../../src/core/study/trial.ts';
 import { defineExperiment } from '../../src/experiment/schema.ts';
 

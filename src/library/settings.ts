@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { PrunerInput, PrunerKind } from '../core/pruners/registry.ts';
 import {
   SAMPLER_KINDS,
   type SamplerInput,
@@ -9,12 +10,10 @@ import { isPlainObject, withKind } from '../core/schema/fields.ts';
 import { parseWith, refuse } from '../core/schema/refusal.ts';
 import { samplerSchema, stepSchema } from '../core/schema/step.ts';
 import type { Space } from '../core/space/parameter.ts';
-import type { PrunerOptions, Step } from '../core/study/study.ts';
+import type { Step } from '../core/study/study.ts';
 
 /** A sampler's name, or its name with the settings that differ from its defaults. */
 export type SamplerChoice = SamplerKind | SamplerInput;
-
-type PrunerChoice = 'median' | (Pick<PrunerOptions, 'kind'> & Partial<PrunerOptions>);
 
 export interface StepOptions {
   /** Overrides the study's sampler. */
@@ -28,7 +27,7 @@ export interface StepOptions {
 export interface RunSettings extends StepOptions {
   /** How many trials are evaluated at a time. The result does not depend on which finishes first. */
   workers?: number;
-  pruner?: PrunerChoice;
+  pruner?: PrunerKind | PrunerInput;
 }
 
 /** The keys that a call takes. Their values are checked as part of the step that they make. */

@@ -10,6 +10,7 @@ import { explainTrial } from '../core/steps/explain.ts';
 import { USUAL_MAX_FAILURES } from '../core/steps/failures.ts';
 import type { TrialContext } from '../core/steps/objective.ts';
 import { runStudy } from '../core/steps/run.ts';
+import { Search } from '../core/steps/search.ts';
 import { bestTrial } from '../core/study/best.ts';
 import { firstTrialOf, type Study, unrun } from '../core/study/study.ts';
 import type { Trial } from '../core/study/trial.ts';
@@ -28,7 +29,6 @@ import {
   stepFrom,
 } from './settings.ts';
 import { buildsOnBest, continues, requireNoneRunning, withRoom, withStep } from './stepping.ts';
-import { type Search, suggestIn } from './suggest.ts';
 
 export interface OptimizeOptions extends RunSettings, Watching {
   /** How many more trials to run. A grid or a climb may leave out both this and `seconds`. */
@@ -45,18 +45,14 @@ export class ExhaustedError extends InputError {
 
 /** A study that is driven from code. Each change of space or settings begins a new step of the same study. */
 export class Tuner<Held = unknown> {
-  /** Of the last step, kept between asks for its caches. */
-  private current: Search | undefined;
-  private allowance: Allowance | undefined;
-  private readonly running = new Set<number>();
+  /** Kept between asks for its caches. */
+  private search: Search | undefined;
   private optimization: Optimization | undefined;
 
   constructor(
     private settled: Study,
     private readonly sampler: SamplerOptions,
-  ) {
-    for (const { number, state } of settled.trials) if (state === 'running') this.running.add(number);
-  }
+  ) {}
 
   private get study(): Study {
     return this.optimization?.study ?? this.settled;
@@ -88,35 +84,28 @@ export class Tuner<Held = unknown> {
     if (!goesOn && buildsOnBest(this.study, step)) {
       requireNoneRunning(this.study, 'this space builds on the best trial so far');
     }
-    const planned = goesOn ? this.study : withStep(this.study, { ...step, trials: 0 });
-    const allowance = (goesOn && this.allowance) || new Allowance(planned);
-    const refusal = allowance.refusal(planned, planned.steps.length - 1);
-    if (refusal) throw refusal;
-    const { study, search, params } = suggestIn(planned, goesOn ? this.current : undefined);
-    const index = study.steps.length - 1;
-    if (params === 'exhausted') throw new ExhaustedError('every point has been tried; widen the space');
-    if (params === 'wait')
-      throw new InputError('the climb needs the running trials to move on; tell their results first');
-
-    const pending = [...this.running];
-    study.trials.push({
-      number,
-      step: index,
-      state: 'running',
-      params,
-      ...(pending.length > 0 && { pending }),
-      started: new Date().toISOString(),
-    });
-    study.steps[index] = {
-      ...unrun(study.steps[index]),
-      trials: number + 1 - firstTrialOf(study.trials, index),
-    };
-    this.settled = study;
-    this.current = search;
-    this.allowance = study.steps.length === planned.steps.length ? allowance : undefined;
-    this.allowance?.count(study.trials[number]);
-    this.running.add(number);
-    return { number, params: paramsFor<S, Held>(params) };
+    const study = goesOn ? this.study : withStep(this.study, { ...step, trials: 0 });
+    const { steps } = study;
+    // The step is given room for just this trial. A time limit that `optimize` left on it does not apply.
+    const { seconds: _seconds, ...last } = unrun(steps[steps.length - 1]);
+    const trials = number + 1 - firstTrialOf(study.trials, steps.length - 1);
+    const kept = goesOn ? this.search : undefined;
+    // A search that starts no trial may still have moved a bound or ended the step, and that is undone.
+    this.search = undefined;
+    study.steps = steps.with(-1, { ...last, trials });
+    try {
+      const search = kept ?? new Search(study, { overlaps: true, allowance: new Allowance(study) });
+      const trial = search.ask();
+      if (trial === 'done') throw new ExhaustedError('every point has been tried; widen the space');
+      if (trial === 'wait')
+        throw new InputError('the climb needs the running trials to move on; tell their results first');
+      trial.started = new Date().toISOString();
+      [this.settled, this.search] = [study, search];
+      return { number, params: paramsFor<S, Held>(trial.params) };
+    } catch (error) {
+      study.steps = steps;
+      throw error;
+    }
   }
 
   /** Ends a trial with its result, or fails it with an `Error`. NaN fails it too. */
@@ -124,7 +113,7 @@ export class Tuner<Held = unknown> {
     this.requireIdle();
     const { trials, directions } = this.study;
     const number = typeof trial === 'number' ? trial : trial?.number;
-    if (!this.running.has(number))
+    if (typeof number !== 'number' || trials[number]?.state !== 'running')
       throw new InputError(`trial ${number} is not running; tell each trial from ask once`);
     const outcome = result instanceof Error ? { error: result.message } : evaluationOf(result);
     // Unlike a run, the caller can mend a slip such as a missing await, so the trial is not lost to it.
@@ -135,10 +124,10 @@ export class Tuner<Held = unknown> {
     }
     const { started } = trials[number];
     const finished = finishTrial(trials[number], outcome, directions.length);
-    this.allowance?.count(finished, trials[number]);
-    trials[number] = started === undefined ? finished : timedFrom(Date.parse(started), finished);
-    this.running.delete(number);
-    return copyOf(trials[number]);
+    if (started !== undefined) timedFrom(Date.parse(started), finished);
+    if (this.search) this.search.tell(finished);
+    else trials[number] = finished;
+    return copyOf(finished);
   }
 
   /** Runs more trials and resolves to the best so far. Whatever `objective` throws fails that trial. */
@@ -160,16 +149,13 @@ export class Tuner<Held = unknown> {
       { signal, onTrial },
       maxFailures,
     );
-    this.allowance = undefined;
-    this.current = undefined;
+    this.search = undefined;
     this.optimization = run;
     try {
       run.study = await runStudy(planned, run, run);
     } finally {
       this.settled = run.study;
       this.optimization = undefined;
-      for (const number of this.running)
-        if (run.study.trials[number].state !== 'running') this.running.delete(number);
     }
     if (run.thrown.length > 0) throw run.thrown[0];
     if (!signal?.aborted) requireWorking(before, this.study.trials, maxFailures, run.causes);

@@ -1,6 +1,7 @@
 // What a plan costs, from the plan alone. Times are those of the machine in docs/measurements.md, and
 // `npm run bench -- limits` sets them beside measured ones.
 
+import { prunerDefinition } from '../pruners/registry.ts';
 import { plannedSize, traitsOf } from '../samplers/options.ts';
 import { definitionOf } from '../samplers/registry.ts';
 import { latticeOf } from '../space/lattice.ts';
@@ -15,8 +16,6 @@ const SECONDS = {
   value: 1.2e-6,
   /** Copying and saving a byte of the study. */
   byte: 4e-8,
-  /** The pruner's look at one earlier trial. */
-  peer: 5e-9,
 };
 
 /** How often each parameter is taken to move a bound by itself. */
@@ -68,11 +67,13 @@ export function ratesOf(study: Study, effort: Effort, pruned = false): Rates[] {
       study.directions.length,
     );
     const fixed = valueSeconds + effort.seconds * share + bytes * SECONDS.byte;
-    const pruning = step.pruner ? reports * SECONDS.peer : 0;
+    const { pruner } = step;
+    const pruning = (earlier: number): number =>
+      pruner ? reports * prunerDefinition(pruner).seconds(pruner, earlier) : 0;
     return {
       parameterBytes: ofParameters,
       bytes,
-      seconds: (earlier) => fixed + pruning * earlier + (suggesting?.(earlier) ?? 0),
+      seconds: (earlier) => fixed + pruning(earlier) + (suggesting?.(earlier) ?? 0),
       startSeconds: (earlier) => (traitsOf(step.sampler).usesHistory ? earlier * valueSeconds : 0),
     };
   });

@@ -1,14 +1,9 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
+import { PRUNERS, type PrunerInput, type PrunerOptions } from '../pruners/registry.ts';
 import { mapValues } from '../records.ts';
 import type { Setting } from '../samplers/definition.ts';
-import {
-  SAMPLER_DEFAULTS,
-  SAMPLER_KINDS,
-  type SamplerInput,
-  type SamplerKind,
-  type SamplerOptions,
-} from '../samplers/options.ts';
+import { SAMPLER_DEFAULTS, type SamplerInput, type SamplerOptions } from '../samplers/options.ts';
 import { SAMPLERS } from '../samplers/registry.ts';
 import { withHighOnGrid } from '../space/lattice.ts';
 import type { Limits } from '../space/parameter.ts';
@@ -54,28 +49,23 @@ export const parameterSchema = z.pipe(
   }),
 );
 
-function optionsSchema(kind: SamplerKind): z.ZodMiniObject {
-  const settings: Record<string, Setting<unknown>> = SAMPLERS[kind].settings;
-  const defaults = new Map(Object.entries(SAMPLERS[kind].defaults));
-  const fields = mapValues(settings, ({ schema }, key) =>
-    defaults.has(key) ? z._default(schema, defaults.get(key)) : z.optional(schema),
-  );
-  return z.strictObject({ kind: z.literal(kind), ...fields });
+/** The options of every kind in a registry. The compiler checks each definition, but cannot follow it through a loop. */
+function optionsSchema<Options, Input>(
+  registry: Record<string, { defaults: object; settings: Record<string, Setting<unknown>> }>,
+): z.ZodMiniType<Options, Input> {
+  const [first, ...others] = Object.entries(registry).map(([kind, definition]) => {
+    const defaults = new Map(Object.entries(definition.defaults));
+    const fields = mapValues(definition.settings, ({ schema }, key) =>
+      defaults.has(key) ? z._default(schema, defaults.get(key)) : z.optional(schema),
+    );
+    return z.strictObject({ kind: z.literal(kind), ...fields });
+  });
+  return z.discriminatedUnion('kind', [first, ...others]) as z.ZodMiniType as z.ZodMiniType<Options, Input>;
 }
 
-const [firstKind, ...otherKinds] = SAMPLER_KINDS.map(optionsSchema);
+export const samplerSchema = optionsSchema<SamplerOptions, SamplerInput>(SAMPLERS);
 
-// Each definition's type holds its settings to its options; the compiler cannot follow that through a loop.
-export const samplerSchema = z.discriminatedUnion('kind', [
-  firstKind,
-  ...otherKinds,
-]) as z.ZodMiniType as z.ZodMiniType<SamplerOptions, SamplerInput>;
-
-export const prunerSchema = z.strictObject({
-  kind: z.literal('median'),
-  startupTrials: z._default(count(0, LIMITS.trials), 5),
-  warmupSteps: z._default(count(0, Number.MAX_SAFE_INTEGER), 0),
-});
+export const prunerSchema = optionsSchema<PrunerOptions, PrunerInput>(PRUNERS);
 
 export const stepSchema = z.strictObject({
   name: z.optional(z.string()),

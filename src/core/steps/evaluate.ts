@@ -1,12 +1,12 @@
 import { messageOf } from '../errors.ts';
 import { formatCount } from '../format.ts';
 import { LIMITS } from '../limits.ts';
+import type { ShouldPrune } from '../pruners/definition.ts';
 import { trialRandom } from '../random.ts';
 import { withFloats } from '../study/floats.ts';
 import type { Study } from '../study/study.ts';
-import { asRunning, type Report, signOf, type Trial } from '../study/trial.ts';
+import { asRunning, type Report, type Trial } from '../study/trial.ts';
 import type { Evaluation, Objective } from './objective.ts';
-import type { Verdict } from './pruner.ts';
 
 /** What became of a trial: an evaluation, or the reason there is none. */
 export type Outcome = Evaluation | { error: string };
@@ -72,18 +72,16 @@ export async function evaluateTrial(
   study: Study,
   trial: Trial,
   objective: Objective,
-  verdict?: Verdict,
+  shouldPrune?: ShouldPrune,
 ): Promise<Trial> {
   const reports: Report[] = [];
   let outcome: Outcome | undefined;
-  let bestLoss = Infinity;
   const report = (step: number, value: number): boolean => {
     requireReport(step, value, reports.length);
     // A report that comes after the result must not change a finished trial.
     if (outcome) return true;
     reports.push([withoutNegativeZero(step), withoutNegativeZero(value)]);
-    if (!Number.isNaN(value)) bestLoss = Math.min(bestLoss, signOf(study.directions[0]) * value);
-    return verdict?.(step, bestLoss) ?? false;
+    return shouldPrune?.(step, value) ?? false;
   };
   const random = trialRandom(study.seed, trial.number, 'objective');
   const began = objective.isOutside ? Date.now() : undefined;

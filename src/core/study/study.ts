@@ -1,4 +1,5 @@
 import { firstFailing } from '../maths.ts';
+import type { PrunerOptions } from '../pruners/registry.ts';
 import type { SamplerOptions } from '../samplers/options.ts';
 import type { Params, Space } from '../space/parameter.ts';
 import type { Direction, Trial } from './trial.ts';
@@ -15,12 +16,6 @@ export const ENDINGS = [
 
 /** What ended a step. `stopped`: the user went on to another step; `imported`: another program ran it. */
 export type Ending = (typeof ENDINGS)[number];
-
-export interface PrunerOptions {
-  kind: 'median';
-  startupTrials: number;
-  warmupSteps: number;
-}
 
 /** A finding's words, kept with the step that its mend went into. */
 export interface AppliedMend {

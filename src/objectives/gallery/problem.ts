@@ -1,3 +1,4 @@
+import type { PrunerInput } from '../../core/pruners/registry.ts';
 import type { SamplerInput } from '../../core/samplers/options.ts';
 import type {
   CategoricalParameter,
@@ -6,7 +7,6 @@ import type {
   Space,
   Value,
 } from '../../core/space/parameter.ts';
-import type { PrunerOptions } from '../../core/study/study.ts';
 import type { Direction } from '../../core/study/trial.ts';
 import type { FormulaSpec } from '../formula/definition.ts';
 
@@ -15,7 +15,7 @@ export interface PlanStep {
   trials: number;
   space: Space;
   sampler?: SamplerInput;
-  pruner?: Pick<PrunerOptions, 'kind'> & Partial<PrunerOptions>;
+  pruner?: PrunerInput;
   workers?: number;
 }
 
