@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.ts';
+import { exactText } from '../../src/core/format.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { stuckTrials, withoutRunningTrials } from '../../src/experiment/leave-out.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
@@ -178,27 +179,24 @@ test('old distribution names are read', async () => {
 test('odd choices and huge integers arrive, each with a note', async () => {
   const odd = choices('?').replace(
     '"?"',
-    'NaN, null, [64, 32], 1, 1.0, 18446744073709551615, 18446744073709551614',
+    'NaN, null, [64, 32], 1, 1.0, 18446744073709551615, 18446744073709551614, 1, [{"a": 1}]',
   );
   const { steps, trials, notes } = await imported(
-    journalOf(times(7, (n) => ({ params: { odd: [n, odd], seed: [2 ** 60, ints(0, 2 ** 63)] } }))),
+    journalOf(times(9, (n) => ({ params: { odd: [n, odd], seed: [2 ** 60, ints(0, 2 ** 63)] } }))),
   );
-  expect(trials.map(({ params }) => params.odd)).toEqual([
-    'NaN',
-    null,
-    '[64,32]',
-    1,
-    1,
-    '18446744073709551615',
-    '18446744073709551614',
+  expect(trials.map(({ params }) => exactText(params.odd))).toEqual([
+    'nan',
+    'None',
+    '[64, 32]',
+    '1',
+    '1.0',
+    '"18446744073709551615"',
+    '"18446744073709551614"',
+    '1',
+    JSON.stringify('[{"a":1}]'),
   ]);
   expect(steps[0].space.seed).toEqual({ type: 'float', low: 0, high: 2 ** 63 });
-  for (const text of [
-    'lists, NaN or infinite',
-    'more than once',
-    'too large to hold',
-    'became a float range',
-  ])
+  for (const text of ['hold dicts', 'more than once', 'too large to hold', 'became a float range'])
     expect(notes).toContain(text);
 });
 
