@@ -62,7 +62,7 @@ export function withInput(command: Command, argument: '<file>' | '[file]' = '<fi
 
 async function open(file: string): Promise<OpenedFile> {
   if (isLink(file) && !existsSync(file)) return { kind: 'link', text: file };
-  return openFile({ name: basename(file), file: inMemory(await readBytes(file)), wal: new Uint8Array() });
+  return openFile({ name: basename(file), file: inMemory(await readBytes(file)) });
 }
 
 export function pickStudy(studies: StudyEntry[], name: string | undefined): StudyEntry {

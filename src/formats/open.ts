@@ -15,7 +15,7 @@ import { textOf } from './text.ts';
 export interface FileToOpen {
   name: string;
   file: Bytes;
-  /** A database's `-wal` file: empty if there is known to be none, undefined if nobody could look. */
+  /** A database's `-wal` file, if it came with one. */
   wal?: Uint8Array;
 }
 

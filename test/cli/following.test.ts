@@ -88,3 +88,23 @@ test.each([
   expect(status).toBe(2);
   expect(stdout + stderr).not.toContain('hunter2');
 });
+
+test('a database without its -wal file is warned of, until that file is seen', async () => {
+  const inWalMode = async (count) =>
+    scratchFile('study.db', (await databaseOf({ a: times(count, trial) })).fill(2, 18, 20));
+  const file = await inWalMode(3);
+  const warning = /some may be missing.*ending in -wal/;
+  expect(parzen('convert', file, '--to', 'csv').stderr).toMatch(warning);
+  const follower = await following(file);
+  await expect.poll(follower.said).toMatch(warning);
+  expect((await follower.catchUp()).delta.plan.notes.join()).toMatch(warning);
+  writeFileSync(`${file}-wal`, '');
+  expect((await follower.catchUp()).delta.plan.notes.join()).not.toMatch(warning);
+
+  const empty = await inWalMode(0);
+  expect(parzen('check', empty)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/no trials.*-wal/),
+  });
+  await expect.poll((await following(empty)).said).toMatch(/Waiting.*no trials.*-wal/);
+});

@@ -147,8 +147,10 @@ os._exit(0)`;
   await python('optuna5', '-c', script, file);
   expect(statSync(`${file}-wal`).size).toBeGreaterThan(0);
   expect(opened(file).trials.map(({ state }) => state)).toEqual(Array(17).fill('complete'));
+  expect(parzen('check', file).stderr).not.toContain('-wal');
   rmSync(`${file}-wal`);
   expect(opened(file).trials).toHaveLength(5);
+  expect(parzen('check', file).stderr).toMatch(/some may be missing.*-wal/);
 });
 
 test('a LightGBMTuner study arrives with its steps and the parameters that each trial trained with', async () => {

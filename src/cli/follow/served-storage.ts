@@ -7,6 +7,7 @@ import { NoTrialsYet } from '../../formats/optuna/import-study.ts';
 import type { Source } from '../../formats/optuna/source.ts';
 import type { StudyEntry } from '../../formats/optuna/stored-study.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
+import { EmptyWithoutWal } from '../../formats/sqlite/read-studies.ts';
 import { type InputOptions, pickStudy, refuseTableFlags, withAssumptions } from '../input.ts';
 import { withoutPasswords } from '../passwords.ts';
 import { tell } from '../terminal.ts';
@@ -53,6 +54,7 @@ export class ServedStorage {
     private readonly options: InputOptions,
   ) {
     refuseTableFlags(options);
+    this.usual = options.study;
     this.follower = new Follower(source, treatmentOf(options));
   }
 
@@ -60,6 +62,7 @@ export class ServedStorage {
   static async start(source: Source, options: InputOptions): Promise<ServedStorage> {
     const served = new ServedStorage(source, options);
     await served.firstLook().catch((error: unknown) => {
+      if (error instanceof EmptyWithoutWal) return tell(`Waiting: ${error.message}.`);
       served.close();
       throw error;
     });
@@ -74,7 +77,7 @@ export class ServedStorage {
     }
     this.usual = pickStudy(studies, this.options.study).name;
     const { study, error } = await this.follower.look(this.usual);
-    if (error && !(error instanceof NoTrialsYet)) throw error;
+    if (error instanceof EmptyWithoutWal || (error && !(error instanceof NoTrialsYet))) throw error;
     tell(
       `Following ${quoted(this.usual)}: ${counted(study.latest?.experiment.trials.length ?? 0, 'trial')} so far.`,
     );

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../core/errors.ts';
 import type { Storage } from '../../formats/optuna/source.ts';
 import { listStudies } from '../../formats/rdb/list-studies.ts';
-import type { Row } from '../../formats/rdb/sql.ts';
+import type { Row, Sql } from '../../formats/rdb/sql.ts';
 import { type Engine, loadEngine, SQLITE } from '../../formats/sqlite/database.ts';
-import { committedPages, HEADER_BYTES } from '../../formats/sqlite/pages.ts';
+import { committedPages, HEADER_BYTES, usesWal } from '../../formats/sqlite/pages.ts';
+import { warningOfWal } from '../../formats/sqlite/read-studies.ts';
 import { WAL_HEADER_BYTES, WalIndex } from '../../formats/sqlite/wal.ts';
 import { type LiveFile, withFileIfAny, withSameFile } from './live-file.ts';
 
@@ -21,6 +22,9 @@ function stampOf(main: LiveFile, wal: LiveFile | undefined): string {
 
 class SqliteFile {
   private readonly walIndex = new WalIndex();
+  private hasSeenWal = false;
+  /** A writer that closes the database takes its `-wal` file in and deletes it, so one that was seen is not missed. */
+  lacksWal = false;
 
   constructor(
     private readonly path: string,
@@ -45,6 +49,8 @@ class SqliteFile {
     // The files beside it are opened after that stamp, so that they are at least as new.
     const journal = withFileIfAny(`${this.path}-journal`, (file) => file?.read(0, file.size));
     return withFileIfAny(`${this.path}-wal`, (wal) => {
+      this.hasSeenWal ||= wal !== undefined;
+      this.lacksWal = !this.hasSeenWal && usesWal(opened.read(0, HEADER_BYTES));
       const stamp = stampOf(opened, wal);
       const isQuiet = (): boolean => stamp.startsWith(mainStamp) && stampOf(opened, wal) === stamp;
       let whollyCopied = false;
@@ -70,5 +76,6 @@ class SqliteFile {
 
 export async function openSqliteFile(path: string, identity: string): Promise<Storage> {
   const file = new SqliteFile(path, identity, await loadEngine());
-  return { studies: () => listStudies({ ...SQLITE, ask: (queries) => file.ask(queries) }), close() {} };
+  const sql: Sql = { ...SQLITE, ask: (queries) => file.ask(queries) };
+  return { studies: () => warningOfWal(listStudies(sql), () => file.lacksWal), close() {} };
 }
