@@ -2,7 +2,7 @@
 const PASSWORDS = [
   /(?<=:\/+[^:]*):.+@/s,
   /(?<=^[^\s:]*):(?![/\\])\S+@/,
-  /(?<=[?&;])(?:ssl)?(?:passw(?:or)?d|pwd)=.+/is,
+  /(?<=[?&;])(?:ssl|ssl_key_)?(?:passw(?:or)?d|pwd)=.+/is,
 ];
 
 const masked = (secret: string): string =>

@@ -141,7 +141,13 @@ describe.each([
     for (const [storage, cause] of [
       [url(`reader:${encoded}x`), 'refused the login'],
       [url(`reader:${READER_PASSWORD}`, 'x'), 'no such database'],
-      [url(`reader:${encoded}`, '?sslmode=require&ssl_mode=REQUIRED'), 'no secure connection'],
+      [
+        url(
+          `reader:${encoded}`,
+          server.scheme.startsWith('mysql') ? '?ssl_mode=REQUIRED' : '?sslmode=require',
+        ),
+        'no secure connection',
+      ],
     ]) {
       const { status, stderr } = parzen('check', storage);
       expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);

@@ -39,8 +39,8 @@ function home() {
 async function running({ folder, options }, [command, ...args], ready, signal) {
   let child: ChildProcess;
   const server = {
-    async start() {
-      child = spawn(command, args, options);
+    async start(...flags: string[]) {
+      child = spawn(command, [...args, ...flags], options);
       let said = '';
       await new Promise((resolve, reject) => {
         child.stderr.on('data', (text) => {
@@ -52,6 +52,17 @@ async function running({ folder, options }, [command, ...args], ready, signal) {
     },
     async stop() {
       if (child.kill(signal)) await once(child, 'close');
+    },
+    /** Starts it again with this certificate and key, or without TLS. Clients' certificates are checked against `ca`. */
+    async restart(pems?: Record<'ca' | 'cert' | 'key', string>) {
+      await server.stop();
+      const flags = Object.entries(pems ?? {}).map(([part, text]) => {
+        const path = join(folder, `${part}.pem`);
+        writeFileSync(path, text, { mode: 0o600 });
+        if (options.uid) chownSync(path, options.uid, options.gid);
+        return command === 'postgres' ? `--ssl_${part}_file=${path}` : `--ssl-${part}=${path}`;
+      });
+      await server.start(...flags, `--ssl=${pems ? 'on' : 'off'}`);
     },
     async remove() {
       await server.stop();
@@ -68,13 +79,21 @@ export async function startPostgres() {
   execFileSync('initdb', ['-D', 'data', '-U', 'writer', '-E', 'UTF8', '--no-sync', '--auth=trust'], options);
   writeFileSync(
     join(folder, 'data/pg_hba.conf'),
-    'host all writer 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\nlocal all all scram-sha-256\n',
+    [
+      'host all writer 127.0.0.1/32 trust',
+      'host all in_clear 127.0.0.1/32 password',
+      'hostssl all certified 127.0.0.1/32 cert',
+      'host all all 127.0.0.1/32 scram-sha-256',
+      'local all all scram-sha-256\n',
+    ].join('\n'),
   );
   const command = ['postgres', '-D', 'data', '-h', '127.0.0.1', '-p', String(port), '-k', folder, '-F'];
   const server = await running(place, command, 'ready to accept connections', 'SIGINT');
   const setUp = [
     'CREATE DATABASE optuna',
     `CREATE USER reader PASSWORD '${READER_PASSWORD}' IN ROLE pg_read_all_data`,
+    `CREATE USER in_clear PASSWORD '${READER_PASSWORD}' IN ROLE pg_read_all_data`,
+    'CREATE USER certified IN ROLE pg_read_all_data',
     // Settings that would spoil times and numbers, were they left to the server.
     "ALTER USER reader SET DateStyle = 'German'",
     'ALTER USER reader SET extra_float_digits = -3',
@@ -118,6 +137,7 @@ export async function startMariadb() {
     'CREATE DATABASE optuna CHARACTER SET utf8mb4',
     'GRANT ALL ON optuna.* TO writer IDENTIFIED BY ""',
     `GRANT SELECT ON optuna.* TO reader IDENTIFIED BY '${READER_PASSWORD}'`,
+    'GRANT SELECT ON optuna.* TO certified IDENTIFIED BY "" REQUIRE X509',
   ];
   execFileSync('mariadb', ['--no-defaults', socket, '-u', 'root', '--default-character-set=utf8mb4'], {
     ...options,

@@ -1,30 +1,38 @@
 import { readFileSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
 import type { Sql } from '../rdb/sql.ts';
-import type { ServerUrl } from './url.ts';
 
 export interface Connection extends Sql {
   close(): void;
 }
 
-export const CONNECT_MS = 10_000;
 export const QUERY_MS = 30_000;
 
 /** Each batch of trials is one round trip. */
 export const BATCH = 2000;
 
-/** The files that these options of the URL name. */
-export function tlsFiles(
-  { options }: ServerUrl,
-  names: Record<'ca' | 'cert' | 'key', string>,
-): Partial<Record<'ca' | 'cert' | 'key', Buffer>> {
-  const read = (name: string): Buffer | undefined => {
-    const path = options.get(name);
-    try {
-      return path && path !== 'system' ? readFileSync(path) : undefined;
-    } catch {
-      throw new InputError(`the file that the storage URL gives as ${name} cannot be read; check its path`);
-    }
-  };
-  return { ca: read(names.ca), cert: read(names.cert), key: read(names.key) };
+const CONNECT_SECONDS = 10;
+
+export function connectTimeoutMs(seconds: string | undefined): number {
+  if (seconds && !/^-?\d{1,6}$/.test(seconds))
+    throw new InputError('connect_timeout must be a whole number of seconds');
+  return 1000 * (Number(seconds) > 0 ? Number(seconds) : CONNECT_SECONDS);
+}
+
+/** A certificate, key or revocation list. Node would take an empty list of authorities to mean all the public ones. */
+export function readPem(path: string, option: string): string {
+  let text: string;
+  try {
+    text = readFileSync(path, 'utf8');
+  } catch {
+    throw new InputError(`the file for ${option} cannot be read; check its path`);
+  }
+  if (text.includes('-----BEGIN ')) return text;
+  throw new InputError(`the file for ${option} is not in PEM format; check its path, or convert it`);
+}
+
+/** OpenSSL takes the system's authorities from this variable where it is set. Undefined stands for Node's own list. */
+export function systemAuthorities(): string | undefined {
+  const path = process.env.SSL_CERT_FILE;
+  return path ? readPem(path, 'SSL_CERT_FILE') : undefined;
 }

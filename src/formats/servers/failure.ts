@@ -16,7 +16,7 @@ const CAUSES: [sign: RegExp, cause: string][] = [
   [/42501|ER_TABLEACCESS/, "does not let this user read Optuna's tables; grant it SELECT on them"],
   [/42P01|ER_NO_SUCH_TABLE/, "lacks some of Optuna's tables; check that Optuna can load the study"],
   [
-    /CERT|SSL|TLS|SIGNATURE|SECURE_TRANSPORT/,
+    /CERT|SSL|TLS|CRL|EPROTO|SIGNATURE|SECURE_TRANSPORT/,
     'gave no secure connection that could be trusted; check the ssl options in the URL',
   ],
   [/53300|ER_CON_COUNT|ER_TOO_MANY_USER/, 'has too many connections; try again later'],
@@ -26,9 +26,24 @@ const CAUSES: [sign: RegExp, cause: string][] = [
   ],
 ];
 
+/** What was wrong with a secure connection, by the driver's message. */
+const TLS_CAUSES: [sign: RegExp, cause: string][] = [
+  [/does not match certificate/, 'its certificate is for another host; use the name that is on it'],
+  [/does not support (SSL|secure)/, 'it does not offer TLS, which the ssl options ask for'],
+  [/certificate has expired/, 'its certificate has expired'],
+  [/certificate revoked/, 'its certificate has been revoked'],
+  [
+    /self.signed certificate|unable to (verify|get local issuer)/,
+    "no trusted authority signed its certificate; name the authority's file with sslrootcert, or for MySQL ssl_ca",
+  ],
+];
+
 /** A driver's own message is never passed on: it quotes parts of the URL, and so at times of the password. */
 export function failureOf(server: string, error: unknown): InputError {
   if (error instanceof InputError) return error;
+  const [, tlsCause] = TLS_CAUSES.find(([sign]) => sign.test(messageOf(error))) ?? [];
+  if (tlsCause)
+    return new InputError(`${server} gave no secure connection that could be trusted: ${tlsCause}`);
   const code = error instanceof Error && 'code' in error ? String(error.code ?? '') : '';
   const [, cause] = CAUSES.find(([sign]) => sign.test(code || messageOf(error))) ?? [];
   const unknown = `could not be read${code && ` (${code})`}; check that Optuna can load the study with this URL`;
