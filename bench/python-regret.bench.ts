@@ -63,7 +63,7 @@ try {
   for (const kind of SAMPLER_KINDS.filter(isCompared)) {
     const inside = runPython<number[][]>('optuna5', 'regret.py', [
       kind,
-      seeds,
+      `0:${seeds}`,
       ...writePlans(folder, kind, 0),
     ]);
     const race = writePlans(folder, kind, 1).map((path) => raced(path, kind));

@@ -1,4 +1,7 @@
-"""Runs plans as a user would, by editing the ranges between two calls of `optimize`: KIND SEEDS PLAN..."""
+"""Runs plans as a user would, by editing the ranges between two calls of `optimize`: KIND FROM:TO PLAN...
+
+KIND is one of our samplers, or Optuna's GPSampler. The seeds run from FROM up to, but without, TO.
+"""
 
 import json
 import math
@@ -26,9 +29,9 @@ def objective(formula, space, trial):
 
 
 bests = [[] for _ in plans]
-for seed in range(int(seeds)):
-    sampler = Sampler(kind, seed=seed)
+for seed in range(*map(int, seeds.split(":"))):
     for plan, found in zip(plans, bests):
+        sampler = optuna.samplers.GPSampler(seed=seed) if kind == "GPSampler" else Sampler(kind, seed=seed)
         study = optuna.create_study(sampler=sampler)
         for step in plan["steps"]:
             study.optimize(partial(objective, plan["objective"]["formula"], step["space"]), n_trials=step["trials"])
