@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import wabt from 'wabt';
 
-const folder = new URL('../src/core/samplers/tpe/screen/', import.meta.url);
+const folder = new URL('../src/core/samplers/tpe/fast/', import.meta.url);
 
 export async function assembled(): Promise<string> {
   const module = (await wabt()).parseWat('kernel-sum.wat', readFileSync(new URL('kernel-sum.wat', folder)));

@@ -1,6 +1,6 @@
 import { clamp } from '../core/maths.ts';
 import { own, perObject } from '../core/records.ts';
-import { logNormalMass } from '../core/samplers/tpe/density/normal.ts';
+import { logNormalMass } from '../core/samplers/tpe/normal.ts';
 import { numericLattice } from '../core/space/lattice.ts';
 import {
   contains,

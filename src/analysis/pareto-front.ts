@@ -1,5 +1,5 @@
-import { lexicographic } from '../core/samplers/tpe/sorted.ts';
-import { dominates } from '../core/samplers/tpe/split/hypervolume.ts';
+import { dominates } from '../core/samplers/tpe/pareto.ts';
+import { lexicographic } from '../core/sorted.ts';
 import type { Study } from '../core/study/study.ts';
 import { isFeasible, signOf } from '../core/study/trial.ts';
 

@@ -1,7 +1,7 @@
 // A ghost is the decision as it was before a change, drawn behind the present one.
 
 import type { GpDecision } from '../core/samplers/gp/decision.ts';
-import { isSameList } from '../core/samplers/tpe/sorted.ts';
+import { isSameList } from '../core/sorted.ts';
 import { type Explanation, explainNextIn } from '../core/steps/explain.ts';
 import type { Stage } from '../core/steps/stage.ts';
 import type { Study } from '../core/study/study.ts';

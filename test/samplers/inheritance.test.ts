@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { seededRandom } from '../../src/core/random.ts';
-import { Locations } from '../../src/core/samplers/tpe/density/locations.ts';
+import { Locations } from '../../src/core/samplers/tpe/axis.ts';
 import { TpeRules } from '../../src/core/samplers/tpe/rules.ts';
 import { eventful } from '../support/parzen-studies.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
@@ -56,7 +56,7 @@ test.each(KINDS)('%s gives the same study whether each step inherits or starts a
 });
 
 test.each(['tpe', 'frontier'])('%s reads each trial once, however often a range grows', async (kind) => {
-  const [read, locate] = [vi.spyOn(TpeRules.prototype, 'read'), vi.spyOn(Locations.prototype, 'extend')];
+  const [read, locate] = [vi.spyOn(TpeRules.prototype, 'useOf'), vi.spyOn(Locations.prototype, 'extend')];
   const steps = Array.from({ length: 40 }, (_, index) => ({
     space: { x: float(0, 1 + index), y: float(0, 1) },
     trials: 4,

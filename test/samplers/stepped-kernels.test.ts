@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../src/core/random.ts';
-import { NumericAxis } from '../../src/core/samplers/tpe/density/axis.ts';
-import { logNormalMass } from '../../src/core/samplers/tpe/density/normal.ts';
-import { SteppedKernels } from '../../src/core/samplers/tpe/density/stepped-kernels.ts';
+import { NumericAxis } from '../../src/core/samplers/tpe/axis.ts';
+import { SteppedKernels } from '../../src/core/samplers/tpe/fast/stepped-kernels.ts';
+import { logNormalMass } from '../../src/core/samplers/tpe/normal.ts';
 
 const COUNT = 3000;
 

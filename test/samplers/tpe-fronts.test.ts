@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Fronts } from '../../src/core/samplers/tpe/split/fronts.ts';
-import { contributionWeights, greedySubset } from '../../src/core/samplers/tpe/split/hypervolume.ts';
+import { contributionWeights, Fronts, greedySubset } from '../../src/core/samplers/tpe/pareto.ts';
 
 const pointSets = (maxLength) =>
   fc.integer({ min: 2, max: 4 }).chain((size) =>

@@ -4,9 +4,9 @@ import { seededRandom } from '../../src/core/random.ts';
 import { mapValues } from '../../src/core/records.ts';
 import { FrontierEstimator } from '../../src/core/samplers/frontier/estimator.ts';
 import { RECIPE } from '../../src/core/samplers/frontier/recipe.ts';
-import { gapBandwidth } from '../../src/core/samplers/tpe/density/kernels.ts';
-import { Estimator } from '../../src/core/samplers/tpe/estimator.ts';
-import { base64 } from '../../src/core/samplers/tpe/screen/kernel-sum.json';
+import { base64 } from '../../src/core/samplers/tpe/fast/kernel-sum.json';
+import { gapBandwidth } from '../../src/core/samplers/tpe/kernels.ts';
+import { Estimator } from '../../src/core/samplers/tpe/sampler.ts';
 import { drawUniform } from '../../src/core/space/scale.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
 
@@ -102,7 +102,7 @@ test('where WebAssembly is forbidden, the trials are the same', async () => {
   vi.stubGlobal('WebAssembly', undefined);
   const plain = await import('../support/studies.ts');
   expect((await plain.run(experiment(steps), loss)).trials).toEqual(trials);
-  expect((await import('../../src/core/samplers/tpe/screen/vector-unit.ts')).vectorUnit()).toBeNull();
+  expect((await import('../../src/core/samplers/tpe/fast/vector-unit.ts')).vectorUnit()).toBeNull();
 });
 
 test('the WebAssembly that ships is that of kernel-sum.wat', async () => {

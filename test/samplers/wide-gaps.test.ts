@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../src/core/random.ts';
-import { writeWideGaps } from '../../src/core/samplers/tpe/density/wide-gaps.ts';
+import { writeWideGaps } from '../../src/core/samplers/tpe/fast/incremental-kernels.ts';
 
 const LEAST = 0.01;
 

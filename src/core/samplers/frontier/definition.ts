@@ -1,7 +1,13 @@
 import type { SamplerDefinition } from '../definition.ts';
 import type { TpeDecision } from '../tpe/decision.ts';
-import { parzenSeconds, SCORING } from '../tpe/seconds.ts';
-import { ESTIMATOR_DEFAULTS, ESTIMATOR_SETTINGS, type EstimatorOptions, jointTpe } from '../tpe/settings.ts';
+import {
+  ESTIMATOR_DEFAULTS,
+  ESTIMATOR_SETTINGS,
+  type EstimatorOptions,
+  jointTpe,
+  parzenSeconds,
+  SCORING,
+} from '../tpe/settings.ts';
 import { RECIPE } from './recipe.ts';
 import { FrontierSampler } from './sampler.ts';
 

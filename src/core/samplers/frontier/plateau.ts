@@ -1,9 +1,13 @@
-import { own } from '../../records.ts';
+import { own, sortedNames } from '../../records.ts';
+import { partitionPoint } from '../../sorted.ts';
 import type { Params, Value } from '../../space/parameter.ts';
-import { partitionPoint } from '../tpe/sorted.ts';
+import type { Stage } from '../../steps/stage.ts';
+import { isFeasible, lossOf } from '../../study/trial.ts';
+import type { Rules } from '../tpe/rules.ts';
+import type { Recipe } from './recipe.ts';
 
 /** A feasible trial. */
-export interface Result {
+interface Result {
   number: number;
   loss: number;
   params: Params;
@@ -48,11 +52,31 @@ function plateauAtTop(results: readonly Result[], choices: readonly string[]): R
  * The best trials, as far as they lie on flat ground, where one more beside them would teach nothing. `results` are
  * best first, and `choices` names the categorical parameters.
  */
-export function onPlateaus(results: readonly Result[], choices: readonly string[]): Set<number> {
+function onPlateaus(results: readonly Result[], choices: readonly string[]): Set<number> {
   const flat = new Set<number>();
   for (let rest = results; ; rest = rest.filter(({ number }) => !flat.has(number))) {
     const plateau = plateauAtTop(rest, choices);
     if (plateau.length === 0) return flat;
     for (const { number } of plateau) flat.add(number);
   }
+}
+
+/** On every other trial after the probes, the best trials count as bad if they lie on flat ground. */
+export function plateauRule(stage: Stage, { probes, leavesPlateaus }: Recipe): Rules['setAside'] {
+  if (!leavesPlateaus || stage.directions.length > 1) return undefined;
+  const choices = sortedNames(stage.space).filter((name) => stage.space[name].type === 'categorical');
+  return (trials, ranked, params) => {
+    const turn = trials.length - stage.firstTrial;
+    if (turn < probes || turn % 2 === 0) return undefined;
+    const resultOf = (number: number): Result | null =>
+      isFeasible(trials[number])
+        ? { number, loss: lossOf(trials[number], stage.directions), params: params[number] ?? {} }
+        : null;
+    const order = ranked();
+    // Without choices only a tie makes a plateau, and the first two show whether there is one.
+    if (choices.length === 0 && order.length > 1 && resultOf(order[0])?.loss !== resultOf(order[1])?.loss)
+      return undefined;
+    const results = order.map(resultOf).filter((result) => result !== null);
+    return onPlateaus(results, choices);
+  };
 }

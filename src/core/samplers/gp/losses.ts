@@ -1,7 +1,7 @@
 import { log, quantile } from '../../maths.ts';
 import type { Random } from '../../random.ts';
 import type { Direction, Trial } from '../../study/trial.ts';
-import { lossesOf } from '../tpe/split/ranking.ts';
+import { lossesOf } from '../tpe/ranking.ts';
 
 /** The share of the weighted sum, which keeps a trial from winning that another beats in every objective. */
 const AUGMENTATION = 0.05;

@@ -2,8 +2,14 @@ import * as z from 'zod/mini';
 import type { SamplerDefinition } from '../definition.ts';
 import type { TpeDecision } from '../tpe/decision.ts';
 import { TpeSampler } from '../tpe/sampler.ts';
-import { parzenSeconds, SCORING } from '../tpe/seconds.ts';
-import { ESTIMATOR_DEFAULTS, ESTIMATOR_SETTINGS, type EstimatorOptions, remarkOn } from '../tpe/settings.ts';
+import {
+  ESTIMATOR_DEFAULTS,
+  ESTIMATOR_SETTINGS,
+  type EstimatorOptions,
+  parzenSeconds,
+  remarkOn,
+  SCORING,
+} from '../tpe/settings.ts';
 import { optunaRules } from './rules.ts';
 
 export interface OptunaOptions extends EstimatorOptions {

@@ -1,10 +1,10 @@
 import pow from '@stdlib/math-base-special-pow';
 import { contains, sameRange } from '../../space/parameter.ts';
 import type { Stage } from '../../steps/stage.ts';
+import { Arrivals } from '../../study/arrivals.ts';
 import type { Trial } from '../../study/trial.ts';
-import { type Bandwidth, gapBandwidth } from '../tpe/density/kernels.ts';
+import { type Bandwidth, gapBandwidth } from '../tpe/kernels.ts';
 import { type Group, modelledNames, type Rules } from '../tpe/rules.ts';
-import { Arrivals } from '../tpe/split/arrivals.ts';
 import type { OptunaOptions } from './definition.ts';
 
 /** Scott's rule of thumb: one σ for every kernel, which shrinks slowly as trials are added. */
@@ -57,7 +57,7 @@ export function optunaRules(stage: Stage, { multivariate, bandwidth }: OptunaOpt
     ranges.some(([name, parameter]) => !contains(parameter, params[name]) && Object.hasOwn(params, name));
   const isVersion4 = bandwidth === 'scott';
   return {
-    read: (trial) => (isSeen(trial) ? { params: trial.params, outOfRange: isOutOfRange(trial) } : undefined),
+    useOf: (trial) => (isSeen(trial) ? { params: trial.params, outOfRange: isOutOfRange(trial) } : undefined),
     groups: intersectionGroups(stage, multivariate, isSeen),
     bandwidth: isVersion4 && multivariate ? scottBandwidth : gapBandwidth,
     failures: 'ignore',

@@ -3,8 +3,13 @@ import type { SamplerDefinition } from '../definition.ts';
 import type { TpeDecision } from './decision.ts';
 import { TpeRules } from './rules.ts';
 import { TpeSampler } from './sampler.ts';
-import { parzenSeconds } from './seconds.ts';
-import { ESTIMATOR_DEFAULTS, ESTIMATOR_SETTINGS, type EstimatorOptions, jointTpe } from './settings.ts';
+import {
+  ESTIMATOR_DEFAULTS,
+  ESTIMATOR_SETTINGS,
+  type EstimatorOptions,
+  jointTpe,
+  parzenSeconds,
+} from './settings.ts';
 
 export interface TpeOptions extends EstimatorOptions {
   kind: 'tpe';

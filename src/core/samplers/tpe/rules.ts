@@ -4,10 +4,10 @@ import { standingOf } from '../../steps/history.ts';
 import type { Stage } from '../../steps/stage.ts';
 import type { Trial } from '../../study/trial.ts';
 import type { Model } from './decision.ts';
-import { type Bandwidth, gapBandwidth } from './density/kernels.ts';
+import { type Bandwidth, gapBandwidth } from './kernels.ts';
 
 /** How a trial of the history enters a decision. Only one that is out of range may lack `params`, and is then left out of the split. */
-export interface Reading {
+export interface TrialUse {
   params?: Params;
   outOfRange: boolean;
 }
@@ -18,7 +18,7 @@ export type Group = Pick<Model, 'names' | 'role'>;
 /** What tells one kind of TPE from another. */
 export interface Rules {
   /** Undefined for a trial that is not in the history. */
-  read(trial: Trial): Reading | undefined;
+  useOf(trial: Trial): TrialUse | undefined;
   /** Every tuned parameter with more than one value, each in one group; the joint group first. */
   groups(trials: readonly Trial[]): Group[];
   /** For a mixture of `count` trials. */
@@ -72,7 +72,7 @@ export class TpeRules implements Rules {
     this.byCondition = groupsByCondition(stage);
   }
 
-  read(trial: Trial): Reading | undefined {
+  useOf(trial: Trial): TrialUse | undefined {
     const standing = standingOf(this.stage, trial);
     if (standing.status === 'usable') return { params: standing.params, outOfRange: false };
     return standing.status === 'out-of-range' ? { outOfRange: true } : undefined;

@@ -1,20 +1,31 @@
+// The tree-structured Parzen estimator (Bergstra et al. 2011; Watanabe 2023). After some random trials, each decision:
+//
+// 1. splits the trials into the best few, "below", and the rest, "above" (split.ts);
+// 2. fits a density to each part, l and g, with a kernel on every trial (mixture.ts and kernels.ts);
+// 3. draws candidates from l;
+// 4. picks the candidate with the highest l / g.
+//
+// The code in fast/ gives the same answers sooner, and is not needed to follow the algorithm.
+
 import type { Random } from '../../random.ts';
-import type { Parameter, Params, Value } from '../../space/parameter.ts';
+import { own } from '../../records.ts';
+import { indexOfHighest, isSameList, lexicographic } from '../../sorted.ts';
+import { type Parameter, type Params, type Space, sameRange, type Value } from '../../space/parameter.ts';
 import { assemble, type Stage } from '../../steps/stage.ts';
 import type { Trial } from '../../study/trial.ts';
 import type { ParzenOptions } from '../options.ts';
 import { uniformPoint } from '../points.ts';
 import type { Sampler, Suggestion } from '../sampler.ts';
+import { type KernelAxis, kernelAxisOf, Locations, NumericAxis, type Point } from './axis.ts';
 import type { Candidate, Model, TpeDecision } from './decision.ts';
-import type { Point } from './density/axis.ts';
-import { scaled } from './density/kernels.ts';
-import { Estimator } from './estimator.ts';
+import { Screen } from './fast/screen.ts';
+import { vectorUnit } from './fast/vector-unit.ts';
+import { scaled } from './kernels.ts';
+import { ParzenMixture, RawWeights } from './mixture.ts';
 import type { Group, Rules } from './rules.ts';
-import { indexOfHighest, isSameList } from './sorted.ts';
-import { History, type Split } from './split/history.ts';
+import { History, type Split } from './split.ts';
 
-/** One group's pick. */
-interface Contest {
+interface GroupPick {
   estimator: Estimator;
   /** Only where it is to be explained. */
   candidates?: Candidate[];
@@ -23,7 +34,7 @@ interface Contest {
 export interface Proposal {
   params: Params;
   /** In the order they were picked; none during start-up. */
-  contests: Contest[];
+  picks: GroupPick[];
   remarks?: Pick<TpeDecision, 'probe' | 'fallback'>;
 }
 
@@ -42,13 +53,12 @@ const isSameGroup = (a: Group, b: Group): boolean =>
 
 const winnerOf = (candidates: Candidate[]): number => indexOfHighest(candidates.map(({ score }) => score));
 
-function contestedModel({ estimator, candidates = [] }: Contest): Model {
+function modelOf({ estimator, candidates = [] }: GroupPick): Model {
   const { group, below, above } = estimator;
   const winner = candidates.length > 0 ? winnerOf(candidates) : null;
   return { ...group, below, above, candidates, winner };
 }
 
-/** Split, fit, draw and pick (Bergstra et al. 2011; Watanabe 2023). */
 export class TpeSampler implements Sampler<TpeDecision> {
   protected history: History;
   /** By the first name of their group. */
@@ -64,16 +74,6 @@ export class TpeSampler implements Sampler<TpeDecision> {
     this.history = new History(rules, options, stage.directions);
   }
 
-  inherit(earlier: Sampler<unknown>): void {
-    if (!(earlier instanceof TpeSampler) || JSON.stringify(earlier.options) !== JSON.stringify(this.options))
-      return;
-    this.history = earlier.history;
-    this.history.rules = this.rules;
-    this.estimators = earlier.estimators;
-    for (const [name, estimator] of this.estimators)
-      if (!estimator.moveTo(this.stage.space)) this.estimators.delete(name);
-  }
-
   suggest(trials: readonly Trial[], random: Random): Suggestion {
     this.isExplaining = false;
     this.history.update(trials);
@@ -81,37 +81,8 @@ export class TpeSampler implements Sampler<TpeDecision> {
     return remarks?.fallback === 'exhausted' ? 'exhausted' : params;
   }
 
-  explain(trials: readonly Trial[], random: Random): TpeDecision {
-    const { history } = this;
-    this.isExplaining = true;
-    history.update(trials);
-    const { params, contests, remarks } = this.propose(trials, random);
-    const split = history.split();
-    const startup = this.isStartingUp();
-    for (const group of startup ? this.rules.groups(trials) : []) {
-      if (group.role !== 'joint' && !Object.hasOwn(params, group.names[0])) continue;
-      contests.push({ estimator: this.fitted(group, split) });
-    }
-    // The decision now owns these mixtures, and a later trial must not refit them.
-    this.estimators.clear();
-    return {
-      form: 'parzen',
-      kind: this.options.kind,
-      suggestion: params,
-      startup,
-      finished: history.finished,
-      ranked: history.ranked(),
-      below: split.below,
-      above: [...split.above],
-      outOfRange: [...history.outOfRange],
-      ...(history.setAside.size > 0 && { flat: [...history.setAside] }),
-      models: contests.map(contestedModel),
-      ...remarks,
-    };
-  }
-
   protected propose(trials: readonly Trial[], random: Random): Proposal {
-    if (this.isStartingUp()) return { params: uniformPoint(this.stage, random), contests: [] };
+    if (this.isStartingUp()) return { params: uniformPoint(this.stage, random), picks: [] };
     return this.pickByGroup(trials, (estimator) => estimator.draw(this.options.candidates, random));
   }
 
@@ -127,7 +98,7 @@ export class TpeSampler implements Sampler<TpeDecision> {
     const groups = this.rules.groups(trials);
     const split = this.history.split();
     const picked = new Map<string, Value>();
-    const contests: Contest[] = [];
+    const picks: GroupPick[] = [];
     const pickGroup = (group: Group): void => {
       const estimator = this.fitted(group, split);
       const points = draw(estimator, picked);
@@ -136,7 +107,7 @@ export class TpeSampler implements Sampler<TpeDecision> {
         points[candidates ? winnerOf(candidates) : estimator.winnerAmong(points)],
       );
       for (let axis = 0; axis < values.length; axis++) picked.set(group.names[axis], values[axis]);
-      contests.push({ estimator, candidates });
+      picks.push({ estimator, candidates });
     };
     if (groups.at(0)?.role === 'joint') pickGroup(groups[0]);
     const params = assemble(this.stage, (name, parameter) => {
@@ -144,7 +115,7 @@ export class TpeSampler implements Sampler<TpeDecision> {
       if (group) pickGroup(group);
       return pickedValue(picked, name, parameter);
     });
-    return { params, contests };
+    return { params, picks };
   }
 
   protected createEstimator(group: Group): Estimator {
@@ -159,5 +130,151 @@ export class TpeSampler implements Sampler<TpeDecision> {
     this.estimators.set(group.names[0], estimator);
     estimator.fit(this.history, split);
     return estimator;
+  }
+
+  explain(trials: readonly Trial[], random: Random): TpeDecision {
+    const { history } = this;
+    this.isExplaining = true;
+    history.update(trials);
+    const { params, picks, remarks } = this.propose(trials, random);
+    const split = history.split();
+    const startup = this.isStartingUp();
+    for (const group of startup ? this.rules.groups(trials) : []) {
+      if (group.role !== 'joint' && !Object.hasOwn(params, group.names[0])) continue;
+      picks.push({ estimator: this.fitted(group, split) });
+    }
+    // The decision now owns these mixtures, and a later trial must not refit them.
+    this.estimators.clear();
+    return {
+      form: 'parzen',
+      kind: this.options.kind,
+      suggestion: params,
+      startup,
+      finished: history.finished,
+      ranked: history.ranked(),
+      below: split.below,
+      above: [...split.above],
+      outOfRange: [...history.outOfRange],
+      ...(history.setAside.size > 0 && { flat: [...history.setAside] }),
+      models: picks.map(modelOf),
+      ...remarks,
+    };
+  }
+
+  inherit(earlier: Sampler<unknown>): void {
+    if (!(earlier instanceof TpeSampler) || JSON.stringify(earlier.options) !== JSON.stringify(this.options))
+      return;
+    this.history = earlier.history;
+    this.history.rules = this.rules;
+    this.estimators = earlier.estimators;
+    for (const [name, estimator] of this.estimators)
+      if (!estimator.moveTo(this.stage.space)) this.estimators.delete(name);
+  }
+}
+
+/** l and g for one group of parameters, fitted to the trials that have them all. */
+export class Estimator {
+  readonly axes: KernelAxis[];
+  readonly below: ParzenMixture;
+  readonly above: ParzenMixture;
+  readonly locations: Locations;
+  private readonly screen: Screen | null;
+  private fittedBelow: number[] | undefined;
+
+  constructor(
+    readonly group: Group,
+    space: Space,
+    private readonly bandwidth: Rules['bandwidth'],
+    protected readonly priorWeight: number,
+    /** The share of each parameter's own log l − log g in the score. */
+    private readonly marginalShare = 0,
+  ) {
+    this.axes = group.names.map((name) => kernelAxisOf(name, space[name]));
+    this.locations = new Locations(this.axes);
+    this.below = new ParzenMixture(this.axes);
+    this.above = new ParzenMixture(this.axes);
+    const unit = vectorUnit();
+    this.screen = unit && new Screen(unit, this.below, this.above, marginalShare);
+  }
+
+  fit({ params }: History, { below, above, belowWeights }: Split): void {
+    this.locations.extend(params);
+    this.fitMixture(this.above, above);
+    if (below !== this.fittedBelow) this.fitMixture(this.below, below, belowWeights);
+    this.fittedBelow = below;
+  }
+
+  private fitMixture(mixture: ParzenMixture, group: number[], weights?: Split['belowWeights']): void {
+    const { priorWeight, locations } = this;
+    const trials = locations.having(group);
+    const listed = weights && trials.map((trial) => weights.get(trial) ?? 0);
+    const rawWeights = new RawWeights(trials.length, priorWeight, listed);
+    const bandwidth = this.bandwidth(trials.length, priorWeight, this.axes.length);
+    mixture.fit(trials, locations.columns, rawWeights, () => bandwidth);
+  }
+
+  draw(count: number, random: Random): Point[] {
+    const drawn: Point[] = [];
+    while (drawn.length < count) drawn.push(this.rounded(this.below.draw(random)));
+    return drawn;
+  }
+
+  valuesAt(point: Point): Value[] {
+    return this.axes.map((axis, index) => axis.valueAt(point[index]));
+  }
+
+  score(point: Point): Candidate {
+    const params = Object.fromEntries(
+      this.valuesAt(point).map((value, axis) => [this.axes[axis].name, value]),
+    );
+    const [logBelow, logAbove] = [this.below.logDensityAt(point), this.above.logDensityAt(point)];
+    const candidate = { params, logBelow, logAbove, score: logBelow - logAbove };
+    if (this.marginalShare === 0) return candidate;
+    let sum = 0;
+    for (let axis = 0; axis < point.length; axis++)
+      sum += this.below.logMarginalAt(point, [axis]) - this.above.logMarginalAt(point, [axis]);
+    const marginalScore = this.marginalShare * sum;
+    return { ...candidate, marginalScore, score: candidate.score + marginalScore };
+  }
+
+  /** The index of the point with the highest `score`. The screen only saves scoring those that cannot be it. */
+  winnerAmong(points: readonly Point[]): number {
+    const shortlist = this.screen?.shortlist(points) ?? [...points.keys()];
+    // On a grid, what is left is often one point drawn several times.
+    const first = points[shortlist[0]];
+    const rivals = shortlist.filter(
+      (index, place) => place === 0 || lexicographic(points[index], first) !== 0,
+    );
+    return rivals.length === 1
+      ? rivals[0]
+      : rivals[indexOfHighest(rivals.map((index) => this.score(points[index]).score))];
+  }
+
+  /** Moves a point onto the grids of the discrete ranges. */
+  rounded(point: Point): Point {
+    for (const axis of this.below.kernels.discreteAxes) point[axis] = this.axes[axis].rounded(point[axis]);
+    return point;
+  }
+
+  locate(params: Params): Point {
+    return this.axes.map((axis) => axis.coordinateOf(own(params, axis.name)));
+  }
+
+  /** Follows numeric ranges to their new bounds. False, and no longer of use, after any other change. */
+  moveTo(space: Space): boolean {
+    const { axes, locations } = this;
+    for (const [index, old] of axes.entries()) {
+      const parameter = space[old.name];
+      if (sameRange(old.parameter, parameter)) continue;
+      const axis = kernelAxisOf(old.name, parameter);
+      if (!(old instanceof NumericAxis && axis instanceof NumericAxis)) return false;
+      if (old.step !== axis.step || !old.parameter.log !== !axis.parameter.log) return false;
+      axes[index] = axis;
+      locations.remeasure(index);
+      for (const { kernels } of [this.below, this.above])
+        kernels.moveAxis(index, axis, locations.columns[index]);
+      this.fittedBelow = undefined;
+    }
+    return true;
   }
 }

@@ -1,13 +1,57 @@
-import { decay } from '../../../decay.ts';
-import { log } from '../../../maths.ts';
-import type { Random } from '../../../random.ts';
-import { own } from '../../../records.ts';
-import { contains, type Params, type Value } from '../../../space/parameter.ts';
-import type { Mixture } from '../decision.ts';
+import { decay } from '../../decay.ts';
+import { log } from '../../maths.ts';
+import type { Random } from '../../random.ts';
+import { own } from '../../records.ts';
+import { contains, type Params, type Value } from '../../space/parameter.ts';
 import type { KernelAxis, Point } from './axis.ts';
-import { KernelProduct } from './kernel-product.ts';
+import type { Mixture } from './decision.ts';
+import { KernelProduct } from './fast/kernel-product.ts';
 import type { Bandwidth } from './kernels.ts';
-import { Masses } from './masses.ts';
+
+/** The newest trials of a group that have their full weight. */
+const FRESH_TRIALS = 25;
+
+/** A mixture's weights before they are normalised: one per trial, in trial order, and last the prior's. */
+export class RawWeights {
+  readonly total: number;
+  readonly least: number;
+  private readonly oldest: number;
+  private readonly rise: number;
+
+  /** Without a list, the newest 25 of the `count` trials weigh 1, and older ones rise to that from 1 / count. */
+  constructor(
+    private readonly count: number,
+    private readonly prior: number,
+    private readonly listed?: readonly number[],
+  ) {
+    const older = Math.max(count - FRESH_TRIALS, 0);
+    this.oldest = older > 0 ? 1 / count : 1;
+    this.rise = older > 1 ? (1 - this.oldest) / (older - 1) : 0;
+    const ramp = older * (this.oldest + (this.rise * (older - 1)) / 2);
+    this.total = prior + (listed?.reduce((sum, weight) => sum + weight, 0) ?? ramp + count - older);
+    this.least = Math.min(
+      prior,
+      listed?.reduce((least, weight) => Math.min(least, weight), prior) ?? this.oldest,
+    );
+  }
+
+  /** Writes them all, from `start` on. */
+  writeTo(cells: Float32Array, start: number): void {
+    const { count, oldest, rise, listed } = this;
+    const older = Math.max(count - FRESH_TRIALS, 0);
+    if (listed) cells.set(listed, start);
+    else
+      for (let index = 0; index < count; index++)
+        cells[start + index] = index < older ? oldest + index * rise : 1;
+    cells[start + count] = this.prior;
+  }
+
+  at(index: number): number {
+    if (index === this.count) return this.prior;
+    if (this.listed !== undefined) return this.listed[index];
+    return index < this.count - FRESH_TRIALS ? this.oldest + index * this.rise : 1;
+  }
+}
 
 /** Kernels that together add less than e^−23, about 1e-10, of a density are skipped. */
 const NEGLIGIBLE = 23;
@@ -15,7 +59,7 @@ const NEGLIGIBLE = 23;
 /** A Parzen estimator that follows its group of trials from one decision to the next. */
 export class ParzenMixture implements Mixture {
   readonly kernels: KernelProduct;
-  masses = new Masses(0, 1);
+  rawWeights = new RawWeights(0, 1);
   private logTotal = 0;
   /** How far below the largest so far a log kernel may lie and still matter. */
   private reach = 0;
@@ -31,13 +75,13 @@ export class ParzenMixture implements Mixture {
   fit(
     trials: number[],
     columns: readonly Float64Array[],
-    masses: Masses,
+    rawWeights: RawWeights,
     bandwidthOf: (axis: number) => Bandwidth,
   ): void {
     this.kernels.fit(trials, columns, bandwidthOf);
-    this.masses = masses;
-    this.logTotal = log(masses.total);
-    this.reach = NEGLIGIBLE + this.logTotal - log(masses.least);
+    this.rawWeights = rawWeights;
+    this.logTotal = log(rawWeights.total);
+    this.reach = NEGLIGIBLE + this.logTotal - log(rawWeights.least);
     this.normalised = undefined;
   }
 
@@ -51,8 +95,11 @@ export class ParzenMixture implements Mixture {
   }
 
   get weights(): number[] {
-    const { masses } = this;
-    this.normalised ??= Array.from({ length: this.size }, (_, index) => masses.at(index) / masses.total);
+    const { rawWeights } = this;
+    this.normalised ??= Array.from(
+      { length: this.size },
+      (_, index) => rawWeights.at(index) / rawWeights.total,
+    );
     return this.normalised;
   }
 
@@ -99,10 +146,10 @@ export class ParzenMixture implements Mixture {
 
   /** Picks one kernel by weight and draws from it. */
   draw(random: Random): Point {
-    const { masses } = this;
+    const { rawWeights } = this;
     let index = this.size - 1;
-    for (let left = random() * masses.total - masses.at(index); left >= 0 && index > 0; )
-      left -= masses.at(--index);
+    for (let left = random() * rawWeights.total - rawWeights.at(index); left >= 0 && index > 0; )
+      left -= rawWeights.at(--index);
     return this.drawFrom(index, random);
   }
 
@@ -115,7 +162,7 @@ export class ParzenMixture implements Mixture {
   }
 
   private logWeightedSum(logKernels: Float64Array): number {
-    const { masses, reach } = this;
+    const { rawWeights, reach } = this;
     // The sum so far is `sum` · e^`shift`.
     let shift = -Infinity;
     let sum = 0;
@@ -124,9 +171,9 @@ export class ParzenMixture implements Mixture {
       const shortfall = shift - logKernel;
       if (shortfall >= reach) continue;
       if (shortfall >= 0) {
-        sum += masses.at(k) * decay(shortfall);
+        sum += rawWeights.at(k) * decay(shortfall);
       } else {
-        sum = sum * decay(-shortfall) + masses.at(k);
+        sum = sum * decay(-shortfall) + rawWeights.at(k);
         shift = logKernel;
       }
     }

@@ -1,11 +1,11 @@
-import type { Params } from '../../../space/parameter.ts';
-import { type Direction, isFeasible, type Trial } from '../../../study/trial.ts';
-import type { Rules } from '../rules.ts';
-import { type EstimatorOptions, goodCount } from '../settings.ts';
-import { ascending, isSameList, partitionPoint } from '../sorted.ts';
-import { Arrivals } from './arrivals.ts';
-import { contributionWeights, LEAST_WEIGHT } from './hypervolume.ts';
+import { ascending, isSameList, partitionPoint } from '../../sorted.ts';
+import type { Params } from '../../space/parameter.ts';
+import { Arrivals } from '../../study/arrivals.ts';
+import { type Direction, isFeasible, type Trial } from '../../study/trial.ts';
+import { contributionWeights, LEAST_WEIGHT } from './pareto.ts';
 import { lossesOf, Ranking } from './ranking.ts';
+import type { Rules } from './rules.ts';
+import { type EstimatorOptions, goodCount } from './settings.ts';
 
 /** Both lists are ascending trial numbers. */
 export interface Split {
@@ -45,10 +45,10 @@ export class History {
     const { constantLiar } = this.options;
     this.trials = trials;
     for (let number = this.params.length; number < trials.length; number++) {
-      const reading = this.rules.read(trials[number]);
-      this.params[number] = reading?.params;
-      if (reading?.outOfRange) this.outOfRange.push(number);
-      if (reading?.params && constantLiar) this.above.push(number);
+      const use = this.rules.useOf(trials[number]);
+      this.params[number] = use?.params;
+      if (use?.outOfRange) this.outOfRange.push(number);
+      if (use?.params && constantLiar) this.above.push(number);
     }
     const rankable: Trial[] = [];
     for (const trial of this.arrivals.finishedIn(trials)) {

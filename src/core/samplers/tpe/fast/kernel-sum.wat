@@ -4,15 +4,15 @@
   ;; The first 4,096 bytes are working space, for the log densities of up to 1,024 kernels.
   (import "unit" "memory" (memory 1))
 
-  ;; log(e^sofar + Σ mass · e^(base − Σ ((x − centre) · precision)²)), to within 1e-4 but for rounding.
-  ;; All else is in bytes. $masses, $bases and $centres point into columns, of which $length is read, a multiple of 64.
+  ;; log(e^sofar + Σ weight · e^(base − Σ ((x − centre) · precision)²)), to within 1e-4 but for rounding.
+  ;; All else is in bytes. $weights, $bases and $centres point into columns, of which $length is read, a multiple of 64.
   ;; An axis's precisions lie $column after its centres, and the next axis's centres $axis after them.
   (func (export "addKernels")
-    (param $sofar f32) (param $length i32) (param $masses i32) (param $bases i32) (param $centres i32)
+    (param $sofar f32) (param $length i32) (param $weights i32) (param $bases i32) (param $centres i32)
     (param $column i32) (param $axis i32) (param $point i32) (param $pointEnd i32) (result f32)
     (local $k i32) (local $at i32) (local $centre i32) (local $precision i32)
     (local $x v128) (local $z v128) (local $a v128) (local $b v128) (local $c v128) (local $d v128)
-    (local $peak v128) (local $mass v128) (local $whole v128) (local $r v128) (local $sum v128)
+    (local $peak v128) (local $weight v128) (local $whole v128) (local $r v128) (local $sum v128)
     (local $lowest v128) (local $log2e v128) (local $rounder v128)
     (local $term1 v128) (local $term2 v128) (local $term3 v128) (local $term4 v128)
     (local $bits i32) (local $t f32) (local $tt f32)
@@ -57,9 +57,9 @@
       (f32.max (f32x4.extract_lane 0 (local.get $peak)) (f32x4.extract_lane 1 (local.get $peak)))
       (f32.max (f32x4.extract_lane 2 (local.get $peak)) (f32x4.extract_lane 3 (local.get $peak))))))
 
-    ;; The sum as a multiple of e^peak. What was summed before goes first, as a kernel of mass 1.
+    ;; The sum as a multiple of e^peak. What was summed before goes first, as a kernel of weight 1.
     (local.set $x (f32x4.splat (local.get $sofar)))
-    (local.set $mass (v128.const f32x4 1 0 0 0))
+    (local.set $weight (v128.const f32x4 1 0 0 0))
     (local.set $k (i32.const 0))
     (local.set $lowest (global.get $lowest))
     (local.set $log2e (global.get $log2e))
@@ -77,12 +77,12 @@
       (local.set $z (f32x4.add (local.get $term3) (f32x4.mul (local.get $r) (local.get $term4))))
       (local.set $z (f32x4.add (local.get $term2) (f32x4.mul (local.get $r) (local.get $z))))
       (local.set $z (f32x4.add (local.get $term1) (f32x4.mul (local.get $r) (local.get $z))))
-      (local.set $mass (f32x4.mul (local.get $mass) (i32x4.shl (local.get $whole) (i32.const 23))))
+      (local.set $weight (f32x4.mul (local.get $weight) (i32x4.shl (local.get $whole) (i32.const 23))))
       (local.set $sum (f32x4.add (local.get $sum)
-        (f32x4.add (local.get $mass) (f32x4.mul (f32x4.mul (local.get $mass) (local.get $r)) (local.get $z)))))
+        (f32x4.add (local.get $weight) (f32x4.mul (f32x4.mul (local.get $weight) (local.get $r)) (local.get $z)))))
       (if (i32.lt_u (local.get $k) (local.get $length)) (then
         (local.set $x (v128.load (local.get $k)))
-        (local.set $mass (v128.load (i32.add (local.get $masses) (local.get $k))))
+        (local.set $weight (v128.load (i32.add (local.get $weights) (local.get $k))))
         (local.set $k (i32.add (local.get $k) (i32.const 16)))
         (br $terms))))
 

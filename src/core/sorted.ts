@@ -1,15 +1,9 @@
-import { scratch } from '../../columns.ts';
+import { scratch } from './columns.ts';
+import { firstFailing } from './maths.ts';
 
 /** How many items pass `isBefore`, in a list where those all come first. */
 export function partitionPoint<T>(items: ArrayLike<T>, isBefore: (item: T) => boolean): number {
-  let low = 0;
-  let high = items.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (isBefore(items[middle])) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstFailing(items.length, (index) => isBefore(items[index]));
 }
 
 /** Adds `fresh` to a sorted list: one by one when they are few, and by sorting afresh when they are many. */

@@ -1,23 +1,21 @@
 import { scratch, withRoom } from '../../../columns.ts';
-import { ChoiceAxis, type KernelAxis, type NumericAxis, type Point } from './axis.ts';
-import { Changes } from './changes.ts';
-import { ChoiceKernels } from './choice-kernels.ts';
-import type { Bandwidth, Kernels } from './kernels.ts';
-import { NormalKernels } from './normal-kernels.ts';
+import { ChoiceAxis, type KernelAxis, type NumericAxis, type Point } from '../axis.ts';
+import { type Bandwidth, ChoiceKernels, type Kernels } from '../kernels.ts';
+import { Changes, IncrementalKernels } from './incremental-kernels.ts';
 import { SteppedKernels } from './stepped-kernels.ts';
 
-/** When more trials than this come or go at once, sorting afresh is quicker than mending. */
+/** When more trials than this come or go at once, sorting afresh is quicker than editing. */
 const MOST_EDITS = 32;
 
 const spareSums = scratch(Float64Array);
 const spareSquares = scratch(Float64Array);
 
-/** The kernels of a group of trials along every axis, mended as trials come and go. */
+/** The kernels of a group of trials along every axis, updated as trials come and go. */
 export class KernelProduct {
   readonly along: Kernels[];
   trials: number[] = [];
   readonly changes = new Changes();
-  readonly continuous: NormalKernels[] = [];
+  readonly continuous: IncrementalKernels[] = [];
   readonly continuousAxes: number[] = [];
   readonly discreteAxes: number[] = [];
   /** The sum of each kernel's log scales along the continuous axes, once a point has needed it. */
@@ -32,7 +30,7 @@ export class KernelProduct {
           ? new ChoiceKernels(axis.parameter.choices.length)
           : new SteppedKernels(axis);
       }
-      const kernels = new NormalKernels(axis, this.changes);
+      const kernels = new IncrementalKernels(axis, this.changes);
       this.continuous.push(kernels);
       this.continuousAxes.push(index);
       return kernels;
@@ -42,7 +40,7 @@ export class KernelProduct {
   /** `trials` ascend, and each axis's column is by trial number. */
   fit(trials: number[], columns: readonly Float64Array[], bandwidthOf: (axis: number) => Bandwidth): void {
     const { along } = this;
-    if (this.trials.length === 0 || !this.mend(trials, columns)) {
+    if (this.trials.length === 0 || !this.editInto(trials, columns)) {
       this.changes.addFrom(0);
       this.trials = trials.slice();
       for (let axis = 0; axis < along.length; axis++) along[axis].reset(trials, columns[axis]);
@@ -54,7 +52,7 @@ export class KernelProduct {
   /** Takes a numeric axis's new bounds, and its `column` as measured by them. `fit` must follow. */
   moveAxis(index: number, axis: NumericAxis, column: Float64Array): void {
     const kernels = this.along[index];
-    if (kernels instanceof NormalKernels) kernels.axis = axis;
+    if (kernels instanceof IncrementalKernels) kernels.axis = axis;
     kernels.reset(this.trials, column);
     this.changes.addFrom(0);
   }
@@ -106,7 +104,7 @@ export class KernelProduct {
   }
 
   /** Turns the kernels of `this.trials` into those of `trials`, or gives up if they differ in too many. */
-  private mend(trials: readonly number[], columns: readonly Float64Array[]): boolean {
+  private editInto(trials: readonly number[], columns: readonly Float64Array[]): boolean {
     const { trials: old, along } = this;
     if (Math.abs(old.length - trials.length) > MOST_EDITS) return false;
     for (let index = 0, edits = 0; edits <= MOST_EDITS; edits++) {

@@ -1,4 +1,4 @@
-import type { Trial } from '../../../study/trial.ts';
+import type { Trial } from './trial.ts';
 
 /** Follows a list of trials that only grows, and in which running trials finish. */
 export class Arrivals {

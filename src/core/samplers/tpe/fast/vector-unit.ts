@@ -30,7 +30,7 @@ export class VectorUnit {
   addKernels: AddKernels;
   cells: Float32Array;
   /** Stands for whoever wrote the cells last, and so may trust them. */
-  tenant = Symbol();
+  lastWriter = Symbol();
   private readonly module = new WebAssembly.Module(
     Uint8Array.from(atob(kernelSum.base64), (letter) => letter.charCodeAt(0)),
   );

@@ -1,46 +1,92 @@
 import { scratch, withRoom } from '../../../columns.ts';
-import { clamp, log } from '../../../maths.ts';
-import type { Random } from '../../../random.ts';
-import { sortIndices } from '../sorted.ts';
-import type { NumericAxis } from './axis.ts';
-import type { Changes } from './changes.ts';
-import { drawTruncated } from './draw-normal.ts';
-import type { Bandwidth, Kernels } from './kernels.ts';
-import { LOG_SQRT_2PI, logNormalMass } from './normal.ts';
-import { writeWideGaps } from './wide-gaps.ts';
+import { clamp } from '../../../maths.ts';
+import { sortIndices } from '../../../sorted.ts';
+import type { NumericAxis } from '../axis.ts';
+import { type Bandwidth, type Kernels, NormalKernels } from '../kernels.ts';
 
-const PRIOR_CENTRE = 0.5;
-const PRIOR_SIGMA = 1;
+/** Past this many, copying every kernel is about as quick as keeping track. */
+const MOST_SINGLE = 256;
+
+/** Beyond any index, and unlike Infinity a small integer, which engines index by more quickly. */
+const NONE = 1e9;
+
+/** The kernels that have changed since a copy of them last caught up. */
+export class Changes {
+  /** All from this index on… */
+  from = 0;
+  /** …and these. */
+  single: number[] = [];
+
+  add(index: number): void {
+    if (index >= this.from) return;
+    if (this.single.length < MOST_SINGLE) this.single.push(index);
+    else this.from = 0;
+  }
+
+  addFrom(index: number): void {
+    this.from = Math.min(this.from, index);
+  }
+
+  clear(): void {
+    this.from = NONE;
+    this.single = [];
+  }
+}
+
+/**
+ * Writes each centre's gap to its further neighbour where that is wider than `least`, and else no more than `least`.
+ * It needs no sorting: in buckets narrower than that, only the outermost centres can have such a gap.
+ * False, with nothing written, unless the centres far outnumber the buckets.
+ */
+export function writeWideGaps(gaps: Float64Array, centres: Float64Array, least: number): boolean {
+  const count = centres.length;
+  let [low, high] = [Infinity, -Infinity];
+  for (let index = 0; index < count; index++) {
+    low = Math.min(low, centres[index]);
+    high = Math.max(high, centres[index]);
+  }
+  const perUnit = 2 / least;
+  const buckets = Math.floor((high - low) * perUnit) + 1;
+  if (!(count > 1 && 2 * buckets < count)) return false;
+  const [firsts, lasts] = [new Int32Array(buckets).fill(-1), new Int32Array(buckets).fill(-1)];
+  // Ties are in the order of their indices.
+  for (let index = 0; index < count; index++) {
+    const bucket = ((centres[index] - low) * perUnit) | 0;
+    if (firsts[bucket] < 0 || centres[index] < centres[firsts[bucket]]) firsts[bucket] = index;
+    if (lasts[bucket] < 0 || centres[index] >= centres[lasts[bucket]]) lasts[bucket] = index;
+  }
+  gaps.fill(0, 0, count);
+  for (let bucket = 1, before = lasts[0]; bucket < buckets; bucket++) {
+    const first = firsts[bucket];
+    if (first < 0) continue;
+    gaps[first] = centres[first] - centres[before];
+    gaps[before] = Math.max(gaps[before], gaps[first]);
+    before = lasts[bucket];
+  }
+  return true;
+}
 
 const spareGaps = scratch(Float64Array);
 
 /**
- * Truncated normals on a continuous range. A trial that comes or goes changes only its neighbours' σ, so the
- * sorted order and every other kernel's normaliser are kept.
+ * Keeps normal kernels up to date. A trial that comes or goes changes only its neighbours' σ, so the sorted order
+ * and every other kernel's normaliser are kept.
  */
-export class NormalKernels implements Kernels {
-  // These have room to spare; `count` trials and then the prior are in use.
-  centres = new Float64Array(0);
-  /** 1 / σ, since multiplying is quicker than dividing. */
-  precisions = new Float64Array(0);
-  logScales = new Float64Array(0);
+export class IncrementalKernels extends NormalKernels implements Kernels {
   /** The trials' kernels by centre, ties in trial order. */
   private order = new Int32Array(0);
-  /** A crowd that is fitted once, to be looked at, is never sorted. */
+  /** Sorting is put off, because many kernels that are fitted only once can do without it. */
   private isSorted = true;
-  protected count = 0;
   private least = Number.NaN;
   private most = Number.NaN;
   private scale = 1;
-  private logWidth = Number.NaN;
-  /** The untruncated peak for the last precision met; most kernels share the narrowest σ. */
-  private peakPrecision = Number.NaN;
-  private logPeak = Number.NaN;
 
   constructor(
-    public axis: NumericAxis,
+    axis: NumericAxis,
     private readonly changes?: Changes,
-  ) {}
+  ) {
+    super(axis);
+  }
 
   reset(trials: readonly number[], column: Float64Array): void {
     const count = trials.length;
@@ -51,11 +97,8 @@ export class NormalKernels implements Kernels {
     for (let index = 0; index < count; index++) centres[index] = column[trials[index]];
     // New bounds seldom change the order.
     this.isSorted &&= hadAsMany && this.isInOrder();
-    this.logWidth = log(this.axis.width);
-    this.peakPrecision = Number.NaN;
-    this.centres[this.count] = PRIOR_CENTRE;
     this.precisions.fill(Number.NaN);
-    this.setSigma(this.count, PRIOR_SIGMA);
+    this.placePrior();
     this.least = Number.NaN;
   }
 
@@ -95,34 +138,6 @@ export class NormalKernels implements Kernels {
     this.changes?.addFrom(0);
     if (least < most) this.refitAll();
     else for (let index = 0; index < this.count; index++) this.setSigma(index, scale * most);
-  }
-
-  addLogDensities(coordinate: number, from: number, to: number, sums: Float64Array): void {
-    const { centres, precisions, logScales } = this;
-    for (let k = from; k < to; k++) {
-      const z = (coordinate - centres[k]) * precisions[k];
-      sums[k] += logScales[k] - 0.5 * z * z;
-    }
-  }
-
-  draw(index: number, random: Random): number {
-    return drawTruncated(this.centres[index], 1 / this.precisions[index], random);
-  }
-
-  sigmas(): number[] {
-    return Array.from(
-      this.precisions.subarray(0, this.count + 1),
-      (precision) => this.axis.width / precision,
-    );
-  }
-
-  /** The part of a kernel's log density that does not depend on the point. */
-  protected logScaleOf(precision: number, logMassInRange: number): number {
-    if (precision !== this.peakPrecision) {
-      this.peakPrecision = precision;
-      this.logPeak = log(precision) - this.logWidth - LOG_SQRT_2PI;
-    }
-    return this.logPeak - logMassInRange;
   }
 
   private reserve(kernels: number): void {
@@ -169,7 +184,7 @@ export class NormalKernels implements Kernels {
   private refit(fromRank: number, toRank: number): void {
     const { order, count } = this;
     for (let rank = Math.max(fromRank, 0); rank < Math.min(toRank, count); rank++)
-      this.setSigma(order[rank], this.sigmaFor(this.gapAt(rank)));
+      this.setSigma(order[rank], this.sigmaFor(this.gapAt(order, rank)));
   }
 
   /** In the order of memory, which for many kernels is far quicker than that of their centres. */
@@ -178,7 +193,7 @@ export class NormalKernels implements Kernels {
     const gaps = spareGaps(count);
     if (this.isSorted || !writeWideGaps(gaps, this.centres.subarray(0, count), this.least)) {
       this.sort();
-      for (let rank = 0; rank < count; rank++) gaps[order[rank]] = this.gapAt(rank);
+      for (let rank = 0; rank < count; rank++) gaps[order[rank]] = this.gapAt(order, rank);
     }
     for (let index = 0; index < count; index++) this.setSigma(index, this.sigmaFor(gaps[index]));
   }
@@ -187,21 +202,9 @@ export class NormalKernels implements Kernels {
     return this.scale * clamp(gap, this.least, this.most);
   }
 
-  private gapAt(rank: number): number {
-    const { order, centres, count } = this;
-    const centre = centres[order[rank]];
-    if (count === 1) return Math.max(centre, 1 - centre);
-    const before = rank > 0 ? centre - centres[order[rank - 1]] : 0;
-    const after = rank + 1 < count ? centres[order[rank + 1]] - centre : 0;
-    return Math.max(before, after);
-  }
-
-  private setSigma(index: number, sigma: number): void {
-    const precision = 1 / sigma;
-    if (precision === this.precisions[index]) return;
-    this.precisions[index] = precision;
-    const logMassInRange = logNormalMass((0.5 - this.centres[index]) * precision, precision);
-    this.logScales[index] = this.logScaleOf(precision, logMassInRange);
+  protected override setSigma(index: number, sigma: number): void {
+    if (1 / sigma === this.precisions[index]) return;
+    super.setSigma(index, sigma);
     this.changes?.add(index);
   }
 }
