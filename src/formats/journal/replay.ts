@@ -1,13 +1,12 @@
 import { sameRange } from '../../core/space/parameter.ts';
+import { readDate } from '../dates.ts';
 import { type Distribution, Distributions } from '../optuna/distribution.ts';
 import { setStudyAttribute, setUserAttribute } from '../optuna/records.ts';
 import {
   emptyStudy,
   emptyTrial,
-  hasZone,
   isFinished,
   isUsedAttribute,
-  parseTime,
   STATE_NAMES,
   type StoredStudy,
   type StoredTrial,
@@ -87,15 +86,16 @@ function suggest(owner: Replayed, trial: StoredTrial, record: JournalRecord): vo
 }
 
 function setStart(trial: StoredTrial, { datetime_start }: JournalRecord): void {
-  trial.start = parseTime(datetime_start);
-  trial.zoned = hasZone(datetime_start);
+  const started = readDate(datetime_start);
+  trial.start = started?.time;
+  trial.zoned = started?.zoned;
 }
 
 function changeState(trial: StoredTrial, record: JournalRecord): void {
   const state = stateOf(record.state);
   if (state === 'running' && trial.state === 'running') return;
   if (state === 'running') setStart(trial, record);
-  trial.end = parseTime(record.datetime_complete);
+  trial.end = readDate(record.datetime_complete)?.time;
   trial.state = state;
   if (record.values) trial.values = asNumbers(record.values);
 }
@@ -142,7 +142,7 @@ export class JournalReplay {
     const { study } = owner;
     const trial = emptyTrial(study.trials.length, stateOf(record.state ?? 0));
     setStart(trial, record);
-    trial.end = parseTime(record.datetime_complete);
+    trial.end = readDate(record.datetime_complete)?.time;
     // Optuna 5 writes times with a zone, and earlier versions without.
     if (trial.start !== undefined) study.version ??= trial.zoned ? 5 : 4;
     if (record.values) trial.values = asNumbers(record.values);

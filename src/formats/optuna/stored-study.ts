@@ -98,15 +98,3 @@ export function emptyStudy(name: string, directions: Direction[]): StoredStudy {
 export function emptyTrial(number: number, state: StoredTrial['state']): StoredTrial {
   return { number, state, params: new Map(), ranges: new Map(), reports: new Map(), attributes: new Map() };
 }
-
-export const hasZone = (time: unknown): boolean => /(Z|[+-]\d\d:\d\d)$/.test(String(time));
-
-/** Reads Python's ISO times. One without a zone is counted as if it were UTC. */
-export function parseTime(text: unknown): number | undefined {
-  const parts = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)?$/.exec(String(text));
-  if (!parts) return undefined;
-  const [, day, clock, fraction = 0, zone = 'Z'] = parts;
-  // Date.parse would drop the microseconds, and quick trials are only that far apart.
-  const time = Date.parse(`${day}T${clock}${zone}`) + Number(fraction) * 1000;
-  return Number.isNaN(time) ? undefined : time;
-}

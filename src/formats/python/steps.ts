@@ -1,4 +1,6 @@
 import { counted } from '../../core/format.ts';
+import { prunerDefinition } from '../../core/pruners/registry.ts';
+import { mapValues } from '../../core/records.ts';
 import { traitsOf } from '../../core/samplers/options.ts';
 import { parentsFirst } from '../../core/space/conditions.ts';
 import { type Condition, idleValueOf, isActive, isGuessed } from '../../core/space/parameter.ts';
@@ -68,9 +70,10 @@ const unlessEmpty = (entries: [string, unknown][]): string | false =>
 
 /** No storage records its pruner, so Optuna's default stands in where an imported study had one. */
 function prunerArgument(study: Study, { pruner }: Step): string | false {
-  if (pruner)
-    return `optuna.pruners.MedianPruner(n_startup_trials=${pruner.startupTrials}, n_warmup_steps=${pruner.warmupSteps})`;
-  return hadOwnPruner(study) && 'PRUNER';
+  if (!pruner) return hadOwnPruner(study) && 'PRUNER';
+  const counterpart = prunerDefinition(pruner).inOptuna(pruner);
+  const settings = keywords(mapValues(counterpart.keywords, (value) => literal(value)));
+  return `optuna.pruners.${counterpart.use}(${settings.join(', ')})`;
 }
 
 function hadOwnPruner({ steps, trials }: Study): boolean {

@@ -1,4 +1,5 @@
 import { InputError, messageOf } from '../../core/errors.ts';
+import { readDate } from '../dates.ts';
 import { CUT_BOUNDS } from '../optuna/cut-bounds.ts';
 import { Distributions } from '../optuna/distribution.ts';
 import { parsePythonJson, withLongIntegersQuoted } from '../optuna/python-json.ts';
@@ -10,7 +11,6 @@ import {
   isFinished,
   isUsedAttribute,
   type OnProgress,
-  parseTime,
   Replaced,
   STATE_NAMES,
   type StoredStudy,
@@ -143,7 +143,7 @@ export class StudyReader {
     // Optuna 5 stores UTC, and earlier versions the worker's local time.
     const zoned = this.schema.library >= 5;
     // A spread would give each trial a shape of its own in V8, and make every pass over a large study slow.
-    const times = { start: parseTime(start), end: parseTime(end), zoned };
+    const times = { start: readDate(start)?.time, end: readDate(end)?.time, zoned };
     return Object.assign(emptyTrial(Number(number ?? index), state), times);
   }
 

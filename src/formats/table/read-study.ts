@@ -102,7 +102,7 @@ function readTimes(reading: Reading): void {
   const unread = (cell: string, { name, header }: Column, trial: StoredTrial): void => {
     setUserAttribute(trial, name, cell);
     notes.add(
-      `Kept as text: times under ${quoted(header)} that are incomplete, or do not show which part is the day.`,
+      `Kept as text: times under ${quoted(header)} that are incomplete or impossible, or do not show which part is the day.`,
     );
   };
   for (const role of ['start', 'end'] as const) {

@@ -1,16 +1,10 @@
-import { hasZone, parseTime } from '../optuna/stored-study.ts';
+import { dateOrderOf, isDate, type Moment, readDate } from '../dates.ts';
 import { wordsOf } from './names.ts';
 import type { NumberReader } from './numbers.ts';
 
-export interface Moment {
-  /** In milliseconds. */
-  time: number;
-  zoned: boolean;
-}
-
-const DATE =
-  /^(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})(?:[T _,]+(\d\d?)[:-](\d\d)(?:[:-](\d\d)(?:[.,](\d+))?)? ?([AP]M)?)? ?(Z|UTC|[+-]\d\d:?\d\d)?$/i;
+/** As loggers name a run: 20240131-093000, or Ray Tune's 2024-01-31_09-30-00. */
 const COMPACT = /^(20\d\d)(\d\d)(\d\d)[-_T](\d\d)(\d\d)(\d\d)$/;
+const TIME_OF_DAY = /(?<=\d)[T _,]+(\d\d?)[:-](\d\d)(?:[:-](\d\d)(?:[.,](\d+))?)?/;
 /** Seconds or milliseconds since 1970, for the years 2001 to 2033. */
 const EPOCH = /^1\d{9}(\d{3})?(\.\d+)?$/;
 const CLOCK = /^(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)$/;
@@ -26,39 +20,27 @@ const UNITS: [name: RegExp, seconds: number][] = [
 
 const secondsIn = (unit: string): number | undefined => UNITS.find(([name]) => name.test(unit))?.[1];
 
-function dateParts(cell: string): (string | undefined)[] | undefined {
-  const parts = DATE.exec(cell.replace(COMPACT, '$1-$2-$3 $4:$5:$6'))?.slice(1);
-  // A version such as 1.2.10 has neither a year in full nor a time of day.
-  return parts && (parts[0].length === 4 || parts[3].length === 4 || parts[4]) ? parts : undefined;
-}
+/** Writes the time of day in the usual way. With one, 1.2.24 is no version. */
+const respelt = (cell: string): string =>
+  cell
+    .replace(COMPACT, '$1-$2-$3 $4:$5:$6')
+    .replace(
+      TIME_OF_DAY,
+      (_, hour, minute, second = '00', fraction = '0') => ` ${hour}:${minute}:${second}.${fraction}`,
+    )
+    .replace(/^\d\.(?=.*:)/, '0$&');
 
-export const looksLikeDate = (cell: string): boolean => dateParts(cell) !== undefined;
-
-function momentOf(cell: string, dayFirst: boolean | undefined): Moment | undefined {
-  if (EPOCH.test(cell)) return { time: Number(cell) * (Number(cell) < 1e11 ? 1000 : 1), zoned: true };
-  const [a, , b = '', c = '', hour = '0', minute = '00', second = '00', fraction = '0', half, zone = ''] =
-    dateParts(cell) ?? [];
-  if (a === undefined || (a.length < 4 && dayFirst === undefined)) return undefined;
-  const [year, month, day] = a.length === 4 ? [a, b, c] : dayFirst ? [c, b, a] : [c, a, b];
-  const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : hour;
-  const two = (part: string | number): string => String(part).padStart(2, '0');
-  const offset = zone.replace(/^(utc|z)$/i, 'Z').replace(/(\d\d)(\d\d)$/, '$1:$2');
-  const iso = `${year.padStart(4, '20')}-${two(month)}-${two(day)}T${two(hours)}:${minute}:${second}.${fraction}${offset}`;
-  const time = parseTime(iso);
-  return time === undefined ? undefined : { time, zoned: hasZone(iso) };
-}
+/** A version such as 10.2.10 has neither a year in full nor a time of day. */
+export const looksLikeDate = (cell: string): boolean =>
+  /\d{4}|:/.test(respelt(cell)) && isDate(respelt(cell));
 
 /** A column of times. 01/02/2024 is read only if another of its cells shows which part is the day. */
 export function momentsOf(cells: readonly string[]): (Moment | undefined)[] {
-  const local = cells.filter((cell) => !/^\d{4}/.test(cell)).map(dateParts);
-  const dayFirst = local.some((parts) => Number(parts?.[0]) > 12 || parts?.[1] === '.')
-    ? true
-    : local.some((parts) => Number(parts?.[2]) > 12)
-      ? false
-      : undefined;
-  return cells.map((cell) => {
-    const time = parseTime(cell);
-    return time === undefined ? momentOf(cell, dayFirst) : { time, zoned: hasZone(cell) };
+  const dates = cells.map(respelt);
+  const { dayFirst, unclear } = dateOrderOf(dates);
+  return dates.map((cell) => {
+    if (EPOCH.test(cell)) return { time: Number(cell) * (Number(cell) < 1e11 ? 1000 : 1), zoned: true };
+    return unclear === undefined || /^\d{4}/.test(cell) ? readDate(cell, dayFirst) : undefined;
   });
 }
 

@@ -5,7 +5,7 @@ import { own } from '../../core/records.ts';
 import type { Value } from '../../core/space/parameter.ts';
 import { attributeNames, type Json, startOf, type Trial, type TrialState } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { hasZone } from '../optuna/stored-study.ts';
+import { readDate } from '../dates.ts';
 
 const OPTUNA_STATES: Record<TrialState, string> = {
   complete: 'COMPLETE',
@@ -43,7 +43,7 @@ function timedelta(seconds: number): string {
 function endOf(trial: Trial): Cell {
   const end =
     new Date((startOf(trial) ?? Number.NaN) + (trial.seconds ?? Number.NaN) * 1000).toJSON() ?? undefined;
-  return hasZone(trial.started) ? end : end?.slice(0, -1);
+  return readDate(trial.started)?.zoned ? end : end?.slice(0, -1);
 }
 
 /** The trials in the layout of Optuna's `trials_dataframe().to_csv(index=False)`, a batch at a time. */

@@ -1,8 +1,8 @@
 import { counted } from '../../core/format.ts';
 import type { DataColumn } from '../../objectives/xgboost/own/table.ts';
+import { dateOrderOf, isDate, readDate } from '../dates.ts';
 import { cellOf, type Row } from '../table/cells.ts';
 import { isMissing, looksNumeric, type NumberReader } from '../table/numbers.ts';
-import { dayOf } from './dates.ts';
 
 /** What databases, surveys and spreadsheets' errors leave in place of a value. */
 const NO_VALUE = /^(null|\?|\.|--|\\N|#(DIV\/0!|VALUE!|REF!|NUM!|NAME\?|NULL!))$/i;
@@ -10,6 +10,7 @@ const NO_VALUE = /^(null|\?|\.|--|\\N|#(DIV\/0!|VALUE!|REF!|NUM!|NAME\?|NULL!))$
 const MOST_CATEGORIES = 10;
 const USUAL_SHARE = 0.8;
 const CELLS_SAMPLED = 200;
+const DAY_MS = 86_400_000;
 
 const isEmpty = (cell: string): boolean => isMissing(cell) || NO_VALUE.test(cell);
 /** Python's None is no number and no date, but may well be a category. */
@@ -80,18 +81,12 @@ function numberColumn(
 }
 
 function dateColumn(name: string, rows: Row[], column: number): DataColumn | undefined {
-  const isDate = (cell: string): boolean => (dayOf(cell, true) ?? dayOf(cell, false)) !== undefined;
   if (shareOf(rows, column, isDate) < USUAL_SHARE) return undefined;
-  const [monthFirst, dayFirst] = [false, true].map((order) =>
-    readWith(rows, column, (cell) => dayOf(cell, order)),
-  );
-  const best = dayFirst.strays.length < monthFirst.strays.length ? dayFirst : monthFirst;
-  const read = columnFrom(name, 'date', column, best);
-  const unclear =
-    dayFirst.strays.length === monthFirst.strays.length &&
-    rows.find((_, index) => !Object.is(dayFirst.values[index], monthFirst.values[index]));
-  if (!unclear) return read;
-  const date = `${cellOf(unclear, column)} in row ${unclear.number}`;
+  const { dayFirst, unclear } = dateOrderOf(rows.map((row) => cellOf(row, column)));
+  const days = readWith(rows, column, (cell) => (readDate(cell, dayFirst)?.time ?? Number.NaN) / DAY_MS);
+  const read = columnFrom(name, 'date', column, days);
+  if (unclear === undefined) return read;
+  const date = `${cellOf(rows[unclear], column)} in row ${rows[unclear].number}`;
   return {
     ...read,
     note: `dates such as ${date} are read with the month first`,
