@@ -1,6 +1,8 @@
 import { InputError } from '../core/errors.ts';
-import { rangeText } from '../core/format.ts';
+import { rangeText, roundSize } from '../core/format.ts';
 import { mapValues, own, without } from '../core/records.ts';
+import { isClimb } from '../core/samplers/hill-climb/definition.ts';
+import { canSearch } from '../core/samplers/options.ts';
 import { contains, type Parameter, sameRange, type Value } from '../core/space/parameter.ts';
 import { heldValueFinder, latestDeclarations } from '../core/steps/holding.ts';
 import { heldParams, stageOf } from '../core/steps/stage.ts';
@@ -33,6 +35,27 @@ export function withRange(step: Step, name: string, range: Parameter): Step {
     return { ...parameter, when: { ...parameter.when, [name]: renamed } };
   };
   return { ...step, space: { ...mapValues(step.space, follow), [name]: range } };
+}
+
+const USUAL_STEPS = 20;
+const USUAL_PER_DECADE = 5;
+
+/**
+ * A climb with steps to walk on in every range. Each range stays a range, so that the earlier trials stay within it
+ * and the climb sets out from the best of them.
+ */
+export function madeDiscrete(step: Step): Step {
+  const { sampler } = step;
+  if (!isClimb(sampler)) return step;
+  const space = mapValues(step.space, (range): Parameter => {
+    if (range.type === 'categorical' || canSearch(sampler, range)) return range;
+    const { log, ...linear } = range;
+    // Within a factor of ten, a log scale is nearly linear, and would have too few points.
+    if (log && range.high >= 10 * range.low) return range;
+    return { ...linear, step: roundSize((range.high - range.low) / USUAL_STEPS), typedHigh: range.high };
+  });
+  const isEnough = Object.values(space).every((range) => canSearch(sampler, range));
+  return { ...step, space, sampler: isEnough ? sampler : { ...sampler, perDecade: USUAL_PER_DECADE } };
 }
 
 /** Stops tuning `name` from trial `cursor` on, at its best value within its present range, or at a default that did better. */

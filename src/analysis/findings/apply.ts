@@ -1,7 +1,6 @@
 import { clamp } from '../../core/maths.ts';
 import { mapValues, own } from '../../core/records.ts';
-import { SAMPLER_DEFAULTS, traitsOf } from '../../core/samplers/options.ts';
-import { latticeOf } from '../../core/space/lattice.ts';
+import { canSearch, SAMPLER_DEFAULTS } from '../../core/samplers/options.ts';
 import { contains, type Parameter, type Params, type Space, type Value } from '../../core/space/parameter.ts';
 import { parameterProblem } from '../../core/space/problems.ts';
 import type { Step } from '../../core/study/study.ts';
@@ -14,7 +13,7 @@ import type { Finding, Mend } from './finding.ts';
 /** A finding may be about a continuous range of an earlier step, on which a climb cannot walk. */
 function withRange(step: Step, name: string, range: Parameter): Step {
   const space = { ...step.space, [name]: range };
-  if (!traitsOf(step.sampler).needsLattice || latticeOf(range)) return { ...step, space };
+  if (canSearch(step.sampler, range)) return { ...step, space };
   return { ...step, space, sampler: SAMPLER_DEFAULTS.tpe, trials: step.trials ?? USUAL_TRIALS };
 }
 

@@ -3,13 +3,12 @@ import { InputError } from '../../core/errors.ts';
 import { toJson } from '../../core/format.ts';
 import { type Random, seededRandom, trialRandom } from '../../core/random.ts';
 import { own } from '../../core/records.ts';
-import { type SamplerOptions, traitsOf, withSamplerParams } from '../../core/samplers/options.ts';
+import { canSearch, type SamplerOptions, withSamplerParams } from '../../core/samplers/options.ts';
 import { createSampler } from '../../core/samplers/registry.ts';
 import type { Sampler } from '../../core/samplers/sampler.ts';
 import { byName } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { parameterSchema } from '../../core/schema/step.ts';
-import { latticeOf } from '../../core/space/lattice.ts';
 import { contains, type Parameter, type Params, type Space, type Value } from '../../core/space/parameter.ts';
 import { standingOf } from '../../core/steps/history.ts';
 import { planProblems } from '../../core/steps/plan-problems.ts';
@@ -169,8 +168,7 @@ export class OutsideStudy {
   /** Learning reads every trial, so it is done at the start and then only after a surprise. */
   private spaceFor(earlier: readonly Started[], changed: number[], latest: Space | undefined): Space {
     // A range that the sampler cannot search is refused when it is asked for, so that mending the code is enough.
-    const isUsable = (range: Parameter): boolean =>
-      !traitsOf(this.options).needsLattice || !!latticeOf(range);
+    const isUsable = (range: Parameter): boolean => canSearch(this.options, range);
     const holds = (space: Space): boolean =>
       Object.values(space).every(isUsable) && changed.every((number) => bearsOut(earlier[number], space));
     if (this.isLearnt && latest && holds(latest)) return latest;

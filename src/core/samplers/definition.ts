@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import type { Params, Space } from '../space/parameter.ts';
+import type { Parameter, Params, Space } from '../space/parameter.ts';
 import type { PlanProblem } from '../steps/plan-problems.ts';
 import type { Stage } from '../steps/stage.ts';
 import type { Sampler } from './sampler.ts';
@@ -37,7 +37,7 @@ export interface Traits {
   weighsByRank?: true;
   /** It may suggest a point that has been tried. */
   repeats?: true;
-  /** Every range needs a step. */
+  /** It walks from one value of a range to the next. */
   needsLattice?: true;
   /** It runs out of points, so its step needs no limit. */
   endsByItself?: true;
@@ -63,6 +63,8 @@ export interface SamplerDefinition<Options, Made> {
   traits: Traits;
   create(stage: Stage, options: Options): Sampler<Made>;
   inOptuna(options: Options): Counterpart;
+  /** Whether it can search the range. Without it, it can search any. */
+  canSearch?(options: Options, range: Parameter): boolean;
   /** The most trials that it sets out to make, where that is known beforehand. */
   size?(options: Options, space: Space): number;
   /** About how long a suggestion takes, by the number of earlier trials. Without it, no longer than a random one. */

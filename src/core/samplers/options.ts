@@ -1,7 +1,7 @@
 // A step's `sampler`, and what may be asked of it whatever its kind. All of it follows from the registry.
 
 import { mapValues } from '../records.ts';
-import type { Params } from '../space/parameter.ts';
+import type { Parameter, Params } from '../space/parameter.ts';
 import type { Step } from '../study/study.ts';
 import type { Traits } from './definition.ts';
 import { definitionOf, SAMPLERS } from './registry.ts';
@@ -29,6 +29,10 @@ export function isParzen(options: SamplerOptions): options is ParzenOptions {
 
 export function traitsOf(sampler: { kind: SamplerKind }): Traits {
   return definitionOf(sampler).traits;
+}
+
+export function canSearch(sampler: SamplerOptions, range: Parameter): boolean {
+  return definitionOf(sampler).canSearch?.(sampler, range) ?? true;
 }
 
 /** The most trials that the step's sampler sets out to make, if it can say beforehand. */

@@ -1,10 +1,9 @@
 import { InputError, messageOf } from '../errors.ts';
 import { formatCount } from '../format.ts';
 import { LIMITS } from '../limits.ts';
-import { plannedSize } from '../samplers/options.ts';
+import { canSearch, plannedSize } from '../samplers/options.ts';
 import { definitionOf } from '../samplers/registry.ts';
 import { parentsFirst } from '../space/conditions.ts';
-import { latticeOf } from '../space/lattice.ts';
 import type { Parameter } from '../space/parameter.ts';
 import type { Step, Study } from '../study/study.ts';
 import { openSteps } from './schedule.ts';
@@ -33,10 +32,12 @@ function* parameterProblems(study: Study, step: Step, earlier: Declarations): Ge
         'there is no best value to search around; give it a default, or tune it in an earlier step',
       );
     }
-    if (sampler.traits.needsLattice && !latticeOf(parameter)) {
-      yield problem(
-        `${sampler.name.toLowerCase()} moves in steps, and this range is continuous; give it a "step" (and a linear scale)`,
-      );
+    if (!canSearch(step.sampler, parameter)) {
+      const fix =
+        'log' in parameter && parameter.log
+          ? 'give the sampler a "perDecade", such as 5'
+          : 'give it a "step"';
+      yield problem(`${sampler.name.toLowerCase()} moves in steps, and this range is continuous; ${fix}`);
     }
   }
 }

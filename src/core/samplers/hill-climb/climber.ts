@@ -25,8 +25,9 @@ export class Climber implements Sampler<ClimbDecision> {
   constructor(
     private readonly stage: Stage,
     private readonly start: Params | undefined,
+    perDecade?: number,
   ) {
-    this.terrain = new Terrain(stage);
+    this.terrain = new Terrain(stage, perDecade);
     this.visited = new Visited(stage);
   }
 

@@ -1,11 +1,41 @@
+import { exp, firstFailing, log } from '../../maths.ts';
 import { type Random, randomIndex } from '../../random.ts';
 import { own, sortedNames } from '../../records.ts';
-import { latticeOf } from '../../space/lattice.ts';
+import { type Lattice, latticeOf } from '../../space/lattice.ts';
 import { contains, type Parameter, type Params, type Value } from '../../space/parameter.ts';
 import { drawUniform } from '../../space/scale.ts';
 import { assemble, type Stage } from '../../steps/stage.ts';
 import { everyPoint, type Lattices, latticeNamed, latticesOf } from '../points.ts';
 import type { Visited } from '../visited.ts';
+
+export const MOST_PER_DECADE = 1000;
+
+/** Both bounds, and between them the powers of 10^(1 / `perDecade`), rounded: 1, 1.6, 2.5, 4, 6.3, 10 for five. */
+function logLattice(low: number, high: number, perDecade: number): Lattice<number> {
+  // These are the fewest digits that keep neighbours apart.
+  const digits = perDecade <= 20 ? 2 : perDecade <= 200 ? 3 : 4;
+  const power = (exponent: number): number => {
+    const decade = Math.floor(exponent / perDecade);
+    const leading = exp((Math.LN10 * (exponent - decade * perDecade)) / perDecade);
+    return Number(`${leading.toPrecision(digits)}e${decade}`);
+  };
+  const exponentNear = (value: number): number => Math.round((perDecade * log(value)) / Math.LN10);
+  let [first, last] = [exponentNear(low) - 1, exponentNear(high) + 1];
+  while (power(first) <= low) first++;
+  while (power(last) >= high) last--;
+  const size = last - first + 3;
+  const at = (index: number): number =>
+    index === 0 ? low : index === size - 1 ? high : power(first + index - 1);
+  const nearest = (value: number): number =>
+    firstFailing(size - 1, (index) => value / at(index) > at(index + 1) / value);
+  return { size, at, nearest };
+}
+
+/** The values of a range that a climb can stand on; undefined if it is continuous to the climb. */
+export function climbLattice(range: Parameter, perDecade = 0): Lattice | undefined {
+  const isLog = range.type !== 'categorical' && range.log && perDecade > 0;
+  return latticeOf(range) ?? (isLog ? logLattice(range.low, range.high, perDecade) : undefined);
+}
 
 /** The way to a neighbour. */
 export interface Move {
@@ -17,8 +47,11 @@ export interface Move {
 export class Terrain {
   private readonly lattices: Lattices;
 
-  constructor(private readonly stage: Stage) {
-    this.lattices = latticesOf(stage, latticeOf);
+  constructor(
+    private readonly stage: Stage,
+    perDecade?: number,
+  ) {
+    this.lattices = latticesOf(stage, (range) => climbLattice(range, perDecade));
   }
 
   /** The nearest grid point. A parameter that `params` lacks gets its default, or else its middle value. */
