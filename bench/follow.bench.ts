@@ -8,7 +8,7 @@ import { runInNewContext } from 'node:vm';
 import { pythonWith } from '../scripts/python-env.ts';
 import { ServedStorage } from '../src/cli/follow/served-storage.ts';
 import { sourceOf } from '../src/cli/storages/source.ts';
-import { withDelta } from '../src/experiment/delta.ts';
+import { parseDelta } from '../src/experiment/delta.ts';
 import type { Experiment } from '../src/experiment/experiment.ts';
 import { grewInto, withFollowed } from '../src/experiment/follow.ts';
 import { UPDATES, type Update } from '../src/formats/following.ts';
@@ -45,7 +45,7 @@ async function measure(path: string, add: (number: number) => Promise<unknown>):
     served ??= await ServedStorage.start(source, {});
     const reply = await served.reply(`/${UPDATES}`, new URLSearchParams({ since }));
     const { delta, revision = '' }: Update = JSON.parse(reply?.json ?? '');
-    const after = delta && withDelta(base?.trials ?? [], delta);
+    const after = delta && parseDelta(base?.trials ?? [], delta);
     const joined = base && after ? grewInto(base, after) && withFollowed(base, base, after) : after;
     if (!joined || joined.trials.length !== count) throw new Error(`trial ${count - 1} did not arrive`);
     [base, since] = [after, revision];

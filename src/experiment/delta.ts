@@ -1,21 +1,43 @@
+import { inBatches } from '../core/cost/size.ts';
 import { parseWith, refuse } from '../core/schema/refusal.ts';
 import { STUDY_FIELDS, trialProblems } from '../core/schema/study.ts';
 import type { Trial } from '../core/study/trial.ts';
 import type { Experiment } from './experiment.ts';
 import { parseExperiment } from './schema.ts';
 
-/** An experiment, told by how it differs from one whose trials are known. */
-export interface Delta {
-  plan: unknown;
+/** An experiment, told by how it differs from one whose trials are known. Workers, reloads and following all use it. */
+export interface Delta<Plan = Omit<Experiment, 'trials'>> {
+  plan: Plan;
   count: number;
-  changed: unknown[];
+  /** In order of their numbers. */
+  changed: Trial[];
 }
 
-/** As strict as `parseExperiment`, but the trials that have passed it before stay the objects that they are. */
-export function withDelta(known: readonly Trial[], { plan, count, changed }: Delta): Experiment {
-  const trials = known.slice(0, count);
-  for (const trial of parseWith(STUDY_FIELDS.trials, changed)) trials[trial.number] = trial;
-  const experiment = { ...parseExperiment(plan), trials };
+/** A trial counts as unchanged only if it is the same object. */
+export function deltaTo({ trials, ...plan }: Experiment, known: readonly Trial[] = []): Delta {
+  return { plan, count: trials.length, changed: trials.filter((trial, number) => trial !== known[number]) };
+}
+
+/** The same in at least one batch, since copying a message between threads blocks the page. */
+export function deltasTo(experiment: Experiment, known?: readonly Trial[]): Delta[] {
+  const delta = deltaTo(experiment, known);
+  return Array.from(inBatches(delta.changed), (changed) => ({ ...delta, changed }));
+}
+
+/** Where no trial has changed, the list stays the same object, and so do the caches that it keys. */
+export function withDelta(known: Trial[], { plan, count, changed }: Delta): Experiment {
+  const trials = changed.length === 0 && count === known.length ? known : known.slice(0, count);
+  for (const trial of changed) trials[trial.number] = trial;
+  return { ...plan, trials };
+}
+
+/** For a delta from outside. It is as strict as `parseExperiment`, but the known trials have passed before. */
+export function parseDelta(known: Trial[], { plan, count, changed }: Delta<unknown>): Experiment {
+  const experiment = withDelta(known, {
+    plan: parseExperiment(plan),
+    count,
+    changed: parseWith(STUDY_FIELDS.trials, changed),
+  });
   for (const problem of trialProblems(experiment)) refuse(problem);
   return experiment;
 }

@@ -1,12 +1,11 @@
-import './styles/tokens.css';
-import './styles/base.css';
-import './styles/controls.css';
-import { createRoot } from 'react-dom/client';
+import { withSaving } from '../workspace/persist/saving.ts';
+import { createWorkspace } from '../workspace/workspace.ts';
 import { startSession } from './app/address/session.ts';
 import { keepOffline } from './app/keep-offline.ts';
-import { Root } from './app/shell/Root.tsx';
+import { mount } from './mount.tsx';
 
+const workspace = withSaving(createWorkspace());
 const container = document.getElementById('root');
-if (container) createRoot(container).render(<Root />);
-void startSession();
-void keepOffline();
+if (container) mount(container, workspace);
+void startSession(workspace);
+void keepOffline(workspace);

@@ -1,6 +1,5 @@
 import { expose } from 'comlink';
-import { inBatches } from '../core/cost/size.ts';
-import type { Trial } from '../core/study/trial.ts';
+import type { Delta } from '../experiment/delta.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import type { Bytes } from '../formats/bytes.ts';
 import { type OpenedFile, openFile } from '../formats/open.ts';
@@ -8,7 +7,7 @@ import { importStudy } from '../formats/optuna/import-study.ts';
 import type { StudySummary } from '../formats/optuna/stored-study.ts';
 import { type Declarations, declareTable } from '../formats/table/declare.ts';
 import { chosenStudy, previewTable, type TableChoice, type TablePreview } from '../formats/table/preview.ts';
-import { type Listener, teller } from './progress.ts';
+import { Feed, type Listener, teller } from './progress.ts';
 
 /** What a file turned out to be, and what is left to ask the user. */
 export type Contents =
@@ -24,7 +23,6 @@ export interface Answer {
 }
 
 let opened: OpenedFile | undefined;
-let batches: Trial[][] = [];
 
 // The page imports this file's types, and its own have no such reader.
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
@@ -60,15 +58,16 @@ const api = {
     return previewTable(opened.tables, choice);
   },
 
-  /** The experiment without its trials, which `nextTrials` hands over. */
-  async finish(answer: Answer): Promise<{ plan: Experiment; imported: boolean }> {
+  /** The trials go to the listener. */
+  async finish(
+    answer: Answer,
+    listener: Listener<Delta>,
+  ): Promise<{ plan: Delta['plan']; imported: boolean }> {
     const { experiment, notes } = await complete(answer);
-    batches = [...inBatches(experiment.trials)];
-    return { plan: { ...experiment, ...(notes && { notes }), trials: [] }, imported: notes !== undefined };
+    await new Feed(listener).send(experiment);
+    const { trials: _trials, ...plan } = experiment;
+    return { plan: { ...plan, ...(notes && { notes }) }, imported: notes !== undefined };
   },
-
-  /** Receiving trials blocks the page, so a large study goes over in batches. */
-  nextTrials: (): Trial[] => batches.shift() ?? [],
 };
 
 export type ImportApi = typeof api;

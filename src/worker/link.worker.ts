@@ -1,8 +1,10 @@
 import { expose } from 'comlink';
 import type { Trial } from '../core/study/trial.ts';
+import type { Delta } from '../experiment/delta.ts';
 import type { Place } from '../experiment/place.ts';
 import { auditTrials } from '../formats/link/audit.ts';
-import type { Known, Verdict } from '../formats/link/known.ts';
+import { sameTrial } from '../formats/link/digest.ts';
+import { type Audit, stillKnown } from '../formats/link/known.ts';
 import {
   type OpenedLink,
   replayLink,
@@ -13,15 +15,23 @@ import {
 import { readLink } from '../formats/link/read.ts';
 import { type WrittenLink, writeLink } from '../formats/link/write.ts';
 import { adopt, current, sync } from './mirror.ts';
-import { Outbox } from './outbox.ts';
-import { type Listener, teller } from './progress.ts';
+import { Feed, type Listener } from './progress.ts';
 
 const SLICE_MS = 500;
 
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 
-/** Goes on from what is `known` for a moment. Without a digest in the answer, ask again. */
-async function audit(known: Known): Promise<Verdict> {
+/** The last one, from which the next goes on. */
+let audit: Audit | undefined;
+
+export interface LinkProgress {
+  /** Absent while trials are being replayed to see whether the link can leave them out: ask again. */
+  link?: WrittenLink;
+  checked?: number;
+}
+
+/** `picked` names the text attributes that it is to carry. */
+async function link(place: Place, picked?: string[]): Promise<LinkProgress> {
   const began = performance.now();
   let deadline: number | undefined;
   const outOfTime = (): boolean => {
@@ -29,50 +39,48 @@ async function audit(known: Known): Promise<Verdict> {
     deadline ??= began + Math.max(SLICE_MS, 5 * (performance.now() - began));
     return performance.now() > deadline;
   };
-  const { replayed, digest } = await auditTrials(current(), known, outOfTime);
-  return { replayed, digest };
+  if (audit?.digest === undefined || audit.experiment !== current())
+    audit = await auditTrials(current(), stillKnown(audit, current()), outOfTime);
+  return audit.digest === undefined
+    ? { checked: sum(audit.replayed) }
+    : { link: writeLink(audit, place, picked) };
 }
 
-const write = (verdict: Verdict, place: Place): WrittenLink =>
-  writeLink({ ...verdict, experiment: current() }, place);
-
 export interface ReplayNews {
-  trials: Trial[];
+  /** It has a stand-in for each trial that is yet to be replayed. */
+  delta?: Delta;
+  done: number;
   total: number;
   /** The replay waits until the listener has resolved. */
   asks?: SlowReplay;
 }
 
-/** Hands the trials over as they come, so that Stop can kill this worker and keep them. */
-async function open(text: string, listener: Listener<ReplayNews>): Promise<OpenedLink & Verdict> {
-  const link = readLink(text);
-  const total = sum(link.replays);
-  await listener({ trials: [], total, asks: slowReplay(link) });
-  const outbox = new Outbox((trials) => listener({ trials, total }));
-  const tell = teller(listener);
-  const replayed = new Set<number>();
-  const opened = await replayLink(link, {
-    onTrial(trial) {
-      replayed.add(trial.number);
-      outbox.add(trial);
-    },
-    pause: async () => (outbox.isFull ? outbox.send() : tell(() => ({ trials: outbox.take(), total }))),
+/** Hands the trials over as they come, so that Stop can kill this worker and keep them. The answer has none. */
+async function open(text: string, listener: Listener<ReplayNews>): Promise<OpenedLink> {
+  const contents = readLink(text);
+  const total = sum(contents.replays);
+  let done = 0;
+  await listener({ done, total, asks: slowReplay(contents) });
+  const feed = new Feed((delta) => listener({ delta, done, total }));
+  const { replayed, digest, ...opened } = await replayLink(contents, async (experiment, count) => {
+    done = count;
+    await feed.offer(experiment);
   });
-  for (const trial of opened.experiment.trials) if (!replayed.has(trial.number)) outbox.add(trial);
-  await outbox.send();
-  adopt(opened.experiment);
-  // The trials have gone to the listener, since one message with them all would block the page.
-  return { ...opened, experiment: { ...opened.experiment, trials: [] } };
+  const { experiment } = opened;
+  await feed.send(experiment);
+  adopt(experiment);
+  audit = { experiment, replayed, digest };
+  return { ...opened, experiment: { ...experiment, trials: [] } };
 }
 
-/** The link as far as the page has its trials. The answer has stand-ins for those, whose numbers are `done`. */
-function openStopped(text: string, done: number[]): OpenedLink {
-  const link = readLink(text);
-  const standIns = done.map((number) => link.outline.trials[number]);
-  return { experiment: stoppedReplay(link, standIns), place: link.place };
+/** The link as far as the page has been handed its trials. */
+function openStopped(text: string, handed: Trial[]): OpenedLink {
+  const contents = readLink(text);
+  const done = handed.filter((trial) => !sameTrial(trial, contents.outline.trials[trial.number]));
+  return { experiment: stoppedReplay(contents, done), place: contents.place };
 }
 
-const api = { sync, audit, write, open, openStopped };
+const api = { sync, link, open, openStopped };
 
 export type LinkApi = typeof api;
 

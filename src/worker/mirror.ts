@@ -1,20 +1,12 @@
-import type { Trial } from '../core/study/trial.ts';
+import { type Delta, withDelta } from '../experiment/delta.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 
-/** The page's experiment, as the first `keep` trials that the worker has already, and then `added`. */
-export interface ExperimentDelta {
-  plan: Omit<Experiment, 'trials'>;
-  keep: number;
-  added: Trial[];
-}
-
+// Each worker has a module of its own, so this is one worker's copy.
 let mirrored: Experiment | undefined;
 
 /** Expose this from a worker, so that the page need not send every trial with every question. */
-export function sync({ plan, keep, added }: ExperimentDelta): void {
-  const trials = mirrored?.trials ?? [];
-  const unchanged = keep === trials.length && added.length === 0;
-  mirrored = { ...plan, trials: unchanged ? trials : trials.slice(0, keep).concat(added) };
+export function sync(delta: Delta): void {
+  mirrored = withDelta(mirrored?.trials ?? [], delta);
 }
 
 /** For an experiment that this worker made and has handed to the page; see `ExperimentWorker.hasAlready`. */

@@ -7,10 +7,10 @@ import { DEFAULT_PLACE } from '../../src/experiment/place.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { auditTrials } from '../../src/formats/link/audit.ts';
 import { fromFragment, toFragment } from '../../src/formats/link/fragment.ts';
-import { carriedOver, carriedTrials, stillKnown } from '../../src/formats/link/known.ts';
+import { stillKnown } from '../../src/formats/link/known.ts';
 import { openLink, replayLink, stoppedReplay } from '../../src/formats/link/open.ts';
 import { readLink } from '../../src/formats/link/read.ts';
-import { linkTo, writeLink } from '../../src/formats/link/write.ts';
+import { linkTo } from '../../src/formats/link/write.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { experiment, float } from '../support/studies.ts';
 import { foreignExperiments, replayablePlans, runFormula, widening, withoutTimes } from './arbitraries.ts';
@@ -180,9 +180,9 @@ describe('replay', () => {
       fc.asyncProperty(replayablePlans, fc.nat(27), async (plan, most) => {
         const study = await runFormula(plan);
         const link = readLink((await linkTo(study)).fragment);
-        const done = [];
-        await replayLink(link, (trial) => done.push(trial));
-        const stopped = throughFile(stoppedReplay(link, done.slice(0, most)));
+        const { trials } = (await replayLink(link)).experiment;
+        const stopped = throughFile(stoppedReplay(link, trials.slice(0, most)));
+        expect(stopped.trials.length).toBeGreaterThanOrEqual(Math.min(most, trials.length));
         expect(stopped.trials).toEqual(study.trials.slice(0, stopped.trials.length));
         expect((await runFormula(stopped)).trials).toEqual(study.trials);
       }),
@@ -217,9 +217,6 @@ describe('an audit that builds on an earlier one', () => {
         const earlier = await auditTrials(before);
         const audit = await auditTrials(after, stillKnown(earlier, after));
         expect(audit).toEqual(await auditTrials(after));
-        expect(carriedOver(earlier, after) ?? audit).toEqual(audit);
-        const short = { ...audit, experiment: { ...after, trials: carriedTrials(audit).flat() } };
-        expect(writeLink(short, DEFAULT_PLACE)).toEqual(writeLink(audit, DEFAULT_PLACE));
       }),
       { numRuns: 400 },
     ));

@@ -1,4 +1,4 @@
-import { withDelta } from '../../src/experiment/delta.ts';
+import { parseDelta } from '../../src/experiment/delta.ts';
 import { PARZEN } from './cli.ts';
 import { serving } from './server.ts';
 
@@ -20,7 +20,7 @@ export async function following(file: string, ...flags: string[]) {
     async catchUp() {
       const { body } = await follower.get(`updates.json?since=${follower.update?.revision ?? ''}`);
       follower.update = body;
-      if (body.delta) follower.experiment = withDelta(follower.experiment?.trials ?? [], body.delta);
+      if (body.delta) follower.experiment = parseDelta(follower.experiment?.trials ?? [], body.delta);
       return { ...body, trials: follower.experiment?.trials.length };
     },
   };

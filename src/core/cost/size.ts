@@ -1,6 +1,5 @@
 // Sizes are in bytes of the experiment file. In memory a trial takes two to three times as much.
 
-import { evenSample, mean } from '../maths.ts';
 import type { Parameter, Value } from '../space/parameter.ts';
 import type { Trial } from '../study/trial.ts';
 
@@ -44,13 +43,6 @@ export const BATCH_BYTES = 1_000_000;
 
 /** Text of this much is collected at once, where longer text waits for a full collection. */
 export const PIECE_BYTES = 50_000;
-
-const LARGE_BYTES = 10_000_000;
-
-/** Whether each copy of these trials, and each explanation, takes tens of megabytes. It goes by a sample. */
-export function isLarge(trials: readonly Trial[]): boolean {
-  return trials.length * mean(evenSample(trials, 100).map(trialBytes)) > LARGE_BYTES;
-}
 
 /** The trials in order, in lists that are quick to copy. There is always at least one list. */
 export function* inBatches(trials: readonly Trial[], most = BATCH_BYTES): Generator<Trial[]> {

@@ -5,15 +5,12 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import { objectiveTraits } from '../../objectives/registry.ts';
 
 /** Which trials a link may leave out. Nothing is taken on trust: a file may have been edited, or run elsewhere. */
-export interface Verdict {
+export interface Audit {
+  experiment: Experiment;
   /** For each step reached, how many of its first trials a replay gives back. */
   replayed: number[];
   /** Of all the trials. Absent when time ran out; the last count may then grow. */
   digest?: string;
-}
-
-export interface Audit extends Verdict {
-  experiment: Experiment;
 }
 
 /** The counts of an earlier audit that still hold, and how many of them are final. */
@@ -45,7 +42,7 @@ function setting(experiment: Experiment): string {
 const recipe = ({ name: _name, trials: _trials, seconds: _seconds, ...step }: Step): string =>
   toJson(unrun(step));
 
-/** A trial counts as unchanged only if it is the same object, so this is quick enough for the page. */
+/** A trial counts as unchanged only if it is the same object. */
 export function stillKnown(earlier: Audit | undefined, now: Experiment): Known {
   if (!earlier || setting(earlier.experiment) !== setting(now)) return NOTHING_KNOWN;
   const { steps, trials } = earlier.experiment;
@@ -73,22 +70,7 @@ export function isInDoubt(experiment: Experiment, { counts, final }: Known, inde
   return index >= final && (counts[index] ?? 0) < stored && mayReplay(experiment, steps[index]);
 }
 
-/** The finished audit of `now`, where an edit has left nothing to replay or to digest. */
-export function carriedOver(earlier: Audit | undefined, now: Experiment): Audit | undefined {
-  if (earlier?.digest === undefined || earlier.experiment.trials !== now.trials) return undefined;
-  if (earlier.experiment === now) return earlier;
-  const known = stillKnown(earlier, now);
-  if (now.steps.some((_, index) => isInDoubt(now, known, index))) return undefined;
-  return { ...earlier, experiment: now, replayed: now.steps.map((_, index) => known.counts[index] ?? 0) };
-}
-
-/** By step, the trials that travel in a link. The experiment may lack the others. */
+/** By step, the trials that travel in a link. */
 export function carriedTrials({ experiment, replayed }: Audit): Experiment['trials'][] {
-  let next = 0;
-  return experiment.steps.map((_, index) => {
-    const from = next + replayed[index];
-    const carried = trialsOfStep(experiment.trials, index).filter(({ number }) => number >= from);
-    next = from + carried.length;
-    return carried;
-  });
+  return replayed.map((count, index) => trialsOfStep(experiment.trials, index).slice(count));
 }

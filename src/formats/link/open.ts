@@ -8,7 +8,7 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import type { Place } from '../../experiment/place.ts';
 import { loadObjective } from '../../objectives/registry.ts';
 import { digestOf } from './digest.ts';
-import type { Verdict } from './known.ts';
+import type { Audit } from './known.ts';
 import { type LinkContents, readLink } from './read.ts';
 import { replayStep } from './replay.ts';
 
@@ -44,21 +44,17 @@ export function slowReplay({ outline, replays }: LinkContents): SlowReplay | und
   return { seconds, caution };
 }
 
-export interface ReplayWatcher {
-  /** Is given each replayed trial as it finishes. */
-  onTrial?(trial: Trial): void;
-  /** The next trial waits for this. */
-  pause?(): Promise<unknown>;
-}
-
+/** Each trial waits for `onProgress`, whose experiment has stand-ins for all but the `done` trials replayed so far. */
 export async function replayLink(
   link: LinkContents,
-  { onTrial, pause }: ReplayWatcher = {},
-): Promise<OpenedLink & Verdict> {
+  onProgress?: (experiment: Experiment, done: number) => Promise<unknown>,
+): Promise<OpenedLink & Omit<Audit, 'experiment'>> {
   const { outline, replays, digest, place } = link;
   const refusal = slowReplay(link)?.refusal;
   if (refusal) throw new InputError(refusal);
-  const trials = [...outline.trials];
+  const experiment = { ...outline, trials: [...outline.trials] };
+  const { trials } = experiment;
+  let done = 0;
   const objective = replays.some((count) => count > 0) && (await loadObjective(outline));
   for (const [index, count] of replays.entries()) {
     if (!objective || count === 0) continue;
@@ -66,17 +62,17 @@ export async function replayLink(
       index,
       count,
       before: trials.slice(0, firstTrialOf(trials, index)),
-      shouldStop: pause && (() => pause().then(() => false)),
+      shouldStop: onProgress && (() => onProgress(experiment, done).then(() => false)),
       onChange: (_, trial) => {
         if (!trial || trial.state === 'running') return;
         trials[trial.number] = trial;
-        onTrial?.(trial);
+        done++;
       },
     });
   }
   const found = digestOf(trials);
   const warning = (digest ?? found) !== found && { warning: MISSED_DIGEST };
-  return { experiment: { ...outline, trials }, place, replayed: replays, digest: found, ...warning };
+  return { experiment, place, replayed: replays, digest: found, ...warning };
 }
 
 /** Reads a link, however chat programs have wrapped it, and replays the trials that it leaves out. */

@@ -15,7 +15,7 @@ export interface WrittenLink {
   leftOut: string[];
 }
 
-/** The audit must have finished. Its experiment need have only the trials that travel. `picked` names text attributes. */
+/** The audit must have finished. `picked` names text attributes. */
 export function writeLink(audit: Audit, place: Place, picked: readonly string[] = []): WrittenLink {
   const leftOut = textAttributes(audit.experiment)
     .map(({ name }) => name)

@@ -6,7 +6,7 @@ import type { Space } from '../../core/space/parameter.ts';
 import type { Step } from '../../core/study/study.ts';
 import type { Trial, TrialState } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
-import { withDelta } from '../../experiment/delta.ts';
+import { parseDelta } from '../../experiment/delta.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
 import { assumedSampler, samplerNotes } from './assumed-sampler.ts';
@@ -139,7 +139,7 @@ const sameList = (a: number[] = [], b: number[] = []): boolean =>
 /** Imports a study again and again as it grows. The trials that have not changed stay the objects that they were. */
 export class StudyImporter {
   private started: readonly Started[] = [];
-  private trials: readonly Trial[] = [];
+  private trials: Trial[] = [];
   private layout?: Layout;
 
   import(study: StoredStudy): Imported {
@@ -172,7 +172,7 @@ export class StudyImporter {
       defaults,
       steps,
     };
-    const experiment = withDelta(this.trials, { plan, count: started.length, changed });
+    const experiment = parseDelta(this.trials, { plan, count: started.length, changed });
     [this.started, this.trials, this.layout] = [started, experiment.trials, layout];
     return {
       experiment,

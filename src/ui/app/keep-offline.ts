@@ -1,17 +1,21 @@
+import { notify } from '../../workspace/notices.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { firstPlotDrawn } from '../plot/draw.ts';
-import { notify } from '../state/notices.ts';
-import { useDoc } from '../state/store.ts';
 
-function watchForNewerThan(release: string): void {
+function watchForNewerThan(workspace: Workspace, release: string): void {
   const { serviceWorker } = navigator;
   const compare = (): void => serviceWorker.controller?.postMessage(release);
   serviceWorker.onmessage = ({ data: newest }) => {
     if (newest === release) return;
-    notify('A new version of the playground is ready. This tab keeps working until you reload it.', {
-      tone: 'warning',
-      until: 'dismissed',
-      action: { label: 'Reload', run: () => location.reload() },
-    });
+    notify(
+      workspace,
+      'A new version of the playground is ready. This tab keeps working until you reload it.',
+      {
+        tone: 'warning',
+        until: 'dismissed',
+        action: { label: 'Reload', run: () => location.reload() },
+      },
+    );
   };
   serviceWorker.oncontrollerchange = compare;
   compare();
@@ -27,14 +31,14 @@ function fetchRelease(): void {
 }
 
 /** Makes the site work offline (see worker/service-worker.ts), once the first plot has had the network to itself. */
-export async function keepOffline(): Promise<void> {
+export async function keepOffline(workspace: Workspace): Promise<void> {
   // The dev server has no release, and plain http has no service workers.
   const { release } = document.documentElement.dataset;
   if (!release || !('serviceWorker' in navigator)) return;
   await firstPlotDrawn;
   // An embed stores nothing in its reader's browser.
-  if (window.top !== window || useDoc.getState().place.embed) return;
-  watchForNewerThan(release);
+  if (window.top !== window || workspace.doc.getState().place.embed) return;
+  watchForNewerThan(workspace, release);
   fetchRelease();
   document.addEventListener('visibilitychange', fetchRelease);
   window.addEventListener('online', fetchRelease);

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Objection } from '../state/store.ts';
+import type { Objection } from '../../workspace/documents.ts';
 import { Field, type FieldProps } from './Field.tsx';
 import { useProblem } from './use-problem.ts';
 

@@ -1,7 +1,7 @@
 import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
 import { type Term, withTerms } from '../../analysis/glossary.ts';
 import { parameterNames } from '../../core/study/study.ts';
-import { useDoc } from '../state/store.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 
 const TermCard = lazy(() => import('./TermCard.tsx'));
 
@@ -28,8 +28,8 @@ function TermButton({ term, text }: { term: Term; text: string }): ReactNode {
 }
 
 /** `text` with its terms of art as buttons. Texts that are read as one share `seen`, so that each is marked once. */
-export function explained(text: string, seen?: Set<Term>): ReactNode {
-  const pieces = withTerms(text, seen, parameterNames(useDoc.getState().experiment));
+export function explained(workspace: Workspace, text: string, seen?: Set<Term>): ReactNode {
+  const pieces = withTerms(text, seen, parameterNames(workspace.doc.getState().experiment));
   // A line may break after any button, which would leave its comma to begin the next.
   const marksAfter = (at: number): string =>
     (pieces[at]?.term && pieces[at + 1]?.text.match(/^[.,;:?)]+/)?.[0]) ?? '';

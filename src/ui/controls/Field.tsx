@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useId } from 'react';
-import type { Objection } from '../state/store.ts';
+import type { Objection } from '../../workspace/documents.ts';
 
 export interface FieldProps {
   label: string;
@@ -88,7 +88,7 @@ export function TextInput({ onText, typing, ...input }: TextInputProps): ReactNo
 }
 
 /** Goes to the first field whose text was refused, and names it. Going on would quietly use the value before. */
-export function focusRefusedField(within: ParentNode | null): string | undefined {
+export function focusRefusedField(within: ParentNode | null | undefined): string | undefined {
   const field = within?.querySelector<HTMLInputElement>('input[type="text"][aria-invalid="true"]');
   field?.closest('details')?.setAttribute('open', '');
   field?.focus();

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Objection } from '../state/store.ts';
+import type { Objection } from '../../workspace/documents.ts';
 import type { FieldProps } from './Field.tsx';
 import { parseNumber } from './parse-number.ts';
 import { TextField } from './TextField.tsx';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { Objection } from '../state/store.ts';
+import type { Objection } from '../../workspace/documents.ts';
 import { Field, type FieldProps, TextInput } from './Field.tsx';
 
 export interface TextFieldProps extends FieldProps {

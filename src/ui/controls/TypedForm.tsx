@@ -1,6 +1,6 @@
 import { createContext, type ReactNode, use, useState } from 'react';
 import { InputError } from '../../core/errors.ts';
-import type { Objection } from '../state/store.ts';
+import type { Objection } from '../../workspace/documents.ts';
 import { Field, type FieldProps, ProblemText, TextInput } from './Field.tsx';
 import type { Parsed } from './parse-number.ts';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
-import type { Objection } from '../state/store.ts';
+import type { Objection } from '../../workspace/documents.ts';
 import type { FieldProps } from './Field.tsx';
 import { optional } from './parse-number.ts';
 import { valueFor, valuesText } from './parse-values.ts';

@@ -1,8 +1,10 @@
 import { useCallback, useState } from 'react';
-import { type Objection, useDoc } from '../state/store.ts';
+import type { Objection } from '../../workspace/documents.ts';
+import { useDoc, useWorkspace } from '../state/hooks.ts';
 
 /** Why a control's last change was refused. Any edit may have removed the cause, so it lasts until the next. */
 export function useProblem(value?: unknown): [Objection, (problem: Objection) => void] {
+  const workspace = useWorkspace();
   const [refused, setRefused] = useState<{
     problem: Objection;
     value: unknown;
@@ -13,7 +15,7 @@ export function useProblem(value?: unknown): [Objection, (problem: Objection) =>
   if (refused && !(isCurrent && refused.value === value)) setRefused(undefined);
   const setProblem = useCallback(
     (problem: Objection): void => {
-      const { past, place } = useDoc.getState();
+      const { past, place } = workspace.doc.getState();
       setRefused(problem ? { problem, value, past, draft: place.draft } : undefined);
     },
     [value],

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Study } from '../../core/study/study.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
+import { setPlace } from '../../workspace/documents.ts';
 import { type Option, Select } from '../controls/Select.tsx';
-import { setPlace, usePlace } from '../state/store.ts';
+import { usePlace, useWorkspace } from '../state/hooks.ts';
 
 export function objectiveOptions(study: Study): Option<number>[] {
   return study.directions.map((direction, value) => ({
@@ -18,11 +19,12 @@ export function useObjectivePair(study: Study | undefined): [number, number] {
 }
 
 export function ObjectivePair({ study }: { study: Study }): ReactNode {
+  const workspace = useWorkspace();
   const [x, y] = useObjectivePair(study);
   if (study.directions.length < 3) return null;
   const shared = { hideLabel: true, options: objectiveOptions(study) };
-  const across = (index: number): void => setPlace({ pareto: [index, index === y ? x : y] });
-  const up = (index: number): void => setPlace({ pareto: [index === x ? y : x, index] });
+  const across = (index: number): void => setPlace(workspace, { pareto: [index, index === y ? x : y] });
+  const up = (index: number): void => setPlace(workspace, { pareto: [index === x ? y : x, index] });
   return (
     <>
       <Select<number> label="Front across" value={x} onChange={across} {...shared} />

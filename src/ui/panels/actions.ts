@@ -7,11 +7,13 @@ import { withFormulas } from '../../experiment/objective-edits.ts';
 import { withStartInRange } from '../../experiment/parameter-edits.ts';
 import { stillNeeded } from '../../experiment/readiness.ts';
 import { checkFormulas } from '../../objectives/formula/check.ts';
+import { cursorOf, type Objection, stepIndexOf, stepInView } from '../../workspace/documents.ts';
+import { type Change, type EditOptions, edit, previewOf } from '../../workspace/edit.ts';
+import { notify } from '../../workspace/notices.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { focusRefusedField } from '../controls/Field.tsx';
-import { type Change, type EditOptions, edit, previewOf } from '../state/edit.ts';
-import { useGesture } from '../state/gesture.ts';
-import { notify } from '../state/notices.ts';
-import { cursorOf, type Objection, stepIndexOf, stepInView, useDoc } from '../state/store.ts';
+import { useDoc } from '../state/hooks.ts';
+import { elementOf } from '../state/host.ts';
 import { draftOf } from './objective/use-formula-draft.ts';
 
 export function useStep(): { index: number; step: Step } {
@@ -20,20 +22,22 @@ export function useStep(): { index: number; step: Step } {
 
 /** Edits from the selected trial on, and then shows the next trial. */
 export function editFromCursor(
+  workspace: Workspace,
   change: (experiment: Experiment, cursor: number) => Experiment,
   options: EditOptions = {},
 ): Objection {
-  const state = useDoc.getState();
+  const state = workspace.doc.getState();
   const [cursor, { length }] = [cursorOf(state), state.experiment.trials];
   const staysWhole = hasOutsideResults(state.experiment);
-  const problem = edit((experiment) => change(experiment, cursor), {
+  const problem = edit(workspace, (experiment) => change(experiment, cursor), {
     name: cursor < length && !staysWhole ? `the branch at trial ${cursor}` : undefined,
     ...options,
     place: { trial: undefined, ...options.place },
   });
   if (!problem && cursor < length && staysWhole)
     notify(
-      `The study keeps its ${counted(length, 'trial')}, and goes on in step ${stepIndexOf(useDoc.getState()) + 1}.`,
+      workspace,
+      `The study keeps its ${counted(length, 'trial')}, and goes on in step ${stepIndexOf(workspace.doc.getState()) + 1}.`,
     );
   return problem;
 }
@@ -43,33 +47,43 @@ const ofStep =
   (experiment: Experiment, cursor: number): Experiment =>
     editStepAt(experiment, cursor, (step) => withStartInRange(change(step)));
 
-export function editStep(change: StepChange, options?: EditOptions): Objection {
-  return editFromCursor(ofStep(change), options);
+export function editStep(workspace: Workspace, change: StepChange, options?: EditOptions): Objection {
+  return editFromCursor(workspace, ofStep(change), options);
 }
 
 /** Shows what `editStep` would make, until the gesture ends. False if it would be refused. */
-export function previewStep(change: StepChange): boolean {
-  const cursor = cursorOf(useDoc.getState());
-  const preview = previewOf((experiment) => ofStep(change)(experiment, cursor), { trial: undefined });
-  if (preview) useGesture.setState({ preview });
+export function previewStep(workspace: Workspace, change: StepChange): boolean {
+  const cursor = cursorOf(workspace.doc.getState());
+  const preview = previewOf(workspace, (experiment) => ofStep(change)(experiment, cursor), {
+    trial: undefined,
+  });
+  if (preview) workspace.gesture.setState({ preview });
   return preview !== undefined;
 }
 
 /** Runs the selected step again from its first trial, with a change. */
-export function rerunStep(change: StepChange): Objection {
-  const index = stepIndexOf(useDoc.getState());
-  return edit((experiment) => editStepAt(experiment, firstTrialOf(experiment.trials, index), change), {
-    name: `starting step ${index + 1} again`,
-    run: 'again',
-    place: { trial: undefined },
-  });
+export function rerunStep(workspace: Workspace, change: StepChange): Objection {
+  const index = stepIndexOf(workspace.doc.getState());
+  return edit(
+    workspace,
+    (experiment) => editStepAt(experiment, firstTrialOf(experiment.trials, index), change),
+    {
+      name: `starting step ${index + 1} again`,
+      run: 'again',
+      place: { trial: undefined },
+    },
+  );
 }
 
 /** Runs the plan after `change`, as the page shows it: with what has been typed, or not at all. */
-export function runAsShown(change: Change = (same) => same, until = Infinity): Objection {
-  const refused = focusRefusedField(document.querySelector('main'));
+export function runAsShown(
+  workspace: Workspace,
+  change: Change = (same) => same,
+  until = Infinity,
+): Objection {
+  const refused = focusRefusedField(elementOf(workspace)?.querySelector('main'));
   if (refused) return `“${refused}” was not accepted; mend it, or press Esc there for the value it had`;
-  const typed = draftOf(useDoc.getState());
+  const typed = draftOf(workspace.doc.getState());
   const ready: Change = (before) => {
     const fault = typed && checkFormulas({ ...typed, parameters: parameterNames(before) }).diagnostics.at(0);
     if (fault)
@@ -81,5 +95,8 @@ export function runAsShown(change: Change = (same) => same, until = Infinity): O
     if (needed) throw new InputError(needed);
     return experiment;
   };
-  return edit(ready, { run: until, place: { trial: undefined, ...(typed && { draft: undefined }) } });
+  return edit(workspace, ready, {
+    run: until,
+    place: { trial: undefined, ...(typed && { draft: undefined }) },
+  });
 }

@@ -1,12 +1,9 @@
-import { createContext, type ReactNode, use, useCallback, useEffect, useMemo, useState } from 'react';
+import { createContext, type ReactNode, use, useCallback, useMemo, useState } from 'react';
 import type { Experiment } from '../../experiment/experiment.ts';
 import type { DecisionScene } from '../../explain/decision-scene.ts';
-import { useViewed } from '../state/gesture.ts';
-import { usePointer } from '../state/pointer.ts';
-import { useRun } from '../state/run.ts';
-import { cursorOf, useDoc, usePlace } from '../state/store.ts';
-import { type Answer, useLatest } from '../state/workers/use-latest.ts';
-import { decisionWorker } from '../state/workers/workbench.ts';
+import { cursorOf } from '../../workspace/documents.ts';
+import { useDoc, usePlace, usePointer, useRun, useViewed, useWorkspace } from '../state/hooks.ts';
+import { type Answer, useLatest } from '../state/use-latest.ts';
 import { useSidePause } from './use-side-pause.ts';
 
 /** A scene with the experiment it was worked out from, which may be a moment older than the store's. */
@@ -26,6 +23,7 @@ export function useAwaitingReplay(): boolean {
 
 /** Keeps the selected decision explained, for the panels inside it. */
 export function DecisionProvider({ children }: { children: ReactNode }): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useViewed((viewed) => viewed.experiment);
   const cursor = useViewed(cursorOf);
   const [parameter] = usePlace('parameter');
@@ -36,10 +34,12 @@ export function DecisionProvider({ children }: { children: ReactNode }): ReactNo
   const kernels = usePointer(({ trial }) => (phase === 'fit' ? ('all' as const) : trial));
   const ask = useCallback(async (): Promise<Shown> => {
     const request = { cursor, sampler, parameter, curveKind, kernels, upTo: phase, byRank };
-    return { experiment, scene: await decisionWorker.about(experiment, (api) => api.decisionScene(request)) };
+    return {
+      experiment,
+      scene: await workspace.workers.decision.about(experiment, (api) => api.decisionScene(request)),
+    };
   }, [experiment, cursor, sampler, parameter, curveKind, kernels, phase, byRank]);
   const { data, error, stale } = useLatest(useAwaitingReplay() ? undefined : ask);
-  useEffect(() => () => decisionWorker.leave(), []);
   const live = useMemo(() => ({ data, error, stale }), [data, error, stale]);
   const [kept, setKept] = useState(live);
   const paused = useSidePause();

@@ -1,5 +1,4 @@
-import { useGesture } from '../state/gesture.ts';
-import { useDoc } from '../state/store.ts';
+import { useDoc, useGesture } from '../state/hooks.ts';
 
 const MOST_TRIALS_TO_FOLLOW = 300;
 

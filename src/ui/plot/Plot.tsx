@@ -14,11 +14,10 @@ import {
 } from 'react';
 import { type Figure, TRIALS } from '../../drawing/plot/figure.ts';
 import { PALETTES, type Palette } from '../../drawing/plot/palette.ts';
+import { pointAt, selectTrial } from '../../workspace/documents.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { Menu } from '../controls/Menu.tsx';
-import { useGesture } from '../state/gesture.ts';
-import { pointAt, usePointer } from '../state/pointer.ts';
-import { selectTrial } from '../state/store.ts';
+import { useGesture, usePointer, useWorkspace } from '../state/hooks.ts';
 import { useTheme } from '../state/theme.ts';
 import { plotly } from './draw.ts';
 import { CLICK_SLOP, dataAt, type Point, pixelsOfTrial, trialAt } from './geometry.ts';
@@ -63,6 +62,7 @@ function LitTrial({ plot }: { plot: PlotlyHTMLElement }): ReactNode {
 }
 
 function Overlay({ plot, children }: { plot?: PlotlyHTMLElement; children: ReactNode }): ReactNode {
+  const workspace = useWorkspace();
   const pressed = useRef<Point & { trial?: number }>(undefined);
   const press = ({ clientX: x, clientY: y, button }: PointerEvent): void => {
     pressed.current = plot && button === 0 ? { x, y, trial: trialAt(plot, { x, y }) } : undefined;
@@ -72,7 +72,7 @@ function Overlay({ plot, children }: { plot?: PlotlyHTMLElement; children: React
     if (from && Math.hypot(clientX - from.x, clientY - from.y) > CLICK_SLOP) pressed.current = undefined;
   };
   const release = (): void => {
-    if (pressed.current?.trial !== undefined) selectTrial(pressed.current.trial);
+    if (pressed.current?.trial !== undefined) selectTrial(workspace, pressed.current.trial);
     pressed.current = undefined;
   };
   return (
@@ -117,6 +117,7 @@ export function Plot({
   onClickAt,
   children,
 }: PlotProps): ReactNode {
+  const workspace = useWorkspace();
   const [element, setElement] = useState<HTMLDivElement | null>(null);
   const look = use(FigureLook);
   const figure = useMemo(() => (given && look ? look(given) : given), [given, look]);
@@ -128,7 +129,7 @@ export function Plot({
   const pick = useEffectEvent((point: PlotDatum): void => {
     const trial = trialOf(point);
     if (onPick) onPick(point);
-    else if (trial !== undefined && !onClickAt) selectTrial(trial);
+    else if (trial !== undefined && !onClickAt) selectTrial(workspace, trial);
   });
   const click = useEffectEvent(({ clientX: x, clientY: y }: MouseEvent): void => {
     const point = plot && dataAt(plot, { x, y });
@@ -136,8 +137,8 @@ export function Plot({
   });
   useEffect(() => {
     if (!plot) return;
-    plot.on('plotly_hover', ({ points }) => pointAt(trialOf(points[0])));
-    plot.on('plotly_unhover', () => pointAt(undefined));
+    plot.on('plotly_hover', ({ points }) => pointAt(workspace, trialOf(points[0])));
+    plot.on('plotly_unhover', () => pointAt(workspace, undefined));
     plot.on('plotly_click', ({ points }) => pick(points[0]));
     // A tap makes three clicks, one without a position, so each press counts once, where it began.
     let press: MouseEvent | undefined;
@@ -151,7 +152,7 @@ export function Plot({
       if (press) click(press);
       press = undefined;
     });
-    return () => pointAt(undefined);
+    return () => pointAt(workspace, undefined);
   }, [plot]);
 
   return (

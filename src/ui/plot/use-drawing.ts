@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { PlotlyHTMLElement } from 'plotly.js';
 import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useErrorBoundary } from 'react-error-boundary';
@@ -11,13 +12,10 @@ import type { paint as Paint, Resting } from './motion/paint.ts';
 const REST = 2;
 
 /** Each plot draws in a task of its own, so that several together never make one long one. */
-let turn: Promise<unknown> = Promise.resolve();
+const oneAtATime = pLimit(1);
 
-function inTurn(job: () => Promise<void>): Promise<void> {
-  const done = turn.then(() => new Promise((resolve) => setTimeout(resolve))).then(job);
-  turn = done.catch(() => undefined);
-  return done;
-}
+const inTurn = (job: () => Promise<void>): Promise<void> =>
+  oneAtATime(() => new Promise((resolve) => setTimeout(resolve)).then(job));
 
 let paint: typeof Paint | undefined;
 

@@ -1,14 +1,17 @@
 import { type ReactNode, useEffect, useState } from 'react';
+import { useStore } from 'zustand';
 import { roughTime } from '../../../core/cost/allowance.ts';
 import { counted, formatCount } from '../../../core/format.ts';
+import { type Replay, stopReplay } from '../../../workspace/open-link.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
-import { type Replay, stopReplay, useReplay } from './open-link.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 
 /** Most links open sooner than this, and a dialog would only flash. */
 const SHOW_AFTER_MS = 500;
 
 function SlowReplay({ done, total }: Replay): ReactNode {
+  const workspace = useWorkspace();
   const [slow, setSlow] = useState(false);
   useEffect(() => {
     const timer = setTimeout(setSlow, SHOW_AFTER_MS, true);
@@ -16,7 +19,7 @@ function SlowReplay({ done, total }: Replay): ReactNode {
   }, []);
   if (!slow) return null;
   return (
-    <Dialog title="Opening the link" onClose={stopReplay}>
+    <Dialog title="Opening the link" onClose={() => stopReplay(workspace)}>
       <p>{total ? `Replayed ${formatCount(done)} of ${counted(total, 'trial')}` : 'Reading it…'}</p>
       <progress
         aria-label="Progress of the replay"
@@ -24,7 +27,7 @@ function SlowReplay({ done, total }: Replay): ReactNode {
         value={total ? done : undefined}
       />
       <div className="row">
-        <button type="button" className="primary" data-autofocus onClick={stopReplay}>
+        <button type="button" className="primary" data-autofocus onClick={() => stopReplay(workspace)}>
           Stop
         </button>
         <p className="note">Stopping keeps the trials so far.</p>
@@ -34,9 +37,13 @@ function SlowReplay({ done, total }: Replay): ReactNode {
 }
 
 function Question({ total = 0, question }: Replay & Required<Pick<Replay, 'question'>>): ReactNode {
+  const workspace = useWorkspace();
   const { seconds, caution, refusal, agree } = question;
   return (
-    <Dialog title={refusal ? 'This link is too large' : 'Replay this link?'} onClose={stopReplay}>
+    <Dialog
+      title={refusal ? 'This link is too large' : 'Replay this link?'}
+      onClose={() => stopReplay(workspace)}
+    >
       {refusal ? (
         <ProblemText problem={`${refusal}.`} />
       ) : (
@@ -51,7 +58,7 @@ function Question({ total = 0, question }: Replay & Required<Pick<Replay, 'quest
             Replay
           </button>
         )}
-        <button type="button" onClick={stopReplay}>
+        <button type="button" onClick={() => stopReplay(workspace)}>
           Open the plan alone
         </button>
       </div>
@@ -60,7 +67,8 @@ function Question({ total = 0, question }: Replay & Required<Pick<Replay, 'quest
 }
 
 export function ReplayProgress(): ReactNode {
-  const replay = useReplay((state) => state.replay);
+  const workspace = useWorkspace();
+  const replay = useStore(workspace.replay, (state) => state.replay);
   if (replay?.question) return <Question {...replay} question={replay.question} />;
   return (
     replay && (

@@ -1,34 +1,46 @@
+// The page as a whole: a workspace that is saved, and that follows the browser's address and history.
+
 import { InputError } from '../../../core/errors.ts';
 import { FIRST_PLACE, LESSON_PREFIX } from '../../../experiment/place.ts';
 import { isLink } from '../../../formats/link/in-messages.ts';
-import { openAndRun } from '../../state/run.ts';
-import { isUnsaved, startAutosave, useSaving } from '../../state/storage/autosave.ts';
-import { handOver, takeNotes, takeOver } from '../../state/storage/handover.ts';
-import { docOf, load } from '../../state/storage/saved.ts';
-import { docWithId, firstExample, open, useDoc } from '../../state/store.ts';
-import { currentVisit, holdAddress, keepAddress, SAVED_PREFIX, SERVED, useAddress } from './address.ts';
-import { abandonReplay, openLinkText, reportBadLink } from './open-link.ts';
-import { keepHistoryState } from './reload.ts';
+import { docWithId, firstExample, open } from '../../../workspace/documents.ts';
+import { abandonReplay, openLinkText, reportBadLink } from '../../../workspace/open-link.ts';
+import { AddressBar, currentVisit, SAVED_PREFIX, SERVED } from '../../../workspace/persist/address.ts';
+import { load } from '../../../workspace/persist/database.ts';
+import { handOver, type Reloaded, takeNotes, takeOver } from '../../../workspace/persist/handover.ts';
+import { docOf } from '../../../workspace/persist/saved.ts';
+import { isAtRisk, type SavedWorkspace } from '../../../workspace/persist/saving.ts';
+import { openAndRun } from '../../../workspace/run.ts';
+import { plotly } from '../../plot/draw.ts';
 
-/** Counts the browser's moves, so that a slow one does not land on top of a later one. */
-let moves = 0;
+const HISTORY_STATE = 'parzen-history-state';
 
-/** Shows what the current history entry stands for. `reloaded` is the document that this tab showed last. */
-async function showEntry(isOvertaken: () => boolean, reloaded?: string): Promise<void> {
+/** Shows what the current history entry stands for. `reloaded` has the document that this tab showed last. */
+async function showEntry(
+  workspace: SavedWorkspace,
+  isOvertaken: () => boolean,
+  reloaded: Reloaded,
+): Promise<void> {
   const { hash } = location;
   const visit = currentVisit();
-  const savedId = hash.startsWith(SAVED_PREFIX) ? hash.slice(SAVED_PREFIX.length) : undefined;
-  const known = docWithId(visit?.id ?? savedId);
-  if (known) return open(known, known.id === reloaded ? undefined : visit?.place);
+  const known = docWithId(workspace, visit?.id);
+  if (known) {
+    const isReloaded = known.id === reloaded.id;
+    open(workspace, known, isReloaded ? undefined : visit?.place);
+    if (isReloaded) reloaded.announce?.();
+    return;
+  }
   if (hash === SERVED || hash.startsWith(`${SERVED}.`)) {
     const chosen = hash === SERVED ? undefined : decodeURIComponent(hash.slice(SERVED.length + 1));
-    return (await import('../follow/following.ts')).openServed(chosen, visit?.place, isOvertaken);
+    const { openServed } = await import('../../../workspace/following.ts');
+    return openServed(workspace, chosen, visit?.place, isOvertaken);
   }
-  // Where another tab has changed what this one was showing, the link in the address bar still has it.
-  const id = savedId ?? (visit?.id === reloaded ? undefined : visit?.id);
-  const loaded = id && (await load(id).catch(() => undefined));
+  const savedId = hash.startsWith(SAVED_PREFIX) ? hash.slice(SAVED_PREFIX.length) : undefined;
+  // Storage comes before the link in the address, which lacks the text attributes.
+  const entry = savedId ?? visit?.entry ?? visit?.id;
+  const loaded = entry && (await load(entry).catch(() => undefined));
   if (isOvertaken()) return;
-  if (loaded) return open(docWithId(id) ?? docOf(loaded), visit?.place);
+  if (loaded) return open(workspace, docOf(workspace, loaded), visit?.place);
   if (savedId !== undefined) {
     throw new InputError(
       'it points to an experiment that was deleted, or is saved in another browser; ask for the link from Share, or for the file',
@@ -36,44 +48,54 @@ async function showEntry(isOvertaken: () => boolean, reloaded?: string): Promise
   }
   if (hash.startsWith(LESSON_PREFIX)) {
     const { openLessonAddress } = await import('../../views/lessons/navigation.ts');
-    if (!isOvertaken()) openLessonAddress(hash);
+    if (!isOvertaken()) openLessonAddress(workspace, hash);
   } else if (isLink(hash)) {
     // What this tab has shown before is saved already, or was deleted on purpose.
-    await openLinkText(hash, visit && { keeping: 'no', place: visit.place });
+    await openLinkText(workspace, hash, visit && { keeping: 'no', place: visit.place });
   }
 }
 
-/** At the start, and after Back, Forward or a pasted link. */
-async function followBrowser(reloaded?: string): Promise<void> {
-  const move = ++moves;
-  const release = holdAddress();
-  abandonReplay();
-  const failure = await showEntry(() => move !== moves, reloaded).catch((error: unknown) => ({ error }));
-  if (move !== moves) return;
-  const example = useDoc.getState().opening === 0 && openAndRun(firstExample(), FIRST_PLACE);
-  if (failure) {
-    reportBadLink(failure.error);
-    // The link stays in the address bar, to be looked at or reloaded, until the user does something.
-    await example;
-  }
-  if (move === moves) release(!failure);
+/** Takes up what the tab had before a reload, and leaves the same for the next. Rejects if storage is blocked. */
+async function bridgeReloads(workspace: SavedWorkspace): Promise<Reloaded> {
+  const session = sessionStorage;
+  // When the address is rewritten during a reload, Chromium gives the new page the old address and no history state.
+  const kept = session.getItem(HISTORY_STATE);
+  const isReload = performance
+    .getEntriesByType('navigation')
+    .some((entry) => 'type' in entry && entry.type === 'reload');
+  if (kept && isReload && history.state === null) history.replaceState(JSON.parse(kept), '');
+  addEventListener('pagehide', () => {
+    session.setItem(HISTORY_STATE, JSON.stringify(history.state));
+    handOver(workspace, session);
+  });
+  addEventListener('pageshow', ({ persisted }) => persisted && takeNotes(session));
+  return takeOver(workspace, session);
 }
 
-/** Storage has failed and the address bar is behind, so leaving the page would lose it. */
-function isAtRisk(): boolean {
-  const doc = useDoc.getState();
-  const inAddress = useAddress.getState().experiment === doc.experiment;
-  return isUnsaved(doc) && useSaving.getState().problem !== undefined && !inAddress;
-}
-
-export async function startSession(): Promise<void> {
-  keepHistoryState();
-  const reloaded = await takeOver();
-  startAutosave();
-  keepAddress();
-  addEventListener('beforeunload', (event) => isAtRisk() && event.preventDefault());
-  addEventListener('pagehide', handOver);
-  addEventListener('pageshow', ({ persisted }) => persisted && takeNotes());
+export async function startSession(workspace: SavedWorkspace): Promise<void> {
+  const reloaded = await bridgeReloads(workspace).catch(() => ({}));
+  // The link worker's code is not to be fetched at the cost of the first plot.
+  const address = new AddressBar(workspace, Promise.allSettled([plotly]));
+  // The browser's moves are counted, so that a slow one does not land on top of a later one.
+  let moves = 0;
+  const followBrowser = async (before: Reloaded = {}): Promise<void> => {
+    const move = ++moves;
+    const release = address.hold();
+    abandonReplay(workspace);
+    const failure = await showEntry(workspace, () => move !== moves, before).catch((error: unknown) => ({
+      error,
+    }));
+    if (move !== moves) return;
+    const example =
+      workspace.doc.getState().opening === 0 && openAndRun(workspace, firstExample(), FIRST_PLACE);
+    if (failure) {
+      reportBadLink(workspace, failure.error);
+      // The link stays in the address bar, to be looked at or reloaded, until the user does something.
+      await example;
+    }
+    if (move === moves) release(!failure);
+  };
+  addEventListener('beforeunload', (event) => isAtRisk(workspace) && event.preventDefault());
   addEventListener('popstate', () => followBrowser());
   await followBrowser(reloaded);
 }

@@ -1,9 +1,10 @@
 import { type ReactNode, useEffect, useState } from 'react';
+import { useStore } from 'zustand';
 import { counted, formatCount } from '../../../core/format.ts';
 import type { Trial } from '../../../core/study/trial.ts';
-import { awaitStudy } from '../../state/follow.ts';
-import { useDoc } from '../../state/store.ts';
-import { keepFollowing, type Status, useFollowing } from './following.ts';
+import { awaitStudy } from '../../../workspace/follow.ts';
+import { type FollowStatus, keepFollowing } from '../../../workspace/following.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { StudyChooser } from './StudyChooser.tsx';
 import './follow.css';
 
@@ -12,7 +13,10 @@ function tally(trials: readonly Trial[]): string {
   return counted(trials.length, 'trial') + (running > 0 ? `, ${formatCount(running)} running` : '');
 }
 
-function describe({ source, study, problem, heldBy }: Status, trials: readonly Trial[]): [string, string] {
+function describe(
+  { source, study, problem, heldBy }: FollowStatus,
+  trials: readonly Trial[],
+): [string, string] {
   if (heldBy) return ['Paused', 'New trials cannot join your changes. Undo them, or follow in a fresh copy.'];
   if (problem) return [trials.length > 0 ? 'Not up to date' : 'Waiting', problem];
   if (source === undefined) return ['Reading', 'the study…'];
@@ -22,11 +26,12 @@ function describe({ source, study, problem, heldBy }: Status, trials: readonly T
 
 /** Follows the open document's study for as long as it is shown, and says how that is going. */
 export function FollowBar(): ReactNode {
-  const status = useFollowing();
+  const workspace = useWorkspace();
+  const status = useStore(workspace.following);
   const trials = useDoc(({ experiment }) => experiment.trials);
   const chosen = useDoc(({ follows }) => follows?.chosen);
   const [asked, setAsked] = useState<boolean>();
-  useEffect(keepFollowing, []);
+  useEffect(() => keepFollowing(workspace), []);
   const [state, detail] = describe(status, trials);
   const isUndecided = state === 'Waiting' && !status.problem;
   return (
@@ -35,7 +40,7 @@ export function FollowBar(): ReactNode {
         <strong role="status">{state}</strong> <span>{detail}</span>
       </p>
       {status.heldBy && (
-        <button type="button" className="small" onClick={() => awaitStudy(chosen)}>
+        <button type="button" className="small" onClick={() => awaitStudy(workspace, chosen)}>
           Follow in a fresh copy
         </button>
       )}

@@ -1,17 +1,20 @@
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { awaitStudy } from '../../../workspace/follow.ts';
+import { askForStudies } from '../../../workspace/following.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
-import { awaitStudy } from '../../state/follow.ts';
-import { useLatest } from '../../state/workers/use-latest.ts';
+import { useWorkspace } from '../../state/hooks.ts';
+import { useLatest } from '../../state/use-latest.ts';
 import { StudyList } from '../open/StudyList.tsx';
-import { askForStudies, useFollowing } from './following.ts';
 
 export function StudyChooser({ onClose }: { onClose(): void }): ReactNode {
-  const { source = 'the storage', study } = useFollowing();
+  const workspace = useWorkspace();
+  const { source = 'the storage', study } = useStore(workspace.following);
   const { data: studies, error, stale } = useLatest(askForStudies);
   const choose = (name: string): void => {
     onClose();
-    if (name !== study) awaitStudy(name);
+    if (name !== study) awaitStudy(workspace, name);
   };
   return (
     <Dialog title={`Follow a study in ${source}`} onClose={onClose}>

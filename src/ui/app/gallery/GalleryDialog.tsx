@@ -1,20 +1,20 @@
 import { ChefHat, FileSpreadsheet, Network, Trees } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCallback } from 'react';
 import { formatNumber, formatParams } from '../../../core/format.ts';
+import type { Experiment } from '../../../experiment/experiment.ts';
 import { BY_HAND_EXAMPLE, MODEL_EXAMPLES, TABLE_EXAMPLE } from '../../../experiment/model-examples.ts';
+import type { Place } from '../../../experiment/place.ts';
 import { FRESH_PLACE } from '../../../experiment/place.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import { GALLERY } from '../../../objectives/gallery/gallery.ts';
+import { openAndRun } from '../../../workspace/run.ts';
+import { askForData } from '../../../workspace/training-data.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
-import { openAndRun } from '../../state/run.ts';
-import { useDoc } from '../../state/store.ts';
-import { askForData } from '../../state/training-data.ts';
-import { useLatest } from '../../state/workers/use-latest.ts';
-import { mapWorker } from '../../state/workers/workbench.ts';
+import { useWorkspace } from '../../state/hooks.ts';
+import { useLatest } from '../../state/use-latest.ts';
 import { Thumbnail } from './Thumbnail.tsx';
 import './gallery.css';
-
-const askThumbnails = () => mapWorker.call((api) => api.thumbnails());
 
 interface CardProps {
   title: string;
@@ -47,12 +47,15 @@ function Group({ heading, children }: { heading: string; children: ReactNode }):
 }
 
 export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNode {
-  const thumbnails = useLatest(askThumbnails).data;
-  const open: typeof openAndRun = (...opened) => {
+  const workspace = useWorkspace();
+  const thumbnails = useLatest(
+    useCallback(() => workspace.workers.map.call((api) => api.thumbnails()), []),
+  ).data;
+  const open = (experiment: Experiment, place: Place): Promise<void> => {
     onClose();
-    return openAndRun(...opened);
+    return openAndRun(workspace, experiment, place);
   };
-  const { view } = useDoc.getState().place;
+  const { view } = workspace.doc.getState().place;
   return (
     <Dialog title="Examples" wide onClose={onClose}>
       {[...new Set(GALLERY.map(({ group }) => group))].map((heading) => (
@@ -96,7 +99,7 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
           blurb="Pick a column to predict, tune XGBoost in three steps, and see what that gained on held-out rows."
           onOpen={() => {
             onClose();
-            askForData({ purpose: 'new experiment' });
+            askForData(workspace, { purpose: 'new experiment' });
           }}
         >
           <span className="thumbnail">

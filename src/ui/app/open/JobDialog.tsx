@@ -1,25 +1,34 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../../core/format.ts';
+import { askForData } from '../../../workspace/training-data.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
-import { askForData } from '../../state/training-data.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 import { answerQuestion, type Job, stopOpening } from './opening.ts';
 import { StudyList } from './StudyList.tsx';
 import { TableForm } from './TableForm.tsx';
 
 export function JobDialog({ job: { file, work, question, problem } }: { job: Job }): ReactNode {
+  const workspace = useWorkspace();
   const trainOnIt = (): void => {
-    stopOpening();
-    askForData({ purpose: 'new experiment', file });
+    stopOpening(workspace);
+    askForData(workspace, { purpose: 'new experiment', file });
   };
   return (
-    <Dialog title={`Open ${file.name}`} wide={question?.kind === 'table'} onClose={stopOpening}>
+    <Dialog
+      title={`Open ${file.name}`}
+      wide={question?.kind === 'table'}
+      onClose={() => stopOpening(workspace)}
+    >
       {/* Hidden, not removed, so that what was typed is still there if it is refused. */}
       <div hidden={work !== undefined}>
         {question?.kind === 'storage' && (
           <div className="stack">
             <p>This file has {counted(question.studies.length, 'study', 'studies')}. Which one?</p>
-            <StudyList studies={question.studies} onChoose={(study) => void answerQuestion({ study })} />
+            <StudyList
+              studies={question.studies}
+              onChoose={(study) => void answerQuestion(workspace, { study })}
+            />
           </div>
         )}
         {question?.kind === 'table' && (
@@ -37,7 +46,7 @@ export function JobDialog({ job: { file, work, question, problem } }: { job: Job
         <>
           <progress aria-label="Progress of the reading" value={work.share} />
           <div className="row">
-            <button type="button" onClick={stopOpening}>
+            <button type="button" onClick={() => stopOpening(workspace)}>
               Cancel
             </button>
             <p className="note">The file is read on this machine; nothing is uploaded.</p>

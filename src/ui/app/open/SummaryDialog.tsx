@@ -11,11 +11,13 @@ import {
   withImportedSampler,
 } from '../../../formats/optuna/assumed-sampler.ts';
 import { describeStuck } from '../../../formats/optuna/wording.ts';
+import { isFollowing } from '../../../workspace/doc.ts';
+import type { Objection } from '../../../workspace/documents.ts';
+import { edit } from '../../../workspace/edit.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { SamplerSettings } from '../../panels/editors/SamplerEditor.tsx';
-import { isFollowing } from '../../state/doc.ts';
-import { edit } from '../../state/edit.ts';
-import { type Objection, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 
 function describeTrials(experiment: Experiment): string {
   const { trials, steps } = experiment;
@@ -28,12 +30,13 @@ function describeTrials(experiment: Experiment): string {
   return `${counted(trials.length, 'trial')} (${states.join(', ')}) over ${parameters}${division}.`;
 }
 
-function assume(sampler: SamplerOptions): Objection {
-  return edit((experiment) => withImportedSampler(experiment, sampler));
+function assume(workspace: Workspace, sampler: SamplerOptions): Objection {
+  return edit(workspace, (experiment) => withImportedSampler(experiment, sampler));
 }
 
 /** What an import brought, and the assumptions that can still be changed. */
 export function SummaryDialog({ onClose }: { onClose(): void }): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const { notes } = experiment;
   const sampler = importedSampler(experiment);
@@ -50,7 +53,7 @@ export function SummaryDialog({ onClose }: { onClose(): void }): ReactNode {
               type="button"
               className="small"
               onClick={() =>
-                edit(withoutRunningTrials, {
+                edit(workspace, withoutRunningTrials, {
                   name: 'leaving out the running trials',
                   place: { trial: undefined },
                 })
@@ -77,7 +80,7 @@ export function SummaryDialog({ onClose }: { onClose(): void }): ReactNode {
           <details>
             <summary>Change it for every imported step</summary>
             <div className="stack">
-              <SamplerSettings sampler={sampler} onChange={assume} />
+              <SamplerSettings sampler={sampler} onChange={(next) => assume(workspace, next)} />
             </div>
           </details>
         </div>

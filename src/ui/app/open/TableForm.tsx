@@ -6,11 +6,12 @@ import { parameterProblem } from '../../../core/space/problems.ts';
 import type { Direction } from '../../../core/study/trial.ts';
 import { type Role, SINGLE_ROLES } from '../../../formats/table/layouts.ts';
 import type { ParameterPreview, TableChoice, TablePreview } from '../../../formats/table/preview.ts';
+import type { Objection } from '../../../workspace/documents.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { focusRefusedField, ProblemText } from '../../controls/Field.tsx';
 import { type Option, Select } from '../../controls/Select.tsx';
 import { ParameterFields } from '../../panels/editors/ParameterFields.tsx';
-import type { Objection } from '../../state/store.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 import { ColumnRoles } from './ColumnRoles.tsx';
 import { answerQuestion, previewWith, stopOpening } from './opening.ts';
 
@@ -66,6 +67,7 @@ function RangeForm({ preview: { name, seen, alternatives }, parameter, onChange 
 
 /** Asks what a table leaves open, and shows how the rest of it is read. */
 export function TableForm({ first }: { first: TablePreview }): ReactNode {
+  const workspace = useWorkspace();
   const [preview, setPreview] = useState(first);
   // Kept by name, so that they outlast a change of another column's role.
   const [chosen, setChosen] = useState(new Map<string, Direction>());
@@ -80,7 +82,7 @@ export function TableForm({ first }: { first: TablePreview }): ReactNode {
   const readWith = (choice: TableChoice): void => {
     setObjection(undefined);
     setWaiting((count) => count + 1);
-    previewWith(choice)
+    previewWith(workspace, choice)
       .then(setPreview, (error: unknown) => setObjection(messageOf(error)))
       .finally(() => setWaiting((count) => count - 1));
   };
@@ -109,7 +111,7 @@ export function TableForm({ first }: { first: TablePreview }): ReactNode {
     const space = Object.fromEntries(
       parameters.map(({ name, proposal }) => [name, ranges.get(name) ?? proposal]),
     );
-    void answerQuestion({ table: { sheet, roles, directions, space } });
+    void answerQuestion(workspace, { table: { sheet, roles, directions, space } });
   };
 
   return (
@@ -186,7 +188,7 @@ export function TableForm({ first }: { first: TablePreview }): ReactNode {
         >
           Confirm and open
         </button>
-        <button type="button" onClick={stopOpening}>
+        <button type="button" onClick={() => stopOpening(workspace)}>
           Cancel
         </button>
         <ProblemText problem={problem ? `The table cannot be opened like this: ${problem}.` : objection} />

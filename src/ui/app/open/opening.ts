@@ -1,15 +1,19 @@
-import { create } from 'zustand';
+import { createStore } from 'zustand';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import { perObject } from '../../../core/records.ts';
+import type { Trial } from '../../../core/study/trial.ts';
+import { type Delta, withDelta } from '../../../experiment/delta.ts';
 import type { TableChoice, TablePreview } from '../../../formats/table/preview.ts';
-import type { Answer, Contents, ImportApi } from '../../../worker/import.worker.ts';
-import { newDoc } from '../../state/doc.ts';
-import { dismiss, notify } from '../../state/notices.ts';
-import { open } from '../../state/store.ts';
-import { askForData, useDataRequest } from '../../state/training-data.ts';
-import { Killed, WorkerBridge } from '../../state/workers/bridge.ts';
+import type { Answer, Contents } from '../../../worker/import.worker.ts';
+import { Killed } from '../../../workspace/bridge.ts';
+import { newDoc } from '../../../workspace/doc.ts';
+import { open } from '../../../workspace/documents.ts';
+import { dismiss, notify } from '../../../workspace/notices.ts';
+import { openLinkText } from '../../../workspace/open-link.ts';
+import { askForData } from '../../../workspace/training-data.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { isLessonFile } from '../../views/lessons/lesson-file.ts';
-import { openLinkText } from '../address/open-link.ts';
 import { copiesOf, hasChanged, standIns } from './changing-files.ts';
 
 export interface Job {
@@ -30,96 +34,93 @@ interface Opening {
 const NOTICE = 'open';
 const SIDE_FILE = /-(wal|shm)$/;
 
-export const useOpening = create<Opening>(() => ({ showSummary: false }));
+export const openingOf = perObject((_: Workspace) => createStore<Opening>(() => ({ showSummary: false })));
 
-const worker = new WorkerBridge<ImportApi>(
-  () => new Worker(new URL('../../../worker/import.worker.ts', import.meta.url), { type: 'module' }),
-);
-
-function update(change: Partial<Job>): void {
-  useOpening.setState(({ job }) => ({ job: job && { ...job, ...change } }));
+function update(workspace: Workspace, change: Partial<Job>): void {
+  openingOf(workspace).setState(({ job }) => ({ job: job && { ...job, ...change } }));
 }
 
 /** Also frees the worker's copy of the file. */
-export function stopOpening(): void {
-  worker.kill();
-  useOpening.setState({ job: undefined });
+export function stopOpening(workspace: Workspace): void {
+  workspace.workers.file.kill();
+  openingOf(workspace).setState({ job: undefined });
 }
 
-function giveUp(file: string, error: unknown): void {
+function giveUp(workspace: Workspace, file: string, error: unknown): void {
   if (error instanceof Killed) return;
-  stopOpening();
-  notify(`${file} could not be opened: ${messageOf(error)}`, { id: NOTICE, tone: 'error' });
+  stopOpening(workspace);
+  notify(workspace, `${file} could not be opened: ${messageOf(error)}`, { id: NOTICE, tone: 'error' });
 }
 
-async function finish(answer: Answer): Promise<void> {
-  const { plan, imported } = await worker.call((api) => api.finish(answer));
-  for (;;) {
-    const slice = await worker.call((api) => api.nextTrials());
-    if (slice.length === 0) break;
-    plan.trials.push(...slice);
-  }
-  stopOpening();
-  open(newDoc(plan, { view: imported ? 'study' : 'explore' }));
-  useOpening.setState({ showSummary: imported });
+async function finish(workspace: Workspace, answer: Answer): Promise<void> {
+  let trials: Trial[] = [];
+  const take = (delta: Delta): void => {
+    ({ trials } = withDelta(trials, delta));
+  };
+  const { plan, imported } = await workspace.workers.file.call((api, hear) => api.finish(answer, hear(take)));
+  stopOpening(workspace);
+  open(workspace, newDoc({ ...plan, trials }, { view: imported ? 'study' : 'explore' }));
+  openingOf(workspace).setState({ showSummary: imported });
 }
 
-export const previewWith = (choice: TableChoice): Promise<TablePreview> =>
-  worker.call((api) => api.preview(choice));
+export const previewWith = (workspace: Workspace, choice: TableChoice): Promise<TablePreview> =>
+  workspace.workers.file.call((api) => api.preview(choice));
 
 /** A refused answer keeps the question open, so that another study or range can be tried. */
-export async function answerQuestion(answer: Answer): Promise<void> {
-  update({ work: {}, problem: undefined });
+export async function answerQuestion(workspace: Workspace, answer: Answer): Promise<void> {
+  update(workspace, { work: {}, problem: undefined });
   try {
-    await finish(answer);
+    await finish(workspace, answer);
   } catch (error) {
-    if (!(error instanceof Killed)) update({ work: undefined, problem: messageOf(error) });
+    if (!(error instanceof Killed)) update(workspace, { work: undefined, problem: messageOf(error) });
   }
 }
 
 const mainOf = (files: readonly File[]): File[] => files.filter(({ name }) => !SIDE_FILE.test(name));
 
-async function read(files: readonly File[]): Promise<void> {
+async function read(workspace: Workspace, files: readonly File[]): Promise<void> {
   const [file = files[0], ...others] = mainOf(files);
   if (others.length > 0) throw new InputError('it came with other files; open one at a time');
   if (files.some(({ size }) => size > LIMITS.fileBytes))
     throw new InputError('it is over the limit of 500 MB for a file');
   if (await isLessonFile(file)) {
-    stopOpening();
-    return await (await import('../../views/lessons/navigation.ts')).openLessonFile(file);
+    stopOpening(workspace);
+    return await (await import('../../views/lessons/navigation.ts')).openLessonFile(workspace, file);
   }
   const wal = files.find(({ name }) => name === `${file.name}-wal`);
-  const onProgress = (share: number): void => update({ work: { share } });
-  const contents = await worker.call<Contents>((api, hear) => api.open(file, wal, hear(onProgress)));
+  const onProgress = (share: number): void => update(workspace, { work: { share } });
+  const contents = await workspace.workers.file.call<Contents>((api, hear) =>
+    api.open(file, wal, hear(onProgress)),
+  );
   if (contents.kind === 'link') {
-    stopOpening();
-    await openLinkText(contents.text);
+    stopOpening(workspace);
+    await openLinkText(workspace, contents.text);
   } else if (contents.kind === 'table' || (contents.kind === 'storage' && contents.studies.length > 1)) {
-    update({ work: undefined, question: contents });
+    update(workspace, { work: undefined, question: contents });
   } else {
-    await finish({});
+    await finish(workspace, {});
   }
 }
 
 /** `files` is one file, or a database together with its side files. */
-export async function openFiles(files: readonly File[]): Promise<void> {
+export async function openFiles(workspace: Workspace, files: readonly File[]): Promise<void> {
   const file = mainOf(files).at(0) ?? files.at(0);
   if (!file) return;
-  const { request } = useDataRequest.getState();
-  if (request) return askForData({ ...request, file });
-  stopOpening();
-  dismiss(NOTICE);
-  useOpening.setState({ job: { file, work: {} }, showSummary: false });
-  const isWanted = (): boolean => useOpening.getState().job?.file === file;
+  const { request } = workspace.data.getState();
+  if (request) return askForData(workspace, { ...request, file });
+  stopOpening(workspace);
+  dismiss(workspace, NOTICE);
+  openingOf(workspace).setState({ job: { file, work: {} }, showSummary: false });
+  const isWanted = (): boolean => openingOf(workspace).getState().job?.file === file;
   try {
-    await read(standIns(files)).catch(async (error: unknown) => {
+    await read(workspace, standIns(files)).catch(async (error: unknown) => {
       if (!hasChanged(error)) throw error;
       const copies = await copiesOf(files, isWanted).catch((failure: unknown) => {
         if (isWanted()) throw failure;
       });
-      if (copies && isWanted()) await read(copies);
+      if (copies && isWanted()) await read(workspace, copies);
     });
   } catch (error) {
-    giveUp(file.name, error);
+    giveUp(workspace, file.name, error);
   }
 }

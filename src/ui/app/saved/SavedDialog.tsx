@@ -1,27 +1,31 @@
 import { ArchiveRestore, type LucideIcon, Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { useStore } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import { counted } from '../../../core/format.ts';
 import { parameterNames } from '../../../core/study/study.ts';
+import { notify } from '../../../workspace/notices.ts';
+import { type Entry, listEntries } from '../../../workspace/persist/database.ts';
+import { deleteSaved, openSaved, renameSaved, restoreVersion } from '../../../workspace/persist/saved.ts';
+import type { SavedWorkspace } from '../../../workspace/persist/saving.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
-import { notify } from '../../state/notices.ts';
-import { saveNow, useSaving } from '../../state/storage/autosave.ts';
-import { type Entry, listEntries } from '../../state/storage/database.ts';
-import { deleteSaved, openSaved, renameSaved, restoreVersion } from '../../state/storage/saved.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc } from '../../state/hooks.ts';
 import './saved.css';
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 const FIRST_VERSIONS = 8;
 
 const focus = (element: HTMLElement | null): void => element?.focus();
 
-const titleOf = ({ plan, version }: Entry): string =>
-  version ? `Before ${version.before}` : plan.title || 'Untitled experiment';
+function titleOf({ plan, version, copyOf }: Entry): string {
+  if (version) return `Before ${version.before}`;
+  return (plan.title || 'Untitled experiment') + (copyOf ? ' (copy from a second tab)' : '');
+}
 
 interface RowProps {
+  workspace: SavedWorkspace;
   entry: Entry;
   /** What goes with it, if it is deleted. */
   versions?: number;
@@ -29,22 +33,24 @@ interface RowProps {
   act(action: Promise<unknown>, then?: 'close'): void;
 }
 
-async function openEntry(entry: Entry): Promise<void> {
+async function openEntry(workspace: SavedWorkspace, entry: Entry): Promise<void> {
   const { id, version } = entry;
-  await openSaved(id);
+  await openSaved(workspace, id);
   if (!version) return;
   const restore = (): void =>
-    void restoreVersion(id, version.of).catch((error) => notify(messageOf(error), { tone: 'error' }));
-  notify(`This is the version from before ${version.before}. Changing it saves a copy.`, {
+    void restoreVersion(workspace, id, version.of).catch((error) =>
+      notify(workspace, messageOf(error), { tone: 'error' }),
+    );
+  notify(workspace, `This is the version from before ${version.before}. Changing it saves a copy.`, {
     tone: 'warning',
     action: { label: 'Restore it', run: restore },
   });
 }
 
-function SavedRow({ entry, versions = 0, act }: RowProps): ReactNode {
+function SavedRow({ workspace, entry, versions = 0, act }: RowProps): ReactNode {
   const [mode, setMode] = useState<'rename' | 'delete'>();
   const { id, version } = entry;
-  const isOpen = useDoc((doc) => (doc.storedAs ?? doc.id) === id);
+  const isOpen = useDoc((doc) => workspace.saving.bindings.get(doc.id)?.entry === id);
   const title = titleOf(entry);
   const cancel = (
     <button type="button" ref={mode === 'delete' ? focus : undefined} onClick={() => setMode(undefined)}>
@@ -57,7 +63,13 @@ function SavedRow({ entry, versions = 0, act }: RowProps): ReactNode {
         className="saved-row"
         onSubmit={(event) => {
           event.preventDefault();
-          act(renameSaved(id, String(new FormData(event.currentTarget).get('title')).trim() || undefined));
+          act(
+            renameSaved(
+              workspace,
+              id,
+              String(new FormData(event.currentTarget).get('title')).trim() || undefined,
+            ),
+          );
           setMode(undefined);
         }}
       >
@@ -75,7 +87,7 @@ function SavedRow({ entry, versions = 0, act }: RowProps): ReactNode {
         <p>
           Delete “{title}”{versions > 0 && ` and its ${counted(versions, 'earlier version')}`} for good?
         </p>
-        <button type="button" className="primary" onClick={() => act(deleteSaved(id))}>
+        <button type="button" className="primary" onClick={() => act(deleteSaved(workspace, id))}>
           Delete
         </button>
         {cancel}
@@ -83,7 +95,8 @@ function SavedRow({ entry, versions = 0, act }: RowProps): ReactNode {
     );
   }
   const facts = [
-    isOpen ? 'open now' : WHEN.format(entry.savedAt),
+    isOpen && 'open now',
+    WHEN.format(entry.savedAt),
     counted(entry.trialCount, 'trial'),
     counted(entry.plan.steps.length, 'step'),
     parameterNames(entry.plan).join(', '),
@@ -96,26 +109,30 @@ function SavedRow({ entry, versions = 0, act }: RowProps): ReactNode {
       <button
         type="button"
         className={version ? 'saved-version' : 'saved-open'}
-        onClick={() => act(openEntry(entry), 'close')}
+        onClick={() => act(openEntry(workspace, entry), 'close')}
       >
         <span className="saved-title">{title}</span>
         <span className="note saved-title">{facts.filter(Boolean).join(' · ')}</span>
       </button>
       {version
-        ? button(ArchiveRestore, 'Restore', () => act(restoreVersion(id, version.of), 'close'))
+        ? button(ArchiveRestore, 'Restore', () => act(restoreVersion(workspace, id, version.of), 'close'))
         : button(Pencil, 'Rename', () => setMode('rename'))}
       {button(Trash2, 'Delete', () => setMode('delete'))}
     </div>
   );
 }
 
-function Versions({ versions, act }: Pick<RowProps, 'act'> & { versions: Entry[] }): ReactNode {
+function Versions({
+  versions,
+  workspace,
+  act,
+}: Omit<RowProps, 'entry' | 'versions'> & { versions: Entry[] }): ReactNode {
   const [most, setMost] = useState(FIRST_VERSIONS);
   return (
     <details className="saved-versions">
       <summary>{counted(versions.length, 'earlier version')}</summary>
       {versions.slice(0, most).map((entry) => (
-        <SavedRow key={entry.id} entry={entry} act={act} />
+        <SavedRow key={entry.id} entry={entry} workspace={workspace} act={act} />
       ))}
       {versions.length > most && (
         <button type="button" className="small quiet" onClick={() => setMost(Infinity)}>
@@ -126,15 +143,21 @@ function Versions({ versions, act }: Pick<RowProps, 'act'> & { versions: Entry[]
   );
 }
 
-export function SavedDialog({ onClose }: { onClose(): void }): ReactNode {
+export function SavedDialog({
+  workspace,
+  onClose,
+}: {
+  workspace: SavedWorkspace;
+  onClose(): void;
+}): ReactNode {
   const [entries, setEntries] = useState<Entry[]>();
   const [problem, setProblem] = useState<string>();
-  const notSaving = useSaving((saving) => saving.problem);
+  const notSaving = useStore(workspace.saving.status, (status) => status.problem);
   const relist = useCallback((action: Promise<unknown>): void => {
     setProblem(undefined);
     action.then(listEntries).then(setEntries, (error) => setProblem(messageOf(error)));
   }, []);
-  useEffect(() => relist(saveNow()), [relist]);
+  useEffect(() => relist(workspace.saving.saveNow()), [relist, workspace]);
   const act: RowProps['act'] = (action, then) => relist(then ? action.then(onClose) : action);
   return (
     <Dialog title="Saved experiments" onClose={onClose}>
@@ -151,8 +174,8 @@ export function SavedDialog({ onClose }: { onClose(): void }): ReactNode {
             const versions = entries.filter(({ version }) => version?.of === entry.id);
             return (
               <li key={entry.id}>
-                <SavedRow entry={entry} versions={versions.length} act={act} />
-                {versions.length > 0 && <Versions versions={versions} act={act} />}
+                <SavedRow entry={entry} versions={versions.length} workspace={workspace} act={act} />
+                {versions.length > 0 && <Versions versions={versions} workspace={workspace} act={act} />}
               </li>
             );
           })}

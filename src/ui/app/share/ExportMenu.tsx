@@ -2,44 +2,57 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from '../../../core/errors.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
-import { jsonPieces } from '../../../experiment/file.ts';
-import { Menu, type MenuItem } from '../../controls/Menu.tsx';
-import { download } from '../../state/download.ts';
-import { notify } from '../../state/notices.ts';
-import { useDoc } from '../../state/store.ts';
+import { experimentToJson } from '../../../experiment/file.ts';
+import { isFollowing } from '../../../workspace/doc.ts';
+import { notify } from '../../../workspace/notices.ts';
+import { download } from '../../../workspace/persist/download.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
+import { Menu } from '../../controls/Menu.tsx';
+import { useWorkspace } from '../../state/hooks.ts';
 
-type Writer = (experiment: Experiment) => Iterable<string> | Promise<Iterable<string>>;
+interface Format {
+  label: string;
+  extension: string;
+  write(experiment: Experiment, workspace: Workspace): string | Promise<string>;
+}
 
-const exporting = (extension: string, load: () => Promise<Writer>) => async (): Promise<void> => {
-  const { experiment } = useDoc.getState();
-  try {
-    await download(experiment, extension, await (await load())(experiment));
-  } catch (error) {
-    notify(`Nothing was exported: ${messageOf(error)}`, { tone: 'error' });
-  }
-};
-
-const ITEMS: MenuItem[] = [
-  { label: 'Experiment and trials (JSON)', run: exporting('json', async () => jsonPieces) },
+const FORMATS: Format[] = [
+  { label: 'Experiment and trials (JSON)', extension: 'json', write: experimentToJson },
   {
     label: 'Trials (CSV)',
-    run: exporting('csv', async () => (await import('../../../formats/table/write.ts')).csvPieces),
+    extension: 'csv',
+    write: async (experiment) => (await import('../../../formats/table/write.ts')).trialsToCsv(experiment),
   },
   {
     label: 'Report (HTML)',
-    run: exporting('html', async () => (await import('./write-report.ts')).writeReport),
+    extension: 'html',
+    write: (experiment, { workers, doc }) =>
+      workers.report.about(experiment, (api) => api.report(isFollowing(doc.getState()))),
   },
   {
     label: 'Optuna script (Python)',
-    run: exporting('py', async () => (await import('../../../formats/python/to-python.ts')).pythonPieces),
+    extension: 'py',
+    write: async (experiment) => (await import('../../../formats/python/to-python.ts')).toPython(experiment),
   },
 ];
 
 export function ExportMenu(): ReactNode {
+  const workspace = useWorkspace();
+  const items = FORMATS.map(({ label, extension, write }) => ({
+    label,
+    async run() {
+      const { experiment } = workspace.doc.getState();
+      try {
+        download(experiment, extension, await write(experiment, workspace));
+      } catch (error) {
+        notify(workspace, `Nothing was exported: ${messageOf(error)}`, { tone: 'error' });
+      }
+    },
+  }));
   const trigger = (
     <button type="button">
       <Download size={16} /> Export
     </button>
   );
-  return <Menu trigger={trigger} items={ITEMS} />;
+  return <Menu trigger={trigger} items={items} />;
 }

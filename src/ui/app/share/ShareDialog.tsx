@@ -5,12 +5,12 @@ import { counted, formatCount } from '../../../core/format.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import type { Place } from '../../../experiment/place.ts';
 import { lengthAdvice } from '../../../formats/link/in-messages.ts';
+import { pageAddress } from '../../../workspace/persist/address.ts';
+import { downloadExperiment } from '../../../workspace/persist/download.ts';
 import { CopyField } from '../../controls/CopyField.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
-import { downloadExperiment } from '../../state/download.ts';
-import { useDoc } from '../../state/store.ts';
-import { pageAddress } from '../../state/workers/link.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 import { useLink } from './use-link.ts';
 
 /** The most that the largest QR code holds. */
@@ -50,8 +50,9 @@ function EmbedCode({ experiment, place }: Shared): ReactNode {
 }
 
 export function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
+  const workspace = useWorkspace();
   // As it was when Share was pressed, even if a run goes on behind the dialog.
-  const [{ experiment, place }] = useState<Shared>(useDoc.getState);
+  const [{ experiment, place }] = useState<Shared>(workspace.doc.getState);
   const [embedding, setEmbedding] = useState(false);
   const { link, problem, checked } = useLink(experiment, place);
   const address = link && pageAddress() + link.fragment;

@@ -2,31 +2,27 @@ import { useEffect, useState } from 'react';
 import { messageOf } from '../../../core/errors.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import type { Place } from '../../../experiment/place.ts';
-import type { WrittenLink } from '../../../formats/link/write.ts';
-import { askForLink, linkWorker } from '../../state/workers/link.ts';
+import type { LinkProgress } from '../../../worker/link.worker.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 
-interface LinkState {
-  link?: WrittenLink;
-  problem?: string;
-  /** While a long study is replayed to see which trials the link can leave out. */
-  checked?: number;
-}
+type LinkState = LinkProgress & { problem?: string };
 
-export function useLink(experiment: Experiment, place: Place): LinkState {
+/** Without an experiment, the last answer stays. */
+export function useLink(experiment: Experiment | undefined, place: Place): LinkState {
+  const workspace = useWorkspace();
   const [state, setState] = useState<LinkState>({});
   useEffect(() => {
+    if (!experiment) return;
     let wanted = true;
     const ask = async (): Promise<void> => {
-      const answer = await askForLink(experiment, place);
+      const answer = await workspace.workers.link.about(experiment, (api) => api.link(place));
       if (!wanted) return;
-      if (typeof answer === 'object') return setState({ link: answer });
-      setState({ checked: answer });
-      return ask();
+      setState(answer);
+      if (!answer.link) return ask();
     };
     ask().catch((error) => setState({ problem: messageOf(error) }));
     return () => {
       wanted = false;
-      linkWorker.release();
     };
   }, [experiment, place]);
   return state;

@@ -1,8 +1,8 @@
 import { lazy, type ReactNode, useLayoutEffect } from 'react';
+import { useStore } from 'zustand';
 import { Lazy } from '../../controls/Lazy.tsx';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { useTheme } from '../../state/theme.ts';
-import { useDataRequest } from '../../state/training-data.ts';
 import { Header } from './Header.tsx';
 import { Notices } from './Notices.tsx';
 import { VIEW_TABLE } from './views.ts';
@@ -13,10 +13,11 @@ const FollowBar = lazy(async () => ({ default: (await import('../follow/FollowBa
 const DataDialog = lazy(() => import('../../panels/objective/data/DataDialog.tsx'));
 
 export function App(): ReactNode {
+  const workspace = useWorkspace();
   const { View } = VIEW_TABLE[useDoc(({ place }) => place.view)];
   const embed = useDoc(({ place }) => place.embed);
   const followed = useDoc(({ follows, opening }) => follows && opening);
-  const { request } = useDataRequest();
+  const request = useStore(workspace.data, (data) => data.request);
   const theme = useTheme();
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;

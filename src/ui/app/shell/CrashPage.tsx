@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
 import type { FallbackProps } from 'react-error-boundary';
 import { messageOf } from '../../../core/errors.ts';
-import { downloadExperiment } from '../../state/download.ts';
-import { undo } from '../../state/edit.ts';
-import { setPlace, useDoc } from '../../state/store.ts';
-import { pageAddress } from '../../state/workers/link.ts';
+import { setPlace } from '../../../workspace/documents.ts';
+import { undo } from '../../../workspace/edit.ts';
+import { pageAddress } from '../../../workspace/persist/address.ts';
+import { downloadExperiment } from '../../../workspace/persist/download.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 
 export function CrashPage({ error, resetErrorBoundary }: FallbackProps): ReactNode {
+  const workspace = useWorkspace();
   const canUndo = useDoc(({ past }) => past.length > 0);
   const retryAfter = (change: () => void) => (): void => {
     change();
@@ -20,13 +22,20 @@ export function CrashPage({ error, resetErrorBoundary }: FallbackProps): ReactNo
         <code>{messageOf(error)}</code>
       </p>
       <div className="row">
-        <button type="button" className="primary" onClick={() => downloadExperiment()}>
+        <button
+          type="button"
+          className="primary"
+          onClick={() => downloadExperiment(workspace.doc.getState().experiment)}
+        >
           Download the experiment
         </button>
-        <button type="button" onClick={retryAfter(() => setPlace({ view: 'explore', trial: undefined }))}>
+        <button
+          type="button"
+          onClick={retryAfter(() => setPlace(workspace, { view: 'explore', trial: undefined }))}
+        >
           Back to Explore
         </button>
-        <button type="button" disabled={!canUndo} onClick={retryAfter(undo)}>
+        <button type="button" disabled={!canUndo} onClick={retryAfter(() => undo(workspace))}>
           Undo the last change
         </button>
         <a href={pageAddress()}>Start afresh</a>

@@ -2,10 +2,11 @@ import { Moon, Plus, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FRESH_PLACE, VIEWS } from '../../../experiment/place.ts';
 import { blankExperiment } from '../../../experiment/readiness.ts';
+import { newDoc } from '../../../workspace/doc.ts';
+import { goToView, open } from '../../../workspace/documents.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
-import { newDoc } from '../../state/doc.ts';
-import { goToView } from '../../state/navigation.ts';
-import { open, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { chooseTheme, useTheme } from '../../state/theme.ts';
 import { ExamplesButton } from '../gallery/ExamplesButton.tsx';
 import { OpenButton } from '../open/OpenButton.tsx';
@@ -13,9 +14,11 @@ import { ShareControls } from '../share/ShareControls.tsx';
 import { UndoButtons } from './UndoButtons.tsx';
 import { VIEW_TABLE } from './views.ts';
 
-export const startNewProblem = (): void => open(newDoc(blankExperiment(), FRESH_PLACE));
+export const startNewProblem = (workspace: Workspace): void =>
+  open(workspace, newDoc(blankExperiment(), FRESH_PLACE));
 
 export function Header(): ReactNode {
+  const workspace = useWorkspace();
   const current = useDoc(({ place }) => place.view);
   const other = useTheme() === 'dark' ? 'light' : 'dark';
   return (
@@ -25,7 +28,7 @@ export function Header(): ReactNode {
         <span>Parzen Playground</span>
       </h1>
       <div className="header-start">
-        <button type="button" onClick={startNewProblem}>
+        <button type="button" onClick={() => startNewProblem(workspace)}>
           <Plus size={16} /> New problem
         </button>
         <ExamplesButton />
@@ -37,7 +40,7 @@ export function Header(): ReactNode {
             type="button"
             className="quiet"
             aria-current={view === current ? 'page' : undefined}
-            onClick={() => goToView(view)}
+            onClick={() => goToView(workspace, view)}
           >
             {VIEW_TABLE[view].label}
           </button>

@@ -1,11 +1,14 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { dismiss } from '../../../workspace/notices.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
-import { dismiss, useNotices } from '../../state/notices.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 import { RunProgress } from './RunProgress.tsx';
 
 export function Notices(): ReactNode {
-  const notices = useNotices((state) => state.notices);
+  const workspace = useWorkspace();
+  const notices = useStore(workspace.notices, (state) => state.notices);
   return (
     <div className="notices">
       {notices.map(({ id, text, tone, action }) => (
@@ -16,14 +19,14 @@ export function Notices(): ReactNode {
               type="button"
               className="small"
               onClick={() => {
-                dismiss(id);
+                dismiss(workspace, id);
                 action.run();
               }}
             >
               {action.label}
             </button>
           )}
-          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(id)} />
+          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(workspace, id)} />
         </div>
       ))}
       <RunProgress />

@@ -1,15 +1,22 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
-import { useDoc } from '../../state/store.ts';
-import { pageAddress } from '../../state/workers/link.ts';
-import { useAddress } from '../address/address.ts';
+import { pageAddress } from '../../../workspace/persist/address.ts';
+import { useDoc, useRun } from '../../state/hooks.ts';
 import { ReplayProgress } from '../address/ReplayProgress.tsx';
+import { useLink } from '../share/use-link.ts';
 import { App } from './App.tsx';
 import { CrashPage } from './CrashPage.tsx';
 import '../share/share.css';
 
 function WayOutOfEmbed(): ReactNode {
-  const fragment = useAddress((address) => address.fragment) ?? location.hash;
+  const isRunning = useRun(({ run }) => run !== undefined);
+  const experiment = useDoc((doc) => (isRunning ? undefined : doc.experiment));
+  const place = useDoc((doc) => doc.place);
+  const { link } = useLink(
+    experiment,
+    useMemo(() => ({ ...place, embed: undefined }), [place]),
+  );
+  const fragment = link?.fragment ?? location.hash;
   return (
     <footer className="embed-footer note">
       <a href={pageAddress() + fragment} target="_blank" rel="noopener">

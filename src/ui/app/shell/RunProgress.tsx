@@ -1,11 +1,12 @@
 import { Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted, formatCount } from '../../../core/format.ts';
-import { stopRun, useRun } from '../../state/run.ts';
-import { useDoc } from '../../state/store.ts';
+import { stopRun } from '../../../workspace/run.ts';
+import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
 
 /** Floats over every view while a run is going, so that Stop is always in reach. */
 export function RunProgress(): ReactNode {
+  const workspace = useWorkspace();
   const run = useRun((state) => state.run);
   const count = useDoc(({ experiment }) => experiment.trials.length);
   if (!run) return null;
@@ -23,7 +24,7 @@ export function RunProgress(): ReactNode {
         max={known ? total : undefined}
         value={known ? done : undefined}
       />
-      <button type="button" className="primary" disabled={run.stopping} onClick={stopRun}>
+      <button type="button" className="primary" disabled={run.stopping} onClick={() => stopRun(workspace)}>
         <Square size={12} fill="currentColor" /> {run.stopping ? 'Stopping…' : 'Stop'}
       </button>
     </div>

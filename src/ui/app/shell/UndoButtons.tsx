@@ -1,10 +1,12 @@
 import { Redo2, Undo2 } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
+import { redo, undo } from '../../../workspace/edit.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
-import { redo, undo } from '../../state/edit.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { usePageEvent } from '../../state/host.ts';
 
-function onShortcut(event: KeyboardEvent): void {
+function onShortcut(workspace: Workspace, event: KeyboardEvent): void {
   // A field with text that has not been taken yet has an undo of its own.
   const typing =
     event.target instanceof Element &&
@@ -12,21 +14,19 @@ function onShortcut(event: KeyboardEvent): void {
   const key = event.key.toLowerCase();
   if (typing || !(event.ctrlKey || event.metaKey) || (key !== 'z' && key !== 'y')) return;
   event.preventDefault();
-  if (key === 'y' || event.shiftKey) redo();
-  else undo();
+  if (key === 'y' || event.shiftKey) redo(workspace);
+  else undo(workspace);
 }
 
 export function UndoButtons(): ReactNode {
+  const workspace = useWorkspace();
   const canUndo = useDoc(({ past }) => past.length > 0);
   const canRedo = useDoc(({ future }) => future.length > 0);
-  useEffect(() => {
-    addEventListener('keydown', onShortcut);
-    return () => removeEventListener('keydown', onShortcut);
-  }, []);
+  usePageEvent('keydown', (event) => onShortcut(workspace, event));
   return (
     <>
-      <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={undo} />
-      <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={redo} />
+      <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={() => undo(workspace)} />
+      <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={() => redo(workspace)} />
     </>
   );
 }

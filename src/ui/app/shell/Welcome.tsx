@@ -1,35 +1,40 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { goToView, setPlace } from '../../../workspace/documents.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
-import { goToView } from '../../state/navigation.ts';
-import { setPlace, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { askForFiles } from '../open/OpenButton.tsx';
 import { startNewProblem } from './Header.tsx';
 
 /** What this is, and three ways in, above the first example. */
 export function Welcome(): ReactNode {
+  const workspace = useWorkspace();
   if (!useDoc(({ place }) => place.welcome && place.view === 'explore')) return null;
   return (
     <section className="welcome" aria-label="Welcome">
-      <p>{explained('See how a hyperparameter search picks each trial, and debug your own.')}</p>
+      <p>{explained(workspace, 'See how a hyperparameter search picks each trial, and debug your own.')}</p>
       <div className="welcome-ways">
-        <button type="button" className="small" onClick={() => goToView('lessons')}>
+        <button type="button" className="small" onClick={() => goToView(workspace, 'lessons')}>
           Learn how it works
         </button>
         <button
           type="button"
           className="small"
           title="An Optuna database or journal, or a table of trials. It stays on this machine."
-          onClick={askForFiles}
+          onClick={() => askForFiles(workspace)}
         >
           Bring your own study
         </button>
-        <button type="button" className="small" onClick={startNewProblem}>
+        <button type="button" className="small" onClick={() => startNewProblem(workspace)}>
           Start your own problem
         </button>
       </div>
-      <IconButton icon={X} label="Hide this line" onClick={() => setPlace({ welcome: undefined })} />
+      <IconButton
+        icon={X}
+        label="Hide this line"
+        onClick={() => setPlace(workspace, { welcome: undefined })}
+      />
     </section>
   );
 }

@@ -1,9 +1,11 @@
 import { memo, type ReactNode } from 'react';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import { newestSentence, PHASES, type Phase } from '../../../explain/parzen/words.ts';
+import { newDoc } from '../../../workspace/doc.ts';
+import { open, setPlace } from '../../../workspace/documents.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
-import { newDoc } from '../../state/doc.ts';
-import { open, setPlace, useDoc, usePlace } from '../../state/store.ts';
+import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
 import type { Shown } from '../decision-context.tsx';
 import { useEvaluation } from './use-evaluation.ts';
 import './build-up.css';
@@ -23,7 +25,7 @@ export function layerCaption({ experiment, scene }: Shown): string | undefined {
 }
 
 /** One parameter, so that the curves hold nothing but what the learner has placed. */
-function startEmpty(): void {
+function startEmpty(workspace: Workspace): void {
   const experiment = parseExperiment({
     version: 1,
     title: 'Place your own trials',
@@ -36,7 +38,7 @@ function startEmpty(): void {
       },
     ],
   });
-  open(newDoc(experiment, { view: 'explore', placing: true, phase: 'fit' }));
+  open(workspace, newDoc(experiment, { view: 'explore', placing: true, phase: 'fit' }));
 }
 
 function NextMove(): ReactNode {
@@ -65,6 +67,7 @@ function NextMove(): ReactNode {
 
 /** Under the main plot: the decision one move at a time, and trials placed by hand. */
 export const BuildUp = memo(function BuildUp({ ranks }: { ranks: boolean }): ReactNode {
+  const workspace = useWorkspace();
   const [byRank = false, setByRank] = usePlace('byRank');
   const [placing = false] = usePlace('placing');
   const canPlace = useDoc(({ experiment, place }) => experiment.objective !== undefined && !place.embed);
@@ -76,11 +79,13 @@ export const BuildUp = memo(function BuildUp({ ranks }: { ranks: boolean }): Rea
         <Checkbox
           label="Place trials"
           checked={placing}
-          onChange={(on) => setPlace(on ? { placing: true, trial: undefined } : { placing: undefined })}
+          onChange={(on) =>
+            setPlace(workspace, on ? { placing: true, trial: undefined } : { placing: undefined })
+          }
         />
       )}
       {canPlace && placing && (
-        <button type="button" className="small quiet" onClick={startEmpty}>
+        <button type="button" className="small quiet" onClick={() => startEmpty(workspace)}>
           Start with no trials
         </button>
       )}

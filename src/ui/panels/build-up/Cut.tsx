@@ -7,9 +7,10 @@ import { goodCount } from '../../../core/samplers/tpe/settings.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { MARGIN } from '../../../explain/parzen/figure.ts';
 import { cutHeight, resultScale } from '../../../explain/parzen/figure-cut.ts';
+import { setPlace, stepInView } from '../../../workspace/documents.ts';
 import { CLICK_SLOP } from '../../plot/geometry.ts';
-import { beginGesture, useGesture } from '../../state/gesture.ts';
-import { setPlace, stepInView, useDoc } from '../../state/store.ts';
+import { beginGesture } from '../../state/gesture.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 import type { Shown } from '../decision-context.tsx';
 import { tryOut } from '../why/WhatIf.tsx';
 import { withGoodCount } from './good-count.ts';
@@ -23,6 +24,7 @@ const PRESSES = new Map([
 
 /** A handle on the figure's cut. Moving it is a what-if on γ. */
 export function Cut({ shown: { experiment, scene }, figure }: { shown: Shown; figure: Figure }): ReactNode {
+  const workspace = useWorkspace();
   const grab = useRef<{ y: number; from: number; pixels: number; heights: number[]; moved?: boolean }>(
     undefined,
   );
@@ -33,21 +35,24 @@ export function Cut({ shown: { experiment, scene }, figure }: { shown: Shown; fi
 
   // The store is ahead of the scene while keys repeat.
   const change = (to: (count: number) => number): void => {
-    const state = useDoc.getState();
+    const state = workspace.doc.getState();
     const { sampler } = stepInView(state);
     const tried = state.place.whatIf ?? sampler;
     if (isParzen(sampler) && isParzen(tried))
-      tryOut(withGoodCount(tried, sampler, clamp(to(goodCount(tried, ranked)), 1, ranked), ranked));
+      tryOut(
+        workspace,
+        withGoodCount(tried, sampler, clamp(to(goodCount(tried, ranked)), 1, ranked), ranked),
+      );
   };
   const start = (event: PointerEvent<HTMLElement>): void => {
     const { currentTarget, pointerId, clientY: y } = event;
     event.stopPropagation();
-    if (event.button !== 0 || useGesture.getState().moving) return;
+    if (event.button !== 0 || workspace.gesture.getState().moving) return;
     currentTarget.setPointerCapture(pointerId);
-    const { whatIf } = useDoc.getState().place;
-    beginGesture(pointerId, (ending) => {
+    const { whatIf } = workspace.doc.getState().place;
+    beginGesture(workspace, pointerId, (ending) => {
       grab.current = undefined;
-      if (ending === 'escape') setPlace({ whatIf });
+      if (ending === 'escape') setPlace(workspace, { whatIf });
     });
     const scale = resultScale(experiment, scene);
     const heights = tpe.ranked.map((_, index) => cutHeight(experiment, scene, scale, index + 1) ?? Infinity);

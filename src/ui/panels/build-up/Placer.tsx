@@ -10,23 +10,32 @@ import { assemble, stageOf } from '../../../core/steps/stage.ts';
 import { withOwnTrial } from '../../../experiment/own-trials.ts';
 import type { DecisionScene } from '../../../explain/decision-scene.ts';
 import { MARGIN } from '../../../explain/parzen/figure.ts';
-import { notify } from '../../state/notices.ts';
+import { notify } from '../../../workspace/notices.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
 
 const PLACES = 201;
 
 /** Runs a trial at `value`, with the other parameters where the picture's own pick has them. */
-function place({ point = {}, axis, step }: DecisionScene, value: Value): void {
+function place(workspace: Workspace, { point = {}, axis, step }: DecisionScene, value: Value): void {
   const picked = new Map([...Object.entries(point), [axis.name, value]]);
-  const problem = runAsShown((study) => {
-    const params = assemble(stageOf(study, step), (name, parameter) => pickedValue(picked, name, parameter));
-    return withOwnTrial(study, params);
-  }, 0);
-  if (problem) notify(`Nothing was run: ${problem}.`, { id: 'edit', tone: 'warning' });
+  const problem = runAsShown(
+    workspace,
+    (study) => {
+      const params = assemble(stageOf(study, step), (name, parameter) =>
+        pickedValue(picked, name, parameter),
+      );
+      return withOwnTrial(study, params);
+    },
+    0,
+  );
+  if (problem) notify(workspace, `Nothing was run: ${problem}.`, { id: 'edit', tone: 'warning' });
 }
 
 /** Lies over the plot, and adds a trial where it is clicked, or where the arrow keys have put its line. */
 export default function Placer({ scene }: { scene: DecisionScene }): ReactNode {
+  const workspace = useWorkspace();
   const [chosen, choose] = useState<number>();
   const { axis } = scene;
   const parameter = own(scene.space, axis.name);
@@ -45,7 +54,7 @@ export default function Placer({ scene }: { scene: DecisionScene }): ReactNode {
     // A click by the keyboard has no position.
     const at = event.detail === 0 ? index : under(event);
     choose(at);
-    place(scene, values[at]);
+    place(workspace, scene, values[at]);
   };
   const press = (event: KeyboardEvent): void => {
     if (event.key !== 'ArrowLeft' && event.key !== 'ArrowRight') return;

@@ -1,4 +1,4 @@
-import { type MouseEvent, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
+import { type MouseEvent, type ReactNode, useCallback, useRef, useState } from 'react';
 import { formatValue } from '../../../core/format.ts';
 import type { Outcome } from '../../../core/steps/evaluate.ts';
 import { hasTrialsToRun, isOverBudget } from '../../../core/steps/schedule.ts';
@@ -8,30 +8,28 @@ import { trialsLeft, withRoomFor } from '../../../experiment/edits.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { withTrial } from '../../../experiment/own-trials.ts';
 import { stillNeeded } from '../../../experiment/readiness.ts';
-import type { ByHandApi } from '../../../worker/by-hand.worker.ts';
+import { isFollowing } from '../../../workspace/doc.ts';
+import type { Objection } from '../../../workspace/documents.ts';
+import { edit } from '../../../workspace/edit.ts';
+import { inPageWords } from '../../../workspace/page-words.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { type Read, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
-import { isFollowing } from '../../state/doc.ts';
-import { edit } from '../../state/edit.ts';
-import { inPageWords } from '../../state/page-words.ts';
-import { type Objection, useDoc } from '../../state/store.ts';
-import { ExperimentWorker } from '../../state/workers/experiment-worker.ts';
-import { useLatest } from '../../state/workers/use-latest.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useLatest } from '../../state/use-latest.ts';
 import { FAILED, ResultFields, readOutcome } from './ResultFields.tsx';
 import './by-hand.css';
 
 const MORE_TRIALS = 10;
 
-const worker = new ExperimentWorker<ByHandApi>(
-  () => new Worker(new URL('../../../worker/by-hand.worker.ts', import.meta.url), { type: 'module' }),
-);
-
-async function record(experiment: Experiment, outcome: Outcome): Promise<Objection> {
+async function record(workspace: Workspace, experiment: Experiment, outcome: Outcome): Promise<Objection> {
   try {
-    const { steps, finished } = await worker.about(experiment, (api) => api.takeTurn(outcome));
-    if (!finished || !isSameSearch(useDoc.getState().experiment, experiment))
+    const { steps, finished } = await workspace.workers.byHand.about(experiment, (api) =>
+      api.takeTurn(outcome),
+    );
+    if (!finished || !isSameSearch(workspace.doc.getState().experiment, experiment))
       return 'the plan has just changed; check the suggestion and record again';
-    return edit((now) => withLabelsOf(withTrial({ ...now, steps }, finished), now), {
+    return edit(workspace, (now) => withLabelsOf(withTrial({ ...now, steps }, finished), now), {
       place: { trial: undefined },
     });
   } catch (error) {
@@ -43,13 +41,14 @@ async function record(experiment: Experiment, outcome: Outcome): Promise<Objecti
 const SAME_PRESS_MS = 700;
 
 function ResultForm({ experiment, stale }: { experiment: Experiment; stale: boolean }): ReactNode {
+  const workspace = useWorkspace();
   const typed = useTyped();
   const [sending, setSending] = useState(false);
   const failedAt = useRef(-Infinity);
   const send = async (outcomeIn: (read: Read) => Outcome): Promise<void> => {
     if (sending || stale) return;
     setSending(true);
-    if (await typed.submit((read) => record(experiment, outcomeIn(read)))) typed.type();
+    if (await typed.submit((read) => record(workspace, experiment, outcomeIn(read)))) typed.type();
     setSending(false);
   };
   const fail = ({ timeStamp }: MouseEvent): void => {
@@ -96,6 +95,7 @@ function Suggestion({ trial, experiment }: { trial: Trial; experiment: Experimen
 }
 
 function NothingLeft({ experiment }: { experiment: Experiment }): ReactNode {
+  const workspace = useWorkspace();
   if (isOverBudget(experiment))
     return <p className="note">The budget is spent. Raise it in Steps to go on.</p>;
   if (trialsLeft(experiment) > 0 || experiment.steps.at(-1)?.ended === 'exhausted') {
@@ -107,7 +107,7 @@ function NothingLeft({ experiment }: { experiment: Experiment }): ReactNode {
         This study has no objective, so its results come from you. The page can suggest further trials, and
         you type in how each went.
       </p>
-      <button type="button" onClick={() => edit((study) => withRoomFor(study, MORE_TRIALS))}>
+      <button type="button" onClick={() => edit(workspace, (study) => withRoomFor(study, MORE_TRIALS))}>
         Suggest {MORE_TRIALS} more trials
       </button>
     </>
@@ -116,18 +116,18 @@ function NothingLeft({ experiment }: { experiment: Experiment }): ReactNode {
 
 /** In place of Run when there is no objective: the page suggests a trial, and the user types in its result. */
 export function ByHand(): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const isFollowed = useDoc(isFollowing);
   const { data, error, stale } = useLatest(
     useCallback(async () => {
       // An imported study is mostly only looked at, and may be large.
       const turn = hasTrialsToRun(experiment)
-        ? await worker.about(experiment, (api) => api.takeTurn())
+        ? await workspace.workers.byHand.about(experiment, (api) => api.takeTurn())
         : undefined;
       return { asked: experiment, next: turn?.next };
     }, [experiment]),
   );
-  useEffect(() => () => worker.release(), []);
   const needed = stillNeeded(experiment);
   if (needed) return <p className="note">No suggestion: {needed}.</p>;
   if (error) return <ProblemText problem={inPageWords(error)} />;

@@ -1,8 +1,7 @@
 import { lazy, type ReactNode, useState } from 'react';
 import { parameterNames } from '../../../core/study/study.ts';
 import { Lazy } from '../../controls/Lazy.tsx';
-import { useRun } from '../../state/run.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useRun } from '../../state/hooks.ts';
 
 const OwnTrialDialog = lazy(() => import('./OwnTrialDialog.tsx'));
 

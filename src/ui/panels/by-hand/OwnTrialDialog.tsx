@@ -9,11 +9,12 @@ import { withOutcome } from '../../../experiment/by-hand.ts';
 import { stepAt } from '../../../experiment/edits.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { withOwnTrial, withTrial } from '../../../experiment/own-trials.ts';
+import type { Objection } from '../../../workspace/documents.ts';
+import { edit } from '../../../workspace/edit.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { valueFor, valuesText } from '../../controls/parse-values.ts';
 import { type Read, TypedField, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
-import { edit } from '../../state/edit.ts';
-import { type Objection, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
 import { ResultFields, readOutcome, resultLabels } from './ResultFields.tsx';
 
@@ -44,6 +45,7 @@ function paramsIn(declared: Declared, pick: (name: string, range?: Parameter) =>
 }
 
 export default function OwnTrialDialog({ onClose }: { onClose(): void }): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const [declared] = useState(() => declaredIn(experiment));
   const typed = useTyped(
@@ -57,13 +59,13 @@ export default function OwnTrialDialog({ onClose }: { onClose(): void }): ReactN
 
   const add = async (read: Read): Promise<Objection> => {
     const params = paramsIn(declared, (name, range) => read(fieldOf(name), valueFor(range)));
-    if (experiment.objective) return runAsShown((study) => withOwnTrial(study, params), 0);
+    if (experiment.objective) return runAsShown(workspace, (study) => withOwnTrial(study, params), 0);
     let added = withOwnTrial(experiment, params);
     if (resultLabels(experiment).some(textOf)) {
       const trial = added.trials[added.trials.length - 1];
       added = withTrial(added, await withOutcome(added, trial, readOutcome(experiment, read)));
     }
-    return edit(() => added, { place: { trial: undefined } });
+    return edit(workspace, () => added, { place: { trial: undefined } });
   };
   return (
     <Dialog title="Add a trial of your own" onClose={onClose}>

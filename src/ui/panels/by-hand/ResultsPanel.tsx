@@ -6,11 +6,11 @@ import type { Trial } from '../../../core/study/trial.ts';
 import { withOutcome } from '../../../experiment/by-hand.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { withTrial } from '../../../experiment/own-trials.ts';
+import { edit } from '../../../workspace/edit.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { type Read, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
-import { edit } from '../../state/edit.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { FAILED, ResultFields, readOutcome, resultTexts } from './ResultFields.tsx';
 import './by-hand.css';
 
@@ -25,11 +25,12 @@ function CorrectionDialog({
   trial: Trial;
   onClose(): void;
 }): ReactNode {
+  const workspace = useWorkspace();
   const typed = useTyped(resultTexts(experiment, trial));
   const correct = async (outcomeIn: (read: Read) => Outcome): Promise<void> => {
     const done = await typed.submit(async (read) => {
       const corrected = await withOutcome(experiment, trial, outcomeIn(read));
-      return edit((study) => withTrial(study, corrected), { name: 'the correction' });
+      return edit(workspace, (study) => withTrial(study, corrected), { name: 'the correction' });
     });
     if (done) onClose();
   };

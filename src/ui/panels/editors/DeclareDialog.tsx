@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import type { Parameter, Value } from '../../../core/space/parameter.ts';
 import { parameterProblem } from '../../../core/space/problems.ts';
+import type { Objection } from '../../../workspace/documents.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { optional, parseNumber } from '../../controls/parse-number.ts';
 import { parseValues, valueFor, valuesText } from '../../controls/parse-values.ts';
 import { Select } from '../../controls/Select.tsx';
 import { FieldError, type Read, TypedField, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
-import type { Objection } from '../../state/store.ts';
 import { asTyped, TYPES } from './conversions.ts';
 import { nameOutside } from './RenameDialog.tsx';
 

@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
 import { withMoveUndone } from '../../../experiment/undo-move.ts';
-import { tryEdit } from '../../state/edit.ts';
+import { tryEdit } from '../../../workspace/edit.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 
 /** Why the run made step `index`, and the way back. */
 export default function MoveNote({ index, reason }: { index: number; reason: string }): ReactNode {
+  const workspace = useWorkspace();
   const undoMove = (): boolean =>
-    tryEdit((experiment) => withMoveUndone(experiment, index), {
+    tryEdit(workspace, (experiment) => withMoveUndone(experiment, index), {
       name: 'taking back the move',
       run: 'again',
       place: { trial: undefined },

@@ -12,6 +12,7 @@ import type {
 } from '../../../core/space/parameter.ts';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import type { Study } from '../../../core/study/study.ts';
+import type { Objection } from '../../../workspace/documents.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
@@ -20,7 +21,6 @@ import { NumberField } from '../../controls/NumberField.tsx';
 import { valuesText } from '../../controls/parse-values.ts';
 import { Select } from '../../controls/Select.tsx';
 import { useProblem } from '../../controls/use-problem.ts';
-import type { Objection } from '../../state/store.ts';
 import { asType, TYPES } from './conversions.ts';
 import { DeclareDialog } from './DeclareDialog.tsx';
 import { ParameterFields } from './ParameterFields.tsx';

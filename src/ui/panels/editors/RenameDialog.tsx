@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import type { Objection } from '../../../workspace/documents.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import type { Parsed } from '../../controls/parse-number.ts';
 import { TypedField, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
-import type { Objection } from '../../state/store.ts';
 
 export const nameOutside =
   (taken: readonly string[]) =>

@@ -2,11 +2,11 @@ import type { ReactNode } from 'react';
 import type { Setting } from '../../../core/samplers/definition.ts';
 import { SAMPLER_DEFAULTS, SAMPLER_KINDS, type SamplerOptions } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
+import type { Objection } from '../../../workspace/documents.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import type { FieldProps } from '../../controls/Field.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
 import { Select } from '../../controls/Select.tsx';
-import type { Objection } from '../../state/store.ts';
 import './editors.css';
 
 interface SamplerProps {

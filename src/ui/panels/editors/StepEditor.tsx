@@ -5,9 +5,9 @@ import { prunerSchema } from '../../../core/schema/step.ts';
 import { latticeOf } from '../../../core/space/lattice.ts';
 import type { Step } from '../../../core/study/study.ts';
 import { USUAL_TRIALS } from '../../../experiment/edits.ts';
+import type { Objection } from '../../../workspace/documents.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
-import type { Objection } from '../../state/store.ts';
 import { discretised } from './conversions.ts';
 import { SamplerSelect, SamplerSettings } from './SamplerEditor.tsx';
 

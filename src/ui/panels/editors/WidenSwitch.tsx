@@ -1,9 +1,9 @@
 import { lazy, type ReactNode } from 'react';
 import { traitsOf } from '../../../core/samplers/options.ts';
 import type { Step } from '../../../core/study/study.ts';
+import type { Objection } from '../../../workspace/documents.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
-import type { Objection } from '../../state/store.ts';
 
 const MoveNote = lazy(() => import('./MoveNote.tsx'));
 

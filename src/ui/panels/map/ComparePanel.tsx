@@ -1,5 +1,4 @@
-import { type ReactNode, useMemo, useState } from 'react';
-import { isLarge } from '../../../core/cost/size.ts';
+import { type ReactNode, useMemo } from 'react';
 import { counted } from '../../../core/format.ts';
 import { SAMPLER_DEFAULTS } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
@@ -10,10 +9,8 @@ import type { Layer } from '../../../explain/map-scene.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
-import { useInView } from '../../controls/use-in-view.ts';
 import { Plot } from '../../plot/Plot.tsx';
-import { useGesture } from '../../state/gesture.ts';
-import { useDoc, usePlace } from '../../state/store.ts';
+import { useGesture, usePlace, useWorkspace } from '../../state/hooks.ts';
 import { useStep } from '../actions.ts';
 import { useMap } from './use-map.ts';
 
@@ -21,7 +18,7 @@ const LAYERS = (['below', 'above', 'ratio'] as const).map((value) => ({ value, l
 
 const HEIGHT = 300;
 
-function useSide(kind: 'tpe' | 'optuna', layer: Layer, unseen: boolean): ReturnType<typeof useMap> {
+function useSide(kind: 'tpe' | 'optuna', layer: Layer): ReturnType<typeof useMap> {
   const { sampler } = useStep().step;
   // Both sides keep the step's own gamma and so on, so that only the rules differ.
   const options = useMemo(() => {
@@ -30,8 +27,7 @@ function useSide(kind: 'tpe' | 'optuna', layer: Layer, unseen: boolean): ReturnT
   }, [kind, sampler]);
   // Far from the pointer, so these maps wait for the end of a drag.
   const dragging = useGesture(({ moving }) => moving);
-  const map = useMap(layer, options, dragging || unseen);
-  return { ...map, stale: map.stale && !unseen };
+  return useMap(layer, options, dragging);
 }
 
 function Side({
@@ -40,6 +36,7 @@ function Side({
   figure,
   stale,
 }: { kind: 'tpe' | 'optuna' } & ReturnType<typeof useMap>): ReactNode {
+  const workspace = useWorkspace();
   const [x, y] = scene?.axes.map(({ name }) => name) ?? [];
   const independent = scene?.independent ?? [];
   return (
@@ -53,6 +50,7 @@ function Side({
       {scene?.density && (
         <p className="note">
           {explained(
+            workspace,
             scene.joint
               ? `${x} and ${y} are in one joint model of ${counted(scene.used, 'trial')}, so it knows which values go well together.`
               : `${independent.join(' and ') || `${x} or ${y}`} ${independent.length > 1 ? 'are' : 'is'} outside the joint model. The density is a product of two curves, blind to which ${x} went with which ${y}.`,
@@ -66,11 +64,7 @@ function Side({
 /** `tpe` and `optuna` on the same history. */
 export function ComparePanel(): ReactNode {
   const [layer = 'ratio', setLayer] = usePlace('compare');
-  const [element, setElement] = useState<HTMLElement | null>(null);
-  const inView = useInView(element, 150);
-  // In a large study, two more explanations would triple the wait for each selection.
-  const unseen = useDoc(({ experiment }) => !inView && isLarge(experiment.trials));
-  const [ours, stock] = [useSide('tpe', layer, unseen), useSide('optuna', layer, unseen)];
+  const [ours, stock] = [useSide('tpe', layer), useSide('optuna', layer)];
   const figures = useMemo(() => withSharedShades([ours.figure, stock.figure]), [ours.figure, stock.figure]);
   return (
     <Panel
@@ -84,7 +78,7 @@ export function ComparePanel(): ReactNode {
         Stock Optuna models jointly only the parameters whose range has never changed. The star is what each
         would try. Both maps have the same axes and shades.
       </p>
-      <div ref={setElement} className="side-by-side">
+      <div className="side-by-side">
         <Side kind="tpe" {...ours} figure={figures[0]} />
         <Side kind="optuna" {...stock} figure={figures[1]} />
       </div>

@@ -6,6 +6,9 @@ import type { Value } from '../../../core/space/parameter.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { LAYER_NAMES } from '../../../explain/map-figure.ts';
 import { type MapChoice, type MapScene, mapNames } from '../../../explain/map-scene.ts';
+import { setPlace } from '../../../workspace/documents.ts';
+import { notify } from '../../../workspace/notices.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
@@ -13,21 +16,19 @@ import { asOptions, Select } from '../../controls/Select.tsx';
 import type { Point } from '../../plot/geometry.ts';
 import { Legend } from '../../plot/Legend.tsx';
 import { Plot } from '../../plot/Plot.tsx';
-import { useGesture } from '../../state/gesture.ts';
-import { notify } from '../../state/notices.ts';
-import { setPlace, useDoc } from '../../state/store.ts';
+import { useDoc, useGesture, useWorkspace } from '../../state/hooks.ts';
 import { rerunStep } from '../actions.ts';
 import { useDecision } from '../decision-context.tsx';
 import { useSidePause } from '../use-side-pause.ts';
 import { useMap } from './use-map.ts';
 import './map.css';
 
-function choose(change: MapChoice): void {
-  setPlace({ map: { ...useDoc.getState().place.map, ...change } });
+function choose(workspace: Workspace, change: MapChoice): void {
+  setPlace(workspace, { map: { ...workspace.doc.getState().place.map, ...change } });
 }
 
 /** Starts the climb again from the grid point nearest to a click. Its other parameters start as they did. */
-function startAt({ axes, space, climb }: MapScene, click: Point): void {
+function startAt(workspace: Workspace, { axes, space, climb }: MapScene, click: Point): void {
   const nearest = (axis: Axis, at: number): [string, Value][] => {
     const parameter = own(space, axis.name);
     const lattice = parameter && latticeOf(parameter);
@@ -38,12 +39,13 @@ function startAt({ axes, space, climb }: MapScene, click: Point): void {
     Object.hasOwn(space, name),
   );
   const start = Object.fromEntries([...others, ...nearest(axes[0], click.x), ...nearest(axes[1], click.y)]);
-  const problem = rerunStep((step) => ({ ...step, sampler: { kind: 'hill-climb', start } }));
-  if (problem) notify(problem, { tone: 'error' });
+  const problem = rerunStep(workspace, (step) => ({ ...step, sampler: { kind: 'hill-climb', start } }));
+  if (problem) notify(workspace, problem, { tone: 'error' });
 }
 
 // It sits out the frames of a gesture.
 const AxisChoice = memo(function AxisChoice({ x, y }: { x: string; y: string }): ReactNode {
+  const workspace = useWorkspace();
   const options = asOptions(parameterNames(useDoc((state) => state.experiment)));
   if (options.length <= 2) return null;
   return (
@@ -53,7 +55,7 @@ const AxisChoice = memo(function AxisChoice({ x, y }: { x: string; y: string }):
         hideLabel
         value={x}
         options={options}
-        onChange={(name) => choose({ x: name, y: name === y ? x : y })}
+        onChange={(name) => choose(workspace, { x: name, y: name === y ? x : y })}
       />
       ×
       <Select
@@ -61,13 +63,14 @@ const AxisChoice = memo(function AxisChoice({ x, y }: { x: string; y: string }):
         hideLabel
         value={y}
         options={options}
-        onChange={(name) => choose({ x: name === x ? y : x, y: name })}
+        onChange={(name) => choose(workspace, { x: name === x ? y : x, y: name })}
       />
     </div>
   );
 });
 
 export function MapPanel(): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const { map, embed, whatIf } = useDoc((state) => state.place);
   const paused = useSidePause();
@@ -91,7 +94,7 @@ export function MapPanel(): ReactNode {
               label="What the map shows"
               value={map?.layer && scene.layers.includes(map.layer) ? map.layer : scene.layer}
               options={scene.layers.map((value) => ({ value, label: LAYER_NAMES[value] }))}
-              onChange={(layer) => choose({ layer })}
+              onChange={(layer) => choose(workspace, { layer })}
             />
           )}
         </>
@@ -99,7 +102,11 @@ export function MapPanel(): ReactNode {
     >
       <ProblemText problem={error} />
       <div className="plot-holder" aria-busy={stale}>
-        <Plot name="map" figure={figure} onClickAt={climbing && ((click) => startAt(climbing, click))} />
+        <Plot
+          name="map"
+          figure={figure}
+          onClickAt={climbing && ((click) => startAt(workspace, climbing, click))}
+        />
       </div>
       <Legend entries={figure?.legend} />
       {figure && (

@@ -1,10 +1,11 @@
 import { lazy, type ReactNode } from 'react';
 import { parameterNames } from '../../../core/study/study.ts';
+import { stepInView } from '../../../workspace/documents.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
-import { stepInView, useDoc, usePlace } from '../../state/store.ts';
+import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
 
 const VersusSides = lazy(() => import('./VersusSides.tsx'));
 
@@ -16,6 +17,7 @@ const VIEWS = [
 
 /** The selected decision as TPE and as a Gaussian process would make it. */
 export function VersusPanel(): ReactNode {
+  const workspace = useWorkspace();
   const isGp = useDoc((state) => stepInView(state).sampler.kind === 'gp');
   const hasMap = useDoc(({ experiment }) => parameterNames(experiment).length > 1);
   const [chosen = isGp ? 'map' : 'hidden', setView] = usePlace('versus');
@@ -31,6 +33,7 @@ export function VersusPanel(): ReactNode {
     >
       <p className="note">
         {explained(
+          workspace,
           'TPE asks where good trials are common. A Gaussian process predicts the value itself, and how sure it is.',
         )}
       </p>

@@ -4,13 +4,12 @@ import { isParzen, SAMPLER_DEFAULTS, type SamplerOptions } from '../../../core/s
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import type { Suggestion } from '../../../core/samplers/sampler.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
+import { cursorOf } from '../../../workspace/documents.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Legend } from '../../plot/Legend.tsx';
 import { Plot } from '../../plot/Plot.tsx';
-import { useGesture } from '../../state/gesture.ts';
-import { cursorOf, useDoc, usePlace } from '../../state/store.ts';
-import { useLatest } from '../../state/workers/use-latest.ts';
-import { sideWorkerFor } from '../../state/workers/workbench.ts';
+import { useDoc, useGesture, usePlace, useWorkspace } from '../../state/hooks.ts';
+import { useLatest } from '../../state/use-latest.ts';
 import { useStep } from '../actions.ts';
 import { type Shown, useAwaitingReplay } from '../decision-context.tsx';
 import { useSceneFigure } from '../parameter/use-scene-figure.ts';
@@ -45,12 +44,13 @@ function Drawn({ kind, figure, suggestion, error, stale }: DrawnProps): ReactNod
 }
 
 function AlongSide({ kind, sampler, paused }: SideProps): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const cursor = useDoc(cursorOf);
   const [parameter] = usePlace('parameter');
   const ask = useCallback(async (): Promise<Shown> => {
     const request = { cursor, sampler, parameter, curveKind: 'slice' } as const;
-    const scene = await sideWorkerFor(experiment).about(experiment, (api) => api.decisionScene(request));
+    const scene = await workspace.workers.map.about(experiment, (api) => api.decisionScene(request));
     return { experiment, scene: { ...scene, ghosts: undefined, ghostSlice: undefined } };
   }, [experiment, cursor, sampler, parameter]);
   const { data, error, stale } = useLatest(useAwaitingReplay() || paused ? undefined : ask);

@@ -4,10 +4,10 @@ import type { Figure } from '../../../drawing/plot/figure.ts';
 import { mapFigure } from '../../../explain/map-figure.ts';
 import type { Layer, MapScene } from '../../../explain/map-scene.ts';
 import { situationIn } from '../../../explain/scene.ts';
+import { cursorOf } from '../../../workspace/documents.ts';
 import { usePalette } from '../../plot/Plot.tsx';
-import { cursorOf, useDoc } from '../../state/store.ts';
-import { useLatest } from '../../state/workers/use-latest.ts';
-import { sideWorkerFor } from '../../state/workers/workbench.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useLatest } from '../../state/use-latest.ts';
 import { type Shown, useAwaitingReplay } from '../decision-context.tsx';
 
 interface DrawnMap {
@@ -24,6 +24,7 @@ export function useMap(
   paused: boolean,
   followed?: Shown,
 ): DrawnMap {
+  const workspace = useWorkspace();
   const experiment = useDoc((state) => followed?.experiment ?? state.experiment);
   const cursor = useDoc((state) => followed?.scene.number ?? cursorOf(state));
   const x = useDoc(({ place }) => place.map?.x);
@@ -31,7 +32,7 @@ export function useMap(
   const palette = usePalette();
   const ask = useCallback(async (): Promise<Shown<MapScene | undefined>> => {
     const known = followed && situationIn(followed.scene);
-    const scene = await sideWorkerFor(experiment).about(experiment, (api) =>
+    const scene = await workspace.workers.map.about(experiment, (api) =>
       api.mapScene({ cursor, sampler: known?.sampler ?? sampler }, { x, y, layer }, known),
     );
     return { experiment, scene };

@@ -6,11 +6,11 @@ import { parameterNames } from '../../../core/study/study.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { type Formulas, formulaTexts } from '../../../experiment/objective-edits.ts';
 import { type Constant, constantsIn, promoteConstant, textsIn } from '../../../objectives/formula/edit.ts';
+import { setDraft } from '../../../workspace/edit.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Menu } from '../../controls/Menu.tsx';
-import { setDraft } from '../../state/edit.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { rangeAbout } from '../editors/conversions.ts';
 import { DeclareDialog } from '../editors/DeclareDialog.tsx';
 import { constantBehind, declare } from '../setup/declare.ts';
@@ -49,6 +49,7 @@ function StrayTexts({ formulas }: { formulas: Formulas }): ReactNode {
 
 /** The objective and its constraints. */
 export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
+  const workspace = useWorkspace();
   const { formulas, parameters, diagnostics, problem, draft, change } = useFormulaDraft(
     saved.spec,
     saved.constraints,
@@ -59,7 +60,7 @@ export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
   const shared = (source: 'objective' | number) => ({
     parameters,
     diagnostics: diagnostics.filter((diagnostic) => diagnostic.source === source),
-    onAddParameter: (name: string) => setAdding({ name, value: constantBehind(formulas, name) }),
+    onAddParameter: (name: string) => setAdding({ name, value: constantBehind(workspace, formulas, name) }),
   });
   const reading = (name: string): Formulas =>
     adding?.constant
@@ -97,7 +98,7 @@ export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
       {draft === 'faulty' && saved.spec.formula !== '' && (
         <p className="note">
           The plots still show the formula before this.{' '}
-          <button type="button" className="link" onClick={() => setDraft(undefined)}>
+          <button type="button" className="link" onClick={() => setDraft(workspace, undefined)}>
             Go back to it
           </button>
         </p>
@@ -131,7 +132,9 @@ export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
           fixed={!adding.constant}
           range={adding.value === undefined ? undefined : rangeAbout(adding.value)}
           taken={parameters}
-          onDeclare={({ name, parameter }) => declare({ [name]: parameter }, { typed: reading(name) })}
+          onDeclare={({ name, parameter }) =>
+            declare(workspace, { [name]: parameter }, { typed: reading(name) })
+          }
           onClose={() => setAdding(undefined)}
         >
           {adding.value !== undefined && (

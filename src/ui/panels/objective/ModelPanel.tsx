@@ -8,12 +8,13 @@ import { DATASET_NAMES, DATASETS, type DatasetName, taskOf } from '../../../obje
 import { type ModelSpec, xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import { modelProblem } from '../../../objectives/xgboost/parameters.ts';
 import { TASKS } from '../../../objectives/xgboost/tasks.ts';
+import type { Objection } from '../../../workspace/documents.ts';
+import { edit } from '../../../workspace/edit.ts';
+import { askForData } from '../../../workspace/training-data.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
 import { type Option, Select } from '../../controls/Select.tsx';
-import { edit } from '../../state/edit.ts';
-import { type Objection, useDoc } from '../../state/store.ts';
-import { askForData } from '../../state/training-data.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { OwnDataSummary } from './data/OwnDataSummary.tsx';
 import './model.css';
 
@@ -64,6 +65,7 @@ function Credit({ dataset }: { dataset: DatasetName }): ReactNode {
 }
 
 function DatasetSelect({ dataset }: Pick<ModelSpec, 'dataset'>): ReactNode {
+  const workspace = useWorkspace();
   const isOwn = typeof dataset !== 'string';
   const options: Option<DatasetName | 'own' | 'another'>[] = [
     ...(isOwn ? [{ value: 'own', label: dataset.file } as const] : []),
@@ -71,8 +73,8 @@ function DatasetSelect({ dataset }: Pick<ModelSpec, 'dataset'>): ReactNode {
     { value: 'another', label: isOwn ? 'Another file…' : 'Your own CSV…' },
   ];
   const choose = (chosen: (typeof options)[number]['value']): Objection => {
-    if (chosen === 'another') askForData({ purpose: 'this experiment' });
-    else if (chosen !== 'own') return edit((experiment) => withDataset(experiment, chosen));
+    if (chosen === 'another') askForData(workspace, { purpose: 'this experiment' });
+    else if (chosen !== 'own') return edit(workspace, (experiment) => withDataset(experiment, chosen));
     return undefined;
   };
   return <Select label="Data set" value={isOwn ? 'own' : dataset} options={options} onChange={choose} />;
@@ -80,11 +82,15 @@ function DatasetSelect({ dataset }: Pick<ModelSpec, 'dataset'>): ReactNode {
 
 /** The settings of the XGBoost objective, for inside a panel. */
 export function ModelPanel(): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const model = xgboostOf(experiment);
   if (!model) return null;
   const change = (settings: Partial<ModelSpec>): Objection =>
-    edit((study) => ({ ...rewoundTo(study, 0), objective: { xgboost: { ...model, ...settings } } }));
+    edit(workspace, (study) => ({
+      ...rewoundTo(study, 0),
+      objective: { xgboost: { ...model, ...settings } },
+    }));
   const { dataset } = model;
   const task = taskOf(dataset);
   const problem = modelProblem(experiment, task);

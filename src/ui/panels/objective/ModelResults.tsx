@@ -7,20 +7,26 @@ import { heldOutOf, heldOutTable, heldOutVerdict } from '../../../objectives/xgb
 import { modelProblem } from '../../../objectives/xgboost/parameters.ts';
 import { modelAsPython } from '../../../objectives/xgboost/python.ts';
 import { TASKS, type Task } from '../../../objectives/xgboost/tasks.ts';
+import { startRun } from '../../../workspace/run.ts';
 import { CopyField } from '../../controls/CopyField.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { startRun, useRun } from '../../state/run.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
 import './model.css';
 
 function HeldOut({ best, task }: { best: Trial; task: Task }): ReactNode {
+  const workspace = useWorkspace();
   const running = useRun(({ run }) => run !== undefined);
   const scores = heldOutOf(best);
   if (!scores) {
     return (
       <div className="row">
         <p className="note">When the plan ends, the best trial meets an untuned model on held-out rows.</p>
-        <button type="button" className="small" disabled={running} onClick={() => void startRun('review')}>
+        <button
+          type="button"
+          className="small"
+          disabled={running}
+          onClick={() => void startRun(workspace, 'review')}
+        >
           Compare them now
         </button>
       </div>

@@ -1,7 +1,7 @@
 import { lazy, type ReactNode } from 'react';
 import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import { Lazy } from '../../controls/Lazy.tsx';
-import { useDoc } from '../../state/store.ts';
+import { useDoc } from '../../state/hooks.ts';
 
 const ModelResults = lazy(() => import('./ModelResults.tsx'));
 

@@ -6,13 +6,15 @@ import type { Experiment } from '../../../experiment/experiment.ts';
 import { adviceOn, formulasOf, withFormulas, withObjective } from '../../../experiment/objective-edits.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import { kindOf, OBJECTIVE_KINDS, OBJECTIVES, type ObjectiveKind } from '../../../objectives/registry.ts';
+import type { Objection } from '../../../workspace/documents.ts';
+import { edit } from '../../../workspace/edit.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { type Option, Select } from '../../controls/Select.tsx';
 import { TextField } from '../../controls/TextField.tsx';
-import { edit } from '../../state/edit.ts';
-import { type Objection, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { FormulaForm } from './FormulaForm.tsx';
 import { asDraft } from './use-formula-draft.ts';
 import './objective.css';
@@ -44,8 +46,8 @@ const FORMS: Record<Source, ComponentType> = {
 };
 
 /** A formula that gives way stays in the editor, for when the user comes back to it. */
-function chooseSource(source: Source): Objection {
-  const { experiment: before, place } = useDoc.getState();
+function chooseSource(workspace: Workspace, source: Source): Objection {
+  const { experiment: before, place } = workspace.doc.getState();
   const formulas = formulasOf(before);
   const draft = place.draft ?? (formulas?.spec.formula ? asDraft(formulas) : undefined);
   const change = (experiment: Experiment): Experiment => {
@@ -55,12 +57,13 @@ function chooseSource(source: Source): Objection {
     return firstPlan ? parseExperiment({ ...chosen, ...firstPlan }) : chosen;
   };
   const replaces = source !== 'by-hand' && OBJECTIVES[source].firstPlan !== undefined;
-  return edit(change, { replaces, place: { draft, trial: undefined } });
+  return edit(workspace, change, { replaces, place: { draft, trial: undefined } });
 }
 
 /** A new study. Results that were typed or imported do not depend on these, so they stay. */
-function restartWith(change: Partial<Experiment>): Objection {
+function restartWith(workspace: Workspace, change: Partial<Experiment>): Objection {
   return edit(
+    workspace,
     (experiment) =>
       experiment.objective ? withoutTrials({ ...experiment, ...change }) : { ...experiment, ...change },
     { run: 'again' },
@@ -68,12 +71,17 @@ function restartWith(change: Partial<Experiment>): Objection {
 }
 
 function Epochs(): ReactNode {
+  const workspace = useWorkspace();
   const formulas = useFormulas();
   if (!formulas) return null;
   const setEpochs = (epochs?: number): Objection =>
-    edit((experiment) => withFormulas(experiment, { ...formulas, spec: { ...formulas.spec, epochs } }), {
-      run: 'again',
-    });
+    edit(
+      workspace,
+      (experiment) => withFormulas(experiment, { ...formulas, spec: { ...formulas.spec, epochs } }),
+      {
+        run: 'again',
+      },
+    );
   return (
     <NumberField
       label="Epochs"
@@ -87,6 +95,7 @@ function Epochs(): ReactNode {
 }
 
 export function ObjectivePanel(): ReactNode {
+  const workspace = useWorkspace();
   const { title, seed, directions, names, objective, advice } = useDoc(
     useShallow(({ experiment }) => {
       const { title, seed, directions, names, objective } = experiment;
@@ -106,7 +115,7 @@ export function ObjectivePanel(): ReactNode {
           hideLabel
           value={source}
           options={SOURCES}
-          onChange={chooseSource}
+          onChange={(source) => chooseSource(workspace, source)}
         />
       }
     >
@@ -116,7 +125,9 @@ export function ObjectivePanel(): ReactNode {
           hideLabel
           placeholder="Give it a title"
           value={title ?? ''}
-          onChange={(text) => edit((experiment) => ({ ...experiment, title: text.trim() || undefined }))}
+          onChange={(text) =>
+            edit(workspace, (experiment) => ({ ...experiment, title: text.trim() || undefined }))
+          }
         />
       </div>
       {advice && <p className="note">{advice}</p>}
@@ -138,10 +149,14 @@ export function ObjectivePanel(): ReactNode {
             disabled={kind && OBJECTIVES[kind].directions !== undefined}
             value={direction}
             options={DIRECTIONS}
-            onChange={(chosen) => restartWith({ directions: directions.with(index, chosen) })}
+            onChange={(chosen) => restartWith(workspace, { directions: directions.with(index, chosen) })}
           />
         ))}
-        <NumberField label="Seed" value={seed} onChange={(chosen) => restartWith({ seed: chosen })} />
+        <NumberField
+          label="Seed"
+          value={seed}
+          onChange={(chosen) => restartWith(workspace, { seed: chosen })}
+        />
         <Epochs />
       </div>
     </Panel>

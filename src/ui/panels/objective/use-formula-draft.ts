@@ -6,10 +6,11 @@ import { type Formulas, formulasOf, withFormulas } from '../../../experiment/obj
 import type { Place } from '../../../experiment/place.ts';
 import { checkFormulas, type Diagnostic } from '../../../objectives/formula/check.ts';
 import type { FormulaSpec } from '../../../objectives/formula/definition.ts';
+import type { Doc } from '../../../workspace/doc.ts';
+import type { Objection } from '../../../workspace/documents.ts';
+import { edit, setDraft } from '../../../workspace/edit.ts';
 import { useProblem } from '../../controls/use-problem.ts';
-import type { Doc } from '../../state/doc.ts';
-import { edit, setDraft } from '../../state/edit.ts';
-import { type Objection, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 
 const PAUSE_MS = 600;
 
@@ -38,6 +39,7 @@ interface FormulaDraft {
 
 /** What the user has typed. It replaces the study's formulas after a pause, but only once it has no faults. */
 export function useFormulaDraft(spec: FormulaSpec, constraints: string[]): FormulaDraft {
+  const workspace = useWorkspace();
   const draft = useDoc(({ place }) => place.draft);
   const parameters = useDoc(useShallow(({ experiment }) => parameterNames(experiment)));
   const [problem, setProblem] = useProblem();
@@ -58,7 +60,7 @@ export function useFormulaDraft(spec: FormulaSpec, constraints: string[]): Formu
     if (!pending) return;
     const apply = (): void =>
       setProblem(
-        edit((experiment) => withFormulas(experiment, formulas), {
+        edit(workspace, (experiment) => withFormulas(experiment, formulas), {
           run: 'again',
           place: { draft: undefined },
         }),
@@ -73,6 +75,7 @@ export function useFormulaDraft(spec: FormulaSpec, constraints: string[]): Formu
     diagnostics,
     problem,
     draft: draft && (pending ? 'pending' : 'faulty'),
-    change: (changed) => setDraft(isSame(changed, { spec, constraints }) ? undefined : asDraft(changed)),
+    change: (changed) =>
+      setDraft(workspace, isSame(changed, { spec, constraints }) ? undefined : asDraft(changed)),
   };
 }

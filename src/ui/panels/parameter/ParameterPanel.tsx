@@ -8,6 +8,7 @@ import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import type { DecisionScene } from '../../../explain/decision-scene.ts';
 import { canRank } from '../../../explain/parzen/figure-cut.ts';
+import { setPlace, stepInView } from '../../../workspace/documents.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
@@ -16,9 +17,7 @@ import { Segmented } from '../../controls/Segmented.tsx';
 import { asOptions, Select } from '../../controls/Select.tsx';
 import { Legend } from '../../plot/Legend.tsx';
 import { Plot } from '../../plot/Plot.tsx';
-import { useViewed } from '../../state/gesture.ts';
-import { useRun } from '../../state/run.ts';
-import { setPlace, stepInView, useDoc, usePlace } from '../../state/store.ts';
+import { useDoc, usePlace, useRun, useViewed, useWorkspace } from '../../state/hooks.ts';
 import { BuildUp, layerCaption } from '../build-up/BuildUp.tsx';
 import { Cut } from '../build-up/Cut.tsx';
 import { useLiveDecision } from '../decision-context.tsx';
@@ -78,6 +77,7 @@ function Counts({ scene }: { scene: DecisionScene }): ReactNode {
 
 // These sit out the frames of a gesture.
 const ParameterChoice = memo(function ParameterChoice({ drawn }: { drawn: string }): ReactNode {
+  const workspace = useWorkspace();
   const names = useDoc(useShallow(({ experiment }) => parameterNames(experiment)));
   // The choice shows at once; in a large study the plot takes a moment to follow.
   const chosen = useDoc(({ place }) => place.parameter);
@@ -86,7 +86,7 @@ const ParameterChoice = memo(function ParameterChoice({ drawn }: { drawn: string
     label: 'Parameter to draw',
     value,
     options: asOptions(names),
-    onChange: (parameter: string) => setPlace({ parameter }),
+    onChange: (parameter: string) => setPlace(workspace, { parameter }),
   };
   return names.length <= 4 && names.join('').length <= 28 ? (
     <Segmented {...choice} />
@@ -102,7 +102,8 @@ const CurveChoice = memo(function CurveChoice(): ReactNode {
 });
 
 const Caption = memo(function Caption({ text }: { text: string }): ReactNode {
-  return <p className="note caption">{explained(text)}</p>;
+  const workspace = useWorkspace();
+  return <p className="note caption">{explained(workspace, text)}</p>;
 });
 
 export function ParameterPanel(): ReactNode {

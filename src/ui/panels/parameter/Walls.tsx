@@ -15,9 +15,10 @@ import { clamp } from '../../../core/maths.ts';
 import type { NumericParameter, Side } from '../../../core/space/parameter.ts';
 import type { StepChange } from '../../../experiment/edits.ts';
 import { MARGIN } from '../../../explain/parzen/figure.ts';
+import { stepInView } from '../../../workspace/documents.ts';
 import { CLICK_SLOP } from '../../plot/geometry.ts';
-import { beginGesture, useGesture } from '../../state/gesture.ts';
-import { stepInView, useDoc } from '../../state/store.ts';
+import { beginGesture } from '../../state/gesture.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { editStep, previewStep } from '../actions.ts';
 import { movedBound, nudgedBound } from './move-bound.ts';
 import type { SteadyAxis } from './use-steady-axis.ts';
@@ -50,6 +51,7 @@ interface Grab {
 }
 
 function Wall({ axis, parameter, side, steady }: WallsProps & { side: Side }): ReactNode {
+  const workspace = useWorkspace();
   const keys = useRef(Symbol('keys'));
   const grab = useRef<Grab>(undefined);
   const [dragged, setDragged] = useState<number>();
@@ -62,14 +64,14 @@ function Wall({ axis, parameter, side, steady }: WallsProps & { side: Side }): R
     (range: NumericParameter): StepChange =>
     (step) => ({ ...step, space: { ...step.space, [axis.name]: range } });
   const start = ({ currentTarget, pointerId, clientX, button }: PointerEvent<HTMLElement>): void => {
-    if (button !== 0 || useGesture.getState().moving) return;
+    if (button !== 0 || workspace.gesture.getState().moving) return;
     currentTarget.setPointerCapture(pointerId);
-    const cancel = beginGesture(pointerId, (ending) => {
+    const cancel = beginGesture(workspace, pointerId, (ending) => {
       const to =
         ending === 'release' && grab.current?.to?.[side] !== parameter[side] ? grab.current?.to : undefined;
       grab.current = undefined;
       keys.current = Symbol('keys');
-      if (to) editStep(withRange(to));
+      if (to) editStep(workspace, withRange(to));
       setDragged(undefined);
       steady.letGo(to?.[side]);
     });
@@ -86,8 +88,8 @@ function Wall({ axis, parameter, side, steady }: WallsProps & { side: Side }): R
     const moved = movedBound(from, axis, side, valueAt(axis, reached));
     if (moved[side] === (to ?? from)[side]) return;
     // Back where it began, the release will edit nothing.
-    if (moved[side] === from[side]) useGesture.setState({ preview: undefined });
-    else if (!previewStep(withRange(moved))) return;
+    if (moved[side] === from[side]) workspace.gesture.setState({ preview: undefined });
+    else if (!previewStep(workspace, withRange(moved))) return;
     grab.current.to = moved;
     setDragged(moved[side]);
   };
@@ -96,7 +98,7 @@ function Wall({ axis, parameter, side, steady }: WallsProps & { side: Side }): R
     if (presses === undefined || grab.current) return;
     event.preventDefault();
     const moved = nudgedBound(parameter, axis, side, event.shiftKey ? 5 * presses : presses);
-    if (moved[side] !== bound) editStep(withRange(moved), { gesture: keys.current });
+    if (moved[side] !== bound) editStep(workspace, withRange(moved), { gesture: keys.current });
   };
 
   return (

@@ -1,16 +1,14 @@
 import { useCallback } from 'react';
 import type { Side } from '../../../core/space/parameter.ts';
-import { useGesture } from '../../state/gesture.ts';
-import { useRun } from '../../state/run.ts';
-import { useDoc } from '../../state/store.ts';
-import { useLatest } from '../../state/workers/use-latest.ts';
-import { mapWorker } from '../../state/workers/workbench.ts';
+import { useDoc, useGesture, useRun, useWorkspace } from '../../state/hooks.ts';
+import { useLatest } from '../../state/use-latest.ts';
 
 // The Study view looks for this in larger studies, where it takes too long to do unasked.
 const MOST_TRIALS = 500;
 
 /** The wall of `name` that the best trials press against, at the end of a study whose last step has run. */
 export function usePressedWall(name: string | undefined): Side | undefined {
+  const workspace = useWorkspace();
   const running = useRun(({ run }) => run !== undefined);
   const experiment = useDoc(({ experiment: shown, place }) => {
     const atRest = place.trial === undefined && shown.trials.at(-1)?.step === shown.steps.length - 1;
@@ -18,7 +16,7 @@ export function usePressedWall(name: string | undefined): Side | undefined {
   });
   const { data, stale } = useLatest(
     useCallback(
-      async () => experiment && mapWorker.about(experiment, (api) => api.pressedWalls()),
+      async () => experiment && workspace.workers.map.about(experiment, (api) => api.pressedWalls()),
       [experiment],
     ),
   );

@@ -5,7 +5,7 @@ import { withRanges } from '../../../drawing/plot/ranges.ts';
 import type { DecisionScene } from '../../../explain/decision-scene.ts';
 import { densitiesFigure } from '../../../explain/parzen/figure.ts';
 import { usePalette } from '../../plot/Plot.tsx';
-import { useLatest } from '../../state/workers/use-latest.ts';
+import { useLatest } from '../../state/use-latest.ts';
 
 const loadGpFigure = () => import('../../../explain/gp/figure.ts');
 

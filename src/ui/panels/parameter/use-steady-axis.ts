@@ -2,7 +2,7 @@ import { useEffect, useMemo, useState } from 'react';
 import type { Axis } from '../../../analysis/axis.ts';
 import { shareOf, valueAt } from '../../../analysis/extent.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 
 const GLIDE_MS = 250;
 
@@ -30,6 +30,7 @@ export interface SteadyAxis {
 
 /** The axis holds still under a dragged wall, and after it. It glides to make room for a wall left at its end. */
 export function useSteadyAxis(own: Axis | undefined, stale: boolean): SteadyAxis {
+  const workspace = useWorkspace();
   const [held, setHeld] = useState<Held>();
   const isLeft = useDoc(({ experiment }) => held?.after !== undefined && held.after !== experiment);
   if (held && (held.axis.name !== own?.name || (isLeft && !stale))) setHeld(undefined);
@@ -63,7 +64,7 @@ export function useSteadyAxis(own: Axis | undefined, stale: boolean): SteadyAxis
     gliding,
     grab: () => setHeld(axis && { axis }),
     letGo(at) {
-      const after = useDoc.getState().experiment;
+      const after = workspace.doc.getState().experiment;
       setHeld((now) => {
         const isAtEdge = now && at !== undefined && Math.abs(shareOf(now.axis.line, at) - 0.5) > 0.5 - EDGE;
         return now && { axis: now.axis, after, glide: isAtEdge ? 0 : undefined };

@@ -2,10 +2,11 @@ import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Pause, Play } fro
 import { type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { firstTrialOf } from '../../../core/study/study.ts';
 import { stepAt, trialsIn } from '../../../experiment/edits.ts';
+import { cursorOf, placeAfter, selectTrial } from '../../../workspace/documents.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Select } from '../../controls/Select.tsx';
-import { beginGesture, useGesture } from '../../state/gesture.ts';
-import { cursorOf, placeAfter, selectTrial, useDoc } from '../../state/store.ts';
+import { beginGesture } from '../../state/gesture.ts';
+import { useDoc, useGesture, useWorkspace } from '../../state/hooks.ts';
 import './player.css';
 
 const SPEEDS = [1, 4, 15].map((value) => ({ value, label: `${value}/s` }));
@@ -35,6 +36,7 @@ function StepBands(): ReactNode {
 }
 
 export function Player(): ReactNode {
+  const workspace = useWorkspace();
   const [scrubbed, setScrubbed] = useState<number>();
   const cursor = useDoc((state) => scrubbed ?? cursorOf(state));
   const count = useDoc(({ experiment }) => experiment.trials.length);
@@ -49,26 +51,30 @@ export function Player(): ReactNode {
 
   useEffect(() => {
     if (!playing) return;
-    const timer = setInterval(() => selectTrial(cursorOf(useDoc.getState()) + 1), 1000 / speed);
+    const timer = setInterval(
+      () => selectTrial(workspace, cursorOf(workspace.doc.getState()) + 1),
+      1000 / speed,
+    );
     return () => clearInterval(timer);
   }, [playing, speed]);
 
   const goTo = (trial: number): void => {
     setPlaying(false);
-    selectTrial(trial);
+    selectTrial(workspace, trial);
   };
   const toggle = (): void => {
-    if (atEnd) selectTrial(0);
+    if (atEnd) selectTrial(workspace, 0);
     setPlaying(!playing);
   };
   const press = ({ pointerId, button }: PointerEvent): void => {
-    if (button !== 0 || useGesture.getState().moving) return;
+    if (button !== 0 || workspace.gesture.getState().moving) return;
     const forget = (): void => {
       scrub.current = undefined;
     };
     scrub.current = {};
-    beginGesture(pointerId, (ending) => {
-      if (ending === 'release' && scrub.current?.trial !== undefined) selectTrial(scrub.current.trial);
+    beginGesture(workspace, pointerId, (ending) => {
+      if (ending === 'release' && scrub.current?.trial !== undefined)
+        selectTrial(workspace, scrub.current.trial);
       setScrubbed(undefined);
       if (ending !== 'escape') return forget();
       // The browser goes on moving the slider until the button is let go.
@@ -79,9 +85,9 @@ export function Player(): ReactNode {
   const slideTo = (trial: number): void => {
     if (!scrub.current) goTo(trial);
     else if (!scrub.current.escaped) {
-      const state = useDoc.getState();
+      const state = workspace.doc.getState();
       const viewed = { experiment: state.experiment, place: { ...state.place, trial } };
-      useGesture.setState({ preview: { ...viewed, place: placeAfter(state, viewed) } });
+      workspace.gesture.setState({ preview: { ...viewed, place: placeAfter(state, viewed) } });
       scrub.current = { trial };
       setScrubbed(trial);
     }

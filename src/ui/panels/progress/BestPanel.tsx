@@ -8,17 +8,18 @@ import { historyFigure } from '../../../drawing/figures/trials/history.ts';
 import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
 import { plainRole } from '../../../drawing/figures/trials/trial-set.ts';
 import { stepAt } from '../../../experiment/edits.ts';
+import { cursorOf, selectTrial } from '../../../workspace/documents.ts';
 import { Panel } from '../../controls/Panel.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
-import { useViewed } from '../../state/gesture.ts';
-import { cursorOf, selectTrial } from '../../state/store.ts';
+import { useViewed, useWorkspace } from '../../state/hooks.ts';
 import { useDecision } from '../decision-context.tsx';
 import { useSidePause } from '../use-side-pause.ts';
 import './progress.css';
 
 function TrialLink({ trial }: { trial: Trial }): ReactNode {
+  const workspace = useWorkspace();
   return (
-    <button type="button" className="link" onClick={() => selectTrial(trial.number)}>
+    <button type="button" className="link" onClick={() => selectTrial(workspace, trial.number)}>
       trial {trial.number}
     </button>
   );

@@ -9,6 +9,7 @@ import { explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Legend } from '../../plot/Legend.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
+import { useWorkspace } from '../../state/hooks.ts';
 import { useDecision } from '../decision-context.tsx';
 import { ObjectivePair, useObjectivePair } from '../ObjectivePair.tsx';
 
@@ -38,6 +39,7 @@ export function ParetoPanel(): ReactNode {
 }
 
 export function CurvesPanel(): ReactNode {
+  const workspace = useWorkspace();
   const shown = useDecision().data;
   const palette = usePalette();
   const figure = useMemo(
@@ -55,7 +57,7 @@ export function CurvesPanel(): ReactNode {
     <Panel title="Learning curves">
       <Plot name="curves" figure={figure} height={260} />
       <Legend entries={figure.legend} />
-      {figure.caption && <p className="note">{explained(figure.caption)}</p>}
+      {figure.caption && <p className="note">{explained(workspace, figure.caption)}</p>}
     </Panel>
   );
 }

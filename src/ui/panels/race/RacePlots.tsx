@@ -11,7 +11,7 @@ import { explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
-import { usePlace } from '../../state/store.ts';
+import { usePlace, useWorkspace } from '../../state/hooks.ts';
 import { openRun } from './open-run.ts';
 import { RunPicker } from './RunPicker.tsx';
 
@@ -22,6 +22,7 @@ const MEASURES = [
 
 /** Needs at least one seed. */
 export const RacePlots = memo(function RacePlots({ race, runs }: { race: Race; runs: Runs }): ReactNode {
+  const workspace = useWorkspace();
   const palette = usePalette();
   const [measure = 'regret', setMeasure] = usePlace('measure');
   const [litName, light] = usePlace('entrant');
@@ -33,7 +34,7 @@ export const RacePlots = memo(function RacePlots({ race, runs }: { race: Race; r
   const finals = useMemo(() => finalsFigure(data, palette), [data, palette]);
   const styles = laneStyles(race.lanes, palette);
   const pick = ({ customdata }: PlotDatum): void => {
-    if (Array.isArray(customdata)) openRun(race, customdata[0], customdata[1]);
+    if (Array.isArray(customdata)) openRun(workspace, race, customdata[0], customdata[1]);
   };
   const offScale = runs.some((own) => own.some(({ best }) => !Number.isFinite(best)));
 
@@ -68,10 +69,11 @@ export const RacePlots = memo(function RacePlots({ race, runs }: { race: Race; r
         <Plot name="race-bands" figure={bands} />
         <p className="note">
           {explained(
+            workspace,
             'The line is the median seed, and the band holds the middle half. Entrants share their random draws, so lines can coincide; pick a name to see its band alone.',
           )}
           {optimum !== undefined &&
-            explained(` Regret is the gap to the known optimum, ${formatNumber(optimum)}.`)}
+            explained(workspace, ` Regret is the gap to the known optimum, ${formatNumber(optimum)}.`)}
         </p>
       </Panel>
       <Panel title="Where each seed ended" className="race-finals">

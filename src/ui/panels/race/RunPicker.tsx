@@ -3,10 +3,12 @@ import { finalText } from '../../../analysis/race/verdict.ts';
 import { signOf } from '../../../core/study/trial.ts';
 import type { RaceData } from '../../../drawing/figures/race/scale.ts';
 import { Select } from '../../controls/Select.tsx';
+import { useWorkspace } from '../../state/hooks.ts';
 import { openRun } from './open-run.ts';
 
 /** What a click on a point does, for the keyboard. It offers the median run first. */
 export function RunPicker({ data: { race, runs } }: { data: RaceData }): ReactNode {
+  const workspace = useWorkspace();
   const [chosen, choose] = useState<{ lane: number; seed?: number }>({ lane: 0 });
   const lane = Math.min(chosen.lane, runs.length - 1);
   const sign = signOf(race.direction);
@@ -28,7 +30,7 @@ export function RunPicker({ data: { race, runs } }: { data: RaceData }): ReactNo
         options={ranked.map((run) => ({ value: run.seed, label: `${run.seed}: ${finalText(run.best)}` }))}
         onChange={(value) => choose({ lane, seed: value })}
       />
-      <button type="button" aria-label="Open in Explore" onClick={() => openRun(race, lane, seed)}>
+      <button type="button" aria-label="Open in Explore" onClick={() => openRun(workspace, race, lane, seed)}>
         Open
       </button>
     </div>

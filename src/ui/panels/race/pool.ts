@@ -5,8 +5,9 @@ import { WORK_LIMITS } from '../../../core/limits.ts';
 import { clamp } from '../../../core/maths.ts';
 import { ownDataOf } from '../../../objectives/xgboost/definition.ts';
 import type { RaceApi } from '../../../worker/race.worker.ts';
-import { tableFor } from '../../state/training-data.ts';
-import { WorkerBridge } from '../../state/workers/bridge.ts';
+import { WorkerBridge } from '../../../workspace/bridge.ts';
+import { tableFor } from '../../../workspace/training-data.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 
 const MOST_WORKERS = 8;
 /** Each worker that trains on more than this takes hundreds of megabytes. */
@@ -29,13 +30,14 @@ const spawn = (): Worker =>
 
 /** Shares the jobs, in order, among a worker per core. Aborting kills the workers, and rejects with `Killed`. */
 export async function runJobs(
+  workspace: Workspace,
   race: Race,
   jobs: readonly Job[],
   listener: PoolListener,
   signal: AbortSignal,
 ): Promise<void> {
   const data = ownDataOf(race.lanes[0].experiment);
-  const table = data && (await tableFor(data));
+  const table = data && (await tableFor(workspace, data));
   if (data && !table) throw new InputError(`a race needs ${data.file}`);
   const most = data && data.rows * data.columns.length > LARGE_CELLS ? 2 : MOST_WORKERS;
   // Together the workers hold no more than one study may.

@@ -5,10 +5,12 @@ import type { Runs } from '../../../analysis/race/summary.ts';
 import { messageOf } from '../../../core/errors.ts';
 import { UNASKED_SECONDS } from '../../../core/limits.ts';
 import { recent } from '../../../core/recent.ts';
+import { perObject } from '../../../core/records.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { MAX_ENTRANTS } from '../../../experiment/race-setup.ts';
 import { objectiveTraits } from '../../../objectives/registry.ts';
-import { storedRuns, storeRuns } from '../../state/storage/race-runs.ts';
+import { storedRuns, storeRuns } from '../../../workspace/persist/race-runs.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { type Job, runJobs } from './pool.ts';
 
 const SHOW_EVERY_MS = 400;
@@ -24,8 +26,10 @@ export interface RaceState {
 }
 
 // Runs are kept by plan, so more seeds, another entrant or a new name repeat no work.
-const keptRuns = recent<Map<number, Run>>(2 * MAX_ENTRANTS);
-const sessions = recent<RaceSession>(4);
+const racesOf = perObject((_: Workspace) => ({
+  runs: recent<Map<number, Run>>(2 * MAX_ENTRANTS),
+  sessions: recent<RaceSession>(4),
+}));
 
 /** The same for two plans exactly when their runs are, whatever they and their steps are called. */
 function planKey(experiment: Experiment, checkpoints: readonly number[]): string {
@@ -45,18 +49,21 @@ export class RaceSession {
   private abort?: AbortController;
   private asked = false;
 
-  static of(race: Race): RaceSession {
-    return sessions(JSON.stringify(race), () => new RaceSession(race));
+  static of(workspace: Workspace, race: Race): RaceSession {
+    return racesOf(workspace).sessions(JSON.stringify(race), () => new RaceSession(workspace, race));
   }
 
-  private constructor(readonly race: Race) {
+  private constructor(
+    private readonly workspace: Workspace,
+    readonly race: Race,
+  ) {
     this.budget = race.checkpoints[race.checkpoints.length - 1];
     this.plans = race.lanes.map(({ experiment }) => planKey(experiment, race.checkpoints));
-    this.kept = this.plans.map((plan) => keptRuns(plan, () => new Map()));
+    this.kept = this.plans.map((plan) => racesOf(workspace).runs(plan, () => new Map()));
     this.store = createStore(() => this.stateAs('recalling'));
     this.recalled = Promise.all(
       this.plans.map(async (plan, lane) => {
-        for (const [seed, run] of (await storedRuns(plan)) ?? []) this.kept[lane].set(seed, run);
+        for (const [seed, run] of (await storedRuns(workspace, plan)) ?? []) this.kept[lane].set(seed, run);
       }),
     ).then(() => this.show('waiting'));
   }
@@ -95,7 +102,9 @@ export class RaceSession {
       this.underWay.delete(job);
       this.kept[job.lane].set(job.seed, run);
     };
-    const error = await runJobs(this.race, jobs, { onTrials, onRun }, abort.signal).catch(messageOf);
+    const error = await runJobs(this.workspace, this.race, jobs, { onTrials, onRun }, abort.signal).catch(
+      messageOf,
+    );
     clearInterval(timer);
     clearInterval(saver);
     if (!abort.signal.aborted) this.end('stopped', error ?? undefined);
@@ -114,7 +123,7 @@ export class RaceSession {
   }
 
   private save(): void {
-    for (const [lane, plan] of this.plans.entries()) void storeRuns(plan, this.kept[lane]);
+    for (const [lane, plan] of this.plans.entries()) void storeRuns(this.workspace, plan, this.kept[lane]);
   }
 
   private jobsLeft(): Job[] {

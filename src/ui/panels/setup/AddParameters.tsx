@@ -1,10 +1,13 @@
 import { lazy, type ReactNode, useEffect, useState } from 'react';
-import { create } from 'zustand';
+import { createStore } from 'zustand';
+import { perObject } from '../../../core/records.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { formulaOf } from '../../../objectives/formula/definition.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { Lazy } from '../../controls/Lazy.tsx';
-import { useDoc } from '../../state/store.ts';
+import { hookFor, useWorkspace } from '../../state/hooks.ts';
+import { usePageEvent } from '../../state/host.ts';
 import { DeclareDialog } from '../editors/DeclareDialog.tsx';
 import { declare, knownRange, namesOnOffer } from './declare.ts';
 
@@ -13,7 +16,8 @@ const PasteDialog = lazy(() => import('./PasteDialog.tsx'));
 type Asking = 'one' | { pasted: string } | undefined;
 
 function AddDialog({ onClose }: { onClose(): void }): ReactNode {
-  const [experiment] = useState<Experiment>(() => useDoc.getState().experiment);
+  const workspace = useWorkspace();
+  const [experiment] = useState<Experiment>(() => workspace.doc.getState().experiment);
   const begun = experiment.trials.length > 0;
   return (
     <DeclareDialog
@@ -21,7 +25,7 @@ function AddDialog({ onClose }: { onClose(): void }): ReactNode {
       offers={new Map(namesOnOffer(experiment).map((name) => [name, knownRange(experiment, 0, name)]))}
       asksSoFar={begun && !experiment.objective}
       onDeclare={({ name, parameter, soFar }) =>
-        declare({ [name]: parameter }, { soFar: soFar === undefined ? {} : { [name]: soFar } })
+        declare(workspace, { [name]: parameter }, { soFar: soFar === undefined ? {} : { [name]: soFar } })
       }
       onClose={onClose}
     >
@@ -34,40 +38,38 @@ function AddDialog({ onClose }: { onClose(): void }): ReactNode {
   );
 }
 
-const useAsking = create<{ asking: Asking }>(() => ({ asking: undefined }));
+const askingOf = perObject((_: Workspace) => createStore<{ asking?: Asking }>(() => ({})));
+const useAsking = hookFor(askingOf);
 
-export const askForParameters = (asking: Asking): void => useAsking.setState({ asking });
+export const askForParameters = (workspace: Workspace, asking: Asking): void =>
+  askingOf(workspace).setState({ asking });
 
 /** Optuna's lines mean the same wherever on the page they are pasted, the formula's field included. */
-function onPaste(event: ClipboardEvent): void {
+function onPaste(workspace: Workspace, event: ClipboardEvent): void {
   const pasted = event.clipboardData?.getData('text') ?? '';
   if (!/\.suggest_\w+\s*\(/.test(pasted) || event.target instanceof HTMLTextAreaElement) return;
   event.preventDefault();
   event.stopPropagation();
-  askForParameters({ pasted });
+  askForParameters(workspace, { pasted });
 }
 
 export function AddParameters(): ReactNode {
-  const { asking } = useAsking();
-  const close = (): void => askForParameters(undefined);
-  useEffect(() => {
-    document.addEventListener('paste', onPaste, true);
-    return () => {
-      document.removeEventListener('paste', onPaste, true);
-      askForParameters(undefined);
-    };
-  }, []);
+  const workspace = useWorkspace();
+  const asking = useAsking((state) => state.asking);
+  const close = (): void => askForParameters(workspace, undefined);
+  usePageEvent('paste', (event) => onPaste(workspace, event));
+  useEffect(() => () => askForParameters(workspace, undefined), []);
   return (
     <>
       <button
         type="button"
         className="small quiet"
         title="Paste trial.suggest_* lines"
-        onClick={() => askForParameters({ pasted: '' })}
+        onClick={() => askForParameters(workspace, { pasted: '' })}
       >
         Paste
       </button>
-      <button type="button" className="small quiet" onClick={() => askForParameters('one')}>
+      <button type="button" className="small quiet" onClick={() => askForParameters(workspace, 'one')}>
         + parameter
       </button>
       {asking === 'one' && <AddDialog onClose={close} />}

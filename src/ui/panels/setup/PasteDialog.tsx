@@ -3,12 +3,12 @@ import { counted, formatValue } from '../../../core/format.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { readSuggestions } from '../../../formats/pasted-python/read-suggestions.ts';
+import { notify } from '../../../workspace/notices.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { Field, ProblemText } from '../../controls/Field.tsx';
 import { valuesText } from '../../controls/parse-values.ts';
 import { useProblem } from '../../controls/use-problem.ts';
-import { notify } from '../../state/notices.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { asTyped } from '../editors/conversions.ts';
 import { declare } from './declare.ts';
 
@@ -28,18 +28,23 @@ function summary(parameter: Parameter): string {
 }
 
 export default function PasteDialog({ pasted, onClose }: { pasted: string; onClose(): void }): ReactNode {
+  const workspace = useWorkspace();
   const [text, setText] = useState(pasted);
   const [problem, setProblem] = useProblem(text);
   const read = useDeferredValue(text);
   const { parameters, unread } = useMemo(() => readSuggestions(read), [read]);
   const known = parameterNames(useDoc((state) => state.experiment));
   const submit = (): void => {
-    const refused = declare(Object.fromEntries(parameters.map(([name, range]) => [name, asTyped(range)])));
+    const refused = declare(
+      workspace,
+      Object.fromEntries(parameters.map(([name, range]) => [name, asTyped(range)])),
+    );
     setProblem(refused);
     if (refused) return;
     if (unread.length > 0) {
       const lines = unread.map(({ line }) => line).join(', ');
       notify(
+        workspace,
         `Not declared: line ${lines} of the pasted code. Add ${unread.length > 1 ? 'those' : 'it'} with + parameter.`,
         {
           tone: 'warning',

@@ -5,12 +5,14 @@ import type { Value } from '../../../core/space/parameter.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { renamedIn, withoutParameter, withRenamed } from '../../../experiment/parameter-edits.ts';
 import { holdAt, startOverAt } from '../../../experiment/range-edits.ts';
+import { type Objection, stepIndexOf, stepInView } from '../../../workspace/documents.ts';
+import { edit, tryEdit } from '../../../workspace/edit.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { InTurns } from '../../controls/InTurns.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useProblem } from '../../controls/use-problem.ts';
-import { edit, tryEdit } from '../../state/edit.ts';
-import { type Objection, stepIndexOf, stepInView, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { editFromCursor, useStep } from '../actions.ts';
 import { useDecision } from '../decision-context.tsx';
 import { rangeAbout } from '../editors/conversions.ts';
@@ -21,11 +23,11 @@ import { asDraft, draftOf } from '../objective/use-formula-draft.ts';
 import { AddParameters } from './AddParameters.tsx';
 import { declare, knownRange } from './declare.ts';
 
-function rename(from: string, to: string): Objection {
+function rename(workspace: Workspace, from: string, to: string): Objection {
   if (from === to) return undefined;
-  const state = useDoc.getState();
+  const state = workspace.doc.getState();
   const typed = draftOf(state);
-  return edit((experiment) => withRenamed(experiment, from, to), {
+  return edit(workspace, (experiment) => withRenamed(experiment, from, to), {
     name: `renaming ${from}`,
     run: 'again',
     place: {
@@ -36,12 +38,13 @@ function rename(from: string, to: string): Objection {
 }
 
 function Held({ name, value }: { name: string; value: Value }): ReactNode {
+  const workspace = useWorkspace();
   const [problem, setProblem] = useProblem();
   const [asking, setAsking] = useState(false);
   const tune = (): void => {
-    const state = useDoc.getState();
+    const state = workspace.doc.getState();
     const range = knownRange(state.experiment, stepIndexOf(state), name);
-    if (range) setProblem(declare({ [name]: range }));
+    if (range) setProblem(declare(workspace, { [name]: range }));
     else setAsking(true);
   };
   return (
@@ -60,7 +63,7 @@ function Held({ name, value }: { name: string; value: Value }): ReactNode {
           name={name}
           fixed
           range={rangeAbout(value)}
-          onDeclare={({ parameter }) => declare({ [name]: parameter })}
+          onDeclare={({ parameter }) => declare(workspace, { [name]: parameter })}
           onClose={() => setAsking(false)}
         />
       )}
@@ -88,12 +91,13 @@ function HeldParameters(): ReactNode {
 
 // It reads only its own range and the choices, which a drag of another wall leaves as the same objects.
 const Row = memo(function Row({ name }: { name: string }): ReactNode {
+  const workspace = useWorkspace();
   const parameter = useDoc((state) => stepInView(state).space[name]);
   const parents = useDoc(useShallow((state) => parentsIn(state.experiment, stepIndexOf(state))));
   const widens = useDoc((state) => stepInView(state).widen);
   const [renaming, setRenaming] = useState(false);
   const remove = (): Objection =>
-    edit((experiment) => withoutParameter(experiment, name), {
+    edit(workspace, (experiment) => withoutParameter(experiment, name), {
       name: `removing ${name}`,
       run: 'again',
       replaces: true,
@@ -101,7 +105,7 @@ const Row = memo(function Row({ name }: { name: string }): ReactNode {
   const actions = [
     {
       label: 'Hold at the best value so far',
-      run: () => editFromCursor((experiment, cursor) => holdAt(experiment, cursor, name)),
+      run: () => editFromCursor(workspace, (experiment, cursor) => holdAt(experiment, cursor, name)),
     },
     { label: 'Rename…', run: () => void setRenaming(true) },
     { label: 'Remove', run: remove },
@@ -113,13 +117,13 @@ const Row = memo(function Row({ name }: { name: string }): ReactNode {
       parents={parents}
       widens={widens}
       actions={actions}
-      onChange={(changed) => declare({ [name]: changed })}
+      onChange={(changed) => declare(workspace, { [name]: changed })}
     >
       {renaming && (
         <RenameDialog
           name={name}
-          taken={parameterNames(useDoc.getState().experiment)}
-          onName={(to) => rename(name, to)}
+          taken={parameterNames(workspace.doc.getState().experiment)}
+          onName={(to) => rename(workspace, name, to)}
           onClose={() => setRenaming(false)}
         />
       )}
@@ -128,12 +132,13 @@ const Row = memo(function Row({ name }: { name: string }): ReactNode {
 });
 
 export function RangesPanel(): ReactNode {
+  const workspace = useWorkspace();
   const index = useDoc(stepIndexOf);
   const names = useDoc(useShallow((state) => Object.keys(stepInView(state).space)));
   const stepCount = useDoc(({ experiment }) => experiment.steps.length);
   const begun = useDoc(({ experiment }) => experiment.trials.length > 0);
   const startOver = (): boolean =>
-    tryEdit((experiment) => startOverAt(experiment, index), {
+    tryEdit(workspace, (experiment) => startOverAt(experiment, index), {
       name: 'starting over',
       run: 'again',
       place: { trial: undefined },

@@ -4,18 +4,19 @@ import { counted, formatCount } from '../../../core/format.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { isOverBudget, openSteps } from '../../../core/steps/schedule.ts';
 import { trialsIn, trialsLeft, USUAL_TRIALS, withRoomFor } from '../../../experiment/edits.ts';
+import type { Objection } from '../../../workspace/documents.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
 import { useProblem } from '../../controls/use-problem.ts';
-import { useRun } from '../../state/run.ts';
-import { type Objection, useDoc } from '../../state/store.ts';
+import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
 import './setup.css';
 
 const ByHand = lazy(async () => ({ default: (await import('../by-hand/ByHand.tsx')).ByHand }));
 
 export function RunControls(): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const running = useRun(({ run }) => run !== undefined);
   const [chosen, setChosen] = useState<number>();
@@ -50,7 +51,9 @@ export function RunControls(): ReactNode {
           type="button"
           className="primary"
           disabled={running || exhausted || spent}
-          onClick={() => setProblem(runAsShown((plan) => (hasPlanAhead ? plan : withRoomFor(plan, count))))}
+          onClick={() =>
+            setProblem(runAsShown(workspace, (plan) => (hasPlanAhead ? plan : withRoomFor(plan, count))))
+          }
         >
           <Play size={14} fill="currentColor" /> {hasPlanAhead ? 'Run the rest of the plan' : label}
         </button>

@@ -9,12 +9,14 @@ import { latticeOf } from '../../../core/space/lattice.ts';
 import { reachesBeyond, type Space } from '../../../core/space/parameter.ts';
 import { firstTrialOf, isImported, type Step } from '../../../core/study/study.ts';
 import { trialsIn } from '../../../experiment/edits.ts';
+import type { Objection } from '../../../workspace/documents.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { explained } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { ValueField } from '../../controls/ValueField.tsx';
-import { type Objection, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { editStep, rerunStep, useStep } from '../actions.ts';
 import { OwnTrialButton } from '../by-hand/OwnTrialButton.tsx';
 import { useDecision } from '../decision-context.tsx';
@@ -24,10 +26,12 @@ import { RunControls } from './RunControls.tsx';
 
 const InOptuna = lazy(() => import('../InOptuna.tsx'));
 
-const change = (changed: Partial<Step>): Objection => editStep((step) => ({ ...step, ...changed }));
+const change = (workspace: Workspace, changed: Partial<Step>): Objection =>
+  editStep(workspace, (step) => ({ ...step, ...changed }));
 
 /** What the sampler does; or, while a step that widens a range has yet to run, the offer of `frontier`. */
 function SamplerNote(): ReactNode {
+  const workspace = useWorkspace();
   const { index, step } = useStep();
   const scene = useDecision().data?.scene;
   const unrun = useDoc(({ experiment }) => trialsIn(experiment, index) === 0);
@@ -46,14 +50,14 @@ function SamplerNote(): ReactNode {
             <button
               type="button"
               className="link"
-              onClick={() => change({ sampler: SAMPLER_DEFAULTS.frontier })}
+              onClick={() => change(workspace, { sampler: SAMPLER_DEFAULTS.frontier })}
             >
               Use Frontier TPE
             </button>{' '}
             to look there at once.
           </>
         ) : (
-          explained(SAMPLERS[step.sampler.kind].blurb)
+          explained(workspace, SAMPLERS[step.sampler.kind].blurb)
         )}
       </p>
       {imported && unrun && (
@@ -66,6 +70,7 @@ function SamplerNote(): ReactNode {
 }
 
 export function LiarToggle({ sampler }: { sampler: ParzenOptions }): ReactNode {
+  const workspace = useWorkspace();
   const { index, step } = useStep();
   const trials = useDoc(({ experiment }) => experiment.trials);
   const gap = crowding(
@@ -81,7 +86,7 @@ export function LiarToggle({ sampler }: { sampler: ParzenOptions }): ReactNode {
         hint="Runs this step again"
         checked={sampler.constantLiar}
         onChange={(constantLiar) =>
-          rerunStep((current) => ({ ...current, sampler: { ...sampler, constantLiar } }))
+          rerunStep(workspace, (current) => ({ ...current, sampler: { ...sampler, constantLiar } }))
         }
       />
       {gap !== undefined && (
@@ -101,6 +106,7 @@ function ClimbStart({
   sampler: HillClimbOptions;
   space: Space;
 }): ReactNode {
+  const workspace = useWorkspace();
   return (
     <div className="fields settings">
       {Object.entries(space).map(([name, parameter]) => (
@@ -116,7 +122,7 @@ function ClimbStart({
             if (nearest !== undefined && nearest !== value)
               return `the climb cannot stand there; the nearest point is ${formatValue(nearest, 15)}`;
             const changed = value === undefined ? without(start, name) : { ...start, [name]: value };
-            return rerunStep((step) => ({
+            return rerunStep(workspace, (step) => ({
               ...step,
               sampler: { kind: 'hill-climb', start: Object.keys(changed).length > 0 ? changed : undefined },
             }));
@@ -128,24 +134,25 @@ function ClimbStart({
 }
 
 export function SamplerPanel(): ReactNode {
+  const workspace = useWorkspace();
   const { index, step } = useStep();
   const { sampler } = step;
   return (
     <Panel
       title="Search"
       className="sampler-panel"
-      actions={<StepSampler step={step} onChange={change} hideLabel />}
+      actions={<StepSampler step={step} onChange={(next) => change(workspace, next)} hideLabel />}
     >
       <RunControls />
       <SamplerNote />
-      <WidenSwitch step={step} index={index} onChange={change} />
+      <WidenSwitch step={step} index={index} onChange={(next) => change(workspace, next)} />
       {step.workers > 1 && isParzen(sampler) && <LiarToggle sampler={sampler} />}
       <OwnTrialButton className="small quiet own-trial" />
       <details>
         <summary>More settings</summary>
         <div className="stack">
           {isClimb(sampler) && <ClimbStart sampler={sampler} space={step.space} />}
-          <StepSettings step={step} onChange={change} />
+          <StepSettings step={step} onChange={(next) => change(workspace, next)} />
         </div>
       </details>
     </Panel>

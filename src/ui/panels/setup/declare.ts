@@ -22,8 +22,9 @@ import { isTable } from '../../../objectives/table/definition.ts';
 import { MODEL_PARAMETERS, modelName, offeredFor } from '../../../objectives/xgboost/catalogue.ts';
 import { taskOf } from '../../../objectives/xgboost/datasets.ts';
 import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
-import { edit } from '../../state/edit.ts';
-import { type Objection, stepInView, useDoc } from '../../state/store.ts';
+import { type Objection, stepInView } from '../../../workspace/documents.ts';
+import { edit } from '../../../workspace/edit.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { editFromCursor } from '../actions.ts';
 import { discretised } from '../editors/conversions.ts';
 import { draftOf } from '../objective/use-formula-draft.ts';
@@ -46,8 +47,8 @@ export function namesOnOffer(experiment: Experiment): string[] {
 }
 
 /** The constant that `name` stands in for in `typed`, if that is all that changed. */
-export function constantBehind(typed: Formulas, name: string): number | undefined {
-  const before = formulasOf(useDoc.getState().experiment) ?? typed;
+export function constantBehind(workspace: Workspace, typed: Formulas, name: string): number | undefined {
+  const before = formulasOf(workspace.doc.getState().experiment) ?? typed;
   const values = formulaTexts(before).flatMap(
     (text, index) => replacedConstant(text, formulaTexts(typed)[index] ?? '', name) ?? [],
   );
@@ -81,19 +82,27 @@ interface Declaring {
  * Tunes these parameters. The trials stay, and a new step takes them up, unless a formula's study gets a
  * parameter that stands for no constant: then every step tunes it, in a new study.
  */
-export function declare(space: Space, { typed, soFar = {} }: Declaring = {}): Objection {
-  const state = useDoc.getState();
+export function declare(
+  workspace: Workspace,
+  space: Space,
+  { typed, soFar = {} }: Declaring = {},
+): Objection {
+  const state = workspace.doc.getState();
   const known = parameterNames(state.experiment);
   const fresh = Object.keys(space).filter((name) => !known.includes(name));
   const shown = typed ?? draftOf(state) ?? formulasOf(state.experiment);
   const formulas = shown && fresh.reduce(reading, shown);
   const place = { parameter: Object.keys(space)[0] };
   const inNewStep = (prepare: (experiment: Experiment) => Experiment, more = {}): Objection =>
-    editFromCursor((experiment, cursor) => editStepAt(prepare(experiment), cursor, tuning(space)), {
-      place: { ...place, ...more },
-    });
+    editFromCursor(
+      workspace,
+      (experiment, cursor) => editStepAt(prepare(experiment), cursor, tuning(space)),
+      {
+        place: { ...place, ...more },
+      },
+    );
 
-  const constant = formulas && fresh.length === 1 ? constantBehind(formulas, fresh[0]) : undefined;
+  const constant = formulas && fresh.length === 1 ? constantBehind(workspace, formulas, fresh[0]) : undefined;
   if (formulas && constant !== undefined) {
     const { spec: objective, constraints } = formulas;
     const promoted = (experiment: Experiment): Experiment =>
@@ -108,6 +117,7 @@ export function declare(space: Space, { typed, soFar = {} }: Declaring = {}): Ob
   const spaceFor = (step: Step): Space =>
     definitionOf(step.sampler).traits.needsLattice && step !== stepInView(state) ? discretised(space) : space;
   return edit(
+    workspace,
     (experiment) => {
       const declared = withParameters(experiment, spaceFor);
       return isSound ? withFormulas(declared, formulas) : declared;

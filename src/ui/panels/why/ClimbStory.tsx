@@ -5,6 +5,7 @@ import type { Study } from '../../../core/study/study.ts';
 import { climbSentences, knownValue } from '../../../explain/climb/words.ts';
 import type { DecisionScene } from '../../../explain/decision-scene.ts';
 import { explained } from '../../controls/Explained.tsx';
+import { useWorkspace } from '../../state/hooks.ts';
 import { type Row, RowTable } from './RowTable.tsx';
 
 interface ClimbProps {
@@ -14,6 +15,7 @@ interface ClimbProps {
 }
 
 export function ClimbStory({ study, scene, climb }: ClimbProps): ReactNode {
+  const workspace = useWorkspace();
   const { path, neighbours } = climb;
   const next = neighbours.findIndex(({ trial }) => trial === undefined);
   const rowAt = (index: number): Row => {
@@ -33,7 +35,7 @@ export function ClimbStory({ study, scene, climb }: ClimbProps): ReactNode {
   };
   return (
     <>
-      <p className="why-text">{explained(climbSentences(study, scene, climb))}</p>
+      <p className="why-text">{explained(workspace, climbSentences(study, scene, climb))}</p>
       {neighbours.length > 0 && (
         <RowTable
           label="Neighbours"

@@ -9,7 +9,7 @@ import type { GpStory, LengthScale } from '../../../explain/gp/story.ts';
 import { forecastText, GP_SENTENCES, shareText } from '../../../explain/gp/words.ts';
 import { exclusionText, type Phase } from '../../../explain/parzen/words.ts';
 import { explained } from '../../controls/Explained.tsx';
-import { usePlace } from '../../state/store.ts';
+import { usePlace, useWorkspace } from '../../state/hooks.ts';
 import { type Row, RowTable } from './RowTable.tsx';
 
 interface GpProps {
@@ -98,6 +98,7 @@ function CandidateTable({ scene, gp: { candidates, lengths, hurdles } }: GpProps
 }
 
 export default function GpWalk(props: GpProps): ReactNode {
+  const workspace = useWorkspace();
   const [phase = 'split'] = usePlace('phase');
   const { scene, gp } = props;
   const candidates = gp.candidates.length > 0 && <CandidateTable {...props} />;
@@ -109,7 +110,7 @@ export default function GpWalk(props: GpProps): ReactNode {
   };
   return (
     <>
-      <p className="why-text">{explained(GP_SENTENCES[phase](scene, gp))}</p>
+      <p className="why-text">{explained(workspace, GP_SENTENCES[phase](scene, gp))}</p>
       {tables[phase]}
     </>
   );

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { formatCount } from '../../../core/format.ts';
-import { useGesture } from '../../state/gesture.ts';
-import { pointAt, usePointer } from '../../state/pointer.ts';
+import { pointAt } from '../../../workspace/documents.ts';
+import { useGesture, usePointer, useWorkspace } from '../../state/hooks.ts';
 
 export interface Row {
   cells: ReactNode[];
@@ -21,9 +21,10 @@ interface RowTableProps {
 const FIRST_ROWS = 40;
 
 export function RowTable({ label, headings, count, rowAt }: RowTableProps): ReactNode {
+  const workspace = useWorkspace();
   const [shown, setShown] = useState(FIRST_ROWS);
   // A row that vanishes under the pointer never hears it leave.
-  useEffect(() => () => pointAt(undefined), []);
+  useEffect(() => () => pointAt(workspace, undefined), []);
   const lit = usePointer((pointer) => pointer.trial);
   // Laying out a long table on every frame would slow a drag, and only its top is in view.
   const rows = Math.min(
@@ -43,14 +44,14 @@ export function RowTable({ label, headings, count, rowAt }: RowTableProps): Reac
             ))}
           </tr>
         </thead>
-        <tbody onPointerLeave={() => pointAt(undefined)}>
+        <tbody onPointerLeave={() => pointAt(workspace, undefined)}>
           {[...Array(rows).keys()].map((index) => {
             const { cells, trial, className = '' } = rowAt(index);
             return (
               <tr
                 key={index}
                 className={trial !== undefined && trial === lit ? `${className} lit` : className}
-                onPointerMove={() => pointAt(trial)}
+                onPointerMove={() => pointAt(workspace, trial)}
               >
                 {[...cells.entries()].map(([column, cell]) => (
                   <td key={column}>{cell}</td>

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { isParzen, type ParzenOptions } from '../../../core/samplers/options.ts';
 import { isSame } from '../../../experiment/compare.ts';
+import { setPlace, stepInView } from '../../../workspace/documents.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { Slider } from '../../controls/Slider.tsx';
-import { setPlace, stepInView, useDoc, usePlace } from '../../state/store.ts';
+import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
 import { editStep, useStep } from '../actions.ts';
 
 const KNOBS = [
@@ -17,14 +19,15 @@ const KNOBS = [
 ] as const;
 
 /** Previews the selected decision with these settings, or ends the preview if they are the step's own. */
-export function tryOut(tried: ParzenOptions): void {
-  const { sampler } = stepInView(useDoc.getState());
+export function tryOut(workspace: Workspace, tried: ParzenOptions): void {
+  const { sampler } = stepInView(workspace.doc.getState());
   const isOwn = isSame({ kernelWidth: 1, ...tried }, { kernelWidth: 1, ...sampler });
-  setPlace({ whatIf: isOwn ? undefined : tried });
+  setPlace(workspace, { whatIf: isOwn ? undefined : tried });
 }
 
 /** Tries other settings on this one decision. The study changes only if they are applied. */
 export function WhatIf(): ReactNode {
+  const workspace = useWorkspace();
   const { sampler } = useStep().step;
   const [preview] = usePlace('whatIf');
   const embed = useDoc(({ place }) => place.embed);
@@ -34,14 +37,14 @@ export function WhatIf(): ReactNode {
     <div className="fields what-if">
       <strong>What if…</strong>
       <div className="row" style={{ visibility: preview ? undefined : 'hidden' }}>
-        <button type="button" className="small" onClick={() => tryOut(sampler)}>
+        <button type="button" className="small" onClick={() => tryOut(workspace, sampler)}>
           Reset
         </button>
         {!embed && (
           <button
             type="button"
             className="small primary"
-            onClick={() => editStep((step) => ({ ...step, sampler: shown }))}
+            onClick={() => editStep(workspace, (step) => ({ ...step, sampler: shown }))}
           >
             Apply
           </button>
@@ -54,7 +57,7 @@ export function WhatIf(): ReactNode {
             label={label}
             value={shown[field] ?? 1}
             stops={stops}
-            onChange={(value) => tryOut({ ...shown, [field]: value })}
+            onChange={(value) => tryOut(workspace, { ...shown, [field]: value })}
           />
         ))}
       </div>

@@ -14,7 +14,7 @@ import { explained } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
-import { usePlace } from '../../state/store.ts';
+import { usePlace, useWorkspace } from '../../state/hooks.ts';
 import { useEvaluation } from '../build-up/use-evaluation.ts';
 import { useDecision } from '../decision-context.tsx';
 import { ClimbStory } from './ClimbStory.tsx';
@@ -55,11 +55,12 @@ function Moves({ scene: { gp } }: { scene: DecisionScene }): ReactNode {
 }
 
 function TpeWalk({ study, scene, tpe }: StoryProps & { tpe: TpeStory }): ReactNode {
+  const workspace = useWorkspace();
   const [phase = 'split'] = usePlace('phase');
   const { model } = tpe;
   return (
     <>
-      <p className="why-text">{explained(SENTENCES[phase](study, scene, tpe))}</p>
+      <p className="why-text">{explained(workspace, SENTENCES[phase](study, scene, tpe))}</p>
       {phase === 'split' && scene.number > 0 && <RankTable study={study} scene={scene} tpe={tpe} />}
       {phase === 'fit' && model && <KernelTable study={study} scene={scene} model={model} />}
       {phase === 'draw' && model && model.winner !== null && <CandidateTable scene={scene} model={model} />}
@@ -69,11 +70,16 @@ function TpeWalk({ study, scene, tpe }: StoryProps & { tpe: TpeStory }): ReactNo
   );
 }
 
+function PlainStory({ scene }: StoryProps): ReactNode {
+  const workspace = useWorkspace();
+  return <p className="why-text">{explained(workspace, plainSentence(scene))}</p>;
+}
+
 const STORIES: Record<DecisionScene['form'], (props: StoryProps) => ReactNode> = {
   parzen: (props) => props.scene.tpe && <TpeWalk {...props} tpe={props.scene.tpe} />,
   gp: (props) => <Lazy shown>{props.scene.gp && <GpWalk {...props} gp={props.scene.gp} />}</Lazy>,
   climb: (props) => props.scene.climb && <ClimbStory {...props} climb={props.scene.climb} />,
-  plain: ({ scene }) => <p className="why-text">{explained(plainSentence(scene))}</p>,
+  plain: (props) => <PlainStory {...props} />,
 };
 
 /** The selected trial's result, and a warning where the decision shown is not the one that made it. */

@@ -6,6 +6,7 @@ import { sameRange } from '../../../core/space/parameter.ts';
 import { parameterNames, type Step } from '../../../core/study/study.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { isUnwritten } from '../../../objectives/formula/definition.ts';
+import { stepIndexOf, stepInView } from '../../../workspace/documents.ts';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { DecisionProvider } from '../../panels/decision-context.tsx';
 import { MapPanel } from '../../panels/map/MapPanel.tsx';
@@ -19,7 +20,7 @@ import { CurvesPanel, ParetoPanel, PathPanel } from '../../panels/progress/Detai
 import { RangesPanel } from '../../panels/setup/RangesPanel.tsx';
 import { SamplerPanel } from '../../panels/setup/SamplerPanel.tsx';
 import { WhyPanel } from '../../panels/why/WhyPanel.tsx';
-import { stepIndexOf, stepInView, useDoc } from '../../state/store.ts';
+import { useDoc } from '../../state/hooks.ts';
 import { GettingStarted } from './GettingStarted.tsx';
 import './explore.css';
 

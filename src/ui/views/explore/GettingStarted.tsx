@@ -1,14 +1,16 @@
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { askForData } from '../../../workspace/training-data.ts';
 import { Panel } from '../../controls/Panel.tsx';
 import { askForParameters } from '../../panels/setup/AddParameters.tsx';
-import { askForData } from '../../state/training-data.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 
 /** In place of the plots, while a new problem has nothing to draw. */
 export function GettingStarted({
   hasParameters,
   hasObjective,
 }: Record<'hasParameters' | 'hasObjective', boolean>): ReactNode {
+  const workspace = useWorkspace();
   const done = <CircleCheck className="text-fresh" size={16} role="img" aria-label="done" />;
   return (
     <Panel title="Your own problem" className="getting-started">
@@ -20,11 +22,11 @@ export function GettingStarted({
             <button
               type="button"
               className={hasParameters ? undefined : 'primary'}
-              onClick={() => askForParameters('one')}
+              onClick={() => askForParameters(workspace, 'one')}
             >
               Add a parameter
             </button>
-            <button type="button" onClick={() => askForParameters({ pasted: '' })}>
+            <button type="button" onClick={() => askForParameters(workspace, { pasted: '' })}>
               Paste Optuna code
             </button>
           </div>
@@ -47,7 +49,11 @@ export function GettingStarted({
       </ol>
       <p className="note">
         Have a table with a column to predict?{' '}
-        <button type="button" className="link" onClick={() => askForData({ purpose: 'new experiment' })}>
+        <button
+          type="button"
+          className="link"
+          onClick={() => askForData(workspace, { purpose: 'new experiment' })}
+        >
           Tune XGBoost on your own CSV
         </button>
       </p>

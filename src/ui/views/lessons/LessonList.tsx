@@ -3,16 +3,19 @@ import { type ReactNode, useRef } from 'react';
 import { mapValues } from '../../../core/records.ts';
 import { lessonFragment } from '../../../experiment/place.ts';
 import { CORE, COURSE, PRACTICE } from '../../../lessons/course/course.ts';
+import { notify } from '../../../workspace/notices.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Menu } from '../../controls/Menu.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { notify } from '../../state/notices.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 import { downloadLesson } from './download-lesson.ts';
 import { openLessonFile } from './navigation.ts';
-import { notesOf, putNotes, useNotebook } from './notes.ts';
-import { DRILLS, putScores, scoreText, useScores } from './practice/scores.ts';
+import { notebookOf, notesIn, putNotes, useNotebook } from './notes.ts';
+import { DRILLS, putScores, scoresOf, scoreText, useScores } from './practice/scores.ts';
 
 function ForTeachers(): ReactNode {
+  const workspace = useWorkspace();
   const picker = useRef<HTMLInputElement>(null);
   return (
     <Panel title="For teachers">
@@ -42,7 +45,7 @@ function ForTeachers(): ReactNode {
           hidden
           onChange={({ target }) => {
             const file = target.files?.item(0);
-            if (file) void openLessonFile(file);
+            if (file) void openLessonFile(workspace, file);
             // Or a mended file of the same name would not count as a change.
             target.value = '';
           }}
@@ -53,11 +56,11 @@ function ForTeachers(): ReactNode {
 }
 
 function Cards({ ids }: { ids: string[] }): ReactNode {
-  const notebook = useNotebook();
+  const notebook = useNotebook((all) => all);
   return (
     <ul className="lesson-cards">
       {[...COURSE].map(([id, { title, summary, stages }], index) => {
-        const left = [...stages.keys()].filter((stage) => !notesOf({ id, stage }, notebook).finished);
+        const left = [...stages.keys()].filter((stage) => !notesIn(notebook, { id, stage }).finished);
         return (
           ids.includes(id) && (
             <li key={id}>
@@ -82,19 +85,23 @@ function Cards({ ids }: { ids: string[] }): ReactNode {
   );
 }
 
-function forgetProgress(): void {
-  const [notebook, scores] = [useNotebook.getState(), useScores.getState()];
-  putNotes(mapValues(notebook, () => undefined));
-  putScores({});
+function forgetProgress(workspace: Workspace): void {
+  const [notebook, scores] = [notebookOf(workspace).getState(), scoresOf(workspace).getState()];
+  putNotes(
+    workspace,
+    mapValues(notebook, () => undefined),
+  );
+  putScores(workspace, {});
   const run = (): void => {
-    putNotes(notebook);
-    putScores(scores);
+    putNotes(workspace, notebook);
+    putScores(workspace, scores);
   };
-  notify('Your answers and scores are forgotten.', { action: { label: 'Undo', run } });
+  notify(workspace, 'Your answers and scores are forgotten.', { action: { label: 'Undo', run } });
 }
 
 export function LessonList({ problem }: { problem?: string }): ReactNode {
-  const scores = useScores();
+  const workspace = useWorkspace();
+  const scores = useScores((all) => all);
   const hasNotes = useNotebook((notebook) => Object.values(notebook).some(Boolean));
   return (
     <div className="lesson-list">
@@ -127,7 +134,7 @@ export function LessonList({ problem }: { problem?: string }): ReactNode {
       {(hasNotes || Object.keys(scores).length > 0) && (
         <p className="note">
           Your progress is kept in this browser.{' '}
-          <button type="button" className="link" onClick={forgetProgress}>
+          <button type="button" className="link" onClick={() => forgetProgress(workspace)}>
             Forget my progress
           </button>
         </p>

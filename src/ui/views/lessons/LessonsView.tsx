@@ -3,7 +3,7 @@ import { messageOf } from '../../../core/errors.ts';
 import { PRACTICE } from '../../../lessons/course/course.ts';
 import type { Lesson } from '../../../lessons/lesson.ts';
 import { lessonWithId } from '../../../lessons/lookup.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc } from '../../state/hooks.ts';
 import { LessonList } from './LessonList.tsx';
 import { StageView } from './StageView.tsx';
 import './lessons.css';

@@ -6,6 +6,9 @@ import { trialsLeft } from '../../../experiment/edits.ts';
 import type { Facts } from '../../../lessons/facts/facts.ts';
 import { type Lesson, panelsOf, type Stage } from '../../../lessons/lesson.ts';
 import type { PanelName } from '../../../lessons/schema.ts';
+import { setPlace } from '../../../workspace/documents.ts';
+import { startRun } from '../../../workspace/run.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { Panel } from '../../controls/Panel.tsx';
 import { DecisionProvider } from '../../panels/decision-context.tsx';
 import { ComparePanel } from '../../panels/map/ComparePanel.tsx';
@@ -19,8 +22,7 @@ import { RangesPanel } from '../../panels/setup/RangesPanel.tsx';
 import { SamplerPanel } from '../../panels/setup/SamplerPanel.tsx';
 import { WhyPanel } from '../../panels/why/WhyPanel.tsx';
 import { FigureLook } from '../../plot/Plot.tsx';
-import { startRun, useRun } from '../../state/run.ts';
-import { setPlace, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { FindingsGame } from './games/FindingsGame.tsx';
 import { GuessPanel } from './games/GuessPanel.tsx';
 import { HuntPanel } from './games/HuntPanel.tsx';
@@ -28,8 +30,7 @@ import { picturePanel } from './games/PicturePanel.tsx';
 import { RacePanel } from './games/RacePanel.tsx';
 import { Guide } from './guide/Guide.tsx';
 import { useNotes } from './notes.ts';
-import { type GameProps, type StageProps, useProgress } from './use-progress.ts';
-import { useWorkerWhileShown } from './worker.ts';
+import { type GameProps, type StageProps, useProgress, useWorkerWhileShown } from './use-progress.ts';
 
 function SideBySide(): ReactNode {
   return (
@@ -64,23 +65,26 @@ const PANELS: Record<PanelName, ComponentType<GameProps>> = {
 
 /** Without a player there is no way back from another trial, so a click on one selects nothing. */
 function useFixedTrial({ view, panels }: Stage): void {
+  const workspace = useWorkspace();
   const trial = useDoc(({ place }) => place.trial);
   useLayoutEffect(() => {
     if (trial !== undefined && trial !== view.trial && !panels.includes('player'))
-      setPlace({ trial: view.trial });
+      setPlace(workspace, { trial: view.trial });
   }, [trial, view, panels]);
 }
 
 /** A reload, or Back, may have cut the stage's own run short. */
-function finishRun({ experiment: own, variants }: Stage): void {
-  const { experiment } = useDoc.getState();
+function finishRun(workspace: Workspace, { experiment: own, variants }: Stage): void {
+  const { experiment } = workspace.doc.getState();
   const plans = [own, ...variants.map((variant) => variant.experiment)];
   const left = trialsLeft(experiment);
   const isAsPlanned = plans.some(({ steps }) => isSame(steps, experiment.steps));
-  if (isAsPlanned && left > 0 && isCheap(experiment, left) && !useRun.getState().run) void startRun();
+  if (isAsPlanned && left > 0 && isCheap(experiment, left) && !workspace.run.getState().run)
+    void startRun(workspace);
 }
 
 export function StageView({ lesson, stage, place }: StageProps & { lesson: Lesson }): ReactNode {
+  const workspace = useWorkspace();
   const [reported, setReported] = useState<Facts>(new Map());
   const report = useCallback((facts: Facts) => setReported((before) => new Map([...before, ...facts])), []);
   const progress = useProgress({ stage, place }, reported);
@@ -89,7 +93,7 @@ export function StageView({ lesson, stage, place }: StageProps & { lesson: Lesso
   const panels = panelsOf(stage, revealed);
   const fillsSlide = panels.find((name) => name === 'findings' || (name === 'race' && raced));
   useFixedTrial(stage);
-  useEffect(() => finishRun(stage), [stage]);
+  useEffect(() => finishRun(workspace, stage), [stage]);
   useWorkerWhileShown();
   return (
     <DecisionProvider>

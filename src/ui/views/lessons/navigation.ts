@@ -7,51 +7,53 @@ import { CORE, COURSE, PRACTICE } from '../../../lessons/course/course.ts';
 import { type Lesson, panelsOf, type Stage } from '../../../lessons/lesson.ts';
 import { idOfLessonFile, lessonPlaceOf, lessonWithId } from '../../../lessons/lookup.ts';
 import { type Setting, viewOf } from '../../../lessons/work.ts';
-import { newDoc } from '../../state/doc.ts';
-import { edit } from '../../state/edit.ts';
-import { offerOwnWork, returnTo } from '../../state/navigation.ts';
-import { notify } from '../../state/notices.ts';
-import { openAndRun } from '../../state/run.ts';
-import { firstExample, open, setPlace, useDoc } from '../../state/store.ts';
-import { Killed } from '../../state/workers/bridge.ts';
+import { Killed } from '../../../workspace/bridge.ts';
+import { newDoc } from '../../../workspace/doc.ts';
+import { firstExample, offerOwnWork, open, returnTo, setPlace } from '../../../workspace/documents.ts';
+import { edit } from '../../../workspace/edit.ts';
+import { notify } from '../../../workspace/notices.ts';
+import { openAndRun } from '../../../workspace/run.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { MOST_LESSON_BYTES } from './lesson-file.ts';
 import { clearNotes, type LessonPlace, note, notesOf } from './notes.ts';
-import { lessonsWorker } from './worker.ts';
 
 const NOTICE = 'lesson';
 
 /** Whatever is opened from a lesson leads back to the experiment that the user had before. */
-function ownWork(): string | undefined {
-  const { place, parent, id } = useDoc.getState();
+function ownWork(workspace: Workspace): string | undefined {
+  const { place, parent, id } = workspace.doc.getState();
   return place.lesson ? parent : id;
 }
 
 /** A stage starts from its own experiment, so its words are true whatever was done before. A finished one is as it was left. */
-export function openStage({ id, stage: index, mode }: LessonPlace): void {
-  const { embed } = useDoc.getState().place;
+export function openStage(workspace: Workspace, { id, stage: index, mode }: LessonPlace): void {
+  const { embed } = workspace.doc.getState().place;
   const lesson = { id, stage: index, mode };
   if (id === PRACTICE) {
-    open(newDoc(blankExperiment(), { view: 'lessons', lesson, embed }, { parent: ownWork() }));
+    open(
+      workspace,
+      newDoc(blankExperiment(), { view: 'lessons', lesson, embed }, { parent: ownWork(workspace) }),
+    );
     return;
   }
   const { stages } = lessonWithId(id);
   const stage = stages.at(index);
   if (!stage) throw new InputError(`this lesson has only ${counted(stages.length, 'part')}`);
-  const { experiment, view, variant }: Setting = notesOf(lesson).setting ?? stage;
+  const { experiment, view, variant }: Setting = notesOf(workspace, lesson).setting ?? stage;
   const place: Place = { ...view, view: 'lessons', lesson: { ...lesson, variant }, embed };
-  if (experiment === stage.experiment) void openAndRun(experiment, place, ownWork());
-  else open(newDoc(experiment, place, { parent: ownWork() }));
+  if (experiment === stage.experiment) void openAndRun(workspace, experiment, place, ownWork(workspace));
+  else open(workspace, newDoc(experiment, place, { parent: ownWork(workspace) }));
 }
 
-export function startAgain(place: LessonPlace): void {
-  clearNotes(place);
-  openStage(place);
+export function startAgain(workspace: Workspace, place: LessonPlace): void {
+  clearNotes(workspace, place);
+  openStage(workspace, place);
 }
 
-export function openLessonAddress(hash: string): void {
+export function openLessonAddress(workspace: Workspace, hash: string): void {
   const place = lessonPlaceOf(hash);
-  if (place) openStage(place);
-  else void backToOwnWork('lessons');
+  if (place) openStage(workspace, place);
+  else void backToOwnWork(workspace, 'lessons');
 }
 
 /** The part after this one, which may be in the next lesson of the course. */
@@ -69,41 +71,51 @@ export function placeBefore({ id, stage, mode }: LessonPlace): LessonPlace | und
   return before && { id: before[0], stage: before[1].stages.length - 1, mode };
 }
 
-export function showSetting(place: LessonPlace, { experiment, view, variant }: Setting): void {
-  edit(() => experiment, { replaces: true, place: { ...viewOf(view), lesson: { ...place, variant } } });
+export function showSetting(
+  workspace: Workspace,
+  place: LessonPlace,
+  { experiment, view, variant }: Setting,
+): void {
+  edit(workspace, () => experiment, {
+    replaces: true,
+    place: { ...viewOf(view), lesson: { ...place, variant } },
+  });
   // An edit ends a what-if when it changes the sampler in view.
-  setPlace({ whatIf: view.whatIf });
+  setPlace(workspace, { whatIf: view.whatIf });
 }
 
 /** Does the task for the learner. */
-export async function showSolution(stage: Stage, place: LessonPlace): Promise<void> {
-  const { opening } = useDoc.getState();
+export async function showSolution(workspace: Workspace, stage: Stage, place: LessonPlace): Promise<void> {
+  const { opening } = workspace.doc.getState();
   try {
-    const { setting, ...deeds } = await lessonsWorker.call((api) => api.solve(stage));
-    const now = useDoc.getState();
+    const { setting, ...deeds } = await workspace.workers.lessons.call((api) => api.solve(stage));
+    const now = workspace.doc.getState();
     if (now.opening !== opening) return;
-    showSetting(now.place.lesson ?? place, setting);
+    showSetting(workspace, now.place.lesson ?? place, setting);
     // The learner's own clicks stand, and the rest are made for them.
-    const { clicks: own = [] } = notesOf(place);
-    note(place, { ...deeds, clicks: deeds.clicks?.map((click, index) => own[index] ?? click) });
+    const { clicks: own = [] } = notesOf(workspace, place);
+    note(workspace, place, { ...deeds, clicks: deeds.clicks?.map((click, index) => own[index] ?? click) });
   } catch (error) {
     if (!(error instanceof Killed))
-      notify(`The solution could not be shown: ${messageOf(error)}`, { id: NOTICE, tone: 'error' });
+      notify(workspace, `The solution could not be shown: ${messageOf(error)}`, {
+        id: NOTICE,
+        tone: 'error',
+      });
   }
 }
 
-export async function openLessonFile(file: File): Promise<void> {
+export async function openLessonFile(workspace: Workspace, file: File): Promise<void> {
   try {
     if (file.size > MOST_LESSON_BYTES)
       throw new InputError('the limit for a lesson is 100 kB; split it, or leave out stored trials');
-    openStage({ id: idOfLessonFile(new Uint8Array(await file.arrayBuffer())), stage: 0 });
+    openStage(workspace, { id: idOfLessonFile(new Uint8Array(await file.arrayBuffer())), stage: 0 });
   } catch (error) {
-    notify(`${file.name} could not be opened: ${messageOf(error)}`, { id: NOTICE, tone: 'error' });
+    notify(workspace, `${file.name} could not be opened: ${messageOf(error)}`, { id: NOTICE, tone: 'error' });
   }
 }
 
-export function showVariant(stage: Stage, place: LessonPlace, variant: number): void {
-  edit(() => stage.variants[variant].experiment, {
+export function showVariant(workspace: Workspace, stage: Stage, place: LessonPlace, variant: number): void {
+  edit(workspace, () => stage.variants[variant].experiment, {
     run: Infinity,
     replaces: true,
     place: { lesson: { ...place, variant } },
@@ -111,10 +123,11 @@ export function showVariant(stage: Stage, place: LessonPlace, variant: number): 
 }
 
 /** Puts back the experiment that was open before the lessons. */
-export async function backToOwnWork(view: Place['view']): Promise<void> {
-  const { opening, place, parent } = useDoc.getState();
-  if (opening > 0 && !place.lesson) setPlace({ view });
-  else if (!returnTo(parent, view)) await openAndRun(firstExample(), { ...FIRST_PLACE, view });
+export async function backToOwnWork(workspace: Workspace, view: Place['view']): Promise<void> {
+  const { opening, place, parent } = workspace.doc.getState();
+  if (opening > 0 && !place.lesson) setPlace(workspace, { view });
+  else if (!returnTo(workspace, parent, view))
+    await openAndRun(workspace, firstExample(), { ...FIRST_PLACE, view });
 }
 
 /** The Race view can hold a stage's race if its variants differ only in their one sampler. */
@@ -134,9 +147,9 @@ function raceSetupOf(stage: Stage): Place['race'] {
 }
 
 /** The experiment as the learner has left it, now their own to change. */
-export function openInPlayground(stage: Stage): void {
-  const { experiment, place, parent } = useDoc.getState();
+export function openInPlayground(workspace: Workspace, stage: Stage): void {
+  const { experiment, place, parent } = workspace.doc.getState();
   const race = raceSetupOf(stage);
-  open(newDoc(experiment, { ...place, lesson: undefined, race, view: race ? 'race' : 'explore' }));
-  offerOwnWork(parent);
+  open(workspace, newDoc(experiment, { ...place, lesson: undefined, race, view: race ? 'race' : 'explore' }));
+  offerOwnWork(workspace, parent);
 }

@@ -1,11 +1,15 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import * as z from 'zod/mini';
-import { create } from 'zustand';
+import { createStore } from 'zustand';
+import { recent } from '../../../core/recent.ts';
+import { perObject } from '../../../core/records.ts';
 import type { Place } from '../../../experiment/place.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import { deedsSchema, factListSchema, viewSchema } from '../../../lessons/work.ts';
-import { ifPossible, keep, kept, keptKeys } from './kept.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
+import { hookFor } from '../../state/hooks.ts';
+import { keep, kept, keptKeys } from './kept.ts';
 
 export type LessonPlace = NonNullable<Place['lesson']>;
 
@@ -32,48 +36,40 @@ export type Notes = z.output<typeof notesSchema>;
 
 type Notebook = Record<string, Notes | undefined>;
 
-let hashed = { id: '', name: '' };
+const digests = recent<string>(1);
 
 /** A teacher's lesson is packed into its id, which is too long for a key. */
 export function keyOf({ id, stage }: LessonPlace): string {
-  if (id !== hashed.id)
-    hashed = { id, name: id.length > 40 ? bytesToHex(sha256(utf8ToBytes(id))).slice(0, 20) : id };
-  return `${hashed.name}/${stage}`;
+  return `${id.length > 40 ? digests(id, () => bytesToHex(sha256(utf8ToBytes(id))).slice(0, 20)) : id}/${stage}`;
 }
 
-/** Version 0.1.0 kept all notes in one entry of the tab. */
-function adoptOldNotes(): void {
-  const schema = z.object({ stages: z.record(z.string(), notesSchema), finished: z.array(z.string()) });
-  const { stages, finished } = schema.parse(JSON.parse(sessionStorage.getItem('parzen-lessons') ?? '').state);
-  for (const [key, notes] of Object.entries(stages)) {
-    const [id, stage] = key.split('/');
-    keep(keyOf({ id, stage: Number(stage) }), { ...notes, finished: finished.includes(key) });
-  }
-  sessionStorage.removeItem('parzen-lessons');
-}
+export const notebookOf = perObject((_: Workspace) =>
+  createStore<Notebook>(() => {
+    const keys = keptKeys().filter((key) => key.includes('/'));
+    return Object.fromEntries(keys.map((key) => [key, kept(key, notesSchema)]));
+  }),
+);
 
-export const useNotebook = create<Notebook>(() => {
-  ifPossible(adoptOldNotes);
-  const keys = keptKeys().filter((key) => key.includes('/'));
-  return Object.fromEntries(keys.map((key) => [key, kept(key, notesSchema)]));
-});
+export const useNotebook = hookFor(notebookOf);
 
 const NONE: Notes = {};
 
-export const notesOf = (place: LessonPlace, notebook = useNotebook.getState()): Notes =>
-  notebook[keyOf(place)] ?? NONE;
+export const notesIn = (notebook: Notebook, place: LessonPlace): Notes => notebook[keyOf(place)] ?? NONE;
 
-export const useNotes = (place: LessonPlace): Notes => useNotebook((notebook) => notesOf(place, notebook));
+export const notesOf = (workspace: Workspace, place: LessonPlace): Notes =>
+  notesIn(notebookOf(workspace).getState(), place);
 
-export function putNotes(changes: Notebook): void {
-  useNotebook.setState(changes);
+export const useNotes = (place: LessonPlace): Notes => useNotebook((notebook) => notesIn(notebook, place));
+
+export function putNotes(workspace: Workspace, changes: Notebook): void {
+  notebookOf(workspace).setState(changes);
   for (const [key, notes] of Object.entries(changes)) keep(key, notes);
 }
 
-export function note(place: LessonPlace, change: Notes): void {
-  putNotes({ [keyOf(place)]: { ...notesOf(place), ...change } });
+export function note(workspace: Workspace, place: LessonPlace, change: Notes): void {
+  putNotes(workspace, { [keyOf(place)]: { ...notesOf(workspace, place), ...change } });
 }
 
-export function clearNotes(place: LessonPlace): void {
-  putNotes({ [keyOf(place)]: { finished: notesOf(place).finished } });
+export function clearNotes(workspace: Workspace, place: LessonPlace): void {
+  putNotes(workspace, { [keyOf(place)]: { finished: notesOf(workspace, place).finished } });
 }

@@ -5,11 +5,9 @@ import { trialsLeft } from '../../../experiment/edits.ts';
 import { type Facts, holds } from '../../../lessons/facts/facts.ts';
 import type { Stage } from '../../../lessons/lesson.ts';
 import { type Setting, screenFacts, viewOf } from '../../../lessons/work.ts';
-import { useRun } from '../../state/run.ts';
-import { useDoc } from '../../state/store.ts';
-import { useLatest } from '../../state/workers/use-latest.ts';
+import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
+import { useLatest } from '../../state/use-latest.ts';
 import { type LessonPlace, note, notesOf, useNotes } from './notes.ts';
-import { lessonsWorker } from './worker.ts';
 
 export interface StageProps {
   stage: Stage;
@@ -44,13 +42,14 @@ const isSameStory = (then: Setting | undefined, now: Setting): boolean =>
 
 /** Works out the stage's facts, and notes when its check holds. `reported` are those of its games and race. */
 export function useProgress({ stage, place }: StageProps, reported: Facts): Progress {
+  const workspace = useWorkspace();
   const setting = useSetting();
   const running = useRun(({ run }) => run !== undefined);
   const { tallies, guess, revealed } = useNotes(place);
   const [standing, setStanding] = useState<Pick<Progress, 'hint' | 'movedOn'>>({ movedOn: false });
 
   const ask = useCallback(
-    () => lessonsWorker.about(setting.experiment, (api) => api.facts(stage, setting.view)),
+    () => workspace.workers.lessons.about(setting.experiment, (api) => api.facts(stage, setting.view)),
     [stage, setting],
   );
   const { data, error, stale } = useLatest(running ? undefined : ask);
@@ -66,13 +65,17 @@ export function useProgress({ stage, place }: StageProps, reported: Facts): Prog
     if (!isCurrent) return;
     const { variant = 0, experiment } = setting;
     if (stage.controls.includes('variants') && !tallies?.[variant] && trialsLeft(experiment) === 0)
-      return note(place, { tallies: { ...tallies, [variant]: [...facts] } });
-    const { setting: then, outcome } = notesOf(place);
+      return note(workspace, place, { tallies: { ...tallies, [variant]: [...facts] } });
+    const { setting: then, outcome } = notesOf(workspace, place);
     const unmet = stage.check.filter((condition) => !holds(condition, facts));
     const follows = unmet.length === 0 && isSameStory(then, setting);
     // After a reload, a panel's own facts may still be on their way.
     if (follows)
-      note(place, { outcome: [...new Map([...(outcome ?? []), ...facts])], setting, finished: true });
+      note(workspace, place, {
+        outcome: [...new Map([...(outcome ?? []), ...facts])],
+        setting,
+        finished: true,
+      });
     setStanding({
       hint: unmet.length === 1 && !outcome ? unmet[0].hint : undefined,
       movedOn: !follows && then !== undefined && !isSame(then, setting),
@@ -80,4 +83,10 @@ export function useProgress({ stage, place }: StageProps, reported: Facts): Prog
   }, [isCurrent, stage, place, setting, facts, tallies]);
 
   return { facts, busy, error, ...standing };
+}
+
+/** A teacher's lesson may have set it something long. */
+export function useWorkerWhileShown(): void {
+  const workspace = useWorkspace();
+  useEffect(() => () => workspace.workers.lessons.kill(), []);
 }

@@ -4,11 +4,11 @@ import { SAMPLER_DEFAULTS, SAMPLER_KINDS, type SamplerKind } from '../../../core
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import type { LaneStyle } from '../../../drawing/figures/race/styles.ts';
 import type { Entrant } from '../../../experiment/race-setup.ts';
+import type { Objection } from '../../../workspace/documents.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { type Option, Select } from '../../controls/Select.tsx';
 import { TextField } from '../../controls/TextField.tsx';
 import { SamplerSettings } from '../../panels/editors/SamplerEditor.tsx';
-import type { Objection } from '../../state/store.ts';
 
 const KINDS: Option<SamplerKind | 'planned'>[] = [
   { value: 'planned', label: 'As each step has it' },

@@ -7,17 +7,19 @@ import { isSame } from '../../../experiment/compare.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import type { RaceSetup } from '../../../experiment/race-setup.ts';
 import { stillNeeded } from '../../../experiment/readiness.ts';
+import { setPlace } from '../../../workspace/documents.ts';
+import { inPageWords } from '../../../workspace/page-words.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { EmbeddedRace } from '../../panels/race/EmbeddedRace.tsx';
-import { inPageWords } from '../../state/page-words.ts';
-import { setPlace, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { SetupPanel } from './SetupPanel.tsx';
 import '../../panels/race/race.css';
 
-function forgetSuggestedSetup(): void {
-  const { experiment, place } = useDoc.getState();
-  if (isSame(place.race, defaultSetup(experiment))) setPlace({ race: undefined });
+function forgetSuggestedSetup(workspace: Workspace): void {
+  const { experiment, place } = workspace.doc.getState();
+  if (isSame(place.race, defaultSetup(experiment))) setPlace(workspace, { race: undefined });
 }
 
 /**
@@ -25,12 +27,13 @@ function forgetSuggestedSetup(): void {
  * next visit's suit the steps as they are then.
  */
 function useSetup(experiment: Experiment): RaceSetup {
+  const workspace = useWorkspace();
   const stored = useDoc(({ place }) => place.race);
   const setup = useMemo(() => stored ?? defaultSetup(experiment), [stored, experiment]);
   useEffect(() => {
-    if (!stored) setPlace({ race: setup });
+    if (!stored) setPlace(workspace, { race: setup });
   }, [stored, setup]);
-  useEffect(() => forgetSuggestedSetup, []);
+  useEffect(() => () => forgetSuggestedSetup(workspace), []);
   return setup;
 }
 
@@ -46,9 +49,10 @@ function tryRace(experiment: Experiment, setup: RaceSetup): { race?: Race; probl
 }
 
 function ToExplore({ children }: { children: ReactNode }): ReactNode {
+  const workspace = useWorkspace();
   return (
     <div className="row">
-      <button type="button" onClick={() => setPlace({ view: 'explore' })}>
+      <button type="button" onClick={() => setPlace(workspace, { view: 'explore' })}>
         {children}
       </button>
     </div>

@@ -3,26 +3,29 @@ import type { ReactNode } from 'react';
 import type { Race } from '../../../analysis/race/race.ts';
 import { laneStyles } from '../../../drawing/figures/race/styles.ts';
 import { MAX_ENTRANTS, parseRaceSetup, type RaceSetup } from '../../../experiment/race-setup.ts';
+import type { Objection } from '../../../workspace/documents.ts';
+import { edit } from '../../../workspace/edit.ts';
+import { inPageWords } from '../../../workspace/page-words.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { NumberField } from '../../controls/NumberField.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { usePalette } from '../../plot/Plot.tsx';
-import { edit } from '../../state/edit.ts';
-import { inPageWords } from '../../state/page-words.ts';
-import type { Objection } from '../../state/store.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 import { EntrantEditor } from './EntrantEditor.tsx';
 import { withEntrantChanged, withNewEntrant } from './setup-edits.ts';
 
 /** Goes through `edit`, so that it can be undone. */
-function store(race: RaceSetup | undefined): Objection {
-  return edit((experiment) => experiment, { place: { race } });
+function store(workspace: Workspace, race: RaceSetup | undefined): Objection {
+  return edit(workspace, (experiment) => experiment, { place: { race } });
 }
 
 export function SetupPanel({ setup, race }: { setup: RaceSetup; race: Race | undefined }): ReactNode {
+  const workspace = useWorkspace();
   const { entrants, seeds } = setup;
   const styles = laneStyles(race?.lanes ?? [], usePalette());
   const change = (part: Partial<RaceSetup>): Objection => {
     try {
-      return store(parseRaceSetup({ ...setup, ...part }));
+      return store(workspace, parseRaceSetup({ ...setup, ...part }));
     } catch (error) {
       return inPageWords(error);
     }
@@ -32,7 +35,7 @@ export function SetupPanel({ setup, race }: { setup: RaceSetup; race: Race | und
       title="Entrants"
       className="race-setup"
       actions={
-        <button type="button" className="small quiet" onClick={() => store(undefined)}>
+        <button type="button" className="small quiet" onClick={() => store(workspace, undefined)}>
           Reset
         </button>
       }

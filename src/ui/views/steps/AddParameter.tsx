@@ -4,41 +4,45 @@ import { own } from '../../../core/records.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { hasOutsideResults, type StepChange, stepReached } from '../../../experiment/edits.ts';
 import { changeStep, withDefaultsFor } from '../../../experiment/plan-edits.ts';
+import { type Objection, setPlace } from '../../../workspace/documents.ts';
+import { type Change, edit } from '../../../workspace/edit.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Menu } from '../../controls/Menu.tsx';
 import { useProblem } from '../../controls/use-problem.ts';
 import { rangeAbout } from '../../panels/editors/conversions.ts';
 import { type Declaration, DeclareDialog } from '../../panels/editors/DeclareDialog.tsx';
 import { knownRange, namesOnOffer, tuning } from '../../panels/setup/declare.ts';
-import { type Change, edit } from '../../state/edit.ts';
-import { type Objection, setPlace, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 
 /** Where the change has gone into a later step, to keep results from outside, the form follows it there. */
 export function editPlannedStep(
+  workspace: Workspace,
   index: number,
   change: StepChange,
   prepare: Change = (same) => same,
 ): Objection {
-  const before = useDoc.getState().experiment;
+  const before = workspace.doc.getState().experiment;
   const next = stepReached(before) + 1;
-  const problem = edit((plan) => changeStep(prepare(plan), index, change), {
+  const problem = edit(workspace, (plan) => changeStep(prepare(plan), index, change), {
     name: `changing step ${index + 1}`,
   });
-  const { steps } = useDoc.getState().experiment;
+  const { steps } = workspace.doc.getState().experiment;
   const hasMoved =
     steps.length > before.steps.length ||
     steps[next]?.space !== before.steps[next]?.space ||
     steps[next]?.sampler !== before.steps[next]?.sampler;
-  if (index < next && hasOutsideResults(before) && hasMoved) setPlace({ step: next });
+  if (index < next && hasOutsideResults(before) && hasMoved) setPlace(workspace, { step: next });
   return problem;
 }
 
 export function AddParameter({ index }: { index: number }): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const [asking, setAsking] = useState<{ name?: string }>();
   const [problem, setProblem] = useProblem();
   const tune = ({ name, parameter, soFar }: Declaration): Objection =>
-    editPlannedStep(index, tuning({ [name]: parameter }), (plan) =>
+    editPlannedStep(workspace, index, tuning({ [name]: parameter }), (plan) =>
       withDefaultsFor(plan, [name], soFar === undefined ? {} : { [name]: soFar }),
     );
   const choose = (name: string): void => {

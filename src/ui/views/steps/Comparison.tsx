@@ -10,11 +10,11 @@ import { isCheap } from '../../../experiment/cost.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { jointPlan } from '../../../experiment/joint-plan.ts';
 import { stillNeeded } from '../../../experiment/readiness.ts';
+import { notify } from '../../../workspace/notices.ts';
+import { inPageWords } from '../../../workspace/page-words.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { EmbeddedRace } from '../../panels/race/EmbeddedRace.tsx';
-import { notify } from '../../state/notices.ts';
-import { inPageWords } from '../../state/page-words.ts';
-import { useDoc, usePlace } from '../../state/store.ts';
+import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
 
 const MANY_SEEDS = 30;
 /** The fewest on which winning every time is more than luck. */
@@ -47,6 +47,7 @@ function tryJointRace(experiment: Experiment): Race | string {
 
 /** The comparison follows the plan. A slow one starts only for the plan that the user asked about. */
 export function useComparison(): ComparisonState {
+  const workspace = useWorkspace();
   const [shown, setShown] = usePlace('joint');
   const last = useRef<Experiment>(undefined);
   const plan = useDoc(({ experiment }) => {
@@ -56,9 +57,10 @@ export function useComparison(): ComparisonState {
   const race = useMemo(() => plan && tryJointRace(plan), [plan]);
   const [asked, setAsked] = useState<Experiment>();
   const start = (): void => {
-    const now = withoutTrials(useDoc.getState().experiment);
+    const now = withoutTrials(workspace.doc.getState().experiment);
     const tried = tryJointRace(now);
-    if (typeof tried === 'string') notify(`These cannot be compared: ${tried}.`, { tone: 'warning' });
+    if (typeof tried === 'string')
+      notify(workspace, `These cannot be compared: ${tried}.`, { tone: 'warning' });
     else setShown(true);
     setAsked(now);
   };

@@ -3,19 +3,20 @@ import { own } from '../../../core/records.ts';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { changeBudget, changeDefault } from '../../../experiment/plan-edits.ts';
+import { edit } from '../../../workspace/edit.ts';
 import { InTurns } from '../../controls/InTurns.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
 import { ValueField } from '../../controls/ValueField.tsx';
-import { edit } from '../../state/edit.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 
 export function BudgetFields(): ReactNode {
+  const workspace = useWorkspace();
   const budget = useDoc(({ experiment }) => experiment.budget);
   const limit = (key: 'trials' | 'seconds') => ({
     placeholder: 'no limit',
     value: budget?.[key],
-    onChange: (value: number) => edit((plan) => changeBudget(plan, { [key]: value })),
-    onClear: () => edit((plan) => changeBudget(plan, { [key]: undefined })),
+    onChange: (value: number) => edit(workspace, (plan) => changeBudget(plan, { [key]: value })),
+    onClear: () => edit(workspace, (plan) => changeBudget(plan, { [key]: undefined })),
   });
   return (
     <div className="fields">
@@ -26,6 +27,7 @@ export function BudgetFields(): ReactNode {
 }
 
 export function DefaultsTable(): ReactNode {
+  const workspace = useWorkspace();
   const steps = useDoc(({ experiment }) => experiment.steps);
   const defaults = useDoc(({ experiment }) => experiment.defaults);
   const ranges = latestDeclarations(steps, steps.length);
@@ -42,7 +44,7 @@ export function DefaultsTable(): ReactNode {
               placeholder="none"
               parameter={ranges.get(name)}
               value={own(defaults, name)}
-              onChange={(value) => edit((plan) => changeDefault(plan, name, value))}
+              onChange={(value) => edit(workspace, (plan) => changeDefault(plan, name, value))}
             />
           ))}
         </InTurns>

@@ -5,7 +5,7 @@ import { ENDING_WORDS, type StepResult } from '../../../experiment/step-results.
 import { explained } from '../../controls/Explained.tsx';
 import { InTurns } from '../../controls/InTurns.tsx';
 import { Select } from '../../controls/Select.tsx';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import type { OpenStep } from './StepList.tsx';
 import { type Cell, type Row, tableRows } from './table-rows.ts';
 
@@ -68,6 +68,7 @@ function TrialCount({ row: { planned, result }, step }: { row: Row; step: Step }
 
 /** Steps down, parameters across: what each step tunes and holds and, once it has run, what came of it. */
 export function PlanTable({ open, onOpen }: OpenStep): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useDeferredValue(useDoc((state) => state.experiment));
   const { steps } = experiment;
   const names = parameterNames(experiment);
@@ -156,6 +157,7 @@ export function PlanTable({ open, onOpen }: OpenStep): ReactNode {
       </div>
       <p className="note">
         {explained(
+          workspace,
           begun
             ? 'Shaded: tuned, with the step’s best value and its range. Paler where that did not beat the best so far. The rest were held.'
             : 'A step tunes its shaded parameters. It holds the others at the best trial before it, or at their defaults until they are tuned.',

@@ -8,12 +8,12 @@ import { useProblem } from '../../controls/use-problem.ts';
 import { runAsShown } from '../../panels/actions.ts';
 import { ByHand } from '../../panels/by-hand/ByHand.tsx';
 import { OwnTrialButton } from '../../panels/by-hand/OwnTrialButton.tsx';
-import { useRun } from '../../state/run.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
 import { planSentence } from './words.ts';
 
 /** The plan's size and the way to run it, above `children`. */
 export function RunBar({ actions, children }: { actions: ReactNode; children: ReactNode }): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const running = useRun(({ run }) => run !== undefined);
   const embed = useDoc(({ place }) => place.embed);
@@ -28,7 +28,7 @@ export function RunBar({ actions, children }: { actions: ReactNode; children: Re
         type="button"
         className="primary"
         disabled={running || (trialsLeft(experiment) === 0 && !experiment.trials.some(isUnfinished))}
-        onClick={() => setProblem(runAsShown())}
+        onClick={() => setProblem(runAsShown(workspace))}
       >
         <Play size={14} fill="currentColor" />{' '}
         {experiment.trials.length === 0 ? 'Run the plan' : 'Run the rest'}

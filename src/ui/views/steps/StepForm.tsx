@@ -8,6 +8,8 @@ import { latestDeclarations } from '../../../core/steps/holding.ts';
 import { firstTrialOf, type Step } from '../../../core/study/study.ts';
 import { goOnFrom, hasOutsideResults, stepReached } from '../../../experiment/edits.ts';
 import { withRange } from '../../../experiment/range-edits.ts';
+import type { Objection } from '../../../workspace/documents.ts';
+import { tryEdit } from '../../../workspace/edit.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { InTurns } from '../../controls/InTurns.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
@@ -15,11 +17,11 @@ import { TextField } from '../../controls/TextField.tsx';
 import { ParameterEditor, parentsIn } from '../../panels/editors/ParameterEditor.tsx';
 import { StepSampler, StepSettings } from '../../panels/editors/StepEditor.tsx';
 import { WidenSwitch } from '../../panels/editors/WidenSwitch.tsx';
-import { tryEdit } from '../../state/edit.ts';
-import { type Objection, useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { AddParameter, editPlannedStep } from './AddParameter.tsx';
 
 function RunWarning({ index }: { index: number }): ReactNode {
+  const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const { trials } = experiment;
   const atStake = trials.length - firstTrialOf(trials, index);
@@ -29,7 +31,7 @@ function RunWarning({ index }: { index: number }): ReactNode {
       <p className="callout">This step has run, and its results stay. A change goes on in a new step.</p>
     );
   const goOn = (): boolean =>
-    tryEdit((plan) => goOnFrom(plan, index, (same) => same), {
+    tryEdit(workspace, (plan) => goOnFrom(plan, index, (same) => same), {
       place: { step: stepReached(experiment) + 1 },
     });
   return (
@@ -46,6 +48,7 @@ function RunWarning({ index }: { index: number }): ReactNode {
 }
 
 export function StepForm({ step, index }: { step: Step; index: number }): ReactNode {
+  const workspace = useWorkspace();
   const holdsTuned = useDoc(({ experiment }) =>
     [...latestDeclarations(experiment.steps, index).keys()].some((name) => !Object.hasOwn(step.space, name)),
   );
@@ -57,7 +60,7 @@ export function StepForm({ step, index }: { step: Step; index: number }): ReactN
   );
   const parents = useDoc(useShallow(({ experiment }) => parentsIn(experiment, index)));
   const change = (changes: Partial<Step>): Objection =>
-    editPlannedStep(index, (one) => ({ ...one, ...changes }));
+    editPlannedStep(workspace, index, (one) => ({ ...one, ...changes }));
   const limit = (key: 'trials' | 'seconds') => ({
     value: step[key],
     onChange: (value: number) => change({ [key]: value }),
@@ -81,11 +84,12 @@ export function StepForm({ step, index }: { step: Step; index: number }): ReactN
             parameter={parameter}
             parents={parents}
             widens={step.widen}
-            onChange={(changed) => editPlannedStep(index, (one) => withRange(one, name, changed))}
+            onChange={(changed) => editPlannedStep(workspace, index, (one) => withRange(one, name, changed))}
             actions={[
               {
                 label: 'Do not tune in this step',
-                run: () => editPlannedStep(index, (one) => ({ ...one, space: without(one.space, name) })),
+                run: () =>
+                  editPlannedStep(workspace, index, (one) => ({ ...one, space: without(one.space, name) })),
               },
             ]}
           />

@@ -15,12 +15,13 @@ import {
 import { LIGHTGBM_PRESET, xgboostPreset } from '../../../experiment/presets.ts';
 import { mostLeavesFor } from '../../../objectives/xgboost/datasets.ts';
 import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
+import { type EditOptions, tryEdit } from '../../../workspace/edit.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { InTurns } from '../../controls/InTurns.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { type EditOptions, tryEdit } from '../../state/edit.ts';
-import { useDoc } from '../../state/store.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { StepForm } from './StepForm.tsx';
 import { stepSummary } from './words.ts';
 
@@ -40,19 +41,21 @@ interface StepItemProps extends Pick<OpenStep, 'onOpen'> {
 const headingId = (index: number): string => `step-heading-${index}`;
 
 function editAndOpen(
+  workspace: Workspace,
   change: (experiment: Experiment) => Experiment,
   step: number,
   options?: EditOptions,
 ): void {
-  flushSync(() => tryEdit(change, { ...options, place: { step } }));
+  flushSync(() => tryEdit(workspace, change, { ...options, place: { step } }));
 }
 
 const PRESET: EditOptions = { name: 'the preset', replaces: true };
 
 const StepItem = memo(({ step, index, count, expanded, onOpen }: StepItemProps): ReactNode => {
+  const workspace = useWorkspace();
   const label = `step ${index + 1}`;
   const move = (to: number): void => {
-    editAndOpen((plan) => swapSteps(plan, Math.min(index, to)), to);
+    editAndOpen(workspace, (plan) => swapSteps(plan, Math.min(index, to)), to);
     // The buttons stay where they were, so the focus has to follow the step.
     document.getElementById(headingId(to))?.focus();
   };
@@ -60,12 +63,16 @@ const StepItem = memo(({ step, index, count, expanded, onOpen }: StepItemProps):
     {
       label: 'Duplicate',
       run: () =>
-        editAndOpen((plan) => duplicateStep(plan, index), placeOfCopy(useDoc.getState().experiment, index)),
+        editAndOpen(
+          workspace,
+          (plan) => duplicateStep(plan, index),
+          placeOfCopy(workspace.doc.getState().experiment, index),
+        ),
     },
     {
       label: 'Remove',
       disabled: count === 1,
-      run: () => tryEdit((plan) => removeStep(plan, index), { name: `removing ${label}` }),
+      run: () => tryEdit(workspace, (plan) => removeStep(plan, index), { name: `removing ${label}` }),
     },
   ];
   return (
@@ -104,20 +111,21 @@ const StepItem = memo(({ step, index, count, expanded, onOpen }: StepItemProps):
 });
 
 export function StepList({ open, onOpen }: OpenStep): ReactNode {
+  const workspace = useWorkspace();
   const steps = useDoc(({ experiment }) => experiment.steps);
   const dataset = useDoc(({ experiment }) => xgboostOf(experiment)?.dataset);
   const byHand = useDoc(({ experiment }) => !experiment.objective);
   const xgboost = xgboostPreset(byHand ? undefined : mostLeavesFor(dataset ?? 'breast-cancer'));
   const append = (step: Step): void =>
-    editAndOpen((plan) => appendStep(plan, step, xgboost.defaults), steps.length);
+    editAndOpen(workspace, (plan) => appendStep(plan, step, xgboost.defaults), steps.length);
   const presets: MenuItem[] = [
     {
       label: 'Use XGBoost’s four steps',
-      run: () => editAndOpen((plan) => withPreset(plan, xgboost, 'breast-cancer'), 0, PRESET),
+      run: () => editAndOpen(workspace, (plan) => withPreset(plan, xgboost, 'breast-cancer'), 0, PRESET),
     },
     {
       label: 'Use LightGBMTuner’s six steps',
-      run: () => editAndOpen((plan) => withPreset(plan, LIGHTGBM_PRESET, 'concrete'), 0, PRESET),
+      run: () => editAndOpen(workspace, (plan) => withPreset(plan, LIGHTGBM_PRESET, 'concrete'), 0, PRESET),
     },
     ...xgboost.steps.map((step) => ({ label: `Add XGBoost’s ${step.name} step`, run: () => append(step) })),
   ];

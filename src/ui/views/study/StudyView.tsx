@@ -1,6 +1,7 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
+import { setPlace } from '../../../workspace/documents.ts';
 import { Panel } from '../../controls/Panel.tsx';
-import { setPlace, useDoc, usePlace } from '../../state/store.ts';
+import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
 import { filtered, NO_FILTER } from './filter.ts';
 import { AgainstPanel } from './panels/AgainstPanel.tsx';
 import { FilterBar } from './panels/FilterBar.tsx';
@@ -74,6 +75,7 @@ function Dashboard(): ReactNode {
 }
 
 export function StudyView(): ReactNode {
+  const workspace = useWorkspace();
   const empty = useDoc(({ experiment }) => experiment.trials.length === 0);
   // Answers about one study mean nothing for another, or for other objectives.
   const identity = useDoc(({ opening, experiment }) => `${opening} ${experiment.directions}`);
@@ -84,7 +86,7 @@ export function StudyView(): ReactNode {
         Run the experiment, or open a study or a table of trials, to see what the trials say about the search
         space.
       </p>
-      <button type="button" className="study-more" onClick={() => setPlace({ view: 'explore' })}>
+      <button type="button" className="study-more" onClick={() => setPlace(workspace, { view: 'explore' })}>
         Go to Explore
       </button>
     </Panel>

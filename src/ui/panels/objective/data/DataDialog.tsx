@@ -9,36 +9,38 @@ import {
 } from '../../../../objectives/xgboost/own/table.ts';
 import { Dialog } from '../../../controls/Dialog.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
-import { keepTable } from '../../../state/storage/data-sets.ts';
-import { askForData, type DataRequest, useDataRequest } from '../../../state/training-data.ts';
+import { askForData, type DataRequest } from '../../../../workspace/training-data.ts';
 import { SetupForm } from './SetupForm.tsx';
-import { askOnce } from './worker.ts';
+import { keepTable } from '../../../../workspace/training-data.ts';
+import type { Workspace } from '../../../../workspace/workspace.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
 import '../model.css';
 
 const STAYS_HERE = 'The data is kept in this browser. It is never uploaded, and never put in a link.';
 
-function close(request: DataRequest, table?: DataTable): void {
-  useDataRequest.setState({ request: undefined });
+function close(workspace: Workspace, request: DataRequest, table?: DataTable): void {
+  askForData(workspace, undefined);
   if (request.purpose === 'same file') request.answer(table);
 }
 
-async function read(file: File, request: DataRequest): Promise<DataTable> {
+async function read(workspace: Workspace, file: File, request: DataRequest): Promise<DataTable> {
   requireWithinLimits({ bytes: file.size });
   const expected = request.purpose === 'same file' ? request.data : undefined;
-  const table = await askOnce((api) => api.read(file, expected));
-  if (expected) await keepTable(expected, table);
+  const table = await workspace.workers.trainingData.call((api) => api.read(file, expected));
+  if (expected) await keepTable(workspace, expected, table);
   return table;
 }
 
 /** Reads the request's file. A request for the same file as before is answered by that alone. */
 function useReading(request: DataRequest): { table?: DataTable; problem?: string } {
+  const workspace = useWorkspace();
   const [done, setDone] = useState<{ file: File; table?: DataTable; problem?: string }>();
   useEffect(() => {
     const { file } = request;
     if (!file) return;
     let isWanted = true;
-    read(file, request).then(
-      (table) => isWanted && (request.purpose === 'same file' ? close(request, table) : setDone({ file, table })),
+    read(workspace, file, request).then(
+      (table) => isWanted && (request.purpose === 'same file' ? close(workspace, request, table) : setDone({ file, table })),
       (error) => isWanted && setDone({ file, problem: `${file.name} cannot be used: ${messageOf(error)}.` }),
     );
     return () => {
@@ -50,6 +52,7 @@ function useReading(request: DataRequest): { table?: DataTable; problem?: string
 }
 
 export default function DataDialog({ request }: { request: DataRequest }): ReactNode {
+  const workspace = useWorkspace();
   const picker = useRef<HTMLInputElement>(null);
   const { table, problem } = useReading(request);
   const expected = request.purpose === 'same file' ? request.data : undefined;
@@ -57,7 +60,7 @@ export default function DataDialog({ request }: { request: DataRequest }): React
   return (
     <Dialog
       title={expected ? 'Training needs the data' : 'Tune XGBoost on your own data'}
-      onClose={() => close(request)}
+      onClose={() => close(workspace, request)}
     >
       {!table && (
         <p className="data-text">
@@ -77,7 +80,7 @@ export default function DataDialog({ request }: { request: DataRequest }): React
         type="file"
         hidden
         onChange={({ target }) => {
-          if (target.files?.length) askForData({ ...request, file: target.files[0] });
+          if (target.files?.length) askForData(workspace, { ...request, file: target.files[0] });
           // Or choosing the same file again, once mended, would not count as a change.
           target.value = '';
         }}
@@ -85,7 +88,7 @@ export default function DataDialog({ request }: { request: DataRequest }): React
       {isReading && <progress aria-label="Reading the file" aria-busy="true" />}
       <ProblemText problem={problem} />
       {table && (
-        <SetupForm table={table} isNew={request.purpose === 'new experiment'} onDone={() => close(request)} />
+        <SetupForm table={table} isNew={request.purpose === 'new experiment'} onDone={() => close(workspace, request)} />
       )}
       <p className="note">
         {STAYS_HERE} {!table && !expected && `The limit is ${DATA_LIMIT_TEXT}.`}

@@ -2,18 +2,20 @@ import { type ReactNode, useCallback } from 'react';
 import { counted } from '../../../../core/format.ts';
 import { taskText } from '../../../../objectives/xgboost/own/setup.ts';
 import { dataKey, type OwnData } from '../../../../objectives/xgboost/own/spec.ts';
-import { keptTable, useGivenTables } from '../../../state/storage/data-sets.ts';
-import { askForData, tableFor } from '../../../state/training-data.ts';
-import { useLatest } from '../../../state/workers/use-latest.ts';
+import { askForData, tableFor } from '../../../../workspace/training-data.ts';
+import { useLatest } from '../../../state/use-latest.ts';
 import { DataFacts } from './DataFacts.tsx';
-import { askOnce } from './worker.ts';
+import { useStore } from 'zustand';
+import { keptTable } from '../../../../workspace/training-data.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
 
 /** How the experiment uses the user's data. Without the file, only what the experiment records can be said. */
 export function OwnDataSummary({ data }: { data: OwnData }): ReactNode {
-  const given = useGivenTables((tables) => tables[dataKey(data)]);
+  const workspace = useWorkspace();
+  const given = useStore(workspace.data, ({ tables }) => tables[dataKey(data)]);
   const ask = useCallback(async () => {
-    const table = given ?? (await keptTable(data));
-    return { table, preview: table && (await askOnce((api) => api.preview(table, undefined, data))) };
+    const table = given ?? (await keptTable(workspace, data));
+    return { table, preview: table && (await workspace.workers.trainingData.call((api) => api.preview(table, undefined, data))) };
   }, [data, given]);
   const { data: found, stale } = useLatest(ask);
   if (stale) return <p aria-busy="true" className="data-text">{taskText(data)}</p>;
@@ -31,7 +33,7 @@ export function OwnDataSummary({ data }: { data: OwnData }): ReactNode {
         <button
           type="button"
           className="small"
-          onClick={() => (table ? askForData({ purpose: 'this experiment', table }) : void tableFor(data))}
+          onClick={() => (table ? askForData(workspace, { purpose: 'this experiment', table }) : void tableFor(workspace, data))}
         >
           {table ? 'Change the target or columns' : 'Choose the file'}
         </button>

@@ -11,23 +11,25 @@ import type { TaskChoice } from '../../../../objectives/xgboost/own/target.ts';
 import { Checkbox } from '../../../controls/Checkbox.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { asOptions, Select } from '../../../controls/Select.tsx';
-import { newDoc, touched } from '../../../state/doc.ts';
-import { edit } from '../../../state/edit.ts';
-import { keepTable } from '../../../state/storage/data-sets.ts';
-import { type Objection, open, useDoc } from '../../../state/store.ts';
-import { useLatest } from '../../../state/workers/use-latest.ts';
+import { newDoc, touched } from '../../../../workspace/doc.ts';
+import { edit } from '../../../../workspace/edit.ts';
+import { type Objection, open } from '../../../../workspace/documents.ts';
+import { useLatest } from '../../../state/use-latest.ts';
 import { DataFacts } from './DataFacts.tsx';
-import { askOnce } from './worker.ts';
+import { useDoc } from '../../../state/hooks.ts';
+import { keepTable } from '../../../../workspace/training-data.ts';
+import type { Workspace } from '../../../../workspace/workspace.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
 
 const TASK_LABELS: Record<TaskChoice, string> = {
   regression: 'An amount (regression)',
   classification: 'Classes',
 };
 
-function apply(data: OwnData, isNew: boolean): Objection {
-  if (isNew) open(touched(newDoc(planFor(data), { ...FRESH_PLACE, view: 'steps' })));
-  else if (!isSame(data, ownDataOf(useDoc.getState().experiment)))
-    return edit((experiment) => withDataset(withoutExampleTitle(experiment), data), { place: { trial: undefined } });
+function apply(workspace: Workspace, data: OwnData, isNew: boolean): Objection {
+  if (isNew) open(workspace, touched(newDoc(planFor(data), { ...FRESH_PLACE, view: 'steps' })));
+  else if (!isSame(data, ownDataOf(workspace.doc.getState().experiment)))
+    return edit(workspace, (experiment) => withDataset(withoutExampleTitle(experiment), data), { place: { trial: undefined } });
   return undefined;
 }
 
@@ -39,11 +41,12 @@ interface SetupProps {
 }
 
 export function SetupForm({ table, isNew, onDone }: SetupProps): ReactNode {
+  const workspace = useWorkspace();
   const [chosen, choose] = useState<Choices>();
   const [refusal, setRefusal] = useState<Objection>();
   const current = useDoc(({ experiment }) => ownDataOf(experiment));
   const ask = useCallback(
-    () => askOnce((api) => api.preview(table, chosen, current)),
+    () => workspace.workers.trainingData.call((api) => api.preview(table, chosen, current)),
     [table, chosen, current],
   );
   const { data: preview, error, stale } = useLatest(ask);
@@ -53,10 +56,10 @@ export function SetupForm({ table, isNew, onDone }: SetupProps): ReactNode {
   const choices = chosen ?? preview.choices;
   const isUsed = (name: string, advised: boolean): boolean => choices.use?.get(name) ?? advised;
   const confirm = (data: OwnData): void => {
-    const problem = apply(data, isNew);
+    const problem = apply(workspace, data, isNew);
     setRefusal(problem);
     if (problem) return;
-    void keepTable(data, table);
+    void keepTable(workspace, data, table);
     onDone();
   };
   return (

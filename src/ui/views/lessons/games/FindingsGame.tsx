@@ -2,15 +2,17 @@ import { type ReactNode, useMemo } from 'react';
 import { withMends } from '../../../../analysis/findings/apply.ts';
 import { FINDING_TITLES, nothingFound } from '../../../../analysis/findings/finding.ts';
 import { evidenceFigure } from '../../../../drawing/figures/trials/slice.ts';
+import { tryEdit } from '../../../../workspace/edit.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Plot, usePalette } from '../../../plot/Plot.tsx';
-import { tryEdit } from '../../../state/edit.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
 import type { GameProps } from '../use-progress.ts';
 import { usePictures } from './PicturePanel.tsx';
 
 /** The study's findings. Their mends are offered only in a stage that can run them. */
 export function FindingsGame(props: GameProps): ReactNode {
+  const workspace = useWorkspace();
   const { data, error, stale } = usePictures('findings', props);
   const palette = usePalette();
   const cards = useMemo(
@@ -40,7 +42,7 @@ export function FindingsGame(props: GameProps): ReactNode {
                 className="small primary"
                 disabled={stale}
                 onClick={() =>
-                  tryEdit((experiment) => withMends(experiment, [finding]), { name: 'the mend' })
+                  tryEdit(workspace, (experiment) => withMends(experiment, [finding]), { name: 'the mend' })
                 }
               >
                 {finding.mend.label}

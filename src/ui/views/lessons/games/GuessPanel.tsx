@@ -10,7 +10,8 @@ import { Panel } from '../../../controls/Panel.tsx';
 import { type Shown, useDecision } from '../../../panels/decision-context.tsx';
 import { Legend } from '../../../plot/Legend.tsx';
 import { Plot, usePalette } from '../../../plot/Plot.tsx';
-import type { Answer } from '../../../state/workers/use-latest.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
+import type { Answer } from '../../../state/use-latest.ts';
 import { note, useNotes } from '../notes.ts';
 import type { StageProps } from '../use-progress.ts';
 
@@ -80,8 +81,13 @@ export function GuessBoard({ decision: { data, error, stale }, guess, onGuess }:
 }
 
 export function GuessPanel({ place }: StageProps): ReactNode {
+  const workspace = useWorkspace();
   const { guess } = useNotes(place);
   return (
-    <GuessBoard decision={useDecision()} guess={guess} onGuess={(letter) => note(place, { guess: letter })} />
+    <GuessBoard
+      decision={useDecision()}
+      guess={guess}
+      onGuess={(letter) => note(workspace, place, { guess: letter })}
+    />
   );
 }

@@ -10,16 +10,17 @@ import { HUNT_MARGIN, huntFigure } from '../../../../lessons/figures/hunt.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Plot, usePalette } from '../../../plot/Plot.tsx';
-import { useLatest } from '../../../state/workers/use-latest.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
+import { useLatest } from '../../../state/use-latest.ts';
 import { note, useNotes } from '../notes.ts';
 import type { GameProps } from '../use-progress.ts';
-import { lessonsWorker } from '../worker.ts';
 
 const NO_CLICKS: number[] = [];
 const NOTCHES = 100;
 
 /** The learner searches a hidden curve, with as many trials as the experiment has. */
 export function HuntPanel({ stage, place, report }: GameProps): ReactNode {
+  const workspace = useWorkspace();
   const { clicks = NO_CLICKS } = useNotes(place);
   const [notch, setNotch] = useState(NOTCHES / 2);
   const palette = usePalette();
@@ -30,7 +31,7 @@ export function HuntPanel({ stage, place, report }: GameProps): ReactNode {
 
   const { data, error, stale } = useLatest(
     useCallback(
-      () => lessonsWorker.call((api) => api.huntOf(stage, clicks, left <= 0)),
+      () => workspace.workers.lessons.call((api) => api.huntOf(stage, clicks, left <= 0)),
       [stage, clicks, left],
     ),
   );
@@ -38,7 +39,7 @@ export function HuntPanel({ stage, place, report }: GameProps): ReactNode {
   const figure = useMemo(() => data && huntFigure(stage, data, aim, palette), [stage, data, aim, palette]);
 
   const tryAt = (x: number): void => {
-    if (left > 0) note(place, { clicks: [...clicks, clamp(x, range.low, range.high)] });
+    if (left > 0) note(workspace, place, { clicks: [...clicks, clamp(x, range.low, range.high)] });
   };
   const [latest, best] = [data?.yours.at(-1), data && bestTrial(data.yours, experiment.directions)];
   return (

@@ -5,28 +5,29 @@ import { pictureFigure } from '../../../../lessons/figures/picture.ts';
 import type { Picture } from '../../../../lessons/pictures/pictures.ts';
 import type { PanelName } from '../../../../lessons/schema.ts';
 import type { Setting } from '../../../../lessons/work.ts';
+import { setPlace } from '../../../../workspace/documents.ts';
+import type { Workspace } from '../../../../workspace/workspace.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Legend } from '../../../plot/Legend.tsx';
 import { Plot, usePalette } from '../../../plot/Plot.tsx';
-import { useRun } from '../../../state/run.ts';
-import { setPlace } from '../../../state/store.ts';
-import { type Answer, useLatest } from '../../../state/workers/use-latest.ts';
+import { useRun, useWorkspace } from '../../../state/hooks.ts';
+import { type Answer, useLatest } from '../../../state/use-latest.ts';
 import { type GameProps, useSetting } from '../use-progress.ts';
-import { lessonsWorker } from '../worker.ts';
 
 /** A panel's pictures, with the setting that they were worked out from. Their facts are handed up. */
 export function usePictures(
   name: PanelName,
   { stage, report }: GameProps,
 ): Answer<{ pictures: Picture[]; setting: Setting }> {
+  const workspace = useWorkspace();
   const setting = useSetting();
   const running = useRun(({ run }) => run !== undefined);
   const ask = useCallback(async () => {
     const { experiment, view } = setting;
     return {
       setting,
-      pictures: await lessonsWorker.about(experiment, (api) => api.pictures(name, stage, view)),
+      pictures: await workspace.workers.lessons.about(experiment, (api) => api.pictures(name, stage, view)),
     };
   }, [name, stage, setting]);
   const answer = useLatest(running ? undefined : ask);
@@ -39,12 +40,13 @@ export function usePictures(
 }
 
 /** Only the tree has names to pick. */
-function pickParameter({ customdata }: PlotDatum): void {
-  if (typeof customdata === 'string') setPlace({ parameter: customdata });
+function pickParameter(workspace: Workspace, { customdata }: PlotDatum): void {
+  if (typeof customdata === 'string') setPlace(workspace, { parameter: customdata });
 }
 
 export function picturePanel(name: PanelName, title: string): ComponentType<GameProps> {
   return function PicturePanel(props): ReactNode {
+    const workspace = useWorkspace();
     const { data, error, stale } = usePictures(name, props);
     const palette = usePalette();
     const { stage } = props;
@@ -57,7 +59,9 @@ export function picturePanel(name: PanelName, title: string): ComponentType<Game
         <ProblemText problem={error} />
         {!data && !error && <p className="note">Working it out…</p>}
         <div className="plot-holder" aria-busy={stale}>
-          {figure && <Plot name={name} figure={figure} main onPick={pickParameter} />}
+          {figure && (
+            <Plot name={name} figure={figure} main onPick={(point) => pickParameter(workspace, point)} />
+          )}
         </div>
         <Legend entries={figure?.legend} />
       </Panel>

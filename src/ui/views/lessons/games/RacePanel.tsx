@@ -6,11 +6,13 @@ import { raceFacts } from '../../../../lessons/facts/contest-facts.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { EmbeddedRace } from '../../../panels/race/EmbeddedRace.tsx';
 import { RaceSession } from '../../../panels/race/session.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
 import { useNotes } from '../notes.ts';
 import type { GameProps } from '../use-progress.ts';
 
 function WatchedRace({ race, report }: Pick<GameProps, 'report'> & { race: Race }): ReactNode {
-  const { status, runs } = useStore(useMemo(() => RaceSession.of(race), [race]).store);
+  const workspace = useWorkspace();
+  const { status, runs } = useStore(useMemo(() => RaceSession.of(workspace, race), [race]).store);
   useEffect(() => {
     if (status === 'done') report(raceFacts(race, runs));
   }, [status, race, runs, report]);

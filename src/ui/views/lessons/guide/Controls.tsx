@@ -7,13 +7,14 @@ import { Slider } from '../../../controls/Slider.tsx';
 import { useStep } from '../../../panels/actions.ts';
 import { RunControls } from '../../../panels/setup/RunControls.tsx';
 import { LiarToggle } from '../../../panels/setup/SamplerPanel.tsx';
-import { usePlace } from '../../../state/store.ts';
+import { usePlace, useWorkspace } from '../../../state/hooks.ts';
 import { showVariant } from '../navigation.ts';
 import { note, useNotes } from '../notes.ts';
 import type { StageProps } from '../use-progress.ts';
 import { Words } from './Prose.tsx';
 
 function Variants({ stage, place }: StageProps): ReactNode {
+  const workspace = useWorkspace();
   const { tallies } = useNotes(place);
   const group = useId();
   return (
@@ -24,7 +25,7 @@ function Variants({ stage, place }: StageProps): ReactNode {
             type="radio"
             name={group}
             checked={index === (place.variant ?? 0)}
-            onChange={() => showVariant(stage, place, index)}
+            onChange={() => showVariant(workspace, stage, place, index)}
           />
           <span>{name}</span>{' '}
           {stage.tally && tallies?.[index] && (
@@ -70,6 +71,7 @@ const CONTROLS: Record<ControlName, ComponentType<StageProps>> = {
 };
 
 export function Controls({ stage, place }: StageProps): ReactNode {
+  const workspace = useWorkspace();
   const { raced, revealed = false } = useNotes(place);
   return (
     <>
@@ -82,7 +84,7 @@ export function Controls({ stage, place }: StageProps): ReactNode {
           type="button"
           className={revealed ? undefined : 'primary'}
           aria-disabled={revealed}
-          onClick={() => note(place, { revealed: true })}
+          onClick={() => note(workspace, place, { revealed: true })}
         >
           {stage.reveal.label}
         </button>
@@ -92,7 +94,7 @@ export function Controls({ stage, place }: StageProps): ReactNode {
           type="button"
           className={raced ? undefined : 'primary'}
           aria-disabled={raced}
-          onClick={() => note(place, { raced: true })}
+          onClick={() => note(workspace, place, { raced: true })}
         >
           <Play size={14} fill="currentColor" /> Race {stage.seeds} seeds
         </button>

@@ -1,8 +1,10 @@
 import { ArrowDown, ArrowRight, CircleCheck } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState, useTransition } from 'react';
 import { canSolve, type Lesson } from '../../../../lessons/lesson.ts';
+import { setPlace } from '../../../../workspace/documents.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
-import { setPlace } from '../../../state/store.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
+import { elementOf } from '../../../state/host.ts';
 import {
   backToOwnWork,
   openInPlayground,
@@ -29,6 +31,7 @@ interface GuideProps extends StageProps {
 
 /** Beside the plots. On a phone its parts go around them, and the task sticks to the top. */
 export function Guide({ lesson, stage, place, progress }: GuideProps): ReactNode {
+  const workspace = useWorkspace();
   const { facts, hint, movedOn, error } = progress;
   const { prediction, outcome, setting } = useNotes(place);
   const [asked, setAsked] = useState(false);
@@ -46,23 +49,24 @@ export function Guide({ lesson, stage, place, progress }: GuideProps): ReactNode
 
   const [next, before] = [placeAfter(place, lesson), placeBefore(place)];
   const isLast = next?.id !== place.id;
-  const goOn = (): void => (next ? openStage(next) : void backToOwnWork('lessons'));
+  const goOn = (): void => (next ? openStage(workspace, next) : void backToOwnWork(workspace, 'lessons'));
   const solve =
     !done &&
     canSolve(stage) &&
     (() => {
       setSolved(true);
-      if (!solving) startSolving(() => showSolution(stage, place));
+      if (!solving) startSolving(() => showSolution(workspace, stage, place));
     });
   const explain = done && !explained && (() => setAsked(true));
   // A teacher's solution may fall short of the check, and must not trap the clicker.
-  const giveUp = solved && !done && (() => document.querySelector('[aria-busy="true"]') ?? goOn());
+  const giveUp =
+    solved && !done && (() => elementOf(workspace)?.querySelector('[aria-busy="true"]') ?? goOn());
   useClicker(
     presenting
       ? {
           forward: giveUp || solve || explain || goOn,
-          back: () => (explained ? setAsked(false) : before && openStage(before)),
-          leave: () => setPlace({ lesson: { ...place, mode: undefined } }),
+          back: () => (explained ? setAsked(false) : before && openStage(workspace, before)),
+          leave: () => setPlace(workspace, { lesson: { ...place, mode: undefined } }),
         }
       : undefined,
   );
@@ -103,7 +107,7 @@ export function Guide({ lesson, stage, place, progress }: GuideProps): ReactNode
             {movedOn && setting && (
               <p className="callout">
                 The plot has changed since this was written.{' '}
-                <button type="button" className="link" onClick={() => showSetting(place, setting)}>
+                <button type="button" className="link" onClick={() => showSetting(workspace, place, setting)}>
                   Show it as it was
                 </button>
               </p>
@@ -128,7 +132,7 @@ export function Guide({ lesson, stage, place, progress }: GuideProps): ReactNode
           </button>
         )}
         {isLast && !solve && !presenting && (
-          <button type="button" className="small quiet" onClick={() => openInPlayground(stage)}>
+          <button type="button" className="small quiet" onClick={() => openInPlayground(workspace, stage)}>
             Open this in the playground
           </button>
         )}

@@ -4,14 +4,15 @@ import { lessonFragment } from '../../../../experiment/place.ts';
 import { lengthAdvice } from '../../../../formats/link/in-messages.ts';
 import { COURSE } from '../../../../lessons/course/course.ts';
 import type { Lesson } from '../../../../lessons/lesson.ts';
+import { setPlace } from '../../../../workspace/documents.ts';
+import { pageAddress } from '../../../../workspace/persist/address.ts';
 import { CopyField } from '../../../controls/CopyField.tsx';
 import { Dialog } from '../../../controls/Dialog.tsx';
 import { IconButton } from '../../../controls/IconButton.tsx';
-import { setPlace } from '../../../state/store.ts';
-import { pageAddress } from '../../../state/workers/link.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
 import { downloadLesson } from '../download-lesson.ts';
 import { backToOwnWork, openStage, startAgain } from '../navigation.ts';
-import { clearNotes, notesOf, useNotebook } from '../notes.ts';
+import { clearNotes, notesIn, useNotebook } from '../notes.ts';
 import type { StageProps } from '../use-progress.ts';
 
 function LinkDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode {
@@ -30,15 +31,16 @@ function LinkDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode
 }
 
 export function Heading({ lesson, place }: Pick<StageProps, 'place'> & { lesson: Lesson }): ReactNode {
-  const notebook = useNotebook();
+  const workspace = useWorkspace();
+  const notebook = useNotebook((all) => all);
   const [linking, setLinking] = useState(false);
   const title = useRef<HTMLHeadingElement>(null);
   const { id, mode } = place;
   const presenting = mode === 'present';
   const parts = lesson.stages.map((_, stage) => ({ id, stage, mode }));
   const startLessonAgain = (): void => {
-    for (const part of parts) clearNotes(part);
-    openStage(parts[0]);
+    for (const part of parts) clearNotes(workspace, part);
+    openStage(workspace, parts[0]);
   };
   const number = [...COURSE.keys()].indexOf(id) + 1;
   // The button that led here is gone, so keyboards and screen readers start again from the title.
@@ -49,14 +51,20 @@ export function Heading({ lesson, place }: Pick<StageProps, 'place'> & { lesson:
   return (
     <header className="lesson-heading">
       <div className="row">
-        <button type="button" className="small quiet" onClick={() => void backToOwnWork('lessons')}>
+        <button
+          type="button"
+          className="small quiet"
+          onClick={() => void backToOwnWork(workspace, 'lessons')}
+        >
           <ChevronLeft size={14} /> All lessons
         </button>
         <button
           type="button"
           className="small quiet"
           title={presenting ? 'Keys: → or Page Down goes on, ← or Page Up goes back, Esc stops' : undefined}
-          onClick={() => setPlace({ lesson: { ...place, mode: presenting ? undefined : 'present' } })}
+          onClick={() =>
+            setPlace(workspace, { lesson: { ...place, mode: presenting ? undefined : 'present' } })
+          }
         >
           <Presentation size={14} /> {presenting ? 'Stop presenting' : 'Present'}
         </button>
@@ -67,11 +75,15 @@ export function Heading({ lesson, place }: Pick<StageProps, 'place'> & { lesson:
             <button
               type="button"
               className="small quiet"
-              onClick={() => openStage({ ...place, mode: 'notes' })}
+              onClick={() => openStage(workspace, { ...place, mode: 'notes' })}
             >
               <Printer size={14} /> Notes
             </button>
-            <IconButton icon={RotateCcw} label="Start this part again" onClick={() => startAgain(place)} />
+            <IconButton
+              icon={RotateCcw}
+              label="Start this part again"
+              onClick={() => startAgain(workspace, place)}
+            />
             <IconButton icon={Link} label="Link to this lesson" onClick={() => setLinking(true)} />
           </>
         )}
@@ -88,8 +100,8 @@ export function Heading({ lesson, place }: Pick<StageProps, 'place'> & { lesson:
               type="button"
               className="small quiet"
               aria-current={stage === place.stage ? 'step' : undefined}
-              data-finished={notesOf(parts[stage], notebook).finished}
-              onClick={() => stage === place.stage || openStage(parts[stage])}
+              data-finished={notesIn(notebook, parts[stage]).finished}
+              onClick={() => stage === place.stage || openStage(workspace, parts[stage])}
             >
               {name ?? `Part ${stage + 1}`}
             </button>

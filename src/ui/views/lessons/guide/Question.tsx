@@ -1,5 +1,6 @@
 import { type ReactNode, useId } from 'react';
 import type { Facts } from '../../../../lessons/facts/facts.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
 import { note, useNotes } from '../notes.ts';
 import type { StageProps } from '../use-progress.ts';
 import { Words } from './Prose.tsx';
@@ -11,6 +12,7 @@ export function Question({
   facts,
   answered,
 }: StageProps & { facts: Facts; answered: boolean }): ReactNode {
+  const workspace = useWorkspace();
   const { prediction } = useNotes(place);
   const name = useId();
   return (
@@ -24,7 +26,7 @@ export function Question({
             type="radio"
             name={name}
             checked={option === prediction}
-            onChange={() => note(place, { prediction: option })}
+            onChange={() => note(workspace, place, { prediction: option })}
           />
           <span>
             <Words text={option} facts={facts} />

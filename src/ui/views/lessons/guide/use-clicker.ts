@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react';
+import { usePageEvent } from '../../../state/host.ts';
 
 export interface Clicker {
   forward(): void;
@@ -18,7 +18,7 @@ const KEYS: Record<string, keyof Clicker | undefined> = {
 const TAKES_ARROWS = '[role="slider"], select, textarea, input:not([type="radio"], [type="checkbox"])';
 
 export function useClicker(clicker: Clicker | undefined): void {
-  const press = useEffectEvent((event: KeyboardEvent): void => {
+  usePageEvent('keydown', (event) => {
     const { key, target, altKey, ctrlKey, metaKey, repeat } = event;
     const action = KEYS[key];
     if (!clicker || !action || altKey || ctrlKey || metaKey) return;
@@ -28,9 +28,4 @@ export function useClicker(clicker: Clicker | undefined): void {
     event.stopPropagation();
     if (!repeat) clicker[action]();
   });
-  useEffect(() => {
-    const listener = (event: KeyboardEvent): void => press(event);
-    addEventListener('keydown', listener, { capture: true });
-    return () => removeEventListener('keydown', listener, { capture: true });
-  }, []);
 }

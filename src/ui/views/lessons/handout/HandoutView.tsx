@@ -4,15 +4,16 @@ import { lessonFragment } from '../../../../experiment/place.ts';
 import { COURSE } from '../../../../lessons/course/course.ts';
 import type { Facts } from '../../../../lessons/facts/facts.ts';
 import type { Lesson, Stage } from '../../../../lessons/lesson.ts';
+import { pageAddress } from '../../../../workspace/persist/address.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Legend } from '../../../plot/Legend.tsx';
-import { pageAddress } from '../../../state/workers/link.ts';
-import { useLatest } from '../../../state/workers/use-latest.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
+import { useLatest } from '../../../state/use-latest.ts';
 import { Formulas, References } from '../guide/Explanation.tsx';
 import { Prose, Words } from '../guide/Prose.tsx';
 import { openStage } from '../navigation.ts';
 import { type LessonPlace, notesOf } from '../notes.ts';
-import { lessonsWorker, useWorkerWhileShown } from '../worker.ts';
+import { useWorkerWhileShown } from '../use-progress.ts';
 import { type Sheet, sheetOf } from './sheet.ts';
 import './handout.css';
 
@@ -75,6 +76,7 @@ function Part({ stage, sheet, title }: { stage: Stage; sheet: Sheet; title?: str
 
 /** A whole lesson on one page, for printing. */
 export default function HandoutView({ lesson, place }: { lesson: Lesson; place: LessonPlace }): ReactNode {
+  const workspace = useWorkspace();
   const { title, summary, stages, references } = lesson;
   const { id } = place;
   const [sheets, setSheets] = useState<Sheet[]>([]);
@@ -83,10 +85,12 @@ export default function HandoutView({ lesson, place }: { lesson: Lesson; place: 
     useCallback(async () => {
       const made: Sheet[] = [];
       for (const [index, stage] of stages.entries()) {
-        const { setting, outcome: _outcome, ...deeds } = notesOf({ id, stage: index });
+        const { setting, outcome: _outcome, ...deeds } = notesOf(workspace, { id, stage: index });
         made.push(
           await sheetOf(
-            await lessonsWorker.call((api) => api.handoutOf(stage, setting && { ...deeds, setting })),
+            await workspace.workers.lessons.call((api) =>
+              api.handoutOf(stage, setting && { ...deeds, setting }),
+            ),
             stage,
           ),
         );
@@ -97,7 +101,7 @@ export default function HandoutView({ lesson, place }: { lesson: Lesson; place: 
   return (
     <article className="handout stack" aria-busy={stale}>
       <div className="row handout-tools">
-        <button type="button" onClick={() => openStage({ ...place, mode: undefined })}>
+        <button type="button" onClick={() => openStage(workspace, { ...place, mode: undefined })}>
           <ChevronLeft size={14} /> Back to the lesson
         </button>
         <button type="button" className="primary" disabled={stale} onClick={() => print()}>

@@ -4,16 +4,16 @@ import { formatNumber } from '../../../../core/format.ts';
 import { letteredCandidates } from '../../../../lessons/facts/run-facts.ts';
 import { FAULT_OPTIONS } from '../../../../lessons/practice/fault.ts';
 import type { Round } from '../../../../lessons/practice/rounds.ts';
+import { randomId } from '../../../../workspace/doc.ts';
+import { openDoc, putDoc } from '../../../../workspace/documents.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
-import { randomId } from '../../../state/doc.ts';
-import { openDoc, putDoc } from '../../../state/store.ts';
-import { useLatest } from '../../../state/workers/use-latest.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
+import { useLatest } from '../../../state/use-latest.ts';
 import { GuessBoard } from '../games/GuessPanel.tsx';
 import { backToOwnWork, openStage } from '../navigation.ts';
 import type { LessonPlace } from '../notes.ts';
-import { lessonsWorker } from '../worker.ts';
 import { FaultBoard } from './FaultBoard.tsx';
-import { DRILLS, putScores, type Score, scoreText, useScores } from './scores.ts';
+import { DRILLS, putScores, type Score, scoresOf, scoreText, useScores } from './scores.ts';
 
 const ASKS = {
   pick: 'TPE has drawn four candidates from the blue curve. Compare blue with orange at each letter, and pick the one that it will run.',
@@ -33,22 +33,29 @@ function reasonOf(round: Round, guess: string): string {
 }
 
 export default function PracticeView({ place }: { place: LessonPlace }): ReactNode {
+  const workspace = useWorkspace();
   const { kind, title } = DRILLS.at(place.stage) ?? DRILLS[0];
   const [fresh] = useState((): Score => ({ key: randomId(), right: 0, rounds: 0, streak: 0 }));
   const score = useScores((scores) => scores[kind]) ?? fresh;
   const { key, answer, right, rounds, streak } = score;
   const put = (change: Partial<Score>): void =>
-    putScores({ ...useScores.getState(), [kind]: { ...score, ...change } });
+    putScores(workspace, { ...scoresOf(workspace).getState(), [kind]: { ...score, ...change } });
 
   const { data, error, stale } = useLatest(
     useCallback(
-      async () => ({ key, round: await lessonsWorker.call<Round>((api) => api.roundOf(kind, key)) }),
+      async () => ({
+        key,
+        round: await workspace.workers.lessons.call<Round>((api) => api.roundOf(kind, key)),
+      }),
       [kind, key],
     ),
   );
   const round = data?.key === key ? data.round : undefined;
   // So that the other views show this round's study.
-  useEffect(() => round && putDoc({ ...openDoc(), experiment: round.experiment }), [round]);
+  useEffect(
+    () => round && putDoc(workspace, { ...openDoc(workspace.doc.getState()), experiment: round.experiment }),
+    [round],
+  );
 
   const give = (given: string): void => {
     if (!round || answer !== undefined) return;
@@ -68,7 +75,11 @@ export default function PracticeView({ place }: { place: LessonPlace }): ReactNo
           <section className="lesson-opening" aria-label="Practice">
             <header className="lesson-heading">
               <div className="row">
-                <button type="button" className="small quiet" onClick={() => void backToOwnWork('lessons')}>
+                <button
+                  type="button"
+                  className="small quiet"
+                  onClick={() => void backToOwnWork(workspace, 'lessons')}
+                >
                   <ChevronLeft size={14} /> All lessons
                 </button>
                 {rounds > 0 && (
@@ -89,7 +100,7 @@ export default function PracticeView({ place }: { place: LessonPlace }): ReactNo
                     type="button"
                     className="small quiet"
                     aria-current={drill.title === title ? 'step' : undefined}
-                    onClick={() => drill.title === title || openStage({ ...place, stage })}
+                    onClick={() => drill.title === title || openStage(workspace, { ...place, stage })}
                   >
                     {drill.title}
                   </button>

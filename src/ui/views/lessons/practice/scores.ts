@@ -1,5 +1,8 @@
 import * as z from 'zod/mini';
-import { create } from 'zustand';
+import { createStore } from 'zustand';
+import { perObject } from '../../../../core/records.ts';
+import type { Workspace } from '../../../../workspace/workspace.ts';
+import { hookFor } from '../../../state/hooks.ts';
 import { keep, kept } from '../kept.ts';
 
 /** In the order of their addresses: `#lesson.practice` and `#lesson.practice/2`. */
@@ -31,10 +34,14 @@ const scoresSchema = z.object({ pick: z.optional(scoreSchema), fault: z.optional
 
 type Scores = z.output<typeof scoresSchema>;
 
-export const useScores = create<Scores>(() => kept('practice', scoresSchema) ?? {});
+export const scoresOf = perObject((_: Workspace) =>
+  createStore<Scores>(() => kept('practice', scoresSchema) ?? {}),
+);
 
-export function putScores(scores: Scores): void {
-  useScores.setState(scores, true);
+export const useScores = hookFor(scoresOf);
+
+export function putScores(workspace: Workspace, scores: Scores): void {
+  scoresOf(workspace).setState(scores, true);
   keep('practice', Object.keys(scores).length > 0 && scores);
 }
 

@@ -8,10 +8,11 @@ import {
 } from '../../../../drawing/figures/trials/trial-set.ts';
 import { withExtras } from '../../../../drawing/plot/figure.ts';
 import { levelLine } from '../../../../drawing/plot/guides.ts';
+import { type Objection, selectTrial } from '../../../../workspace/documents.ts';
 import { NumberField } from '../../../controls/NumberField.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Select } from '../../../controls/Select.tsx';
-import { type Objection, selectTrial, usePlace } from '../../../state/store.ts';
+import { usePlace, useWorkspace } from '../../../state/hooks.ts';
 import { bargainOf } from '../answers.ts';
 import { type Column, isMeasured, resultId } from '../columns.ts';
 import type { Filtered } from '../filter.ts';
@@ -27,6 +28,7 @@ function scaleFor(set: Filtered, { id, kind, title, read }: Column): TrialScale 
 
 /** Any column against any other. At first it is the result against the time that it took. */
 export function AgainstPanel({ set }: { set: Filtered }): ReactNode {
+  const workspace = useWorkspace();
   const [chosen = {}, setChosen] = usePlace('against');
   const { within = USUAL_PERCENT } = chosen;
   const columns = set.columns.filter(({ kind, id }) => kind !== 'other' || id === 'number');
@@ -80,7 +82,11 @@ export function AgainstPanel({ set }: { set: Filtered }): ReactNode {
         <div className="row study-question">
           <NumberField label="Nearly as good: % from the best" value={within} onChange={setWithin} />
           {bargain && (
-            <button type="button" className="small" onClick={() => selectTrial(bargain.trial.number)}>
+            <button
+              type="button"
+              className="small"
+              onClick={() => selectTrial(workspace, bargain.trial.number)}
+            >
               Select trial {bargain.trial.number}
             </button>
           )}

@@ -3,13 +3,14 @@ import { tally } from '../../../../analysis/statistics.ts';
 import { counted, formatCount, outcomeText } from '../../../../core/format.ts';
 import { roleLegend } from '../../../../drawing/plot/marks.ts';
 import { STATES } from '../../../../experiment/place.ts';
+import { type Objection, setPlace } from '../../../../workspace/documents.ts';
 import { Checkbox } from '../../../controls/Checkbox.tsx';
 import { NumberField } from '../../../controls/NumberField.tsx';
 import { Select } from '../../../controls/Select.tsx';
 import { objectiveOptions } from '../../../panels/ObjectivePair.tsx';
 import { Legend } from '../../../plot/Legend.tsx';
 import { usePalette } from '../../../plot/Plot.tsx';
-import { type Objection, setPlace, useDoc } from '../../../state/store.ts';
+import { useDoc, useWorkspace } from '../../../state/hooks.ts';
 import { stateOf } from '../columns.ts';
 import type { Filter, Filtered } from '../filter.ts';
 import { ChoiceFilter } from './ChoiceFilter.tsx';
@@ -21,6 +22,7 @@ const SCALES = [
 ] as const;
 
 function Selection({ set }: { set: Filtered }): ReactNode {
+  const workspace = useWorkspace();
   const selected = useDoc(({ experiment, place }) => experiment.trials[place.trial ?? -1]);
   const names = useDoc(({ experiment }) => experiment.names);
   const trial = selected ?? set.ranked.at(0);
@@ -33,12 +35,16 @@ function Selection({ set }: { set: Filtered }): ReactNode {
       <button
         type="button"
         className="small"
-        onClick={() => setPlace({ view: 'explore', trial: trial.number })}
+        onClick={() => setPlace(workspace, { view: 'explore', trial: trial.number })}
       >
         Why this trial?
       </button>
       {selected && (
-        <button type="button" className="small quiet" onClick={() => setPlace({ trial: undefined })}>
+        <button
+          type="button"
+          className="small quiet"
+          onClick={() => setPlace(workspace, { trial: undefined })}
+        >
           Clear
         </button>
       )}

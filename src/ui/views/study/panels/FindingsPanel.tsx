@@ -5,15 +5,17 @@ import { counted } from '../../../../core/format.ts';
 import { isImported } from '../../../../core/study/study.ts';
 import { evidenceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import type { Experiment } from '../../../../experiment/experiment.ts';
+import type { Objection } from '../../../../workspace/documents.ts';
+import { edit, undo } from '../../../../workspace/edit.ts';
+import { notify } from '../../../../workspace/notices.ts';
+import type { Workspace } from '../../../../workspace/workspace.ts';
 import { Checkbox } from '../../../controls/Checkbox.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { useProblem } from '../../../controls/use-problem.ts';
 import InOptuna from '../../../panels/InOptuna.tsx';
-import { edit, undo } from '../../../state/edit.ts';
-import { notify } from '../../../state/notices.ts';
-import { type Objection, useDoc, usePlace } from '../../../state/store.ts';
-import type { Answer } from '../../../state/workers/use-latest.ts';
+import { useDoc, usePlace, useWorkspace } from '../../../state/hooks.ts';
+import type { Answer } from '../../../state/use-latest.ts';
 import type { Report } from '../use-analysis.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 
@@ -28,10 +30,12 @@ const keyOf = (finding: Finding): string =>
     finding.evidence.choice,
   ]);
 
-function applyMends(findings: Finding[]): Objection {
-  const problem = edit((experiment) => withMends(experiment, findings), { name: 'the mend' });
+function applyMends(workspace: Workspace, findings: Finding[]): Objection {
+  const problem = edit(workspace, (experiment) => withMends(experiment, findings), { name: 'the mend' });
   if (!problem)
-    notify(`Applied ${counted(findings.length, 'mend')}.`, { action: { label: 'Undo', run: undo } });
+    notify(workspace, `Applied ${counted(findings.length, 'mend')}.`, {
+      action: { label: 'Undo', run: () => undo(workspace) },
+    });
   return problem;
 }
 
@@ -65,6 +69,7 @@ function FindingCard({ experiment, finding, ticked, onTick }: CardProps): ReactN
 }
 
 export function FindingsPanel({ report: { data, error, stale } }: { report: Answer<Report> }): ReactNode {
+  const workspace = useWorkspace();
   const [all, setAll] = usePlace('allFindings');
   // A followed study is never still, so there its mends wait only for a change of steps.
   const isBehind = useDoc(
@@ -84,7 +89,7 @@ export function FindingsPanel({ report: { data, error, stale } }: { report: Answ
     if (mendable.some((finding) => !shown.includes(finding))) setAll(true);
   };
   const apply = (): void => {
-    const objection = applyMends(chosen);
+    const objection = applyMends(workspace, chosen);
     if (objection) setProblem(objection);
     else setTicks([]);
   };

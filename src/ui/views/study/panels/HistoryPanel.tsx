@@ -1,9 +1,10 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
 import { historyFigure } from '../../../../drawing/figures/trials/history.ts';
+import type { Objection } from '../../../../workspace/documents.ts';
 import { NumberField } from '../../../controls/NumberField.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Select } from '../../../controls/Select.tsx';
-import { type Objection, usePlace } from '../../../state/store.ts';
+import { usePlace } from '../../../state/hooks.ts';
 import {
   type BaselineChoice,
   baselineAnswer,

@@ -5,8 +5,7 @@ import type { Palette } from '../../../../drawing/plot/palette.ts';
 import { explained } from '../../../controls/Explained.tsx';
 import { useInView } from '../../../controls/use-in-view.ts';
 import { Plot, usePalette } from '../../../plot/Plot.tsx';
-import { usePointer } from '../../../state/pointer.ts';
-import { useDoc } from '../../../state/store.ts';
+import { useDoc, usePointer, useWorkspace } from '../../../state/hooks.ts';
 
 export type Draw = (palette: Palette) => Figure;
 
@@ -23,6 +22,7 @@ interface LazyPlotProps {
 
 /** A plot that does no work while it is off the screen: it keeps what it last showed. */
 export function LazyPlot({ name, height, draw, minWidth, marksPointed = false }: LazyPlotProps): ReactNode {
+  const workspace = useWorkspace();
   const [element, setElement] = useState<HTMLElement | null>(null);
   const inView = useInView(element, 150);
   const palette = usePalette();
@@ -48,7 +48,7 @@ export function LazyPlot({ name, height, draw, minWidth, marksPointed = false }:
           {figure && <Plot name={name} figure={figure} height={height} />}
         </div>
       </div>
-      {base?.caption && <figcaption className="note">{explained(base.caption)}</figcaption>}
+      {base?.caption && <figcaption className="note">{explained(workspace, base.caption)}</figcaption>}
     </figure>
   );
 }

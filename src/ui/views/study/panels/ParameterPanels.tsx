@@ -4,7 +4,7 @@ import { parallelFigure } from '../../../../drawing/figures/trials/parallel.ts';
 import { sliceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import { Panel } from '../../../controls/Panel.tsx';
 import { asOptions, Select } from '../../../controls/Select.tsx';
-import { usePlace } from '../../../state/store.ts';
+import { usePlace } from '../../../state/hooks.ts';
 import type { Filtered } from '../filter.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 

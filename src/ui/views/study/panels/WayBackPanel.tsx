@@ -4,14 +4,16 @@ import { isImported } from '../../../../core/study/study.ts';
 import { changesAhead } from '../../../../experiment/changes-ahead.ts';
 import type { Experiment } from '../../../../experiment/experiment.ts';
 import { wayBack } from '../../../../formats/python/carry-over.ts';
+import { setPlace } from '../../../../workspace/documents.ts';
 import { CopyField } from '../../../controls/CopyField.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
-import { setPlace } from '../../../state/store.ts';
+import { useWorkspace } from '../../../state/hooks.ts';
 
 const MOST_ROWS = 8;
 
 /** The mends that no trial has run under yet, and the code that takes them and any other change back to Optuna. */
 export function WayBackPanel({ experiment }: { experiment: Experiment }): ReactNode {
+  const workspace = useWorkspace();
   const { mends, ranges, tests } = useMemo(() => changesAhead(experiment), [experiment]);
   const isShown = mends.length > 0 || (isImported(experiment) && ranges.length > 0);
   const way = useMemo(() => (isShown ? wayBack(experiment) : undefined), [isShown, experiment]);
@@ -27,7 +29,11 @@ export function WayBackPanel({ experiment }: { experiment: Experiment }): ReactN
   }, [mends.length]);
   if (!way) return null;
   const explore = (): void =>
-    setPlace({ view: 'explore', trial: undefined, ...(ranges.length > 0 && { parameter: ranges[0].name }) });
+    setPlace(workspace, {
+      view: 'explore',
+      trial: undefined,
+      ...(ranges.length > 0 && { parameter: ranges[0].name }),
+    });
   const actions = (
     <button type="button" className="small" onClick={explore}>
       Preview in Explore

@@ -6,9 +6,9 @@ import { formatValue } from '../../../../core/format.ts';
 import type { Trial } from '../../../../core/study/trial.ts';
 import { MARKS } from '../../../../drawing/plot/marks.ts';
 import { distinctLabels } from '../../../../drawing/plot/scale.ts';
+import { pointAt, selectTrial } from '../../../../workspace/documents.ts';
 import { Panel } from '../../../controls/Panel.tsx';
-import { pointAt, usePointer } from '../../../state/pointer.ts';
-import { selectTrial, useDoc, usePlace } from '../../../state/store.ts';
+import { useDoc, usePlace, usePointer, useWorkspace } from '../../../state/hooks.ts';
 import { type Column, sortedTrials } from '../columns.ts';
 import type { Filtered } from '../filter.ts';
 
@@ -23,6 +23,7 @@ interface RowProps {
 }
 
 const Row = memo(function Row({ trial, mark, index, columns }: RowProps): ReactNode {
+  const workspace = useWorkspace();
   const { number } = trial;
   const selected = useDoc(({ place }) => place.trial === number);
   const pointed = usePointer((pointer) => pointer.trial === number);
@@ -33,9 +34,9 @@ const Row = memo(function Row({ trial, mark, index, columns }: RowProps): ReactN
       style={{ height: ROW_HEIGHT }}
       data-selected={selected}
       data-pointed={pointed}
-      onClick={() => selectTrial(number)}
-      onPointerEnter={() => pointAt(number)}
-      onPointerLeave={() => pointAt(undefined)}
+      onClick={() => selectTrial(workspace, number)}
+      onPointerEnter={() => pointAt(workspace, number)}
+      onPointerLeave={() => pointAt(workspace, undefined)}
     >
       <th scope="row">
         <button type="button" aria-label={`Select trial ${number}`} aria-pressed={selected}>
@@ -61,6 +62,7 @@ const widthOf = ({ id, title }: Column): number =>
   id === 'error' ? 320 : id === 'started' ? 220 : Math.min(Math.max(8 * title.length + 40, 104), 220);
 
 export function TrialTable({ set }: { set: Filtered }): ReactNode {
+  const workspace = useWorkspace();
   const [sorting = BY_NUMBER, setSorting] = usePlace('sorting');
   const { columns } = set;
   const titles = useMemo(
@@ -90,7 +92,7 @@ export function TrialTable({ set }: { set: Filtered }): ReactNode {
     if (index >= 0) list.scrollToIndex(index);
   });
   useEffect(() => reveal(selected), [selected]);
-  useEffect(() => () => pointAt(undefined), []);
+  useEffect(() => () => pointAt(workspace, undefined), []);
 
   const sortBy = (id: string): void => {
     setSorting({ id, descending: id === column.id && !sorting.descending });

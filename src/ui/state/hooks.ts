@@ -1,0 +1,39 @@
+import { createContext, use } from 'react';
+import { type ExtractState, type StoreApi, useStore } from 'zustand';
+import type { Place } from '../../experiment/place.ts';
+import type { Viewed } from '../../workspace/doc.ts';
+import { setPlace } from '../../workspace/documents.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+
+export const WorkspaceContext = createContext<Workspace | undefined>(undefined);
+
+export function useWorkspace(): Workspace {
+  const workspace = use(WorkspaceContext);
+  if (!workspace) throw new Error('A view was drawn outside `mount`.');
+  return workspace;
+}
+
+/** A hook that reads a part of one of the workspace's stores, and draws again when that part changes. */
+export function hookFor<State>(storeOf: (workspace: Workspace) => StoreApi<State>) {
+  return <T>(select: (state: ExtractState<StoreApi<State>>) => T): T =>
+    useStore(storeOf(useWorkspace()), select);
+}
+
+export const useDoc = hookFor(({ doc }) => doc);
+export const useRun = hookFor(({ run }) => run);
+export const useGesture = hookFor(({ gesture }) => gesture);
+export const usePointer = hookFor(({ pointer }) => pointer);
+
+/** Like `useState`, for whatever changes the picture: kept here, it travels in a link and survives a reload. */
+export function usePlace<Key extends keyof Place>(key: Key): [Place[Key], (value: Place[Key]) => void] {
+  const workspace = useWorkspace();
+  return [useDoc(({ place }) => place[key]), (value) => setPlace(workspace, { [key]: value })];
+}
+
+/** Like `useDoc`, for what follows a gesture. With `follows` off, it reads the document itself. */
+export function useViewed<T>(select: (viewed: Viewed) => T, follows = true): T {
+  const previewed = useGesture(({ preview }) => (follows && preview ? select(preview) : undefined));
+  const isPreviewed = useGesture(({ preview }) => follows && preview !== undefined);
+  const own = useDoc(select);
+  return isPreviewed ? (previewed as T) : own;
+}

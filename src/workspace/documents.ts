@@ -1,0 +1,149 @@
+import type { Step } from '../core/study/study.ts';
+import { isSame } from '../experiment/compare.ts';
+import { stepAt } from '../experiment/edits.ts';
+import type { Experiment } from '../experiment/experiment.ts';
+import type { Place } from '../experiment/place.ts';
+import { parseExperiment } from '../experiment/schema.ts';
+import { GALLERY } from '../objectives/gallery/gallery.ts';
+import type { Doc, Viewed } from './doc.ts';
+import { notify } from './notices.ts';
+import type { Workspace } from './workspace.ts';
+
+/** What one undo brings back. Without an experiment it only returns to a document, as that is now. */
+export interface Snapshot {
+  id: string;
+  place: Place;
+  experiment?: Experiment;
+  /** The edit changed only the labels, so the trials that have come since stay. */
+  labelsOnly?: boolean;
+  /** The edit changed the title. Any other leaves it alone, since Saved can rename too. */
+  retitled?: boolean;
+}
+
+/** The open document, with the others and the undo history. Saving, the address bar and every view subscribe to it. */
+export interface Documents extends Doc {
+  /** The other documents of this visit, for Back, Undo and the way out of a lesson. */
+  shelf: ReadonlyMap<string, Doc>;
+  /** Counts the documents opened, from 0 before the first. What belongs to one document is keyed by it. */
+  opening: number;
+  past: Snapshot[];
+  future: Snapshot[];
+  /** Edits in a row with the same gesture, such as presses of one key, undo together. */
+  gesture?: symbol;
+}
+
+/** Why a change was refused, for showing at the field; undefined when it was made. */
+export type Objection = string | undefined;
+
+const UNDO_DEPTH = 200;
+
+export const firstExample = (): Experiment => parseExperiment(GALLERY[0].plan);
+
+/** The open document alone. */
+export function openDoc(state: Doc): Doc {
+  const { id, experiment, place, revision, keeping, versions, parent, follows } = state;
+  return { id, experiment, place, revision, keeping, versions, parent, follows };
+}
+
+export function docWithId(workspace: Workspace, id: string | undefined): Doc | undefined {
+  const state = workspace.doc.getState();
+  return state.id === id && state.opening > 0 ? openDoc(state) : state.shelf.get(id ?? '');
+}
+
+export function allDocs(workspace: Workspace): Doc[] {
+  const state = workspace.doc.getState();
+  return [...(state.opening > 0 ? [openDoc(state)] : []), ...state.shelf.values()];
+}
+
+/** Replaces the document with the same id, or shelves it. It is no edit, and cannot be undone. */
+export function putDoc(workspace: Workspace, doc: Doc): void {
+  workspace.doc.setState(({ id, shelf }) =>
+    id === doc.id ? openDoc(doc) : { shelf: new Map(shelf).set(doc.id, doc) },
+  );
+}
+
+export function remembering(workspace: Workspace, snapshot: Snapshot): Pick<Documents, 'past' | 'future'> {
+  return { past: [...workspace.doc.getState().past.slice(-UNDO_DEPTH), snapshot], future: [] };
+}
+
+/** The change of state that shows `doc`, and shelves the one before. */
+export function showing(workspace: Workspace, doc: Doc): Partial<Documents> {
+  const { id, opening, shelf: before } = workspace.doc.getState();
+  const shelf = new Map(before);
+  if (opening > 0) shelf.set(id, openDoc(workspace.doc.getState()));
+  shelf.delete(doc.id);
+  return { ...openDoc(doc), shelf, opening: opening + 1, gesture: undefined };
+}
+
+/** A remembered place. Its lesson and its typed text belong to the document, and stay as they are now. */
+export function placeIn({ place: { draft, lesson } }: Doc, remembered: Place): Place {
+  return { ...remembered, draft, lesson: lesson && (remembered.lesson ?? lesson) };
+}
+
+/** Shows a document. Undo returns to the one before. */
+export function open(workspace: Workspace, doc: Doc, at?: Place): void {
+  const now = workspace.doc.getState();
+  const place = at ? placeIn(doc, at) : doc.place;
+  if (doc.id === now.id) workspace.doc.setState({ place });
+  else {
+    const history = now.opening > 0 && remembering(workspace, { id: now.id, place: now.place });
+    workspace.doc.setState({ ...showing(workspace, { ...doc, place }), ...history });
+  }
+}
+
+/** The selected trial's number. One past the last trial means the next one, not yet run. */
+export function cursorOf({ experiment, place }: Viewed): number {
+  return Math.min(place.trial ?? Infinity, experiment.trials.length);
+}
+
+/** The step that the selected trial belongs to. */
+export function stepIndexOf(state: Viewed): number {
+  return stepAt(state.experiment, cursorOf(state));
+}
+
+export function stepInView(state: Viewed): Step {
+  return state.experiment.steps[stepIndexOf(state)];
+}
+
+/** A what-if is a variant of one step's settings, so it ends when those are no longer the ones in view. */
+export function placeAfter(before: Viewed, after: Viewed): Place {
+  const isOver = after.place.whatIf && !isSame(stepInView(before).sampler, stepInView(after).sampler);
+  return isOver ? { ...after.place, whatIf: undefined } : after.place;
+}
+
+export function setPlace(workspace: Workspace, change: Partial<Place>): void {
+  workspace.doc.setState((state) => ({
+    place: placeAfter(state, { experiment: state.experiment, place: { ...state.place, ...change } }),
+  }));
+}
+
+export function selectTrial(workspace: Workspace, number: number): void {
+  const count = workspace.doc.getState().experiment.trials.length;
+  setPlace(workspace, { trial: number < count ? Math.max(number, 0) : undefined });
+}
+
+export function pointAt(workspace: Workspace, trial: number | undefined): void {
+  workspace.pointer.setState({ trial });
+}
+
+/** Returns to a document of this visit. False if there is none with that id. */
+export function returnTo(workspace: Workspace, id: string | undefined, view?: Place['view']): boolean {
+  const doc = docWithId(workspace, id);
+  if (doc) open(workspace, doc, { ...doc.place, view: view ?? doc.place.view });
+  return doc !== undefined;
+}
+
+export function offerOwnWork(workspace: Workspace, id: string | undefined): void {
+  if (docWithId(workspace, id)?.keeping !== 'own') return;
+  notify(workspace, 'This is the lesson’s experiment. Yours is as you left it.', {
+    action: { label: 'Back to mine', run: () => returnTo(workspace, id, 'explore') },
+  });
+}
+
+/** What a view's tab does. Until one run of a race is edited, the tab that the race was in leads back to it. */
+export function goToView(workspace: Workspace, view: Place['view']): void {
+  const { place, parent } = workspace.doc.getState();
+  if (!place.lesson && docWithId(workspace, parent)?.place.view === view) returnTo(workspace, parent);
+  else setPlace(workspace, { view });
+  if (place.lesson && place.view === 'lessons' && view !== 'lessons') offerOwnWork(workspace, parent);
+}

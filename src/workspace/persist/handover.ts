@@ -1,0 +1,155 @@
+// What storage may lack when the page goes away. IndexedDB cannot be waited for then; sessionStorage can.
+
+import * as z from 'zod/mini';
+import { messageOf } from '../../core/errors.ts';
+import { toJson } from '../../core/format.ts';
+import { type Delta, deltaTo, parseDelta } from '../../experiment/delta.ts';
+import type { Experiment } from '../../experiment/experiment.ts';
+import { withFollowed } from '../../experiment/follow.ts';
+import { placeSchema } from '../../experiment/place.ts';
+import type { Doc } from '../doc.ts';
+import { allDocs, putDoc } from '../documents.ts';
+import { notify } from '../notices.ts';
+import { load } from './database.ts';
+import { openSaved } from './saved.ts';
+import { type SavedWorkspace, type Saving, unchangedTrials } from './saving.ts';
+
+const KEY = 'parzen-documents';
+
+/** A study up to this size is handed over whole, so that it does not depend on what another tab does. */
+const WHOLE_TRIALS = 1000;
+
+/** `parseDelta` checks it. Commit c1f2c49 wrote the first `keep` trials and then `added`. */
+const deltaSchema = z.pipe(
+  z.custom<Delta | (Pick<Delta, 'plan'> & { keep: number; added: Delta['changed'] })>(),
+  z.transform(
+    (delta): Delta =>
+      'keep' in delta
+        ? { plan: delta.plan, count: delta.keep + delta.added.length, changed: delta.added }
+        : delta,
+  ),
+);
+
+const noteSchema = z.object({
+  id: z.string(),
+  place: placeSchema,
+  keeping: z.enum(['no', 'arrived', 'own']),
+  parent: z.optional(z.string()),
+  follows: z.optional(z.object({ chosen: z.optional(z.string()) })),
+  /** The entry that it writes to, unless that has the document's id; or else the one that it shares. */
+  entry: z.optional(z.string()),
+  storedAs: z.optional(z.string()),
+  /** The entry has one of these, unless another tab has written to it. */
+  stamps: z.array(z.string()),
+  retitled: z.boolean(),
+  isSaved: z.optional(z.boolean()),
+  /** From the entry's trials. Absent when storage has it all. */
+  delta: z.optional(deltaSchema),
+  versions: z.array(z.object({ id: z.string(), at: z.number(), before: z.string(), delta: deltaSchema })),
+});
+
+type Note = z.output<typeof noteSchema>;
+
+function noteOn(saving: Saving, doc: Doc, mostWhole: number): Note {
+  const { id, place, keeping, parent, follows, experiment } = doc;
+  const { entry, last, writing = last, isShared } = saving.bindingOf(doc);
+  const isSaved = last?.revision === doc.revision;
+  const deltaOf = (kept: Experiment): Delta => {
+    const unchanged = Math.min(...[last, writing].map((write) => unchangedTrials(kept.trials, write)));
+    return deltaTo(kept, kept.trials.length > mostWhole ? kept.trials.slice(0, unchanged) : []);
+  };
+  // Nothing would tell the user's own results from the followed study's afterwards.
+  const isOwnCopy = follows?.base && !withFollowed(experiment, follows.base, follows.base);
+  return {
+    ...{ id, place, keeping, parent, isSaved },
+    ...(isShared ? { storedAs: entry } : { entry }),
+    follows: follows && !isOwnCopy ? { chosen: follows.chosen } : undefined,
+    stamps: [last, writing].flatMap((write) => write?.stamp ?? []),
+    retitled: experiment.title !== last?.experiment.title,
+    delta: isSaved && experiment.trials.length > mostWhole ? undefined : deltaOf(experiment),
+    versions: doc.versions
+      .filter((version) => !saving.savedVersions.has(version.id))
+      .map(({ experiment: kept, ...version }) => ({ ...version, delta: deltaOf(kept) })),
+  };
+}
+
+/** Lets a reload pick up what was shown, what a lesson or a race's run was entered from, and all unsaved changes. */
+export function handOver(workspace: SavedWorkspace, session: Storage): void {
+  const { saving } = workspace;
+  const { id, parent, place } = workspace.doc.getState();
+  if (place.embed) return;
+  const docs = allDocs(workspace).filter(
+    (doc) => doc.id === id || doc.id === parent || saving.isUnsaved(doc),
+  );
+  const tries = [[docs.length, WHOLE_TRIALS], ...docs.map((_, dropped) => [docs.length - dropped, 0])];
+  for (const [count, mostWhole] of tries) {
+    try {
+      session.setItem(KEY, toJson(docs.slice(0, count).map((doc) => noteOn(saving, doc, mostWhole))));
+      return;
+    } catch {
+      // It is too much. The open document comes first, and there is still the address bar.
+    }
+  }
+}
+
+export function takeNotes(session: Storage): Note[] {
+  const text = session.getItem(KEY);
+  session.removeItem(KEY);
+  return z.array(noteSchema).parse(JSON.parse(text ?? '[]'));
+}
+
+/** Puts the document back on the shelf. Returns what there is to say if another tab has changed its entry. */
+async function restore(workspace: SavedWorkspace, note: Note): Promise<(() => void) | undefined> {
+  const { id, place, keeping, parent, follows, storedAs, stamps, delta, isSaved = !delta } = note;
+  const { entry = storedAs ?? id } = note;
+  const loaded = await load(entry).catch(() => undefined);
+  const current = loaded && (stamps.includes(loaded.entry.stamp) || !delta) ? loaded.experiment : undefined;
+  const whole = (kept: Delta): Experiment => {
+    if (kept.changed.length < kept.count && !current) throw new Error('Its first trials have been changed.');
+    return parseDelta(current?.trials ?? [], kept);
+  };
+  const shown = (isSaved && current) || (delta && whole(delta));
+  if (!shown) return undefined;
+  const experiment = current && !note.retitled ? { ...shown, title: current.title } : shown;
+  const versions = note.versions.map(({ delta: kept, ...version }) => ({
+    ...version,
+    experiment: whole(kept),
+  }));
+  const stamp = current ? loaded?.entry.stamp : stamps.at(0);
+  const last = stamp && { stamp, experiment: current ?? experiment, revision: 0 };
+  workspace.saving.bindings.set(id, {
+    entry,
+    last: last || undefined,
+    isShared: storedAs !== undefined,
+    copyOf: loaded?.entry.copyOf,
+  });
+  putDoc(workspace, { id, place, keeping, parent, follows, experiment, versions, revision: isSaved ? 0 : 1 });
+
+  if (!loaded || !isSaved || storedAs || follows || !stamps.length || stamps.includes(loaded.entry.stamp))
+    return undefined;
+  const [text, action] = current
+    ? ['Another tab has changed this experiment, and this is its newer state.']
+    : [
+        'Another tab has saved a newer state of this experiment. Changing this one saves a copy.',
+        { label: 'Open the newer one', run: () => openNewer(workspace, entry) },
+      ];
+  return () => notify(workspace, text, { tone: 'warning', action });
+}
+
+function openNewer(workspace: SavedWorkspace, entry: string): void {
+  openSaved(workspace, entry).catch((error) => notify(workspace, messageOf(error), { tone: 'error' }));
+}
+
+export interface Reloaded {
+  /** The document that was open. */
+  id?: string;
+  /** To be called once it is open again. */
+  announce?(): void;
+}
+
+/** Puts the documents that this tab had before a reload on the shelf. */
+export async function takeOver(workspace: SavedWorkspace, session: Storage): Promise<Reloaded> {
+  const notes = takeNotes(session);
+  const news = await Promise.all(notes.map((note) => restore(workspace, note).catch(() => undefined)));
+  return { id: notes.at(0)?.id, announce: news.at(0) };
+}
