@@ -35,6 +35,7 @@ function rekeyed(experiment: Experiment, rekey: Rekey): Experiment {
   const steps = experiment.steps.map(({ space, sampler, ...step }) => ({
     ...step,
     space: mapValues(rekey(space), withConditions),
+    ...(step.widenedFrom && { widenedFrom: mapValues(rekey(step.widenedFrom), withConditions) }),
     sampler: definitionOf(sampler).withParams?.(sampler, rekey) ?? sampler,
   }));
   return { ...experiment, defaults: rekey(experiment.defaults), steps };

@@ -3,6 +3,7 @@ export type { Decision } from '../core/samplers/registry.ts';
 export type { TpeDecision } from '../core/samplers/tpe/decision.ts';
 export type { Parameter, Params, Space, Value } from '../core/space/parameter.ts';
 export type { TrialContext } from '../core/steps/objective.ts';
+export type { StoppedBound } from '../core/steps/widening.ts';
 export type { Trial } from '../core/study/trial.ts';
 export { createStudy, resumeStudy, type StudyOptions } from './create.ts';
 export { choice, float, int, type ParamsOf } from './declare.ts';

@@ -8,6 +8,7 @@ import {
   firstTrialOf,
   originOf,
   parameterNames,
+  plannedSpace,
   type Step,
   type Study,
   unrun,
@@ -19,8 +20,10 @@ function withSortedKeys(_key: string, value: unknown): unknown {
   return sortedNames(record).flatMap((key) => [key, record[key]]);
 }
 
-const settingsKey = ({ space, sampler, pruner, workers, history, widen = false }: Step): string =>
-  JSON.stringify([space, sampler, pruner, workers, history, widen], withSortedKeys);
+const settingsKey = (step: Step): string => {
+  const { sampler, pruner, workers, history, widen = false } = step;
+  return JSON.stringify([plannedSpace(step), sampler, pruner, workers, history, widen], withSortedKeys);
+};
 
 /** Whether `step` is the study's last step over again, as it was before any bound moved, so that it goes on rather than beginning anew. */
 export function continues({ steps }: Study, step: Step): boolean {

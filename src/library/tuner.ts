@@ -11,6 +11,7 @@ import { USUAL_MAX_FAILURES } from '../core/steps/failures.ts';
 import type { TrialContext } from '../core/steps/objective.ts';
 import { runStudy } from '../core/steps/run.ts';
 import { Search } from '../core/steps/search.ts';
+import { type StoppedBound, stoppedBounds } from '../core/steps/widening.ts';
 import { bestTrial } from '../core/study/best.ts';
 import { firstTrialOf, type Study, unrun } from '../core/study/study.ts';
 import type { Trial } from '../core/study/trial.ts';
@@ -71,6 +72,11 @@ export class Tuner<Held = unknown> {
   /** A copy of the ranges in force, with any bounds that `widen` has moved. */
   get space(): Space {
     return JSON.parse(JSON.stringify(this.study.steps.at(-1)?.space ?? {}));
+  }
+
+  /** The bounds that `widen` can move no further, each with the reason and the way to allow more. */
+  get stoppedBounds(): StoppedBound[] {
+    return stoppedBounds(this.study, this.study.trials.at(-1)?.step ?? 0);
   }
 
   /** Starts a trial. Several may be running at once, and `tell` ends them in any order. */

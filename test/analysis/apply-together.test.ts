@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
 import { withMends } from '../../src/analysis/findings/apply.ts';
 import { withUnknownLimitMarked } from '../../src/analysis/findings/unknown-limits.ts';
+import { widened } from '../../src/core/space/reach.ts';
 import { asRun, changesAhead } from '../../src/experiment/changes-ahead.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
 import { wayBack } from '../../src/formats/python/carry-over.ts';
 import { finding, importedStudy } from '../support/mends.ts';
-import { choice, float, int, run } from '../support/studies.ts';
+import { choice, experiment, float, int, run } from '../support/studies.ts';
 
 const space = { x: float(1, 100), num_leaves: int(4, 20), z: float(0, 1) };
 const study = importedStudy(
@@ -70,3 +71,18 @@ test('choices that several mends remove or add are all removed or added', () => 
   ].map((choices) => finding('size', { range: choice(...choices) }));
   expect(withMends(sizes, mends).steps.at(-1).space.size.choices).toEqual([32, 64, 128]);
 });
+
+test.each([
+  ['max_depth', 'int', 3, 12, 20, 'CatBoost takes no depth above 16: check that your code accepts 20.'],
+  ['max_depth', 'int', 3, 8, 13, undefined],
+  ['max_depth', 'int', 3, 30, 50, undefined],
+  ['top_rate', 'float', 0.1, 0.5, 0.9, expect.stringContaining('top_rate + other_rate')],
+])(
+  'a mend of %s, %s from %d to %d, up to %d, tells of a rule that it may break',
+  (name, type, low, high, to, caution) => {
+    const range = { type, low, high };
+    const finding = { parameter: name, step: 0, mend: { label: '', range: widened(name, range, 'high') } };
+    const { mend } = withUnknownLimitMarked(experiment([{ space: { [name]: range }, trials: 1 }]), finding);
+    expect([mend.range.high, mend.caution]).toEqual([to, caution]);
+  },
+);

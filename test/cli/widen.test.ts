@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TABLE_EXAMPLE } from '../../src/experiment/model-examples.ts';
 import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
-import { float } from '../support/studies.ts';
+import { float, int } from '../support/studies.ts';
 
 const plan = (trials, more) =>
   scratchFile('plan.json', {
@@ -18,6 +18,26 @@ test('a run tells of each move', () => {
   const { stdout, stderr } = parzen('run', plan(40));
   for (const text of [stdout, stderr])
     expect(text).toContain('The upper bound of x moved from 1 to 2: trial');
+});
+
+test('a run says where a size stopped, and the limit that it names lets the saved run go further', () => {
+  const sized = (more) =>
+    scratchFile('plan.json', {
+      version: 1,
+      objective: { formula: '0.1 + 1/sqrt(hidden_size)' },
+      steps: [{ trials: 60, widen: true, space: { hidden_size: int(32, 512, { log: true, ...more }) } }],
+    });
+  const largest = (text) => Math.max(...trialsIn(text).map(({ params }) => params.hidden_size));
+  const stop = /upper bound of hidden_size stopped at 8,?192: .*"limits"/;
+  const out = join(scratchFolder(), 'study.json');
+  expect(parzen('run', sized(), '--out', out).stdout).toMatch(stop);
+  expect(parzen('run', sized(), '--json').stderr).toMatch(stop);
+  expect(largest(readFileSync(out, 'utf8'))).toBeLessThanOrEqual(8192);
+
+  const further = parzen('run', sized({ limits: [null, 30000] }), '--out', out, '--more', '20', '--json');
+  expect(trialsIn(further.stdout)).toHaveLength(80);
+  expect(largest(further.stdout)).toBeGreaterThan(8192);
+  expect(further.stderr).toMatch(/stopped at 30,?000: that is its limit/);
 });
 
 test('a saved run goes on to the trials of an unbroken one, by budget, by trials or by --more', () => {

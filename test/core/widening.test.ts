@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
 import { defaultSetup } from '../../src/analysis/race/entrants.ts';
@@ -7,12 +8,14 @@ import { SAMPLER_KINDS } from '../../src/core/samplers/options.ts';
 import { widened } from '../../src/core/space/reach.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
+import { stoppedBounds } from '../../src/core/steps/widening.ts';
 import { bestTrial } from '../../src/core/study/best.ts';
 import { withoutTrials } from '../../src/core/study/study.ts';
 import { takeTurn } from '../../src/experiment/by-hand.ts';
 import { withLabelsOf } from '../../src/experiment/compare.ts';
-import { editStepAt } from '../../src/experiment/edits.ts';
+import { editStepAt, withRoomFor } from '../../src/experiment/edits.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
+import { withRenamed } from '../../src/experiment/parameter-edits.ts';
 import { changeStep } from '../../src/experiment/plan-edits.ts';
 import { withMoveUndone } from '../../src/experiment/undo-move.ts';
 import { sceneOf } from '../../src/explain/decision-scene.ts';
@@ -129,6 +132,141 @@ describe('with no optimum, a bound stops', () => {
     const { low } = await pushed('lr', float(0.01, 1, { log: true }), 1);
     expect([low >= 1e-11, low < 1e-6]).toEqual([true, true]);
   });
+});
+
+describe('without limits', () => {
+  const pushedUp = (name, range, step) =>
+    run(plan({ space: { [name]: range }, trials: 120, ...step }), (params) => -params[name]);
+  const stopsOf = (study) => stoppedBounds(study, study.trials.at(-1).step);
+
+  test.each([
+    ['hidden_size', int(32, 512, { log: true }), 8192],
+    ['batch_size', int(16, 128, { step: 16 }), 2048],
+    ['zorbs', int(1, 10), 160],
+    ['capacity', float(32, 512, { log: true }), 8192],
+    ['width_multiplier', float(0.5, 2), 32],
+    ['log2_units', int(4, 9), 13],
+    ['gamma', float(0.8, 0.95), 0.99],
+    ['gamma', float(0.9, 0.999, { log: true }), 0.9999],
+    ['gamma', float(0.1, 0.5), 0.99],
+    ['test_size', float(0.1, 0.3), 0.99],
+    ['pct_start', float(0.1, 0.5), 0.99],
+    ['keep', float(0, 0.2), 0.99],
+    ['tau', float(0.001, 0.1, { log: true }), 0.99],
+    ['mix', float(0, 1), 1],
+    ['max_depth', int(3, 12), 16],
+    ['max_depth', int(3, 20), 320],
+    ['top_rate', float(0.1, 0.5), 0.5],
+  ])('%s %o stops at %d, says so, and goes on under a limit', async (name, range, bound) => {
+    const study = await pushedUp(name, range);
+    expect(lastSpace(study)[name].high).toBe(bound);
+    expect(stopsOf(study)).toMatchObject([{ parameter: name, side: 'high', bound }]);
+    expect(stopsOf(study)[0].message).toMatch(/stopped at .* "limits": \[null, MAX\]/);
+    const allowed = await pushedUp(name, { ...range, limits: [null, 2 * bound] });
+    expect(lastSpace(allowed)[name].high).toBeGreaterThan(bound);
+  });
+
+  test.each([
+    ['top_p', float(0.5, 0.9)],
+    ['tfidf__max_df', float(0.1, 0.7)],
+  ])('%s stops at 1, and no limit is offered', async (name, range) => {
+    expect(stopsOf(await pushedUp(name, range)).map(({ message }) => message)).toEqual([
+      `The upper bound of ${name} stopped at 1: the usual libraries go no further.`,
+    ]);
+  });
+
+  test.each([
+    ['gamma', float(0, 0.5)],
+    ['svc__gamma', float(1e-4, 0.1, { log: true })],
+    ['reg_alpha', float(0, 1)],
+    ['penalty', float(0.1, 1)],
+  ])('%s %o is no share', async (name, range) => {
+    expect(lastSpace(await pushedUp(name, range))[name].high).toBeGreaterThan(50);
+  });
+
+  test('a later step, or the library’s moved space, does not grow all over again', async () => {
+    const units = int(32, 512, { log: true });
+    const study = await pushedUp('units', units, { trials: 40 });
+    const edited = editStepAt(study, 40, (step) => ({ ...step, workers: 2 }));
+    expect(lastSpace(await run(withRoomFor(edited, 30), ({ units }) => -units)).units.high).toBe(8192);
+
+    const library = createStudy({ sampler: 'frontier' });
+    for (let round = 0; round < 4; round++)
+      await library.optimize(round ? library.space : { units }, ({ units }) => -units, {
+        trials: 20,
+        widen: true,
+      });
+    expect(library.stoppedBounds).toMatchObject([{ parameter: 'units', bound: 8192 }]);
+  });
+
+  test('nothing is said while the best lies inside', async () => {
+    const space = { mix: float(0, 1) };
+    expect(stopsOf(await run(plan({ space }), ({ mix }) => (mix - 0.5) ** 2))).toEqual([]);
+  });
+});
+
+test.each(['size', 'shares', 'empty-step'])(
+  'a link from before the rule changed replays: %s',
+  async (name) => {
+    const frozen = (ending) => readFileSync(`test/fixtures/widened/${name}.${ending}`, 'utf8');
+    const opened = await openLink(frozen('link.txt'));
+    expect(opened.warning).toBeUndefined();
+    expect(opened.experiment.trials).toEqual(JSON.parse(frozen('json')).trials);
+    expect(untimed(opened.experiment)).toEqual(untimed(experimentFromJson(frozen('json'))));
+  },
+);
+
+describe.each(['tpe', 'frontier', 'hill-climb'])('a step of %s that begins at a pressed bound', (kind) => {
+  const first = { space: { x: int(0, 10) }, trials: 20, sampler: { kind: 'random' } };
+  const start = experiment([first, { ...first, trials: 30, widen: true, sampler: { kind } }], {
+    objective: { formula: '(x - 25)**2' },
+  });
+
+  test('moves it without leaving an empty step, and is still the plan’s', async () => {
+    const study = await runOwn(start);
+    expect(study.steps[1].widened).toContain('moved from 10 to 20');
+    expect(new Set(study.trials.map(({ step }) => step)).size).toBe(study.steps.length);
+    expect(withoutTrials(experimentFromJson(experimentToJson(study)))).toEqual(start);
+    expect(withoutTrials(withRenamed(study, 'x', 'y')).steps[1].space).toEqual({ y: int(0, 10) });
+    const opened = await openLink((await linkTo(study)).fragment);
+    expect([untimed(opened.experiment), opened.warning]).toEqual([untimed(study), undefined]);
+  });
+
+  test('can take the move back', async () => {
+    const again = await runOwn(withMoveUndone(await runOwn(start), 1));
+    expect(again.steps.map(({ space }) => space.x.high)).toEqual([10, 10]);
+  });
+});
+
+test('the library goes on in a step whose bounds moved before its first trial', async () => {
+  const study = createStudy({ sampler: 'tpe' });
+  await study.optimize(space, bowl, { trials: 30 });
+  for (let count = 0; count < 3; count++) {
+    const trial = study.ask(space, { widen: true });
+    study.tell(trial, bowl(trial.params));
+  }
+  expect([study.trials.slice(30).map(({ step }) => step), study.space.x.high]).toEqual([[1, 1, 1], 20]);
+});
+
+test('a limit that comes back holds in every later step', async () => {
+  const study = await runOwn(plan());
+  expect(study.steps.slice(0, 3).map(({ space }) => space.x.high)).toEqual([10, 20, 40]);
+  const once = await runOwn(withMoveUndone(study, 2));
+  const twice = await runOwn(withMoveUndone(once, 1));
+  expect(twice.steps.map(({ space }) => space.x)).toEqual([space.x, int(0, 10, { limits: [null, 10] })]);
+  expect(twice.trials).toHaveLength(70);
+
+  const typedIn = withMoveUndone(withMoveUndone({ ...study, objective: undefined }, 2), 1);
+  const later = (await run(typedIn, bowl)).trials.slice(70);
+  expect([later.length > 0, later.every(({ params }) => params.x <= 10)]).toEqual([true, true]);
+});
+
+test('undoing a move limits a later planned step, and leaves a wider range that the user wrote', async () => {
+  const [widening] = plan().steps;
+  const steps = [widening, widening, { space: { x: int(0, 77) }, trials: 1 }];
+  const undone = withMoveUndone(await runOwn(experiment(steps, { objective: { formula: FORMULA } })), 1);
+  expect(undone.steps.slice(1, -1).map(({ space }) => space.x.limits)).not.toContain(undefined);
+  expect(lastSpace(undone).x).toEqual(int(0, 77));
 });
 
 test('the model’s own limits hold for widening and for mends alike', async () => {

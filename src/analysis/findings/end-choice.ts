@@ -1,7 +1,7 @@
 import { formatNumber } from '../../core/format.ts';
 import { own } from '../../core/records.ts';
 import type { NumericParameter, Side } from '../../core/space/parameter.ts';
-import { limitOf, outwardsOf, SIDES } from '../../core/space/reach.ts';
+import { outwardsOf, SIDES, stopOf } from '../../core/space/reach.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
 import { bestWith, chanceThat, clarityOf, lowestIndex } from './effects/effect-model.ts';
 import type { BoundFinding } from './finding.ts';
@@ -21,7 +21,7 @@ function nextChoice({ name, survey }: Subject, ascending: number[], side: Side):
   const range: NumericParameter = { type, low, high, log };
   if (wasTriedBeyond(survey.outOfRange.get(name) ?? [], name, range, side)) return undefined;
   const wanted = log ? end * (end / inner) : 2 * end - inner;
-  const limit = limitOf(name, range, side, survey.limits);
+  const limit = stopOf(name, range, side, survey.limits).at;
   const reached = outwardsOf(side) * (wanted - limit) > 0 ? limit : wanted;
   const next = type === 'int' ? Math.round(reached) : Number(reached.toPrecision(3));
   return outwardsOf(side) * (next - end) > 0 ? next : undefined;

@@ -1,6 +1,6 @@
 import { formatNumber } from '../../core/format.ts';
 import { own } from '../../core/records.ts';
-import { isLimitKnown, outwardsOf, SIDES } from '../../core/space/reach.ts';
+import { isLimitKnown, outwardsOf, ruleAgainst, SIDES } from '../../core/space/reach.ts';
 import type { Study } from '../../core/study/study.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
 import type { Finding } from './finding.ts';
@@ -12,7 +12,10 @@ export function withUnknownLimitMarked<F extends Finding>(study: Study, finding:
   const [before, after] = [own(study.steps[step].space, name), mend.range];
   if (!before || before.type === 'categorical' || after.type === 'categorical') return finding;
   const side = SIDES.find((end) => outwardsOf(end) * (after[end] - before[end]) > 0);
-  if (!side || isLimitKnown(name, before, side, objectiveLimits(study))) return finding;
-  const unknown = `No limit is known for ${name}: check that your code accepts ${formatNumber(after[side])}.`;
+  if (!side) return finding;
+  const model = objectiveLimits(study);
+  const rule = ruleAgainst(name, before, side, after[side], model);
+  if (!rule && isLimitKnown(name, before, side, model)) return finding;
+  const unknown = `${rule ?? `No limit is known for ${name}`}: check that your code accepts ${formatNumber(after[side])}.`;
   return { ...finding, mend: { ...mend, caution: mend.caution ? `${mend.caution} ${unknown}` : unknown } };
 }

@@ -1,8 +1,11 @@
 import { counted, formatNumber, formatParams, formatValue, outcomeText, toJson } from '../../core/format.ts';
+import { stoppedBounds } from '../../core/steps/widening.ts';
 import { bestTrial, isBetter } from '../../core/study/best.ts';
 import { isFeasible, type Trial, type TrialState } from '../../core/study/trial.ts';
+import { trialsIn } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { ENDING_WORDS, type StepResult, stepResults, stepTitle } from '../../experiment/step-results.ts';
+import { objectiveLimits } from '../../objectives/registry.ts';
 import { type Answer, quotedLine } from '../exec/answer.ts';
 import { table, tell } from '../terminal.ts';
 import { idleParameterWarnings } from './idle-parameters.ts';
@@ -117,10 +120,22 @@ function bestLines(experiment: Experiment): string[] {
   return ['No trial completed.', ...why];
 }
 
-function moveLines({ steps }: Experiment): string[] {
-  const lines = steps.flatMap((step, index) =>
+/** Where each planned step's widening stopped. */
+export function stopLines(experiment: Experiment): string[] {
+  return experiment.steps.flatMap((step, index) =>
+    step.ended === 'widened' && trialsIn(experiment, index + 1) > 0
+      ? []
+      : stoppedBounds(experiment, index, objectiveLimits(experiment)).map(
+          ({ message }) => `${stepTitle(step, index)}. ${message}`,
+        ),
+  );
+}
+
+function moveLines(experiment: Experiment): string[] {
+  const moves = experiment.steps.flatMap((step, index) =>
     step.widened ? [`${stepTitle(step, index)}. ${step.widened}`] : [],
   );
+  const lines = [...moves, ...stopLines(experiment)];
   return lines.length > 0 ? [...lines, ''] : [];
 }
 

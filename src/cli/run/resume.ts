@@ -2,6 +2,9 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
+import { mapValues, own } from '../../core/records.ts';
+import type { Limits, Parameter } from '../../core/space/parameter.ts';
+import { parameterProblem } from '../../core/space/problems.ts';
 import { chainsOf, type Step, unrunSteps } from '../../core/study/study.ts';
 import { hasResult, type Trial } from '../../core/study/trial.ts';
 import { stepReached } from '../../experiment/edits.ts';
@@ -32,7 +35,7 @@ function hasResultsOf(later: Experiment, earlier: Experiment): boolean {
   return earlier.trials.filter(hasResult).every(isKept);
 }
 
-/** What decides the trials of the first `count` planned steps, apart from how many there are. */
+/** What decides the trials of the first `count` planned steps, apart from how many there are and how far they may widen. */
 function recipeOf(
   { seed, objective, directions, constraints, defaults, steps }: Experiment,
   count: number,
@@ -40,7 +43,7 @@ function recipeOf(
   const searches = unrunSteps(steps)
     .slice(0, count)
     .map(({ space, sampler, pruner, workers, history, widen = false }) => ({
-      space,
+      space: mapValues(space, (range) => ({ ...range, limits: undefined })),
       sampler,
       pruner,
       workers,
@@ -73,6 +76,30 @@ function reopened(chain: Step[], planned: Step): Step[] {
   return [...closed, { ...last, name, trials: left(planned.trials, 'trials'), seconds, ended: undefined }];
 }
 
+/** The chain with the parameters' `limits` that the plan now has, so that a bound that stopped can go further. */
+function withLimitsOf(planned: Step, chain: Step[]): Step[] {
+  const [first] = unrunSteps(chain);
+  const limitsIn = ({ space }: Step, name: string): Limits | undefined => {
+    const range = own(space, name);
+    return range?.type === 'categorical' ? undefined : range?.limits;
+  };
+  const limited = (range: Parameter, name: string): Parameter => {
+    const limits = limitsIn(planned, name);
+    if (range.type === 'categorical' || isDeepStrictEqual(limits, limitsIn(first, name))) return range;
+    const problem = parameterProblem({ ...range, limits });
+    if (problem)
+      throw new InputError(
+        `--out: the saved run has widened ${name}, and its ${problem.message}; loosen the limit, or add --overwrite`,
+      );
+    return { ...range, limits };
+  };
+  return chain.map((step) => ({
+    ...step,
+    space: mapValues(step.space, limited),
+    ...(step.widenedFrom && { widenedFrom: mapValues(step.widenedFrom, limited) }),
+  }));
+}
+
 /** The saved study under the plan's limits and later steps; undefined if it did not come from this plan. */
 function carriedOn(plan: Experiment, saved: Experiment): Experiment | undefined {
   // Moving bounds makes several steps of a planned one, so all that follows counts planned steps.
@@ -84,13 +111,14 @@ function carriedOn(plan: Experiment, saved: Experiment): Experiment | undefined 
   if (!hasResultsOf(saved, plan) || !hasSameRecipe(plan, saved, shared)) return undefined;
   if (wanted.slice(0, reached).some((step, index) => wantsMore(step, had[index]))) return undefined;
   const steps = Array.from({ length: Math.max(reached + 1, wanted.length) }, (_, index): Step[] => {
-    const [planned, chain] = [wanted.at(index), savedChains[index]];
-    if (!planned || index < reached) return chain;
+    const planned = wanted.at(index);
+    if (!planned || index < reached) return savedChains[index];
     // A file of the first release keeps its rule for held values, which its plan cannot know of.
     if (index > reached)
       return plannedChains[index].map((step) =>
         had.at(index)?.hold === 'in-range' ? { ...step, hold: 'in-range' } : step,
       );
+    const chain = withLimitsOf(planned, savedChains[index]);
     const { ended } = chain[chain.length - 1];
     const isOver = ended !== undefined && ended !== 'budget' && !wantsMore(planned, had[index]);
     return isOver ? chain : reopened(chain, planned);

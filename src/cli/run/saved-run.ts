@@ -8,7 +8,7 @@ import { experimentToJson } from '../../experiment/file.ts';
 import { FAILED } from '../exit-codes.ts';
 import { print, tell } from '../terminal.ts';
 import { runInterruptibly } from './interruptible.ts';
-import { progressTeller, summaryOf } from './report.ts';
+import { progressTeller, stopLines, summaryOf } from './report.ts';
 import { Stopwatch } from './stopwatch.ts';
 import type { StudyFile } from './study-file.ts';
 import type { Training } from './training.ts';
@@ -98,7 +98,10 @@ export async function runAndSave({
   caller?.onEnd(experiment);
   const { path, fault } = file ? lastSave(file, experiment) : {};
   const isHomeless = file !== undefined && path === undefined;
-  print(json || isHomeless ? experimentToJson(experiment).trimEnd() : summaryOf(experiment));
+  if (json || isHomeless) {
+    print(experimentToJson(experiment).trimEnd());
+    for (const line of stopLines(experiment)) tell(line);
+  } else print(summaryOf(experiment));
   const verdict = verdictOn(start, end, { maxFailures, cannotStart: cannotStart() });
   if (verdict.message) tell(verdict.message);
   if (fault) tell(`parzen: ${fault}, so the run has stopped.`);

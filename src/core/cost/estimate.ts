@@ -7,7 +7,7 @@ import { definitionOf } from '../samplers/registry.ts';
 import { latticeOf } from '../space/lattice.ts';
 import type { Effort } from '../steps/objective.ts';
 import { openSteps } from '../steps/schedule.ts';
-import { firstTrialOf, type Step, type Study } from '../study/study.ts';
+import { firstTrialOf, isMadeByRun, type Step, type Study } from '../study/study.ts';
 import { BYTES, heldBytes, parameterBytes, resultBytes } from './size.ts';
 
 const SECONDS = {
@@ -90,7 +90,7 @@ export function studyBytes({ steps, trials }: Study, rates: readonly Rates[]): n
 
 /** A step that forgets meets no trials but its own. */
 export function forgottenBy({ steps }: Study, index: number, firstTrial: number): number {
-  return steps[index].history === 'step' && steps[index].widened === undefined ? firstTrial : 0;
+  return steps[index].history === 'step' && !isMadeByRun(steps[index]) ? firstTrial : 0;
 }
 
 /** The cost of adding `counts[index]` trials to each step. */

@@ -79,6 +79,7 @@ export const stepSchema = z.strictObject({
   hold: z._default(z.enum(['best', 'in-range']), 'best'),
   widen: z.optional(z.boolean()),
   widened: z.optional(z.string()),
+  widenedFrom: z.optional(byName(parameterSchema)),
   mends: z.optional(
     z.array(z.strictObject({ reason: z.string(), change: z.string(), caution: z.optional(z.string()) })),
   ),

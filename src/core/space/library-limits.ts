@@ -1,6 +1,6 @@
 // What the usual libraries accept, by a parameter's name. Only reach.ts reads this.
 
-import type { NumericParameter } from './parameter.ts';
+import type { Limits, NumericParameter } from './parameter.ts';
 
 export interface LibraryLimit {
   /** With spaces between. A name may have any prefix, as in `model__subsample`, and a layer's number after it. */
@@ -30,8 +30,11 @@ export const TESTED_LIMITS: LibraryLimit[] = [
   row('float', '(0, 1]', 'subsample bagging_fraction feature_fraction feature_fraction_bynode'),
   row('float', '(0, 1]', 'colsample_bytree colsample_bylevel colsample_bynode'),
   row('float', '(0, 1]', 'max_features max_samples min_samples_split nu'),
-  row('float', '[0, 1]', 'drop_rate rate_drop skip_drop top_rate other_rate l1_ratio shrinkage reg_param'),
-  row('float', '(0, 1)', 'validation_fraction min_samples_leaf quantile'),
+  row('float', '[0, 1]', 'drop_rate rate_drop skip_drop l1_ratio shrinkage reg_param max_df min_df'),
+  // These leave room for each other's default.
+  row('float', '(0, 0.9]', 'top_rate'),
+  row('float', '(0, 0.8]', 'other_rate'),
+  row('float', '(0, 1)', 'validation_fraction min_samples_leaf quantile test_size train_size'),
   row('float', '[0, 1)', 'momentum beta_1 beta_2'),
   row('float', '[0, 0.5]', 'min_weight_fraction_leaf'),
   row('float', '(0, 0.5]', 'contamination'),
@@ -48,18 +51,39 @@ export const TESTED_LIMITS: LibraryLimit[] = [
 /** Shares, decays and counts, whose limits follow from what they are. */
 const DEFINED_LIMITS: LibraryLimit[] = [
   row('float', '[0, 1]', 'gae_lambda label_smoothing'),
-  row('float', '(0, 1]', 'rsm'),
+  row('float', '(0, 1]', 'rsm top_p'),
+  row('float', '(0, 1)', 'val_size valid_size validation_size validation_split pct_start'),
   row('float', '[0, 1)', 'beta1 beta2'),
-  row('float', '[0, inf)', 'weight_decay'),
+  row('float', '[0, inf)', 'weight_decay l2_leaf_reg bagging_temperature random_strength'),
+  row('float', '[0, 100]', 'percentile percent percentage'),
+  row('int', '[0, 100]', 'percentile percent percentage pct'),
   row('float', '(0, 1]', 'lr', true),
   row('int', '[1, inf)', 'epochs layers units num_boost_round'),
   row('int', '[1, ?)', 'depth'),
+  row('int', '[1, 15]', 'max_ctr_complexity'),
+  row('int', '[1, 65535]', 'border_count one_hot_max_size'),
+];
+
+/** A limit that holds in one library only, or that depends on another parameter. */
+export interface Caveat {
+  /** What is legal either way. Without it, any higher value is in doubt. */
+  legal?: Limits;
+  rule: string;
+}
+
+const CAVEATS: [RegExp, Caveat][] = [
+  [/_depth$/, { legal: [null, 16], rule: 'CatBoost takes no depth above 16' }],
+  [/_(num|max)_leaves$/, { legal: [null, 65536], rule: 'CatBoost takes at most 65,536 leaves' }],
+  [/_max_bin$/, { legal: [null, 65535], rule: 'CatBoost takes at most 65,535 bins' }],
+  [/_learning_rate$/, { legal: [2e-7, null], rule: 'CatBoost takes a smaller learning rate for 0' }],
+  [/_(top|other)_rate$/, { rule: 'LightGBM needs top_rate + other_rate to be at most 1' }],
 ];
 
 /** For a name in neither table: words that mark a share wherever they stand. */
 const SHARES: [RegExp, LibraryLimit['accepts']][] = [
   [/dropout|momentum|discount|beta_?[12]/, '[0, 1)'],
-  [/subsample|colsample|fraction|_(ratio|frac|prob|probability)(_|$)/, '[0, 1]'],
+  [/subsample|colsample/, '[0, 1]'],
+  [/fraction|_(ratio|frac|prob|probability)(_|$)/, '[0, 1)'],
 ];
 
 /** Infinite where there is no limit. An `open` limit is itself refused. */
@@ -87,8 +111,16 @@ const BY_NAME = [...TESTED_LIMITS, ...DEFINED_LIMITS]
   .flatMap((limit) => limit.names.split(' ').map((name) => ({ ...limit, ending: `_${name}` })))
   .sort((a, b) => b.ending.length - a.ending.length);
 
+/** In lower case, with an underscore before each word. */
+export const wordsOf = (name: string): string =>
+  `_${name.replace(/([a-z])([A-Z])/g, '$1_$2').replace(/[^a-z\d]/gi, '_')}`.toLowerCase();
+
+export function caveatFor(name: string): Caveat | undefined {
+  return CAVEATS.find(([pattern]) => pattern.test(wordsOf(name)))?.[1];
+}
+
 export function acceptedFor(name: string, type: NumericParameter['type']): Accepted {
-  const words = `_${name.replace(/([a-z])([A-Z])/g, '$1_$2').replace(/[^a-z\d]/gi, '_')}`.toLowerCase();
+  const words = wordsOf(name);
   const spellings = [words, words.replace(/_?l?\d{1,3}$/, '')];
   const limit = BY_NAME.find(
     (entry) => entry.type === type && spellings.some((spelling) => spelling.endsWith(entry.ending)),

@@ -1,8 +1,9 @@
 // How far a bound may move, and how far it moves at a time. Widening and the findings' mends both ask here.
 
+import { formatCount } from '../format.ts';
 import { clamp } from '../maths.ts';
 import { roundestIn, tidy } from '../roundest.ts';
-import { acceptedFor } from './library-limits.ts';
+import { acceptedFor, caveatFor, wordsOf } from './library-limits.ts';
 import { type Limits, type NumericParameter, type Side, spacingOf } from './parameter.ts';
 
 /** What the objective itself allows, for the names that it knows. */
@@ -43,23 +44,147 @@ function limitByRange({ type, low, high }: NumericParameter, side: Side): number
   return low >= 0.3 ? 1 : Infinity;
 }
 
-/**
- * The furthest that one move may take a bound: the nearest of the user's limit, the model's, and what the name
- * says. A limit that the user states replaces the guess from the range, so `[-5, null]` lets it cross 0.
- */
-export function limitOf(name: string, parameter: NumericParameter, side: Side, model?: ModelLimits): number {
-  const [end, outwards] = [SIDES.indexOf(side), outwardsOf(side)];
-  const named = limitByName(name, parameter, side);
-  const isGuessed = side === 'low' || named === undefined;
-  const limits = [
-    parameter.limits?.[end] ?? (isGuessed ? limitByRange(parameter, side) : undefined),
-    model?.(name)?.[end],
-    named,
-  ].flatMap((limit) => (typeof limit === 'number' ? [outwards * limit] : []));
-  return outwards * Math.max(Math.min(...limits), outwards * parameter[side]);
+/** Where a bound has to stop, and why, in words that follow "stopped at 1:". */
+export interface Stop {
+  at: number;
+  reason: string;
+  /** Whether a limit that the user states would take its place. */
+  isGuess?: boolean;
 }
 
-/** Whether `limitOf` rests on more than a guess from the range. */
+/** The limit that the user has given this side. */
+const statedLimit = ({ limits }: NumericParameter, side: Side): number | undefined =>
+  limits?.[SIDES.indexOf(side)] ?? undefined;
+
+/** Undefined where the user or the model knows better, or where the range shows that the rule is not the user's. */
+function caveatOn(
+  name: string,
+  parameter: NumericParameter,
+  side: Side,
+  model?: ModelLimits,
+): Stop | undefined {
+  const caveat = caveatFor(name);
+  if (!caveat || model?.(name) || statedLimit(parameter, side) !== undefined) return undefined;
+  const at = (caveat.legal ?? [null, parameter.high])[SIDES.indexOf(side)];
+  if (at === null || outwardsOf(side) * (parameter[side] - at) > 0) return undefined;
+  return { at, reason: caveat.rule, isGuess: true };
+}
+
+/** A size grows to at most this many times its planned upper bound. */
+const MOST_SIZE = 16;
+/** Any range grows to at most this many times its planned width or, on a log scale, its planned high / low. */
+const MOST_GROWTH = { linear: 1e3, log: 1e9 };
+
+/** The coordinates of a test function, such as `x` or `y2`. */
+const COORDINATE = /^_[a-dxyz]_?\d*$/;
+/** Penalties and the like, which may be of any size. */
+const MAGNITUDE = /_(reg|regulari[sz]ation|penalty|l1|l2)(_|$)|_(sigma|std|temperature|coef|strength)_?\d*$/;
+/** These name a penalty in one library, and a share in the next. */
+const GREEK = /_lambda(_|$)|_(alpha|gamma)_?\d*$/;
+/** A size given as a power, such as `log2_batch`. */
+const EXPONENT = /_(log|log2|log10|exp|exponent|pow|pow2|power|bits)(_|$)/;
+
+/** What the name and the planned range suggest. A share or a size is assumed unless something speaks against it. */
+function quantityOf(
+  name: string,
+  range: NumericParameter,
+  model?: ModelLimits,
+): 'share' | 'size' | 'magnitude' {
+  const { type, low, high, log } = range;
+  if (type === 'int') return 'size';
+  const isWithinOne = low >= 0 && high <= 1;
+  const named = acceptedFor(name, type);
+  if (named.high?.at === 1 && !named.customary && isWithinOne) return 'share';
+  if (model?.(name) || limitByName(name, range, 'high') !== undefined) return 'magnitude';
+  // Nobody ends a range just short of 1 unless 1 is too much.
+  if (isWithinOne && high < 1 && (high >= 0.9 || low >= 0.3)) return 'share';
+  const words = wordsOf(name);
+  if (COORDINATE.test(words) || MAGNITUDE.test(words)) return 'magnitude';
+  // A penalty's range starts near 0, and a discount's does not.
+  if (GREEK.test(words)) return isWithinOne && low >= 0.05 && !(log && high === 1) ? 'share' : 'magnitude';
+  if (log && low <= 1e-3 && high >= 1) return 'magnitude';
+  return isWithinOne ? 'share' : 'size';
+}
+
+function sizeStop(name: string, { type, low, high }: NumericParameter): Stop {
+  const power = type === 'int' && low >= 0 && EXPONENT.exec(wordsOf(name))?.[1];
+  if (power) return { at: high + (power === 'log10' ? 1 : 4), reason: 'it may be the exponent of a size' };
+  return {
+    at: MOST_SIZE * Math.max(high, -low),
+    reason: `it may be a size, and a size grows at most ${MOST_SIZE}-fold`,
+  };
+}
+
+function shareStop(name: string, { type, low, high, log }: NumericParameter, side: Side): Stop | undefined {
+  if (side === 'low')
+    return log || low === 0 ? undefined : { at: low / 10, reason: 'a share shrinks at most tenfold' };
+  if (acceptedFor(name, type).high?.open === false) return undefined;
+  // Many shares may not be 1 itself.
+  const at = [0.99, 0.999, 0.9999, 0.99999].find((nines) => nines >= tidy(shortOf(1, high))) ?? high;
+  return { at, reason: 'it looks like a share, which cannot pass 1' };
+}
+
+/** Nobody checks the moves that a run makes by itself, so without a stated limit they stay near the plan. */
+function unattendedStops(name: string, planned: NumericParameter, side: Side, model?: ModelLimits): Stop[] {
+  const { low, high, log } = planned;
+  const room = MOST_GROWTH.linear * (high - low);
+  const furthest = log ? [low / MOST_GROWTH.log, high * MOST_GROWTH.log] : [high - room, low + room];
+  const grown = log ? 'nine decades' : `to ${formatCount(MOST_GROWTH.linear)} times its planned width`;
+  const quantity = quantityOf(name, planned, model);
+  return [
+    caveatOn(name, planned, side, model),
+    quantity === 'size' && side === 'high' ? sizeStop(name, planned) : undefined,
+    quantity === 'share' ? shareStop(name, planned, side) : undefined,
+    { at: furthest[SIDES.indexOf(side)], reason: `a range grows at most ${grown}` },
+  ].flatMap((stop) => (stop ? [{ ...stop, at: tidy(stop.at), isGuess: true }] : []));
+}
+
+/**
+ * The furthest that one move may take a bound: the nearest of the user's limit, the model's, and what the name
+ * says. A limit that the user states replaces every guess, so `[-5, null]` lets it cross 0. A run that moves the
+ * bound by itself gives the `planned` range, which the user last wrote.
+ */
+export function stopOf(
+  name: string,
+  parameter: NumericParameter,
+  side: Side,
+  model?: ModelLimits,
+  planned?: NumericParameter,
+): Stop {
+  const [stated, named] = [statedLimit(parameter, side), limitByName(name, parameter, side)];
+  const modelled = model?.(name)?.[SIDES.indexOf(side)];
+  const stops: Stop[] = [];
+  if (stated !== undefined) stops.push({ at: stated, reason: 'that is its limit' });
+  if (typeof modelled === 'number') stops.push({ at: modelled, reason: 'the objective goes no further' });
+  if (named !== undefined) {
+    const isGuess = side === 'high' && acceptedFor(name, parameter.type).customary;
+    stops.push({
+      at: named,
+      reason: isGuess ? 'more is seldom meant' : 'the usual libraries go no further',
+      isGuess,
+    });
+  }
+  if (stated === undefined && planned) stops.push(...unattendedStops(name, planned, side, model));
+  if (stated === undefined && (side === 'low' || named === undefined))
+    stops.push({ at: limitByRange(parameter, side), reason: 'a value beyond may be invalid', isGuess: true });
+  const outwards = outwardsOf(side);
+  const nearest = stops.reduce((best, stop) => (outwards * stop.at < outwards * best.at ? stop : best));
+  return { ...nearest, at: outwards * Math.max(outwards * nearest.at, outwards * parameter[side]) };
+}
+
+/** The rule of some library that moving the bound to `value` may break. */
+export function ruleAgainst(
+  name: string,
+  parameter: NumericParameter,
+  side: Side,
+  value: number,
+  model?: ModelLimits,
+): string | undefined {
+  const stop = caveatOn(name, parameter, side, model);
+  return stop && outwardsOf(side) * (value - stop.at) > 0 ? stop.reason : undefined;
+}
+
+/** Whether `stopOf` rests on more than a guess from the range. */
 export function isLimitKnown(
   name: string,
   parameter: NumericParameter,
@@ -67,7 +192,7 @@ export function isLimitKnown(
   model?: ModelLimits,
 ): boolean {
   return (
-    typeof parameter.limits?.[SIDES.indexOf(side)] === 'number' ||
+    statedLimit(parameter, side) !== undefined ||
     model?.(name) !== undefined ||
     limitByName(name, parameter, side) !== undefined
   );
@@ -79,6 +204,7 @@ export function widened(
   parameter: NumericParameter,
   side: Side,
   model?: ModelLimits,
+  planned?: NumericParameter,
 ): NumericParameter {
   const { low, high, log } = parameter;
   const [bound, outwards] = [parameter[side], outwardsOf(side)];
@@ -87,7 +213,7 @@ export function widened(
     if (!log) return bound + outwards * (high - low) * reach;
     return side === 'high' ? bound * factor * reach : bound / (factor * reach);
   };
-  const limit = limitOf(name, parameter, side, model);
+  const limit = stopOf(name, parameter, side, model, planned).at;
   if (limit === bound) return parameter;
   const wanted = roundestIn(beyond(0.7), beyond(1.35));
   const stated = parameter.limits?.includes(limit) ? limit : tidy(limit);

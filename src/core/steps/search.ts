@@ -153,7 +153,7 @@ export class Search<T extends Study = Study> {
     if (typeof ended === 'string') study.steps[index] = { ...study.steps[index], ended };
     else {
       study.steps = stepsAfter(study, index, ended);
-      options.allowance?.countMove(study, index);
+      if (study.steps[index].ended) options.allowance?.countMove(study, index);
     }
     options.onChange?.(study);
   }

@@ -8,12 +8,12 @@ import { createSampler } from '../samplers/registry.ts';
 import type { Sampler } from '../samplers/sampler.ts';
 import { isSinglePoint, type NumericParameter, type Side } from '../space/parameter.ts';
 import { parameterProblem } from '../space/problems.ts';
-import { type ModelLimits, SIDES, widened } from '../space/reach.ts';
+import { type ModelLimits, SIDES, stopOf, widened } from '../space/reach.ts';
 import { Arrivals } from '../study/arrivals.ts';
-import { firstTrialOf, type Step, type Study, unrun } from '../study/study.ts';
+import { adopted, firstTrialOf, isMadeByRun, type Step, type Study, unrun } from '../study/study.ts';
 import { signOf, type Trial, violationOf } from '../study/trial.ts';
 import { standingOf } from './history.ts';
-import type { Stage } from './stage.ts';
+import { type Stage, stageOf } from './stage.ts';
 
 /** The bounds are looked at once in this many trials… */
 const EVERY = 5;
@@ -21,13 +21,19 @@ const EVERY = 5;
 const enoughFor = (parameters: number): number => clamp(10 + 2 * parameters, 15, 30);
 /** A best trial within this share of the range from a bound presses on it. */
 const NEAR = 0.04;
-/** A range grows to at most this many times its planned width or, on a log scale, its planned high / low. */
-const MOST_GROWTH = { linear: 1e3, log: 1e9 };
 
 /** New ranges for some of a step's parameters. */
 export interface Widening {
   ranges: [name: string, range: NumericParameter][];
   reason: string;
+}
+
+/** A bound that widening has left where it is. The message says why, and how to allow more. */
+export interface StoppedBound {
+  parameter: string;
+  side: Side;
+  bound: number;
+  message: string;
 }
 
 interface Leader {
@@ -52,11 +58,31 @@ function distanceTo(range: NumericParameter, side: Side, value: number): number 
   return Math.abs(place(value) - place(range[side])) / (place(range.high) - place(range.low));
 }
 
-function hasOutgrown(range: NumericParameter, planned: NumericParameter): boolean {
-  return range.log
-    ? range.high / range.low > (MOST_GROWTH.log * planned.high) / planned.low
-    : range.high - range.low > MOST_GROWTH.linear * (planned.high - planned.low);
+/**
+ * The range in which the user last wrote this bound. A later step that only inherits a moved bound must not
+ * grow from there all over again.
+ */
+function plannedRange(
+  steps: readonly Step[],
+  index: number,
+  name: string,
+  side: Side,
+): NumericParameter | undefined {
+  let planned: NumericParameter | undefined;
+  let wasMoved = false;
+  for (const step of steps.slice(0, index + 1).reverse()) {
+    const range = own(step.space, name);
+    if (!range) continue;
+    if (range.type === 'categorical' || (planned && !wasMoved && range[side] !== planned[side])) break;
+    const before = own(step.widenedFrom ?? {}, name);
+    planned = before?.type === range.type ? before : range;
+    wasMoved = isMadeByRun(step);
+  }
+  return planned;
 }
+
+const boundName = (name: string, side: Side): string =>
+  `The ${side === 'high' ? 'upper' : 'lower'} bound of ${name}`;
 
 /** Says when a step's bounds should move. Like a sampler, it is a function of the step and the trials seen. */
 export class BoundWatch {
@@ -88,9 +114,37 @@ export class BoundWatch {
     if (done === 0 && stage.step.widened !== undefined && !isExhausted) return undefined;
     const isAtRest = isExhausted || sampler.isAtRest?.(trials);
     if (!(isAtRest ?? done % EVERY === 0)) return undefined;
-    for (const trial of this.arrivals.finishedIn(trials)) if (trial.state === 'complete') this.read(trial);
+    this.readNew(trials);
     const enough = enoughFor(Object.keys(stage.space).length);
-    return this.widening(isAtRest ? { enough: 2, near: 0 } : { enough, near: NEAR });
+    return this.widening(study, isAtRest ? { enough: 2, near: 0 } : { enough, near: NEAR });
+  }
+
+  /** The bounds that can move no further, though they have moved or the best trial presses on them. */
+  stopped({ steps, trials }: Study): StoppedBound[] {
+    this.readNew(trials);
+    const { stage, model } = this;
+    return Object.entries(stage.space).flatMap(([name, range]) =>
+      SIDES.flatMap((side): StoppedBound[] => {
+        const planned = plannedRange(steps, stage.index, name, side);
+        if (range.type === 'categorical' || isSinglePoint(range) || !planned) return [];
+        const bound = range[side];
+        if (widened(name, range, side, model, planned)[side] !== bound) return [];
+        const isPressed = this.leads.some(
+          ({ leader, isContested, ...lead }) =>
+            lead.name === name && leader && isContested && distanceTo(range, side, leader.value) <= NEAR,
+        );
+        if (!isPressed && planned[side] === bound) return [];
+        const { reason, isGuess } = stopOf(name, range, side, model, planned);
+        const limits = side === 'high' ? '[null, MAX]' : '[MIN, null]';
+        const remedy = isGuess ? ` To allow more, give ${name} a limit, as in "limits": ${limits}.` : '';
+        const message = `${boundName(name, side)} stopped at ${formatNumber(bound)}: ${reason}.${remedy}`;
+        return [{ parameter: name, side, bound, message }];
+      }),
+    );
+  }
+
+  private readNew(trials: readonly Trial[]): void {
+    for (const trial of this.arrivals.finishedIn(trials)) if (trial.state === 'complete') this.read(trial);
   }
 
   private read(trial: Trial): void {
@@ -110,7 +164,7 @@ export class BoundWatch {
     }
   }
 
-  private widening({ enough, near }: { enough: number; near: number }): Widening | undefined {
+  private widening(study: Study, { enough, near }: { enough: number; near: number }): Widening | undefined {
     const { stage } = this;
     const ranges = new Map<string, NumericParameter>();
     const sentences: string[] = [];
@@ -121,40 +175,60 @@ export class BoundWatch {
       const side = SIDES.find((one) => distanceTo(range, one, leader.value) <= near);
       const sofar = ranges.get(name) ?? range;
       const bound =
-        side && sofar[side] === range[side] ? this.movedBound(name, range, side, leader.value) : undefined;
+        side && sofar[side] === range[side]
+          ? this.movedBound(study, name, range, side, leader.value)
+          : undefined;
       if (!side || bound === undefined) continue;
       ranges.set(name, { ...sofar, [side]: bound });
       const best = `the best${range.when ? ' that has it' : ''}${stage.directions.length > 1 ? ` by objective ${objective + 1}` : ''}`;
       sentences.push(
-        `The ${side === 'high' ? 'upper' : 'lower'} bound of ${name} moved from ${formatNumber(range[side])} to ${formatNumber(bound)}: trial ${leader.trial}, ${best}, lay at ${formatNumber(leader.value)}.`,
+        `${boundName(name, side)} moved from ${formatNumber(range[side])} to ${formatNumber(bound)}: trial ${leader.trial}, ${best}, lay at ${formatNumber(leader.value)}.`,
       );
     }
     return ranges.size > 0 ? { ranges: [...ranges], reason: sentences.join(' ') } : undefined;
   }
 
-  private movedBound(name: string, range: NumericParameter, side: Side, best: number): number | undefined {
-    const wider = widened(name, range, side, this.model);
-    const planned = own(this.stage.earlierSpace(this.stage.origin), name) ?? range;
-    const isTooFar = planned.type !== 'categorical' && hasOutgrown(wider, planned);
+  private movedBound(
+    { steps }: Study,
+    name: string,
+    range: NumericParameter,
+    side: Side,
+    best: number,
+  ): number | undefined {
+    const planned = plannedRange(steps, this.stage.index, name, side) ?? range;
+    const wider = widened(name, range, side, this.model, planned);
     // Near a limit the moves get ever smaller, and one best trial would go on asking for them.
     const isWorthIt = distanceTo(range, side, wider[side]) > distanceTo(range, side, best);
-    return isWorthIt && !isTooFar && !parameterProblem(wider) ? wider[side] : undefined;
+    return isWorthIt && !parameterProblem(wider) ? wider[side] : undefined;
   }
 }
 
-/** Ends step `index` at its last trial, and gives what is left of its trials and time to a step with the new ranges. */
+/**
+ * Ends step `index` at its last trial, and gives what is left of its trials and time to a step with the new ranges.
+ * A step that has no trial yet takes the new ranges itself.
+ */
 export function stepsAfter({ steps, trials }: Study, index: number, { ranges, reason }: Widening): Step[] {
   const step = steps[index];
   const done = trials.length - firstTrialOf(trials, index);
-  const { name: _name, ...next } = unrun(step);
   const moved = ranges.map(([name, { typedHigh: _typed, guessed: _guessed, ...range }]) => [name, range]);
+  const space = Object.fromEntries([...Object.entries(step.space), ...moved]);
+  if (done === 0) {
+    const before = Object.fromEntries(ranges.map(([name]) => [name, step.space[name]]));
+    return steps.with(index, {
+      ...step,
+      space,
+      widened: step.widened === undefined ? reason : `${step.widened} ${reason}`,
+      ...(!isMadeByRun(step) && { widenedFrom: { ...before, ...step.widenedFrom } }),
+    });
+  }
+  const { name: _name, ...next } = adopted(unrun(step));
   return steps.toSpliced(
     index,
     1,
     { ...step, trials: done, ended: 'widened' },
     {
       ...next,
-      space: Object.fromEntries([...Object.entries(step.space), ...moved]),
+      space,
       sampler: carriedOn(step.sampler),
       ...(step.trials !== undefined && { trials: Math.max(0, step.trials - done) }),
       ...(step.seconds !== undefined && { seconds: tidy(step.seconds - (step.elapsed ?? 0)) }),
@@ -171,4 +245,12 @@ export function moveAhead(
   model?: ModelLimits,
 ): Widening | undefined {
   return stage.step.widen ? new BoundWatch(stage, createSampler(stage), model).due(study, seen) : undefined;
+}
+
+/** Where widening stopped, by the end of step `index`. */
+export function stoppedBounds(study: Study, index: number, model?: ModelLimits): StoppedBound[] {
+  const trials = study.trials.slice(0, firstTrialOf(study.trials, index + 1));
+  if (!study.steps.at(index)?.widen || trials.at(-1)?.step !== index) return [];
+  const stage = stageOf(study, index);
+  return new BoundWatch(stage, createSampler(stage), model).stopped({ ...study, trials });
 }

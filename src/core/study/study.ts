@@ -1,5 +1,6 @@
 import { firstFailing } from '../maths.ts';
 import type { PrunerOptions } from '../pruners/registry.ts';
+import { mapValues, own } from '../records.ts';
 import type { SamplerOptions } from '../samplers/options.ts';
 import type { Params, Space } from '../space/parameter.ts';
 import type { Direction, Trial } from './trial.ts';
@@ -40,6 +41,8 @@ export interface Step {
   widen?: boolean;
   /** Marks such a step, and says what moved and why. It has the history and the held values of the step before. */
   widened?: string;
+  /** Where bounds moved before a planned step's first trial, so that no step was added: those ranges as planned. */
+  widenedFrom?: Space;
   mends?: AppliedMend[];
   ended?: Ending;
   /** Seconds spent in this step so far. */
@@ -89,10 +92,20 @@ export function unrun({ ended: _ended, elapsed: _elapsed, ...step }: Step): Step
   return step;
 }
 
+/** Whether the run added the step, by moving bounds. */
+export function isMadeByRun({ widened, widenedFrom }: Step): boolean {
+  return widened !== undefined && widenedFrom === undefined;
+}
+
+/** The step's ranges before any move that came ahead of its first trial. */
+export function plannedSpace({ space, widenedFrom = {} }: Step): Space {
+  return mapValues(space, (range, name) => own(widenedFrom, name) ?? range);
+}
+
 /** The planned step that step `index` carries on: itself, unless the run made it by moving bounds. */
 export function originOf(steps: readonly Step[], index: number): number {
   let origin = index;
-  while (origin > 0 && steps[origin].widened !== undefined) origin--;
+  while (origin > 0 && isMadeByRun(steps[origin])) origin--;
   return origin;
 }
 
@@ -100,21 +113,21 @@ export function originOf(steps: readonly Step[], index: number): number {
 export function chainsOf(steps: readonly Step[]): Step[][] {
   const chains: Step[][] = [];
   for (const step of steps) {
-    if (step.widened === undefined || chains.length === 0) chains.push([step]);
+    if (!isMadeByRun(step) || chains.length === 0) chains.push([step]);
     else chains[chains.length - 1].push(step);
   }
   return chains;
 }
 
 /** A step that the user changes is no longer the run's. */
-export function adopted({ widened: _widened, ...step }: Step): Step {
+export function adopted({ widened: _widened, widenedFrom: _from, ...step }: Step): Step {
   return step;
 }
 
 /** The steps as planned: those that the run made give their trials back to the step that they carried on. */
 export function unrunSteps(steps: readonly Step[]): Step[] {
   return chainsOf(steps).map((chain) => {
-    const step = adopted(unrun(chain[0]));
+    const step = { ...adopted(unrun(chain[0])), space: plannedSpace(chain[0]) };
     const { trials: _own, ...uncounted } = step;
     const total = chain.reduce((sum, { trials = Infinity }) => sum + trials, 0);
     return total < Infinity ? { ...step, trials: total } : uncounted;
