@@ -10,6 +10,7 @@ import {
   spacingOf,
   type Value,
 } from '../core/space/parameter.ts';
+import { byNumber, numberOf, numbersIn, plainValue } from '../core/space/value.ts';
 import { assemble, type Stage } from '../core/steps/stage.ts';
 import { bestTrial } from '../core/study/best.ts';
 import type { Study } from '../core/study/study.ts';
@@ -80,7 +81,7 @@ const isRange = (parameter: Parameter): parameter is NumericParameter => paramet
 const declaredIn = (steps: Study['steps'], name: string): Parameter[] =>
   steps.flatMap((step) => own(step.space, name) ?? []);
 const endsOf = (parameter: Parameter): Value[] =>
-  isRange(parameter) ? [parameter.low, parameter.high] : parameter.choices;
+  isRange(parameter) ? [parameter.low, parameter.high] : parameter.choices.map(plainValue);
 const spanOf = ([low, high]: number[]): number => high - low || Math.abs(low) || 1;
 
 /** The ends of a line around `all`, with room to drag in. `position` puts a number on the line's scale. */
@@ -95,7 +96,9 @@ function roomyEnds(
   const ran = study.steps.slice(0, (study.trials.at(-1)?.step ?? -1) + 1);
   const tried = declaredIn(ran, name).flatMap(endsOf).filter(isNumber);
   const [low, high] =
-    tried.length > 0 ? extent([...tried, own(study.defaults, name)].filter(isNumber).map(position)) : all;
+    tried.length > 0
+      ? extent([...tried, numberOf(own(study.defaults, name))].filter(isNumber).map(position))
+      : all;
   const span = spanOf([low, high]);
   const best = own(bestTrial(study.trials, study.directions)?.params ?? {}, name);
   const share = isNumber(best) ? (position(best) - low) / span : 0.5;
@@ -132,17 +135,18 @@ export interface AxisOptions {
 export function axisOf(study: Study, name: string, options: AxisOptions = {}): Axis {
   const declared = declaredIn(study.steps, name);
   const ranges = declared.filter(isRange);
-  const values = [
+  const written = [
     ...declared.flatMap((parameter) => (isRange(parameter) ? [] : parameter.choices)),
     own(study.defaults, name),
     ...study.trials.map(({ params }) => own(params, name)),
   ].filter((value) => value !== undefined);
   if (ranges.length === 0) {
-    const choices = [...new Set(values)];
-    if (choices.every(isNumber)) choices.sort((a, b) => a - b);
+    const choices = [...new Set(written)];
+    if (numbersIn(choices)) choices.sort(byNumber);
     return { name, choices, ...axisLayout({ low: -0.5, high: choices.length - 0.5 }) };
   }
 
+  const values = written.map(plainValue);
   const numbers = [...ranges.flatMap(endsOf), ...values].filter(isNumber).filter(Number.isFinite);
   const log = Boolean(options.log ?? ranges.at(-1)?.log) && numbers.some((number) => number > 0);
   const [least, most] = extent(log ? numbers.filter((number) => number > 0) : numbers);
@@ -163,8 +167,9 @@ export function axisOf(study: Study, name: string, options: AxisOptions = {}): A
 export function coordinate(axis: Axis, value: Value | undefined): number | undefined {
   if (value === undefined) return undefined;
   if (axis.choices) return axis.choices.includes(value) ? axis.choices.indexOf(value) : undefined;
-  if (isNumber(value) && (!axis.log || value > 0)) return value;
-  return axis.rows.find((row) => row.value === (isNumber(value) ? 0 : value))?.at;
+  const number = numberOf(value);
+  if (number !== undefined && (!axis.log || number > 0)) return number;
+  return axis.rows.find((row) => row.value === (number === undefined ? value : 0))?.at;
 }
 
 /** The inverse of `coordinate`, for any place on the axis. */

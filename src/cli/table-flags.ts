@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.ts';
-import { formatValue, listed } from '../core/format.ts';
+import { choiceTexts, listed } from '../core/format.ts';
 import { mapValues } from '../core/records.ts';
 import {
   isGuessed,
@@ -8,6 +8,7 @@ import {
   type Space,
   type Value,
 } from '../core/space/parameter.ts';
+import { numbersIn } from '../core/space/value.ts';
 import type { Direction } from '../core/study/trial.ts';
 import type { StoredStudy } from '../formats/optuna/stored-study.ts';
 import { listedNames, quoted } from '../formats/optuna/wording.ts';
@@ -23,7 +24,7 @@ import {
 } from '../formats/table/columns.ts';
 import { declareTable, proposeSpace } from '../formats/table/declare.ts';
 import { settledDirections } from '../formats/table/direction.ts';
-import { areNumbers, proposeAs, proposeRange } from '../formats/table/propose-range.ts';
+import { proposeAs, proposeRange } from '../formats/table/propose-range.ts';
 import { readStudy, type TableStudy } from '../formats/table/read-study.ts';
 
 export interface TableFlags {
@@ -91,13 +92,14 @@ function declared(name: string, proposal: Parameter, values: Value[], given: Giv
   if (given.range === undefined && given.scale === undefined && (type ?? 'categorical') === 'categorical') {
     return type ? proposeAs(type, values) : proposal;
   }
-  if (type === 'categorical' || !areNumbers(values)) {
+  const numbers = numbersIn(values);
+  if (type === 'categorical' || !numbers) {
     throw new InputError(
       `${quoted(name)} is a list of choices, so it cannot have a range, a scale or a numeric type`,
     );
   }
   const typed = type ? proposeAs(type, values) : proposal;
-  const start = typed.type === 'categorical' ? proposeRange(values) : typed;
+  const start = typed.type === 'categorical' ? proposeRange(numbers) : typed;
   const range = {
     ...(given.range === undefined ? start : withBounds(start, given.range)),
     ...(type && { type }),
@@ -198,7 +200,7 @@ function directionsFrom(flag: string | undefined, read: TableStudy): Direction[]
 
 function describe(parameter: Parameter): string {
   if (parameter.type === 'categorical') {
-    const texts = parameter.choices.map((choice) => formatValue(choice));
+    const texts = choiceTexts(parameter.choices);
     return `one of ${listed(texts.map((text) => (text.includes(',') ? quoted(text) : text)))}`;
   }
   const { type, low, high, step, log } = parameter;

@@ -12,12 +12,8 @@ export function formatNumber(value: number, digits = 4): string {
 }
 
 function scalarText(value: Value, numberText: (number: number) => string): string {
-  if (typeof value === 'number')
-    return Number.isFinite(value)
-      ? numberText(value)
-      : String(value)
-          .slice(0, value < 0 ? 4 : 3)
-          .toLowerCase();
+  if (Number.isNaN(value)) return 'nan';
+  if (typeof value === 'number') return numberText(value).replace('Infinity', 'inf');
   if (typeof value === 'string') return JSON.stringify(value);
   if (value === null) return 'None';
   return value ? 'True' : 'False';
@@ -33,6 +29,14 @@ export function formatValue(value: Value, digits?: number): string {
   if (typeof value === 'number') return formatNumber(value, digits);
   if (isText(value)) return String(value);
   return inPythonSyntax(value, (scalar) => scalarText(scalar, (number) => formatNumber(number, digits)));
+}
+
+/** Labels for these choices. Those that would look alike, such as 1 and "1", are written exactly. */
+export function choiceTexts(choices: readonly Value[]): string[] {
+  const texts = choices.map((choice) => formatValue(choice));
+  const uses = new Map<string, number>();
+  for (const text of texts) uses.set(text, (uses.get(text) ?? 0) + 1);
+  return texts.map((text, at) => (uses.get(text) === 1 ? text : exactText(choices[at])));
 }
 
 export function formatParams(params: Params, digits?: number): string {
@@ -68,7 +72,7 @@ export function roundSize(size: number): number {
 export function rangeText(parameter: Parameter): string {
   if (parameter.type !== 'categorical')
     return `[${formatNumber(parameter.low)}, ${formatNumber(parameter.high)}]`;
-  const shown = parameter.choices.slice(0, 8).map((choice) => formatValue(choice));
+  const shown = choiceTexts(parameter.choices.slice(0, 8));
   return `{${shown.join(', ')}${parameter.choices.length > shown.length ? ', …' : ''}}`;
 }
 

@@ -71,7 +71,7 @@ test.each([
   ['N = 1\nN += 1\nt.suggest_int("x", 0, N)', [3], 'not a constant'],
   ['N = 1\ndef f(t, N):\n  t.suggest_int("x", 0, N)', [3], 'not a constant'],
   ['n = t.suggest_int("n", 1, 9)\nt.suggest_int("x", 0, n)', [2], 'another suggestion'],
-  ['t.suggest_categorical("x", [(1, 2), (3,)])', [1], 'tuple'],
+  ['t.suggest_categorical("x", [{"a": 1}, None])', [1], 'only known when'],
   ['t.suggest_categorical("x", range(10**9))', [1], '1,000 choices'],
   [`${X}\nt.suggest_int("x", 1, 8)`, [1, 2], 'different ranges'],
   [`if gpu:\n  ${X}`, [2], 'cannot be expressed'],

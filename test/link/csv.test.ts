@@ -22,7 +22,7 @@ test('has the columns of trials_dataframe, with every digit', () => {
     'number,value,params_b,params_x,user_attrs_error,user_attrs_step,system_attrs_constraints,state',
     '0,-2,True,-0.30000000000000004,,0,"[1, -2]",COMPLETE',
     '1,-inf,None,1e-9,,0,,COMPLETE',
-    '2,,,1,division by zero,1,,FAIL',
+    '2,,,1.0,division by zero,1,,FAIL',
     '',
   ]);
 });
@@ -30,7 +30,7 @@ test('has the columns of trials_dataframe, with every digit', () => {
 test('has a column for each objective', () => {
   const more = { directions: ['minimize', 'maximize'], trials: completeTrials([[{ x: 0 }, [1, 2]]]) };
   expect(trialsToCsv(experiment([step], more))).toBe(
-    'number,values_0,values_1,params_x,state\n0,1,2,0,COMPLETE\n',
+    'number,values_0,values_1,params_x,state\n0,1,2,0.0,COMPLETE\n',
   );
 });
 

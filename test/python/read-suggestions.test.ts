@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { isActive, sameRange } from '../../src/core/space/parameter.ts';
 import { readSuggestions } from '../../src/formats/pasted-python/read-suggestions.ts';
+import { pythonLiteral } from '../../src/objectives/formula/python-text.ts';
 import { python } from '../support/python.ts';
 
 const RECORD = `
@@ -56,4 +57,19 @@ def objective(trial):
     expect(active.map(([name]) => name).sort()).toEqual(Object.keys(params).sort());
     for (const [name, parameter] of active) expect(sameRange(parameter, recorded[name]), name).toBe(true);
   }
+});
+
+test('pasted choices are the values that Python makes of them, and a tuple can decide a branch', async () => {
+  const choices = `[1, 1.0, True, "1", None, 2., 1e3, 10**2, 6 / 2, 7 // 2, -ONE, 2 * ONE * 2, int(5.0), float(5),
+    round(6.0), max(7, 8.0), 9 if ONE else 9.0, float("inf"), (), (64,), (64, 64), [64], [[ONE, "a'b"], (None,)]]`;
+  const { parameters, unread } = readSuggestions(`ONE = 1.0
+x = t.suggest_categorical("x", ${choices})
+if x == (64, 64) or x in [[64]]:
+    t.suggest_int("y", 0, 1)`);
+  expect(unread).toEqual([]);
+  const [[, x], [, y]] = parameters;
+  const reprs = (list) => python('optuna5', '-c', `import math\nONE = 1.0\nprint(${list})`);
+  const read = await reprs(`[${x.choices.map(pythonLiteral).join(', ')}]`);
+  expect(read.stdout).toBe((await reprs(choices)).stdout);
+  expect(y.when.x.map(pythonLiteral)).toEqual(['(64, 64)', '[64]']);
 });

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { withMend } from '../../src/analysis/findings/apply.ts';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
+import { floatValue, valueFrom } from '../../src/core/space/value.ts';
 import { trialsToCsv } from '../../src/formats/table/write.ts';
 import { imported, scattered, times } from '../support/optuna.ts';
 import { completeTrials, experiment, float } from '../support/studies.ts';
@@ -65,7 +66,7 @@ test("scikit-learn's test score is maximised, and its dict tells None", async ()
     notes: expect.stringContaining('as scikit-learn does'),
   });
   expect(study.trials[0]).toMatchObject({
-    params: { ccp_alpha: 0, criterion: 'gini', max_depth: null },
+    params: { ccp_alpha: floatValue(0), criterion: 'gini', max_depth: null },
     values: [0.9533333333333334],
     attrs: { mean_train_score: 1, std_train_score: 0 },
     seconds: 0.001692,
@@ -205,8 +206,8 @@ test('a column of dicts holds the parameters', async () => {
     `number,value,params\n0,0.81,"{'lr': np.float64(0.1), 'h': (8, 4)}"\n1,0.92,"{'lr': 0.01, 'h': (8,)}"`,
   );
   expect(paramsOf(study)).toEqual([
-    { lr: 0.1, h: '(8, 4)' },
-    { lr: 0.01, h: '(8,)' },
+    { lr: 0.1, h: valueFrom({ tuple: [8, 4] }) },
+    { lr: 0.01, h: valueFrom({ tuple: [8] }) },
   ]);
 });
 

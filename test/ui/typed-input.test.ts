@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { dataOf } from '../../src/core/space/value.ts';
 import { parseNumber } from '../../src/ui/controls/parse-number.ts';
-import { parseValues, valuesText } from '../../src/ui/controls/parse-values.ts';
+import { parseValues, valueFor, valuesText } from '../../src/ui/controls/parse-values.ts';
 import { asType } from '../../src/ui/panels/editors/conversions.ts';
+import { anyValue } from '../support/values.ts';
 
 test.each([
   ['1e-4', 0.0001],
@@ -37,22 +39,47 @@ test.each([
   ["['relu', 'tanh']", ['relu', 'tanh']],
   ['16,32, None, True', [16, 32, null, true]],
   ['"16", “a, b”', ['16', 'a, b']],
+  ['1, 1.0, 1e3, "1.0"', [1, { float: 1 }, { float: 1000 }, '1.0']],
+  ['(64,), (64, 64)', [{ tuple: [64] }, { tuple: [64, 64] }]],
+  ['[(relu, 1.0), [64], []]', [{ tuple: ['relu', { float: 1 }] }, [64], []]],
+  ['[64], [64, 64]', [[64], [64, 64]]],
+  ['l2(0.1), a)', ['l2(0.1)', 'a)']],
 ])('reads the list %s', (text, value) => {
-  expect(parseValues(text)).toEqual({ value });
+  expect(parseValues(text).value.map(dataOf)).toEqual(value);
 });
 
-test('an unclosed quote is reported', () => {
-  expect(parseValues('a, "b').problem).toContain('quote');
+test.each([
+  ['a, "b', 'a quote is not closed'],
+  ['(64, 64), (32', 'a bracket is not closed'],
+  ['(64), (64, 64)', 'needs a comma'],
+  ['(64,) (32,)', 'a comma is missing'],
+  ['(64,]', 'another kind of bracket'],
+])('says what is wrong with the list %s', (text, cause) => {
+  expect(parseValues(text).problem).toContain(cause);
+});
+
+test('one of several look-alike choices can be typed', () => {
+  const { value: choices } = parseValues('1, 1.0, "1", [1], 2.0, "3"');
+  const read = (text) => dataOf(valueFor({ type: 'categorical', choices })(text).value);
+  expect(['1', '1.0', '"1"', '[1]', '2', '3'].map(read)).toEqual([
+    1,
+    { float: 1 },
+    '1',
+    [1],
+    { float: 2 },
+    '3',
+  ]);
 });
 
 test('any list of choices reads back from the text that the editor shows', () => {
   const text = fc.oneof(
     fc.string(),
-    fc.string({ unit: fc.constantFrom(...'a1 ,"\'[]\\\n“”') }),
+    fc.string({ unit: fc.constantFrom(...'a1 ,"\'[]()\\\n“”') }),
     fc.constantFrom('None', '1e3', 'true'),
   );
   const value = fc.oneof(
     text,
+    anyValue,
     fc.boolean(),
     fc.constant(null),
     fc.double({ noNaN: true, noDefaultInfinity: true }).map((number) => number + 0),

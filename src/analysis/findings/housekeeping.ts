@@ -5,6 +5,7 @@ import { SAMPLER_DEFAULTS, traitsOf } from '../../core/samplers/options.ts';
 import { everyPoint, latticesOf } from '../../core/samplers/points.ts';
 import { latticeOf, numericLattice } from '../../core/space/lattice.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
+import { numbersIn } from '../../core/space/value.ts';
 import { pointKey, valueIn } from '../../core/steps/history.ts';
 import type { Stage } from '../../core/steps/stage.ts';
 import { bestTrial } from '../../core/study/best.ts';
@@ -56,8 +57,9 @@ function covering(parameter: Parameter, values: Value[]): Mend | undefined {
     const choices = [...new Set([...parameter.choices, ...values])];
     return { label: 'Restore their choices', range: { ...parameter, choices } };
   }
-  if (!values.every((value) => typeof value === 'number')) return undefined;
-  const [least, most] = extent([...values, parameter.low, parameter.high]);
+  const numbers = numbersIn(values);
+  if (!numbers) return undefined;
+  const [least, most] = extent([...numbers, parameter.low, parameter.high]);
   const step = parameter.step ?? 1;
   const outwards = (bound: number, value: number): number => {
     if (value === bound) return bound;

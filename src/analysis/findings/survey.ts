@@ -1,6 +1,7 @@
 import { own, sortedNames } from '../../core/records.ts';
 import { isSinglePoint, type Parameter, type Value } from '../../core/space/parameter.ts';
 import type { ModelLimits } from '../../core/space/reach.ts';
+import { numberOf } from '../../core/space/value.ts';
 import { pointKey, type Standing, standingOf } from '../../core/steps/history.ts';
 import { type Slot, type Stage, stageOf } from '../../core/steps/stage.ts';
 import { firstTrialOf, type Study } from '../../core/study/study.ts';
@@ -76,7 +77,7 @@ export function valuesOf(trials: readonly Trial[], name: string): Value[] {
 /** The numbers that these trials have for a parameter, ascending. */
 export function sortedNumbers(trials: readonly Trial[], name: string): number[] {
   return valuesOf(trials, name)
-    .filter((value) => typeof value === 'number')
+    .flatMap((value) => numberOf(value) ?? [])
     .sort((a, b) => a - b);
 }
 

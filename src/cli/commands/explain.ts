@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { mapValues } from '../../core/records.ts';
 import { list, paramsSchema } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import { explainTrial } from '../../core/steps/explain.ts';
+import { asDeclared } from '../../core/study/floats.ts';
 import { parseJson } from '../../experiment/file.ts';
 import { explanationText } from '../../explain/output.ts';
 import { explanationJson } from '../../explain/output-json.ts';
@@ -30,8 +32,11 @@ async function readPoints(path: string): Promise<Params[]> {
 
 async function explain(file: string, options: ExplainOptions): Promise<void> {
   const experiment = await readExperiment(file, options);
-  const points = options.at === undefined ? [] : await readPoints(options.at);
+  const given = options.at === undefined ? [] : await readPoints(options.at);
   const explanation = explainTrial(experiment, options.trial);
+  const points = given.map((point) =>
+    mapValues(point, (value, name) => asDeclared(explanation.stage.declared.get(name), value)),
+  );
   if (options.json) return printJson(explanationJson(explanation, points));
   print(explanationText(experiment, explanation, points));
 }

@@ -1,3 +1,4 @@
+import { toJson } from '../../core/format.ts';
 import { contains, type Value } from '../../core/space/parameter.ts';
 import { type Slot, stageOf } from '../../core/steps/stage.ts';
 import type { Study } from '../../core/study/study.ts';
@@ -17,7 +18,7 @@ export function idleParameterWarnings(study: Study, index: number): string[] {
     );
     if (!unmet) return [];
     const [parent, values] = unmet;
-    const wanted = values.map((value) => JSON.stringify(value)).join(' or ');
+    const wanted = values.map((value) => toJson(value)).join(' or ');
     return [
       `"${name}" is in no trial of this step, because "${parent}" is never ${wanted} here; check its "when".`,
     ];

@@ -41,6 +41,18 @@ export function numberOf(value: unknown): number | undefined {
   return Number.isNaN(number) ? undefined : number;
 }
 
+/** A whole float as the number that it is, and any other value unchanged. */
+export const plainValue = (value: Value): Value => numberOf(value) ?? value;
+
+/** Sorts values that are all numbers. */
+export const byNumber = (a: Value, b: Value): number => Number(numberOf(a)) - Number(numberOf(b));
+
+/** Undefined unless every value is a number. */
+export function numbersIn(values: readonly Value[]): number[] | undefined {
+  const numbers = values.map(numberOf);
+  return numbers.every((number) => number !== undefined) ? numbers : undefined;
+}
+
 /** Undefined for a plain number, text, a boolean or None. */
 export function structureOf(value: unknown): Structure | undefined {
   if (!hasTag(value)) return undefined;

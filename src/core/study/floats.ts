@@ -3,7 +3,7 @@
 
 import { mapValues, own } from '../records.ts';
 import type { Parameter, Params, Value } from '../space/parameter.ts';
-import { floatValue, numberOf } from '../space/value.ts';
+import { floatValue, numberOf, plainValue } from '../space/value.ts';
 import type { Step } from './study.ts';
 
 type Steps = readonly Pick<Step, 'space'>[];
@@ -26,13 +26,17 @@ function inFloatRanges(params: Params, steps: Steps, index: number, change: (val
 
 const asFloat = (value: Value): Value => (typeof value === 'number' ? floatValue(value) : value);
 
+/** One of a parameter's values, as it must be written once no float range vouches for it. */
+export const asChoice = (parameter: Parameter | undefined, value: Value): Value =>
+  parameter?.type === 'float' ? asFloat(value) : value;
+
 /** The values of step `index` as they leave for a file or a program. */
 export const withFloats = (params: Params, steps: Steps, index: number): Params =>
   inFloatRanges(params, steps, index, asFloat);
 
 /** The values of step `index` as memory holds them. */
 export const withoutFloats = (params: Params, steps: Steps, index: number): Params =>
-  inFloatRanges(params, steps, index, (value) => numberOf(value) ?? value);
+  inFloatRanges(params, steps, index, plainValue);
 
 /** The declaration's own way to write a value: `1` for `1.0`, or the reverse, where it has only one of the two. */
 export function asDeclared(parameter: Parameter | undefined, value: Value): Value {

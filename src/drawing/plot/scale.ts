@@ -2,9 +2,10 @@ import type { LayoutAxis } from 'plotly.js';
 import { type Axis, type AxisLayout, axisLayout, coordinate, nonPositive } from '../../analysis/axis.ts';
 import type { Extent } from '../../analysis/extent.ts';
 import { extent } from '../../analysis/statistics.ts';
-import { formatNumber, formatValue, roundSize } from '../../core/format.ts';
+import { choiceTexts, formatNumber, roundSize } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
 import type { Value } from '../../core/space/parameter.ts';
+import { numberOf } from '../../core/space/value.ts';
 import { type Direction, signOf } from '../../core/study/trial.ts';
 
 export interface Tick {
@@ -114,7 +115,7 @@ function sparse(ticks: Tick[]): Tick[] {
 export function parameterScale(axis: Axis): Scale {
   const { name, choices, line } = axis;
   const ticks = choices
-    ? sparse(choices.map((choice, at) => ({ at, label: formatValue(choice) })))
+    ? sparse(choiceTexts(choices).map((label, at) => ({ at, label })))
     : roundTicks(line, 4);
   const scale = scaleOf(axis, name, (value) => coordinate(axis, value), ticks, choices !== undefined);
   return choices ? { ...scale, layout: { ...scale.layout, showgrid: false } } : scale;
@@ -161,7 +162,7 @@ export function valueScale(values: readonly number[], options: ValueOptions): Sc
   (signOf(direction) > 0 ? above : below).push(...offScale(Number.NaN, 'none'));
   const side = axisLayout({ low, high, log: log && safe }, below, above, 0.66 / room);
   const place = (value: Value | undefined): number | undefined => {
-    const number = typeof value === 'number' ? value : Number.NaN;
+    const number = numberOf(value) ?? Number.NaN;
     if (Number.isFinite(number) && (!log || number > 0)) return onLine(number);
     return side.rows.find((row) => Object.is(row.value, Number.isFinite(number) ? 0 : number))?.at;
   };

@@ -2,7 +2,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { base64urlnopad } from '@scure/base';
 import { toJson } from '../../core/format.ts';
 import { sortedNames } from '../../core/records.ts';
-import { numberOf } from '../../core/space/value.ts';
+import { plainValue } from '../../core/space/value.ts';
 import type { Trial } from '../../core/study/trial.ts';
 
 const DIGEST_BYTES = 6;
@@ -11,7 +11,7 @@ const CHUNK_BYTES = 65_536;
 /** Part of the v1 format. It leaves out why a trial failed, so that a later release may word that better, and counts 1.0 as 1. */
 function canonical(trial: Trial): string {
   const { number, step, state, params, values, constraints, intermediate, pending } = trial;
-  const named = sortedNames(params).map((name) => [name, numberOf(params[name]) ?? params[name]]);
+  const named = sortedNames(params).map((name) => [name, plainValue(params[name])]);
   return toJson([number, step, state, named, values, constraints, intermediate, pending]);
 }
 

@@ -3,9 +3,10 @@ import { LIMITS } from '../../core/limits.ts';
 import { own } from '../../core/records.ts';
 import { type NumericParameter, type Parameter, sameRange, type Value } from '../../core/space/parameter.ts';
 import { parameterProblem } from '../../core/space/problems.ts';
+import { isText } from '../../core/space/value.ts';
 import { conditionOf, type Guard, Guards, some } from './conditions.ts';
 import { argumentsOf, calledName, type Piece, piecesIn, statementsIn } from './statements.ts';
-import { evaluator, refuse, Values } from './values.ts';
+import { refuse, Values } from './values.ts';
 
 interface Suggestions {
   parameters: [name: string, parameter: Parameter][];
@@ -27,7 +28,7 @@ const SIGNATURES: Record<string, string> = {
 function nameOf(call: Piece, values: Values): string {
   const piece = argumentsOf(call).find(([key], index) => key === 'name' || (!key && index === 0))?.[1];
   const name = piece && values.value(piece);
-  return typeof name === 'string' ? name : refuse('it has no name; give one in quotes as the first argument');
+  return isText(name) ? String(name) : refuse('it has no name; give one in quotes as the first argument');
 }
 
 function parameterOf(call: Piece, values: Values): Parameter {
@@ -48,12 +49,8 @@ function parameterOf(call: Piece, values: Values): Parameter {
     const value = read(key);
     return typeof value === 'number' ? value : refuse(`${key} is not a number; write one`);
   };
-  if (method === 'suggest_categorical') {
-    const choices = values.items(argument('choices')).map((source) => evaluator(source)({}));
-    if (choices.some((choice) => typeof choice === 'number' && !Number.isFinite(choice)))
-      refuse('a choice is not a finite number; use a string that stands for it');
-    return { type: 'categorical', choices };
-  }
+  if (method === 'suggest_categorical')
+    return { type: 'categorical', choices: values.choices(argument('choices')) };
   const range: NumericParameter = {
     type: method === 'suggest_int' ? 'int' : 'float',
     low: number('low'),

@@ -1,8 +1,10 @@
 import { InputError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Params, Value } from '../../core/space/parameter.ts';
+import { floatValue, sequenceValue } from '../../core/space/value.ts';
 import { FUNCTION_NAMES, withoutModule } from '../../objectives/formula/built-ins.ts';
 import { compileFormula } from '../../objectives/formula/compile.ts';
+import { isTrue } from '../../objectives/formula/operators.ts';
 import { tryParse } from '../../objectives/formula/parse.ts';
 import { argumentsOf, calledName, type Piece, type Statement, scopeOf } from './statements.ts';
 
@@ -146,7 +148,12 @@ export class Values {
       );
     if (OPERATIONS.includes(kind)) {
       const words = parts.map((part, index) => {
-        if (parts[index - 1]?.kind === 'in') return `[${this.items(part, true).join(', ')}]`;
+        if (parts[index - 1]?.kind === 'in') {
+          const items = this.items(part, true).map((item) =>
+            typeof item === 'number' ? item : this.source(item),
+          );
+          return `[${items.join(', ')}]`;
+        }
         if (part.text === '^') refuse('^ is not a power in Python; write **');
         return /Op$|^[a-z]/.test(part.kind) ? part.text : this.source(part, onSuggestion);
       });
@@ -156,8 +163,8 @@ export class Values {
     const name = kind === 'CallExpression' ? withoutModule(parts[0].text) : '';
     if (name !== 'noise' && FUNCTION_NAMES.includes(name))
       return `${name}(${parts[1].parts.map((part) => this.source(part, onSuggestion)).join(', ')})`;
-    if (LISTS.includes(kind))
-      refuse(`${text} is a tuple or list, not one value; use a string that stands for it`);
+    // A formula can compare it with a parameter, since both are strings in memory.
+    if (LISTS.includes(kind)) return JSON.stringify(this.choice(piece));
     return refuse(`${text} is only known when the code runs; write a plain value`);
   }
 
@@ -165,11 +172,40 @@ export class Values {
     return evaluator(this.source(piece))({});
   }
 
-  /** A list's items as formulas. A set has no order, so it serves only in a test. */
-  items(written: Piece, allowSet = false): string[] {
+  /** Whether Python makes a float of an expression whose value is a number. */
+  private isFloat(written: Piece): boolean {
+    const { kind, text, parts } = this.resolve(written);
+    if (kind === 'Number') return /^[\d_]*[.e]/i.test(text);
+    if (kind === 'ConditionalExpression') return this.isFloat(parts[isTrue(this.value(parts[2])) ? 0 : 4]);
+    if (kind !== 'CallExpression')
+      return parts.some((part) => (/Op$|^[a-z]/.test(part.kind) ? part.text === '/' : this.isFloat(part)));
+    const [name, operands] = [withoutModule(parts[0].text), parts[1].parts];
+    if (['int', 'floor', 'ceil'].includes(name) || (name === 'round' && operands.length === 1)) return false;
+    if (name !== 'min' && name !== 'max')
+      return !['abs', 'round'].includes(name) || this.isFloat(operands[0]);
+    const winner = operands.find((operand) => this.value(operand) === this.value(written));
+    return winner !== undefined && this.isFloat(winner);
+  }
+
+  /** The value with its type: a float stays one though it is whole, and so does a list or a tuple. */
+  private choice(written: Piece): Value {
+    const { kind, parts } = this.resolve(written);
+    if (LISTS.includes(kind)) {
+      const items = parts.map((part) => this.choice(part));
+      return sequenceValue(kind === 'TupleExpression' ? 'tuple' : 'list', items);
+    }
+    const value = this.value(written);
+    return typeof value === 'number' && this.isFloat(written) ? floatValue(value) : value;
+  }
+
+  choices(written: Piece): Value[] {
+    return this.items(written).map((item) => (typeof item === 'number' ? item : this.choice(item)));
+  }
+
+  /** A list's items, or a range's numbers. A set has no order, so it serves only in a test. */
+  private items(written: Piece, allowSet = false): (Piece | number)[] {
     const piece = this.resolve(written);
-    if (LISTS.includes(piece.kind) || (allowSet && piece.kind === 'SetExpression'))
-      return piece.parts.map((part) => this.source(part));
+    if (LISTS.includes(piece.kind) || (allowSet && piece.kind === 'SetExpression')) return piece.parts;
     const name = piece.kind === 'CallExpression' ? piece.parts[0].text : '';
     const operands = name ? piece.parts[1].parts : [];
     if ((name === 'list' || name === 'tuple') && operands.length === 1) return this.items(operands[0]);
@@ -181,6 +217,6 @@ export class Values {
     // One over the limit is enough for the choices to be refused.
     const length = Math.min(Math.ceil((stop - start) / step), LIMITS.choices + 1);
     if (allowSet && length > LIMITS.choices) refuse('the range is too long; compare with < instead');
-    return Array.from({ length }, (_, index) => String(start + index * step));
+    return Array.from({ length }, (_, index) => start + index * step);
   }
 }

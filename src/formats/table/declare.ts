@@ -1,3 +1,4 @@
+import { asDeclared } from '../../core/study/floats.ts';
 import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
@@ -47,7 +48,8 @@ function* readingNotes(read: TableStudy, { directions, space }: Declarations): G
 }
 
 /** Optuna's third step of 0.1 is 0.30000000000000004, which must not fall outside a range that ends at 0.3. */
-function atBound(parameter: Parameter, value: Value): Value {
+function atBound(parameter: Parameter, cell: Value): Value {
+  const value = asDeclared(parameter, cell);
   if (parameter.type !== 'float' || !parameter.step || typeof value !== 'number') return value;
   const inside = clamp(value, parameter.low, parameter.high);
   return Math.abs(inside - value) < parameter.step * 1e-6 ? inside : value;

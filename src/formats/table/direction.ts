@@ -1,3 +1,4 @@
+import { plainValue } from '../../core/space/value.ts';
 import type { Direction } from '../../core/study/trial.ts';
 import type { StoredTrial } from '../optuna/stored-study.ts';
 import { cellOf } from './cells.ts';
@@ -32,7 +33,10 @@ function rise(earlier: readonly number[], later: readonly number[]): number {
  */
 function staysOnGround(first: readonly StoredTrial[], later: readonly StoredTrial[], name: string): boolean {
   const [tried, values] = [first, later].map((trials) =>
-    trials.map(({ params }) => params.get(name)).filter((value) => value !== undefined),
+    trials
+      .map(({ params }) => params.get(name))
+      .filter((value) => value !== undefined)
+      .map(plainValue),
   );
   if (new Set(tried).size < 2) return new Set([...tried, ...values]).size < 2 || tried.length < RANDOM_TRIALS;
   if (!tried.every((value) => typeof value === 'number')) return true;

@@ -4,11 +4,12 @@ import { LIMITS } from '../../core/limits.ts';
 import { recent } from '../../core/recent.ts';
 import { perObject } from '../../core/records.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
+import { numbersIn } from '../../core/space/value.ts';
 import { cellOf, type Table } from './cells.ts';
 import { having, likeliestSheet, type Mapping, mapColumns, possibleResults, withRoles } from './columns.ts';
 import { type Settled, settledDirections } from './direction.ts';
 import type { Role } from './layouts.ts';
-import { areNumbers, proposeAs, proposeParameter } from './propose-range.ts';
+import { proposeAs, proposeParameter } from './propose-range.ts';
 import { readStudy, type TableStudy } from './read-study.ts';
 
 export interface ParameterPreview {
@@ -47,12 +48,14 @@ const ROWS_SHOWN = 3;
 
 function parameterPreview(name: string, values: Value[]): Omit<ParameterPreview, 'proposal'> {
   const trials = counted(values.length, 'trial');
-  if (!areNumbers(values))
-    return { name, seen: `in ${trials}`, alternatives: [proposeAs('categorical', values)] };
+  const numbers = numbersIn(values);
+  if (!numbers) return { name, seen: `in ${trials}`, alternatives: [proposeAs('categorical', values)] };
   const types: Parameter['type'][] = ['float'];
-  if (values.every(Number.isSafeInteger)) types.push('int');
+  if (numbers.every(Number.isSafeInteger)) types.push('int');
   if (new Set(values).size <= LIMITS.choices) types.push('categorical');
-  const [least, most] = [Math.min, Math.max].map((pick) => formatNumber(values.reduce((a, b) => pick(a, b))));
+  const [least, most] = [Math.min, Math.max].map((pick) =>
+    formatNumber(numbers.reduce((a, b) => pick(a, b))),
+  );
   return {
     name,
     seen: `${least} to ${most} in ${trials}`,

@@ -1,5 +1,7 @@
+import { formatValue } from '../../core/format.ts';
 import { roundestIn } from '../../core/roundest.ts';
 import type { CategoricalParameter, NumericParameter, Parameter, Value } from '../../core/space/parameter.ts';
+import { byNumber, numbersIn } from '../../core/space/value.ts';
 
 /** Optuna draws its first trials at random, so only they show the scale; later ones crowd round the best. */
 const RANDOM_TRIALS = 10;
@@ -50,10 +52,6 @@ function roundedOutwards(value: number, other: number, type: NumericParameter['t
 const ascending = (values: readonly number[]): number[] =>
   [...Float64Array.from(values).sort()].filter((value, index, sorted) => value !== sorted[index - 1]);
 
-export function areNumbers(values: readonly Value[]): values is number[] {
-  return values.every((value) => typeof value === 'number');
-}
-
 export function proposeRange(values: readonly number[]): NumericParameter {
   const sorted = ascending(values);
   const [least, most] = [sorted[0], sorted[sorted.length - 1]];
@@ -71,9 +69,9 @@ export function proposeRange(values: readonly number[]): NumericParameter {
 }
 
 function proposeChoices(values: readonly Value[]): CategoricalParameter {
-  const choices = areNumbers(values)
-    ? ascending(values)
-    : [...new Set(values)].sort((a, b) => String(a).localeCompare(String(b), 'en', { numeric: true }));
+  const choices = [...new Set(values)];
+  if (numbersIn(choices)) choices.sort(byNumber);
+  else choices.sort((a, b) => formatValue(a, 17).localeCompare(formatValue(b, 17), 'en', { numeric: true }));
   return { type: 'categorical', choices };
 }
 
@@ -93,12 +91,14 @@ function looksListed(values: readonly number[]): boolean {
 
 /** A likely declaration for a column's values, given in the order of their trials. */
 export function proposeParameter(values: readonly Value[]): Parameter {
-  return areNumbers(values) && !looksListed(values) ? proposeRange(values) : proposeChoices(values);
+  const numbers = numbersIn(values);
+  return numbers && !looksListed(numbers) ? proposeRange(numbers) : proposeChoices(values);
 }
 
 /** The proposal for a type that the user chose. Only a column of numbers can be a range. */
 export function proposeAs(type: Parameter['type'], values: readonly Value[]): Parameter {
-  if (type === 'categorical' || !areNumbers(values)) return proposeChoices(values);
-  if (type === 'int') return proposeRange(values.map(Math.round));
-  return { ...proposeRange(values), type };
+  const numbers = numbersIn(values);
+  if (type === 'categorical' || !numbers) return proposeChoices(values);
+  if (type === 'int') return proposeRange(numbers.map(Math.round));
+  return { ...proposeRange(numbers), type };
 }

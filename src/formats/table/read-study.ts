@@ -1,3 +1,4 @@
+import { asDeclared } from '../../core/study/floats.ts';
 import { InputError } from '../../core/errors.ts';
 import { formatValue } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
@@ -171,6 +172,8 @@ function readStated({ mapping, rows, trials, notes }: Reading, { name, index }: 
   const readRange = rangeReader(name, notes);
   for (const [at, { params, ranges }] of trials.entries()) {
     const range = readRange(cellOf(rows[at], stated.index));
+    const value = params.get(name);
+    if (value !== undefined) params.set(name, asDeclared(range, value));
     if (range?.type === 'categorical' && !range.choices.includes(params.get(name) ?? Number.NaN)) {
       const cell = cellOf(rows[at], index) || 'None';
       const choice = range.choices.find((each) => formatValue(each, 17) === cell);

@@ -1,18 +1,13 @@
+import { toJson } from '../../core/format.ts';
+import { printedValue } from '../printed-values.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
 import { Distributions } from '../optuna/distribution.ts';
 import { entriesOf, isQuoted, itemsOf, unwrapped } from './python-text.ts';
 
-const CONSTANTS = new Map<string, Value>([
-  ['None', null],
-  ['True', true],
-  ['False', false],
-]);
-
 function literal(printed: string): Value {
   const text = unwrapped(printed);
-  if (isQuoted(printed)) return text;
-  if (CONSTANTS.has(text)) return CONSTANTS.get(text) ?? null;
-  return Number.isFinite(Number(text)) ? Number(text) : text;
+  const value = isQuoted(printed) ? text : printedValue(text);
+  return value === undefined ? text : value;
 }
 
 /** Reads the cells of a `distributions_*` column, such as `IntDistribution(high=9, log=False, low=2, step=1)`. */
@@ -26,7 +21,7 @@ export function rangeReader(name: string, notes: Set<string>): (cell: string) =>
       key,
       key === 'choices' ? itemsOf(text)?.map(literal) : literal(text),
     ]);
-    const json = JSON.stringify({ name: kind, attributes: Object.fromEntries(attributes) });
+    const json = toJson({ name: kind, attributes: Object.fromEntries(attributes) });
     return known.set(cell, distributions.read(name, json).parameter).get(cell);
   };
 }

@@ -1,3 +1,5 @@
+import { printedValue } from '../printed-values.ts';
+import { floatValue } from '../../core/space/value.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Value } from '../../core/space/parameter.ts';
 import { parsePythonJson } from '../optuna/python-json.ts';
@@ -39,6 +41,15 @@ function asChoice(cell: string): Value {
   if (cell === 'None') return null;
   return /^(true|false)$/i.test(cell) ? cell.toLowerCase() === 'true' : cell.replace(FORMULA_GUARD, '');
 }
+
+/** Text in double quotes is text whatever it holds, which is how an export keeps "1" apart from 1. */
+function parameterChoice(cell: string): Value {
+  const printed = /^(["([]|-?inf$|nan$)/.test(cell) ? printedValue(cell) : undefined;
+  return printed ?? asChoice(cell);
+}
+
+/** A whole number that is written as a float, with either decimal mark. */
+const WHOLE_FLOAT = /\d[.,]0\)?$|\de\+\d/;
 
 /** Whether reading the cells as numbers would merge labels, such as 3.1 and 3.10, or join the items of a list. */
 function areLabels(numbers: Map<string, number>, texts: string[]): boolean {
@@ -83,9 +94,15 @@ export function parameterValues(
   );
   if (slip !== undefined) throw notANumber(rows[cells.indexOf(slip)], column);
   const hasLabels = areLabels(numbers, texts);
+  // pandas writes a column of ints as floats if it has a gap.
+  const areInts =
+    cells.some((cell) => absent.has(cell)) &&
+    texts.every((text) => absent.has(text)) &&
+    [...numbers.values()].every(Number.isInteger);
   return cells.map((cell, at) => {
-    if (!hasLabels && Number.isFinite(read[at])) return read[at];
-    return absent.has(cell) ? undefined : asChoice(cell);
+    const isNumber = !hasLabels && Number.isFinite(read[at]) && (isRange || !cell.startsWith('"'));
+    if (isNumber) return !isRange && !areInts && WHOLE_FLOAT.test(cell) ? floatValue(read[at]) : read[at];
+    return absent.has(cell) ? undefined : parameterChoice(cell);
   });
 }
 

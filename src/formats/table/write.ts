@@ -1,7 +1,10 @@
+import { withFloats } from '../../core/study/floats.ts';
+import { printedValue } from '../printed-values.ts';
+import { isText } from '../../core/space/value.ts';
 import Papa from 'papaparse';
 import { inBatches, PIECE_BYTES } from '../../core/cost/size.ts';
-import { formatValue } from '../../core/format.ts';
-import { own } from '../../core/records.ts';
+import { exactText, formatValue } from '../../core/format.ts';
+import { own, perObject } from '../../core/records.ts';
 import type { Value } from '../../core/space/parameter.ts';
 import { attributeNames, type Json, startOf, type Trial, type TrialState } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
@@ -15,7 +18,7 @@ const OPTUNA_STATES: Record<TrialState, string> = {
 };
 
 /** Text that a spreadsheet would run. Papa's own pattern misses a formula that has a second line. */
-const FORMULA = /^(?!-inf$)(?:[\t\r]|\s*[=+\-@])/;
+const FORMULA = /^(?!-(?:inf|\d+\.0)$)(?:[\t\r]|\s*[=+\-@])/;
 
 type Cell = string | number | undefined;
 
@@ -25,6 +28,13 @@ function cell(value: Value | undefined): Cell {
   if (typeof value !== 'number') return formatValue(value);
   if (Number.isFinite(value)) return value;
   return value > 0 ? 'inf' : '-inf';
+}
+
+/** Text that would be read back as another value is put in quotes. */
+function parameterCell(value: Value | undefined): Cell {
+  if (typeof value !== 'string') return cell(value);
+  const isPlain = isText(value) && value !== '' && (FORMULA.test(value) || printedValue(value) === undefined);
+  return isPlain ? value : exactText(value);
 }
 
 const pythonList = (values: number[]): string =>
@@ -51,6 +61,7 @@ export function* csvPieces({ trials, directions, steps, names: objectives }: Exp
   const attrs = attributeNames(trials);
   const names = new Set<string>();
   for (const trial of trials) for (const name of Object.keys(trial.params)) names.add(name);
+  const paramsOf = perObject((trial: Trial) => withFloats(trial.params, steps, trial.step));
   type Column = [header: string, read: (trial: Trial) => Cell];
   const when = (wanted: boolean, ...column: Column): Column[] => (wanted ? [column] : []);
   const columns: Column[] = [
@@ -78,7 +89,8 @@ export function* csvPieces({ trials, directions, steps, names: objectives }: Exp
       'duration',
       ({ seconds }) => (seconds === undefined ? undefined : timedelta(seconds)),
     ),
-    ...[...names].sort().map((name): Column => [`params_${name}`, (trial) => cell(own(trial.params, name))]),
+    ...[...names].sort().map((name): Column => [
+`params_${name}`, (trial) => parameterCell(own(paramsOf(trial), name))]),
     ...attrs.map(
       (name): Column => [`user_attrs_${name}`, (trial) => attributeCell(own(trial.attrs ?? {}, name))],
     ),

@@ -17,11 +17,15 @@ export function operandOf(value: Value): Value {
 export function toNumber(value: Value): number {
   if (typeof value === 'number') return value;
   if (typeof value === 'boolean') return Number(value);
+  if (structureOf(value))
+    throw new Error(`${shown(value)} is not a number; a formula cannot compute with a list or a tuple`);
   throw new Error(`${shown(value)} is not a number; compare it instead: 1 if x == ${shown(value)} else 0`);
 }
 
-/** Unlike in JavaScript, NaN is true. */
+/** Unlike in JavaScript, NaN is true and an empty list is false. */
 export function isTrue(value: Value): boolean {
+  const structure = structureOf(value);
+  if (structure && 'items' in structure) return structure.items.length > 0;
   return Boolean(value) || Number.isNaN(value);
 }
 

@@ -1,6 +1,7 @@
+import { DECIMAL } from '../../formats/printed-values.ts';
+
 export type Parsed<T> = { value: T } | { problem: string };
 
-export const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const HALF_TYPED = /^[+-]?\.?$|\d\.?e[+-]?$/i;
 
 /** A number as people type it: with spaces, a decimal comma, or a minus sign pasted from a document. */

@@ -1,61 +1,61 @@
-import { formatValue } from '../../core/format.ts';
+import { messageOf } from '../../core/errors.ts';
+import { exactText } from '../../core/format.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
-import { DECIMAL, type Parsed, parseNumber } from './parse-number.ts';
+import { floatValue, isText, numberOf, structureOf } from '../../core/space/value.ts';
+import { numberAsWritten, printedValue, readValues } from '../../formats/printed-values.ts';
+import { type Parsed, parseNumber } from './parse-number.ts';
 
-const WORDS = new Map<string, Value>([
-  ['True', true],
-  ['true', true],
-  ['False', false],
-  ['false', false],
-  ['None', null],
-  ['null', null],
-]);
-const ITEM = /\s*(?:("(?:\\.|[^"\\])*")|['‘“]([^'’”]*)['’”]|([^,"'‘“\s][^,]*?))?\s*(?:,|$)/y;
-
-function bareValue(text: string): Value {
-  const word = WORDS.get(text);
-  if (word !== undefined) return word;
-  return DECIMAL.test(text) ? Number(text) : text;
+function parseItems(text: string): Parsed<Value[]> {
+  try {
+    return { value: readValues(text) };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
 }
 
-/** A list as people type or paste it: `adam, sgd`, `[16, 32]`, `"a, b", None`. Quotes keep text as text. */
-export function parseValues(typed: string): Parsed<Value[]> {
-  const text = typed.trim().replace(/^\[(.*)\]$/s, '$1');
-  const values: Value[] = [];
-  for (ITEM.lastIndex = 0; ITEM.lastIndex < text.length; ) {
-    const match = ITEM.exec(text);
-    if (!match) return { problem: 'a quote is not closed, or a comma is missing after it' };
-    const [, doubled, quoted, bare] = match;
-    try {
-      if (doubled !== undefined) values.push(JSON.parse(doubled));
-      else if (quoted !== undefined) values.push(quoted);
-      else if (bare !== undefined) values.push(bareValue(bare));
-    } catch {
-      return { problem: `${doubled} has a stray backslash; write it twice` };
-    }
-  }
-  return { value: values };
+/**
+ * Choices as people type or paste them: `adam, sgd`, `[16, 32]`, `"a, b", None`, `(64,), (64, 64)`.
+ * Quotes keep text as text, and square brackets round the whole are no part of it.
+ */
+export function parseValues(text: string): Parsed<Value[]> {
+  const parsed = parseItems(text);
+  const isEnclosed = 'value' in parsed && parsed.value.length === 1 && text.trim().endsWith(']');
+  const whole = isEnclosed ? structureOf(parsed.value[0]) : undefined;
+  return whole?.kind === 'list' ? { value: whole.items } : parsed;
+}
+
+/** The text that `valueFor` reads back as the same value. */
+export function valueText(value: Value): string {
+  const text = String(value);
+  const isWord =
+    isText(value) && printedValue(text) === undefined && /^[^\s,"'‘“[(]([^,\n\r]*[^\s,])?$/.test(text);
+  return isWord ? text : exactText(value);
 }
 
 /** The text that `parseValues` reads back as the same values. */
 export function valuesText(values: readonly Value[]): string {
-  const text = (value: Value): string => {
-    if (typeof value !== 'string') return typeof value === 'number' ? String(value) : formatValue(value);
-    return bareValue(value) === value && /^[^\s,"'‘“[]([^,\n\r]*[^\s,])?$/.test(value)
-      ? value
-      : JSON.stringify(value);
-  };
-  return values.map(text).join(', ');
+  const text = values.map(valueText).join(', ');
+  return values.length === 1 && text.startsWith('[') ? `[${text}]` : text;
 }
 
 function parseValue(text: string): Parsed<Value> {
   const number = parseNumber(text);
-  const parsed = 'value' in number ? { value: [number.value] } : parseValues(text);
+  const parsed = 'value' in number ? { value: [numberAsWritten(number.value, text)] } : parseItems(text);
   if ('problem' in parsed) return parsed;
   if (parsed.value.length === 0) return { problem: 'this is empty; give a value' };
   return parsed.value.length > 1
     ? { problem: 'give one value; put text with a comma in quotes' }
     : { value: parsed.value[0] };
+}
+
+/** Text needs no quotes, unless it also reads as another of the choices. */
+function parseChoice(choices: readonly Value[], text: string): Parsed<Value> {
+  const parsed = parseValue(text);
+  const isChoice = 'value' in parsed && choices.includes(parsed.value);
+  if (!isChoice && choices.includes(text)) return { value: text };
+  // Whoever types 1 for the choices 0.5 and 1.0 means the second.
+  const float = 'value' in parsed && typeof parsed.value === 'number' ? floatValue(parsed.value) : undefined;
+  return !isChoice && float !== undefined && choices.includes(float) ? { value: float } : parsed;
 }
 
 /** Reads one value of the parameter's type. A number may lie outside the range, as a default or a baseline may. */
@@ -65,11 +65,11 @@ export const valueFor =
     if (!parameter) return parseValue(text);
     if (parameter.type === 'categorical') {
       const { choices } = parameter;
-      const parsed = choices.includes(text.trim()) ? { value: text.trim() } : parseValue(text);
+      const parsed = parseChoice(choices, text.trim());
       // Numbers as choices are levels of a quantity, which has other values too.
       const fits = (value: Value): boolean =>
         choices.includes(value) ||
-        (typeof value === 'number' && choices.some((one) => typeof one === 'number'));
+        (numberOf(value) !== undefined && choices.some((one) => numberOf(one) !== undefined));
       return 'value' in parsed && fits(parsed.value)
         ? parsed
         : { problem: `give one of ${valuesText(choices)}` };

@@ -2,6 +2,7 @@ import { type Axis, axisLayout, axisOf } from '../../../analysis/axis.ts';
 import { type Role, roleIn, stateRole } from '../../../analysis/roles.ts';
 import { own } from '../../../core/records.ts';
 import type { Value } from '../../../core/space/parameter.ts';
+import { numberOf } from '../../../core/space/value.ts';
 import { valueIn } from '../../../core/steps/history.ts';
 import type { Study } from '../../../core/study/study.ts';
 import type { Trial } from '../../../core/study/trial.ts';
@@ -101,7 +102,7 @@ export function byReading(
   read: (trial: Trial) => Value | undefined,
 ): TrialScale {
   const values = study.trials.map(read).filter((value) => value !== undefined);
-  const numbers = values.filter((value) => typeof value === 'number');
+  const numbers = values.flatMap((value) => numberOf(value) ?? []);
   const choices = numbers.length > values.length / 2 ? undefined : [...new Set(values)];
   const scale = choices
     ? parameterScale({ name: title, choices, ...axisLayout({ low: -0.5, high: choices.length - 0.5 }) })

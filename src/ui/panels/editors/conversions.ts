@@ -1,3 +1,5 @@
+import { asChoice } from '../../../core/study/floats.ts';
+import { floatValue, numberOf, numbersIn } from '../../../core/space/value.ts';
 import { roundSize } from '../../../core/format.ts';
 import { mapValues } from '../../../core/records.ts';
 import { latticeOf } from '../../../core/space/lattice.ts';
@@ -21,9 +23,11 @@ export function asType(parameter: Parameter, type: Parameter['type']): Parameter
     parameter.type === 'categorical'
       ? parameter.choices
       : [parameter.low, parameter.typedHigh ?? parameter.high];
-  if (type === 'categorical') return { type, choices: [...new Set(values)], when };
-  if (!values.every((value) => typeof value === 'number')) return undefined;
-  const [low, high] = [Math.min(...values), Math.max(...values)];
+  if (type === 'categorical')
+    return { type, choices: [...new Set(values)].map((value) => asChoice(parameter, value)), when };
+  const numbers = numbersIn(values);
+  if (!numbers) return undefined;
+  const [low, high] = [Math.min(...numbers), Math.max(...numbers)];
   const { log, limits }: Partial<NumericParameter> = parameter.type === 'categorical' ? {} : parameter;
   if (type === 'float') return { type, low, high, log, limits, when };
   if (log && low < 1 && high <= 1) return undefined;
@@ -43,7 +47,7 @@ function withSteps({ low, high, log, limits, when }: NumericParameter): Paramete
   const choices = [low];
   for (let value = high; value > low && choices.length < 1000; value = roundSize(value * 0.9))
     choices.push(value);
-  return { type: 'categorical', choices: choices.sort((a, b) => a - b), when };
+  return { type: 'categorical', choices: choices.sort((a, b) => a - b).map(floatValue), when };
 }
 
 /** The space with every continuous range made discrete, as hill climbing needs. */
@@ -56,8 +60,9 @@ export function discretised(space: Space): Space {
 /** A range to propose for a parameter that has so far had one value. */
 export function rangeAbout(value: Value): Parameter | undefined {
   if (typeof value === 'boolean') return { type: 'categorical', choices: [false, true] };
-  if (typeof value !== 'number') return { type: 'categorical', choices: [value] };
-  return value === 0
+  const number = numberOf(value);
+  if (number === undefined) return { type: 'categorical', choices: [value] };
+  return number === 0
     ? undefined
-    : { type: 'float', low: Math.min(0, 2 * value), high: Math.max(0, 2 * value) };
+    : { type: 'float', low: Math.min(0, 2 * number), high: Math.max(0, 2 * number) };
 }
