@@ -1,12 +1,26 @@
 import { InputError } from '../core/errors.ts';
-import type {
-  CategoricalParameter,
-  Condition,
-  NumericParameter,
-  Parameter,
-  Space,
-  Value,
-} from '../core/space/parameter.ts';
+import type * as stored from '../core/space/parameter.ts';
+
+/** An array is one value, such as a network's layers, and is matched by its content. */
+export type Value = stored.Value | readonly Value[];
+
+export type Params = Record<string, Value>;
+
+/** The parameter exists only when each named parent has one of the listed values. */
+type Condition = Record<string, Value[]>;
+
+interface NumericParameter extends Omit<stored.NumericParameter, 'when'> {
+  when?: Condition;
+}
+
+interface CategoricalParameter extends Omit<stored.CategoricalParameter, 'when' | 'choices'> {
+  choices: Value[];
+  when?: Condition;
+}
+
+export type Parameter = NumericParameter | CategoricalParameter;
+
+export type Space = Record<string, Parameter>;
 
 type RangeOptions = Pick<NumericParameter, 'log' | 'step' | 'around' | 'limits' | 'when'>;
 

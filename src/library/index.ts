@@ -1,13 +1,21 @@
 export { InputError } from '../core/errors.ts';
 export type { Decision } from '../core/samplers/registry.ts';
 export type { TpeDecision } from '../core/samplers/tpe/decision.ts';
-export type { Parameter, Params, Space, Value } from '../core/space/parameter.ts';
 export type { TrialContext } from '../core/steps/objective.ts';
 export type { StoppedBound } from '../core/steps/widening.ts';
-export type { Trial } from '../core/study/trial.ts';
 export { createStudy, resumeStudy, type StudyOptions } from './create.ts';
-export { choice, float, int, type ParamsOf } from './declare.ts';
+export {
+  choice,
+  float,
+  int,
+  type Parameter,
+  type Params,
+  type ParamsOf,
+  type Space,
+  type Value,
+} from './declare.ts';
 export { FailingError } from './failing.ts';
+export type { Trial } from './hand-over.ts';
 export type { Result } from './result.ts';
 export type { SavedStudy } from './saved.ts';
 export type { SamplerChoice, StepOptions } from './settings.ts';

@@ -3,8 +3,8 @@ import type { Evaluation, Objective, TrialContext } from '../core/steps/objectiv
 import type { RunOptions } from '../core/steps/run.ts';
 import { turnGiver } from '../core/steps/turns.ts';
 import type { Study } from '../core/study/study.ts';
-import type { Trial } from '../core/study/trial.ts';
-import { copyOf } from './hand-over.ts';
+import type { Trial as StoredTrial } from '../core/study/trial.ts';
+import { copyOf, type Trial } from './hand-over.ts';
 import { evaluationOf, type Result } from './result.ts';
 
 /** How a caller follows a run, and stops it. */
@@ -41,7 +41,7 @@ export class Optimization implements Objective, RunOptions {
     }
   }
 
-  onChange(study: Study, trial?: Trial): void {
+  onChange(study: Study, trial?: StoredTrial): void {
     this.study = study;
     if (!trial || trial.state === 'running') return;
     try {

@@ -6,10 +6,12 @@ import { list } from '../core/schema/fields.ts';
 import { migratedStudy } from '../core/schema/migrate.ts';
 import { parseWith, refuse } from '../core/schema/refusal.ts';
 import { stepSchema } from '../core/schema/step.ts';
-import { STUDY_FIELDS, trialProblems } from '../core/schema/study.ts';
+import { STUDY_FIELDS, trialProblems, withValuesAsDeclared } from '../core/schema/study.ts';
 import type { Params } from '../core/space/parameter.ts';
+import { dataOf } from '../core/space/value.ts';
 import type { Step, Study } from '../core/study/study.ts';
 import type { Direction, Trial } from '../core/study/trial.ts';
+import { withValues } from './hand-over.ts';
 
 /** JSON cannot hold the non-finite numbers, so they are saved as "Infinity", "-Infinity" and "NaN". */
 type Measure = number | string;
@@ -31,7 +33,7 @@ export interface SavedStudy {
 }
 
 export function save(study: Study): SavedStudy {
-  return JSON.parse(toJson({ version: 1, ...study }));
+  return JSON.parse(toJson(withValues({ version: 1, ...study }, dataOf)));
 }
 
 /** The other keys of an experiment file are no concern of the library's, and are dropped. */
@@ -44,7 +46,7 @@ export function restore(saved: SavedStudy): Study {
       'this is not a saved study; pass what study.toJSON() returned, parsed if it is text',
     );
   }
-  const { trials, steps, ...plan } = parseWith(savedSchema, migratedStudy(saved));
+  const { trials, steps, ...plan } = withValuesAsDeclared(parseWith(savedSchema, migratedStudy(saved)));
   for (const problem of trialProblems({ ...plan, steps, trials })) refuse(problem);
   return { ...plan, steps: steps.slice(0, (trials.at(-1)?.step ?? -1) + 1), trials };
 }

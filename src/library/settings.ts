@@ -9,8 +9,8 @@ import {
 import { isPlainObject, withKind } from '../core/schema/fields.ts';
 import { parseWith, refuse } from '../core/schema/refusal.ts';
 import { samplerSchema, stepSchema } from '../core/schema/step.ts';
-import type { Space } from '../core/space/parameter.ts';
 import type { Step } from '../core/study/study.ts';
+import type { Space } from './declare.ts';
 
 /** A sampler's name, or its name with the settings that differ from its defaults. */
 export type SamplerChoice = SamplerKind | SamplerInput;

@@ -4,7 +4,7 @@ import { LIMITS } from '../core/limits.ts';
 import type { SamplerOptions } from '../core/samplers/options.ts';
 import type { Decision } from '../core/samplers/registry.ts';
 import { parseWith } from '../core/schema/refusal.ts';
-import type { Space } from '../core/space/parameter.ts';
+import { dataOf } from '../core/space/value.ts';
 import { finishTrial, timedFrom } from '../core/steps/evaluate.ts';
 import { explainTrial } from '../core/steps/explain.ts';
 import { USUAL_MAX_FAILURES } from '../core/steps/failures.ts';
@@ -14,10 +14,9 @@ import { Search } from '../core/steps/search.ts';
 import { type StoppedBound, stoppedBounds } from '../core/steps/widening.ts';
 import { bestTrial } from '../core/study/best.ts';
 import { firstTrialOf, type Study, unrun } from '../core/study/study.ts';
-import type { Trial } from '../core/study/trial.ts';
-import type { ParamsOf } from './declare.ts';
+import type { ParamsOf, Space } from './declare.ts';
 import { requireWorking } from './failing.ts';
-import { copyOf, frozen, paramsFor } from './hand-over.ts';
+import { copyOf, frozen, paramsFor, type Trial, withValues } from './hand-over.ts';
 import { Optimization, type Watching } from './optimization.ts';
 import { evaluationOf, isMalformed, type Result } from './result.ts';
 import { type SavedStudy, save } from './saved.ts';
@@ -66,12 +65,13 @@ export class Tuner<Held = unknown> {
 
   /** A copy of the best feasible trial; with several objectives, by the first. */
   get best(): Trial | undefined {
-    return copyOf(bestTrial(this.study.trials, this.study.directions));
+    const best = bestTrial(this.study.trials, this.study.directions);
+    return best && copyOf(best);
   }
 
   /** A copy of the ranges in force, with any bounds that `widen` has moved. */
   get space(): Space {
-    return JSON.parse(JSON.stringify(this.study.steps.at(-1)?.space ?? {}));
+    return JSON.parse(JSON.stringify(withValues(this.study.steps.at(-1)?.space ?? {}, dataOf)));
   }
 
   /** The bounds that `widen` can move no further, each with the reason and the way to allow more. */
@@ -172,7 +172,7 @@ export class Tuner<Held = unknown> {
   explain(number: number = this.study.trials.length): Decision {
     if (this.study.steps.length === 0)
       throw new InputError('there is nothing to explain yet; ask for a trial first');
-    return explainTrial(this.study, number).decision;
+    return withValues(explainTrial(this.study, number).decision);
   }
 
   /** Plain data for `resumeStudy`. `JSON.stringify(study)` calls this. */

@@ -303,3 +303,31 @@ test.each([
   await expect(attempt).rejects.toThrow(message);
   expect(study.toJSON()).toEqual(before);
 });
+
+test('an array is one value, which code gets as an array of its own, also after saving', async () => {
+  const space = {
+    layers: choice([[64], [64, 64]]),
+    drop: float(0, 1, { step: 1, when: { layers: [[64, 64]] } }),
+  };
+  const study = createStudy({ sampler: 'grid', defaults: { betas: [0.9, 1] } });
+  const seen = [];
+  const best = await study.optimize(space, (params) => {
+    seen.push(structuredClone(params));
+    return -params.layers.push(8) - (params.drop ?? 0);
+  });
+  const winner = { betas: [0.9, 1], layers: [64, 64], drop: 1 };
+  expect(seen).toHaveLength(3);
+  expect(seen).toContainEqual(winner);
+  const resumed = resumeStudy(JSON.parse(JSON.stringify(study)));
+  expect(resumed.trials.map(({ params }) => params)).toEqual(seen);
+  expect([best.params, resumed.explain(best.number).suggestion]).toEqual([winner, winner]);
+  expect(resumed.space).toEqual(space);
+});
+
+test("a saved study's floats and tuples are numbers and arrays to code, and are saved again as they were", () => {
+  const choices = [{ float: 1 }, { tuple: [64, { float: 2 }] }];
+  const study = createStudy({ sampler: 'grid' });
+  const asked = choices.map(() => study.ask({ x: { type: 'categorical', choices } }).params.x);
+  expect(asked).toEqual(expect.arrayContaining([1, [64, 2]]));
+  expect(resumeStudy(study.toJSON()).toJSON().steps[0].space.x.choices).toEqual(choices);
+});

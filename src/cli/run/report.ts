@@ -1,6 +1,7 @@
 import { counted, formatNumber, formatParams, formatValue, outcomeText, toJson } from '../../core/format.ts';
 import { stoppedBounds } from '../../core/steps/widening.ts';
 import { bestTrial, isBetter } from '../../core/study/best.ts';
+import { withFloats } from '../../core/study/floats.ts';
 import { isFeasible, type Trial, type TrialState } from '../../core/study/trial.ts';
 import { trialsIn } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
@@ -108,7 +109,9 @@ function bestLines(experiment: Experiment): string[] {
     const by = directions.length > 1 ? ` by ${names?.[0] ?? 'the first objective'}` : '';
     return [
       `Best${by}: trial ${best.number}, with ${valuesText(best, names)}`,
-      ...Object.entries(best.params).map(([name, value]) => `  ${name} = ${formatValue(value, DIGITS)}`),
+      ...Object.entries(withFloats(best.params, experiment.steps, best.step)).map(
+        ([name, value]) => `  ${name} = ${formatValue(value, DIGITS)}`,
+      ),
       ...(tunedModelLines(experiment, best) ?? (best.attrs ? [`Its attrs: ${toJson(best.attrs)}`] : [])),
     ];
   }
