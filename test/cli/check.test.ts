@@ -61,7 +61,7 @@ const imported = () => {
 test('--code prints only Python, for all mends or for those named, and gives the reasons aside', () => {
   const { stdout, stderr } = parzen('check', imported(), '--code');
   expect(stdout).toContain('\ntrial.suggest_float("x", 0, 2)  # was 0, 1\ntrial.suggest_float("y", 0, 2)');
-  expect(stdout).toContain('study.add_trial');
+  expect(stdout).toContain('\nstudy = parzen_carry_over(');
   expect(stdout).not.toContain('hunter2');
   expect(stderr).toMatch(/upper bound of x.*\n {2}Applied: .*check that your code accepts 2/);
   expect(parzen('check', imported(), '--code', '--mend', 'y').stdout).not.toContain('suggest_float("x"');

@@ -7,12 +7,13 @@ import { indented, literal } from './literals.ts';
 
 const SIGNATURE = 'def objective(trial, params):';
 
-const NOISE = ['def noise(sd):', '    return random.gauss(0, sd)', '', ''];
-
 function printed(experiment: Experiment, spec: FormulaSpec): ReturnType<typeof formulaToPython> {
   return formulaToPython(
     { spec, constraints: experiment.constraints, parameters: parameterNames(experiment) },
-    { read: (name) => `params[${literal(name)}]`, taken: ['trial', 'params', 'values', 'optuna'] },
+    {
+      read: (name) => `params[${literal(name)}]`,
+      taken: ['trial', 'params', 'values', 'optuna', 'set_constraints'],
+    },
   );
 }
 
@@ -21,7 +22,7 @@ function constraintLines({ lines, values }: { lines: string[]; values: string[] 
 }
 
 function formulaLines(experiment: Experiment, spec: FormulaSpec): string[] {
-  const { objective, constraints, usesNoise } = printed(experiment, spec);
+  const { objective, constraints } = printed(experiment, spec);
   const compute = [...objective.lines, `values = [${objective.values.join(', ')}]`];
   const report =
     objective.values.length === 1
@@ -35,7 +36,6 @@ function formulaLines(experiment: Experiment, spec: FormulaSpec): string[] {
     'FAILURES = (ArithmeticError, KeyError, TypeError, ValueError)',
     '',
     '',
-    ...(usesNoise ? NOISE : []),
     SIGNATURE,
     ...indented([...body, ...constraintLines(constraints), 'return values']),
   ];

@@ -6,8 +6,10 @@ import { parentsFirst } from '../../core/space/conditions.ts';
 import { type Condition, idleValueOf, isActive, isGuessed } from '../../core/space/parameter.ts';
 import { latestDeclarations } from '../../core/steps/holding.ts';
 import { openSteps } from '../../core/steps/schedule.ts';
+import { withFloats } from '../../core/study/floats.ts';
 import { type Step, type Study, trialsOfStep } from '../../core/study/study.ts';
 import { hasResult, isWaiting, type Trial } from '../../core/study/trial.ts';
+import type { Experiment } from '../../experiment/experiment.ts';
 import { distribution, indented, keywords, literal } from './literals.ts';
 import { adaptorArgument, counterpartOf, samplerExpression } from './samplers.ts';
 
@@ -39,7 +41,7 @@ function trialsLeft({ trials, seconds, sampler }: Step, done: number, { budget }
 }
 
 /** Parameters that an imported trial may lack with no condition to say why. Steps planned on top still use it. */
-export function optionalNames({ steps, trials }: Study, index: number): string[] {
+function optionalNames({ steps, trials }: Study, index: number): string[] {
   const { space } = steps[index];
   const done = trials.filter(
     (trial) => trial.step <= index && steps[trial.step].ended === 'imported' && hasResult(trial),
@@ -55,11 +57,6 @@ function spaceLines({ space }: Step, optional: readonly string[]): string[] {
       isGuessed(parameter) && 'this range was guessed from the values in a table; put in the real one',
       parameter.moving && 'its range differed from trial to trial; this one covers them all',
       optional.includes(name) && 'only some trials had it; it is now always suggested',
-      parameter.type === 'categorical' &&
-        parameter.choices.some(
-          (choice) => typeof choice === 'boolean' && parameter.choices.includes(Number(choice)),
-        ) &&
-        'Optuna records True as 1 and False as 0 where both are choices',
     ].filter(Boolean);
     return `${literal(name)}: ${distribution(parameter)},${remarks.length > 0 ? `  # ${remarks.join('; ')}` : ''}`;
   });
@@ -114,7 +111,7 @@ function stepLines(study: Study, index: number, open: boolean, constrained: bool
     grid: counterpart.use === 'grid' && literal(counterpart.points),
     centred: counterpart.use === 'grid' && counterpart.centred === true && around && 'True',
     pruner: prunerArgument(study, step),
-    first: first.length > 0 && literal(first.map(({ params }) => params)),
+    first: first.length > 0 && literal(first.map(({ params }) => withFloats(params, study.steps, index))),
     trials: literal(open ? trialsLeft(step, done.length, study) : 0),
     seconds: open && seconds !== undefined && literal(Math.max(0, seconds - elapsed)),
     workers: step.workers > 1 && literal(step.workers),
@@ -140,7 +137,8 @@ function stepLines(study: Study, index: number, open: boolean, constrained: bool
   ];
 }
 
-export function stepsLines(study: Study, constrained: boolean): string[] {
+export function stepsLines(study: Experiment): string[] {
+  const constrained = study.constraints.length > 0 || study.trials.some(({ constraints }) => constraints);
   const open = new Set(openSteps(study));
   return [
     ...(hadOwnPruner(study) ? OWN_PRUNER : []),

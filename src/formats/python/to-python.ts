@@ -1,58 +1,20 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import exactChoices from '../../../python/src/parzen_playground/handouts/exact_choices.py?raw';
+import script from '../../../python/src/parzen_playground/handouts/study_script.py?raw';
 import { inBatches, PIECE_BYTES } from '../../core/cost/size.ts';
 import { counted } from '../../core/format.ts';
-import { idleValueOf } from '../../core/space/parameter.ts';
-import { parameterNames } from '../../core/study/study.ts';
+import { withFloats } from '../../core/study/floats.ts';
 import { isWaiting, type Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { indented, literal } from './literals.ts';
 import { objectiveLines } from './objective.ts';
-import { counterpartOf } from './samplers.ts';
-import { type Features, helpers, only, stepClass } from './script-helpers.ts';
-import { runner } from './script-runner.ts';
-import { optionalNames, stepsLines } from './steps.ts';
+import { stepsLines } from './steps.ts';
 
-const HEADING = `"""Carries on a Parzen Playground experiment with stock Optuna 4 or 5 (pip install optuna).
-
-    python study.py                                 run what is left of the steps
-    python study.py --more 50                       and 50 more trials in the last step
-    python study.py --storage postgresql://HOST/DB  share the work: run this on each machine
-"""`;
-
-const OPTUNA_IMPORTS = `import optuna
-from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
-from optuna.trial import TrialState`;
+/** The script is a whole program, with placeholders between these marks. */
+const [HEAD, RUNNER, END] = script.split(/# <replaced .*?# <\/replaced>/s);
 
 const STATE_NAMES = { complete: 'COMPLETE', pruned: 'PRUNED', failed: 'FAIL', running: 'RUNNING' };
-
-function featuresOf(experiment: Experiment): Features {
-  const { steps, trials } = experiment;
-  const parameters = steps.flatMap(({ space }) => Object.values(space));
-  const names = parameterNames(experiment).length;
-  const around = parameters.some((parameter) => 'around' in parameter);
-  const grids = steps.map(({ sampler }) => counterpartOf(sampler)).filter((one) => one.use === 'grid');
-  return {
-    conditions: parameters.some(({ when }) => when),
-    holding: steps.some(({ space }) => Object.keys(space).length < names),
-    optional: steps.some((_, index) => optionalNames(experiment, index).length > 0),
-    idle: parameters.some((parameter) => idleValueOf(parameter) !== undefined),
-    queued: trials.some(isWaiting),
-    around,
-    grid: grids.length > 0,
-    centred: around && grids.some(({ centred }) => centred),
-    budget: experiment.budget !== undefined,
-    constraints: experiment.constraints.length > 0 || trials.some(({ constraints }) => constraints),
-    names: experiment.names !== undefined,
-    attrs: trials.some(({ attrs }) => attrs),
-    times: trials.some(({ started, seconds }) => started !== undefined || seconds !== undefined),
-  };
-}
-
-function imports({ grid, times }: Features): string {
-  const modules = ['argparse', ...(grid ? ['itertools'] : []), 'math', 'random', 'time', 'warnings'];
-  return `${modules.map((name) => `import ${name}\n`).join('')}from dataclasses import dataclass\n${only(times, 'from datetime import datetime, timedelta\n')}\n${OPTUNA_IMPORTS}`;
-}
 
 function settingsLines(
   { title, seed, directions, names, defaults, budget, steps }: Experiment,
@@ -64,18 +26,18 @@ function settingsLines(
     `NAME = ${literal(`${title?.slice(0, 100) ?? 'parzen'} ${digest}`)}  # change it after editing STEPS, to get fresh studies`,
     `SEED = ${literal(seed)}`,
     `DIRECTIONS = ${literal(directions)}`,
-    ...(names ? [`METRIC_NAMES = ${literal(names)}`] : []),
-    `DEFAULTS = ${literal(defaults)}  # each parameter's value until a step tunes it`,
-    ...(budget ? [`BUDGET = ${literal(left)}`] : []),
+    `METRIC_NAMES = ${literal(names ?? [])}`,
+    `DEFAULTS = ${literal(withFloats(defaults, steps, 0))}  # each parameter's value until a step tunes it`,
+    `BUDGET = ${literal(left)}`,
   ];
 }
 
-function trialLine(trial: Trial): string {
+function trialLine(trial: Trial, { steps }: Experiment): string {
   const { step, state, params, values, constraints, intermediate, attrs, started, seconds } = trial;
   const row = {
     step,
     state: STATE_NAMES[state],
-    params,
+    params: withFloats(params, steps, step),
     ...(values && state !== 'failed' && { values }),
     // Optuna refuses NaN here; as in this program, it counts as infinitely violated.
     ...(constraints && { constraints: constraints.map((value) => (Number.isNaN(value) ? Infinity : value)) }),
@@ -88,13 +50,16 @@ function trialLine(trial: Trial): string {
   return `${literal(row)},`;
 }
 
-function* trialsPieces(trials: readonly Trial[]): Generator<string> {
+function* trialsPieces(experiment: Experiment): Generator<string> {
+  const { trials } = experiment;
   const finished = trials.filter(({ state }) => state !== 'running');
   const running = trials.length - finished.length - trials.filter(isWaiting).length;
   yield `# The trials so far${running > 0 ? `, without ${counted(running, 'trial')} still running` : ''}.\n`;
   yield 'TRIALS = [  # "step" is an index into STEPS\n';
   for (const batch of inBatches(finished, PIECE_BYTES))
-    yield indented(batch.map(trialLine)).concat('').join('\n');
+    yield indented(batch.map((trial) => trialLine(trial, experiment)))
+      .concat('')
+      .join('\n');
   yield ']';
 }
 
@@ -103,29 +68,21 @@ function* trialsPieces(trials: readonly Trial[]): Generator<string> {
  * digest, so the first pieces are empty: they only let the caller pause.
  */
 export function* pythonPieces(experiment: Experiment): Generator<string> {
-  const features = featuresOf(experiment);
-  const [steps, objective] = [stepsLines(experiment, features.constraints), objectiveLines(experiment)].map(
-    (lines) => lines.join('\n'),
+  const [steps, objective] = [stepsLines(experiment), objectiveLines(experiment)].map((lines) =>
+    lines.join('\n'),
   );
   // Two different exports to one storage must not land in each other's studies.
   const hash = sha256.create().update(utf8ToBytes(steps + objective));
-  for (const piece of trialsPieces(experiment.trials)) {
+  for (const piece of trialsPieces(experiment)) {
     hash.update(utf8ToBytes(piece));
     yield '';
   }
   const digest = bytesToHex(hash.digest()).slice(0, 6);
-  yield [
-    `${HEADING}\n\n${imports(features)}`,
-    stepClass(features),
-    `${settingsLines(experiment, digest).join('\n')}\n\n${steps}\n\n${objective}`,
-    '# Nothing from here on needs editing.\nMISSING = object()',
-    ...helpers(features),
-    ...runner(features),
-    '',
-  ].join('\n\n\n');
+  yield `${HEAD}${settingsLines(experiment, digest).join('\n')}\n\n${steps}\n\n${objective}${RUNNER}`;
+  yield `${exactChoices}\n\nparzen_exact_choices()\n\n`;
   // Written twice, since keeping them would add much to the memory of a page with a large study.
-  yield* trialsPieces(experiment.trials);
-  yield '\n\nif __name__ == "__main__":\n    main()\n';
+  yield* trialsPieces(experiment);
+  yield END;
 }
 
 export const toPython = (experiment: Experiment): string => [...pythonPieces(experiment)].join('');

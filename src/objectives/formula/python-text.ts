@@ -25,15 +25,15 @@ function escaped(character: string): string {
   return hex.length > 4 ? `\\U${hex.padStart(8, '0')}` : `\\u${hex.padStart(4, '0')}`;
 }
 
-/** Printable ASCII on one line, whatever the value. Non-finite numbers need `import math`. */
+/** Printable ASCII on one line, whatever the value. It needs no import. */
 export const pythonLiteral = (value: Value): string => inPythonSyntax(value, scalarLiteral);
 
 function scalarLiteral(value: Value): string {
   if (typeof value === 'string') return `"${value.replace(/["\\]|[^ -~]/gu, escaped)}"`;
   if (value === null) return 'None';
   if (typeof value === 'boolean') return value ? 'True' : 'False';
-  if (Number.isNaN(value)) return 'math.nan';
-  if (!Number.isFinite(value)) return value > 0 ? 'math.inf' : '-math.inf';
+  if (Number.isNaN(value)) return 'float("nan")';
+  if (!Number.isFinite(value)) return value > 0 ? 'float("inf")' : '-float("inf")';
   // Written out in full, a large double would be a slightly different integer.
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toExponential();
   // `String` gives the same text, but V8 caches it, and a large study's numbers would linger as garbage.

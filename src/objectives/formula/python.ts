@@ -3,7 +3,7 @@ import { constantValue } from './fingerprint.ts';
 import { meaningOf, type Scope } from './names.ts';
 import { type FormulaInput, parseProgram } from './program.ts';
 import { pythonIdentifier, pythonLiteral } from './python-text.ts';
-import { type Expression, type ExpressionOf, type Formula, nodesIn, PRECEDENCE } from './syntax.ts';
+import { type Expression, type ExpressionOf, type Formula, PRECEDENCE } from './syntax.ts';
 
 export interface PythonBlock {
   /** Assignments, not indented. */
@@ -134,7 +134,7 @@ class Printer {
 export function formulaToPython(
   input: FormulaInput,
   context: PythonContext,
-): { objective: PythonBlock; constraints: PythonBlock; usesNoise: boolean } {
+): { objective: PythonBlock; constraints: PythonBlock } {
   const program = parseProgram(input);
   const taken = new Set(context.taken);
   const printer = new Printer(program.scope, context.read, taken, new Map());
@@ -142,13 +142,11 @@ export function formulaToPython(
   const blocks = program.constraints.map((formula) =>
     new Printer(program.scope, context.read, taken, new Map(printer.variables)).block(formula),
   );
-  const nodes = [program.objective, ...program.constraints].flatMap(nodesIn);
   return {
     objective,
     constraints: {
       lines: blocks.flatMap(({ lines }) => lines),
       values: blocks.flatMap(({ values }) => values),
     },
-    usesNoise: nodes.some((node) => node.kind === 'call' && node.name === 'noise'),
   };
 }

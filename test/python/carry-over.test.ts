@@ -77,7 +77,6 @@ test.each([
   const mine = script(storage(file));
   const first = await run(mine, 16);
   const way = wayBack(onLatest(read(file), MENDS));
-  expect(way.snippets[1].code.split('\n').length).toBeLessThan(25);
 
   const edited = pasted(mine, way);
   const second = await run(edited, 3);
