@@ -1,4 +1,3 @@
-import { inBatches, PIECE_BYTES } from '../core/cost/size.ts';
 import { InputError, messageOf } from '../core/errors.ts';
 import { toJson } from '../core/format.ts';
 import { readJson } from '../core/space/value.ts';
@@ -26,18 +25,12 @@ export function experimentFromJson(text: string): Experiment {
   return parseExperiment(parseJson(text));
 }
 
-/** The experiment file, a batch of trials at a time. It has one to a line, to stay readable and compact. */
-export function* jsonPieces({ trials, ...plan }: Experiment): Generator<string> {
+/** The experiment file. It has one trial to a line, to stay readable and compact. */
+export function experimentToJson({ trials, ...plan }: Experiment): string {
   const best = bestTrial(trials, plan.directions)?.number ?? null;
   const defaults = withFloats(plan.defaults, plan.steps, 0);
   const line = (trial: Trial): string =>
     `\n    ${toJson({ ...trial, params: withFloats(trial.params, plan.steps, trial.step) })}`;
-  let before = `${toJson({ ...plan, defaults, best }, 2).slice(0, -2)},\n  "trials": [`;
-  for (const batch of inBatches(trials, PIECE_BYTES)) {
-    yield before + batch.map(line).join(',');
-    before = ',';
-  }
-  yield '\n  ]\n}\n';
+  const head = toJson({ ...plan, defaults, best }, 2).slice(0, -2);
+  return `${head},\n  "trials": [${trials.map(line).join(',')}\n  ]\n}\n`;
 }
-
-export const experimentToJson = (experiment: Experiment): string => [...jsonPieces(experiment)].join('');

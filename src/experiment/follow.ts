@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import { own } from '../core/records.ts';
 import type { Step } from '../core/study/study.ts';
+import type { Trial } from '../core/study/trial.ts';
 import { isSame, keepingUnchanged, trialsLost } from './compare.ts';
 import type { Experiment } from './experiment.ts';
 import { parseExperiment } from './schema.ts';
@@ -10,6 +11,10 @@ export function grewInto(earlier: Experiment, later: Experiment): boolean {
   return trialsLost(earlier, later).every(({ state }) => state === 'running');
 }
 
+/** Without those that the user has added in steps of their own. */
+export const followedTrials = ({ steps, trials }: Experiment): Trial[] =>
+  trials.filter(({ step }) => steps[step].ended === 'imported');
+
 /** The followed study that `mine` was built on, where that is no longer known, as after a reload. */
 export function baseOf(mine: Experiment, latest: Experiment): Experiment {
   const steps = mine.steps
@@ -18,14 +23,14 @@ export function baseOf(mine: Experiment, latest: Experiment): Experiment {
       const { name, sampler } = latest.steps.at(index) ?? step;
       return { ...step, name, sampler };
     });
-  return { ...latest, steps, trials: mine.trials };
+  return { ...latest, steps, trials: followedTrials(mine) };
 }
 
 const joined = <T>(ours: T, was: T, now: T): T => (isSame(ours, was) ? now : ours);
 
 /**
- * `after` with all that the user has made of `before`: labels, assumptions and the steps planned on top. Undefined
- * where the two cannot be joined, above all once the user has added or changed a trial.
+ * `after` with all that the user has made of `before`: labels, assumptions, the steps planned on top and the trials
+ * that wait in them. Undefined where the two cannot be joined, above all once the user has added or changed a result.
  */
 export function withFollowed(
   mine: Experiment,
@@ -35,7 +40,11 @@ export function withFollowed(
   const count = before.steps.length;
   const isIntact = ({ space }: Step, index: number): boolean =>
     mine.steps.at(index)?.ended === 'imported' && isSame(mine.steps[index].space, space);
-  if (mine.trials !== before.trials || count === 0 || !before.steps.every(isIntact)) return undefined;
+  const waiting = mine.trials.slice(before.trials.length);
+  const hasOwnResults =
+    before.trials.some((trial, number) => trial !== mine.trials[number]) ||
+    waiting.some(({ state, step }) => state !== 'running' || step < count);
+  if (hasOwnResults || count === 0 || !before.steps.every(isIntact)) return undefined;
 
   const steps = after.steps.map((step, index) => {
     // A sampler that the user has assumed holds for the steps to come as well.
@@ -57,8 +66,14 @@ export function withFollowed(
     notes: after.notes,
     steps: [...steps, ...mine.steps.slice(count)],
   };
+  const renumbered = waiting.map(({ pending: _pending, ...trial }, index) => ({
+    ...trial,
+    number: after.trials.length + index,
+    step: trial.step + after.steps.length - count,
+  }));
+  const trials = waiting.length > 0 ? [...after.trials, ...renumbered] : after.trials;
   try {
-    return { ...keepingUnchanged({ ...mine, trials: [] }, parseExperiment(plan)), trials: after.trials };
+    return { ...keepingUnchanged({ ...mine, trials: [] }, parseExperiment(plan)), trials };
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -3,16 +3,9 @@ import { LIMITS } from '../core/limits.ts';
 import { count, list, positiveSchema } from '../core/schema/fields.ts';
 import { parseWith, refuse } from '../core/schema/refusal.ts';
 import { stepSchema } from '../core/schema/step.ts';
-import {
-  STUDY_FIELDS,
-  trialNumber,
-  trialProblems,
-  trialSchema,
-  withValuesAsDeclared,
-} from '../core/schema/study.ts';
+import { STUDY_FIELDS, trialNumber, trialProblems, withValuesAsDeclared } from '../core/schema/study.ts';
 import { type PlanProblem, planProblems } from '../core/steps/plan-problems.ts';
 import { parameterNames } from '../core/study/study.ts';
-import type { Trial } from '../core/study/trial.ts';
 import { formulaSchema } from '../objectives/formula/definition.ts';
 import { objectiveFaults, objectiveSchema } from '../objectives/registry.ts';
 import type { Experiment } from './experiment.ts';
@@ -64,20 +57,6 @@ export function parseExperiment(input: unknown): Experiment {
   const { best: _workedOutAgain, ...read } = parseWith(experimentSchema, migrated(input));
   const experiment = withValuesAsDeclared(read);
   for (const problem of consistencyProblems(experiment)) refuse(problem);
-  return experiment;
-}
-
-/** The same for a stored study, which comes a page of trials at a time: a large one takes seconds. `known` trials come first, and have passed before. */
-export async function parseInPages(
-  plan: object,
-  pages: AsyncIterable<readonly unknown[]> | (readonly unknown[])[],
-  known: readonly Trial[] = [],
-): Promise<Experiment> {
-  const trials = [...known];
-  for await (const page of pages)
-    for (const trial of page) trials.push(parseWith(trialSchema, trial, 'trials', trials.length));
-  const experiment = { ...parseExperiment({ ...plan, trials: trials.slice(0, 1) }), trials };
-  for (const problem of trialProblems(experiment)) refuse(problem);
   return experiment;
 }
 

@@ -36,6 +36,7 @@ export interface Documents extends Doc {
 export type Objection = string | undefined;
 
 const UNDO_DEPTH = 200;
+const WHAT_IF = Symbol('what-if');
 
 export const firstExample = (): Experiment => parseExperiment(GALLERY[0].plan);
 
@@ -111,10 +112,24 @@ export function placeAfter(before: Viewed, after: Viewed): Place {
   return isOver ? { ...after.place, whatIf: undefined } : after.place;
 }
 
+export const isInLesson = ({ place }: Viewed): boolean =>
+  place.view === 'lessons' && place.lesson !== undefined;
+
+/** In a lesson a what-if is the learner's move, so it can be undone. Several in a row are one move. */
 export function setPlace(workspace: Workspace, change: Partial<Place>): void {
-  workspace.doc.setState((state) => ({
-    place: placeAfter(state, { experiment: state.experiment, place: { ...state.place, ...change } }),
-  }));
+  const state = workspace.doc.getState();
+  const { id, experiment, place, gesture } = state;
+  const isMove = isInLesson(state) && 'whatIf' in change && !isSame(change.whatIf, place.whatIf);
+  workspace.doc.setState({
+    place: placeAfter(state, { experiment, place: { ...place, ...change } }),
+    ...(isMove && gesture !== WHAT_IF && { gesture: WHAT_IF, ...remembering(workspace, { id, place }) }),
+  });
+}
+
+/** What Undo or Redo would bring back. Neither leaves a lesson, which has its own ways out. */
+export function nextIn(state: Documents, history: 'past' | 'future'): Snapshot | undefined {
+  const next = state[history].at(-1);
+  return isInLesson(state) && next?.id !== state.id ? undefined : next;
 }
 
 export function selectTrial(workspace: Workspace, number: number): void {

@@ -19,6 +19,7 @@ import { type Doc, isPassing, newDoc, touched, withVersion } from './doc.ts';
 import {
   type Documents,
   docWithId,
+  nextIn,
   type Objection,
   openDoc,
   placeAfter,
@@ -196,7 +197,7 @@ export function setDraft(workspace: Workspace, draft: Place['draft']): void {
 
 function travel(workspace: Workspace, from: 'past' | 'future', to: 'past' | 'future'): void {
   const state = workspace.doc.getState();
-  const target = state[from].at(-1);
+  const target = nextIn(state, from);
   const doc = docWithId(workspace, target?.id);
   if (!target || !doc) return;
   const now = {
@@ -208,7 +209,8 @@ function travel(workspace: Workspace, from: 'past' | 'future', to: 'past' | 'fut
   const history = { [from]: state[from].slice(0, -1), [to]: [...state[to], now], gesture: undefined };
   const place = placeIn(doc, target.place);
   if (!target.experiment) {
-    workspace.doc.setState({ ...showing(workspace, { ...doc, place }), ...history });
+    const shown = doc.id === state.id ? { place } : showing(workspace, { ...doc, place });
+    workspace.doc.setState({ ...shown, ...history });
     return;
   }
   const { title } = target.retitled ? target.experiment : doc.experiment;

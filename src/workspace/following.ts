@@ -58,6 +58,10 @@ function report(workspace: Workspace, next: FollowStatus): void {
 function take(workspace: Workspace, update: Update): void {
   const { opening, experiment } = workspace.doc.getState();
   const heldBy = takeUpdate(workspace, update) ? undefined : experiment;
+  if (heldBy && !workspace.following.getState().heldBy) {
+    const text = 'Following has paused, because new trials cannot join your changes. Undo them to go on.';
+    notify(workspace, text, { id: NOTICE, tone: 'warning' });
+  }
   const { source, study, problem, replacements } = update;
   const status = { source, study, problem, replacements, heldBy };
   if (opening === workspace.doc.getState().opening) report(workspace, status);

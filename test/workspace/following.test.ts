@@ -1,6 +1,8 @@
 import { IDBFactory } from 'fake-indexeddb';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
+import { followedTrials } from '../../src/experiment/follow.ts';
+import { parseExperiment } from '../../src/experiment/schema.ts';
 import { inMemory } from '../../src/formats/bytes.ts';
 import { readJournal } from '../../src/formats/journal/read-studies.ts';
 import { importStudy } from '../../src/formats/optuna/import-study.ts';
@@ -83,6 +85,26 @@ test("a trial of the user's own is never swept away, and following goes on once 
   tab.undo();
   expect(await send(times(14, trial))).toBe(true);
   expect(shape(tab.now())).toEqual([14, [1, 5]]);
+});
+
+test('a test trial that waits in a step of the user goes on waiting behind the new trials, through a reload', async () => {
+  let tab = await followingTab();
+  tryUpTo(tab, 5);
+  tab.edit((experiment) => tab.withOwnTrial(experiment, { x: 3 }));
+  expect(await send(times(14, trial))).toBe(true);
+  tab = await tab.reload();
+  newest = tab;
+  expect(await send(times(20, (n) => trial(n, n < 14 ? 1 : 2)))).toBe(true);
+  const { experiment } = tab.now();
+  expect(shape(tab.now())).toEqual([21, [1, 2, 5]]);
+  expect(experiment.trials.at(-1)).toEqual({
+    number: 20,
+    step: 2,
+    state: 'running',
+    params: { x: 3 },
+    own: true,
+  });
+  expect(followedTrials(parseExperiment(experiment))).toHaveLength(20);
 });
 
 test('a study that another has replaced stays in storage', async () => {

@@ -1,10 +1,10 @@
-import { asDeclared } from '../../core/study/floats.ts';
 import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
 import { contains, isGuessed, type Parameter, type Space, type Value } from '../../core/space/parameter.ts';
 import { parameterProblem } from '../../core/space/problems.ts';
+import { asDeclared } from '../../core/study/floats.ts';
 import type { Direction } from '../../core/study/trial.ts';
 import type { StoredStudy } from '../optuna/stored-study.ts';
 import { listedNames, quoted } from '../optuna/wording.ts';

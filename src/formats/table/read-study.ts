@@ -1,8 +1,8 @@
-import { asDeclared } from '../../core/study/floats.ts';
 import { InputError } from '../../core/errors.ts';
 import { formatValue } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Value } from '../../core/space/parameter.ts';
+import { asDeclared } from '../../core/study/floats.ts';
 import { setUserAttribute } from '../optuna/records.ts';
 import {
   emptyStudy,

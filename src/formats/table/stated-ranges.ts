@@ -1,7 +1,7 @@
 import { toJson } from '../../core/format.ts';
-import { printedValue } from '../printed-values.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
 import { Distributions } from '../optuna/distribution.ts';
+import { printedValue } from '../printed-values.ts';
 import { entriesOf, isQuoted, itemsOf, unwrapped } from './python-text.ts';
 
 function literal(printed: string): Value {

@@ -1,9 +1,9 @@
-import { printedValue } from '../printed-values.ts';
-import { floatValue } from '../../core/space/value.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Value } from '../../core/space/parameter.ts';
+import { floatValue } from '../../core/space/value.ts';
 import { parsePythonJson } from '../optuna/python-json.ts';
 import { quoted } from '../optuna/wording.ts';
+import { printedValue } from '../printed-values.ts';
 import { cellOf, type Row } from './cells.ts';
 import type { Column } from './columns.ts';
 import { isMissing, type NumberReader } from './numbers.ts';

@@ -1,14 +1,13 @@
-import { withFloats } from '../../core/study/floats.ts';
-import { printedValue } from '../printed-values.ts';
-import { isText } from '../../core/space/value.ts';
 import Papa from 'papaparse';
-import { inBatches, PIECE_BYTES } from '../../core/cost/size.ts';
 import { exactText, formatValue } from '../../core/format.ts';
 import { own, perObject } from '../../core/records.ts';
 import type { Value } from '../../core/space/parameter.ts';
+import { isText } from '../../core/space/value.ts';
+import { withFloats } from '../../core/study/floats.ts';
 import { attributeNames, type Json, startOf, type Trial, type TrialState } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { readDate } from '../dates.ts';
+import { printedValue } from '../printed-values.ts';
 
 const OPTUNA_STATES: Record<TrialState, string> = {
   complete: 'COMPLETE',
@@ -57,7 +56,7 @@ function endOf(trial: Trial): Cell {
 }
 
 /** The trials in the layout of Optuna's `trials_dataframe().to_csv(index=False)`, a batch at a time. */
-export function* csvPieces({ trials, directions, steps, names: objectives }: Experiment): Generator<string> {
+export function trialsToCsv({ trials, directions, steps, names: objectives }: Experiment): string {
   const attrs = attributeNames(trials);
   const names = new Set<string>();
   for (const trial of trials) for (const name of Object.keys(trial.params)) names.add(name);
@@ -89,8 +88,9 @@ export function* csvPieces({ trials, directions, steps, names: objectives }: Exp
       'duration',
       ({ seconds }) => (seconds === undefined ? undefined : timedelta(seconds)),
     ),
-    ...[...names].sort().map((name): Column => [
-`params_${name}`, (trial) => parameterCell(own(paramsOf(trial), name))]),
+    ...[...names]
+      .sort()
+      .map((name): Column => [`params_${name}`, (trial) => parameterCell(own(paramsOf(trial), name))]),
     ...attrs.map(
       (name): Column => [`user_attrs_${name}`, (trial) => attributeCell(own(trial.attrs ?? {}, name))],
     ),
@@ -111,11 +111,9 @@ export function* csvPieces({ trials, directions, steps, names: objectives }: Exp
     ),
     ['state', (trial) => OPTUNA_STATES[trial.state]],
   ];
-  const lines = (rows: Cell[][]): string =>
-    `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: '\n' })}\n`;
-  yield lines([columns.map(([header]) => header)]);
-  for (const batch of trials.length > 0 ? inBatches(trials, PIECE_BYTES) : [])
-    yield lines(batch.map((trial) => columns.map(([, read]) => read(trial))));
+  const rows = [
+    columns.map(([header]) => header),
+    ...trials.map((trial) => columns.map(([, read]) => read(trial))),
+  ];
+  return `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: '\n' })}\n`;
 }
-
-export const trialsToCsv = (experiment: Experiment): string => [...csvPieces(experiment)].join('');

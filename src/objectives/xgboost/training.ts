@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { mean } from '../../core/maths.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import { type Booster, createBooster, type Settings } from './booster.ts';
@@ -96,7 +97,7 @@ function learners(runtime: Runtime, material: Material, params: Params, seed: nu
   });
 }
 
-let queue: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 /** Hands `work` a fresh model for each fold. All training shares one memory, so it takes turns. */
 export function withLearners<T>(
@@ -105,7 +106,5 @@ export function withLearners<T>(
   seed: number,
   work: (learners: Learner[]) => Promise<T>,
 ): Promise<T> {
-  const done = queue.then(async () => work(learners((await loadRuntime())(), material, params, seed)));
-  queue = done.catch(() => undefined);
-  return done;
+  return inTurn(async () => work(learners((await loadRuntime())(), material, params, seed)));
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { counted, formatCount } from '../../../core/format.ts';
 import type { Trial } from '../../../core/study/trial.ts';
+import { followedTrials } from '../../../experiment/follow.ts';
 import { awaitStudy } from '../../../workspace/follow.ts';
 import { type FollowStatus, keepFollowing } from '../../../workspace/following.ts';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
@@ -28,7 +29,8 @@ function describe(
 export function FollowBar(): ReactNode {
   const workspace = useWorkspace();
   const status = useStore(workspace.following);
-  const trials = useDoc(({ experiment }) => experiment.trials);
+  // The user's own trials are no part of the followed study.
+  const trials = followedTrials(useDoc(({ experiment }) => experiment));
   const chosen = useDoc(({ follows }) => follows?.chosen);
   const [asked, setAsked] = useState<boolean>();
   useEffect(() => keepFollowing(workspace), []);

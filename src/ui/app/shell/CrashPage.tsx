@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { FallbackProps } from 'react-error-boundary';
 import { messageOf } from '../../../core/errors.ts';
-import { setPlace } from '../../../workspace/documents.ts';
+import { nextIn, setPlace } from '../../../workspace/documents.ts';
 import { undo } from '../../../workspace/edit.ts';
 import { pageAddress } from '../../../workspace/persist/address.ts';
 import { downloadExperiment } from '../../../workspace/persist/download.ts';
@@ -9,7 +9,7 @@ import { useDoc, useWorkspace } from '../../state/hooks.ts';
 
 export function CrashPage({ error, resetErrorBoundary }: FallbackProps): ReactNode {
   const workspace = useWorkspace();
-  const canUndo = useDoc(({ past }) => past.length > 0);
+  const canUndo = useDoc((state) => nextIn(state, 'past') !== undefined);
   const retryAfter = (change: () => void) => (): void => {
     change();
     resetErrorBoundary();

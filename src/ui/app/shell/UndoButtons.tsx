@@ -1,5 +1,6 @@
 import { Redo2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { nextIn } from '../../../workspace/documents.ts';
 import { redo, undo } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
@@ -20,8 +21,8 @@ function onShortcut(workspace: Workspace, event: KeyboardEvent): void {
 
 export function UndoButtons(): ReactNode {
   const workspace = useWorkspace();
-  const canUndo = useDoc(({ past }) => past.length > 0);
-  const canRedo = useDoc(({ future }) => future.length > 0);
+  const canUndo = useDoc((state) => nextIn(state, 'past') !== undefined);
+  const canRedo = useDoc((state) => nextIn(state, 'future') !== undefined);
   usePageEvent('keydown', (event) => onShortcut(workspace, event));
   return (
     <>

@@ -1,9 +1,9 @@
-import { asChoice } from '../../../core/study/floats.ts';
-import { floatValue, numberOf, numbersIn } from '../../../core/space/value.ts';
 import { roundSize } from '../../../core/format.ts';
 import { mapValues } from '../../../core/records.ts';
 import { latticeOf } from '../../../core/space/lattice.ts';
 import type { NumericParameter, Parameter, Space, Value } from '../../../core/space/parameter.ts';
+import { floatValue, numberOf, numbersIn } from '../../../core/space/value.ts';
+import { asChoice } from '../../../core/study/floats.ts';
 import type { Option } from '../../controls/Select.tsx';
 
 export const TYPES: Option<Parameter['type']>[] = [
