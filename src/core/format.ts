@@ -1,5 +1,5 @@
 import type { Parameter, Params, Value } from './space/parameter.ts';
-import { inPythonSyntax, isText, withoutTags } from './space/value.ts';
+import { inPythonSyntax, isText, withFloatsAsWritten, withoutTags } from './space/value.ts';
 import { type Trial, violationOf } from './study/trial.ts';
 
 /** A number for people to read: `digits` significant digits, and whole numbers in full. */
@@ -105,7 +105,8 @@ export function outcomeText(trial: Trial, names?: readonly string[]): string {
 export function toJson(value: unknown, indent?: number): string {
   const json = JSON.stringify(
     value,
-    (_key, item) => (typeof item === 'number' && !Number.isFinite(item) ? String(item) : item),
+    (_key, item) =>
+      typeof item === 'number' && !Number.isFinite(item) ? String(item) : withFloatsAsWritten(item),
     indent,
   );
   return json && withoutTags(json);

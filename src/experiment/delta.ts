@@ -1,6 +1,6 @@
 import { inBatches } from '../core/cost/size.ts';
 import { parseWith, refuse } from '../core/schema/refusal.ts';
-import { STUDY_FIELDS, trialProblems } from '../core/schema/study.ts';
+import { STUDY_FIELDS, trialProblems, withValuesAsDeclared } from '../core/schema/study.ts';
 import type { Trial } from '../core/study/trial.ts';
 import type { Experiment } from './experiment.ts';
 import { parseExperiment } from './schema.ts';
@@ -39,5 +39,5 @@ export function parseDelta(known: Trial[], { plan, count, changed }: Delta<unkno
     changed: parseWith(STUDY_FIELDS.trials, changed),
   });
   for (const problem of trialProblems(experiment)) refuse(problem);
-  return experiment;
+  return withValuesAsDeclared(experiment);
 }

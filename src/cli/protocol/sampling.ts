@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { InputError } from '../../core/errors.ts';
+import { toJson } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { SAMPLER_KINDS, traitsOf } from '../../core/samplers/options.ts';
 import { byName, keepingFloats, list, paramsSchema, withKind } from '../../core/schema/fields.ts';
@@ -7,7 +8,6 @@ import { parseWith } from '../../core/schema/refusal.ts';
 import { parameterSchema, samplerSchema } from '../../core/schema/step.ts';
 import { directionsSchema, trialNumber } from '../../core/schema/study.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
-import { withFloatsAsWritten } from '../../core/space/value.ts';
 import { asDeclared } from '../../core/study/floats.ts';
 import type { Started } from '../../formats/optuna/import-study.ts';
 import { emptyTrial, SAMPLER_RECORD } from '../../formats/optuna/stored-study.ts';
@@ -73,7 +73,7 @@ export class Sampling {
   }
 
   private rangeOf(name: string, input: unknown): Parameter {
-    const key = JSON.stringify(input, (_key, item) => withFloatsAsWritten(item));
+    const key = toJson(input);
     const range = this.ranges.get(key) ?? parseWith(parameterSchema, input, name);
     this.ranges.set(key, range);
     return range;

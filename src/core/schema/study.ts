@@ -95,17 +95,18 @@ function stepAsDeclared({ steps, defaults }: Study, index: number): Step {
   };
 }
 
-/** A study that has just been read, as memory holds it. A trial that needs no change stays the object that it is. */
+/** A study that has just been read, as memory holds it. Trials that need no change stay the objects that they are. */
 export function withValuesAsDeclared<T extends Study>(study: T): T {
   const { steps, defaults, trials } = study;
+  const plain = trials.map((trial) => {
+    const params = withoutFloats(trial.params, steps, trial.step);
+    return params === trial.params ? trial : { ...trial, params };
+  });
   return {
     ...study,
     defaults: withoutFloats(defaults, steps, 0),
     steps: steps.map((_, index) => stepAsDeclared(study, index)),
-    trials: trials.map((trial) => {
-      const params = withoutFloats(trial.params, steps, trial.step);
-      return params === trial.params ? trial : { ...trial, params };
-    }),
+    trials: plain.every((trial, number) => trial === trials[number]) ? trials : plain,
   };
 }
 

@@ -177,7 +177,7 @@ export function readJson(text: string, parse: (text: string) => unknown = JSON.p
 
 /** A list or object from `readJson`, with a tag on each member that the text wrote as a whole float. */
 export function withFloatsAsWritten<T>(data: T): T {
-  const floatKeys = (data as Container | undefined)?.[FLOAT_KEYS];
+  const floatKeys = typeof data === 'object' && (data as Container | null)?.[FLOAT_KEYS];
   if (!floatKeys) return data;
   const copy = (Array.isArray(data) ? [...data] : { ...data }) as Container;
   for (const key of floatKeys) copy[key] = floatValue(Number(copy[key]));

@@ -3,7 +3,7 @@ import type { Parameter, Value } from '../../core/space/parameter.ts';
 import type { Objection } from '../../workspace/documents.ts';
 import type { FieldProps } from './Field.tsx';
 import { optional } from './parse-number.ts';
-import { valueFor, valuesText } from './parse-values.ts';
+import { valueFor, valueText } from './parse-values.ts';
 import { TextField } from './TextField.tsx';
 
 interface ValueFieldProps extends FieldProps {
@@ -22,5 +22,5 @@ export function ValueField({ value, parameter, onChange, ...field }: ValueFieldP
     if ('problem' in parsed) return parsed.problem;
     return parsed.value === value ? undefined : onChange(parsed.value);
   };
-  return <TextField {...field} value={value === undefined ? '' : valuesText([value])} onChange={change} />;
+  return <TextField {...field} value={value === undefined ? '' : valueText(value)} onChange={change} />;
 }

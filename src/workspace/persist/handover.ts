@@ -3,6 +3,7 @@
 import * as z from 'zod/mini';
 import { messageOf } from '../../core/errors.ts';
 import { toJson } from '../../core/format.ts';
+import { readJson } from '../../core/space/value.ts';
 import { type Delta, deltaTo, parseDelta } from '../../experiment/delta.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { withFollowed } from '../../experiment/follow.ts';
@@ -95,7 +96,7 @@ export function handOver(workspace: SavedWorkspace, session: Storage): void {
 export function takeNotes(session: Storage): Note[] {
   const text = session.getItem(KEY);
   session.removeItem(KEY);
-  return z.array(noteSchema).parse(JSON.parse(text ?? '[]'));
+  return z.array(noteSchema).parse(readJson(text ?? '[]'));
 }
 
 /** Puts the document back on the shelf. Returns what there is to say if another tab has changed its entry. */

@@ -1,5 +1,5 @@
 import { type MouseEvent, type ReactNode, useCallback, useRef, useState } from 'react';
-import { formatValue } from '../../../core/format.ts';
+import { exactText, formatValue } from '../../../core/format.ts';
 import type { Outcome } from '../../../core/steps/evaluate.ts';
 import { hasTrialsToRun, isOverBudget } from '../../../core/steps/schedule.ts';
 import type { Trial } from '../../../core/study/trial.ts';
@@ -86,7 +86,7 @@ function Suggestion({ trial, experiment }: { trial: Trial; experiment: Experimen
             <dt>
               {name} {!trial.own && !Object.hasOwn(space, name) && <span className="note">held</span>}
             </dt>
-            <dd title={String(value)}>{formatValue(value, 6)}</dd>
+            <dd title={exactText(value)}>{formatValue(value, 6)}</dd>
           </div>
         ))}
       </dl>

@@ -12,7 +12,7 @@ import { withOwnTrial, withTrial } from '../../../experiment/own-trials.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
-import { valueFor, valuesText } from '../../controls/parse-values.ts';
+import { valueFor, valueText } from '../../controls/parse-values.ts';
 import { type Read, TypedField, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
@@ -49,7 +49,7 @@ export default function OwnTrialDialog({ onClose }: { onClose(): void }): ReactN
   const experiment = useDoc((state) => state.experiment);
   const [declared] = useState(() => declaredIn(experiment));
   const typed = useTyped(
-    Object.entries(experiment.defaults).map(([name, value]) => [fieldOf(name), valuesText([value])]),
+    Object.entries(experiment.defaults).map(([name, value]) => [fieldOf(name), valueText(value)]),
   );
   const textOf = (field: string): string => typed.texts.get(field)?.trim() ?? '';
   const typedSoFar = paramsIn(declared, (name, range) => {
@@ -81,9 +81,7 @@ export default function OwnTrialDialog({ onClose }: { onClose(): void }): ReactN
                 label={name}
                 first={index === 0}
                 placeholder={range && rangeText(range)}
-                suggestions={
-                  range?.type === 'categorical' ? range.choices.map((one) => valuesText([one])) : undefined
-                }
+                suggestions={range?.type === 'categorical' ? range.choices.map(valueText) : undefined}
               />
             ))}
         </div>

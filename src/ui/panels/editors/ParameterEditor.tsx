@@ -18,7 +18,7 @@ import { ProblemText } from '../../controls/Field.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
-import { valuesText } from '../../controls/parse-values.ts';
+import { valueText } from '../../controls/parse-values.ts';
 import { Select } from '../../controls/Select.tsx';
 import { useProblem } from '../../controls/use-problem.ts';
 import { asType, TYPES } from './conversions.ts';
@@ -59,8 +59,8 @@ function Condition({ name, parent, choices, values, onChange }: ConditionProps):
       <span className="note">only when {parent} is</span>
       {[...new Set([...choices, ...values])].map((choice) => (
         <Checkbox
-          key={valuesText([choice])}
-          label={valuesText([choice])}
+          key={valueText(choice)}
+          label={valueText(choice)}
           checked={values.includes(choice)}
           onChange={(on) => toggle(choice, on)}
         />

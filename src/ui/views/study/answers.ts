@@ -1,4 +1,5 @@
 import { counted, formatCount, formatDuration, formatNumber } from '../../../core/format.ts';
+import { numberOf } from '../../../core/space/value.ts';
 import { type Direction, signOf, type Trial } from '../../../core/study/trial.ts';
 import { resultOf } from '../../../drawing/figures/trials/trial-set.ts';
 import { objectiveName } from '../../../experiment/experiment.ts';
@@ -89,13 +90,14 @@ export function bargainOf(
   const limit =
     resultOf(best, objective) + (sign * Math.abs(resultOf(best, objective)) * withinPercent) / 100;
   const near = ranked.filter((trial) => sign * resultOf(trial, objective) <= sign * limit);
-  const measured = near.filter((trial) => typeof column.read(trial) === 'number');
+  const measured = near.filter((trial) => numberOf(column.read(trial)) !== undefined);
   if (measured.length === 0) return undefined;
   const timed = column.kind === 'duration';
   const way: Direction = (!timed && directionByName(column.title, [])) || 'minimize';
-  const costOf = (trial: Trial): number => signOf(way) * Number(column.read(trial));
+  const costOf = (trial: Trial): number => signOf(way) * Number(numberOf(column.read(trial)));
   const trial = measured.reduce((a, b) => (costOf(b) < costOf(a) ? b : a));
-  const amount = (of: Trial): string => (timed ? formatDuration : formatNumber)(Number(column.read(of)));
+  const amount = (of: Trial): string =>
+    (timed ? formatDuration : formatNumber)(Number(numberOf(column.read(of))));
   const result = (of: Trial): string => formatNumber(resultOf(of, objective));
   const excels = timed
     ? 'is the fastest'

@@ -4,6 +4,7 @@ import { LIMITS } from '../../../core/limits.ts';
 import { own } from '../../../core/records.ts';
 import { isPlainObject } from '../../../core/schema/fields.ts';
 import type { Value } from '../../../core/space/parameter.ts';
+import { numberOf } from '../../../core/space/value.ts';
 import { parameterNames, type Study } from '../../../core/study/study.ts';
 import { attributeNames, type Json, type Trial, violationOf } from '../../../core/study/trial.ts';
 import { resultOf } from '../../../drawing/figures/trials/trial-set.ts';
@@ -103,17 +104,18 @@ export function choicesIn(trials: readonly Trial[], { read }: Column, most: numb
 export function isMeasured(trials: readonly Trial[], { read }: Column): boolean {
   let first: number | undefined;
   return trials.some((trial) => {
-    const value = read(trial);
-    if (typeof value === 'number') first ??= value;
-    return typeof value === 'number' && value !== first;
+    const number = numberOf(read(trial));
+    first ??= number;
+    return number !== undefined && number !== first;
   });
 }
 
 const collator = new Intl.Collator('en', { numeric: true });
 
 function compare(a: Value, b: Value): number {
-  if (typeof a === 'number' && typeof b === 'number') return a - b || 0;
-  if (typeof a === 'number' || typeof b === 'number') return typeof a === 'number' ? -1 : 1;
+  const [x, y] = [numberOf(a), numberOf(b)];
+  if (x !== undefined && y !== undefined) return x - y || 0;
+  if (x !== undefined || y !== undefined) return x !== undefined ? -1 : 1;
   return a === b ? 0 : collator.compare(formatValue(a), formatValue(b));
 }
 

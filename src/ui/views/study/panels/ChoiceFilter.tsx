@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { formatValue } from '../../../../core/format.ts';
 import type { Value } from '../../../../core/space/parameter.ts';
+import { numbersIn } from '../../../../core/space/value.ts';
 import { Select } from '../../../controls/Select.tsx';
 import { choicesIn } from '../columns.ts';
 import type { Filtered } from '../filter.ts';
@@ -25,8 +26,7 @@ export function ChoiceFilter({ set: { study, columns }, only, onChange }: Props)
         .filter(({ kind, id }) => kind === 'parameter' || kind === 'attribute' || id === 'step')
         .flatMap((column) => {
           const values = choicesIn(study.trials, column, MOST_CHOICES.text);
-          const isRange =
-            values.length > MOST_CHOICES.number && values.every((value) => typeof value === 'number');
+          const isRange = values.length > MOST_CHOICES.number && numbersIn(values);
           return isRange ? [] : values.map((value): Choice => [column.id, value]);
         }),
     [study, columns],
