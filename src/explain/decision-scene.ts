@@ -1,118 +1,87 @@
-import { type Axis, axisOf } from '../analysis/axis.ts';
-import { type Cast, castOf } from '../analysis/roles.ts';
+import { axisOf } from '../analysis/axis.ts';
+import { own } from '../core/records.ts';
+import { type Parameter, type Space, sameRange } from '../core/space/parameter.ts';
 import type { Explanation } from '../core/steps/explain.ts';
-import { moveAhead, type Widening } from '../core/steps/widening.ts';
+import { heldParams } from '../core/steps/stage.ts';
+import { moveAhead } from '../core/steps/widening.ts';
 import { parameterNames, type Study } from '../core/study/study.ts';
+import { isSame } from '../experiment/compare.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { objectiveLimits } from '../objectives/registry.ts';
-import { explainSubject, type Subject } from './explanations.ts';
-import { type ObjectiveLine, objectiveLine } from './field.ts';
-import { type Ghost, ghostBefore, ghostOfOwn } from './ghost.ts';
-import { type GpSlice, gpSlice } from './gp/slices.ts';
-import { type GpStory, gpStoryOf } from './gp/story.ts';
-import { type CurveKind, type CurveOptions, type Curves, curvesOf } from './parzen/curves.ts';
-import { storyOf, type TpeStory } from './parzen/story.ts';
-import type { Phase } from './parzen/words.ts';
-import { type Situation, situationOf, slicePoint } from './scene.ts';
+import { explainSelected, ghostBefore, ghostOfOwn, SceneCache } from './explanations.ts';
+import { objectiveLine } from './field.ts';
+import { type DecisionScene, formOf } from './forms.ts';
+import type { Scene, SceneRequest } from './scene.ts';
 
-/** How the scene is to be drawn. */
-interface Look {
-  /** The last of TPE's moves to draw; by default all. */
-  upTo?: Phase;
-  byRank?: boolean;
+function rangesBefore(study: Study, { stage }: Explanation): Space {
+  const entries = Object.entries(stage.space).flatMap(([name, parameter]): [string, Parameter][] => {
+    const index = study.steps.findLastIndex(
+      (step, at) => at < stage.index && Object.hasOwn(step.space, name),
+    );
+    const earlier = index < 0 ? undefined : own(stage.earlierSpace(index), name);
+    return earlier && !sameRange(earlier, parameter) ? [[name, earlier]] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
-export interface SceneRequest extends Subject, Look {
-  parameter?: string;
-  curveKind: CurveKind;
-  kernels?: CurveOptions['kernels'];
+/** What the selected trial ran with, and how that compares with the suggestion. */
+function outcomeOf(study: Study, { number, stage, decision }: Explanation): Pick<Scene, 'point' | 'differs'> {
+  const suggested = typeof decision.suggestion === 'string' ? undefined : decision.suggestion;
+  const isOwnSampler = isSame(stage.step.sampler, study.steps[stage.index].sampler);
+  const trial = isOwnSampler ? study.trials.at(number) : undefined;
+  if (!trial) return { point: suggested, differs: false };
+  // A proposed value that the objective never asked for is no difference.
+  const ran = { ...trial.sampled?.proposed, ...trial.params };
+  const differs = !suggested || Object.entries(suggested).some(([name, value]) => own(ran, name) !== value);
+  return { point: trial.params, differs };
 }
 
-/** One decision along one parameter, as plain data. */
-export interface DecisionScene extends Situation, Pick<Cast, 'excluded'>, Look {
-  axis: Axis;
-  /** A scene has one of `tpe`, `gp`, `climb` and `reason`, by the form of its decision. */
-  tpe?: TpeStory;
-  gp?: GpStory;
-  reason?: string;
-  /** For the next trial: the ranges that the run will move first. */
-  moves?: Widening['ranges'];
-  curves?: Curves;
-  /** The curves before the ranges changed, or before a previewed setting. */
-  ghosts?: Curves;
-  /** The same two for a Gaussian process. */
-  slice?: GpSlice;
-  ghostSlice?: GpSlice;
-  /** The formula along the axis, in a study of one parameter, which has no map. */
-  objective?: ObjectiveLine;
-}
-
-/** The names worth drawing, with those that the step tunes first. */
-function namesToDraw(study: Study, step: number): string[] {
-  return [...new Set([...Object.keys(study.steps[step].space), ...parameterNames(study)])];
-}
-
-function telling(
-  { stage, decision }: Explanation,
-  name: string,
-): Pick<DecisionScene, 'tpe' | 'gp' | 'climb' | 'reason'> {
-  switch (decision.form) {
-    case 'parzen':
-      return { tpe: storyOf(decision, name) };
-    case 'gp':
-      return { gp: gpStoryOf(stage, decision) };
-    case 'climb':
-      return { climb: decision };
-    case 'plain':
-      return { reason: decision.reason };
-  }
+function commonScene(study: Study, explanation: Explanation, parameter?: string): Scene {
+  const { number, stage, seen, decision } = explanation;
+  // Those that the step tunes come first.
+  const names = [...Object.keys(study.steps[stage.index].space), ...parameterNames(study)];
+  return {
+    ...formOf(decision).roles(explanation),
+    ...outcomeOf(study, explanation),
+    number,
+    step: stage.index,
+    sampler: stage.step.sampler,
+    form: decision.form,
+    space: stage.space,
+    held: heldParams(stage),
+    before: rangesBefore(study, explanation),
+    suggestion: decision.suggestion,
+    axis: axisOf(study, names.find((name) => name === parameter) ?? names[0] ?? ''),
+    moves:
+      number < study.trials.length
+        ? undefined
+        : moveAhead(study, stage, seen, objectiveLimits(study))?.ranges,
+  };
 }
 
 /** The scene without its curves, which is all that words need. */
 export function sceneOf(study: Study, explanation: Explanation, parameter?: string): DecisionScene {
-  const { stage } = explanation;
-  const names = namesToDraw(study, stage.index);
-  const name = names.find((known) => known === parameter) ?? names[0] ?? '';
-  return {
-    ...situationOf(study, explanation),
-    excluded: castOf(explanation).excluded,
-    axis: axisOf(study, name),
-    moves:
-      explanation.number < study.trials.length
-        ? undefined
-        : moveAhead(study, stage, explanation.seen, objectiveLimits(study))?.ranges,
-    ...telling(explanation, name),
-  };
+  return formOf(explanation.decision).scene(commonScene(study, explanation, parameter), explanation);
 }
 
-export function decisionScene(experiment: Experiment, request: SceneRequest): DecisionScene {
-  const explanation = explainSubject(experiment, request);
-  const bare = sceneOf(experiment, explanation, request.parameter);
-  const scene = {
-    ...bare,
-    upTo: request.upTo,
-    byRank: request.byRank,
-    objective: parameterNames(experiment).length === 1 ? objectiveLine(experiment, bare.axis) : undefined,
-  };
-  const { name } = scene.axis;
-  if (!scene.tpe && !scene.gp) return scene;
-
+export function decisionScene(
+  experiment: Experiment,
+  request: SceneRequest,
+  cache = new SceneCache(),
+): DecisionScene {
+  const explanation = explainSelected(experiment, request, cache);
   const { stage, decision } = explanation;
-  const kind = request.curveKind;
-  const ghost = (): Ghost => {
-    if (request.sampler) return ghostOfOwn(experiment, request.cursor, [name, kind]);
-    const changed = Object.keys(scene.before).length > 0 && stage.firstTrial > 0;
-    return changed && (scene.gp || request.kernels !== 'all')
-      ? ghostBefore(experiment, stage, [name, kind])
-      : {};
+  const common = commonScene(experiment, explanation, request.parameter);
+  const ghost = (): Explanation | undefined => {
+    const isChanged = Object.keys(common.before).length > 0 && stage.firstTrial > 0;
+    if (request.withoutGhost || !(request.sampler || isChanged)) return undefined;
+    const earlier = request.sampler
+      ? ghostOfOwn(experiment, request.cursor, cache)
+      : ghostBefore(experiment, stage, cache);
+    return earlier.decision.form === decision.form ? earlier : undefined;
   };
-  if (decision.form === 'gp') {
-    const through = slicePoint(scene);
-    // A blend of several objectives is drawn afresh for each trial, so an earlier one is no comparison.
-    const earlier = experiment.directions.length === 1 ? ghost().gp : undefined;
-    const ghostSlice = earlier && gpSlice(earlier.stage, earlier.decision, name, through);
-    return { ...scene, slice: gpSlice(stage, decision, name, through), ghostSlice };
-  }
-  const curves = curvesOf(explanation, name, { kind, through: scene.point ?? {}, kernels: request.kernels });
-  return { ...scene, curves, ghosts: ghost().curves };
+  const objective =
+    parameterNames(experiment).length === 1 ? objectiveLine(experiment, common.axis) : undefined;
+  const { upTo, byRank } = request;
+  return formOf(decision).scene({ ...common, upTo, byRank, objective }, explanation, { ...request, ghost });
 }

@@ -1,6 +1,7 @@
 import { type Axis, evenly, valuesToDraw } from '../analysis/axis.ts';
 import { recent } from '../core/recent.ts';
 import { own } from '../core/records.ts';
+import { latticeOf } from '../core/space/lattice.ts';
 import { type Parameter, type Params, type Space, spacingOf, type Value } from '../core/space/parameter.ts';
 import { parameterNames } from '../core/study/study.ts';
 import { signOf, violationOf } from '../core/study/trial.ts';
@@ -48,14 +49,12 @@ export function goodnessOf(losses: (number | null)[][]): (number | null)[][] {
   return losses.map((row) => row.map((loss) => (loss === null ? null : (ranks.get(loss) ?? 0) ** 3)));
 }
 
-// It holds still through most of a drag or a scrub.
-const lastField = recent<ObjectiveField>(1);
-
 /** The formula without its noise, with the other parameters at `others`. Undefined without a formula. */
 export function objectiveField(
   experiment: Experiment,
   axes: [Axis, Axis],
   others: Params,
+  kept = recent<ObjectiveField>(1),
 ): ObjectiveField | undefined {
   const { objective, constraints, directions, steps } = experiment;
   const evaluate = landscapeOf(experiment);
@@ -64,7 +63,8 @@ export function objectiveField(
     valuesAcross(axis, steps.flatMap((step) => own(step.space, axis.name) ?? []).at(-1)),
   );
   const names = [...axes.map(({ name }) => name), ...parameterNames(experiment)];
-  return lastField(JSON.stringify([objective, constraints, directions, names, x, y, others]), () => {
+  // It holds still through most of a drag or a scrub.
+  return kept(JSON.stringify([objective, constraints, directions, names, x, y, others]), () => {
     const points = y.values.map((b) =>
       x.values.map((a) => evaluate({ ...others, [axes[0].name]: a, [axes[1].name]: b })),
     );
@@ -83,6 +83,13 @@ export function objectiveField(
         : undefined,
     };
   });
+}
+
+const MOST_BARS = 24;
+
+/** Choices and small ranges are drawn value by value, not as a curve. */
+export function isDrawnAsBars(parameter: Parameter): boolean {
+  return parameter.type === 'categorical' || (latticeOf(parameter)?.size ?? Infinity) <= MOST_BARS;
 }
 
 export interface ObjectiveLine {

@@ -1,17 +1,213 @@
+// What a form's figures must supply, and the parts that they are made from.
+
+import type { Data } from 'plotly.js';
 import { coordinate } from '../analysis/axis.ts';
+import { counted, formatValue, rangeText } from '../core/format.ts';
 import { own } from '../core/records.ts';
-import type { ClimbDecision } from '../core/samplers/hill-climb/decision.ts';
-import type { Params } from '../core/space/parameter.ts';
-import { bestSoFar } from '../core/study/best.ts';
+import { isSinglePoint, type Params, reachesBeyond } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
-import type { Trace } from '../drawing/plot/figure.ts';
-import type { Palette } from '../drawing/plot/palette.ts';
-import { knownValue } from './climb/words.ts';
+import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
+import { byAxis, byResult, seenBy, type TrialScale } from '../drawing/figures/trials/trial-set.ts';
+import { type Figure, type LegendEntry, type Shape, sentences, type Trace } from '../drawing/plot/figure.ts';
+import { band, spansOf, subtract, upright } from '../drawing/plot/guides.ts';
+import { legendOf, roleLegend, selectedMarker } from '../drawing/plot/marks.ts';
+import { faded, type Palette } from '../drawing/plot/palette.ts';
+import type { Scale } from '../drawing/plot/scale.ts';
+import type { Field } from './field.ts';
+import type { ModelLayer } from './form.ts';
 import type { MapScene } from './map-scene.ts';
+import type { Scene } from './scene.ts';
 
-const MOST_PATH_POINTS = 1500;
+/** How a layer of the map is shaded. */
+export interface Shading {
+  /** The trace's name. */
+  name: string;
+  z: Field['z'];
+  colorscale: [number, string][];
+  zmin?: number;
+  zmid?: number;
+}
 
-/** A trace through points given as parameters; `undefined` breaks a line. */
+export interface LayerLook {
+  /** What a button calls it. */
+  label: string;
+  shading(z: Field['z'], palette: Palette): Shading;
+  caption(scene: MapScene): string;
+}
+
+/** The map of a decision whose form has this scene. */
+export type MapOf<Own extends Scene> = MapScene & Pick<Own, 'overlay'>;
+
+export interface FormFigures<Own extends Scene, Name extends ModelLayer = never> {
+  /** Of the main plot. The parameter's name follows it. */
+  title: string;
+  along(study: Study, scene: Own, palette: Palette, mostDots?: number): Figure;
+  /** Of the main plot, along a parameter that the step tunes. */
+  caption(study: Study, scene: Own): string;
+  layers: Record<Name, LayerLook>;
+  /** Marks of its own, drawn from the scene's `overlay`. */
+  onMap?(
+    study: Study,
+    scene: MapOf<Own>,
+    palette: Palette,
+  ): { data: Data[]; legend: LegendEntry[]; summary?: string };
+}
+
+/** Fixed, because the walls are laid over the plot at these offsets. */
+export const MARGIN = { l: 60, r: 16, t: 30, b: 40 };
+
+function territoryShapes({ axis, space, before, held }: Scene, palette: Palette): Partial<Shape>[] {
+  const [parameter, earlier] = [own(space, axis.name), own(before, axis.name)];
+  const heldAt = coordinate(axis, own(held, axis.name));
+  if (!parameter)
+    return heldAt === undefined ? [] : [upright('held', heldAt, { color: palette.ink, width: 2 })];
+  const [now, then] = [spansOf(axis, parameter), earlier ? spansOf(axis, earlier) : []];
+  const isRange = parameter.type !== 'categorical';
+  const outside =
+    isRange || axis.choices || axis.rows.length > 0 ? subtract([[axis.low, axis.high]], now) : [];
+  return [
+    ...outside.map((span) => band('outside', span, faded(palette.muted, 0.1))),
+    ...(earlier ? subtract(now, then) : []).map((span) =>
+      band('new territory', span, faded(palette.fresh, 0.13)),
+    ),
+    ...(isRange ? then.flat() : []).map((x) =>
+      upright('old bound', x, { color: palette.muted, width: 1, dash: 'dash' }),
+    ),
+    ...(isRange ? now.flat() : []).map((x) => upright('bound', x, { color: palette.ink, width: 1.5 })),
+  ];
+}
+
+export function objectiveTraces({ objective }: Scene, scale: Scale, palette: Palette): Trace[] {
+  if (!objective) return [];
+  return [
+    {
+      type: 'scatter',
+      mode: 'lines',
+      name: 'objective',
+      x: objective.x,
+      y: objective.y.map((value) => (value === null ? null : (scale.place(value) ?? null))),
+      line: { color: faded(palette.fresh, 0.6) },
+      hoverinfo: 'skip',
+    },
+  ];
+}
+
+/** The scale of results in the top row, which holds still around the objective's line while a learner places trials. */
+export function resultScale(study: Study, scene: Scene, room: number): TrialScale {
+  const line = study.trials.every(({ own }) => own)
+    ? scene.objective?.y.filter((value) => value !== null)
+    : [];
+  return byResult(seenBy(study, scene), { room, also: line });
+}
+
+interface RowOptions {
+  y: TrialScale;
+  mostDots?: number;
+  /** Leaves out the star of the selected trial. */
+  withoutStar?: boolean;
+}
+
+/** The top row of every main plot: the trials along the parameter, with the ranges behind them. */
+export function trialsRow(
+  study: Study,
+  scene: Scene,
+  palette: Palette,
+  { y, mostDots = MOST_DOTS.main, withoutStar }: RowOptions,
+): Pick<Figure, 'data' | 'layout'> {
+  const x = byAxis(study, scene.axis);
+  const dots = scatterFigure(seenBy(study, scene), [x, y], palette, mostDots);
+  const selected = withoutStar ? [] : dotsOf(study.trials.slice(scene.number, scene.number + 1), [x, y]);
+  return {
+    data: [
+      ...objectiveTraces(scene, y, palette),
+      ...dots.data,
+      dotTrace('selected', selected, selectedMarker(palette, scene.differs)),
+    ],
+    layout: {
+      margin: { ...MARGIN, autoexpand: false },
+      xaxis: { ...x.layout, automargin: false, anchor: 'y' },
+      yaxis: { ...y.layout, automargin: false, domain: [0, 1] },
+      shapes: [...(dots.layout.shapes ?? []), ...territoryShapes(scene, palette)],
+    },
+  };
+}
+
+/** For those who cannot see the plot. `more` is about the form's own rows. */
+export function summaryOf({ axis, space, roles, point, number }: Scene, more?: string): string {
+  const [parameter, chosen] = [own(space, axis.name), point && own(point, axis.name)];
+  return sentences(
+    `${counted(roles.length, 'trial')} along ${axis.name}, ${parameter ? `whose range is ${rangeText(parameter)}` : 'which is held'}.`,
+    more,
+    chosen !== undefined && `Trial ${number} is at ${formatValue(chosen, 3)}.`,
+  );
+}
+
+export function objectiveLegend({ objective }: Scene, palette: Palette): LegendEntry[] {
+  return legendOf([[objective, '━', faded(palette.fresh, 0.6), 'the objective']]);
+}
+
+/** The last entries of a legend: how the trial and the ranges differ from the decision on show. */
+export function changesLegend(scene: Scene, palette: Palette, hasGhost = false): LegendEntry[] {
+  const {
+    axis: { name },
+    space,
+    before,
+    differs,
+    number,
+  } = scene;
+  const isWidened = Object.hasOwn(before, name) && reachesBeyond(space[name], before[name]);
+  return legendOf([
+    [differs, '★', palette.ink, `trial ${number}, as it ran`],
+    [hasGhost, '┅', palette.muted, 'before the change'],
+    [isWidened, '■', faded(palette.fresh, 0.35), 'new territory'],
+  ]);
+}
+
+/** The main plot where there is no model to draw. */
+export function trialsFigure(study: Study, scene: Scene, palette: Palette, mostDots?: number): Figure {
+  return {
+    ...trialsRow(study, scene, palette, { y: resultScale(study, scene, 6), mostDots }),
+    summary: summaryOf(scene),
+    legend: [
+      ...roleLegend(scene.roles, palette),
+      ...objectiveLegend(scene, palette),
+      ...changesLegend(scene, palette),
+    ],
+  };
+}
+
+export const withThinning = ({ roles }: Scene, caption: string): string =>
+  sentences(caption, roles.length > MOST_DOTS.main && 'Crowded trials are thinned out.');
+
+/** Why a parameter that the step tunes has no curve. */
+export function unmodelledCaption({ axis: { name }, space, number }: Scene): string {
+  return isSinglePoint(space[name])
+    ? `${name} is pinned to one value, so it is in no model.`
+    : `${name} does not exist in trial ${number}, so it is not modelled here.`;
+}
+
+/** The figures of a form that has no model. */
+export const TRIALS_ALONE: FormFigures<Scene> = {
+  title: 'Along one parameter',
+  along: trialsFigure,
+  caption: (_study, scene) => withThinning(scene, `Each trial's value along ${scene.axis.name}.`),
+  layers: {},
+};
+
+/** From the page's own colour at 0 to `colour` at the highest value. */
+export function washOf(name: string, z: Field['z'], colour: string, palette: Palette): Shading {
+  return {
+    name,
+    z,
+    colorscale: [
+      [0, palette.surface],
+      [1, colour],
+    ],
+    zmin: 0,
+  };
+}
+
+/** On the map: a trace through points given as parameters; `undefined` breaks a line. */
 export function through(
   { axes }: MapScene,
   name: string,
@@ -24,80 +220,10 @@ export function through(
   return { type: 'scatter', mode: 'markers', name, x, y, hoverinfo: 'skip', ...look };
 }
 
-function arrows(color: string): Trace {
+export function arrows(color: string): Trace {
   return {
     mode: 'lines+markers',
     line: { color, width: 2 },
     marker: { symbol: 'arrow', angleref: 'previous', size: 9, color },
   };
-}
-
-export function climbTraces(study: Study, scene: MapScene, climb: ClimbDecision, palette: Palette): Trace[] {
-  const colour = palette.samplers['hill-climb'];
-  const path = climb.path.slice(-MOST_PATH_POINTS);
-  const where = (keep: (point: (typeof path)[number]) => boolean): Params[] =>
-    path.filter(keep).map(({ params }) => params);
-  const current = path.slice(-1);
-  const neighbours = climb.neighbours.filter(({ changed }) =>
-    scene.axes.some(({ name }) => name === changed),
-  );
-  const sides = neighbours.map(({ changed, params }) => {
-    const axis = scene.axes[changed === scene.axes[0].name ? 0 : 1];
-    // Every other choice is a neighbour, so along their line a value could belong to either of two.
-    if (neighbours.filter((other) => other.changed === changed).length > 2)
-      return axis === scene.axes[0] ? 'top center' : 'middle right';
-    const up = (coordinate(axis, params[changed]) ?? 0) > (coordinate(axis, current[0].params[changed]) ?? 0);
-    if (axis === scene.axes[0]) return up ? 'middle right' : 'middle left';
-    return up ? 'top center' : 'bottom center';
-  });
-  const outline = { width: 1, color: palette.surface };
-  return [
-    through(
-      scene,
-      'moves',
-      path.flatMap(({ params, arrival }) => (arrival === 'move' ? [params] : [undefined, params])),
-      arrows(colour),
-    ),
-    through(
-      scene,
-      'starts',
-      where(({ arrival }) => arrival !== 'move'),
-      { marker: { symbol: 'square', size: 10, color: colour, line: outline } },
-    ),
-    through(
-      scene,
-      'local optima',
-      where(({ localOptimum }) => localOptimum),
-      { marker: { symbol: 'triangle-up', size: 15, color: palette.ink, line: outline } },
-    ),
-    through(
-      scene,
-      'neighbours',
-      neighbours.map(({ params }) => params),
-      {
-        mode: 'text+markers',
-        text: neighbours.map((neighbour) => knownValue(study, scene, neighbour)),
-        textposition: sides,
-        textfont: { color: palette.ink, size: 13, weight: 600, shadow: 'auto' },
-        cliponaxis: false,
-        marker: { symbol: 'circle-open', size: 12, color: palette.ink, line: { width: 1.5 } },
-      },
-    ),
-    through(
-      scene,
-      'current',
-      current.map(({ params }) => params),
-      { marker: { symbol: 'circle-open', size: 20, color: colour, line: { width: 3 } } },
-    ),
-  ];
-}
-
-/** From the defaults through the best trial at the end of each step; a step moves only what it tunes. */
-export function stepwiseTrace(study: Study, scene: MapScene, palette: Palette): Trace {
-  const trials = study.trials.slice(0, scene.number);
-  const ends = bestSoFar(trials, study.directions).filter(
-    (_, number) => trials[number].step !== trials[number + 1]?.step,
-  );
-  const points = [...new Set(ends)].map((trial) => trial?.params);
-  return through(scene, 'stepwise path', [study.defaults, ...points], arrows(palette.ink));
 }

@@ -1,30 +1,86 @@
-import type { Shape } from 'plotly.js';
+import type { Data, Shape } from 'plotly.js';
+import { coordinate } from '../analysis/axis.ts';
+import { extent } from '../analysis/statistics.ts';
 import { counted, formatParams } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import { type Space, spacingOf } from '../core/space/parameter.ts';
+import { bestSoFar } from '../core/study/best.ts';
 import type { Study } from '../core/study/study.ts';
-import { FITTED_CAPTION } from '../drawing/figures/trials/contour.ts';
+import { FITTED_CAPTION, fittedTraces } from '../drawing/figures/trials/contour.ts';
 import { MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
 import { byAxis, seenBy } from '../drawing/figures/trials/trial-set.ts';
-import type { Figure, LegendEntry, Trace } from '../drawing/plot/figure.ts';
-import type { Span } from '../drawing/plot/guides.ts';
-import { spansOf } from '../drawing/plot/guides.ts';
+import { type Figure, type LegendEntry, sentences, type Trace } from '../drawing/plot/figure.ts';
+import { type Span, spansOf } from '../drawing/plot/guides.ts';
 import { legendOf, selectedLabel, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
-import { climbTraces, stepwiseTrace, through } from './figure-parts.ts';
-import { fieldTraces } from './map-figure-fields.ts';
-import type { Layer, MapScene } from './map-scene.ts';
+import type { Field } from './field.ts';
+import { arrows, type Shading, through } from './figure-parts.ts';
+import { figuresOf } from './figures.ts';
+import type { Layer } from './form.ts';
+import type { MapScene } from './map-scene.ts';
 
-export const LAYER_NAMES: Record<Layer, string> = {
-  objective: 'objective',
-  fitted: 'results',
-  below: 'l(x)',
-  above: 'g(x)',
-  ratio: 'l/g',
-  mean: 'mean',
-  band: 'band',
-  improvement: 'score',
-};
+/** What a button calls one of the scene's layers. */
+export function layerLabel(scene: MapScene, layer: Layer): string {
+  return figuresOf(scene).layers[layer]?.label ?? (layer === 'fitted' ? 'results' : 'objective');
+}
+
+/** Choices may be listed in another order than their axis has them. */
+function laidOut(
+  { axes }: MapScene,
+  field: Field,
+  z: Field['z'],
+): { x: number[]; y: number[]; z: Field['z'] } {
+  const [columns, rows] = [field.x, field.y].map((values, side) =>
+    values
+      .map((value, index) => ({ at: coordinate(axes[side], value) ?? Number.NaN, index }))
+      .sort((a, b) => a.at - b.at),
+  );
+  return {
+    x: columns.map(({ at }) => at),
+    y: rows.map(({ at }) => at),
+    z: rows.map((row) => columns.map((column) => z[row.index][column.index])),
+  };
+}
+
+function surface(scene: MapScene, field: Field, { z, ...shading }: Shading): Data {
+  const common = { ...shading, ...laidOut(scene, field, z), showscale: false, hoverinfo: 'skip' } as const;
+  if (field.discrete) return { type: 'heatmap', ...common };
+  return {
+    type: 'contour',
+    ...common,
+    ncontours: 12,
+    connectgaps: false,
+    line: { width: 0.5, color: 'rgba(128,128,128,0.25)' },
+  };
+}
+
+function layerTraces(scene: MapScene, palette: Palette): Data[] {
+  const { layer, objective, fitted, density } = scene;
+  if (layer === 'objective' && objective)
+    return [
+      surface(scene, objective, { name: 'objective', z: objective.goodness, colorscale: palette.goodness }),
+    ];
+  if (layer === 'fitted' && fitted) return fittedTraces(fitted, palette);
+  const look = layer && figuresOf(scene).layers[layer];
+  return look && density ? [surface(scene, density, look.shading(density.z, palette))] : [];
+}
+
+/** The chosen layer, with the infeasible region over it. */
+function fieldTraces(scene: MapScene, palette: Palette): Data[] {
+  const { objective } = scene;
+  if (!objective?.violation) return layerTraces(scene, palette);
+  const infeasible: Data = {
+    type: 'contour',
+    name: 'infeasible region',
+    ...laidOut(scene, objective, objective.violation),
+    // Plotly shades where this comparison is false.
+    contours: { type: 'constraint', operation: '<=', value: 1e-12 },
+    fillcolor: faded(palette.failed, 0.16),
+    line: { color: palette.failed, width: 1.5 },
+    hoverinfo: 'skip',
+  };
+  return [...layerTraces(scene, palette), infeasible];
+}
 
 /** The box around a space on the map, half a cell wide of a grid. A parameter with no range spans its whole axis. */
 function boxOf({ axes }: MapScene, space: Space): Span[] {
@@ -90,29 +146,22 @@ function veilTrace(scene: MapScene, palette: Palette): Trace {
   };
 }
 
-function summaryOf({ axes, layer, roles, climb, point, number }: MapScene): string {
-  const what = layer ? `A map of ${LAYER_NAMES[layer]}` : 'A map';
-  const sentences = [
-    `${what} over ${axes[0].name} and ${axes[1].name}, with ${counted(roles.length, 'trial')}.`,
-  ];
-  const current = climb?.path.at(-1);
-  if (current) sentences.push(`The climber is at ${formatParams(current.params, 3)}.`);
-  else if (point) sentences.push(`Trial ${number} is at ${formatParams(point, 3)}.`);
-  return sentences.join(' ');
+/** From the defaults through the best trial at the end of each step; a step moves only what it tunes. */
+function stepwiseTrace(study: Study, scene: MapScene, palette: Palette): Trace {
+  const trials = study.trials.slice(0, scene.number);
+  const ends = bestSoFar(trials, study.directions).filter(
+    (_, number) => trials[number].step !== trials[number + 1]?.step,
+  );
+  const points = [...new Set(ends)].map((trial) => trial?.params);
+  return through(scene, 'stepwise path', [study.defaults, ...points], arrows(palette.ink));
 }
 
 function marksLegend(
   study: Study,
-  { climb, stepwise, optimum, objective, before, axes, number, point, differs }: MapScene,
+  { stepwise, optimum, objective, before, axes, number, point, differs }: MapScene,
   palette: Palette,
 ): LegendEntry[] {
-  const colour = palette.samplers['hill-climb'];
   return legendOf([
-    [climb, '◯', colour, 'current point'],
-    [climb, '○', palette.ink, 'neighbour'],
-    [climb, '➤', colour, 'move'],
-    [climb, '■', colour, 'start or restart'],
-    [climb, '▲', palette.ink, 'local optimum'],
     [stepwise, '➤', palette.ink, 'best after each step'],
     [point, '★', differs ? palette.ink : palette.ratio, selectedLabel(study, number)],
     [optimum, '+', palette.ink, 'known optimum'],
@@ -121,13 +170,8 @@ function marksLegend(
   ]);
 }
 
-const GP_READINGS: Partial<Record<Layer, string>> = {
-  mean: 'Greener where the fitted mean is better.',
-  band: 'More orange where the band is wider: the model knows less there.',
-  improvement: 'More purple where more improvement is expected.',
-};
-
-function captionOf({ layer, others, density, joint, axes, objective }: MapScene): string {
+function captionOf(scene: MapScene): string {
+  const { layer, others, density, axes, objective } = scene;
   const count = Object.keys(others).length;
   if (!layer) return 'Only the trials can be drawn: there is no formula to map, and too few results to fit.';
   if (layer === 'fitted') return FITTED_CAPTION;
@@ -141,23 +185,18 @@ function captionOf({ layer, others, density, joint, axes, objective }: MapScene)
     const gaps = objective?.z.some((row) => row.includes(null)) ? ' Trials fail where it is blank.' : '';
     return `Greener is better${slice}.${gaps}`;
   }
-  if (!density) return `This decision does not model both ${axes[0].name} and ${axes[1].name}.`;
-  const gpReading = GP_READINGS[layer];
-  if (gpReading) return count > 0 ? `${gpReading} A slice through the model's pick.` : gpReading;
-  const reading =
-    layer === 'ratio'
-      ? 'Blue where l is the higher, orange where g is.'
-      : 'A stronger colour is a higher density.';
-  if (!joint) return `${reading} The two are modelled separately, so this is a product.`;
-  return count > 0 ? `${reading} A marginal of the joint model.` : reading;
+  const look = density && figuresOf(scene).layers[layer];
+  return look?.caption(scene) ?? `This decision does not model both ${axes[0].name} and ${axes[1].name}.`;
 }
 
 export function mapFigure(study: Study, scene: MapScene, palette: Palette): Figure {
-  const { axes, climb, optimum, point } = scene;
+  const { axes, layer, roles, number, optimum, point } = scene;
+  const marks = figuresOf(scene).onMap?.(study, scene, palette);
   const [x, y] = axes.map((axis) => byAxis(study, axis));
   const dots = scatterFigure(seenBy(study, scene), [x, y], palette, MOST_DOTS.side);
+  // Under a form's own marks, the trials step back.
   const trials = dots.data.map((trace) =>
-    climb && trace.name === 'plain' ? { ...trace, marker: { ...trace.marker, size: 5 } } : trace,
+    marks && trace.name === 'plain' ? { ...trace, marker: { ...trace.marker, size: 5 } } : trace,
   );
   return {
     data: [
@@ -169,7 +208,7 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette): Figu
         hoverinfo: 'text',
       }),
       ...trials,
-      ...(climb ? climbTraces(study, scene, climb, palette) : []),
+      ...(marks?.data ?? []),
       ...(scene.stepwise ? [stepwiseTrace(study, scene, palette)] : []),
       through(scene, 'selected', [point], { marker: selectedMarker(palette, scene.differs) }),
     ],
@@ -179,8 +218,30 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette): Figu
       yaxis: { ...y.layout, showgrid: false, ticks: '', automargin: 'left' },
       shapes: [...boundShapes(scene, palette), ...(dots.layout.shapes ?? [])],
     },
-    summary: summaryOf(scene),
+    summary: sentences(
+      `A map${layer ? ` of ${layerLabel(scene, layer)}` : ''} over ${axes[0].name} and ${axes[1].name}, with ${counted(roles.length, 'trial')}.`,
+      marks?.summary ?? (point && `Trial ${number} is at ${formatParams(point, 3)}.`),
+    ),
     caption: captionOf(scene),
-    legend: [...((scene.stepwise && dots.legend) || []), ...marksLegend(study, scene, palette)],
+    legend: [
+      ...((scene.stepwise && dots.legend) || []),
+      ...(marks?.legend ?? []),
+      ...marksLegend(study, scene, palette),
+    ],
   };
+}
+
+const isShaded = (trace: Data): boolean => 'colorscale' in trace;
+
+/** Maps of one layer, in which a colour stands for the same number. */
+export function withSharedShades(maps: (Figure | undefined)[]): (Figure | undefined)[] {
+  const heights = maps
+    .flatMap((map) => map?.data.filter(isShaded) ?? [])
+    .flatMap((trace): unknown[] => ('z' in trace && Array.isArray(trace.z) ? trace.z.flat() : []))
+    .filter((z): z is number => Number.isFinite(z));
+  const [least, most] = extent(heights);
+  const zmax = Math.max(-least, most);
+  const shared = (trace: Data): Data =>
+    isShaded(trace) ? Object.assign({}, trace, { zmin: 'zmid' in trace ? -zmax : 0, zmax }) : trace;
+  return maps.map((map) => map && { ...map, data: map.data.map(shared) });
 }

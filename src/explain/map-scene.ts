@@ -7,19 +7,16 @@ import { latestDeclarations } from '../core/steps/holding.ts';
 import { leadingTrial } from '../core/study/best.ts';
 import { parameterNames } from '../core/study/study.ts';
 import type { Experiment } from '../experiment/experiment.ts';
-import type { Place } from '../experiment/place.ts';
 import { parseExperiment } from '../experiment/schema.ts';
 import { GALLERY, knownOptimum } from '../objectives/gallery/gallery.ts';
-import { explainSubject, modelWith, type Subject } from './explanations.ts';
-import { type Field, type ObjectiveField, objectiveField } from './field.ts';
-import { GP_LAYERS, gpField } from './gp/slices.ts';
-import { densityField } from './parzen/density-field.ts';
-import { type Situation, situationOf, slicePoint } from './scene.ts';
+import { sceneOf } from './decision-scene.ts';
+import { explainSelected, SceneCache } from './explanations.ts';
+import { type ObjectiveField, objectiveField } from './field.ts';
+import type { Layer, MapChoice, ModelField } from './form.ts';
+import { formOf } from './forms.ts';
+import { type DecisionFacts, factsIn, type SelectedDecision } from './scene.ts';
 
-export type MapChoice = NonNullable<Place['map']>;
-export type Layer = NonNullable<MapChoice['layer']>;
-
-export interface MapScene extends Situation {
+export interface MapScene extends DecisionFacts, ModelField {
   axes: [Axis, Axis];
   /** The step's space, with the latest range of each parameter that it holds. */
   ranges: Space;
@@ -29,12 +26,6 @@ export interface MapScene extends Situation {
   objective?: ObjectiveField;
   /** In place of the objective, where there is no formula. */
   fitted?: FittedField;
-  /** The layer, where it comes from the sampler's model. */
-  density?: Field;
-  /** With a layer from the model: whether one model has both parameters. */
-  joint?: boolean;
-  /** Those of the two that stock Optuna has left out of its joint model. */
-  independent?: string[];
   /** Where the objective is drawn, for the parameters that are not on an axis. */
   others: Params;
   optimum?: Params;
@@ -54,82 +45,63 @@ export function mapNames(experiment: Experiment, { x, y }: MapChoice = {}): [str
 }
 
 /** A value for every parameter, so that the formula can be drawn even where a choice brings in another one. */
-function pointToDraw(experiment: Experiment, situation: Situation): Params {
+function pointToDraw(experiment: Experiment, facts: DecisionFacts): Params {
   const declared = Object.fromEntries(latestDeclarations(experiment.steps, experiment.steps.length));
   const middles = mapValues(
     declared,
     (parameter) => valuesToDraw(parameter, 3).at(1) ?? valuesToDraw(parameter, 3)[0],
   );
-  const best = leadingTrial(experiment.trials.slice(0, situation.number), experiment.directions);
-  const here = situation.climb?.path.at(-1)?.params ?? (best ? best.params : situation.point);
-  return { ...middles, ...experiment.defaults, ...here, ...situation.held };
+  const best = leadingTrial(experiment.trials.slice(0, facts.number), experiment.directions);
+  const here = facts.position ?? (best ? best.params : facts.point);
+  return { ...middles, ...experiment.defaults, ...here, ...facts.held };
 }
 
-function modelLayer(
-  explanation: Explanation,
-  situation: Situation,
-  names: [string, string],
-  layer: Exclude<Layer, 'objective' | 'fitted'>,
-): Pick<MapScene, 'density' | 'joint' | 'independent'> {
-  const { stage, decision } = explanation;
-  if (layer === 'below' || layer === 'above' || layer === 'ratio')
-    return {
-      density: densityField(explanation, names, layer),
-      joint: modelWith(decision, names[0])?.names.includes(names[1]),
-      independent: names.filter((name) => modelWith(decision, name)?.role === 'independent'),
-    };
-  return decision.form === 'gp'
-    ? { density: gpField(stage, decision, names, layer, slicePoint(situation)) }
-    : {};
-}
-
-/** Undefined when there are fewer than two parameters. With its situation `known`, most maps need no explanation. */
+/** Undefined when there are fewer than two parameters. With the decision's facts `known`, most maps need no explanation. */
 export function mapScene(
   experiment: Experiment,
-  subject: Subject,
+  selected: SelectedDecision,
   choice: MapChoice,
-  known?: Situation,
+  known?: DecisionFacts,
+  cache = new SceneCache(),
 ): MapScene | undefined {
   const names = mapNames(experiment, choice);
   if (!names) return undefined;
-  const explanation = (): Explanation => explainSubject(experiment, subject);
-  const situation = known ?? situationOf(experiment, explanation());
+  const explanation = (): Explanation => explainSelected(experiment, selected, cache);
+  const facts = known ?? factsIn(sceneOf(experiment, explanation()));
   const axes: [Axis, Axis] = [axisOf(experiment, names[0]), axisOf(experiment, names[1])];
   const others = Object.fromEntries(
-    Object.entries(pointToDraw(experiment, situation)).filter(([name]) => !names.includes(name)),
+    Object.entries(pointToDraw(experiment, facts)).filter(([name]) => !names.includes(name)),
   );
-  const objective = objectiveField(experiment, axes, others);
+  const objective = objectiveField(experiment, axes, others, cache.landscape);
   const fitted = objective
     ? undefined
-    : fittedField(experiment, experiment.trials.slice(0, situation.number), axes);
+    : fittedField(experiment, experiment.trials.slice(0, facts.number), axes);
   const layers: Layer[] = [
     ...(objective ? (['objective'] as const) : []),
     ...(fitted ? (['fitted'] as const) : []),
-    ...(situation.form === 'parzen' ? (['below', 'above', 'ratio'] as const) : []),
-    ...(situation.form === 'gp' ? GP_LAYERS : []),
+    ...formOf(facts).layers.map(({ name }) => name),
   ];
   const layer = layers.find((offered) => offered === choice.layer) ?? layers.at(0);
   return {
-    ...situation,
+    ...facts,
     axes,
     ranges: {
-      ...Object.fromEntries(latestDeclarations(experiment.steps, situation.step)),
-      ...situation.space,
+      ...Object.fromEntries(latestDeclarations(experiment.steps, facts.step)),
+      ...facts.space,
     },
     layers,
     layer,
     objective,
     fitted,
-    ...(layer &&
-      layer !== 'objective' &&
-      layer !== 'fitted' &&
-      modelLayer(explanation(), situation, names, layer)),
+    ...formOf(facts)
+      .layers.find(({ name }) => name === layer)
+      ?.field(explanation(), names, facts),
     others,
     stepwise:
-      !situation.climb &&
+      facts.overlay === undefined &&
       experiment.steps.length > 1 &&
       experiment.steps
-        .slice(0, situation.step + 1)
+        .slice(0, facts.step + 1)
         .some(({ space }) => names.some((name) => !Object.hasOwn(space, name))),
     optimum: experiment.directions.length === 1 ? knownOptimum(experiment)?.params : undefined,
   };

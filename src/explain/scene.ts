@@ -1,21 +1,52 @@
-import { type Cast, castOf } from '../analysis/roles.ts';
-import { own } from '../core/records.ts';
-import type { ClimbDecision } from '../core/samplers/hill-climb/decision.ts';
+// A scene is one decision as plain data, which can leave a worker. This is the part that every form has.
+
+import type { Axis } from '../analysis/axis.ts';
 import type { SamplerOptions } from '../core/samplers/options.ts';
 import type { Decision } from '../core/samplers/registry.ts';
 import type { Suggestion } from '../core/samplers/sampler.ts';
-import { type Parameter, type Params, type Space, sameRange } from '../core/space/parameter.ts';
-import type { Explanation } from '../core/steps/explain.ts';
-import { heldParams } from '../core/steps/stage.ts';
-import type { Study } from '../core/study/study.ts';
-import { isSame } from '../experiment/compare.ts';
+import type { Params, Space } from '../core/space/parameter.ts';
+import type { Widening } from '../core/steps/widening.ts';
+import type { ObjectiveLine } from './field.ts';
+import type { TrialRoles } from './roles.ts';
 
-/** What the plots of a decision have in common. */
-export interface Situation extends Omit<Cast, 'excluded'> {
+export type FormName = Decision['form'];
+
+/** The moves in which a decision is told. All forms share these keys, so a change of sampler keeps the place. */
+export const PHASES = ['split', 'fit', 'draw', 'pick'] as const;
+
+export type Phase = (typeof PHASES)[number];
+
+/** Trial `cursor`'s decision, optionally as another sampler would have made it. */
+export interface SelectedDecision {
+  cursor: number;
+  sampler?: SamplerOptions;
+}
+
+/** `marginal`: the other parameters are averaged out. `slice`: they stay at the selected trial's values. */
+export type CurveKind = 'marginal' | 'slice';
+
+/** How a scene is to be drawn. */
+interface Look {
+  /** The last move to draw; by default all. */
+  upTo?: Phase;
+  byRank?: boolean;
+}
+
+export interface SceneRequest extends SelectedDecision, Look {
+  parameter?: string;
+  curveKind: CurveKind;
+  /** Whose kernels to draw one by one. */
+  kernels?: 'all' | number;
+  /** Leaves out the ghost: the decision as it was before a change, which is drawn behind the present one. */
+  withoutGhost?: boolean;
+}
+
+/** What the main plot and the map of a decision have in common. */
+export interface DecisionFacts extends Omit<TrialRoles, 'excluded'> {
   number: number;
   step: number;
   sampler: SamplerOptions;
-  form: Decision['form'];
+  form: FormName;
   /** With `around` worked out. */
   space: Space;
   held: Params;
@@ -26,57 +57,30 @@ export interface Situation extends Omit<Cast, 'excluded'> {
   point?: Params;
   /** The trial ran with other parameters than those suggested, as an imported one does. */
   differs: boolean;
-  climb?: ClimbDecision;
+  /** Where a sampler that walks stands. The map is a slice through there. */
+  position?: Params;
+  /** What the form's own marks on the map are drawn from, such as a climb's path. */
+  overlay?: unknown;
 }
 
-function rangesBefore(study: Study, { stage }: Explanation): Space {
-  const entries = Object.entries(stage.space).flatMap(([name, parameter]): [string, Parameter][] => {
-    const index = study.steps.findLastIndex(
-      (step, at) => at < stage.index && Object.hasOwn(step.space, name),
-    );
-    const earlier = index < 0 ? undefined : own(stage.earlierSpace(index), name);
-    return earlier && !sameRange(earlier, parameter) ? [[name, earlier]] : [];
-  });
-  return Object.fromEntries(entries);
+/** One decision along one parameter. Each form adds its own data. */
+export interface Scene extends DecisionFacts, TrialRoles, Look {
+  axis: Axis;
+  /** The trial is drawn at random, because the model has too few results. */
+  startup?: boolean;
+  /** For the next trial: the ranges that the run will move first. */
+  moves?: Widening['ranges'];
+  /** The formula along the axis, in a study of one parameter, which has no map. */
+  objective?: ObjectiveLine;
 }
 
-export function situationOf(study: Study, explanation: Explanation): Situation {
-  const { number, stage, decision } = explanation;
-  const { suggestion } = decision;
-  const { roles, used, outOfRange } = castOf(explanation);
-  const suggested = typeof suggestion === 'string' ? undefined : suggestion;
-  const isOwnSampler = isSame(stage.step.sampler, study.steps[stage.index].sampler);
-  const trial = isOwnSampler ? study.trials.at(number) : undefined;
-  // A proposed value that the objective never asked for is no difference.
-  const ran = trial && { ...trial.sampled?.proposed, ...trial.params };
-  return {
-    roles,
-    used,
-    outOfRange,
-    number,
-    step: stage.index,
-    sampler: stage.step.sampler,
-    form: decision.form,
-    space: stage.space,
-    held: heldParams(stage),
-    before: rangesBefore(study, explanation),
-    suggestion,
-    point: trial?.params ?? suggested,
-    differs:
-      ran !== undefined &&
-      (!suggested || Object.entries(suggested).some(([name, value]) => own(ran, name) !== value)),
-    climb: decision.form === 'climb' ? decision : undefined,
-  };
-}
-
-/** A scene's situation alone, to send to the worker that makes another scene of the same decision. */
-export function situationIn(scene: Situation): Situation {
+/** A scene's facts alone, to send to the worker that maps the same decision. */
+export function factsIn(scene: DecisionFacts): DecisionFacts {
   const { roles, used, outOfRange, number, step, sampler, form, space, held, before } = scene;
-  const { suggestion, point, differs, climb } = scene;
+  const { suggestion, point, differs, position, overlay } = scene;
+  const trials = { roles, used, outOfRange };
   return {
-    roles,
-    used,
-    outOfRange,
+    ...trials,
     number,
     step,
     sampler,
@@ -87,11 +91,21 @@ export function situationIn(scene: Situation): Situation {
     suggestion,
     point,
     differs,
-    climb,
+    position,
+    overlay,
   };
 }
 
-/** Where a Gaussian process is sliced: through its own pick, so that the winner lies on the curve. */
-export function slicePoint({ suggestion, point }: Situation): Params {
-  return typeof suggestion === 'string' ? (point ?? {}) : suggestion;
+/** For what is about one form alone, such as a lesson on TPE. Undefined if the scene has another. */
+export function ofForm<Name extends FormName, Any extends Scene>(
+  form: Name,
+  scene: Any,
+): Extract<Any, { form: Name }> | undefined {
+  const hasForm = (one: Any): one is Extract<Any, { form: Name }> => one.form === form;
+  return hasForm(scene) ? scene : undefined;
+}
+
+/** Whether a decision that is built up move by move has come to `phase`. */
+export function hasReached({ upTo = 'pick' }: Scene, phase: Phase): boolean {
+  return PHASES.indexOf(phase) <= PHASES.indexOf(upTo);
 }

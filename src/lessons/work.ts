@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Experiment } from '../experiment/experiment.ts';
 import { type Place, placeSchema } from '../experiment/place.ts';
-import type { Subject } from '../explain/explanations.ts';
+import type { SelectedDecision } from '../explain/scene.ts';
 import { known } from './facts/contest-facts.ts';
 import type { Facts } from './facts/facts.ts';
 
@@ -46,7 +46,7 @@ export interface Work extends Deeds {
   setting: Setting;
 }
 
-export function subjectOf({ experiment, view }: Setting): Subject {
+export function subjectOf({ experiment, view }: Setting): SelectedDecision {
   return { cursor: Math.min(view.trial ?? Infinity, experiment.trials.length), sampler: view.whatIf };
 }
 

@@ -1,6 +1,7 @@
 import type { Advice } from '../analysis/findings/advice.ts';
 import { FINDING_TITLES, type Finding, nothingFound } from '../analysis/findings/finding.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
+import { plainRole } from '../analysis/roles.ts';
 import {
   counted,
   formatCount,
@@ -17,7 +18,6 @@ import { leadingTrial } from '../core/study/best.ts';
 import { isFeasible, type Trial } from '../core/study/trial.ts';
 import { historyFigure } from '../drawing/figures/trials/history.ts';
 import { evidenceFigure } from '../drawing/figures/trials/slice.ts';
-import { plainRole } from '../drawing/figures/trials/trial-set.ts';
 import type { Figure } from '../drawing/plot/figure.ts';
 import { MARKS } from '../drawing/plot/marks.ts';
 import { PALETTES } from '../drawing/plot/palette.ts';

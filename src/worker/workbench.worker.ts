@@ -1,12 +1,15 @@
 import { expose } from 'comlink';
 import { boundFindings } from '../analysis/findings/findings.ts';
-import { decisionScene, type SceneRequest } from '../explain/decision-scene.ts';
-import type { Subject } from '../explain/explanations.ts';
-import { type MapChoice, mapScene, thumbnails } from '../explain/map-scene.ts';
-import type { Situation } from '../explain/scene.ts';
+import { decisionScene } from '../explain/decision-scene.ts';
+import { SceneCache } from '../explain/explanations.ts';
+import type { MapChoice } from '../explain/form.ts';
+import { mapScene, thumbnails } from '../explain/map-scene.ts';
+import type { DecisionFacts, SceneRequest, SelectedDecision } from '../explain/scene.ts';
 import { fetchLandscape } from '../objectives/registry.ts';
 import { current, sync } from './mirror.ts';
 import { run, stopRun } from './runner.ts';
+
+const cache = new SceneCache();
 
 const api = {
   sync,
@@ -17,11 +20,11 @@ const api = {
     boundFindings(current())
       .filter(({ mend }) => mend)
       .map(({ parameter, side }) => ({ parameter, side })),
-  decisionScene: (request: SceneRequest) => decisionScene(current(), request),
-  async mapScene(subject: Subject, choice: MapChoice, known?: Situation) {
+  decisionScene: (request: SceneRequest) => decisionScene(current(), request, cache),
+  async mapScene(subject: SelectedDecision, choice: MapChoice, known?: DecisionFacts) {
     const experiment = current();
     await fetchLandscape(experiment);
-    return mapScene(experiment, subject, choice, known);
+    return mapScene(experiment, subject, choice, known, cache);
   },
 };
 

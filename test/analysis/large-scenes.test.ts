@@ -2,9 +2,8 @@ import { expect, test } from 'vitest';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { explainNextIn, explainTrial } from '../../src/core/steps/explain.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
-import { explainSubject } from '../../src/explain/explanations.ts';
-import { curvesOf } from '../../src/explain/parzen/curves.ts';
-import { densityField } from '../../src/explain/parzen/density-field.ts';
+import { explainSelected, SceneCache } from '../../src/explain/explanations.ts';
+import { curvesOf, densityField } from '../../src/explain/parzen/curves.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
 
 const spaceUpTo = (high) => ({
@@ -28,10 +27,11 @@ const CURSORS = [1189, 1185, 600, 1110, 5, 1150, 1190, 1099, 1161];
 
 test('an explanation that is held does not change when another is made', () => {
   const drawn = (explanation) => curvesOf(explanation, 'x', { kind: 'marginal', through: {} });
-  const held = explainSubject(study, { cursor: 1050 });
+  const cache = new SceneCache();
+  const held = explainSelected(study, { cursor: 1050 }, cache);
   const before = structuredClone(drawn(held));
   for (const cursor of CURSORS) {
-    const { decision } = explainSubject(study, { cursor });
+    const { decision } = explainSelected(study, { cursor }, cache);
     if (cursor < 1190) expect(decision.suggestion).toEqual(study.trials[cursor].params);
   }
   expect(drawn(held)).toEqual(before);
@@ -54,9 +54,13 @@ test('the ghosts are the curves before the ranges changed, or before a previewed
 });
 
 test('a ghost is worked out once for a whole run, and again when an earlier trial changes', () => {
+  const cache = new SceneCache();
   const ghostsOf = (trials) =>
-    decisionScene({ ...study, trials }, { cursor: trials.length, parameter: 'x', curveKind: 'marginal' })
-      .ghosts;
+    decisionScene(
+      { ...study, trials },
+      { cursor: trials.length, parameter: 'x', curveKind: 'marginal' },
+      cache,
+    ).ghosts;
   const first = ghostsOf(study.trials.slice(0, 1170));
   expect(ghostsOf(study.trials.slice(0, 1180))).toBe(first);
   const corrected = study.trials.with(3, { ...study.trials[3], values: [-1] });

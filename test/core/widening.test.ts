@@ -19,7 +19,7 @@ import { withRenamed } from '../../src/experiment/parameter-edits.ts';
 import { changeStep } from '../../src/experiment/plan-edits.ts';
 import { withMoveUndone } from '../../src/experiment/undo-move.ts';
 import { sceneOf } from '../../src/explain/decision-scene.ts';
-import { caveatSentence } from '../../src/explain/parzen/words.ts';
+import { caveatSentence } from '../../src/explain/words.ts';
 import { openLink } from '../../src/formats/link/open.ts';
 import { linkTo } from '../../src/formats/link/write.ts';
 import { toPython } from '../../src/formats/python/to-python.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { explainSubject } from '../../src/explain/explanations.ts';
+import { explainSelected } from '../../src/explain/explanations.ts';
 import { treeOf } from '../../src/lessons/pictures/tree.ts';
 import {
   bestOf,
@@ -15,7 +15,7 @@ import {
   withWall,
 } from '../support/lessons.ts';
 
-const decisionOf = (study, cursor = study.trials.length) => explainSubject(study, { cursor }).decision;
+const decisionOf = (study, cursor = study.trials.length) => explainSelected(study, { cursor }).decision;
 const goodOf = (study, cursor = undefined) =>
   decisionOf(study, cursor).below.map((number) => study.trials[number].params);
 const facts = (study, ...names) => names.map((name) => fact(study, name));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
-import { explainSubject } from '../../src/explain/explanations.ts';
+import { explainSelected } from '../../src/explain/explanations.ts';
 import { huntFacts } from '../../src/lessons/facts/contest-facts.ts';
 import { huntOf } from '../../src/lessons/facts/hunt.ts';
 import { letteredCandidates } from '../../src/lessons/facts/run-facts.ts';
@@ -162,7 +162,7 @@ describe('Why the ratio', async () => {
     const picks = (count) =>
       overSeeds(400, (seed) => {
         const subject = { cursor: study.trials.length, ...withSettings(study, { candidates: count }) };
-        const [model] = explainSubject({ ...study, seed }, subject).decision.models;
+        const [model] = explainSelected({ ...study, seed }, subject).decision.models;
         return model.candidates[model.winner];
       });
     const [one, four, many] = [await picks(1), await picks(4), await picks(200)];
@@ -180,7 +180,7 @@ describe('Joint or independent', async () => {
 
   /** The share of l that lies more than 3 from the ridge, along either axis. */
   function offRidge(study) {
-    const fitted = explainSubject(study, { cursor: 100 }).decision.models;
+    const fitted = explainSelected(study, { cursor: 100 }).decision.models;
     const grid = Array.from({ length: 20 }, (_, at) => at / 2 - 4.75);
     const density = (point) =>
       fitted.reduce((product, { names, below }) => {
@@ -192,7 +192,7 @@ describe('Joint or independent', async () => {
   }
 
   test('both models have the same good trials, along the ridge', () => {
-    const [first, second] = [joint, apart].map((study) => explainSubject(study, { cursor: 100 }).decision);
+    const [first, second] = [joint, apart].map((study) => explainSelected(study, { cursor: 100 }).decision);
     expect(joint.trials.slice(0, 100)).toEqual(apart.trials.slice(0, 100));
     expect(first.below).toEqual(second.below);
     for (const { params } of first.below.map((number) => joint.trials[number]))

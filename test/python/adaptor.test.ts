@@ -14,7 +14,7 @@ import { proposalOf } from '../../src/core/steps/sampled.ts';
 import { unrun } from '../../src/core/study/study.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
 import { sceneOf } from '../../src/explain/decision-scene.ts';
-import { caveatSentence } from '../../src/explain/parzen/words.ts';
+import { caveatSentence } from '../../src/explain/words.ts';
 import { importedSampler } from '../../src/formats/optuna/assumed-sampler.ts';
 import { startPostgres } from '../support/databases.ts';
 

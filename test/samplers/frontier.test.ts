@@ -158,6 +158,6 @@ test('on flat ground it says which trials it ranked last, and they are never bel
     suggestion: study.trials[15].params,
   });
   const scene = sceneOf(study, explanation);
-  expect(SENTENCES.split(study, scene, scene.tpe)).toContain('15 trials at the top lie on flat ground');
+  expect(SENTENCES.split(study, scene)).toContain('15 trials at the top lie on flat ground');
   expect(explainTrial(study, 16).decision.flat).toBeUndefined();
 });

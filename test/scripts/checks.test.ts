@@ -32,6 +32,8 @@ const REFUSED = [
   ['analysis/findings', "import '../../explain/gp/a.ts';"],
   ['explain/gp', "import '../../lessons/a.ts';"],
   ['explain/gp', "import 'react';"],
+  ['explain/gp', "import './figure.ts';"],
+  ['explain', "import '../drawing/plot/a.ts';"],
   ['ui/panels', "import '../views/race/a.ts';"],
   ['ui/views/steps', "import '../../app/a.ts';"],
   ['ui/views/steps', "import '../race/a.ts';"],

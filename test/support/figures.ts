@@ -1,6 +1,7 @@
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
 import { entrantOf } from '../../src/analysis/race/entrants.ts';
 import { raceOf } from '../../src/analysis/race/race.ts';
+import { plainRole } from '../../src/analysis/roles.ts';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { importanceFigure } from '../../src/drawing/figures/importance.ts';
 import { bandsFigure } from '../../src/drawing/figures/race/bands.ts';
@@ -14,9 +15,11 @@ import { frontFigure, paretoFigure } from '../../src/drawing/figures/trials/pare
 import { scatterFigure } from '../../src/drawing/figures/trials/scatter.ts';
 import { evidenceFigure, sliceFigure } from '../../src/drawing/figures/trials/slice.ts';
 import { timelineFigure } from '../../src/drawing/figures/trials/timeline.ts';
-import { byParameter, plainRole } from '../../src/drawing/figures/trials/trial-set.ts';
+import { byParameter } from '../../src/drawing/figures/trials/trial-set.ts';
 import { pathFigure } from '../../src/explain/climb/figure.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
+import { trialsFigure } from '../../src/explain/figure-parts.ts';
+import { sceneFigure } from '../../src/explain/figures.ts';
 import { gpFigure } from '../../src/explain/gp/figure.ts';
 import { mapFigure } from '../../src/explain/map-figure.ts';
 import { mapScene } from '../../src/explain/map-scene.ts';
@@ -97,7 +100,7 @@ export async function everyFigure(name: string, palette) {
     mapFigure: mapFigure(study, mapScene(study, { cursor: 40 }, {}), palette),
     parallelFigure: parallelFigure(set, names, palette),
     paretoFigure: paretoFigure(allOf(pair), [0, 1], palette),
-    pathFigure: pathFigure(climb, sceneAt(climb), sceneAt(climb).climb, palette),
+    pathFigure: pathFigure(climb, sceneAt(climb), palette),
     pictureFigure: pictureFigure({ kind: 'tree', tree }, undefined, { experiment: study, view: {} }, palette),
     rerunsFigure: rerunsFigure(study, reruns, palette),
     scatterFigure: scatterFigure(
@@ -105,8 +108,10 @@ export async function everyFigure(name: string, palette) {
       names.map((each) => byParameter(set, each)),
       palette,
     ),
+    sceneFigure: sceneFigure(climb, sceneAt(climb), palette),
     sliceFigure: sliceFigure(set, name, palette),
     timelineFigure: timelineFigure(allOf({ ...study, trials: timed }), palette),
     treeFigure: treeFigure(tree, name, palette),
+    trialsFigure: trialsFigure(climb, sceneAt(climb), palette),
   };
 }

@@ -6,8 +6,8 @@ import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { FIRST_PLACE } from '../../src/experiment/place.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
-import { densitiesFigure } from '../../src/explain/parzen/figure.ts';
-import { PHASES } from '../../src/explain/parzen/words.ts';
+import { sceneFigure } from '../../src/explain/figures.ts';
+import { PHASES } from '../../src/explain/scene.ts';
 import { GALLERY } from '../../src/objectives/gallery/gallery.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { withGoodCount } from '../../src/ui/panels/build-up/good-count.ts';
@@ -16,7 +16,7 @@ import { completeTrials, experiment, float } from '../support/studies.ts';
 const plan = parseExperiment(GALLERY[0].plan);
 const first = await runStudy(plan, await loadObjective(plan));
 const figureOf = (study, request = {}) =>
-  densitiesFigure(
+  sceneFigure(
     study,
     decisionScene(study, { cursor: study.trials.length, curveKind: 'marginal', ...request }),
     PALETTES.light,

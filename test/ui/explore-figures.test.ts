@@ -1,20 +1,20 @@
 import { describe, expect, test } from 'vitest';
 import { axisOf } from '../../src/analysis/axis.ts';
+import { plainRole } from '../../src/analysis/roles.ts';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
 import { parameterNames } from '../../src/core/study/study.ts';
 import { historyFigure } from '../../src/drawing/figures/trials/history.ts';
-import { plainRole } from '../../src/drawing/figures/trials/trial-set.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { editStepAt } from '../../src/experiment/edits.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
+import { sceneFigure } from '../../src/explain/figures.ts';
 import { mapFigure } from '../../src/explain/map-figure.ts';
 import { mapScene } from '../../src/explain/map-scene.ts';
-import { densitiesFigure } from '../../src/explain/parzen/figure.ts';
-import { PHASES, SENTENCES } from '../../src/explain/parzen/words.ts';
-import { situationIn } from '../../src/explain/scene.ts';
+import { SENTENCES } from '../../src/explain/parzen/words.ts';
+import { factsIn, PHASES } from '../../src/explain/scene.ts';
 import { GALLERY } from '../../src/objectives/gallery/gallery.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { movedBound, nudgedBound } from '../../src/ui/panels/parameter/move-bound.ts';
@@ -26,7 +26,7 @@ const run = async (study) => runStudy(study, await loadObjective(study));
 const example = (id) => run(parseExperiment(GALLERY.find((problem) => problem.id === id).plan));
 const sceneOf = (study, request = {}) =>
   decisionScene(study, { cursor: study.trials.length, curveKind: 'marginal', ...request });
-const figureOf = (study, request?) => densitiesFigure(study, sceneOf(study, request), palette);
+const figureOf = (study, request?) => sceneFigure(study, sceneOf(study, request), palette);
 const trace = ({ data }, name) => data.find((candidate) => candidate.name === name);
 const withRange = (study, name, parameter) =>
   editStepAt(study, study.trials.length, (step) => ({
@@ -125,7 +125,7 @@ describe('the plot along one parameter', () => {
       int(20, 22),
     );
     const scene = sceneOf(moved);
-    expect(SENTENCES.split(moved, scene, scene.tpe)).toContain('No history applies');
+    expect(SENTENCES.split(moved, scene)).toContain('No history applies');
     expect(trace(figureOf(moved), 'l')).toMatchObject({ type: 'bar', x: [20, 21, 22] });
   });
 
@@ -206,7 +206,7 @@ describe('why this trial', () => {
     ]);
     const study = experiment([{ space, trials: 20 }], { trials: completeTrials(rows) });
     const scene = sceneOf(study, { parameter: 'z' });
-    const text = SENTENCES.fit(study, scene, scene.tpe);
+    const text = SENTENCES.fit(study, scene);
     expect(text).toContain('kind alone (20 trials)');
     expect(text).toMatch(/y alone \(12 trials\)|z alone \(8 trials\)/);
     expect(trace(figureOf(study, { parameter: 'z' }), 'above').x).toEqual([12, 13, 14, 15, 16, 17, 18, 19]);
@@ -271,7 +271,7 @@ describe('the map', () => {
       const study = withRange(await example('ridge'), 'x', float(-2, 9));
       for (const cursor of [25, study.trials.length]) {
         const subject = { cursor, sampler: SAMPLER_DEFAULTS[kind] };
-        const known = structuredClone(situationIn(sceneOf(study, subject)));
+        const known = structuredClone(factsIn(sceneOf(study, subject)));
         for (const layer of mapScene(study, subject, {}).layers)
           expect(mapScene(study, { cursor, sampler: known.sampler }, { layer }, known)).toEqual(
             mapScene(study, subject, { layer }),
@@ -313,9 +313,9 @@ test.each(GALLERY.map(({ id }) => id))(
       );
       for (const parameter of parameterNames(study)) {
         const scene = sceneOf(study, { cursor, parameter, curveKind: 'slice' });
-        figures.push(densitiesFigure(study, scene, palette));
+        figures.push(sceneFigure(study, scene, palette));
         for (const phase of scene.tpe ? PHASES : [])
-          expect(SENTENCES[phase](study, scene, scene.tpe)).not.toMatch(/NaN|undefined|Infinity/);
+          expect(SENTENCES[phase](study, scene)).not.toMatch(/NaN|undefined|Infinity/);
       }
       for (const { data, layout } of figures) {
         const numbers = [

@@ -7,9 +7,9 @@ import { toPlotly } from '../../src/ui/plot/to-plotly.ts';
 import { everyFigure } from '../support/figures.ts';
 
 const src = fileURLToPath(new URL('../../src/', import.meta.url));
-const files = readdirSync(`${src}drawing/figures`, { recursive: true })
-  .filter((file) => file.endsWith('.ts'))
-  .map((file) => `${src}drawing/figures/${file}`);
+const files = readdirSync(src, { recursive: true })
+  .filter((file) => /^(drawing|explain|lessons)\/.*figure.*\.ts$/.test(file))
+  .map((file) => `${src}${file}`);
 
 test.each(['light', 'dark'])(
   'every figure is built in Node, as data that can be sent (%s)',

@@ -4,10 +4,10 @@ import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { withRanges } from '../../src/drawing/plot/ranges.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
-import { gpFigure } from '../../src/explain/gp/figure.ts';
+import { sceneFigure } from '../../src/explain/figures.ts';
 import { mapFigure } from '../../src/explain/map-figure.ts';
 import { mapScene } from '../../src/explain/map-scene.ts';
-import { PHASES } from '../../src/explain/parzen/words.ts';
+import { PHASES } from '../../src/explain/scene.ts';
 import { GALLERY } from '../../src/objectives/gallery/gallery.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { isPaintable, isSameFrame } from '../../src/ui/plot/motion/paintable.ts';
@@ -22,7 +22,7 @@ test.each(GALLERY)('the figures of $id can be painted in a gesture', async ({ pl
   );
   const map = mapScene(study, { cursor }, {});
   const figures = [
-    ...scenes.map((scene) => withRanges(gpFigure(study, scene, PALETTES.light))),
+    ...scenes.map((scene) => withRanges(sceneFigure(study, scene, PALETTES.light))),
     ...(map ? [mapFigure(study, map, PALETTES.light)] : []),
   ];
   expect(figures.filter((figure) => !isPaintable(figure))).toEqual([]);

@@ -6,9 +6,9 @@ import { parallelFigure } from '../../src/drawing/figures/trials/parallel.ts';
 import { sliceFigure } from '../../src/drawing/figures/trials/slice.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { parameterScale, valueScale } from '../../src/drawing/plot/scale.ts';
+import { sceneFigure } from '../../src/explain/figures.ts';
 import { mapFigure } from '../../src/explain/map-figure.ts';
 import { mapScene } from '../../src/explain/map-scene.ts';
-import { densitiesFigure } from '../../src/explain/parzen/figure.ts';
 import { allOf, sceneAt } from '../support/figures.ts';
 import { choice, experiment, float, run } from '../support/studies.ts';
 
@@ -69,7 +69,7 @@ async function changing(ranges, tried = []) {
 }
 
 const plotsAlongX = (study, cursor = study.trials.length) => [
-  densitiesFigure(study, sceneAt(study, cursor, 'x'), palette),
+  sceneFigure(study, sceneAt(study, cursor, 'x'), palette),
   mapFigure(study, mapScene(study, { cursor }, { x: 'x', y: 'y' }), palette),
   sliceFigure(allOf(study), 'x', palette),
   contourFigure(allOf(study), ['x', 'y'], palette),
@@ -127,7 +127,7 @@ describe('a parameter that changed', () => {
     for (const figure of plotsAlongX(study))
       expect(readAlongX(figure)).toEqual(study.trials.map(({ params: { x } }) => x ?? 'None'));
     for (const step of ranges.keys()) {
-      const { data } = densitiesFigure(study, sceneAt(study, 14 * step + 13, 'x'), palette);
+      const { data } = sceneFigure(study, sceneAt(study, 14 * step + 13, 'x'), palette);
       expect(data.find(({ name }) => name === 'l').x).not.toContain(null);
     }
     const axis = axisOf(study, 'x');

@@ -9,7 +9,7 @@ import { explainTrial } from '../../core/steps/explain.ts';
 import { asDeclared } from '../../core/study/floats.ts';
 import { parseJson } from '../../experiment/file.ts';
 import { explanationText } from '../../explain/output.ts';
-import { explanationJson } from '../../explain/output-json.ts';
+import { explanationJson } from '../../explain/output.ts';
 import { wholeNumber } from '../arguments.ts';
 import { type InputOptions, readExperiment, withInput } from '../input.ts';
 import { readText } from '../read-file.ts';
@@ -37,8 +37,8 @@ async function explain(file: string, options: ExplainOptions): Promise<void> {
   const points = given.map((point) =>
     mapValues(point, (value, name) => asDeclared(explanation.stage.declared.get(name), value)),
   );
-  if (options.json) return printJson(explanationJson(explanation, points));
-  print(explanationText(experiment, explanation, points));
+  if (options.json) return printJson(await explanationJson(explanation, points));
+  print(await explanationText(experiment, explanation, points));
 }
 
 export function register(program: Command): void {

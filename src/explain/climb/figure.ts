@@ -1,23 +1,20 @@
 import type { Layout } from 'plotly.js';
-import { axisOf } from '../../analysis/axis.ts';
-import { counted } from '../../core/format.ts';
+import { axisOf, coordinate } from '../../analysis/axis.ts';
+import { counted, formatParams } from '../../core/format.ts';
 import { own } from '../../core/records.ts';
-import type { ClimbDecision } from '../../core/samplers/hill-climb/decision.ts';
+import type { Params } from '../../core/space/parameter.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Figure, Trace } from '../../drawing/plot/figure.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import { parameterScale } from '../../drawing/plot/scale.ts';
-import type { DecisionScene } from '../decision-scene.ts';
+import { arrows, type FormFigures, type MapOf, TRIALS_ALONE, through } from '../figure-parts.ts';
+import type { ClimbScene } from './form.ts';
+import { knownValue } from './words.ts';
 
 export const MOST_PATH_ROWS = 12;
 
 /** A climb's path, one row per parameter, move by move. */
-export function pathFigure(
-  study: Study,
-  { space }: DecisionScene,
-  { path }: ClimbDecision,
-  palette: Palette,
-): Figure {
+export function pathFigure(study: Study, { space, overlay: { path } }: ClimbScene, palette: Palette): Figure {
   const scales = Object.keys(space)
     .slice(0, MOST_PATH_ROWS)
     .map((name) => parameterScale(axisOf(study, name)));
@@ -70,3 +67,84 @@ export function pathFigure(
     summary: `The climber's ${counted(path.length, 'point')} so far, along each of ${counted(scales.length, 'parameter')}.`,
   };
 }
+
+const MOST_PATH_POINTS = 1500;
+
+function climbTraces(study: Study, scene: MapOf<ClimbScene>, palette: Palette): Trace[] {
+  const climb = scene.overlay;
+  const colour = palette.samplers['hill-climb'];
+  const path = climb.path.slice(-MOST_PATH_POINTS);
+  const where = (keep: (point: (typeof path)[number]) => boolean): Params[] =>
+    path.filter(keep).map(({ params }) => params);
+  const current = path.slice(-1);
+  const neighbours = climb.neighbours.filter(({ changed }) =>
+    scene.axes.some(({ name }) => name === changed),
+  );
+  const sides = neighbours.map(({ changed, params }) => {
+    const axis = scene.axes[changed === scene.axes[0].name ? 0 : 1];
+    // Every other choice is a neighbour, so along their line a value could belong to either of two.
+    if (neighbours.filter((other) => other.changed === changed).length > 2)
+      return axis === scene.axes[0] ? 'top center' : 'middle right';
+    const up = (coordinate(axis, params[changed]) ?? 0) > (coordinate(axis, current[0].params[changed]) ?? 0);
+    if (axis === scene.axes[0]) return up ? 'middle right' : 'middle left';
+    return up ? 'top center' : 'bottom center';
+  });
+  const outline = { width: 1, color: palette.surface };
+  return [
+    through(
+      scene,
+      'moves',
+      path.flatMap(({ params, arrival }) => (arrival === 'move' ? [params] : [undefined, params])),
+      arrows(colour),
+    ),
+    through(
+      scene,
+      'starts',
+      where(({ arrival }) => arrival !== 'move'),
+      { marker: { symbol: 'square', size: 10, color: colour, line: outline } },
+    ),
+    through(
+      scene,
+      'local optima',
+      where(({ localOptimum }) => localOptimum),
+      { marker: { symbol: 'triangle-up', size: 15, color: palette.ink, line: outline } },
+    ),
+    through(
+      scene,
+      'neighbours',
+      neighbours.map(({ params }) => params),
+      {
+        mode: 'text+markers',
+        text: neighbours.map((neighbour) => knownValue(study, scene, neighbour)),
+        textposition: sides,
+        textfont: { color: palette.ink, size: 13, weight: 600, shadow: 'auto' },
+        cliponaxis: false,
+        marker: { symbol: 'circle-open', size: 12, color: palette.ink, line: { width: 1.5 } },
+      },
+    ),
+    through(
+      scene,
+      'current',
+      current.map(({ params }) => params),
+      { marker: { symbol: 'circle-open', size: 20, color: colour, line: { width: 3 } } },
+    ),
+  ];
+}
+
+export const CLIMB_FIGURES: FormFigures<ClimbScene> = {
+  ...TRIALS_ALONE,
+  onMap(study, scene, palette) {
+    const colour = palette.samplers['hill-climb'];
+    return {
+      data: climbTraces(study, scene, palette),
+      legend: [
+        { glyph: '◯', colour, label: 'current point' },
+        { glyph: '○', colour: palette.ink, label: 'neighbour' },
+        { glyph: '➤', colour, label: 'move' },
+        { glyph: '■', colour, label: 'start or restart' },
+        { glyph: '▲', colour: palette.ink, label: 'local optimum' },
+      ],
+      summary: scene.position && `The climber is at ${formatParams(scene.position, 3)}.`,
+    };
+  },
+};

@@ -1,20 +1,21 @@
-import type { Cast } from '../../analysis/roles.ts';
-import { roleIn } from '../../analysis/roles.ts';
 import { counted, formatNumber, formatParams } from '../../core/format.ts';
-import type { ClimbDecision, ClimbPoint } from '../../core/samplers/hill-climb/decision.ts';
+import type { ClimbPoint } from '../../core/samplers/hill-climb/decision.ts';
 import type { Study } from '../../core/study/study.ts';
+import type { DecisionFacts } from '../scene.ts';
+import type { ClimbScene } from './form.ts';
 
 /** A point's value as the climber knew it then: "?" until it has been evaluated. */
-export function knownValue(study: Study, scene: Pick<Cast, 'roles'>, { trial }: ClimbPoint): string {
+export function knownValue(study: Study, { roles }: DecisionFacts, { trial }: ClimbPoint): string {
   if (trial === undefined) return '?';
-  if (roleIn(scene, trial) === 'running') return '…';
+  if (roles[trial] === 'running') return '…';
   const { state, values } = study.trials[trial];
   return state === 'complete' && values ? formatNumber(values[0], 3) : state;
 }
 
 const ORIGINS = { given: 'the chosen start', best: 'the best earlier trial', random: 'a random point' };
 
-function nextMove(study: Study, scene: Cast, { path, neighbours, suggestion }: ClimbDecision): string {
+function nextMove(study: Study, scene: ClimbScene): string {
+  const { path, neighbours, suggestion } = scene.overlay;
   const current = path.at(-1);
   if (!current) return 'This trial is that point.';
   const here = `${formatParams(current.params, 3)} (value ${knownValue(study, scene, current)})`;
@@ -32,8 +33,8 @@ function nextMove(study: Study, scene: Cast, { path, neighbours, suggestion }: C
   return `It stands on ${here}, and has yet to try ${unknown} of ${counted(neighbours.length, 'neighbour')} before it can move; this trial is the first of those.`;
 }
 
-export function climbSentences(study: Study, scene: Cast, climb: ClimbDecision): string {
-  const { path, origin } = climb;
+export function climbSentences(study: Study, scene: ClimbScene): string {
+  const { path, origin } = scene.overlay;
   const [moves, restarts] = (['move', 'restart'] as const).map(
     (kind) => path.filter(({ arrival }) => arrival === kind).length,
   );
@@ -41,5 +42,5 @@ export function climbSentences(study: Study, scene: Cast, climb: ClimbDecision):
     path.at(0)?.trial === undefined
       ? `The climb begins at ${ORIGINS[origin]}.`
       : `The climb began at ${ORIGINS[origin]}, and has made ${counted(moves, 'move')} and ${counted(restarts, 'restart')}.`;
-  return `${soFar} ${nextMove(study, scene, climb)}`;
+  return `${soFar} ${nextMove(study, scene)}`;
 }

@@ -1,36 +1,37 @@
 import type { Data } from 'plotly.js';
 import { coordinate } from '../../analysis/axis.ts';
-import { rolesIn } from '../../analysis/roles.ts';
 import { counted, formatNumber, formatParams, formatValue } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
-import { reachesBeyond } from '../../core/space/parameter.ts';
 import { scaleOf } from '../../core/space/scale.ts';
 import type { Study } from '../../core/study/study.ts';
-import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../../drawing/figures/trials/scatter.ts';
-import {
-  byAxis,
-  resultOf,
-  seenBy,
-  type TrialScale,
-  type TrialSet,
-} from '../../drawing/figures/trials/trial-set.ts';
+import { resultOf, seenBy, type TrialScale, type TrialSet } from '../../drawing/figures/trials/trial-set.ts';
 import { type Figure, sentences, type Trace } from '../../drawing/plot/figure.ts';
 import { dashMarker, legendOf, roleLegend, selectedLabel, selectedMarker } from '../../drawing/plot/marks.ts';
 import { faded, type Palette } from '../../drawing/plot/palette.ts';
 import { valueScale } from '../../drawing/plot/scale.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
-import type { DecisionScene } from '../decision-scene.ts';
-import { densitiesFigure, MARGIN, objectiveTraces, territoryShapes } from '../parzen/figure.ts';
-import type { GpSlice } from './slices.ts';
-import type { Forecast, GpStory } from './story.ts';
-import { forecastText, shareText } from './words.ts';
+import {
+  changesLegend,
+  type FormFigures,
+  objectiveLegend,
+  TRIALS_ALONE,
+  trialsFigure,
+  trialsRow,
+  unmodelledCaption,
+  washOf,
+  withThinning,
+} from '../figure-parts.ts';
+import type { MapScene } from '../map-scene.ts';
+import type { GpScene } from './form.ts';
+import type { GpLayer, GpSlice } from './slices.ts';
+import { type Forecast, forecastText, type GpStory, shareText } from './story.ts';
 
-const placesOf = ({ axis }: DecisionScene, { values }: GpSlice): (number | null)[] =>
+const placesOf = ({ axis }: GpScene, { values }: GpSlice): (number | null)[] =>
   values.map((value) => coordinate(axis, value) ?? null);
 
 /** Has room for the trials and for the best that the mean promises. The band may run off it. */
-function resultScale(set: TrialSet<Study>, gp: GpStory, { forecasts }: GpSlice): TrialScale {
+function forecastScale(set: TrialSet<Study>, gp: GpStory, { forecasts }: GpSlice): TrialScale {
   const { study, trials, spanned = trials, roleOf } = set;
   const isBlend = gp.weights.length > 1;
   const blended = new Map(gp.results.map(({ trial, value }) => [trial, value]));
@@ -53,7 +54,7 @@ function resultScale(set: TrialSet<Study>, gp: GpStory, { forecasts }: GpSlice):
   };
 }
 
-function meanTraces(scene: DecisionScene, slice: GpSlice, scale: TrialScale, palette: Palette): Trace[] {
+function meanTraces(scene: GpScene, slice: GpSlice, scale: TrialScale, palette: Palette): Trace[] {
   const { low: bottom, high: top } = scale.line;
   // What runs off the scale is drawn at its edge.
   const place = (value: number): number =>
@@ -109,7 +110,7 @@ function meanTraces(scene: DecisionScene, slice: GpSlice, scale: TrialScale, pal
 }
 
 /** The scores as shares of the highest on show, since they can be too small for any axis. */
-function scoreTraces(scene: DecisionScene, gp: GpStory, slice: GpSlice, palette: Palette): Data[] {
+function scoreTraces(scene: GpScene, gp: GpStory, slice: GpSlice, palette: Palette): Data[] {
   const { axis } = scene;
   const highest = Math.max(...[...slice.forecasts, ...gp.candidates].map(({ score }) => score));
   const heights = (forecasts: Forecast[]): number[] =>
@@ -166,7 +167,7 @@ function scoreTraces(scene: DecisionScene, gp: GpStory, slice: GpSlice, palette:
 }
 
 /** A ruler from the lower wall, as long as the length scale or else as the range. */
-function lengthTraces({ axis, space }: DecisionScene, share: number, palette: Palette): Trace[] {
+function lengthTraces({ axis, space }: GpScene, share: number, palette: Palette): Trace[] {
   const parameter = space[axis.name];
   if (parameter.type === 'categorical') return [];
   const { a, b, toPosition } = scaleOf(parameter);
@@ -197,37 +198,29 @@ function lengthTraces({ axis, space }: DecisionScene, share: number, palette: Pa
 }
 
 /** Over one parameter: the trials with the fitted mean and its band, the length scale, and the score. */
-export function gpFigure(
-  study: Study,
-  scene: DecisionScene,
-  palette: Palette,
-  mostDots = MOST_DOTS.main,
-): Figure {
-  const { axis, gp, slice, number, roles, differs, before, space } = scene;
-  if (!gp || !slice) return densitiesFigure(study, scene, palette, mostDots);
-  const seen = seenBy(study, scene);
-  const [x, y] = [byAxis(study, axis), resultScale(seen, gp, slice)];
-  const dots = scatterFigure(seen, [x, y], palette, mostDots);
+export function gpFigure(study: Study, scene: GpScene, palette: Palette, mostDots?: number): Figure {
+  const { axis, gp, slice, number, roles, differs } = scene;
+  if (!slice) return trialsFigure(study, scene, palette, mostDots);
+  const y = forecastScale(seenBy(study, scene), gp, slice);
+  // Neither the formula nor the selected trial has a place on the scale of a blend.
   const isBlend = gp.weights.length > 1;
-  const selected = isBlend ? [] : dotsOf(study.trials.slice(number, number + 1), [x, y]);
+  const shown = isBlend ? { ...scene, objective: undefined } : scene;
+  const { data, layout } = trialsRow(study, shown, palette, { y, mostDots, withoutStar: isBlend });
   const share = gp.lengths.find(({ name }) => name === axis.name)?.share ?? 0;
   const peak = slice.forecasts.reduce((best, { score }, at, all) => (score > all[best].score ? at : best), 0);
   const scoreName = gp.seekingFeasible ? 'chance' : 'expected improvement';
-  const widened = Object.hasOwn(before, axis.name) && reachesBeyond(space[axis.name], before[axis.name]);
   const winner = `${differs ? 'pick of a fresh search' : selectedLabel(study, number)}${gp.scouting ? ', as a scout' : ''}`;
   return {
     data: [
       ...meanTraces(scene, slice, y, palette),
-      ...(isBlend ? [] : objectiveTraces(scene, y, palette)),
-      ...dots.data,
-      dotTrace('selected', selected, selectedMarker(palette, differs)),
+      ...data,
       ...lengthTraces(scene, share, palette),
       ...scoreTraces(scene, gp, slice, palette),
     ],
     layout: {
-      margin: { ...MARGIN, autoexpand: false },
-      xaxis: { ...x.layout, automargin: false, anchor: 'y3' },
-      yaxis: { ...y.layout, automargin: false, domain: [0.38, 1] },
+      ...layout,
+      xaxis: { ...layout.xaxis, anchor: 'y3' },
+      yaxis: { ...layout.yaxis, domain: [0.38, 1] },
       yaxis2: { domain: [0.28, 0.37], range: [-0.3, 1], visible: false },
       yaxis3: {
         domain: [0, 0.26],
@@ -236,7 +229,6 @@ export function gpFigure(
         ticktext: ['0', 'best'],
         title: { text: 'score' },
       },
-      shapes: [...(dots.layout.shapes ?? []), ...territoryShapes(scene, palette)],
     },
     summary: sentences(
       `${counted(roles.length, 'trial')} along ${axis.name}, whose length scale is ${shareText(share)} of its range.`,
@@ -248,16 +240,54 @@ export function gpFigure(
         [true, '■', faded(palette.below, 0.3), '95% band'],
         [true, '━', palette.ratio, `score: ${scoreName}`],
         [gp.hurdles.length, '╌', palette.above, 'chance to finish and be feasible'],
-        [scene.objective && !isBlend, '━', faded(palette.fresh, 0.6), 'the objective'],
       ]),
-      ...roleLegend(rolesIn(scene), palette),
+      ...objectiveLegend(shown, palette),
+      ...roleLegend(roles, palette),
       ...legendOf([
         [gp.candidates.length > 1, '△', palette.ratio, 'runners-up'],
         [gp.candidates.length, '★', palette.ratio, winner],
-        [differs, '★', palette.ink, `trial ${number}, as it ran`],
-        [scene.ghostSlice, '┅', palette.muted, 'before the change'],
-        [widened, '■', faded(palette.fresh, 0.35), 'new territory'],
       ]),
+      ...changesLegend(scene, palette, scene.ghostSlice !== undefined),
     ],
   };
 }
+
+function caption(study: Study, scene: GpScene): string {
+  const { gp, slice } = scene;
+  if (gp.results.length === 0) return TRIALS_ALONE.caption(study, scene);
+  if (!slice) return unmodelledCaption(scene);
+  return withThinning(
+    scene,
+    gp.lengths.length > 1
+      ? "A slice through the model's pick. Trials differ in other parameters too, so they need not lie on it."
+      : 'The model tries where the mean is good or the band is wide.',
+  );
+}
+
+const sliced =
+  (key: string) =>
+  ({ others }: MapScene): string =>
+    sentences(key, Object.keys(others).length > 0 && "A slice through the model's pick.");
+
+export const GP_FIGURES: FormFigures<GpScene, GpLayer> = {
+  title: 'What the GP sees along',
+  along: gpFigure,
+  caption,
+  layers: {
+    mean: {
+      label: 'mean',
+      shading: (z, palette) => ({ name: 'mean', z, colorscale: palette.goodness }),
+      caption: sliced('Greener where the fitted mean is better.'),
+    },
+    band: {
+      label: 'band',
+      shading: (z, palette) => washOf('band', z, palette.wash.above, palette),
+      caption: sliced('More orange where the band is wider: the model knows less there.'),
+    },
+    improvement: {
+      label: 'score',
+      shading: (z, palette) => washOf('expected improvement', z, palette.wash.ratio, palette),
+      caption: sliced('More purple where more improvement is expected.'),
+    },
+  },
+};

@@ -4,11 +4,10 @@ import { completed, valuesToDraw } from '../../analysis/axis.ts';
 import { pointOf } from '../../core/gp/coding.ts';
 import { own } from '../../core/records.ts';
 import type { GpDecision } from '../../core/samplers/gp/decision.ts';
-import { latticeOf } from '../../core/space/lattice.ts';
 import { contains, isSinglePoint, type Params, type Value } from '../../core/space/parameter.ts';
 import type { Stage } from '../../core/steps/stage.ts';
-import { type Field, fieldGrid, goodnessOf } from '../field.ts';
-import { MOST_BARS } from '../parzen/curves.ts';
+import { type Field, fieldGrid, goodnessOf, isDrawnAsBars } from '../field.ts';
+import type { Explained } from '../form.ts';
 import { type Forecast, forecastAt } from './story.ts';
 
 export interface GpSlice {
@@ -18,9 +17,7 @@ export interface GpSlice {
   forecasts: Forecast[];
 }
 
-export const GP_LAYERS = ['mean', 'band', 'improvement'] as const;
-
-export type GpLayer = (typeof GP_LAYERS)[number];
+export type GpLayer = 'mean' | 'band' | 'improvement';
 
 const POINTS = 101;
 
@@ -30,7 +27,11 @@ function isModelled(stage: Stage, name: string, through: Params): boolean {
 }
 
 /** Undefined if nothing is fitted, or `name` is not among the modelled parameters of `through`. */
-export function gpSlice(stage: Stage, decision: GpDecision, name: string, at: Params): GpSlice | undefined {
+export function gpSlice(
+  { stage, decision }: Explained<GpDecision>,
+  name: string,
+  at: Params,
+): GpSlice | undefined {
   const through = completed(stage, at);
   if (!decision.outlook.surrogate || !isModelled(stage, name, through)) return undefined;
   const parameter = stage.space[name];
@@ -41,7 +42,7 @@ export function gpSlice(stage: Stage, decision: GpDecision, name: string, at: Pa
     values.splice(values.filter((value) => Number(value) < here).length, 0, here);
   return {
     values,
-    bars: parameter.type === 'categorical' || (latticeOf(parameter)?.size ?? Infinity) <= MOST_BARS,
+    bars: isDrawnAsBars(parameter),
     forecasts: values.flatMap(
       (value) => forecastAt(stage, decision, completed(stage, { ...through, [name]: value })) ?? [],
     ),
@@ -50,8 +51,7 @@ export function gpSlice(stage: Stage, decision: GpDecision, name: string, at: Pa
 
 /** Higher is stronger: the mean's rank, as on the objective's map; the warped band; the share of the top score. */
 export function gpField(
-  stage: Stage,
-  decision: GpDecision,
+  { stage, decision }: Explained<GpDecision>,
   names: [string, string],
   layer: GpLayer,
   at: Params,

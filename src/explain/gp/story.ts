@@ -1,3 +1,4 @@
+import { formatNumber } from '../../core/format.ts';
 import { pointOf } from '../../core/gp/coding.ts';
 import type { Estimate } from '../../core/gp/surrogate.ts';
 import { own } from '../../core/records.ts';
@@ -105,4 +106,13 @@ export function gpStoryOf(stage: Stage, decision: GpDecision): GpStory {
       return forecast ? [{ params, ...forecast }] : [];
     }),
   };
+}
+
+export const shareText = (share: number): string => `${formatNumber(100 * share, share < 1 ? 2 : 3)}%`;
+
+/** With enough digits to tell the band's ends apart. */
+export function forecastText({ mean, low, high }: Forecast): string {
+  const digits = Math.min(Math.max(Math.ceil(Math.log10(Math.abs(mean) / (high - low))) + 2 || 3, 3), 10);
+  const [middle, from, to] = [mean, low, high].map((value) => formatNumber(value, digits));
+  return `${middle} (${from} to ${to})`;
 }

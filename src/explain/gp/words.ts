@@ -1,20 +1,13 @@
 import { counted, formatCount, formatNumber, formatParams, listed } from '../../core/format.ts';
-import type { DecisionScene } from '../decision-scene.ts';
-import { historySentence, type Phase } from '../parzen/words.ts';
-import type { Forecast, GpStory } from './story.ts';
+import type { Phase } from '../scene.ts';
+import { historySentence } from '../words.ts';
+import type { GpScene } from './form.ts';
+import { forecastText, shareText } from './story.ts';
 
 const short = (value: number): string => formatNumber(value, 3);
 
-export const shareText = (share: number): string => `${formatNumber(100 * share, share < 1 ? 2 : 3)}%`;
-
-/** With enough digits to tell the band's ends apart. */
-export function forecastText({ mean, low, high }: Forecast): string {
-  const digits = Math.min(Math.max(Math.ceil(Math.log10(Math.abs(mean) / (high - low))) + 2 || 3, 3), 10);
-  const [middle, from, to] = [mean, low, high].map((value) => formatNumber(value, digits));
-  return `${middle} (${from} to ${to})`;
-}
-
-function trials(scene: DecisionScene, { modelled, results, weights }: GpStory): string {
+function trials(scene: GpScene): string {
+  const { modelled, results, weights } = scene.gp;
   const without = modelled.length - results.length;
   const parts = [historySentence(scene)];
   if (weights.length > 1 && results.length > 0)
@@ -32,7 +25,7 @@ function trials(scene: DecisionScene, { modelled, results, weights }: GpStory): 
   return parts.join(' ');
 }
 
-function fit(_scene: DecisionScene, { lengths, noise, results, hurdles }: GpStory): string {
+function fit({ gp: { lengths, noise, results, hurdles } }: GpScene): string {
   if (noise === undefined) return 'No trial has a result, so there is nothing to fit.';
   const scales = lengths.map(({ name, share }) => `${name} ${shareText(share)}`);
   const constraints = hurdles.filter((kind) => kind === 'constraint').length;
@@ -51,7 +44,7 @@ function fit(_scene: DecisionScene, { lengths, noise, results, hurdles }: GpStor
 }
 
 /** Why there are no candidates. */
-function atRandom({ suggestion, sampler }: DecisionScene, { startup, finished, results }: GpStory): string {
+function atRandom({ suggestion, sampler, gp: { startup, finished, results } }: GpScene): string {
   if (suggestion === 'exhausted') return 'Every point has been tried, so there is no next trial.';
   if (startup && 'startupTrials' in sampler)
     return `This trial is drawn at random, because the history has only ${finished} of the ${counted(sampler.startupTrials, 'finished trial')} that the model waits for.`;
@@ -60,9 +53,9 @@ function atRandom({ suggestion, sampler }: DecisionScene, { startup, finished, r
     : 'Every point drawn had been tried already, so this trial is a random one that has not.';
 }
 
-function search(scene: DecisionScene, gp: GpStory): string {
-  const { candidates, scouting, seekingFeasible, incumbent, hurdles, scored } = gp;
-  if (candidates.length === 0) return atRandom(scene, gp);
+function search(scene: GpScene): string {
+  const { candidates, scouting, seekingFeasible, incumbent, hurdles, scored } = scene.gp;
+  if (candidates.length === 0) return atRandom(scene);
   if (scouting)
     return 'There is little left to learn beside the best trials, and a better place may lie far off. So this trial scouts: the model is refitted with less stress on the best results, and only the half of the random points that it knows least about may compete.';
   const how = `${formatCount(scored)} points are scored, at random and uphill from the best of those`;
@@ -74,9 +67,10 @@ function search(scene: DecisionScene, gp: GpStory): string {
   return `${how}. The score is the expected improvement${over}${chance}. It is high where the mean is good or the band is wide.`;
 }
 
-function pick(scene: DecisionScene, gp: GpStory): string {
+function pick(scene: GpScene): string {
+  const { gp } = scene;
   const [winner, rival] = [gp.candidates.at(0), gp.candidates.at(1)];
-  if (!winner) return atRandom(scene, gp);
+  if (!winner) return atRandom(scene);
   const where = gp.lengths.length <= 3 ? ` (${formatParams(winner.params, 3)})` : '';
   const margin = rival ? `, against ${short(Math.exp(rival.score))} for the runner-up` : '';
   const chance =
@@ -87,7 +81,7 @@ function pick(scene: DecisionScene, gp: GpStory): string {
   return `The winner${where} has a score of ${short(Math.exp(winner.score))}${margin}. There the model expects ${what}${forecastText(winner)}${chance}.`;
 }
 
-export const GP_SENTENCES: Record<Phase, (scene: DecisionScene, gp: GpStory) => string> = {
+export const GP_SENTENCES: Record<Phase, (scene: GpScene) => string> = {
   split: trials,
   fit,
   draw: search,

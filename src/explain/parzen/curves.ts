@@ -1,13 +1,17 @@
-import { valuesToDraw } from '../../analysis/axis.ts';
-import { own } from '../../core/records.ts';
-import type { Mixture, Model } from '../../core/samplers/tpe/decision.ts';
-import { latticeOf } from '../../core/space/lattice.ts';
-import type { Params, Value } from '../../core/space/parameter.ts';
-import type { Explanation } from '../../core/steps/explain.ts';
-import { modelWith } from '../explanations.ts';
+// l, g and l/g from the sampler's own mixtures: along one parameter, and over two for the map.
 
-/** `marginal`: the other parameters are averaged out. `slice`: they stay at the selected trial's values. */
-export type CurveKind = 'marginal' | 'slice';
+import { valuesToDraw } from '../../analysis/axis.ts';
+import { dot } from '../../core/matrix.ts';
+import { own } from '../../core/records.ts';
+import type { Mixture, Model, TpeDecision } from '../../core/samplers/tpe/decision.ts';
+import type { Params, Value } from '../../core/space/parameter.ts';
+import { type Field, fieldGrid, isDrawnAsBars } from '../field.ts';
+import type { Explained } from '../form.ts';
+import type { CurveKind, SceneRequest } from '../scene.ts';
+
+export function modelWith({ models }: TpeDecision, name: string): Model | undefined {
+  return models.find(({ names }) => names.includes(name));
+}
 
 export interface KernelCurve {
   group: 'below' | 'above';
@@ -33,12 +37,10 @@ export interface CurveOptions {
   kind: CurveKind;
   /** Where a slice passes through. */
   through: Params;
-  /** Whose kernels to draw one by one. */
-  kernels?: 'all' | number;
+  kernels?: SceneRequest['kernels'];
 }
 
 const POINTS = 161;
-export const MOST_BARS = 24;
 const MOST_KERNEL_CURVES = 60;
 const NEGLIGIBLE = 37;
 
@@ -95,7 +97,7 @@ function curveOf(
 
 /** l, g and l/g along one parameter, from the sampler's own mixtures. Undefined if no model has it. */
 export function curvesOf(
-  { stage, decision }: Explanation,
+  { stage, decision }: Explained<TpeDecision>,
   name: string,
   options: CurveOptions,
 ): Curves | undefined {
@@ -110,10 +112,49 @@ export function curvesOf(
   if (below.logScale === -Infinity) return undefined;
   return {
     values,
-    bars: parameter.type === 'categorical' || (latticeOf(parameter)?.size ?? Infinity) <= MOST_BARS,
+    bars: isDrawnAsBars(parameter),
     below: below.density,
     above: above.density,
     ratio: below.density.map((density, index) => (scale * density) / above.density[index]),
     kernels: [...above.kernels, ...below.kernels],
+  };
+}
+
+/** By row and column. Along a parameter that it lacks, a mixture is level. */
+function densityOver(mixture: Mixture, names: [string, string], x: Value[], y: Value[]): number[][] {
+  // A kernel is a product over the parameters, so each row and each column is worked out once.
+  const kernelsAt = (name: string, value: Value): Float64Array =>
+    mixture.kernelLogDensities(name, value).map(Math.exp);
+  const columns = x.map((value) => kernelsAt(names[0], value));
+  return y.map((value) => {
+    const row = kernelsAt(names[1], value).map((density, kernel) => density * mixture.weights[kernel]);
+    return columns.map((column) => dot(row, column));
+  });
+}
+
+/** l, g or l/g over two parameters, with the others averaged out. Undefined unless both are modelled. */
+export function densityField(
+  { stage, decision }: Explained<TpeDecision>,
+  names: [string, string],
+  layer: 'below' | 'above' | 'ratio',
+): Field | undefined {
+  const [xModel, yModel] = names.map((name) => modelWith(decision, name));
+  if (!xModel || !yModel) return undefined;
+  const { x, y, discrete } = fieldGrid(stage.space, names);
+  const densityOf = (group: 'below' | 'above'): number[][] => {
+    if (xModel === yModel) return densityOver(xModel[group], names, x, y);
+    // Parameters in separate models are drawn independently, so their densities multiply.
+    const [across] = densityOver(xModel[group], names, x, y.slice(0, 1));
+    return densityOver(yModel[group], names, x.slice(0, 1), y).map(([up]) =>
+      across.map((density) => density * up),
+    );
+  };
+  const z = densityOf(layer === 'above' ? 'above' : 'below');
+  const above = layer === 'ratio' ? densityOf('above') : undefined;
+  return {
+    x,
+    y,
+    z: above ? z.map((row, down) => row.map((density, along) => density / above[down][along])) : z,
+    discrete,
   };
 }

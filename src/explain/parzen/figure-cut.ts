@@ -3,15 +3,10 @@ import { formatNumber } from '../../core/format.ts';
 import type { Value } from '../../core/space/parameter.ts';
 import type { Study } from '../../core/study/study.ts';
 import { signOf } from '../../core/study/trial.ts';
-import {
-  byResult,
-  resultOf,
-  seenBy,
-  type TrialScale,
-  type TrialSet,
-} from '../../drawing/figures/trials/trial-set.ts';
+import { resultOf, seenBy, type TrialScale, type TrialSet } from '../../drawing/figures/trials/trial-set.ts';
 import { valueScale } from '../../drawing/plot/scale.ts';
-import type { DecisionScene } from '../decision-scene.ts';
+import { resultScale } from '../figure-parts.ts';
+import type { ParzenScene } from './form.ts';
 
 /** The shares of the plot's height that its three rows take. The gaps keep their tick labels apart. */
 export const ROWS: Record<'trials' | 'densities' | 'ratio', [from: number, to: number]> = {
@@ -67,17 +62,14 @@ function byRank({ study, trials, spanned = trials, roleOf }: TrialSet, room: num
 }
 
 /** The objective's line has no ranks, so a plot with one keeps to values. */
-export const canRank = ({ curves, objective }: DecisionScene): boolean => curves !== undefined && !objective;
+export const canRank = ({ curves, objective }: ParzenScene): boolean => curves !== undefined && !objective;
 
 /** The scale of the top row. */
-export function resultScale(study: Study, scene: DecisionScene): TrialScale {
-  const [seen, room] = [seenBy(study, scene), scene.curves ? 3 : 6];
-  if (scene.byRank && canRank(scene)) return byRank(seen, room);
-  // The row holds still around the objective's line while a learner places trials on it.
-  const line = study.trials.every(({ own }) => own)
-    ? scene.objective?.y.filter((value) => value !== null)
-    : [];
-  return byResult(seen, { room, also: line });
+export function topScale(study: Study, scene: ParzenScene): TrialScale {
+  const room = 3;
+  return scene.byRank && canRank(scene)
+    ? byRank(seenBy(study, scene), room)
+    : resultScale(study, scene, room);
 }
 
 /**
@@ -86,11 +78,11 @@ export function resultScale(study: Study, scene: DecisionScene): TrialScale {
  */
 export function cutHeight(
   study: Study,
-  { tpe }: DecisionScene,
+  { tpe }: ParzenScene,
   scale: TrialScale,
   count: number,
 ): number | undefined {
-  if (!tpe || tpe.flat || study.directions.length > 1 || count < 1) return undefined;
+  if (tpe.flat || study.directions.length > 1 || count < 1) return undefined;
   const [last, next = last] = tpe.ranked
     .slice(count - 1, count + 1)
     .map((trial) => shareOf(scale, scale.of(study.trials[trial]) ?? Number.NaN));

@@ -5,9 +5,9 @@ import type { Value } from '../../core/space/parameter.ts';
 import type { Trace } from '../../drawing/plot/figure.ts';
 import { dashMarker, selectedMarker } from '../../drawing/plot/marks.ts';
 import { faded, type Palette } from '../../drawing/plot/palette.ts';
-import type { DecisionScene } from '../decision-scene.ts';
+import { hasReached } from '../scene.ts';
 import type { Curves } from './curves.ts';
-import { hasReached } from './words.ts';
+import type { ParzenScene } from './form.ts';
 
 const GROUPS = [
   { group: 'above', name: 'g' },
@@ -19,7 +19,7 @@ const MOST_DRAWN_BARS = 200;
 
 const hasBars = ({ bars, values }: Curves): boolean => bars && values.length <= MOST_DRAWN_BARS;
 
-function placesOf({ axis }: DecisionScene, curves: Curves): (number | null)[] {
+function placesOf({ axis }: ParzenScene, curves: Curves): (number | null)[] {
   // A row has no width to draw a curve over.
   const lost = (value: Value): boolean => !curves.bars && Boolean(axis.log) && Number(value) <= 0;
   return curves.values.map((value) => (lost(value) ? null : (coordinate(axis, value) ?? null)));
@@ -33,7 +33,7 @@ function ghostTrace(name: string, x: Trace['x'], y: number[], bars: boolean, col
 }
 
 /** l and g with their ghosts and kernels, for the middle row. */
-function densityTraces(scene: DecisionScene, curves: Curves, palette: Palette): Data[] {
+function densityTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data[] {
   const { ghosts } = scene;
   const x = placesOf(scene, curves);
   const hover = (name: string): { hovertemplate: string } => ({
@@ -97,9 +97,9 @@ function densityTraces(scene: DecisionScene, curves: Curves, palette: Palette): 
 const MOST_CANDIDATES = 300;
 
 /** l/g and the candidates, for the bottom row. */
-function ratioTraces(scene: DecisionScene, curves: Curves, palette: Palette): Data[] {
+function ratioTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data[] {
   const { axis, tpe } = scene;
-  const { candidates = [], winner = null } = tpe?.model ?? {};
+  const { candidates = [], winner = null } = tpe.model ?? {};
   const candidateTrace = (name: string, indices: number[], marker: Trace['marker']): Trace => ({
     type: 'scatter',
     mode: 'markers',
@@ -137,8 +137,8 @@ function ratioTraces(scene: DecisionScene, curves: Curves, palette: Palette): Da
 }
 
 /** Drawn and not yet scored, the candidates lie along the foot of l. */
-function drawnTrace({ axis, tpe }: DecisionScene, palette: Palette): Trace {
-  const drawn = tpe?.model?.candidates.slice(0, MOST_CANDIDATES) ?? [];
+function drawnTrace({ axis, tpe }: ParzenScene, palette: Palette): Trace {
+  const drawn = tpe.model?.candidates.slice(0, MOST_CANDIDATES) ?? [];
   return {
     type: 'scatter',
     mode: 'markers',
@@ -156,7 +156,7 @@ function drawnTrace({ axis, tpe }: DecisionScene, palette: Palette): Trace {
 const emptyRow = (yaxis: 'y2' | 'y3'): Trace => ({ type: 'scatter', name: 'empty', x: [], y: [], yaxis });
 
 /** The two lower rows, as far as the decision has been built up. */
-export function modelTraces(scene: DecisionScene, curves: Curves, palette: Palette): Data[] {
+export function modelTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data[] {
   return [
     ...(hasReached(scene, 'fit') ? densityTraces(scene, curves, palette) : [emptyRow('y2')]),
     ...(scene.upTo === 'draw' ? [drawnTrace(scene, palette)] : []),

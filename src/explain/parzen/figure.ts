@@ -1,91 +1,46 @@
-import type { Layout, Shape } from 'plotly.js';
-import { coordinate } from '../../analysis/axis.ts';
-import { rolesIn } from '../../analysis/roles.ts';
-import { counted, formatValue, rangeText } from '../../core/format.ts';
-import { own } from '../../core/records.ts';
-import { reachesBeyond } from '../../core/space/parameter.ts';
+import { counted, formatValue } from '../../core/format.ts';
 import type { Study } from '../../core/study/study.ts';
-import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../../drawing/figures/trials/scatter.ts';
-import { byAxis, seenBy } from '../../drawing/figures/trials/trial-set.ts';
-import type { Figure, LegendEntry, Trace } from '../../drawing/plot/figure.ts';
-import { band, levelLine, spansOf, subtract, upright } from '../../drawing/plot/guides.ts';
-import { legendOf, roleLegend, selectedLabel, selectedMarker } from '../../drawing/plot/marks.ts';
-import { faded, type Palette } from '../../drawing/plot/palette.ts';
-import type { Scale } from '../../drawing/plot/scale.ts';
-import type { DecisionScene } from '../decision-scene.ts';
+import { dotsOf, dotTrace } from '../../drawing/figures/trials/scatter.ts';
+import { byAxis } from '../../drawing/figures/trials/trial-set.ts';
+import type { Figure, LegendEntry } from '../../drawing/plot/figure.ts';
+import { levelLine } from '../../drawing/plot/guides.ts';
+import { legendOf, roleLegend, selectedLabel } from '../../drawing/plot/marks.ts';
+import type { Palette } from '../../drawing/plot/palette.ts';
+import {
+  changesLegend,
+  type FormFigures,
+  type LayerLook,
+  objectiveLegend,
+  summaryOf,
+  trialsFigure,
+  trialsRow,
+  unmodelledCaption,
+  washOf,
+  withThinning,
+} from '../figure-parts.ts';
+import type { MapScene } from '../map-scene.ts';
+import { hasReached, type Scene } from '../scene.ts';
 import type { Curves } from './curves.ts';
-import { cutHeight, ROWS, resultScale } from './figure-cut.ts';
+import { cutHeight, ROWS, topScale } from './figure-cut.ts';
 import { modelTraces } from './figure-traces.ts';
-import { hasReached } from './words.ts';
-
-/** Fixed, because the walls are laid over the plot at these offsets. */
-export const MARGIN = { l: 60, r: 16, t: 30, b: 40 };
-
-export function territoryShapes(
-  { axis, space, before, held }: DecisionScene,
-  palette: Palette,
-): Partial<Shape>[] {
-  const [parameter, earlier] = [own(space, axis.name), own(before, axis.name)];
-  const heldAt = coordinate(axis, own(held, axis.name));
-  if (!parameter)
-    return heldAt === undefined ? [] : [upright('held', heldAt, { color: palette.ink, width: 2 })];
-  const [now, then] = [spansOf(axis, parameter), earlier ? spansOf(axis, earlier) : []];
-  const isRange = parameter.type !== 'categorical';
-  const outside =
-    isRange || axis.choices || axis.rows.length > 0 ? subtract([[axis.low, axis.high]], now) : [];
-  return [
-    ...outside.map((span) => band('outside', span, faded(palette.muted, 0.1))),
-    ...(earlier ? subtract(now, then) : []).map((span) =>
-      band('new territory', span, faded(palette.fresh, 0.13)),
-    ),
-    ...(isRange ? then.flat() : []).map((x) =>
-      upright('old bound', x, { color: palette.muted, width: 1, dash: 'dash' }),
-    ),
-    ...(isRange ? now.flat() : []).map((x) => upright('bound', x, { color: palette.ink, width: 1.5 })),
-  ];
-}
-
-export function objectiveTraces({ objective }: DecisionScene, scale: Scale, palette: Palette): Trace[] {
-  if (!objective) return [];
-  return [
-    {
-      type: 'scatter',
-      mode: 'lines',
-      name: 'objective',
-      x: objective.x,
-      y: objective.y.map((value) => (value === null ? null : (scale.place(value) ?? null))),
-      line: { color: faded(palette.fresh, 0.6) },
-      hoverinfo: 'skip',
-    },
-  ];
-}
+import type { ParzenLayer, ParzenScene } from './form.ts';
+import { newestSentence } from './words.ts';
 
 const MOST_DECADES_PER_TICK = 33;
 
 /** Whole decades, about three ticks in all: the row is too low for Plotly's 2s and 5s. */
-function decadesPerTick({ tpe }: DecisionScene, { ratio }: Curves): number {
-  const scores = (tpe?.model?.candidates ?? []).map(
+function decadesPerTick({ tpe }: ParzenScene, { ratio }: Curves): number {
+  const scores = (tpe.model?.candidates ?? []).map(
     ({ logBelow, logAbove }) => (logBelow - logAbove) / Math.LN10,
   );
   const decades = [...ratio.map(Math.log10), ...scores].filter(Number.isFinite);
   return Math.max(1, Math.ceil((Math.max(...decades) - Math.min(...decades)) / 2.8));
 }
 
-function summaryOf({ axis, space, curves, roles, point, number }: DecisionScene): string {
-  const parameter = own(space, axis.name);
-  const sentences = [
-    `${counted(roles.length, 'trial')} along ${axis.name}, ${parameter ? `whose range is ${rangeText(parameter)}` : 'which is held'}.`,
-  ];
-  if (curves) {
-    const peak = (heights: number[]): string =>
-      formatValue(curves.values[heights.indexOf(Math.max(...heights))] ?? null, 3);
-    sentences.push(
-      `l is highest at ${peak(curves.below)}, g at ${peak(curves.above)}, and l/g at ${peak(curves.ratio)}.`,
-    );
-  }
-  const chosen = point && own(point, axis.name);
-  if (chosen !== undefined) sentences.push(`Trial ${number} is at ${formatValue(chosen, 3)}.`);
-  return sentences.join(' ');
+function peaksOf({ values, below, above, ratio }: Curves): string {
+  const peak = (heights: number[]): string =>
+    formatValue(values[heights.indexOf(Math.max(...heights))] ?? null, 3);
+  return `l is highest at ${peak(below)}, g at ${peak(above)}, and l/g at ${peak(ratio)}.`;
 }
 
 const CURVE_ENTRIES = {
@@ -94,105 +49,138 @@ const CURVE_ENTRIES = {
 };
 
 /** The entries for the two upper rows. */
-export function curvesLegend(scene: DecisionScene, palette: Palette): LegendEntry[] {
-  const { curves, objective } = scene;
-  const roles = rolesIn(scene);
-  return [
-    ...(curves && hasReached(scene, 'fit')
-      ? roleLegend(['below', 'above', ...roles], palette, CURVE_ENTRIES)
-      : roleLegend(roles, palette)),
-    ...legendOf([[objective, '━', faded(palette.fresh, 0.6), 'the objective']]),
-  ];
+export function curvesLegend(scene: Scene, palette: Palette): LegendEntry[] {
+  const groups = hasReached(scene, 'fit')
+    ? roleLegend(['below', 'above', ...scene.roles], palette, CURVE_ENTRIES)
+    : roleLegend(scene.roles, palette);
+  return [...groups, ...objectiveLegend(scene, palette)];
 }
 
-function choiceLegend(study: Study, scene: DecisionScene, palette: Palette): LegendEntry[] {
-  const { curves, ghosts, space, before, tpe, number, differs } = scene;
-  const { name } = scene.axis;
-  const candidates = hasReached(scene, 'draw') && tpe?.model?.candidates.length;
+function choiceLegend(study: Study, scene: ParzenScene, palette: Palette): LegendEntry[] {
+  const { ghosts, tpe, number, differs } = scene;
+  const candidates = hasReached(scene, 'draw') && tpe.model?.candidates.length;
   const picked = hasReached(scene, 'pick');
-  const widened = Object.hasOwn(before, name) && reachesBeyond(space[name], before[name]);
-  return legendOf([
-    [curves && picked, '━', palette.ratio, 'l/g'],
-    [candidates, '△', palette.ratio, counted(Number(candidates), 'candidate')],
-    [
-      candidates && picked,
-      '★',
-      palette.ratio,
-      differs ? 'pick of a fresh draw' : selectedLabel(study, number),
-    ],
-    [scene.upTo === 'split' && curves && number > 0, '◯', palette.ink, 'newest'],
-    [differs && (picked || !curves), '★', palette.ink, `trial ${number}, as it ran`],
-    [ghosts && hasReached(scene, 'fit'), '┅', palette.muted, 'before the change'],
-    [widened, '■', faded(palette.fresh, 0.35), 'new territory'],
-  ]);
+  return [
+    ...legendOf([
+      [picked, '━', palette.ratio, 'l/g'],
+      [candidates, '△', palette.ratio, counted(Number(candidates), 'candidate')],
+      [
+        candidates && picked,
+        '★',
+        palette.ratio,
+        differs ? 'pick of a fresh draw' : selectedLabel(study, number),
+      ],
+      [scene.upTo === 'split' && number > 0, '◯', palette.ink, 'newest'],
+    ]),
+    ...changesLegend({ ...scene, differs: differs && picked }, palette, ghosts && hasReached(scene, 'fit')),
+  ];
 }
 
 /** Three rows over one parameter: the trials, l and g, and l/g with the candidates. Without a model, one row. */
 export function densitiesFigure(
   study: Study,
-  scene: DecisionScene,
+  scene: ParzenScene,
   palette: Palette,
-  mostDots = MOST_DOTS.main,
+  mostDots?: number,
 ): Figure {
-  const { axis, curves, number } = scene;
-  const seen = seenBy(study, scene);
-  const [x, y] = [byAxis(study, axis), resultScale(study, scene)];
-  const dots = scatterFigure(seen, [x, y], palette, mostDots);
-  const [fitted, picked] = [hasReached(scene, 'fit'), !curves || hasReached(scene, 'pick')];
-  const selected = picked ? dotsOf(study.trials.slice(number, number + 1), [x, y]) : [];
-  const newest = curves && scene.upTo === 'split' ? dotsOf(seen.trials.slice(-1), [x, y]) : [];
+  const { axis, curves, number, tpe } = scene;
+  if (!curves) return trialsFigure(study, scene, palette, mostDots);
+  const [fitted, picked] = [hasReached(scene, 'fit'), hasReached(scene, 'pick')];
+  const y = topScale(study, scene);
+  const { data, layout } = trialsRow(study, scene, palette, { y, mostDots, withoutStar: !picked });
+  const last = scene.upTo === 'split' && number > 0 ? [study.trials[number - 1]] : [];
+  const newest = dotsOf(last, [byAxis(study, axis), y]);
   const ring = { symbol: 'circle-open', size: 18, color: palette.ink, line: { width: 1.5 } } as const;
-  const cut = curves && cutHeight(study, scene, y, scene.tpe?.below.length ?? 0);
-  const dtick = curves ? decadesPerTick(scene, curves) : 1;
-  const rows: Partial<Layout> = curves
-    ? {
-        yaxis2: {
-          domain: ROWS.densities,
-          showticklabels: fitted,
-          showgrid: fitted,
-          title: { text: curves.bars ? 'probability' : 'density' },
-          rangemode: 'tozero',
-          nticks: 4,
-        },
-        yaxis3: {
-          domain: ROWS.ratio,
-          showticklabels: picked,
-          showgrid: picked,
-          // Labels such as 1e+150 need the title's room.
-          title: { text: dtick > MOST_DECADES_PER_TICK ? '' : 'l / g' },
-          type: 'log',
-          dtick,
-        },
-      }
-    : {};
+  const cut = cutHeight(study, scene, y, tpe.below.length);
+  const cutLook = { yref: 'paper', line: { color: palette.below, width: 1.5, dash: 'dash' } } as const;
+  const dtick = decadesPerTick(scene, curves);
   return {
     data: [
-      ...objectiveTraces(scene, y, palette),
-      ...dots.data,
-      dotTrace('selected', selected, selectedMarker(palette, scene.differs)),
+      ...data,
       ...(newest.length > 0 ? [{ ...dotTrace('newest', newest, ring), meta: undefined }] : []),
-      ...(curves ? modelTraces(scene, curves, palette) : []),
+      ...modelTraces(scene, curves, palette),
     ],
     layout: {
-      margin: { ...MARGIN, autoexpand: false },
-      xaxis: { ...x.layout, automargin: false, anchor: curves ? 'y3' : 'y' },
-      yaxis: { ...y.layout, automargin: false, domain: curves ? ROWS.trials : [0, 1] },
-      ...rows,
+      ...layout,
+      xaxis: { ...layout.xaxis, anchor: 'y3' },
+      yaxis: { ...layout.yaxis, domain: ROWS.trials },
+      yaxis2: {
+        domain: ROWS.densities,
+        showticklabels: fitted,
+        showgrid: fitted,
+        title: { text: curves.bars ? 'probability' : 'density' },
+        rangemode: 'tozero',
+        nticks: 4,
+      },
+      yaxis3: {
+        domain: ROWS.ratio,
+        showticklabels: picked,
+        showgrid: picked,
+        // Labels such as 1e+150 need the title's room.
+        title: { text: dtick > MOST_DECADES_PER_TICK ? '' : 'l / g' },
+        type: 'log',
+        dtick,
+      },
       shapes: [
-        ...(dots.layout.shapes ?? []),
-        ...territoryShapes(scene, palette),
-        ...(cut === undefined
-          ? []
-          : [
-              {
-                ...levelLine('cut', cut, palette),
-                yref: 'paper' as const,
-                line: { color: palette.below, width: 1.5, dash: 'dash' as const },
-              },
-            ]),
+        ...(layout.shapes ?? []),
+        ...(cut === undefined ? [] : [{ ...levelLine('cut', cut, palette), ...cutLook }]),
       ],
     },
-    summary: summaryOf(scene),
+    summary: summaryOf(scene, peaksOf(curves)),
     legend: [...curvesLegend(scene, palette), ...choiceLegend(study, scene, palette)],
   };
 }
+
+function caption(study: Study, scene: ParzenScene): string {
+  const { axis, tpe, curves, curveKind, upTo, number } = scene;
+  if (!curves) return unmodelledCaption(scene);
+  if (upTo === 'split')
+    return `${newestSentence(study, scene)} Split: the cut parts the good trials from the rest.`;
+  if (upTo === 'fit') return 'Fit: each trial adds a kernel. The good ones add up to l, and the rest to g.';
+  if (upTo === 'draw')
+    return tpe.startup
+      ? 'Draw: no candidates yet. During start-up, trials are random.'
+      : 'Draw: candidates come from l, so most lie near good trials.';
+  if (tpe.model?.names.length === 1) return withThinning(scene, `${axis.name} is modelled on its own.`);
+  return withThinning(
+    scene,
+    curveKind === 'slice'
+      ? `A slice through trial ${number}, with l and g scaled to a total of 1. Other candidates differ in other parameters too, so they lie off the curve.`
+      : 'Marginals: the other parameters are averaged out. Candidates are scored on all of them, so even the star lies off the curve.',
+  );
+}
+
+function mapCaption({ joint, others }: MapScene, key: string): string {
+  if (!joint) return `${key} The two are modelled separately, so this is a product.`;
+  return Object.keys(others).length > 0 ? `${key} A marginal of the joint model.` : key;
+}
+
+const densityLook = (group: 'below' | 'above', name: string): LayerLook => ({
+  label: `${name}(x)`,
+  shading: (z, palette) => washOf(name, z, palette.wash[group], palette),
+  caption: (scene) => mapCaption(scene, 'A stronger colour is a higher density.'),
+});
+
+export const PARZEN_FIGURES: FormFigures<ParzenScene, ParzenLayer> = {
+  title: 'What TPE sees along',
+  along: densitiesFigure,
+  caption,
+  layers: {
+    below: densityLook('below', 'l'),
+    above: densityLook('above', 'g'),
+    ratio: {
+      label: 'l/g',
+      shading: (z, { wash, surface }) => ({
+        name: 'log l/g',
+        z: z.map((row) => row.map((ratio) => (ratio === null ? null : Math.log(ratio)))),
+        colorscale: [
+          [0, wash.above],
+          [0.5, surface],
+          [1, wash.below],
+        ],
+        zmid: 0,
+      }),
+      caption: (scene) => mapCaption(scene, 'Blue where l is the higher, orange where g is.'),
+    },
+  },
+};

@@ -2,15 +2,19 @@ import { crowding } from '../../analysis/crowding.ts';
 import { extent } from '../../analysis/statistics.ts';
 import { quantile } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
+import type { PathPoint } from '../../core/samplers/hill-climb/decision.ts';
 import { isParzen, type ParzenOptions, SAMPLER_DEFAULTS } from '../../core/samplers/options.ts';
 import { contains, type NumericParameter, type Value } from '../../core/space/parameter.ts';
 import { bestTrial } from '../../core/study/best.ts';
 import { firstTrialOf, trialsOfStep } from '../../core/study/study.ts';
 import { type Trial, violationOf } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { type DecisionScene, decisionScene } from '../../explain/decision-scene.ts';
-import { explainSubject, type Subject } from '../../explain/explanations.ts';
-import type { CurveKind } from '../../explain/parzen/curves.ts';
+import { decisionScene } from '../../explain/decision-scene.ts';
+import { explainSelected, SceneCache } from '../../explain/explanations.ts';
+import type { DecisionScene } from '../../explain/forms.ts';
+import type { Curves } from '../../explain/parzen/curves.ts';
+import type { TpeStory } from '../../explain/parzen/form.ts';
+import { type CurveKind, ofForm, type SelectedDecision } from '../../explain/scene.ts';
 import { LETTERS } from '../lesson.ts';
 import { improvementOf } from '../pictures/improvement.ts';
 import { type Fact, type FactName, type Facts, splitFact } from './facts.ts';
@@ -32,6 +36,10 @@ const bestValue = (trials: readonly Trial[], { directions }: Experiment): number
 const parzen = ({ sampler }: DecisionScene): ParzenOptions | undefined =>
   isParzen(sampler) ? sampler : undefined;
 
+const tpeOf = (scene: DecisionScene): TpeStory | undefined => ofForm('parzen', scene)?.tpe;
+const pathOf = (scene: DecisionScene): PathPoint[] | undefined => ofForm('climb', scene)?.overlay.path;
+const curvesIn = (scene: DecisionScene): Curves | undefined => ofForm('parzen', scene)?.curves;
+
 function rangeOf({ space, axis }: DecisionScene): NumericParameter | undefined {
   const parameter = own(space, axis.name);
   return parameter?.type === 'categorical' ? undefined : parameter;
@@ -39,12 +47,12 @@ function rangeOf({ space, axis }: DecisionScene): NumericParameter | undefined {
 
 const indexOfMost = (values: number[]): number => values.indexOf(extent(values)[1]);
 
-const peakOf = ({ curves }: DecisionScene, curve: 'below' | 'ratio'): Value | undefined =>
+const peakOf = (curves: Curves | undefined, curve: 'below' | 'ratio'): Value | undefined =>
   curves?.values[indexOfMost(curves[curve])];
 
 /** Of a group's kernels, without the prior. */
-const widths = ({ tpe }: DecisionScene, group: 'below' | 'above' = 'above'): number[] =>
-  numbers([...(tpe?.model?.[group].sigmas?.slice(0, -1) ?? [])]);
+const widths = (scene: DecisionScene, group: 'below' | 'above' = 'above'): number[] =>
+  numbers(tpeOf(scene)?.model?.[group].sigmas?.slice(0, -1) ?? []);
 
 const READERS: Record<FactName<'study' | 'range' | 'decision' | 'curve'> | 'winner' | 'likeliest', Reader> = {
   trials: ({ trials }) => trials.length,
@@ -79,30 +87,33 @@ const READERS: Record<FactName<'study' | 'range' | 'decision' | 'curve'> | 'winn
   trial: (_, { number }) => number,
   used: (_, { used }) => used,
   outOfRange: (_, { outOfRange }) => outOfRange,
-  good: (_, { tpe }) => tpe?.below.length,
-  rest: (_, { tpe }) => tpe?.above.length,
+  good: (_, scene) => tpeOf(scene)?.below.length,
+  rest: (_, scene) => tpeOf(scene)?.above.length,
   gamma: (_, scene) => parzen(scene)?.gamma,
   candidates: (_, scene) => parzen(scene)?.candidates,
-  moves: (_, { climb }) => climb?.path.filter(({ arrival }) => arrival === 'move').length,
-  restarts: (_, { climb }) => climb?.path.filter(({ arrival }) => arrival === 'restart').length,
-  summit: ({ trials }, { climb }) =>
-    trials[climb?.path.find(({ localOptimum }) => localOptimum)?.trial ?? -1]?.values?.[0],
+  moves: (_, scene) => pathOf(scene)?.filter(({ arrival }) => arrival === 'move').length,
+  restarts: (_, scene) => pathOf(scene)?.filter(({ arrival }) => arrival === 'restart').length,
+  summit: ({ trials }, scene) =>
+    trials[pathOf(scene)?.find(({ localOptimum }) => localOptimum)?.trial ?? -1]?.values?.[0],
   cut: (study, scene) => improvementOf(study, scene)?.cut,
   gain: (study, scene) => improvementOf(study, scene)?.gain,
 
   next: (_, { point, axis }) => point && own(point, axis.name),
-  peak: (_, scene) => peakOf(scene, 'below'),
-  ratioPeak: (_, scene) => peakOf(scene, 'ratio'),
-  modelled: (_, { tpe }) => tpe?.model && tpe.model.below.trials.length + tpe.model.above.trials.length,
+  peak: (_, scene) => peakOf(curvesIn(scene), 'below'),
+  ratioPeak: (_, scene) => peakOf(curvesIn(scene), 'ratio'),
+  modelled: (_, scene) => {
+    const model = tpeOf(scene)?.model;
+    return model && model.below.trials.length + model.above.trials.length;
+  },
   narrowest: (_, scene) => widths(scene).at(0),
   widest: (_, scene) => widths(scene).at(-1),
   goodWidth: (_, scene) => widths(scene, 'below').at(0),
   expectedPeak: (study, scene) => {
     const expected = improvementOf(study, scene)?.expected;
-    return expected && scene.curves?.values[indexOfMost(expected)];
+    return expected && curvesIn(scene)?.values[indexOfMost(expected)];
   },
   gpNext: (study, { number, axis }) => {
-    const { suggestion } = explainSubject(study, { cursor: number, sampler: SAMPLER_DEFAULTS.gp }).decision;
+    const { suggestion } = explainSelected(study, { cursor: number, sampler: SAMPLER_DEFAULTS.gp }).decision;
     return typeof suggestion === 'string' ? undefined : own(suggestion, axis.name);
   },
 
@@ -122,12 +133,12 @@ export interface LetteredCandidate {
 }
 
 /** The decision's candidates from left to right. None, if there are too many to guess among. */
-export function letteredCandidates({ tpe, axis }: DecisionScene): LetteredCandidate[] {
-  const { candidates = [], winner } = tpe?.model ?? {};
+export function letteredCandidates(scene: DecisionScene): LetteredCandidate[] {
+  const { candidates = [], winner } = tpeOf(scene)?.model ?? {};
   if (candidates.length > LETTERS.length) return [];
   return candidates
     .map(({ params, logBelow, logAbove }, index) => ({
-      value: params[axis.name],
+      value: params[scene.axis.name],
       below: Math.exp(logBelow),
       above: Math.exp(logAbove),
       won: index === winner,
@@ -158,19 +169,22 @@ function seenBy(name: string, study: Experiment, cursor: number): Experiment {
 /** Those of the `wanted` facts that the study and its selected decision can tell. */
 export function runFacts(
   study: Experiment,
-  subject: Subject,
+  subject: SelectedDecision,
   wanted: readonly string[],
   shown?: string,
   curveKind: CurveKind = 'marginal',
 ): Facts {
   const scenes = new Map<string | undefined, DecisionScene>();
+  const cache = new SceneCache();
   const facts = new Map<string, Fact>();
   for (const fact of wanted) {
     const { name, about } = splitFact(fact);
     const read = own<Reader>(READERS, name);
     if (!read) continue;
     const parameter = about ?? shown;
-    const scene = scenes.get(parameter) ?? decisionScene(study, { ...subject, parameter, curveKind });
+    const scene =
+      scenes.get(parameter) ??
+      decisionScene(study, { ...subject, parameter, curveKind, withoutGhost: true }, cache);
     scenes.set(parameter, scene);
     // A scene falls back to another parameter when the learner has removed this one.
     const value =

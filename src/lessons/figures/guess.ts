@@ -5,15 +5,16 @@ import type { Figure } from '../../drawing/plot/figure.ts';
 import { heading, upright } from '../../drawing/plot/guides.ts';
 import { legendOf } from '../../drawing/plot/marks.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
-import type { DecisionScene } from '../../explain/decision-scene.ts';
-import { curvesLegend, densitiesFigure } from '../../explain/parzen/figure.ts';
+import { sceneFigure } from '../../explain/figures.ts';
+import type { DecisionScene } from '../../explain/forms.ts';
+import { curvesLegend } from '../../explain/parzen/figure.ts';
 import { ROWS } from '../../explain/parzen/figure-cut.ts';
 import { letteredCandidates } from '../facts/run-facts.ts';
 
 /** The densities with a letter on each candidate, and without the objective or l/g until the guess is in. */
 export function guessFigure(study: Study, whole: DecisionScene, revealed: boolean, palette: Palette): Figure {
   const scene = revealed ? whole : { ...whole, objective: undefined };
-  const { data, layout, summary } = densitiesFigure(study, scene, palette);
+  const { data, layout, summary } = sceneFigure(study, scene, palette);
   const candidates = letteredCandidates(scene);
   const marks = candidates.map(({ letter, value }) => ({ letter, x: coordinate(scene.axis, value) ?? 0 }));
   const lettered: Figure['layout'] = {

@@ -7,8 +7,9 @@ import { type Figure, type Trace, withExtras } from '../../drawing/plot/figure.t
 import { heading, levelLine, upright } from '../../drawing/plot/guides.ts';
 import { legendOf } from '../../drawing/plot/marks.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
-import type { DecisionScene } from '../../explain/decision-scene.ts';
-import { objectiveTraces } from '../../explain/parzen/figure.ts';
+import { objectiveTraces } from '../../explain/figure-parts.ts';
+import type { DecisionScene } from '../../explain/forms.ts';
+import { ofForm } from '../../explain/scene.ts';
 import type { Improvement } from '../pictures/improvement.ts';
 
 /** The trials, with a stem from the cut to each good one. */
@@ -56,7 +57,7 @@ export function expectedFigure(
   palette: Palette,
 ): Figure {
   const { data, layout, summary, legend = [] } = improvementFigure(study, scene, improvement, palette);
-  const { values = [], ratio = [] } = scene.curves ?? {};
+  const { values = [], ratio = [] } = ofForm('parzen', scene)?.curves ?? {};
   const { expected } = improvement;
   const x = values.map((value) => coordinate(scene.axis, value) ?? null);
   const row = (name: string, y: number[], color: string, yaxis: 'y2' | 'y3'): Trace => ({

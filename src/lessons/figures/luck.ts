@@ -1,9 +1,10 @@
+import { plainRole } from '../../analysis/roles.ts';
 import { counted, formatNumber } from '../../core/format.ts';
 import { mean } from '../../core/maths.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { dotsOf, dotTrace } from '../../drawing/figures/trials/scatter.ts';
-import { byNumber, byResult, plainRole, resultOf } from '../../drawing/figures/trials/trial-set.ts';
+import { byNumber, byResult, resultOf } from '../../drawing/figures/trials/trial-set.ts';
 import type { Figure, Trace } from '../../drawing/plot/figure.ts';
 import { frame, heading, levelLine, upright } from '../../drawing/plot/guides.ts';
 import { legendOf, markerOf, selectedMarker } from '../../drawing/plot/marks.ts';

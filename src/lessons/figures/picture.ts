@@ -1,12 +1,12 @@
 import { FINDING_TITLES } from '../../analysis/findings/finding.ts';
+import { plainRole } from '../../analysis/roles.ts';
 import { finalsFigure } from '../../drawing/figures/race/finals.ts';
 import { curvesFigure } from '../../drawing/figures/trials/curves.ts';
 import { historyFigure } from '../../drawing/figures/trials/history.ts';
 import { evidenceFigure } from '../../drawing/figures/trials/slice.ts';
-import { plainRole } from '../../drawing/figures/trials/trial-set.ts';
 import { type Figure, sentences } from '../../drawing/plot/figure.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
-import { gpFigure } from '../../explain/gp/figure.ts';
+import { sceneFigure } from '../../explain/figures.ts';
 import { mapFigure } from '../../explain/map-figure.ts';
 import type { Stage } from '../lesson.ts';
 import type { Picture } from '../pictures/pictures.ts';
@@ -27,8 +27,7 @@ export function pictureFigure(
   const set = { study, trials, roleOf: plainRole };
   switch (picture.kind) {
     case 'densities':
-      // It draws the densities of any other sampler.
-      return gpFigure(study, picture.scene, palette);
+      return sceneFigure(study, picture.scene, palette);
     case 'guess':
       return guessFigure(study, picture.scene, true, palette);
     case 'improvement':

@@ -1,7 +1,8 @@
 import { mean } from '../../core/maths.ts';
 import type { Study } from '../../core/study/study.ts';
 import { signOf } from '../../core/study/trial.ts';
-import type { DecisionScene } from '../../explain/decision-scene.ts';
+import type { DecisionScene } from '../../explain/forms.ts';
+import { ofForm } from '../../explain/scene.ts';
 
 export interface Improvement {
   /** The value of the best trial that is not good. */
@@ -16,7 +17,8 @@ export interface Improvement {
  * Expected improvement under TPE's own model (Bergstra et al. 2011): the chance of a good trial, by Bayes' rule,
  * times the gain of an average good one. Undefined until both groups have a result.
  */
-export function improvementOf(study: Study, { tpe, curves }: DecisionScene): Improvement | undefined {
+export function improvementOf(study: Study, scene: DecisionScene): Improvement | undefined {
+  const { tpe, curves } = ofForm('parzen', scene) ?? {};
   if (!tpe || !curves || study.directions.length > 1) return undefined;
   const sign = signOf(study.directions[0]);
   const [good, rest] = [tpe.below, tpe.above].map((group) =>

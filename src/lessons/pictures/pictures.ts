@@ -6,7 +6,8 @@ import type { Runs } from '../../analysis/race/summary.ts';
 import { InputError } from '../../core/errors.ts';
 import { SAMPLER_DEFAULTS, type SamplerOptions } from '../../core/samplers/options.ts';
 import { stepAt } from '../../experiment/edits.ts';
-import { type DecisionScene, decisionScene } from '../../explain/decision-scene.ts';
+import { decisionScene } from '../../explain/decision-scene.ts';
+import type { DecisionScene } from '../../explain/forms.ts';
 import { type MapScene, mapScene } from '../../explain/map-scene.ts';
 import { fetchLandscape } from '../../objectives/registry.ts';
 import { type Hunt, huntOf } from '../facts/hunt.ts';
@@ -61,7 +62,7 @@ export async function picturesOf(kind: PanelName, stage: Stage, work: Work): Pro
       return [sceneOf(), sceneOf(SAMPLER_DEFAULTS.gp)].map((scene) => ({ kind: 'densities', scene }));
     case 'improvement':
     case 'expected': {
-      const scene = { ...sceneOf(), ghosts: undefined };
+      const scene = sceneOf();
       const improvement = improvementOf(study, scene);
       if (!improvement)
         throw new InputError('this needs a TPE with one objective, and results in both groups');

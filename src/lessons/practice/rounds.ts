@@ -1,7 +1,8 @@
 import { type Random, randomIndex, seededRandom } from '../../core/random.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { parseExperiment } from '../../experiment/schema.ts';
-import { type DecisionScene, decisionScene } from '../../explain/decision-scene.ts';
+import { decisionScene } from '../../explain/decision-scene.ts';
+import type { DecisionScene } from '../../explain/forms.ts';
 import { float, formula } from '../../objectives/gallery/problem.ts';
 import { letteredCandidates } from '../facts/run-facts.ts';
 import { ran } from '../solve.ts';

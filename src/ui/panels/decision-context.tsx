@@ -1,6 +1,6 @@
 import { createContext, type ReactNode, use, useCallback, useMemo, useState } from 'react';
 import type { Experiment } from '../../experiment/experiment.ts';
-import type { DecisionScene } from '../../explain/decision-scene.ts';
+import type { DecisionScene } from '../../explain/forms.ts';
 import { cursorOf } from '../../workspace/documents.ts';
 import { useDoc, usePlace, usePointer, useRun, useViewed, useWorkspace } from '../state/hooks.ts';
 import { type Answer, useLatest } from '../state/use-latest.ts';
@@ -36,7 +36,7 @@ export function DecisionProvider({ children }: { children: ReactNode }): ReactNo
     const request = { cursor, sampler, parameter, curveKind, kernels, upTo: phase, byRank };
     return {
       experiment,
-      scene: await workspace.workers.decision.about(experiment, (api) => api.decisionScene(request)),
+      scene: await workspace.workers.decision.about(experiment, async (api) => api.decisionScene(request)),
     };
   }, [experiment, cursor, sampler, parameter, curveKind, kernels, phase, byRank]);
   const { data, error, stale } = useLatest(useAwaitingReplay() ? undefined : ask);

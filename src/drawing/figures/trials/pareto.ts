@@ -1,10 +1,11 @@
+import { plainRole } from '../../../analysis/roles.ts';
 import { counted } from '../../../core/format.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { objectiveName } from '../../../experiment/experiment.ts';
 import { type Figure, withExtras } from '../../plot/figure.ts';
 import type { Palette } from '../../plot/palette.ts';
 import { scatterFigure } from './scatter.ts';
-import { byResult, plainRole, type TrialSet } from './trial-set.ts';
+import { byResult, type TrialSet } from './trial-set.ts';
 
 type Pair = [x: number, y: number];
 

@@ -2,7 +2,7 @@ import type { Shape } from 'plotly.js';
 import type { Axis } from '../../../analysis/axis.ts';
 import { testsOf } from '../../../analysis/findings/apply.ts';
 import type { Finding } from '../../../analysis/findings/finding.ts';
-import type { Role } from '../../../analysis/roles.ts';
+import { plainRole, type Role } from '../../../analysis/roles.ts';
 import { own } from '../../../core/records.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
 import type { Study } from '../../../core/study/study.ts';
@@ -11,7 +11,7 @@ import { type Figure, withExtras } from '../../plot/figure.ts';
 import { band, type Span, spansOf, upright } from '../../plot/guides.ts';
 import { faded, type Palette } from '../../plot/palette.ts';
 import { scatterFigure } from './scatter.ts';
-import { byNumber, byParameter, byResult, plainRole, type TrialSet } from './trial-set.ts';
+import { byNumber, byParameter, byResult, type TrialSet } from './trial-set.ts';
 
 function boundsOf(axis: Axis, parameter: Parameter | undefined): number[] {
   return parameter && parameter.type !== 'categorical' ? spansOf(axis, parameter).flat() : [];

@@ -1,5 +1,5 @@
 import { type Axis, axisLayout, axisOf } from '../../../analysis/axis.ts';
-import { type Role, roleIn, stateRole } from '../../../analysis/roles.ts';
+import { plainRole, type Role } from '../../../analysis/roles.ts';
 import { own } from '../../../core/records.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { numberOf } from '../../../core/space/value.ts';
@@ -29,18 +29,14 @@ export interface TrialScale extends Scale {
   of(trial: Trial): number | undefined;
 }
 
-export function plainRole(trial: Trial): Role {
-  return stateRole(trial) ?? 'plain';
-}
-
 /** The trials that a decision saw, in the parts that they played in it. */
-export function seenBy(study: Study, situation: { number: number; roles: Uint8Array }): TrialSet<Study> {
+export function seenBy(study: Study, { number, roles }: { number: number; roles: Role[] }): TrialSet<Study> {
   // With several workers, some decisions saw trials that had no value yet.
   const overlapping = study.trials.find(({ pending }) => pending);
   return {
     study,
-    trials: study.trials.slice(0, situation.number),
-    roleOf: (trial) => roleIn(situation, trial.number) ?? plainRole(trial),
+    trials: study.trials.slice(0, number),
+    roleOf: (trial) => roles.at(trial.number) ?? plainRole(trial),
     spanned: overlapping ? [...study.trials, { ...overlapping, state: 'running' }] : study.trials,
   };
 }

@@ -1,28 +1,13 @@
 import { memo, type ReactNode } from 'react';
 import { parseExperiment } from '../../../experiment/schema.ts';
-import { newestSentence, PHASES, type Phase } from '../../../explain/parzen/words.ts';
+import { PHASES } from '../../../explain/scene.ts';
 import { newDoc } from '../../../workspace/doc.ts';
 import { open, setPlace } from '../../../workspace/documents.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
-import type { Shown } from '../decision-context.tsx';
 import { useEvaluation } from './use-evaluation.ts';
 import './build-up.css';
-
-const LAYERS: Record<Exclude<Phase, 'pick'>, string> = {
-  split: 'Split: the cut parts the good trials from the rest.',
-  fit: 'Fit: each trial adds a kernel. The good ones add up to l, and the rest to g.',
-  draw: 'Draw: candidates come from l, so most lie near good trials.',
-};
-
-/** The plot's caption while a move before the last is on show. */
-export function layerCaption({ experiment, scene }: Shown): string | undefined {
-  const { upTo, tpe, curves } = scene;
-  if (!tpe || !curves || !upTo || upTo === 'pick') return undefined;
-  if (upTo === 'draw' && tpe.startup) return 'Draw: no candidates yet. During start-up, trials are random.';
-  return upTo === 'split' ? `${newestSentence(experiment, scene, tpe)} ${LAYERS.split}` : LAYERS[upTo];
-}
 
 /** One parameter, so that the curves hold nothing but what the learner has placed. */
 function startEmpty(workspace: Workspace): void {

@@ -5,13 +5,14 @@ import { clamp } from '../../../core/maths.ts';
 import { isParzen } from '../../../core/samplers/options.ts';
 import { goodCount } from '../../../core/samplers/tpe/settings.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
-import { MARGIN } from '../../../explain/parzen/figure.ts';
-import { cutHeight, resultScale } from '../../../explain/parzen/figure-cut.ts';
+import { MARGIN } from '../../../explain/figure-parts.ts';
+import { cutHeight, topScale } from '../../../explain/parzen/figure-cut.ts';
+import type { ParzenScene } from '../../../explain/parzen/form.ts';
 import { setPlace, stepInView } from '../../../workspace/documents.ts';
 import { CLICK_SLOP } from '../../plot/geometry.ts';
 import { beginGesture } from '../../state/gesture.ts';
 import { useWorkspace } from '../../state/hooks.ts';
-import type { Shown } from '../decision-context.tsx';
+import type { FormProps } from '../forms/form-panels.tsx';
 import { tryOut } from '../why/WhatIf.tsx';
 import { withGoodCount } from './good-count.ts';
 
@@ -23,14 +24,14 @@ const PRESSES = new Map([
 ]);
 
 /** A handle on the figure's cut. Moving it is a what-if on γ. */
-export function Cut({ shown: { experiment, scene }, figure }: { shown: Shown; figure: Figure }): ReactNode {
+export function Cut({ study, scene, figure }: FormProps<ParzenScene> & { figure: Figure }): ReactNode {
   const workspace = useWorkspace();
   const grab = useRef<{ y: number; from: number; pixels: number; heights: number[]; moved?: boolean }>(
     undefined,
   );
   const height = figure.layout.shapes?.find(({ name }) => name === 'cut')?.y0;
   const { tpe } = scene;
-  if (typeof height !== 'number' || !tpe) return null;
+  if (typeof height !== 'number') return null;
   const [count, ranked] = [tpe.below.length, tpe.ranked.length];
 
   // The store is ahead of the scene while keys repeat.
@@ -54,8 +55,8 @@ export function Cut({ shown: { experiment, scene }, figure }: { shown: Shown; fi
       grab.current = undefined;
       if (ending === 'escape') setPlace(workspace, { whatIf });
     });
-    const scale = resultScale(experiment, scene);
-    const heights = tpe.ranked.map((_, index) => cutHeight(experiment, scene, scale, index + 1) ?? Infinity);
+    const scale = topScale(study, scene);
+    const heights = tpe.ranked.map((_, index) => cutHeight(study, scene, scale, index + 1) ?? Infinity);
     grab.current = { y, from: height, pixels: currentTarget.parentElement?.clientHeight ?? 1, heights };
   };
   const drag = ({ clientY }: PointerEvent): void => {
@@ -71,7 +72,7 @@ export function Cut({ shown: { experiment, scene }, figure }: { shown: Shown; fi
     if (presses === undefined) return;
     event.preventDefault();
     // Up and down follow the line, and the good trials are at the top when maximising.
-    const isFlipped = experiment.directions[0] === 'maximize' && /Up|Down/.test(event.key);
+    const isFlipped = study.directions[0] === 'maximize' && /Up|Down/.test(event.key);
     change((now) => now + (isFlipped ? -presses : presses));
   };
 

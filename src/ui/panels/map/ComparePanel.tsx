@@ -3,9 +3,9 @@ import { counted } from '../../../core/format.ts';
 import { SAMPLER_DEFAULTS } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import { ESTIMATOR_SETTINGS } from '../../../core/samplers/tpe/settings.ts';
-import { LAYER_NAMES } from '../../../explain/map-figure.ts';
-import { withSharedShades } from '../../../explain/map-figure-shades.ts';
-import type { Layer } from '../../../explain/map-scene.ts';
+import type { Layer } from '../../../explain/form.ts';
+import { withSharedShades } from '../../../explain/map-figure.ts';
+import { PARZEN_FIGURES } from '../../../explain/parzen/figure.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
@@ -14,7 +14,10 @@ import { useGesture, usePlace, useWorkspace } from '../../state/hooks.ts';
 import { useStep } from '../actions.ts';
 import { useMap } from './use-map.ts';
 
-const LAYERS = (['below', 'above', 'ratio'] as const).map((value) => ({ value, label: LAYER_NAMES[value] }));
+const LAYERS = (['below', 'above', 'ratio'] as const).map((value) => ({
+  value,
+  label: PARZEN_FIGURES.layers[value].label,
+}));
 
 const HEIGHT = 300;
 

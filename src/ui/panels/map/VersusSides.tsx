@@ -49,20 +49,14 @@ function AlongSide({ kind, sampler, paused }: SideProps): ReactNode {
   const cursor = useDoc(cursorOf);
   const [parameter] = usePlace('parameter');
   const ask = useCallback(async (): Promise<Shown> => {
-    const request = { cursor, sampler, parameter, curveKind: 'slice' } as const;
-    const scene = await workspace.workers.map.about(experiment, (api) => api.decisionScene(request));
-    return { experiment, scene: { ...scene, ghosts: undefined, ghostSlice: undefined } };
+    const request = { cursor, sampler, parameter, curveKind: 'slice', withoutGhost: true } as const;
+    const scene = await workspace.workers.map.about(experiment, async (api) => api.decisionScene(request));
+    return { experiment, scene };
   }, [experiment, cursor, sampler, parameter]);
   const { data, error, stale } = useLatest(useAwaitingReplay() || paused ? undefined : ask);
-  const drawn = useSceneFigure(data?.experiment, data?.scene);
+  const figure = useSceneFigure(data?.experiment, data?.scene);
   return (
-    <Drawn
-      kind={kind}
-      figure={drawn.figure}
-      suggestion={data?.scene.suggestion}
-      error={error ?? drawn.error}
-      stale={stale}
-    />
+    <Drawn kind={kind} figure={figure} suggestion={data?.scene.suggestion} error={error} stale={stale} />
   );
 }
 

@@ -1,9 +1,10 @@
 import { useCallback, useMemo } from 'react';
 import type { SamplerOptions } from '../../../core/samplers/options.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
+import type { Layer } from '../../../explain/form.ts';
 import { mapFigure } from '../../../explain/map-figure.ts';
-import type { Layer, MapScene } from '../../../explain/map-scene.ts';
-import { situationIn } from '../../../explain/scene.ts';
+import type { MapScene } from '../../../explain/map-scene.ts';
+import { factsIn } from '../../../explain/scene.ts';
 import { cursorOf } from '../../../workspace/documents.ts';
 import { usePalette } from '../../plot/Plot.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
@@ -31,7 +32,7 @@ export function useMap(
   const y = useDoc(({ place }) => place.map?.y);
   const palette = usePalette();
   const ask = useCallback(async (): Promise<Shown<MapScene | undefined>> => {
-    const known = followed && situationIn(followed.scene);
+    const known = followed && factsIn(followed.scene);
     const scene = await workspace.workers.map.about(experiment, (api) =>
       api.mapScene({ cursor, sampler: known?.sampler ?? sampler }, { x, y, layer }, known),
     );

@@ -14,7 +14,7 @@ import { formatNumber } from '../../../core/format.ts';
 import { clamp } from '../../../core/maths.ts';
 import type { NumericParameter, Side } from '../../../core/space/parameter.ts';
 import type { StepChange } from '../../../experiment/edits.ts';
-import { MARGIN } from '../../../explain/parzen/figure.ts';
+import { MARGIN } from '../../../explain/figure-parts.ts';
 import { stepInView } from '../../../workspace/documents.ts';
 import { CLICK_SLOP } from '../../plot/geometry.ts';
 import { beginGesture } from '../../state/gesture.ts';

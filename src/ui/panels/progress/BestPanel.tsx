@@ -1,4 +1,5 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
+import { plainRole } from '../../../analysis/roles.ts';
 import { counted, formatParams, outcomeText } from '../../../core/format.ts';
 import { latestDeclarations, withinAll } from '../../../core/steps/holding.ts';
 import { bestTrial } from '../../../core/study/best.ts';
@@ -6,7 +7,6 @@ import type { Study } from '../../../core/study/study.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { historyFigure } from '../../../drawing/figures/trials/history.ts';
 import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
-import { plainRole } from '../../../drawing/figures/trials/trial-set.ts';
 import { stepAt } from '../../../experiment/edits.ts';
 import { cursorOf, selectTrial } from '../../../workspace/documents.ts';
 import { Panel } from '../../controls/Panel.tsx';

@@ -4,13 +4,13 @@ import { paretoFigure } from '../../../drawing/figures/trials/pareto.ts';
 import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
 import { seenBy } from '../../../drawing/figures/trials/trial-set.ts';
 import { withSelected } from '../../../drawing/plot/figure.ts';
-import { MOST_PATH_ROWS, pathFigure } from '../../../explain/climb/figure.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Legend } from '../../plot/Legend.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
 import { useDecision } from '../decision-context.tsx';
+import { panelsOf } from '../forms/form-panels.tsx';
 import { ObjectivePair, useObjectivePair } from '../ObjectivePair.tsx';
 
 // Each of these is there only for a study that has what it shows.
@@ -62,22 +62,8 @@ export function CurvesPanel(): ReactNode {
   );
 }
 
-export function PathPanel(): ReactNode {
+export function FormDetailPanel(): ReactNode {
   const shown = useDecision().data;
-  const palette = usePalette();
-  const count = Object.keys(shown?.scene.space ?? {}).length;
-  const figure = useMemo(
-    () =>
-      shown?.scene.climb && count > 2
-        ? pathFigure(shown.experiment, shown.scene, shown.scene.climb, palette)
-        : undefined,
-    [shown, count, palette],
-  );
-  if (!figure) return null;
-  return (
-    <Panel title="The climb, parameter by parameter">
-      <Plot name="path" figure={figure} height={50 + 80 * Math.min(count, MOST_PATH_ROWS)} />
-      {count > MOST_PATH_ROWS && <p className="note">The first {MOST_PATH_ROWS} parameters are drawn.</p>}
-    </Panel>
-  );
+  const Detail = shown && panelsOf(shown.scene).Detail;
+  return shown && Detail && <Detail study={shown.experiment} scene={shown.scene} />;
 }

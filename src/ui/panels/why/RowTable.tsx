@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { formatCount } from '../../../core/format.ts';
 import { pointAt } from '../../../workspace/documents.ts';
+import { explained } from '../../controls/Explained.tsx';
 import { useGesture, usePointer, useWorkspace } from '../../state/hooks.ts';
 
 export interface Row {
@@ -68,4 +69,9 @@ export function RowTable({ label, headings, count, rowAt }: RowTableProps): Reac
       )}
     </section>
   );
+}
+
+/** The sentences above a table. */
+export function WhyText({ text }: { text: string }): ReactNode {
+  return <p className="why-text">{explained(useWorkspace(), text)}</p>;
 }

@@ -1,48 +1,29 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { formatParams, outcomeText } from '../../../core/format.ts';
-import type { Study } from '../../../core/study/study.ts';
-import type { DecisionScene } from '../../../explain/decision-scene.ts';
-import type { TpeStory } from '../../../explain/parzen/story.ts';
-import {
-  caveatSentence,
-  GP_PHASES,
-  PHASES,
-  plainSentence,
-  SENTENCES,
-} from '../../../explain/parzen/words.ts';
-import { explained } from '../../controls/Explained.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import type { DecisionScene } from '../../../explain/forms.ts';
+import { PHASES } from '../../../explain/scene.ts';
+import { caveatSentence } from '../../../explain/words.ts';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
-import { usePlace, useWorkspace } from '../../state/hooks.ts';
+import { usePlace } from '../../state/hooks.ts';
 import { useEvaluation } from '../build-up/use-evaluation.ts';
 import { useDecision } from '../decision-context.tsx';
-import { ClimbStory } from './ClimbStory.tsx';
-import { CandidateTable, KernelTable, PartsTable, RankTable } from './TpeTables.tsx';
-import { WhatIf } from './WhatIf.tsx';
+import { type FormPanels, type FormProps, panelsOf } from '../forms/form-panels.tsx';
 import './why.css';
 
-interface StoryProps {
-  study: Study;
-  scene: DecisionScene;
-}
-
-const GpWalk = lazy(() => import('./GpWalk.tsx'));
-
-/** TPE's picture is built up move by move, or shown whole. A Gaussian process's is always whole. */
-function Moves({ scene: { gp } }: { scene: DecisionScene }): ReactNode {
+function Moves({ labels, buildsUp }: NonNullable<FormPanels<DecisionScene>['moves']>): ReactNode {
   const [phase, setPhase] = usePlace('phase');
   const evaluation = useEvaluation();
   const moves = PHASES.map((value, index) => ({
     value,
-    label: `${index + 1} ${gp ? GP_PHASES[value] : value}`,
+    label: `${index + 1} ${labels?.[value] ?? value}`,
   }));
   return (
     <div className="moves">
       <Segmented
         label="Part of the decision"
-        value={phase ?? (gp ? 'split' : 'all')}
-        options={gp ? moves : [{ value: 'all' as const, label: 'all' }, ...moves]}
+        value={phase ?? (buildsUp ? 'all' : 'split')}
+        options={buildsUp ? [{ value: 'all' as const, label: 'all' }, ...moves] : moves}
         onChange={(value) => setPhase(value === 'all' ? undefined : value)}
       />
       {evaluation && (
@@ -54,36 +35,8 @@ function Moves({ scene: { gp } }: { scene: DecisionScene }): ReactNode {
   );
 }
 
-function TpeWalk({ study, scene, tpe }: StoryProps & { tpe: TpeStory }): ReactNode {
-  const workspace = useWorkspace();
-  const [phase = 'split'] = usePlace('phase');
-  const { model } = tpe;
-  return (
-    <>
-      <p className="why-text">{explained(workspace, SENTENCES[phase](study, scene, tpe))}</p>
-      {phase === 'split' && scene.number > 0 && <RankTable study={study} scene={scene} tpe={tpe} />}
-      {phase === 'fit' && model && <KernelTable study={study} scene={scene} model={model} />}
-      {phase === 'draw' && model && model.winner !== null && <CandidateTable scene={scene} model={model} />}
-      {phase === 'pick' && model && model.winner !== null && <PartsTable model={model} />}
-      <WhatIf />
-    </>
-  );
-}
-
-function PlainStory({ scene }: StoryProps): ReactNode {
-  const workspace = useWorkspace();
-  return <p className="why-text">{explained(workspace, plainSentence(scene))}</p>;
-}
-
-const STORIES: Record<DecisionScene['form'], (props: StoryProps) => ReactNode> = {
-  parzen: (props) => props.scene.tpe && <TpeWalk {...props} tpe={props.scene.tpe} />,
-  gp: (props) => <Lazy shown>{props.scene.gp && <GpWalk {...props} gp={props.scene.gp} />}</Lazy>,
-  climb: (props) => props.scene.climb && <ClimbStory {...props} climb={props.scene.climb} />,
-  plain: (props) => <PlainStory {...props} />,
-};
-
 /** The selected trial's result, and a warning where the decision shown is not the one that made it. */
-function Outcome({ study, scene }: StoryProps): ReactNode {
+function Outcome({ study, scene }: FormProps<DecisionScene>): ReactNode {
   const [previewing] = usePlace('whatIf');
   const { suggestion, number } = scene;
   const trial = study.trials.at(number);
@@ -98,13 +51,11 @@ function Outcome({ study, scene }: StoryProps): ReactNode {
   const caveat = caveatSentence(study, scene);
   if (!trial && caveat) return <p className="callout">{caveat}</p>;
   if (!trial)
-    return (scene.tpe ?? scene.gp)?.startup ? (
-      <p className="callout">Start-up: this trial will be drawn at random.</p>
-    ) : null;
+    return scene.startup ? <p className="callout">Start-up: this trial will be drawn at random.</p> : null;
   return (
     <p className={trial.state === 'failed' ? 'callout problem' : 'callout'}>
       {formatParams(trial.params, 3)} → <strong>{outcomeText(trial)}</strong>.
-      {caveat ? ` ${caveat}` : (scene.tpe ?? scene.gp)?.startup && ' Drawn at random, during start-up.'}
+      {caveat ? ` ${caveat}` : scene.startup && ' Drawn at random, during start-up.'}
     </p>
   );
 }
@@ -118,13 +69,10 @@ export function WhyPanel(): ReactNode {
       </Panel>
     );
   const { experiment: study, scene } = data;
+  const { Story, moves } = panelsOf(scene);
   return (
-    <Panel
-      className="why-panel"
-      title={`Why trial ${scene.number}?`}
-      actions={(scene.tpe ?? scene.gp) && <Moves scene={scene} />}
-    >
-      {STORIES[scene.form]({ study, scene })}
+    <Panel className="why-panel" title={`Why trial ${scene.number}?`} actions={moves && <Moves {...moves} />}>
+      <Story study={study} scene={scene} />
       <Outcome study={study} scene={scene} />
     </Panel>
   );

@@ -16,7 +16,7 @@ import { ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
 import { ParameterPanel } from '../../panels/parameter/ParameterPanel.tsx';
 import { Player } from '../../panels/player/Player.tsx';
 import { BestPanel } from '../../panels/progress/BestPanel.tsx';
-import { CurvesPanel, ParetoPanel, PathPanel } from '../../panels/progress/DetailPanels.tsx';
+import { CurvesPanel, FormDetailPanel, ParetoPanel } from '../../panels/progress/DetailPanels.tsx';
 import { RangesPanel } from '../../panels/setup/RangesPanel.tsx';
 import { SamplerPanel } from '../../panels/setup/SamplerPanel.tsx';
 import { WhyPanel } from '../../panels/why/WhyPanel.tsx';
@@ -83,7 +83,7 @@ export function ExploreView(): ReactNode {
             </div>
             <ParetoPanel />
             <CurvesPanel />
-            <PathPanel />
+            <FormDetailPanel />
             <Lazy>{comparing && <ComparePanel />}</Lazy>
             {!climbing && !embed && <VersusPanel />}
           </div>

@@ -2,7 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import { coordinate } from '../../../../analysis/axis.ts';
 import { shareOf } from '../../../../analysis/extent.ts';
 import { formatNumber, formatValue } from '../../../../core/format.ts';
-import { MARGIN } from '../../../../explain/parzen/figure.ts';
+import { MARGIN } from '../../../../explain/figure-parts.ts';
 import { letteredCandidates } from '../../../../lessons/facts/run-facts.ts';
 import { guessFigure } from '../../../../lessons/figures/guess.ts';
 import { ProblemText } from '../../../controls/Field.tsx';

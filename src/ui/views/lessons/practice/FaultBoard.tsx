@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
+import { plainRole } from '../../../../analysis/roles.ts';
 import { rangeText } from '../../../../core/format.ts';
 import { evidenceFigure, sliceFigure } from '../../../../drawing/figures/trials/slice.ts';
-import { plainRole } from '../../../../drawing/figures/trials/trial-set.ts';
 import type { FaultRound } from '../../../../lessons/practice/fault.ts';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Legend } from '../../../plot/Legend.tsx';

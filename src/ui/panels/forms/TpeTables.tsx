@@ -1,19 +1,13 @@
 import type { ReactNode } from 'react';
-import { roleIn } from '../../../analysis/roles.ts';
 import { formatNumber, formatValue, outcomeText } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
 import { valueIn } from '../../../core/steps/history.ts';
-import type { Study } from '../../../core/study/study.ts';
-import type { Objectives } from '../../../experiment/experiment.ts';
-import type { DecisionScene } from '../../../explain/decision-scene.ts';
-import type { ModelStory, ScorePart, TpeStory } from '../../../explain/parzen/story.ts';
-import { exclusionText } from '../../../explain/parzen/words.ts';
-import { type Row, RowTable } from './RowTable.tsx';
+import type { ModelStory, ParzenScene, ScorePart } from '../../../explain/parzen/form.ts';
+import { exclusionText } from '../../../explain/words.ts';
+import { type Row, RowTable } from '../why/RowTable.tsx';
+import type { FormProps } from './form-panels.tsx';
 
-interface TableProps {
-  study: Study & Objectives;
-  scene: DecisionScene;
-}
+type TableProps = FormProps<ParzenScene>;
 
 const GOOD = <span className="text-below">● good</span>;
 const rest = (note: string): ReactNode => <span className="text-above">◆ {note}</span>;
@@ -24,13 +18,14 @@ function valueText({ study, scene }: TableProps, trial: number): string {
 }
 
 /** The trials best first with the cut, then those that are above without a rank, then those left out. */
-export function RankTable({ tpe, ...props }: TableProps & { tpe: TpeStory }): ReactNode {
+export function RankTable(props: TableProps): ReactNode {
   const { study, scene } = props;
+  const { tpe } = scene;
   const unranked = tpe.above.filter(
-    (trial) => roleIn(scene, trial) === 'failed' || roleIn(scene, trial) === 'running',
+    (trial) => scene.roles[trial] === 'failed' || scene.roles[trial] === 'running',
   );
   const row = (trial: number, rank: string, group: ReactNode, className?: string): Row => {
-    const outcome = roleIn(scene, trial) === 'running' ? 'running' : outcomeText(study.trials[trial]);
+    const outcome = scene.roles[trial] === 'running' ? 'running' : outcomeText(study.trials[trial]);
     return { trial, className, cells: [rank, trial, valueText(props, trial), outcome, group] };
   };
   const rowAt = (index: number): Row => {
@@ -95,7 +90,7 @@ export function KernelTable({ model, ...props }: TableProps & { model: ModelStor
 
 const MOST_COLUMNS = 3;
 
-export function CandidateTable({ scene, model }: { scene: DecisionScene; model: ModelStory }): ReactNode {
+export function CandidateTable({ scene, model }: { scene: ParzenScene; model: ModelStory }): ReactNode {
   const { candidates, winner } = model;
   const names = model.names.length <= MOST_COLUMNS ? model.names : [scene.axis.name];
   const order = [...candidates.keys()].sort((a, b) => candidates[b].score - candidates[a].score);

@@ -1,27 +1,23 @@
 import type { ReactNode } from 'react';
-import { roleIn } from '../../../analysis/roles.ts';
 import { formatNumber, formatValue, outcomeText } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
 import { valueIn } from '../../../core/steps/history.ts';
-import type { Study } from '../../../core/study/study.ts';
-import type { DecisionScene } from '../../../explain/decision-scene.ts';
-import type { GpStory, LengthScale } from '../../../explain/gp/story.ts';
-import { forecastText, GP_SENTENCES, shareText } from '../../../explain/gp/words.ts';
-import { exclusionText, type Phase } from '../../../explain/parzen/words.ts';
-import { explained } from '../../controls/Explained.tsx';
-import { usePlace, useWorkspace } from '../../state/hooks.ts';
-import { type Row, RowTable } from './RowTable.tsx';
+import type { GpScene } from '../../../explain/gp/form.ts';
+import { forecastText, type LengthScale, shareText } from '../../../explain/gp/story.ts';
+import { GP_SENTENCES } from '../../../explain/gp/words.ts';
+import type { Phase } from '../../../explain/scene.ts';
+import { exclusionText } from '../../../explain/words.ts';
+import { usePlace } from '../../state/hooks.ts';
+import { type Row, RowTable, WhyText } from '../why/RowTable.tsx';
+import type { FormProps } from './form-panels.tsx';
 
-interface GpProps {
-  study: Study;
-  scene: DecisionScene;
-  gp: GpStory;
-}
+type GpProps = FormProps<GpScene>;
 
 const short = (value: number): string => formatNumber(value, 3);
 
 /** The model's trials, the newest first, and then those left out. */
-function TrialTable({ study, scene, gp }: GpProps): ReactNode {
+function TrialTable({ study, scene }: GpProps): ReactNode {
+  const { gp } = scene;
   const fitted = new Map(gp.results.map((result) => [result.trial, result.fitted]));
   const rowAt = (index: number): Row => {
     const exclusion = index < gp.modelled.length ? undefined : scene.excluded[index - gp.modelled.length];
@@ -33,7 +29,7 @@ function TrialTable({ study, scene, gp }: GpProps): ReactNode {
       cells: [
         trial,
         value === undefined ? '–' : formatValue(value),
-        roleIn(scene, trial) === 'running' ? 'running' : outcomeText(study.trials[trial]),
+        scene.roles[trial] === 'running' ? 'running' : outcomeText(study.trials[trial]),
         exclusion ? `○ left out: ${exclusionText(scene, exclusion)}` : inModel,
       ],
     };
@@ -48,7 +44,8 @@ function TrialTable({ study, scene, gp }: GpProps): ReactNode {
   );
 }
 
-function LengthTable({ scene, gp: { lengths } }: GpProps): ReactNode {
+function LengthTable({ scene }: GpProps): ReactNode {
+  const { lengths } = scene.gp;
   const distanceText = ({ name, distance }: LengthScale): string => {
     const parameter = scene.space[name];
     if (distance === undefined || parameter.type === 'categorical') return 'choices are 100% apart';
@@ -72,7 +69,8 @@ function LengthTable({ scene, gp: { lengths } }: GpProps): ReactNode {
 
 const MOST_COLUMNS = 3;
 
-function CandidateTable({ scene, gp: { candidates, lengths, hurdles } }: GpProps): ReactNode {
+function CandidateTable({ scene }: GpProps): ReactNode {
+  const { candidates, lengths, hurdles } = scene.gp;
   const names = lengths.length <= MOST_COLUMNS ? lengths.map(({ name }) => name).sort() : [scene.axis.name];
   const rowAt = (index: number): Row => {
     const candidate = candidates[index];
@@ -98,9 +96,9 @@ function CandidateTable({ scene, gp: { candidates, lengths, hurdles } }: GpProps
 }
 
 export default function GpWalk(props: GpProps): ReactNode {
-  const workspace = useWorkspace();
   const [phase = 'split'] = usePlace('phase');
-  const { scene, gp } = props;
+  const { scene } = props;
+  const { gp } = scene;
   const candidates = gp.candidates.length > 0 && <CandidateTable {...props} />;
   const tables: Record<Phase, ReactNode> = {
     split: scene.number > 0 && <TrialTable {...props} />,
@@ -110,7 +108,7 @@ export default function GpWalk(props: GpProps): ReactNode {
   };
   return (
     <>
-      <p className="why-text">{explained(workspace, GP_SENTENCES[phase](scene, gp))}</p>
+      <WhyText text={GP_SENTENCES[phase](scene)} />
       {tables[phase]}
     </>
   );
