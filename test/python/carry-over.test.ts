@@ -1,10 +1,14 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withMends } from '../../src/analysis/findings/apply.ts';
 import { experimentFromJson } from '../../src/experiment/file.ts';
+import { inMemory } from '../../src/formats/bytes.ts';
+import { openFile } from '../../src/formats/open.ts';
+import { latestCopyOf, summaryOf } from '../../src/formats/optuna/stored-study.ts';
 import { wayBack } from '../../src/formats/python/carry-over.ts';
 import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
-import { finding } from '../support/mends.ts';
+import { finding, importedStudy } from '../support/mends.ts';
 import { python } from '../support/python.ts';
 import { float } from '../support/studies.ts';
 
@@ -144,3 +148,98 @@ test.each([
     for (const { steps } of [copy, last]) expect(steps.at(-1).space.lr.limits).toEqual([null, 0.4]);
   },
 );
+
+const WIDER = [finding('x', { range: float(0, 4) })];
+const codeFor = (study, findings) => wayBack(onLatest(study, findings)).snippets.at(-1).code;
+
+test.each(['optuna4', 'optuna5'])(
+  'in %s, every sampler that has run takes the new range, wrapped or not, and no name is overwritten',
+  async (version) => {
+    const code = codeFor(importedStudy({ x: float(0, 1) }, [[{ x: 0.5 }, 1]]), WIDER);
+    const highest = JSON.parse((await python(version, 'test/python/carry_over_samplers.py', code)).stdout);
+    for (const [sampler, values] of Object.entries(highest))
+      expect(Math.min(...values), sampler).toBeGreaterThan(1);
+  },
+);
+
+const ONE_RANGE = (storage) => `
+import json, sys, optuna
+study = optuna.create_study(study_name="a-mended-net", storage=${storage}, load_if_exists=True)
+# PASTE
+study.optimize(lambda trial: trial.suggest_float("x", 0, 1), n_trials=int(sys.argv[1]))
+print(json.dumps({"name": study.study_name, "xs": [trial.params["x"] for trial in study.trials]}))`;
+
+test.each([
+  ['study.db', (file) => `"sqlite:///${file}"`],
+  ['study.log', journal],
+])(
+  'in %s, the copy keeps its name as trials arrive, takes each once, and names its origin',
+  async (name, storage) => {
+    const [file, run] = [join(scratchFolder(), name), runner('optuna5')];
+    const mine = ONE_RANGE(storage(file));
+    await run(mine, 5);
+    const code = codeFor(read(file), WIDER);
+    const edited = mine.replace('# PASTE', () => code);
+    const copy = await run(edited, 0);
+    expect(copy.name).toMatch(/^a-mended-net-mended-\w{6}$/);
+
+    const { xs } = await run(mine, 30);
+    const grown = read(file, '--study', 'a-mended-net');
+    expect(codeFor(grown, WIDER)).toBe(code);
+    await Promise.all([1, 2, 3].map(() => run(edited, 0)));
+    expect(await run(edited, 0)).toEqual({ name: copy.name, xs });
+
+    const other = await run(
+      mine.replace('# PASTE', () => codeFor(grown, [finding('x', { range: float(0, 5) })])),
+      0,
+    );
+    const { studies } = await openFile({ name, file: inMemory(readFileSync(file)) });
+    expect(studies.map(summaryOf)).toEqual([
+      { name: 'a-mended-net', trials: 35 },
+      ...[copy, other].map(({ name }) => ({ name, trials: 35, copiedFrom: 'a-mended-net' })),
+    ]);
+    expect(latestCopyOf('a-mended-net', studies).name).toBe(other.name);
+    expect(latestCopyOf(copy.name, studies)).toBeUndefined();
+  },
+);
+
+const SHAPES = (storage) => `
+import json, sys, optuna
+handed = set()
+def objective(trial):
+    layers = trial.suggest_categorical("layers", [(64,), (64, 64), (512, 512)])
+    share = trial.suggest_categorical("share", [0.5, 1.0, "sqrt", "log2"])
+    handed.update([repr(layers), repr(share)])
+    if layers[0] == 512 or share == "log2":
+        raise MemoryError()
+    return trial.suggest_float("x", 0, 1)
+study = optuna.create_study(study_name="mine", storage=${storage}, load_if_exists=True,
+                            sampler=optuna.samplers.RandomSampler(seed=0))
+# PASTE
+study.optimize(objective, n_trials=int(sys.argv[1]), catch=MemoryError)
+print(json.dumps({"handed": sorted(handed), "states": [trial.state.name for trial in study.trials]}))`;
+
+test.each([
+  ['optuna4', 'study.db', (file) => `"sqlite:///${file}"`],
+  ['optuna5', 'study.log', journal],
+])('%s in %s gets its tuples and floats back, and all the other trials', async (version, name, storage) => {
+  const [file, run] = [join(scratchFolder(), name), runner(version)];
+  const mine = SHAPES(storage(file));
+  const complete = (await run(mine, 40)).states.filter((state) => state === 'COMPLETE').length;
+  const study = read(file);
+  const withoutLast = (name) => {
+    const range = study.steps.at(-1).space[name];
+    return finding(name, { range: { ...range, choices: range.choices.slice(0, -1) } });
+  };
+  const [lines, { code }] = wayBack(onLatest(study, ['layers', 'share'].map(withoutLast))).snippets;
+  const [layers, share] = lines.code.split('\n');
+  // Optuna's TPE, left to itself, refuses tuples that have been through a storage.
+  const edited = mine
+    .replace(/trial.suggest_categorical\("layers".*/, layers)
+    .replace(/trial.suggest_categorical\("share".*/, share)
+    .replace('RandomSampler(', 'TPESampler(n_ei_candidates=1, ')
+    .replace('# PASTE', () => code);
+  const { handed, states } = await run(edited, 30);
+  expect(states).toEqual(Array(complete + 30).fill('COMPLETE'));
+  expect(handed).toEqual(["'sqrt'", '(64, 64)', '(64,)', '0.5', '1.0']);
+});

@@ -348,3 +348,38 @@ test.each(['optuna4', 'optuna5'])(
     expect((await python(version, file)).stdout).toBe('True 25\n');
   },
 );
+
+test.each([
+  ['optuna4', false],
+  ['optuna4', true],
+  ['optuna5', false],
+  ['optuna5', true],
+])(
+  '%s hands each choice over as written, and holds the best one; with a storage: %s',
+  async (version, isStored) => {
+    const plan =
+      experimentFromJson(`{"version": 1, "defaults": {"rate": 1, "shape": {"tuple": [8]}}, "steps": [
+    {"sampler": {"kind": "grid"}, "space": {"share": {"type": "categorical", "choices": [1, true, "1", 1.0, null]}}},
+    {"trials": 30, "sampler": {"kind": "optuna", "startupTrials": 25}, "space": {
+      "shape": {"type": "categorical", "choices": [{"tuple": [8]}, {"tuple": [8, 2.0]}, [[1], 2]]}}},
+    {"trials": 1, "space": {"rate": {"type": "float", "low": 2, "high": 2}}}]}`);
+    const script = toPython(plan).replace(
+      /raise NotImplementedError.*/,
+      `print("given", *(repr(params[name]) for name in ("share", "shape", "rate")), sep=" | ")
+    return -(repr(params["share"]) == "1.0") - (params["shape"] == (8, 2))`,
+    );
+    const { stdout } = await python(
+      version,
+      scratchFile('study.py', script),
+      ...(isStored ? ['--storage', storageUrl()] : []),
+    );
+    const given = stdout.match(/(?<=^given \| ).*/gm);
+    expect(given.slice(0, 5)).toEqual(
+      ['1', 'True', "'1'", '1.0', 'None'].map((share) => `${share} | (8,) | 1.0`),
+    );
+    for (const line of given.slice(5, -1))
+      expect(line).toMatch(/^1\.0 \| (\(8,\)|\(8, 2\.0\)|\[\[1\], 2\]) \| 1\.0$/);
+    expect(given.at(-1)).toBe('1.0 | (8, 2.0) | 2.0');
+    expect(stdout).toContain('Step 2: 1 of 5 earlier trials are usable.');
+  },
+);

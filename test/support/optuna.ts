@@ -56,6 +56,7 @@ export async function databaseOf(studies, sql = '') {
     CREATE TABLE alembic_version (version_num); INSERT INTO alembic_version VALUES ('v2.6.0.a');
     CREATE TABLE studies (study_id, study_name);
     CREATE TABLE study_system_attributes (study_id, key, value_json);
+    CREATE TABLE study_user_attributes (study_id, key, value_json);
     CREATE TABLE study_directions (study_id, objective, direction);
     CREATE TABLE trials (trial_id, number, study_id, state, datetime_start, datetime_complete);
     CREATE TABLE trial_params (trial_id, param_name, param_value, distribution_json, param_id INTEGER PRIMARY KEY);

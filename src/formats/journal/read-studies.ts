@@ -77,7 +77,7 @@ export class JournalReader {
         if (last?.state !== state) last = { state, study: { ...study, notes: this.notesOf(study) } };
         return last.study;
       };
-      return { name: study.name, trials: study.trials.length, read };
+      return { name: study.name, trials: study.trials.length, copiedFrom: study.copiedFrom, read };
     });
   }
 

@@ -3,6 +3,7 @@ import { readDate } from '../dates.ts';
 import { type Distribution, Distributions } from '../optuna/distribution.ts';
 import { setStudyAttribute, setUserAttribute } from '../optuna/records.ts';
 import {
+  COPIED_FROM,
   emptyStudy,
   emptyTrial,
   isFinished,
@@ -17,6 +18,7 @@ import { asNumber, asNumbers, asRecord, asText, entriesOf, type JournalRecord } 
 const OPERATION = {
   createStudy: 0,
   deleteStudy: 1,
+  studyUserAttribute: 2,
   studyAttribute: 3,
   createTrial: 4,
   parameter: 5,
@@ -113,7 +115,8 @@ export class JournalReplay {
     const operation = asNumber(record.op_code);
     if (operation === OPERATION.createStudy) this.createStudy(record);
     else if (operation === OPERATION.deleteStudy) delete this.byId[asNumber(record.study_id)];
-    else if (operation === OPERATION.studyAttribute) this.changeStudy(record);
+    else if (operation === OPERATION.studyUserAttribute || operation === OPERATION.studyAttribute)
+      this.changeStudy(record);
     else if (operation === OPERATION.createTrial) this.createTrial(record);
     else if (operation > OPERATION.discardTrials) throw new Error(`op_code ${operation} is unknown`);
     else if (operation >= OPERATION.parameter && operation <= OPERATION.systemAttribute)
@@ -134,6 +137,8 @@ export class JournalReplay {
     const owner = this.byId[asNumber(record.study_id)];
     if (!owner) return;
     for (const [key, value] of entriesOf(record.system_attr)) setStudyAttribute(owner.study, key, value);
+    for (const [key, value] of entriesOf(record.user_attr))
+      if (key === COPIED_FROM) owner.study.copiedFrom = String(value);
   }
 
   private createTrial(record: JournalRecord): void {

@@ -42,6 +42,8 @@ export interface StoredStudy {
   labels?: Map<string, CategoricalParameter>;
   /** Where earlier mends cut the ranges. */
   cuts?: Cuts;
+  /** As in `StudySummary`. Only a journal's reader keeps it here. */
+  copiedFrom?: string;
   /** Every key among the trials' system attributes. Samplers leave their marks there. */
   systemKeys: Set<string>;
   /** What the reader had to assume, change or leave out. */
@@ -51,6 +53,22 @@ export interface StoredStudy {
 export interface StudySummary {
   name: string;
   trials: number;
+  /** The study whose trials the carry-over code copied into this one. It is set once the copy is whole. */
+  copiedFrom?: string;
+}
+
+/** The study's user attribute that holds `copiedFrom`. */
+export const COPIED_FROM = 'copied_from';
+
+export const summaryOf = ({ name, trials, copiedFrom }: StudySummary): StudySummary => ({
+  name,
+  trials,
+  ...(copiedFrom !== undefined && { copiedFrom }),
+});
+
+/** The newest copy that the carry-over code has made of a study. Storages list their studies oldest first. */
+export function latestCopyOf(name: string, studies: readonly StudySummary[]): StudySummary | undefined {
+  return studies.findLast(({ copiedFrom }) => copiedFrom === name);
 }
 
 /** One study of a file. A database can hold many, so the trials are read only when asked for. */

@@ -5,9 +5,15 @@ import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import carryOver from '../../../python/src/parzen_playground/handouts/carry_over.py?raw';
 import exactChoices from '../../../python/src/parzen_playground/handouts/exact_choices.py?raw';
 import { counted } from '../../core/format.ts';
-import { idleValueOf, isGuessed, type Limits, type Parameter } from '../../core/space/parameter.ts';
+import {
+  idleValueOf,
+  isGuessed,
+  type Limits,
+  type Parameter,
+  type Value,
+} from '../../core/space/parameter.ts';
 import { SIDES } from '../../core/space/reach.ts';
-import { numberOf, structureOf } from '../../core/space/value.ts';
+import { numberOf, sequenceValue, structureOf } from '../../core/space/value.ts';
 import { latestDeclarations, withinAll } from '../../core/steps/holding.ts';
 import { withFloats } from '../../core/study/floats.ts';
 import { isWaiting } from '../../core/study/trial.ts';
@@ -34,13 +40,33 @@ export interface WayBack {
 /** How the name of a study ends that the code below has made. */
 const MENDED = /-mended-[0-9a-f]{6}$/;
 
-const suggestion = (name: string, range: Parameter): string =>
-  `trial.suggest_${range.type}(${literal(name)}, ${argumentsOfRange(range)})`;
+function listsAsTuples(value: Value): Value {
+  const structure = structureOf(value);
+  return structure && 'items' in structure
+    ? sequenceValue('tuple', structure.items.map(listsAsTuples))
+    : value;
+}
 
-function suggestionLine({ name, before, after }: RangeChange): string {
-  const was = before ? `was ${argumentsOfRange(before)}` : 'new';
-  const guess = isGuessed(before) ? ', as guessed from the values: check both bounds' : '';
-  return `${suggestion(name, after)}  # ${was}${guess}`;
+/** A storage holds a tuple as a list, so only lists in an imported range say nothing. Tuples are the likelier. */
+function withTuples(change: RangeChange): RangeChange {
+  const choicesOf = (range?: Parameter): Value[] => (range?.type === 'categorical' ? range.choices : []);
+  const kinds = choicesOf(change.before).map((choice) => structureOf(choice)?.kind);
+  if (!change.before || !kinds.includes('list') || kinds.includes('tuple')) return change;
+  const [before, after] = [change.before, change.after].map((range) =>
+    range.type === 'categorical' ? { ...range, choices: range.choices.map(listsAsTuples) } : range,
+  );
+  return { ...change, before, after };
+}
+
+function suggestionLine(change: RangeChange, isImported: boolean): string {
+  const shown = isImported ? withTuples(change) : change;
+  const { name, before, after } = shown;
+  const remarks = [
+    before ? `was ${argumentsOfRange(before)}` : 'new',
+    isGuessed(before) && 'as guessed from the values: check both bounds',
+    shown !== change && 'or lists, which a storage does not tell from tuples',
+  ];
+  return `trial.suggest_${after.type}(${literal(name)}, ${argumentsOfRange(after)})  # ${remarks.filter(Boolean).join(', ')}`;
 }
 
 const isIdle = ({ after }: RangeChange): boolean => idleValueOf(after) !== undefined;
@@ -143,7 +169,7 @@ export function wayBack(experiment: Experiment): WayBack {
     snippets.push({
       title: 'Changed lines',
       instruction: 'In your objective, put these in place of the calls with the same names.',
-      code: ranges.map(suggestionLine).join('\n'),
+      code: ranges.map((change) => suggestionLine(change, isInOptuna)).join('\n'),
     });
   if (isInOptuna && ranges.length + tests.length > 0) snippets.push(historySnippet(experiment, changes));
   return {

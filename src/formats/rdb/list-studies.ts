@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.ts';
-import type { OnProgress, StudyEntry } from '../optuna/stored-study.ts';
+import { parsePythonJson } from '../optuna/python-json.ts';
+import { COPIED_FROM, type OnProgress, type StudyEntry } from '../optuna/stored-study.ts';
 import { type Schema, StudyReader } from './read-study.ts';
 import type { Sql } from './sql.ts';
 
@@ -37,11 +38,18 @@ async function schemaOf(sql: Sql): Promise<Schema> {
 
 export async function listStudies(sql: Sql, onProgress?: OnProgress): Promise<StudyEntry[]> {
   const schema = await schemaOf(sql);
-  const [studies] = await sql.ask([
+  const [studies, origins] = await sql.ask([
     'SELECT study_id, study_name, (SELECT count(*) FROM trials t WHERE t.study_id = s.study_id) FROM studies s ORDER BY study_id',
+    `SELECT study_id, value_json FROM study_user_attributes a WHERE a.key = '${COPIED_FROM}'`,
   ]);
+  const originOf = new Map(origins.map(([id, json]) => [id, String(parsePythonJson(String(json)))]));
   return studies.map(([id, name, trials]) => {
     const reader = new StudyReader(sql, schema, Number(id), String(name));
-    return { name: String(name), trials: Number(trials), read: () => reader.read(onProgress) };
+    return {
+      name: String(name),
+      trials: Number(trials),
+      copiedFrom: originOf.get(id),
+      read: () => reader.read(onProgress),
+    };
   });
 }
