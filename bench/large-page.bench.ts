@@ -1,4 +1,4 @@
-// The built page with the largest studies that a run may make, through one visit: its waits, tasks and memory.
+// The built page with a usual study, ten times that, and the largest that a run may make, through one visit: its waits, tasks and memory.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -15,21 +15,17 @@ import { printHead, printRow } from './table.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'parzen-'));
 const SIZES: Size[] = [
+  { trials: 1000, parameters: 20 },
+  { trials: 10_000, parameters: 20 },
+  { trials: 10_000, parameters: 20, file: join(folder, 'sqlite') },
   { trials: 50_000, parameters: 20 },
-  ...['csv', 'sqlite', 'journal'].map((form) => ({
-    trials: 50_000,
-    parameters: 20,
-    file: join(folder, form),
-  })),
-  { trials: 99_900, parameters: 11 },
   { trials: 7000, parameters: 200 },
-  { trials: 125, parameters: 2, epochs: 10_000 },
 ];
 
 const server = spawn(process.execPath, ['dist/cli/parzen.js', '--port', '0']);
 try {
   const origin = String((await once(server.stdout, 'data'))[0]).trim();
-  execFileSync(pythonWith('optuna5'), ['bench/import/write_study.py', folder, '50000']);
+  execFileSync(pythonWith('optuna5'), ['bench/import/write_study.py', folder, '10000']);
   for (const size of SIZES) {
     const browser = await chromium.launch({ executablePath: findChromium() });
     try {

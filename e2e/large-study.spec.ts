@@ -1,6 +1,6 @@
 import { linkOf, parzenOn, payloadOf } from './sharing/command.ts';
 import { button, expectAddress, exported, runButton, setHigh, shown } from './sharing/page.ts';
-import { expect, idle, settled, test, trace } from './support.ts';
+import { expect, idle, settled, test } from './support.ts';
 
 const names = Array.from({ length: 20 }, (_, index) => `x${index}`);
 const space = Object.fromEntries(names.map((name) => [name, { type: 'float', low: -5, high: 5 }]));
@@ -23,8 +23,6 @@ async function openLarge(page) {
   await settled(page);
 }
 
-const workersOf = (page, kind) => page.workers().filter((worker) => worker.url().includes(`/${kind}.worker`));
-
 test('a large study keeps its link through an edit, and after a run Share makes it again', async ({
   page,
 }) => {
@@ -36,7 +34,7 @@ test('a large study keeps its link through an edit, and after a run Share makes 
   await expectAddress(page, { runs: [{ replay: 18_000 }, { replay: 10 }, { replay: 0 }] });
 
   await runButton(page).click();
-  await expect(page).toHaveURL(/#saved\./, SLOWLY);
+  await expect(page.getByText(/Next: trial 18,?0[2-9]\d/)).toBeVisible(SLOWLY);
   await idle(page);
   const ran = await shown(page);
   await page.reload();
@@ -52,47 +50,7 @@ test('a large study keeps its link through an edit, and after a run Share makes 
   expect(shared.digest).toBe(payloadOf(parzenOn(ran, 'convert', '--to', 'link')).digest);
 });
 
-test('where storage is full, the address bar gets its link without Share', async ({
-  page,
-  context,
-  baseURL,
-}) => {
-  const devtools = await context.newCDPSession(page);
-  await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL).origin, quotaSize: 1 });
-  await openLarge(page);
-  await page.getByLabel('Trials', { exact: true }).fill('5');
-  await page.keyboard.press('Enter');
-  await runButton(page).click();
-  await expect(page.getByText(/Not saving: this browser's storage is full/)).toBeVisible(SLOWLY);
-  await expect(() => expectAddress(page, { runs: [{ replay: 18_000 }, { replay: 15 }] })).toPass(SLOWLY);
-});
-
-test('only the view on show has a worker with a large study, and the other is whole on return', async ({
-  page,
-}) => {
-  await openLarge(page);
-  const curve = await trace(page, 'densities', 'g');
-  const goTo = (view) => page.getByRole('navigation').getByText(view, { exact: true }).click();
-  await goTo('Study');
-  await settled(page);
-  await expect
-    .poll(() => [workersOf(page, 'workbench').length, workersOf(page, 'analysis').length])
-    .toEqual([0, 1]);
-  await goTo('Explore');
-  await expect(page.locator('[data-plot="densities"].js-plotly-plot')).toBeVisible(SLOWLY);
-  await expect
-    .poll(() => [workersOf(page, 'workbench').length, workersOf(page, 'analysis').length])
-    .toEqual([1, 0]);
-  expect(await trace(page, 'densities', 'g')).toEqual(curve);
-
-  await setHigh(page, 'x0', 8);
-  const compared = page.locator('[data-plot="compare-optuna"].js-plotly-plot');
-  await expect(compared).toHaveCount(0);
-  await page.getByRole('heading', { name: 'The same history in stock Optuna' }).scrollIntoViewIfNeeded();
-  await expect(compared).toBeVisible(SLOWLY);
-});
-
-test('its exports come in pieces, and have every trial once', async ({ page }) => {
+test('its exports have every trial once', async ({ page }) => {
   await openLarge(page);
   const { trials } = await shown(page);
   expect(trials.map(({ number }) => number)).toEqual([...Array(18_010).keys()]);

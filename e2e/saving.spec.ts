@@ -85,6 +85,15 @@ test('a reload in mid-run loses no trial that was shown, and the run goes on', a
   expect(await savedRows(page)).toHaveLength(1);
 });
 
+test('closing the tab in mid-run asks first', async ({ page }) => {
+  await visit(page, linkOf({ experiment: planOf('Long', 100_000) }));
+  await runButton(page).click();
+  await expect(page.getByText(/Running: [1-9]/)).toBeVisible();
+  const [dialog] = await Promise.all([page.waitForEvent('dialog'), page.close({ runBeforeUnload: true })]);
+  expect(dialog.type()).toBe('beforeunload');
+  await dialog.accept();
+});
+
 test('killed workers lose no trial that was shown, and the run goes on', async ({ page }) => {
   await page.addInitScript(() => {
     globalThis.workers = [];
@@ -123,13 +132,18 @@ test('two tabs that change one experiment each keep their own', async ({ page, c
   await page.reload();
   await settled(page);
   expect(highOf(await shown(page))).toBe(2);
-  await openSaved(page, 'Shared');
+  await button(page, 'Open the newer one').click();
+  await expect(page.getByRole('textbox', { name: 'x high' })).toHaveValue('3');
   await setHigh(other, 'x', 4);
   await savedRows(other);
   await setHigh(page, 'x', 5);
   await expect(page.getByText(/saves its own copy/)).toBeVisible();
 
   await visit(other);
+  expect((await savedRows(other)).map((row) => row.split('\n')[0])).toEqual([
+    'Shared (copy from a second tab)',
+    'Shared',
+  ]);
   const highs = [];
   for (const row of (await savedRows(other)).keys()) {
     await openSaved(other, 'Shared', row);

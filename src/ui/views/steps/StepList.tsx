@@ -22,6 +22,7 @@ import { InTurns } from '../../controls/InTurns.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { elementOf } from '../../state/host.ts';
 import { StepForm } from './StepForm.tsx';
 import { stepSummary } from './words.ts';
 
@@ -37,8 +38,6 @@ interface StepItemProps extends Pick<OpenStep, 'onOpen'> {
   count: number;
   expanded: boolean;
 }
-
-const headingId = (index: number): string => `step-heading-${index}`;
 
 function editAndOpen(
   workspace: Workspace,
@@ -57,7 +56,7 @@ const StepItem = memo(({ step, index, count, expanded, onOpen }: StepItemProps):
   const move = (to: number): void => {
     editAndOpen(workspace, (plan) => swapSteps(plan, Math.min(index, to)), to);
     // The buttons stay where they were, so the focus has to follow the step.
-    document.getElementById(headingId(to))?.focus();
+    elementOf(workspace)?.querySelectorAll<HTMLElement>('.step-heading > :first-child')[to]?.focus();
   };
   const items: MenuItem[] = [
     {
@@ -80,7 +79,6 @@ const StepItem = memo(({ step, index, count, expanded, onOpen }: StepItemProps):
       <div className="step-heading">
         <button
           type="button"
-          id={headingId(index)}
           className="quiet"
           aria-expanded={expanded}
           onClick={() => onOpen(expanded ? undefined : index)}
