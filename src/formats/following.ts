@@ -2,6 +2,10 @@ import type { Delta } from '../experiment/delta.ts';
 
 // What the page and `parzen FILE` say to each other about a running study.
 
+/** Answers anyone with the text that `proofOf` needs; with null where no file is served. The others need the token. */
+export const CHALLENGE = 'challenge.json';
+/** With `?study=NAME`, answers with the experiment file. */
+export const EXPERIMENT = 'experiment.json';
 /** With `?study=NAME&since=REVISION`, answers with an `Update`; with null for a file that is not followed. */
 export const UPDATES = 'updates.json';
 /** Answers with a list of `StudySummary`. */
@@ -12,6 +16,8 @@ export interface Update {
   source: string;
   /** Absent while there is no study to follow without asking which. */
   study?: string;
+  /** The command was given `--study`, so there is no other to choose. */
+  isOnlyStudy?: boolean;
   revision?: string;
   /** Absent if nothing has changed since the revision that was asked about. */
   delta?: Delta;

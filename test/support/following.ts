@@ -12,7 +12,9 @@ export async function following(file: string, ...flags: string[]) {
     experiment: undefined,
     update: undefined,
     async get(path: string) {
-      const response = await fetch(new URL(path, url));
+      const address = new URL(path, url);
+      address.searchParams.set('token', url.searchParams.get('token'));
+      const response = await fetch(address);
       const text = await response.text();
       follower.heard += text;
       return { status: response.status, body: JSON.parse(text) };

@@ -12,5 +12,6 @@ export async function serving(command: string, ...args: string[]) {
   });
   const ended = once(child, 'close').then(() => Promise.reject(new Error(`The server ended: ${said}`)));
   const [line] = await Promise.race([once(child.stdout, 'data'), ended]);
-  return { url: new URL(String(line).trim()), said: () => said };
+  const stop = () => child.kill() && ended.catch(() => undefined);
+  return { url: new URL(String(line).trim()), said: () => said, stop };
 }

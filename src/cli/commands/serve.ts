@@ -1,15 +1,17 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { createServer, type IncomingMessage, type Server } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener, type Server } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import sirv from 'sirv';
 import { InputError, messageOf } from '../../core/errors.ts';
+import { toJson } from '../../core/format.ts';
 import { experimentToJson } from '../../experiment/file.ts';
-import { UPDATES } from '../../formats/following.ts';
+import { CHALLENGE, EXPERIMENT, STUDIES, UPDATES } from '../../formats/following.ts';
 import { closestName } from '../../objectives/formula/spelling.ts';
 import { wholeNumber } from '../arguments.ts';
-import { ServedStorage } from '../follow/served-storage.ts';
+import { type Access, accessTo } from '../follow/access.ts';
+import { type Reply, ServedStorage } from '../follow/served-storage.ts';
 import { type InputOptions, readExperiment, withInput } from '../input.ts';
 import { sourceOf } from '../storages/source.ts';
 import { print, tell } from '../terminal.ts';
@@ -41,14 +43,13 @@ async function listen(server: Server, [port, ...others]: number[]): Promise<numb
 const isLocal = ({ headers }: IncomingMessage): boolean =>
   /^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(headers.host ?? '');
 
-async function servedFile(
-  file: string,
-  options: InputOptions,
-): Promise<Pick<ServedStorage, 'reply' | 'close'>> {
+type Served = Pick<ServedStorage, 'reply' | 'close'>;
+
+async function servedFile(file: string, options: InputOptions): Promise<Served> {
   const source = sourceOf(file);
   if (source) return ServedStorage.start(source, options);
   const answers = new Map([
-    ['/experiment.json', experimentToJson(await readExperiment(file, options))],
+    [`/${EXPERIMENT}`, experimentToJson(await readExperiment(file, options))],
     [`/${UPDATES}`, 'null'],
   ]);
   return {
@@ -60,34 +61,52 @@ async function servedFile(
   };
 }
 
+const NEEDS_TOKEN: Reply = {
+  status: 403,
+  json: toJson({
+    error: 'This needs the token: add the ?token=… of the address that "parzen FILE" printed.',
+  }),
+};
+
+function answering(served: Served | undefined, access: Access | undefined): RequestListener {
+  // `dev` looks each file up when it is asked for, so a rebuild or an upgrade needs no restart.
+  const site = sirv(SITE, { dev: true, etag: true });
+  return (request, response) => {
+    if (!isLocal(request)) return void response.writeHead(403).end(`Open this page as http://${HOST}.`);
+    const send = ({ status, json }: Reply): void =>
+      void response
+        .writeHead(status, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' })
+        .end(json);
+    const [path, ...rest] = String(request.url).split('?');
+    const query = new URLSearchParams(rest.join('?'));
+    if (path === `/${CHALLENGE}`) return send({ status: 200, json: toJson(access?.challenge ?? null) });
+    if (!access?.allows(query, request.headers)) {
+      const isPrivate = access && [EXPERIMENT, UPDATES, STUDIES].includes(path.slice(1));
+      return isPrivate ? send(NEEDS_TOKEN) : site(request, response);
+    }
+    const reply = served?.reply(path, query);
+    return reply ? void reply.then(send) : site(request, response);
+  };
+}
+
 async function serve(file: string | undefined, options: InputOptions & { port?: number }): Promise<void> {
   if (!existsSync(SITE)) throw new InputError('the site has not been built; run "npm run build"');
   const served = file === undefined ? undefined : await servedFile(file, options);
-  // `dev` looks each file up when it is asked for, so a rebuild or an upgrade needs no restart.
-  const site = sirv(SITE, { dev: true, etag: true });
-  const server = createServer((request, response) => {
-    if (!isLocal(request)) return void response.writeHead(403).end(`Open this page as http://${HOST}.`);
-    const [path, ...query] = String(request.url).split('?');
-    const reply = served?.reply(path, new URLSearchParams(query.join('?')));
-    if (!reply) return site(request, response);
-    void reply.then(({ status, json }) =>
-      response
-        .writeHead(status, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' })
-        .end(json),
-    );
-  });
+  const server = createServer();
   const port = await listen(server, options.port === undefined ? DEFAULT_PORTS : [options.port]).catch(
     (error: unknown) => {
       served?.close();
       throw error;
     },
   );
+  const access = file === undefined ? undefined : accessTo(file, options.study, port);
+  server.on('request', answering(served, access));
   if (options.port === undefined && port !== USUAL_PORT) {
     tell(
       `Port ${USUAL_PORT} is busy, so this uses ${port}. The browser keeps saved experiments apart for each port.`,
     );
   }
-  print(`http://${HOST}:${port}/${served === undefined ? '' : '#served'}`);
+  print(`http://${HOST}:${port}/${access ? `?token=${access.token}#served` : ''}`);
   tell('The playground is being served at that address. Press Ctrl-C to stop.');
 }
 

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { lru } from 'tiny-lru';
 import { InputError } from '../../core/errors.ts';
 import type { Source, Storage } from '../../formats/optuna/source.ts';
@@ -30,7 +31,7 @@ export class Follower {
   replacements = 0;
   private storage?: Storage;
   private failure?: { error: unknown; until: number };
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private readonly watches = lru<Watch>(STUDIES_KEPT);
 
   constructor(
@@ -78,12 +79,6 @@ export class Follower {
       watch.reading = entry && { storage, entry };
     }
     return watch.reading?.entry.read();
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => undefined);
-    return done;
   }
 
   private async withStorage<T>(use: (storage: Storage) => Promise<T>): Promise<T> {

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { counted, toJson } from '../../core/format.ts';
 import { experimentToJson } from '../../experiment/file.ts';
-import { STUDIES, UPDATES, type Update } from '../../formats/following.ts';
+import { EXPERIMENT, STUDIES, UPDATES, type Update } from '../../formats/following.ts';
 import { NoTrialsYet } from '../../formats/optuna/import-study.ts';
 import type { Source } from '../../formats/optuna/source.ts';
-import type { StudyEntry } from '../../formats/optuna/stored-study.ts';
+import type { StudyEntry, StudySummary } from '../../formats/optuna/stored-study.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
 import { EmptyWithoutWal } from '../../formats/sqlite/read-studies.ts';
 import { type InputOptions, pickStudy, refuseTableFlags, withAssumptions } from '../input.ts';
@@ -92,22 +92,28 @@ export class ServedStorage {
   reply(path: string, query: URLSearchParams): Promise<Reply> | undefined {
     const name = query.get('study') ?? undefined;
     const routes = new Map([
-      ['/experiment.json', () => this.experiment(name)],
+      [`/${EXPERIMENT}`, () => this.experiment(name)],
       [`/${UPDATES}`, async () => toJson(await this.update(name, query.get('since') ?? undefined))],
-      [
-        `/${STUDIES}`,
-        async () => toJson((await this.follower.studies()).map(({ name, trials }) => ({ name, trials }))),
-      ],
+      [`/${STUDIES}`, async () => toJson(await this.summaries())],
     ]);
     return routes
       .get(path)?.()
       .then(
         (json) => ({ status: 200, json }),
         (error: unknown) => ({
-          status: error instanceof Undecided ? 409 : 503,
+          status: error instanceof NotServed ? 404 : error instanceof Undecided ? 409 : 503,
           json: toJson({ error: sentenceOf(error) }),
         }),
       );
+  }
+
+  private isServed(name: string): boolean {
+    return name === (this.options.study ?? name);
+  }
+
+  private async summaries(): Promise<StudySummary[]> {
+    const studies = await this.follower.studies();
+    return studies.filter(({ name }) => this.isServed(name)).map(({ name, trials }) => ({ name, trials }));
   }
 
   private async usualStudy(): Promise<string> {
@@ -121,6 +127,10 @@ export class ServedStorage {
 
   /** A script that is started afresh may well give its study a new name, as Optuna does by default. */
   private async lookAt(named: string | undefined): Promise<Sighting> {
+    if (named !== undefined && !this.isServed(named))
+      throw new NotServed(
+        'the command serves only the study that --study names; start it again without that flag',
+      );
     const look = await this.look(named ?? (await this.usualStudy()));
     if ((named ?? this.options.study) !== undefined || !(look.error instanceof NoSuchStudy)) return look;
     const studies = await this.follower.studies();
@@ -171,6 +181,7 @@ export class ServedStorage {
       return {
         source,
         study: name,
+        isOnlyStudy: this.options.study !== undefined,
         revision: study.revision,
         delta: study.deltaSince(since),
         problem,
@@ -185,6 +196,8 @@ export class ServedStorage {
     }
   }
 }
+
+class NotServed extends InputError {}
 
 class Undecided extends InputError {
   constructor(studies: StudyEntry[]) {
