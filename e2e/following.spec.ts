@@ -13,7 +13,7 @@ import {
   scattered,
   times,
 } from '../test/support/optuna.ts';
-import { savedRows } from './sharing/page.ts';
+import { planOf, savedRows } from './sharing/page.ts';
 import { test as base, expect, plotted, settled } from './support.ts';
 
 const trial = (n) => ({
@@ -31,9 +31,9 @@ const test = base.extend({
     const served = {
       file: join(folder, 'study'),
       url: undefined,
-      async start() {
+      async start(...flags) {
         const port = served.url ? new URL(served.url).port : '0';
-        child = spawn(process.execPath, ['dist/cli/parzen.js', served.file, '--port', port]);
+        child = spawn(process.execPath, ['dist/cli/parzen.js', served.file, '--port', port, ...flags]);
         served.url = String((await once(child.stdout, 'data'))[0]).trim();
         return served.url;
       },
@@ -97,7 +97,7 @@ test('a growing study keeps the view, the selection, the filter and a range bein
   served.grow(70, 75);
   await expect(bar(page)).toContainText('Following “study” in study: 75 trials');
   await expect(upperBound(page)).toHaveAttribute('aria-valuenow', tried);
-  await expect(page).toHaveURL(served.url);
+  await expect(page).toHaveURL(new URL('/#served', served.url).href);
 });
 
 test('trials outlast a missing file, a stopped command and another study in their place', async ({
@@ -198,4 +198,52 @@ test('a study that grew while no page followed it is still one entry in Saved', 
   const later = await page.context().newPage();
   await later.goto(served.url);
   await expect.poll(() => savedRows(later)).toEqual([expect.stringContaining('15 trials')]);
+});
+
+test('the token leaves the address, and the bare address shows the study or the way to it', async ({
+  page,
+  context,
+  served,
+}) => {
+  served.replace(await databaseOf({ day: times(5, trial), night: times(12, trial) }));
+  const url = new URL(await served.start('--study', 'day'));
+  const token = url.searchParams.get('token');
+  await page.goto(url.origin);
+  await expect(page.getByRole('dialog')).toContainText('needs its token. Open the whole address');
+
+  const other = await context.newPage();
+  await other.goto(url.href);
+  await expect(bar(other)).toContainText('Following “day”');
+  await expect(other).toHaveURL(`${url.origin}/#served`);
+  await expect(other.getByRole('button', { name: 'Choose a study' })).toBeHidden();
+  await other.close();
+  await expect(bar(page)).toContainText('Following “day”');
+
+  // A slip does not cost the token that the browser has.
+  await page.goto(`${url.origin}/?token=${'0'.repeat(48)}`);
+  await expect(bar(page)).toContainText('Following “day”');
+  const sent = [];
+  page.on('request', (request) => sent.push(request.url(), JSON.stringify(request.headers())));
+  await page.reload();
+  await expect(bar(page)).toContainText('Following “day”');
+  await page.getByRole('button', { name: 'Share' }).click();
+  await page.getByText('Embed in a page').click();
+  await expect(page.getByRole('textbox', { name: 'Embed code' })).toHaveValue(/src="[^?]*#v1\./);
+  await expect(page.getByRole('textbox', { name: 'Link' })).toHaveValue(/^[^?]*#v1\./);
+  expect(sent.join()).toContain('updates.json');
+  expect(sent.join()).not.toContain(token);
+  expect(await context.cookies()).toEqual([]);
+});
+
+test('a plain file opens too once the browser has the token', async ({ page, context, served }) => {
+  served.replace(JSON.stringify(planOf('Private plan')));
+  const url = new URL(await served.start());
+  await page.goto(url.origin);
+  await expect(page.getByRole('dialog')).toContainText('needs its token');
+  const other = await context.newPage();
+  await other.goto(url.href);
+  for (const tab of [other, page]) await expect(tab).toHaveTitle(/^Private plan/);
+  await expect(bar(page)).toBeHidden();
+  await other.goto(url.origin);
+  await expect(other).toHaveTitle(/^Private plan/);
 });

@@ -1,4 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
+import { renderSVG } from 'uqr';
 import { linkFromNode, linkOf, payloadOf, runInNode } from './sharing/command.ts';
 import {
   button,
@@ -216,4 +217,43 @@ test('exports JSON, CSV, Python, and a plot as SVG and PNG', async ({ page }) =>
     const image = await downloaded(page, () => page.getByRole('menuitem', { name: format }).click());
     expect(image.bytes.toString('latin1')).toMatch(start);
   }
+});
+
+test('text attributes travel only once they are ticked, in the link, the QR code and the embed', async ({
+  page,
+}) => {
+  const study = typedIn(4);
+  const trials = study.trials.map((trial, n) => ({
+    ...trial,
+    attrs: { mb: n, api_key: `sk-hunter${n}`, model: '<b>forest</b>' },
+  }));
+  await visit(page, linkOf({ experiment: { ...study, trials }, place: { view: 'study' } }));
+  await button(page, 'Share').click();
+  await page.getByText('Embed in a page').click();
+  const field = (name) => page.getByRole('textbox', { name });
+  const embedded = async () => /src="(.*)"/.exec(await field('Embed code').inputValue())[1];
+  const attrsIn = (link) => payloadOf(link).runs[0].carried[3].attrs;
+  const qrCode = () => page.getByRole('img', { name: 'QR code' }).getAttribute('src');
+  const expectCarried = async (attrs) => {
+    const link = await field('Link').inputValue();
+    expect([attrsIn(link), attrsIn(await embedded())]).toEqual([attrs, attrs]);
+    expect(decodeURIComponent(await qrCode())).toContain(renderSVG(link, { border: 4 }));
+  };
+  await expectCarried({ mb: 3 });
+
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText(/api_key\s*sk-hunter0\s*sk-hunter1.*model\s*<b>forest<\/b>/s);
+  await button(page, 'Show 2 more').click();
+  await expect(dialog).toContainText('sk-hunter3');
+  expect((await new AxeBuilder({ page }).include('.text-picker').analyze()).violations).toEqual([]);
+  await page.getByRole('checkbox', { name: 'api_key' }).check();
+  await page.getByRole('checkbox', { name: 'model' }).check();
+  await page.getByRole('checkbox', { name: 'api_key' }).uncheck();
+  await expectCarried({ mb: 3, model: '<b>forest</b>' });
+  await expect.poll(() => payloadOf(page.url()).runs?.[0].carried[3].attrs).toEqual({ mb: 3 });
+
+  await page.goto(await embedded());
+  const wayOut = page.getByRole('link', { name: 'Open in Parzen Playground' });
+  await expect.poll(async () => payloadOf(await wayOut.getAttribute('href')).place.embed).toBeUndefined();
+  expect(attrsIn(await wayOut.getAttribute('href'))).toEqual({ mb: 3, model: '<b>forest</b>' });
 });

@@ -99,6 +99,8 @@ try {
     page.setDefaultTimeout(90_000);
     // tsx wraps named functions in this helper, those that are sent to the page too.
     await page.addInitScript('globalThis.__name = (named) => named');
+    // The tutorial's first part is on a playground that serves no file.
+    if (address === first) await page.route('**/challenge.json', (route) => route.fulfill({ body: 'null' }));
     await page.goto(address);
     await part(page);
     await page.close();

@@ -16,8 +16,8 @@ export interface Update {
   source: string;
   /** Absent while there is no study to follow without asking which. */
   study?: string;
-  /** The command was given `--study`, so there is no other to choose. */
-  isOnlyStudy?: boolean;
+  /** False where `--study` leaves no other study to choose. */
+  mayChoose: boolean;
   revision?: string;
   /** Absent if nothing has changed since the revision that was asked about. */
   delta?: Delta;

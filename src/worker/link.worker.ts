@@ -12,6 +12,7 @@ import {
   slowReplay,
   stoppedReplay,
 } from '../formats/link/open.ts';
+import { textAttributes } from '../formats/link/private-text.ts';
 import { readLink } from '../formats/link/read.ts';
 import { type WrittenLink, writeLink } from '../formats/link/write.ts';
 import { adopt, current, sync } from './mirror.ts';
@@ -31,7 +32,7 @@ export interface LinkProgress {
 }
 
 /** `picked` names the text attributes that it is to carry. */
-async function link(place: Place, picked?: string[]): Promise<LinkProgress> {
+async function link(place: Place, picked: readonly string[] | 'all' = []): Promise<LinkProgress> {
   const began = performance.now();
   let deadline: number | undefined;
   const outOfTime = (): boolean => {
@@ -41,9 +42,9 @@ async function link(place: Place, picked?: string[]): Promise<LinkProgress> {
   };
   if (audit?.digest === undefined || audit.experiment !== current())
     audit = await auditTrials(current(), stillKnown(audit, current()), outOfTime);
-  return audit.digest === undefined
-    ? { checked: sum(audit.replayed) }
-    : { link: writeLink(audit, place, picked) };
+  if (audit.digest === undefined) return { checked: sum(audit.replayed) };
+  const names = picked === 'all' ? textAttributes(audit.experiment).map(({ name }) => name) : picked;
+  return { link: writeLink(audit, place, names) };
 }
 
 export interface ReplayNews {

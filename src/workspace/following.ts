@@ -2,36 +2,44 @@ import { InputError, messageOf } from '../core/errors.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { experimentFromJson } from '../experiment/file.ts';
 import { DEFAULT_PLACE, type Place } from '../experiment/place.ts';
-import { STUDIES, UPDATES, type Update } from '../formats/following.ts';
+import { EXPERIMENT, STUDIES, UPDATES, type Update } from '../formats/following.ts';
 import type { StudySummary } from '../formats/optuna/stored-study.ts';
-import { type Follows, newDoc } from './doc.ts';
-import { open } from './documents.ts';
+import { type Follows, isAwaiting, newDoc } from './doc.ts';
+import { open, openDoc } from './documents.ts';
 import { awaitStudy, takeUpdate } from './follow.ts';
 import { notify } from './notices.ts';
+import { askServer } from './served.ts';
 import type { Workspace } from './workspace.ts';
 
 const PAUSE_MS = 500;
-/** Longer than the largest study takes to read. */
-const PATIENCE_MS = 120_000;
 const NOTICE = 'following';
 const GONE = 'The command that serves this study does not answer; start “parzen FILE” again.';
 
+export const NO_TOKEN: Update = {
+  source: 'the command',
+  problem:
+    'A study is being served here, and this browser needs its token. Open the whole address that “parzen FILE” printed in the terminal.',
+  mayChoose: false,
+  replacements: 0,
+};
+
 /** How following stands for the open document. */
-export interface FollowStatus extends Partial<Pick<Update, 'source' | 'study' | 'problem' | 'replacements'>> {
+export interface FollowStatus
+  extends Partial<Pick<Update, 'source' | 'study' | 'problem' | 'mayChoose' | 'replacements'>> {
   /** The user's experiment that new trials could not join. Following goes on once it is another. */
   heldBy?: Experiment;
 }
 
-/** Undefined where no storage is being served. */
-async function askForUpdate({ chosen, since }: Follows): Promise<Update | undefined> {
+/** Null for a file that is not followed, and undefined where nothing is being served. */
+async function askForUpdate({ chosen, since }: Follows): Promise<Update | null | undefined> {
   const query = new URLSearchParams({ ...(chosen !== undefined && { study: chosen }), since: since ?? '' });
-  return fetch(`${UPDATES}?${query}`, { signal: AbortSignal.timeout(PATIENCE_MS) })
-    .then(async (response) => (await response.json()) ?? undefined)
-    .catch(() => undefined);
+  const response = await askServer(`${UPDATES}?${query}`);
+  const answer = await response?.json().catch(() => undefined);
+  return answer?.error && response?.status === 403 ? NO_TOKEN : answer;
 }
 
 export async function askForStudies(): Promise<StudySummary[]> {
-  const response = await fetch(STUDIES).catch(() => undefined);
+  const response = await askServer(STUDIES);
   const answer = await response?.json().catch(() => undefined);
   if (!Array.isArray(answer)) throw new InputError(answer?.error ?? GONE);
   return answer;
@@ -62,10 +70,17 @@ function take(workspace: Workspace, update: Update): void {
     const text = 'Following has paused, because new trials cannot join your changes. Undo them to go on.';
     notify(workspace, text, { id: NOTICE, tone: 'warning' });
   }
-  const { source, study, problem, replacements } = update;
-  const status = { source, study, problem, replacements, heldBy };
+  const { source, study, problem, mayChoose, replacements } = update;
+  const status = { source, study, problem, mayChoose, replacements, heldBy };
   if (opening === workspace.doc.getState().opening) report(workspace, status);
   else workspace.following.setState(status);
+}
+
+async function openFile(workspace: Workspace, isOvertaken: () => boolean): Promise<void> {
+  const response = await askServer(EXPERIMENT);
+  if (!response?.ok) throw new InputError('no file is being served here; start "parzen FILE" again');
+  const experiment = experimentFromJson(await response.text());
+  if (!isOvertaken()) open(workspace, newDoc(experiment, DEFAULT_PLACE));
 }
 
 /** Keeps the open document up to date, until another is opened or the returned function is called. */
@@ -79,6 +94,9 @@ export function keepFollowing(workspace: Workspace): () => void {
     const update = await askForUpdate(follows);
     if (!isWanted()) return;
     if (update) take(workspace, update);
+    // The token has come by way of another tab, and what it opens is a plain file.
+    else if (update === null && isAwaiting(openDoc(workspace.doc.getState())))
+      await openFile(workspace, () => !isWanted());
     else report(workspace, { problem: GONE });
   };
   void (async () => {
@@ -102,13 +120,8 @@ export async function openServed(
   isOvertaken: () => boolean,
 ): Promise<void> {
   const update = await askForUpdate({ chosen });
-  if (update) {
-    if (isOvertaken()) return;
-    awaitStudy(workspace, chosen, place);
-    return take(workspace, update);
-  }
-  const response = await fetch('experiment.json').catch(() => undefined);
-  if (!response?.ok) throw new InputError('no file is being served here; start "parzen FILE" again');
-  const experiment = experimentFromJson(await response.text());
-  if (!isOvertaken()) open(workspace, newDoc(experiment, DEFAULT_PLACE));
+  if (!update) return openFile(workspace, isOvertaken);
+  if (isOvertaken()) return;
+  awaitStudy(workspace, chosen, place);
+  take(workspace, update);
 }

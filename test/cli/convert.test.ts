@@ -42,6 +42,9 @@ test.each([
 test('--page sets the address before the #', () => {
   const link = (page) => convert('examples/reg-alpha.json', 'link', '--page', page);
   expect(link('https://example.org/parzen/#old').stdout).toMatch(/^https:\/\/example\.org\/parzen\/#v1\./);
+  expect(link('http://127.0.0.1:5181/?token=abc#served').stdout).toMatch(
+    /^http:\/\/127\.0\.0\.1:5181\/#v1\./,
+  );
   expect(link('example.org')).toMatchObject({ status: 2, stderr: expect.stringMatching(/whole address/) });
 });
 

@@ -76,6 +76,8 @@ function pageAddress(text: string): string {
     throw new InvalidArgumentError(`Give the whole address of the page, such as ${LOCAL_PAGE}`);
   }
   page.hash = '';
+  // The address may have been copied from `parzen FILE`.
+  if (page.searchParams.has('token')) page.searchParams.delete('token');
   return page.href;
 }
 

@@ -175,13 +175,14 @@ export class ServedStorage {
 
   private async update(named: string | undefined, since: string | undefined): Promise<Update> {
     const { label: source } = this.source;
+    const mayChoose = this.options.study === undefined || (named !== undefined && !this.isServed(named));
     try {
       const { name, study, problem } = await this.lookAt(named);
       const { replacements } = this.follower;
       return {
         source,
         study: name,
-        isOnlyStudy: this.options.study !== undefined,
+        mayChoose,
         revision: study.revision,
         delta: study.deltaSince(since),
         problem,
@@ -190,6 +191,7 @@ export class ServedStorage {
     } catch (error) {
       return {
         source,
+        mayChoose,
         replacements: 0,
         ...(!(error instanceof Undecided) && { problem: sentenceOf(error) }),
       };

@@ -11,6 +11,7 @@ import { handOver, type Reloaded, takeNotes, takeOver } from '../../../workspace
 import { docOf } from '../../../workspace/persist/saved.ts';
 import { isAtRisk, type SavedWorkspace } from '../../../workspace/persist/saving.ts';
 import { openAndRun } from '../../../workspace/run.ts';
+import { isFileServed, takeToken } from '../../../workspace/served.ts';
 import { plotly } from '../../plot/draw.ts';
 
 const HISTORY_STATE = 'parzen-history-state';
@@ -30,8 +31,9 @@ async function showEntry(
     if (isReloaded) reloaded.announce?.();
     return;
   }
-  if (hash === SERVED || hash.startsWith(`${SERVED}.`)) {
-    const chosen = hash === SERVED ? undefined : decodeURIComponent(hash.slice(SERVED.length + 1));
+  const isChosen = hash.startsWith(`${SERVED}.`);
+  if (isChosen || hash === SERVED || (hash === '' && !visit?.entry && (await isFileServed()))) {
+    const chosen = isChosen ? decodeURIComponent(hash.slice(SERVED.length + 1)) : undefined;
     const { openServed } = await import('../../../workspace/following.ts');
     return openServed(workspace, chosen, visit?.place, isOvertaken);
   }
@@ -73,6 +75,7 @@ async function bridgeReloads(workspace: SavedWorkspace): Promise<Reloaded> {
 }
 
 export async function startSession(workspace: SavedWorkspace): Promise<void> {
+  takeToken();
   const reloaded = await bridgeReloads(workspace).catch(() => ({}));
   // The link worker's code is not to be fetched at the cost of the first plot.
   const address = new AddressBar(workspace, Promise.allSettled([plotly]));

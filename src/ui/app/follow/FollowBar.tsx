@@ -4,7 +4,8 @@ import { counted, formatCount } from '../../../core/format.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { followedTrials } from '../../../experiment/follow.ts';
 import { awaitStudy } from '../../../workspace/follow.ts';
-import { type FollowStatus, keepFollowing } from '../../../workspace/following.ts';
+import { type FollowStatus, keepFollowing, NO_TOKEN } from '../../../workspace/following.ts';
+import { Dialog } from '../../controls/Dialog.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { StudyChooser } from './StudyChooser.tsx';
 import './follow.css';
@@ -33,6 +34,7 @@ export function FollowBar(): ReactNode {
   const trials = followedTrials(useDoc(({ experiment }) => experiment));
   const chosen = useDoc(({ follows }) => follows?.chosen);
   const [asked, setAsked] = useState<boolean>();
+  const [wasTold, setWasTold] = useState(false);
   useEffect(() => keepFollowing(workspace), []);
   const [state, detail] = describe(status, trials);
   const isUndecided = state === 'Waiting' && !status.problem;
@@ -46,10 +48,17 @@ export function FollowBar(): ReactNode {
           Follow in a fresh copy
         </button>
       )}
-      <button type="button" className="small" onClick={() => setAsked(true)}>
-        Choose a study
-      </button>
+      {status.mayChoose && (
+        <button type="button" className="small" onClick={() => setAsked(true)}>
+          Choose a study
+        </button>
+      )}
       {(asked ?? isUndecided) && <StudyChooser onClose={() => setAsked(false)} />}
+      {status.problem === NO_TOKEN.problem && trials.length === 0 && !wasTold && (
+        <Dialog title="The study is private" onClose={() => setWasTold(true)}>
+          <p>{status.problem}</p>
+        </Dialog>
+      )}
     </section>
   );
 }

@@ -5,12 +5,15 @@ import { counted, formatCount } from '../../../core/format.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import type { Place } from '../../../experiment/place.ts';
 import { lengthAdvice } from '../../../formats/link/in-messages.ts';
+import { textAttributes } from '../../../formats/link/private-text.ts';
 import { pageAddress } from '../../../workspace/persist/address.ts';
 import { downloadExperiment } from '../../../workspace/persist/download.ts';
+import { isOwnComputer } from '../../../workspace/served.ts';
 import { CopyField } from '../../controls/CopyField.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
+import { TextPicker } from './TextPicker.tsx';
 import { useLink } from './use-link.ts';
 
 /** The most that the largest QR code holds. */
@@ -32,9 +35,9 @@ function QrCode({ text }: { text: string }): ReactNode {
   return <img className="qr-code" src={source} alt="QR code of the link" />;
 }
 
-function EmbedCode({ experiment, place }: Shared): ReactNode {
+function EmbedCode({ experiment, place, picked }: Shared & { picked: readonly string[] }): ReactNode {
   const embedded = useMemo((): Place => ({ ...place, embed: true }), [place]);
-  const { link } = useLink(experiment, embedded);
+  const { link } = useLink(experiment, embedded, picked);
   if (!link) return null;
   const title = (experiment.title || 'Parzen Playground').replace(
     /[&<>"]/g,
@@ -54,12 +57,15 @@ export function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
   // As it was when Share was pressed, even if a run goes on behind the dialog.
   const [{ experiment, place }] = useState<Shared>(workspace.doc.getState);
   const [embedding, setEmbedding] = useState(false);
-  const { link, problem, checked } = useLink(experiment, place);
+  const texts = useMemo(() => textAttributes(experiment), [experiment]);
+  const [picked, setPicked] = useState<readonly string[]>([]);
+  const { link, problem, checked } = useLink(experiment, place, picked);
   const address = link && pageAddress() + link.fragment;
   const advice = address && lengthAdvice(address.length, link.carried);
   const usable = address && address.length <= LONGEST_LINK;
   return (
     <Dialog title="Share" onClose={onClose}>
+      {texts.length > 0 && <TextPicker attributes={texts} picked={picked} onChange={setPicked} />}
       {!link && !problem && (
         <div className="stack" aria-busy="true">
           <p>
@@ -73,7 +79,10 @@ export function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
       <ProblemText problem={problem} />
       {usable && (
         <>
-          <p>The link holds the whole experiment and where you are looking. Nothing is uploaded.</p>
+          <p>
+            The link holds {link.leftOut.length > 0 ? 'the rest of the' : 'the whole'} experiment and where
+            you are looking. Nothing is uploaded.
+          </p>
           <CopyField label="Link" text={address} atOnce />
         </>
       )}
@@ -82,10 +91,10 @@ export function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
       )}
       {(advice || problem || checked !== undefined) && (
         <button type="button" onClick={() => downloadExperiment(experiment)}>
-          <Download size={16} /> Download the file instead
+          <Download size={16} /> Download the file instead{texts.length > 0 && ', with all of its text'}
         </button>
       )}
-      {usable && /^(127\.0\.0\.1|localhost)$/.test(location.hostname) && (
+      {usable && isOwnComputer() && (
         <p className="note">
           This page is served from your own computer, so the link opens only where <code>parzen</code> is
           running. The part from # on works after the address of any copy of the playground.
@@ -93,9 +102,9 @@ export function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
       )}
       {address && address.length <= QR_BYTES && <QrCode text={address} />}
       {usable && (
-        <details onToggle={({ currentTarget }) => setEmbedding(currentTarget.open)}>
+        <details open={embedding} onToggle={({ currentTarget }) => setEmbedding(currentTarget.open)}>
           <summary>Embed in a page: this view, without the editor</summary>
-          {embedding && <EmbedCode experiment={experiment} place={place} />}
+          {embedding && <EmbedCode experiment={experiment} place={place} picked={picked} />}
         </details>
       )}
     </Dialog>

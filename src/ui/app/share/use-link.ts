@@ -7,23 +7,25 @@ import { useWorkspace } from '../../state/hooks.ts';
 
 type LinkState = LinkProgress & { problem?: string };
 
-/** Without an experiment, the last answer stays. */
-export function useLink(experiment: Experiment | undefined, place: Place): LinkState {
+type Picked = readonly string[] | 'all';
+
+/** Without an experiment, the last answer stays. A link never outlasts the text attributes that were picked for it. */
+export function useLink(experiment: Experiment | undefined, place: Place, picked: Picked): LinkState {
   const workspace = useWorkspace();
-  const [state, setState] = useState<LinkState>({});
+  const [state, setState] = useState<LinkState & { picked?: Picked }>({});
   useEffect(() => {
     if (!experiment) return;
     let wanted = true;
     const ask = async (): Promise<void> => {
-      const answer = await workspace.workers.link.about(experiment, (api) => api.link(place));
+      const answer = await workspace.workers.link.about(experiment, (api) => api.link(place, picked));
       if (!wanted) return;
-      setState(answer);
+      setState({ ...answer, picked });
       if (!answer.link) return ask();
     };
-    ask().catch((error) => setState({ problem: messageOf(error) }));
+    ask().catch((error) => setState({ problem: messageOf(error), picked }));
     return () => {
       wanted = false;
     };
-  }, [experiment, place]);
-  return state;
+  }, [experiment, place, picked]);
+  return state.picked === picked ? state : {};
 }

@@ -15,6 +15,8 @@ function WayOutOfEmbed(): ReactNode {
   const { link } = useLink(
     experiment,
     useMemo(() => ({ ...place, embed: undefined }), [place]),
+    // Whatever text an embed has came in its link.
+    'all',
   );
   const fragment = link?.fragment ?? location.hash;
   return (
