@@ -15,6 +15,7 @@ import {
 import { isGuessed, isSinglePoint, type Parameter } from '../core/space/parameter.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
 import { leadingTrial } from '../core/study/best.ts';
+import { withFloats } from '../core/study/floats.ts';
 import { isFeasible, type Trial } from '../core/study/trial.ts';
 import { historyFigure } from '../drawing/figures/trials/history.ts';
 import { evidenceFigure } from '../drawing/figures/trials/slice.ts';
@@ -103,7 +104,10 @@ function bestSection(study: Experiment): Content {
   );
   if (directions.length > 1 && isFeasible(best)) return [frontSection(study), histories];
   const caveat = isFeasible(best) ? '' : ' No trial meets the constraints; this one comes nearest.';
-  const params = Object.entries(best.params).map(([name, value]) => [name, formatValue(value, 6)]);
+  const params = Object.entries(withFloats(best.params, study.steps, best.step)).map(([name, value]) => [
+    name,
+    formatValue(value, 6),
+  ]);
   return [
     paragraph(`Trial ${best.number}: ${outcomeText(best, names)}.${caveat}`),
     table(['Parameter', 'Value'], params),

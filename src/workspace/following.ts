@@ -1,4 +1,5 @@
 import { InputError, messageOf } from '../core/errors.ts';
+import { readJson } from '../core/space/value.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { experimentFromJson } from '../experiment/file.ts';
 import { DEFAULT_PLACE, type Place } from '../experiment/place.ts';
@@ -34,8 +35,12 @@ export interface FollowStatus
 async function askForUpdate({ chosen, since }: Follows): Promise<Update | null | undefined> {
   const query = new URLSearchParams({ ...(chosen !== undefined && { study: chosen }), since: since ?? '' });
   const response = await askServer(`${UPDATES}?${query}`);
-  const answer = await response?.json().catch(() => undefined);
-  return answer?.error && response?.status === 403 ? NO_TOKEN : answer;
+  // The trials in it are checked when they are taken in.
+  const answer = (await response
+    ?.text()
+    .then(readJson)
+    .catch(() => undefined)) as Update | null | undefined;
+  return answer && 'error' in answer && response?.status === 403 ? NO_TOKEN : answer;
 }
 
 export async function askForStudies(): Promise<StudySummary[]> {

@@ -1,3 +1,4 @@
+import { floatValue, numberOf } from '../../src/core/space/value.ts';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test, vi } from 'vitest';
 import { axisOf } from '../../src/analysis/axis.ts';
@@ -75,7 +76,7 @@ describe('numbers given as choices', () => {
   const tuned = (name, choices, loss) =>
     run(
       experiment([{ space: { [name]: choice(...choices), y: float(0, 1) }, trials: 40, sampler: random }]),
-      (params) => loss(params[name]) + (params.y - 0.5) ** 2,
+      (params) => loss(numberOf(params[name])) + (params.y - 0.5) ** 2,
     );
 
   test.each([
@@ -83,8 +84,10 @@ describe('numbers given as choices', () => {
     ['batch_size', [16, 32, 64], 'low', 8],
     ['layers', [2, 4, 6], 'high', 8],
     ['rate', [0.001, 0.01, 0.1], 'low', 0.0001],
-    ['subsample', [0.5, 0.7, 0.9], 'high', 1],
-  ])('%s in %j is tested beyond its %s end, at %d', async (name, choices, side, next) => {
+    ['subsample', [0.5, 0.7, 0.9], 'high', floatValue(1)],
+    ['C', [1, 10, 100].map(floatValue), 'low', 0.1],
+    ['C', [0.1, floatValue(1), floatValue(10)], 'high', floatValue(100)],
+  ])('%s in %j is tested beyond its %s end, at %s', async (name, choices, side, next) => {
     const study = await tuned(name, choices, (value) => (side === 'low' ? 1 : -1) * Math.log(value));
     const [found] = about(study, name);
     expect(found).toMatchObject({ kind: 'near-bound', side, mend: { tests: [{ [name]: next }] } });

@@ -1,7 +1,11 @@
+import fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
+import { exactText } from '../../src/core/format.ts';
 import { trialsToCsv } from '../../src/formats/table/write.ts';
-import { completeTrials, experiment, float } from '../support/studies.ts';
+import { imported } from '../support/optuna.ts';
+import { choice, completeTrials, experiment, float } from '../support/studies.ts';
+import { anyValue } from '../support/values.ts';
 
 const step = { trials: 9, space: { x: float(-1, 1) } };
 
@@ -50,4 +54,20 @@ test.each([
   const { data } = Papa.parse(trialsToCsv(experiment([step], { trials })), { newline: '\n', delimiter: ',' });
   expect(data[0][2]).toBe(`params_${text}`);
   expect(data[1]).toEqual(['0', '', `'${text}`, `'${text}`, 'FAIL']);
+});
+
+test('any choices come back from the table as they were', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.uniqueArray(anyValue, { maxLength: 8 }), async (drawn) => {
+      // Beside a label such as "64 32", a table's 64 is taken for a label too.
+      fc.pre(!drawn.some((value) => /^\d+([, ]+\d+)+$/.test(String(value))));
+      // A column of numbers alone would be taken for a range.
+      const choices = [...new Set([...drawn, 'word', 'other'])];
+      const trials = completeTrials(choices.map((x, at) => [{ x }, at]));
+      const csv = trialsToCsv(experiment([{ trials: 9, space: { x: choice(...choices) } }], { trials }));
+      const read = (await imported(csv)).trials.map(({ params }) => exactText(params.x));
+      expect(read).toEqual(choices.map(exactText));
+    }),
+    { numRuns: 200 },
+  );
 });

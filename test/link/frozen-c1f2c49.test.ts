@@ -39,13 +39,13 @@ test('a float that was saved as 1 is still 1, and a list that was saved as text 
   expect(space.layers.choices).toEqual(['[64]', '[64,64]']);
 });
 
-test("the sampler's records in an Optuna study still give each decision, now with the floats and lists", async () => {
+test("the sampler's records in an Optuna study still give each decision, now with the floats and tuples", async () => {
   const study = await readExperiment(`${FOLDER}/sampled.log`, {});
   const before = JSON.parse(frozen('sampled.json'));
   expect(study.trials.map(({ step }) => step)).toEqual(before.trials.map(({ step }) => step));
   for (const { space } of study.steps) {
     expect(space.max_features.choices.map(exactText)).toEqual(['0.5', '1.0', '"sqrt"']);
-    expect(space.layers.choices.map(exactText)).toEqual(['[64]', '[64, 64]']);
+    expect(space.layers.choices.map(exactText)).toEqual(['(64,)', '(64, 64)']);
   }
   const differences = ({ sampled }) => [Object.keys(sampled.proposed ?? {}), sampled.added, sampled.seed];
   expect(study.trials.map(differences)).toEqual(before.trials.map(differences));

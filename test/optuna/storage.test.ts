@@ -187,7 +187,7 @@ test('odd choices and huge integers arrive, each with a note', async () => {
   expect(trials.map(({ params }) => exactText(params.odd))).toEqual([
     'nan',
     'None',
-    '[64, 32]',
+    '(64, 32)',
     '1',
     '1.0',
     '"18446744073709551615"',
@@ -196,7 +196,13 @@ test('odd choices and huge integers arrive, each with a note', async () => {
     JSON.stringify('[{"a":1}]'),
   ]);
   expect(steps[0].space.seed).toEqual({ type: 'float', low: 0, high: 2 ** 63 });
-  for (const text of ['hold dicts', 'more than once', 'too large to hold', 'became a float range'])
+  for (const text of [
+    'hold dicts',
+    'read as tuples',
+    'more than once',
+    'too large to hold',
+    'became a float range',
+  ])
     expect(notes).toContain(text);
 });
 

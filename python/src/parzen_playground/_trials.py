@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from optuna import Study
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 from optuna.trial import FrozenTrial
 
@@ -47,6 +48,16 @@ def _choice_for(value: object, distribution: CategoricalDistribution) -> list[An
     sent = [(choice, as_data(choice)) for choice in distribution.choices]
     exact = [choice for choice, data in sent if to_json(data) == to_json(value)]
     return (exact or [choice for choice, data in sent if _as_stored(data) == _as_stored(value)])[:1]
+
+
+def record_sequences(study: Study, name: str, distribution: BaseDistribution) -> None:
+    """A storage keeps a tuple as a list, so the study gets the choices as they are, for an import to read."""
+    choices = distribution.choices if isinstance(distribution, CategoricalDistribution) else ()
+    if not any(isinstance(choice, (list, tuple)) for choice in choices):
+        return
+    key, text = f"{RECORD}:choices:{name}", to_json([as_data(choice) for choice in choices])
+    if study._storage.get_study_system_attrs(study._study_id).get(key) != text:
+        study._storage.set_study_system_attr(study._study_id, key, text)
 
 
 def store_exactly(choice: object, distribution: BaseDistribution) -> None:

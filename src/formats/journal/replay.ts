@@ -1,6 +1,6 @@
 import { sameRange } from '../../core/space/parameter.ts';
 import { readDate } from '../dates.ts';
-import { type Distribution, Distributions } from '../optuna/distribution.ts';
+import { beforeStorage, type Distribution, Distributions } from '../optuna/distribution.ts';
 import { setStudyAttribute, setUserAttribute } from '../optuna/records.ts';
 import {
   COPIED_FROM,
@@ -130,7 +130,11 @@ export class JournalReplay {
       code === MAXIMIZE ? 'maximize' : 'minimize',
     );
     const study = { ...emptyStudy(name, directions), rustuna: /ThreadId\(/.test(String(record.worker_id)) };
-    this.byId.push({ study, distributions: new Distributions(study.notes), firstDistribution: new Map() });
+    this.byId.push({
+      study,
+      distributions: new Distributions(study.notes, beforeStorage(study)),
+      firstDistribution: new Map(),
+    });
   }
 
   private changeStudy(record: JournalRecord): void {

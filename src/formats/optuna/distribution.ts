@@ -1,11 +1,18 @@
 import * as z from 'zod/mini';
 import { InputError } from '../../core/errors.ts';
 import { toJson } from '../../core/format.ts';
-import { keepingFloats } from '../../core/schema/fields.ts';
+import { choicesSchema, keepingFloats } from '../../core/schema/fields.ts';
 import type { NumericParameter, Parameter, Value } from '../../core/space/parameter.ts';
-import { floatValue, readJson, valueFrom } from '../../core/space/value.ts';
+import {
+  floatValue,
+  plainJson,
+  readJson,
+  sequenceValue,
+  structureOf,
+  valueFrom,
+} from '../../core/space/value.ts';
 import { parsePythonJson, withLongIntegersQuoted } from './python-json.ts';
-import type { StoredTrial } from './stored-study.ts';
+import type { StoredStudy, StoredTrial } from './stored-study.ts';
 import { quoted } from './wording.ts';
 
 /** A range, and how to get from the number that Optuna stores to the parameter's value. */
@@ -35,7 +42,7 @@ const distributionSchema = z.union([
 ]);
 
 type Attributes = z.output<typeof distributionSchema>['attributes'];
-type Reading = Omit<Distribution, 'name'>;
+type Decoding = Omit<Distribution, 'name'>;
 type Remark = (text: string) => void;
 
 export function asChoice(choice: unknown, remark: Remark): Value {
@@ -46,8 +53,43 @@ export function asChoice(choice: unknown, remark: Remark): Value {
   return toJson(choice);
 }
 
-function readChoices(stored: unknown[], remark: Remark): Reading {
-  const values = stored.map((choice) => asChoice(choice, remark));
+/** Gives a parameter's choices as the user wrote them, from what a file has of them. */
+type Restore = (name: string, stored: Value[], remark: Remark) => Value[];
+
+/** The key of a study's attribute in which our sampler keeps a parameter's choices, before the name. */
+export const WRITTEN_CHOICES = 'parzen:choices:';
+
+export function setWrittenChoices(study: StoredStudy, key: string, json: unknown): void {
+  try {
+    study.writtenChoices.set(key.slice(WRITTEN_CHOICES.length), choicesSchema.parse(readJson(String(json))));
+  } catch {
+    // The choices are then read as those of any other study.
+  }
+}
+
+/** In Optuna a flat sequence is nearly always a shape, such as (64, 64). */
+function asShape(choice: Value): Value {
+  const structure = structureOf(choice);
+  const isFlat =
+    structure?.kind === 'list' && !structure.items.some((item) => structureOf(item)?.kind === 'list');
+  return isFlat ? sequenceValue('tuple', structure.items) : choice;
+}
+
+/** A storage keeps a tuple as a list. Only the record of our sampler tells which it was. */
+export const beforeStorage =
+  ({ writtenChoices }: StoredStudy): Restore =>
+  (name, stored, remark) => {
+    const written = writtenChoices.get(name);
+    if (written && written.map(plainJson).join() === stored.map(plainJson).join()) return written;
+    const guessed = stored.map(asShape);
+    if (guessed.some((choice, index) => choice !== stored[index]))
+      remark(
+        'has choices that were tuples or lists, which Optuna stores alike; flat ones are read as tuples',
+      );
+    return guessed;
+  };
+
+function readChoices(values: Value[], remark: Remark): Decoding {
   const choices = [...new Set(values)];
   if (choices.length < values.length) remark('lists a choice more than once; each now appears once');
   return { parameter: { type: 'categorical', choices }, toValue: (index) => values[index] };
@@ -57,7 +99,7 @@ function readRange(
   name: string,
   attributes: Exclude<Attributes, { choices: unknown }>,
   remark: Remark,
-): Reading {
+): Decoding {
   const { low, high } = attributes;
   const whole = name.startsWith('Int');
   const parameter: NumericParameter = { type: whole ? 'int' : 'float', low, high };
@@ -77,7 +119,12 @@ function readRange(
   return { parameter, toValue };
 }
 
-function readDistribution(parameterName: string, json: string, notes: Set<string>): Distribution {
+function readDistribution(
+  parameterName: string,
+  json: string,
+  notes: Set<string>,
+  restore: Restore,
+): Distribution {
   const remark: Remark = (text) => notes.add(`${quoted(parameterName)} ${text}.`);
   const exact = json.includes('"choices"') ? withLongIntegersQuoted(json) : json;
   if (exact !== json) remark('has choices too large to hold exactly as numbers; they became text');
@@ -91,7 +138,14 @@ function readDistribution(parameterName: string, json: string, notes: Set<string
   return {
     name,
     ...('choices' in attributes
-      ? readChoices(attributes.choices, remark)
+      ? readChoices(
+          restore(
+            parameterName,
+            attributes.choices.map((choice) => asChoice(choice, remark)),
+            remark,
+          ),
+          remark,
+        )
       : readRange(name, attributes, remark)),
   };
 }
@@ -101,13 +155,18 @@ export class Distributions {
   private readonly known = new Map<string, Distribution>();
   private readonly names = new Map<string, string>();
 
-  constructor(private readonly notes: Set<string>) {}
+  constructor(
+    private readonly notes: Set<string>,
+    private readonly restore: Restore = (_name, stored) => stored,
+  ) {}
 
   read(name: string, json: string): Distribution {
-    let distribution = this.known.get(json);
+    // Two parameters may have had tuples and lists that are stored alike.
+    const key = json.includes('[') ? name + json : json;
+    let distribution = this.known.get(key);
     if (!distribution) {
-      distribution = readDistribution(name, json, this.notes);
-      this.known.set(json, distribution);
+      distribution = readDistribution(name, json, this.notes, this.restore);
+      this.known.set(key, distribution);
     }
     return distribution;
   }

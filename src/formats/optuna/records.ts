@@ -3,6 +3,7 @@ import { LIMITS } from '../../core/limits.ts';
 import type { Json, Trial } from '../../core/study/trial.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
 import { CUT_BOUNDS, readCuts } from './cut-bounds.ts';
+import { setWrittenChoices, WRITTEN_CHOICES } from './distribution.ts';
 import { CHOICE_LABELS, setChoiceLabel } from './rustuna.ts';
 import type { StoredStudy, StoredTrial } from './stored-study.ts';
 
@@ -46,6 +47,8 @@ export function setStudyAttribute(study: StoredStudy, key: string, value: unknow
     study.names = value.map(String);
   } else if (key === CUT_BOUNDS) {
     study.cuts = readCuts(value);
+  } else if (key.startsWith(WRITTEN_CHOICES)) {
+    setWrittenChoices(study, key, value);
   } else if (key.startsWith(CHOICE_LABELS)) {
     setChoiceLabel(study, key, String(value));
   }

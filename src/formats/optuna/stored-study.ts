@@ -40,6 +40,8 @@ export interface StoredStudy {
   rustuna?: boolean;
   /** The choices that Rustuna keeps apart from the trials, by parameter. */
   labels?: Map<string, CategoricalParameter>;
+  /** By parameter, the choices as our sampler was given them, where they hold tuples or lists. */
+  writtenChoices: Map<string, Value[]>;
   /** Where earlier mends cut the ranges. */
   cuts?: Cuts;
   /** As in `StudySummary`. Only a journal's reader keeps it here. */
@@ -110,7 +112,7 @@ export const STATE_NAMES: ReadonlyMap<string, StoredTrial['state']> = new Map([
 ]);
 
 export function emptyStudy(name: string, directions: Direction[]): StoredStudy {
-  return { name, directions, trials: [], systemKeys: new Set(), notes: new Set() };
+  return { name, directions, trials: [], writtenChoices: new Map(), systemKeys: new Set(), notes: new Set() };
 }
 
 export function emptyTrial(number: number, state: StoredTrial['state']): StoredTrial {

@@ -1,7 +1,7 @@
 import { InputError, messageOf } from '../../core/errors.ts';
 import { readDate } from '../dates.ts';
 import { CUT_BOUNDS } from '../optuna/cut-bounds.ts';
-import { Distributions } from '../optuna/distribution.ts';
+import { beforeStorage, Distributions, WRITTEN_CHOICES } from '../optuna/distribution.ts';
 import { parsePythonJson, withLongIntegersQuoted } from '../optuna/python-json.ts';
 import { METRIC_NAMES, setStudyAttribute, setUserAttribute } from '../optuna/records.ts';
 import { CHOICE_LABELS } from '../optuna/rustuna.ts';
@@ -63,7 +63,7 @@ export class StudyReader {
     const { library, rustuna } = schema;
     // Only the first study was begun together with the database.
     this.study = { ...emptyStudy(name, []), version: library, mayBeNewer: id > 1, rustuna };
-    this.distributions = new Distributions(this.study.notes);
+    this.distributions = new Distributions(this.study.notes, beforeStorage(this.study));
   }
 
   async read(onProgress?: OnProgress): Promise<StoredStudy> {
@@ -74,7 +74,7 @@ export class StudyReader {
       `SELECT count(*) FROM trials ${where}`,
       `SELECT trial_id FROM trials ${where} AND trial_id > ${ids.at(-1) ?? -1} ORDER BY trial_id`,
       `SELECT direction FROM study_directions ${where} ORDER BY objective`,
-      `SELECT a.key, value_json FROM study_system_attributes a ${where} AND (a.key IN ('${METRIC_NAMES}', '${CUT_BOUNDS}') OR a.key LIKE '${CHOICE_LABELS}%')`,
+      `SELECT a.key, value_json FROM study_system_attributes a ${where} AND (a.key IN ('${METRIC_NAMES}', '${CUT_BOUNDS}') OR a.key LIKE '${CHOICE_LABELS}%' OR a.key LIKE '${WRITTEN_CHOICES}%')`,
     ]);
     if (named.at(0)?.[0] !== study.name || Number(count) !== ids.length + added.length) throw new Replaced();
     const names = String(study.names);

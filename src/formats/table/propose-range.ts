@@ -1,7 +1,7 @@
 import { formatValue } from '../../core/format.ts';
 import { roundestIn } from '../../core/roundest.ts';
 import type { CategoricalParameter, NumericParameter, Parameter, Value } from '../../core/space/parameter.ts';
-import { byNumber, numbersIn } from '../../core/space/value.ts';
+import { byNumber, isFloat, numbersIn } from '../../core/space/value.ts';
 
 /** Optuna draws its first trials at random, so only they show the scale; later ones crowd round the best. */
 const RANDOM_TRIALS = 10;
@@ -92,7 +92,10 @@ function looksListed(values: readonly number[]): boolean {
 /** A likely declaration for a column's values, given in the order of their trials. */
 export function proposeParameter(values: readonly Value[]): Parameter {
   const numbers = numbersIn(values);
-  return numbers && !looksListed(numbers) ? proposeRange(numbers) : proposeChoices(values);
+  if (!numbers || looksListed(numbers)) return proposeChoices(values);
+  const range = proposeRange(numbers);
+  if (range.type === 'float' || !values.every(isFloat)) return range;
+  return { ...range, type: 'float', ...(!range.log && { step: range.step ?? 1 }) };
 }
 
 /** The proposal for a type that the user chose. Only a column of numbers can be a range. */

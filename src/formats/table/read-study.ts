@@ -188,8 +188,9 @@ function readParameters(reading: Reading): void {
   // pandas leaves None empty, so in its files the word is text. Only its times have a space in them.
   const [starts] = having(mapping, 'start');
   const byPandas = mapping.layout.kind === 'optuna' && starts && !cellOf(rows[0], starts.index).includes('T');
+  const isOurExport = mapping.layout.kind === 'optuna' && starts !== undefined && !byPandas;
   for (const column of having(mapping, 'param')) {
-    for (const [at, value] of parameterValues(rows, column, readNumber).entries()) {
+    for (const [at, value] of parameterValues(rows, column, readNumber, isOurExport).entries()) {
       if (value !== undefined)
         trials[at].params.set(column.name, value === null && byPandas ? 'None' : value);
     }

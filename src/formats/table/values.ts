@@ -58,7 +58,7 @@ function areLabels(numbers: Map<string, number>, texts: string[]): boolean {
   const commas = cells.filter((cell) => cell.includes(','));
   const joined =
     commas.length > 0 && commas.every((cell) => SIZES.test(cell) && Number(numbers.get(cell)) > 1000);
-  const spelled = cells.filter((cell) => !/e|[.,]0+$/i.test(cell));
+  const spelled = cells.filter((cell) => !/^"|e|[.,]0+$/i.test(cell));
   const merged = new Set(spelled.map((cell) => numbers.get(cell))).size < spelled.length;
   return joined || merged || texts.some((text) => /^\d+([, _x-]+\d+)+$/.test(text));
 }
@@ -68,6 +68,7 @@ export function parameterValues(
   rows: readonly Row[],
   column: Column,
   readNumber: NumberReader,
+  isOurExport: boolean,
 ): (Value | undefined)[] {
   const cells = rows.map((row) => cellOf(row, column.index));
   // Only so many different ones as tell a range from choices.
@@ -96,6 +97,7 @@ export function parameterValues(
   const hasLabels = areLabels(numbers, texts);
   // pandas writes a column of ints as floats if it has a gap.
   const areInts =
+    !isOurExport &&
     cells.some((cell) => absent.has(cell)) &&
     texts.every((text) => absent.has(text)) &&
     [...numbers.values()].every(Number.isInteger);

@@ -8,6 +8,7 @@ import { attributeNames, type Json, startOf, type Trial, type TrialState } from 
 import type { Experiment } from '../../experiment/experiment.ts';
 import { readDate } from '../dates.ts';
 import { printedValue } from '../printed-values.ts';
+import { isMissing, looksNumeric } from './numbers.ts';
 
 const OPTUNA_STATES: Record<TrialState, string> = {
   complete: 'COMPLETE',
@@ -29,10 +30,13 @@ function cell(value: Value | undefined): Cell {
   return value > 0 ? 'inf' : '-inf';
 }
 
+const couldBeMisread = (text: string): boolean =>
+  printedValue(text) !== undefined || looksNumeric(text) || isMissing(text) || text !== text.trim();
+
 /** Text that would be read back as another value is put in quotes. */
 function parameterCell(value: Value | undefined): Cell {
   if (typeof value !== 'string') return cell(value);
-  const isPlain = isText(value) && value !== '' && (FORMULA.test(value) || printedValue(value) === undefined);
+  const isPlain = isText(value) && (FORMULA.test(value) || !couldBeMisread(value));
   return isPlain ? value : exactText(value);
 }
 
