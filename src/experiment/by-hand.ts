@@ -1,65 +1,82 @@
+import { InputError } from '../core/errors.ts';
 import { evaluateTrial, type Outcome } from '../core/steps/evaluate.ts';
 import type { Evaluation, Objective } from '../core/steps/objective.ts';
 import { runStudy } from '../core/steps/run.ts';
 import type { Step } from '../core/study/study.ts';
-import type { Trial } from '../core/study/trial.ts';
+import { isWaiting, type Trial } from '../core/study/trial.ts';
 import { withConstraints } from '../objectives/constraints.ts';
+import { isSame } from './compare.ts';
 import type { Experiment } from './experiment.ts';
+import { withRunningTrial, withTrial } from './own-trials.ts';
+
+export type Tried = Pick<Trial, 'params' | 'own'>;
 
 export interface Turn {
   steps: Step[];
-  /** The trial that was given the outcome. */
-  finished?: Trial;
   /** The trial that waits for a result; undefined when the plan has none left. */
   next?: Trial;
 }
 
-function evaluationOf(outcome: Outcome): Evaluation {
-  if (outcome !== 'pruned' && 'error' in outcome) throw new Error(outcome.error);
-  return outcome;
-}
-
 /** The trial with this outcome in place of the one it had, judged by the experiment's constraint formulas. */
 export async function withOutcome(experiment: Experiment, trial: Trial, outcome: Outcome): Promise<Trial> {
-  const typed: Objective = { needs: [], evaluate: () => evaluationOf(outcome) };
-  const judged = await evaluateTrial(experiment, trial, withConstraints(typed, experiment));
+  const evaluate = (): Evaluation => {
+    if (outcome !== 'pruned' && 'error' in outcome) throw new Error(outcome.error);
+    return outcome;
+  };
+  const judged = await evaluateTrial(experiment, trial, withConstraints({ needs: [], evaluate }, experiment));
   const { values: _values, constraints: _constraints, error: _error, ...rest } = trial;
   return { ...rest, ...judged };
 }
 
 /**
- * Gives `outcome`, if any, to the next trial, and runs on until another result is needed. It is the ordinary
- * runner, so the trials are those that a formula with the same values would get. The clock stands still.
+ * Runs on until a result is needed. It is the ordinary runner, so the trials are those that a formula with the
+ * same values would get. The clock stands still.
  */
-export async function takeTurn(experiment: Experiment, outcome?: Outcome): Promise<Turn> {
-  const turn: Turn = { steps: experiment.steps };
-  const unanswered: number[] = [];
-  let live = experiment;
-  let answer = outcome;
-  let blocked = (): void => {};
-  const evaluate = (number: number): Evaluation | Promise<Evaluation> => {
-    const given = answer;
-    answer = undefined;
-    if (given === undefined) {
-      unanswered.push(number);
-      if (outcome === undefined || turn.finished) blocked();
+export function nextTurn(experiment: Experiment): Promise<Turn> {
+  // The runner passes over one that waits in a step that has ended.
+  const waiting = experiment.trials.find(isWaiting);
+  if (waiting) return Promise.resolve({ steps: experiment.steps, next: waiting });
+  return new Promise((resolve, reject) => {
+    let live = experiment;
+    const evaluate: Objective['evaluate'] = (_, { number }) => {
+      resolve({ steps: [...live.steps], next: live.trials[number] });
       return new Promise(() => {});
-    }
-    return evaluationOf(given);
-  };
-  const objective = withConstraints({ needs: [], evaluate: (_, { number }) => evaluate(number) }, experiment);
-  await new Promise<unknown>((resolve, reject) => {
-    blocked = () => resolve(undefined);
-    const onChange = (study: Experiment, trial?: Trial): void => {
-      live = study;
-      if (!trial || trial.state === 'running') return;
-      turn.finished = trial;
-      if (unanswered.length > 0) blocked();
     };
-    // A result that was typed in is kept, even if the step after it cannot begin.
-    runStudy(experiment, objective, { clock: () => 0, onChange }).then(resolve, (error) =>
-      turn.finished ? blocked() : reject(error),
+    const onChange = (study: Experiment): void => {
+      live = study;
+    };
+    const asking = withConstraints({ needs: [], evaluate }, experiment);
+    runStudy(experiment, asking, { clock: () => 0, onChange }).then(
+      ({ steps }) => resolve({ steps }),
+      reject,
     );
   });
-  return { ...turn, steps: [...live.steps], next: live.trials[unanswered[0]] };
+}
+
+/** A result that was typed in is kept, even if the plan cannot go on. */
+function turnIfAny(experiment: Experiment): Promise<Turn> {
+  return nextTurn(experiment).catch((error) => {
+    if (error instanceof InputError) return { steps: experiment.steps };
+    throw error;
+  });
+}
+
+/**
+ * Gives `outcome` to a trial with the parameters that were `tried`, whatever the sampler would suggest by now, and
+ * runs on to the next turn.
+ */
+export async function recordResult(
+  experiment: Experiment,
+  tried: Tried,
+  outcome: Outcome,
+): Promise<Turn & { finished: Trial }> {
+  const { params } = tried;
+  const { steps, next } = await turnIfAny(experiment);
+  const isNew = next?.number === experiment.trials.length;
+  const slot = next && (isNew || (next.own === tried.own && isSame(next.params, params))) ? next : undefined;
+  const study = slot
+    ? withTrial({ ...experiment, steps }, { ...slot, params })
+    : withRunningTrial({ ...experiment, steps }, tried);
+  const finished = await withOutcome(study, study.trials[slot?.number ?? study.trials.length - 1], outcome);
+  return { ...(await turnIfAny(withTrial(study, finished))), finished };
 }

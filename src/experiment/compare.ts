@@ -1,7 +1,8 @@
 import { counted, toJson } from '../core/format.ts';
+import { clamp } from '../core/maths.ts';
 import { own } from '../core/records.ts';
 import { chainsOf, parameterNames } from '../core/study/study.ts';
-import type { Trial } from '../core/study/trial.ts';
+import { isWaiting, type Trial } from '../core/study/trial.ts';
 import type { Experiment } from './experiment.ts';
 
 const isContainer = (item: unknown): item is Record<string, unknown> =>
@@ -73,11 +74,36 @@ export function trialsLost(before: Experiment, after: Experiment): Trial[] {
   });
 }
 
-/** "20 trials and 1 step", or nothing. */
-export function lossText(trials: number, steps: number): string {
-  return [trials > 0 && counted(trials, 'trial'), steps > 0 && counted(steps, 'step')]
-    .filter(Boolean)
-    .join(' and ');
+/** A branch cuts its step in two, and the half that it adds must not hide a step that went. */
+function stepsLost(before: Experiment, after: Experiment, cut: Trial | undefined): number {
+  const isBranch = cut && after.trials.slice(cut.number).every(isWaiting);
+  const added = (isBranch ? after.steps.slice(cut.step) : []).filter(
+    ({ ended, trials }) => ended === 'stopped' || (ended === 'trials' && trials === 0),
+  );
+  return Math.max(0, before.steps.length - after.steps.length + added.length);
+}
+
+/**
+ * What a change took from the study, in phrases such as "set aside 20 trials and 1 step". There are none if it
+ * took nothing. Steps that only leave the plan count if `countsSteps`.
+ */
+export function lossesIn(before: Experiment, after: Experiment, countsSteps = true): string[] {
+  const lost = trialsLost(before, after);
+  if (lost.length > 0 && after.trials.length === before.trials.length && after.steps === before.steps)
+    return [`changed the result of ${counted(lost.length, 'trial')}`];
+  const waitingIn = ({ trials }: Experiment): number => trials.filter(isWaiting).length;
+  const ownLost = lost.filter((trial) => trial.own).length;
+  const queued = ownLost && clamp(waitingIn(after) - waitingIn(before), 0, ownLost);
+  const trials = lost.length - queued;
+  const steps = countsSteps ? stepsLost(before, after, lost.at(0)) : 0;
+  const parts = [
+    ...(trials > 0 ? [counted(trials, 'trial')] : []),
+    ...(steps > 0 ? [counted(steps, 'step')] : []),
+  ];
+  return [
+    ...(parts.length > 0 ? [`set aside ${parts.join(' and ')}`] : []),
+    ...(queued > 0 ? [`queued ${counted(queued, 'trial')} of your own again`] : []),
+  ];
 }
 
 /** Names a change by its weightiest part, as in "the new seed". */

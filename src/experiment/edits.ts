@@ -25,6 +25,18 @@ export function trialsLeft(study: Study): number {
   return Math.min(room, Math.max(0, (study.budget?.trials ?? Infinity) - study.trials.length));
 }
 
+/** The trials that were begun, or queued by the user, and that the next run will finish first. */
+export function unfinishedTrials(study: Study): number {
+  return openSteps(study)
+    .flatMap((index) => trialsOfStep(study.trials, index))
+    .filter(({ state }) => state === 'running').length;
+}
+
+/** The most results that running the rest of the plan can bring. */
+export function resultsLeft(study: Study): number {
+  return unfinishedTrials(study) + trialsLeft(study);
+}
+
 export function stepWithRoom(study: Study): number | undefined {
   return openSteps(study).find((index) => !limitReached(study, index));
 }

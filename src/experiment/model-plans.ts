@@ -5,6 +5,7 @@ import { type ModelSpec, ownDataOf, xgboost, xgboostOf } from '../objectives/xgb
 import { UNTUNED } from '../objectives/xgboost/own/held-out.ts';
 import type { OwnData } from '../objectives/xgboost/own/spec.ts';
 import type { Experiment } from './experiment.ts';
+import { withOwnTrialsOf } from './own-trials.ts';
 import { defineExperiment } from './schema.ts';
 
 /** With no parameter left to run that the built-in XGBoost does not offer. Trials stay, since it ignores them. */
@@ -70,7 +71,10 @@ export function withDataset(experiment: Experiment, dataset: ModelSpec['dataset'
   const title = (old && experiment.title === titleFor(old) ? undefined : experiment.title) ?? first?.title;
   if (first && parameterNames(experiment).length === 0) return { ...first, title, seed: experiment.seed };
   const model = xgboostOf(experiment) ?? xgboostOf(first ?? { objective: xgboost.first });
-  return offeredOnly(
-    withoutTrials({ ...experiment, title, objective: model && { xgboost: { ...model, dataset } } }),
-  );
+  const changed = withoutTrials({
+    ...experiment,
+    title,
+    objective: model && { xgboost: { ...model, dataset } },
+  });
+  return withOwnTrialsOf(experiment, offeredOnly(changed), 0);
 }

@@ -8,6 +8,7 @@ import type { ObjectiveSpec } from '../objectives/registry.ts';
 import { isSame } from './compare.ts';
 import type { Experiment } from './experiment.ts';
 import { BY_HAND_EXAMPLE, MODEL_EXAMPLES, TABLE_EXAMPLE } from './model-examples.ts';
+import { withOwnTrialsOf } from './own-trials.ts';
 
 export interface Formulas {
   spec: FormulaSpec;
@@ -71,6 +72,6 @@ export function withFormulas(experiment: Experiment, formulas: Formulas): Experi
     { length: objectives || 1 },
     (_, index) => experiment.directions.at(index) ?? 'minimize',
   );
-  const { names, ...changed } = withObjective(experiment, spec, constraints);
+  const { names, ...changed } = withOwnTrialsOf(experiment, withObjective(experiment, spec, constraints), 0);
   return { ...changed, directions, ...(names?.length === directions.length && { names }) };
 }

@@ -1,13 +1,14 @@
 import { InputError } from '../core/errors.ts';
 import { mapValues, own, without } from '../core/records.ts';
 import { definitionOf } from '../core/samplers/registry.ts';
-import { contains, type Parameter, type Params, type Space } from '../core/space/parameter.ts';
+import { contains, type Parameter, type Params } from '../core/space/parameter.ts';
 import { parameterNames, type Step, withoutTrials } from '../core/study/study.ts';
 import { checkFormulas } from '../objectives/formula/check.ts';
 import { renameParameter } from '../objectives/formula/edit.ts';
-import { hasOutsideResults } from './edits.ts';
+import { hasOutsideResults, type StepChange } from './edits.ts';
 import type { Experiment } from './experiment.ts';
 import { type Formulas, formulasOf } from './objective-edits.ts';
+import { restarted, withOwnTrialsOf } from './own-trials.ts';
 
 /** Gives parameters the values they have had all along, so that every trial so far stays usable. */
 export function withConstants(experiment: Experiment, values: Params): Experiment {
@@ -18,10 +19,10 @@ export function withConstants(experiment: Experiment, values: Params): Experimen
   };
 }
 
-/** A new study in which every step also tunes these parameters. */
-export function withParameters(experiment: Experiment, spaceFor: (step: Step) => Space): Experiment {
-  const steps = experiment.steps.map((step) => ({ ...step, space: { ...step.space, ...spaceFor(step) } }));
-  return withoutTrials({ ...experiment, steps });
+/** A new study in which `tune` gives every step further parameters. */
+export function withParameters(experiment: Experiment, tune: StepChange): Experiment {
+  const steps = experiment.steps.map(tune);
+  return restarted({ ...experiment, steps });
 }
 
 type Rekey = <T>(record: Record<string, T>) => Record<string, T>;
@@ -53,7 +54,13 @@ export function withoutParameter(experiment: Experiment, name: string): Experime
   const faults = formulas ? checkFormulas({ ...formulas, parameters: parameterNames(rest) }).diagnostics : [];
   if (faults.some(({ unknownName }) => unknownName === name))
     throw new InputError(`the formula uses ${name}; take it out of the formula first, or hold it`);
-  return withoutTrials({ ...rest, steps });
+  return withOwnTrialsOf(experiment, withoutTrials({ ...rest, steps }), 0);
+}
+
+export function withKeyRenamed<T>(record: Record<string, T>, from: string, to: string): Record<string, T> {
+  // A removed parameter may have left a value under the new name.
+  const entries = Object.entries(record).filter(([name]) => name !== to || name === from);
+  return Object.fromEntries(entries.map(([name, value]) => [name === from ? to : name, value]));
 }
 
 export function renamedIn({ spec, constraints }: Formulas, from: string, to: string): Formulas {
@@ -65,18 +72,16 @@ export function renamedIn({ spec, constraints }: Formulas, from: string, to: str
 
 /** Results from outside stay. A formula's study starts anew, because parameters are drawn in the order of their names. */
 export function withRenamed(experiment: Experiment, from: string, to: string): Experiment {
-  const rekey: Rekey = (record) =>
-    Object.fromEntries(Object.entries(record).map(([name, value]) => [name === from ? to : name, value]));
+  const rekey: Rekey = (record) => withKeyRenamed(record, from, to);
   const formulas = formulasOf(experiment);
   const { spec, constraints } = renamedIn(formulas ?? { ...experiment, spec: { formula: '' } }, from, to);
   const renamed = { ...rekeyed(experiment, rekey), constraints, ...(formulas && { objective: spec }) };
-  if (!hasOutsideResults(experiment)) return withoutTrials(renamed);
   const trials = renamed.trials.map((trial) => ({
     ...trial,
     params: rekey(trial.params),
     ...(trial.ranges && { ranges: rekey(trial.ranges) }),
   }));
-  return { ...renamed, trials };
+  return hasOutsideResults(experiment) ? { ...renamed, trials } : restarted({ ...renamed, trials });
 }
 
 /** The step without those parts of a climb's start that its ranges no longer allow. */

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../core/limits.ts';
-import { count, keepingFloats, list, valueSchema } from '../core/schema/fields.ts';
+import { count, keepingFloats, list, paramsSchema, valueSchema } from '../core/schema/fields.ts';
 import { samplerSchema } from '../core/schema/step.ts';
 import { raceSetupSchema } from './race-setup.ts';
 
@@ -50,6 +50,10 @@ export const placeSchema = z.object({
   /** Formulas as they were typed, while they are not yet the experiment's. */
   draft: z.optional(
     z.object({ formula: z.string(), constraints: list(z.string(), LIMITS.parameters, 'constraints') }),
+  ),
+  /** Results by hand: the suggestions that have been shown, and neither answered nor dropped. The first is on show. */
+  suggestions: z.optional(
+    list(z.object({ id: z.string(), params: paramsSchema }), LIMITS.trials, 'suggestions'),
   ),
   /** The step that is unfolded in Steps; null for none. */
   step: z.optional(z.nullable(count(0, LIMITS.steps - 1))),

@@ -26,6 +26,7 @@ import {
 } from './edits.ts';
 import type { Experiment } from './experiment.ts';
 import { offeredOnly } from './model-plans.ts';
+import { withOwnTrialsOf } from './own-trials.ts';
 import { withStartInRange } from './parameter-edits.ts';
 import type { Preset } from './presets.ts';
 import { defineExperiment } from './schema.ts';
@@ -78,7 +79,11 @@ export function changeStep(experiment: Experiment, index: number, change: StepCh
   }
   const fitted: StepChange = (one) => withStartInRange(change(one));
   if (index > reached || !hasOutsideResults(experiment))
-    return spliced(experiment, index, 1, (rewound) => [fitted(rewound[index])]);
+    return withOwnTrialsOf(
+      experiment,
+      spliced(experiment, index, 1, (rewound) => [fitted(rewound[index])]),
+      index,
+    );
   if (changed.trials === step.trials || changed.trials === undefined)
     return goOnFrom(experiment, index, fitted);
   const trials = changed.trials - count;
@@ -88,7 +93,12 @@ export function changeStep(experiment: Experiment, index: number, change: StepCh
 }
 
 export function removeStep(experiment: Experiment, index: number): Experiment {
-  return spliced(experiment, index, 1, () => []);
+  const others = { ...experiment, trials: experiment.trials.filter(({ step }) => step !== index) };
+  return withOwnTrialsOf(
+    others,
+    spliced(experiment, index, 1, () => []),
+    index + 1,
+  );
 }
 
 /** Straight after the step, or after the last results from outside. */
@@ -98,15 +108,22 @@ export function placeOfCopy(experiment: Experiment, index: number): number {
 
 export function duplicateStep(experiment: Experiment, index: number): Experiment {
   const copy = rewoundTo(experiment, index).steps[index];
-  return spliced(experiment, placeOfCopy(experiment, index), 0, () => [
-    { ...copy, name: copy.name && `${copy.name} again` },
-  ]);
+  const named = { ...copy, name: copy.name && `${copy.name} again` };
+  return withOwnTrialsOf(
+    experiment,
+    spliced(experiment, placeOfCopy(experiment, index), 0, () => [named]),
+    index,
+  );
 }
 
 /** Swaps step `index` with the one after it. */
 export function swapSteps(experiment: Experiment, index: number): Experiment {
   const apart = experiment.steps.with(index + 1, adopted(experiment.steps[index + 1]));
-  return spliced({ ...experiment, steps: apart }, index, 2, (steps) => [steps[index + 1], steps[index]]);
+  const swapped = spliced({ ...experiment, steps: apart }, index, 2, (steps) => [
+    steps[index + 1],
+    steps[index],
+  ]);
+  return withOwnTrialsOf(experiment, swapped, index + 1);
 }
 
 /**
@@ -154,10 +171,11 @@ export function changeDefault(experiment: Experiment, name: string, value: Value
   const first = own(steps[0].space, name);
   const wasHeld = !first || ('around' in first && first.around !== undefined);
   const hadValue = Object.hasOwn(defaults, name) || xgboostOf(experiment) !== undefined;
-  return {
-    ...(wasHeld && hadValue ? rewoundTo(experiment, 0) : experiment),
+  const changed = {
+    ...experiment,
     defaults: value === undefined ? without(defaults, name) : { ...defaults, [name]: value },
   };
+  return wasHeld && hadValue ? withOwnTrialsOf(experiment, rewoundTo(changed, 0), 0) : changed;
 }
 
 /** The preset in place of the plan. A formula that needs other parameters gives way to the real model. */

@@ -6,9 +6,10 @@ import { canSearch } from '../core/samplers/options.ts';
 import { contains, type Parameter, sameRange, type Value } from '../core/space/parameter.ts';
 import { heldValueFinder, latestDeclarations } from '../core/steps/holding.ts';
 import { heldParams, stageOf } from '../core/steps/stage.ts';
-import { type Step, withoutTrials } from '../core/study/study.ts';
-import { editStepAt, stepAt, successor } from './edits.ts';
+import { firstTrialOf, type Step, withoutTrials } from '../core/study/study.ts';
+import { editStepAt, hasOutsideResults, type StepChange, stepAt, successor } from './edits.ts';
 import type { Experiment } from './experiment.ts';
+import { withOwnTrialsOf } from './own-trials.ts';
 
 /** What has become of each old choice: one that gave its place in the list to a new one was renamed. */
 function renaming(before: Value[], after: Value[]): (choice: Value) => Value {
@@ -88,9 +89,16 @@ export function holdAt(experiment: Experiment, cursor: number, name: string): Ex
 export function startOverAt(experiment: Experiment, index: number): Experiment {
   const stage = stageOf(experiment, index);
   const first = { ...successor(stage.step), name: stage.step.name, space: stage.space };
-  return withoutTrials({
+  const begun = withoutTrials({
     ...experiment,
     defaults: { ...experiment.defaults, ...heldParams(stage) },
     steps: [first, ...experiment.steps.slice(index + 1)],
   });
+  return withOwnTrialsOf(experiment, begun, index);
+}
+
+/** Takes step `index` back to its first trial, with a change. */
+export function restartStep(experiment: Experiment, index: number, change: StepChange): Experiment {
+  const changed = editStepAt(experiment, firstTrialOf(experiment.trials, index), change);
+  return hasOutsideResults(experiment) ? changed : withOwnTrialsOf(experiment, changed, index);
 }

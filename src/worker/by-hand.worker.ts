@@ -1,9 +1,13 @@
 import { expose } from 'comlink';
 import type { Outcome } from '../core/steps/evaluate.ts';
-import { type Turn, takeTurn } from '../experiment/by-hand.ts';
+import { nextTurn, recordResult, type Tried } from '../experiment/by-hand.ts';
 import { current, sync } from './mirror.ts';
 
-const api = { sync, takeTurn: (outcome?: Outcome): Promise<Turn> => takeTurn(current(), outcome) };
+const api = {
+  sync,
+  nextTurn: () => nextTurn(current()),
+  recordResult: (tried: Tried, outcome: Outcome) => recordResult(current(), tried, outcome),
+};
 
 export type ByHandApi = typeof api;
 

@@ -18,6 +18,8 @@ export interface Snapshot {
   labelsOnly?: boolean;
   /** The edit changed the title. Any other leaves it alone, since Saved can rename too. */
   retitled?: boolean;
+  /** The id of the suggestion that the edit answered or dropped. */
+  settled?: string;
 }
 
 /** The open document, with the others and the undo history. Saving, the address bar and every view subscribe to it. */
@@ -76,9 +78,9 @@ export function showing(workspace: Workspace, doc: Doc): Partial<Documents> {
   return { ...openDoc(doc), shelf, opening: opening + 1, gesture: undefined };
 }
 
-/** A remembered place. Its lesson and its typed text belong to the document, and stay as they are now. */
-export function placeIn({ place: { draft, lesson } }: Doc, remembered: Place): Place {
-  return { ...remembered, draft, lesson: lesson && (remembered.lesson ?? lesson) };
+/** A remembered place. Its lesson, its typed text and its suggestions belong to the document, and stay as they are now. */
+export function placeIn({ place: { draft, suggestions, lesson } }: Doc, remembered: Place): Place {
+  return { ...remembered, draft, suggestions, lesson: lesson && (remembered.lesson ?? lesson) };
 }
 
 /** Shows a document. Undo returns to the one before. */

@@ -1,21 +1,20 @@
 import { InputError } from '../core/errors.ts';
+import { listed } from '../core/format.ts';
 import {
   changeName,
   isSame,
   isSameSearch,
   keepingUnchanged,
-  lossText,
-  trialsLost,
+  lossesIn,
   withLabelsOf,
 } from '../experiment/compare.ts';
 import { isCheap } from '../experiment/cost.ts';
-import { trialsLeft } from '../experiment/edits.ts';
+import { trialsLeft, unfinishedTrials } from '../experiment/edits.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import type { Place } from '../experiment/place.ts';
 import { parseExperiment } from '../experiment/schema.ts';
 import { objectiveProblems } from '../objectives/registry.ts';
-import type { Viewed } from './doc.ts';
-import { type Doc, isPassing, newDoc, touched, withVersion } from './doc.ts';
+import { type Doc, isPassing, newDoc, touched, type Viewed, withVersion } from './doc.ts';
 import {
   type Documents,
   docWithId,
@@ -33,17 +32,23 @@ import { inPageWords } from './page-words.ts';
 import { abandonRun, startRun } from './run.ts';
 import type { Workspace } from './workspace.ts';
 
+const NOTICE = 'edit';
+
 export type Change = (experiment: Experiment) => Experiment;
 
 export interface EditOptions {
   gesture?: symbol;
-  place?: Partial<Place>;
+  place?: Partial<Place> | ((after: Experiment) => Partial<Place>);
   /** Names the edit in a notice and a version, as in "the branch at trial 20". */
   name?: string;
   /** It replaces work of the user's, other than trials, which is kept as a version too. */
   replaces?: boolean;
-  /** Runs on until there are this many trials, or `again` makes up those that were set aside if that is cheap. */
-  run?: number | 'again';
+  /** Runs on until there are this many trials, or for the `next` one. `again` makes up those set aside, if that is cheap. */
+  run?: number | 'next' | 'again';
+  /** Opens the edit's notice, which goes on with whatever the edit set aside or stopped. */
+  says?(after: Experiment): string;
+  /** Ends that notice, and keeps it on show. */
+  warning?: string;
 }
 
 /** The changed experiment if it passes every check, with all that is unchanged being the same objects. */
@@ -74,11 +79,10 @@ function ownDoc(workspace: Workspace): Doc {
   return openDoc(workspace.doc.getState());
 }
 
-interface Transition extends Pick<EditOptions, 'replaces'> {
-  experiment: Experiment;
-  place: Place;
+interface Transition extends Pick<EditOptions, 'replaces' | 'says' | 'warning'>, Viewed {
   name: string;
-  stepsLost: number;
+  /** What it takes from the study, as `lossesIn` words it. */
+  losses: string[];
   /** Whether the run, if any, would go on with another search than it began. */
   searches: boolean;
   wayBack: Notice['action'];
@@ -86,42 +90,39 @@ interface Transition extends Pick<EditOptions, 'replaces'> {
 
 /** The only way in which the user changes a document. It alone sets trials aside or stops a run, and says so. */
 function commit(workspace: Workspace, doc: Doc, next: Transition, history: Partial<Documents>): void {
-  const { experiment, name, searches } = next;
-  const lost = searches ? lossText(trialsLost(doc.experiment, experiment).length, next.stepsLost) : '';
-  const stopped = searches && abandonRun(workspace);
-  const kept = lost || next.replaces ? withVersion(doc, name) : doc;
-  const place = placeAfter(doc, next);
+  const { experiment, place, name, losses, warning } = next;
+  const stopped = next.searches && abandonRun(workspace);
+  const keepsVersion = losses.length > 0 || next.replaces;
+  const kept = keepsVersion ? withVersion(doc, name) : doc;
   workspace.doc.setState({ ...touched({ ...kept, experiment, place }), ...history });
 
   if (place.lesson && next.replaces) return;
-  const isCorrection =
-    experiment.trials.length === doc.experiment.trials.length && experiment.steps === doc.experiment.steps;
-  const deeds = [
-    stopped && 'stopped the run',
-    lost && (isCorrection ? `changed the result of ${lost}` : `set aside ${lost}`),
-  ]
-    .filter(Boolean)
-    .join(' and ');
+  const effects = stopped ? ['stopped the run', ...losses] : losses;
   const { saving } = workspace;
-  const isSaved = (lost || next.replaces) && !isPassing(place) && saving && !saving.status.getState().problem;
+  const isSaved = keepsVersion && !isPassing(place) && saving && !saving.status.getState().problem;
   const sentences = [
-    deeds && `${name[0].toUpperCase()}${name.slice(1)} ${deeds}.`,
+    next.says?.(experiment),
+    effects.length > 0 && `${name[0].toUpperCase()}${name.slice(1)} ${listed(effects)}.`,
     isSaved && 'The earlier version is in Saved.',
+    warning,
   ];
   const text = sentences.filter(Boolean).join(' ');
-  if (text) notify(workspace, text, { id: 'edit', action: next.wayBack });
+  if (text) notify(workspace, text, { id: NOTICE, tone: warning ? 'warning' : 'info', action: next.wayBack });
 }
 
 /** How many trials a study that starts again should get back: all that it had, or was about to have. */
-function countToMakeUp(workspace: Workspace, before: Experiment, after: Experiment): number {
+function countToMakeUp(workspace: Workspace, before: Experiment, after: Experiment): number | undefined {
   const wanted = workspace.run.getState().run?.to ?? before.trials.length;
   const whole = after.trials.length + trialsLeft(after);
   const count =
     before.trials.length > 0 && trialsLeft(before) === 0 && isCheap(after, whole) ? whole : wanted;
-  return isCheap(after, count) ? count : 0;
+  return count > after.trials.length - unfinishedTrials(after) && isCheap(after, count) ? count : undefined;
 }
 
-/** Makes one undoable change, or says why not. `change` is pure, and may throw an `InputError`. */
+/**
+ * Makes one change, with one notice and one undo, or says why not. `change` is pure, and may throw an
+ * `InputError`. All that one action of the user's does goes into one call.
+ */
 export function edit(workspace: Workspace, change: Change, options: EditOptions = {}): Objection {
   const state = workspace.doc.getState();
   const before = state.experiment;
@@ -132,41 +133,37 @@ export function edit(workspace: Workspace, change: Change, options: EditOptions 
     if (error instanceof InputError) return inPageWords(error);
     throw error;
   }
-  const runsOn = typeof options.run === 'number';
-  if (experiment === before && !runsOn && isSame(state.place, { ...state.place, ...options.place })) return;
+  const { gesture, run, name = changeName(before, experiment) } = options;
+  const moved = typeof options.place === 'function' ? options.place(experiment) : options.place;
+  const searches = (run !== undefined && run !== 'again') || !isSameSearch(before, experiment);
+  if (experiment === before && !searches && isSame(state.place, { ...state.place, ...moved })) return;
 
   const doc = ownDoc(workspace);
-  const { gesture, replaces, name = changeName(before, experiment) } = options;
-  const searches = runsOn || !isSameSearch(before, experiment);
-  const toMakeUp = searches && options.run === 'again' ? countToMakeUp(workspace, before, experiment) : 0;
-  const runs = runsOn || toMakeUp > experiment.trials.length;
+  const asked = run === 'next' ? experiment.trials.length + 1 : run;
+  const until =
+    asked !== 'again' ? asked : searches ? countToMakeUp(workspace, before, experiment) : undefined;
   // A run that is taken up again at once has not stopped.
-  if (runs) abandonRun(workspace);
+  if (until !== undefined) abandonRun(workspace);
+  const place = { ...placeAfter(doc, { experiment, place: { ...doc.place, ...moved } }), ...moved };
+  const shown = doc.place.suggestions?.at(0)?.id;
   const snapshot: Snapshot = {
     id: doc.id,
     place: doc.place,
     experiment: before,
     labelsOnly: !searches,
     retitled: experiment.title !== before.title,
+    settled: shown === place.suggestions?.at(0)?.id ? undefined : shown,
   };
-  const place = { ...doc.place, ...options.place };
-  const stepsLost = before.steps.length - experiment.steps.length;
+  const losses = searches ? lossesIn(before, experiment) : [];
+  const wayBack = { label: 'Undo', run: () => undo(workspace) };
   const continues = gesture !== undefined && gesture === state.gesture;
   commit(
     workspace,
     doc,
-    {
-      experiment,
-      place,
-      name,
-      replaces,
-      stepsLost,
-      searches,
-      wayBack: { label: 'Undo', run: () => undo(workspace) },
-    },
+    { ...options, experiment, place, name, losses, searches, wayBack },
     { gesture, ...(!continues && remembering(workspace, snapshot)) },
   );
-  if (runs) void startRun(workspace, typeof options.run === 'number' ? options.run : toMakeUp);
+  if (until !== undefined) void startRun(workspace, until);
   return undefined;
 }
 
@@ -182,17 +179,31 @@ export function previewOf(workspace: Workspace, change: Change, moved: Partial<P
   }
 }
 
-/** For a button or a menu item, which has no field to show a refusal at. Says whether the edit was made. */
-export function tryEdit(workspace: Workspace, change: Change, options?: EditOptions): boolean {
-  const problem = edit(workspace, change, options);
-  if (problem) notify(workspace, `That would not work: ${problem}.`, { id: 'edit', tone: 'warning' });
-  return !problem;
+/** For a button, a menu item or a click on a plot, which has no field to show a refusal at. */
+export function showObjection(
+  workspace: Workspace,
+  objection: Objection,
+  opening = 'That would not work',
+): void {
+  if (objection) notify(workspace, `${opening}: ${objection}.`, { id: NOTICE, tone: 'warning' });
+}
+
+export function tryEdit(workspace: Workspace, change: Change, options?: EditOptions): void {
+  showObjection(workspace, edit(workspace, change, options));
 }
 
 /** Keeps formulas that are being typed with the document. The editor has its own undo for them. */
 export function setDraft(workspace: Workspace, draft: Place['draft']): void {
   const doc = ownDoc(workspace);
   workspace.doc.setState(touched({ ...doc, place: { ...doc.place, draft } }));
+}
+
+/** The user may be trying a suggestion already, so Undo and Redo drop none but one that is `settled` again. */
+function suggestionsAfter(now: Place, then: Place, settled?: string): Place['suggestions'] {
+  const restored = then.suggestions ?? [];
+  const known = new Set([settled, ...restored.map(({ id }) => id)]);
+  const all = [...restored, ...(now.suggestions ?? []).filter(({ id }) => !known.has(id))];
+  return all.length > 0 ? all : undefined;
 }
 
 function travel(workspace: Workspace, from: 'past' | 'future', to: 'past' | 'future'): void {
@@ -215,17 +226,17 @@ function travel(workspace: Workspace, from: 'past' | 'future', to: 'past' | 'fut
   }
   const { title } = target.retitled ? target.experiment : doc.experiment;
   const restored = target.labelsOnly ? withLabelsOf(doc.experiment, target.experiment) : target.experiment;
+  const experiment = { ...restored, title };
   const [name, wayBack] =
     from === 'past'
       ? ['undoing', { label: 'Redo', run: () => redo(workspace) }]
       : ['redoing', { label: 'Undo', run: () => undo(workspace) }];
+  const suggestions = suggestionsAfter(doc.place, target.place, target.settled);
+  const shown = { experiment, place: placeAfter(doc, { experiment, place: { ...place, suggestions } }) };
   const searches = !target.labelsOnly;
-  commit(
-    workspace,
-    doc,
-    { experiment: { ...restored, title }, place, name, stepsLost: 0, searches, wayBack },
-    history,
-  );
+  // Undoing the addition of a step loses no work.
+  const losses = searches ? lossesIn(doc.experiment, experiment, from === 'future') : [];
+  commit(workspace, doc, { ...shown, name, losses, searches, wayBack }, history);
 }
 
 export const undo = (workspace: Workspace): void => travel(workspace, 'past', 'future');

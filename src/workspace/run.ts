@@ -1,7 +1,8 @@
+import { clamp } from '../core/maths.ts';
 import { isSame, keepingUnchanged, withLabelsOf } from '../experiment/compare.ts';
 import { isCheap } from '../experiment/cost.ts';
 import { withDelta } from '../experiment/delta.ts';
-import { trialsLeft } from '../experiment/edits.ts';
+import { trialsLeft, unfinishedTrials } from '../experiment/edits.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import type { Place } from '../experiment/place.ts';
 import { ownDataOf } from '../objectives/xgboost/definition.ts';
@@ -16,7 +17,7 @@ import type { Workspace } from './workspace.ts';
 
 export interface ActiveRun {
   id: symbol;
-  /** The trial count at the start, and at most at the end (Infinity if only a clock or the space ends it). */
+  /** The finished trials at the start, and at most at the end (Infinity if only a clock or the space ends it). */
   from: number;
   to: number;
   stopping: boolean;
@@ -63,8 +64,9 @@ export async function startRun(workspace: Workspace, until: number | 'review' = 
   const table = data && (await tableFor(workspace, data));
   if (data && (!table || workspace.run.getState().run || workspace.doc.getState().experiment !== experiment))
     return;
-  const from = experiment.trials.length;
-  const to = until === 'review' ? from : Math.min(until, from + trialsLeft(experiment));
+  const { length } = experiment.trials;
+  const from = length - unfinishedTrials(experiment);
+  const to = until === 'review' ? from : clamp(until, length, length + trialsLeft(experiment));
   const id = Symbol();
   workspace.run.setState({ run: { id, from, to, stopping: false } });
   try {

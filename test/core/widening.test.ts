@@ -11,7 +11,7 @@ import { runStudy } from '../../src/core/steps/run.ts';
 import { stoppedBounds } from '../../src/core/steps/widening.ts';
 import { bestTrial } from '../../src/core/study/best.ts';
 import { withoutTrials } from '../../src/core/study/study.ts';
-import { takeTurn } from '../../src/experiment/by-hand.ts';
+import { nextTurn, recordResult } from '../../src/experiment/by-hand.ts';
 import { withLabelsOf } from '../../src/experiment/compare.ts';
 import { editStepAt, withRoomFor } from '../../src/experiment/edits.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
@@ -367,9 +367,9 @@ test('results by hand, optimize and ask all get the run’s trials', async () =>
   const paramsOf = ({ trials }) => trials.map(({ params }) => params);
 
   let byHand = { ...plan({ trials: 40 }), objective: undefined };
-  for (let turn = await takeTurn(byHand); turn.next; ) {
+  for (let turn = await nextTurn(byHand); turn.next; ) {
     byHand = { ...byHand, steps: turn.steps, trials: [...byHand.trials, turn.next] };
-    turn = await takeTurn(byHand, { values: [bowl(turn.next.params)] });
+    turn = await recordResult(byHand, turn.next, { values: [bowl(turn.next.params)] });
     byHand = { ...byHand, trials: byHand.trials.with(-1, turn.finished) };
   }
   expect(paramsOf(byHand)).toEqual(expected);

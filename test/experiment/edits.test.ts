@@ -2,9 +2,12 @@ import { expect, test } from 'vitest';
 import { explainNext } from '../../src/core/steps/explain.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
 import { withoutTrials } from '../../src/core/study/study.ts';
-import { editStepAt, trialsLeft, withRoomFor } from '../../src/experiment/edits.ts';
+import { lossesIn } from '../../src/experiment/compare.ts';
+import { editStepAt, resultsLeft, trialsLeft, withRoomFor } from '../../src/experiment/edits.ts';
 import { withFormulas } from '../../src/experiment/objective-edits.ts';
 import { withConstants, withoutParameter, withRenamed } from '../../src/experiment/parameter-edits.ts';
+import { changeStep, removeStep } from '../../src/experiment/plan-edits.ts';
+import { holdAt } from '../../src/experiment/range-edits.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { experiment, float } from '../support/studies.ts';
 
@@ -75,4 +78,26 @@ test('renaming and removing reach the formula, the defaults and the conditions',
   expect(withoutParameter({ ...study, objective: { formula: 'x' } }, 'kind').steps[0].space).toEqual({
     x: float(0, 1),
   });
+});
+
+test('what an edit set aside is counted from the study before and after it', async () => {
+  const steps = [1, 2, 3].map((high) => widen(high)({ space, trials: 4 }));
+  const study = await run(experiment(steps, { objective: { formula: 'x + y' } }));
+  const lossesOf = (edited) => lossesIn(study, edited).join();
+  expect(lossesOf(editStepAt(study, 2, widen(9)))).toBe('set aside 10 trials and 2 steps');
+  expect(lossesOf(editStepAt(study, 4, widen(9)))).toBe('set aside 8 trials and 1 step');
+  expect(lossesOf(holdAt(study, 4, 'x'))).toBe('set aside 8 trials and 1 step');
+  expect(lossesOf(editStepAt(study, 11, widen(9)))).toBe('set aside 1 trial');
+  expect(lossesOf(editStepAt(study, 12, widen(9)))).toBe('');
+  expect(lossesOf(changeStep(study, 1, widen(9)))).toBe('set aside 8 trials');
+  expect(lossesOf(removeStep(study, 1))).toBe('set aside 8 trials and 1 step');
+  const branch = await run(editStepAt(study, 2, widen(9)));
+  expect(lossesIn(branch, editStepAt(branch, 1, widen(5)))).toEqual(['set aside 5 trials and 1 step']);
+});
+
+test('a trial that was cut off in mid-run is among the results still to come', async () => {
+  const study = await run(plan(24));
+  const cutOff = { ...study.trials[14], state: 'running', values: undefined };
+  expect(resultsLeft({ ...plan(24), trials: [...study.trials.slice(0, 14), cutOff] })).toBe(10);
+  expect(resultsLeft(study)).toBe(0);
 });

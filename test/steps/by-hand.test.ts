@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { takeTurn } from '../../src/experiment/by-hand.ts';
+import { nextTurn, recordResult } from '../../src/experiment/by-hand.ts';
 import { experiment, float, int, run } from '../support/studies.ts';
 
 const taste = ({ x, y }) => (x - 0.2) ** 2 + (y - 2) ** 2;
@@ -15,8 +15,8 @@ test.each([1, 3])(
       { defaults: { y: 0 } },
     );
     let study = plan;
-    for (let { next } = await takeTurn(study); next; { next } = await takeTurn(study)) {
-      const { steps, finished } = await takeTurn(study, { values: [taste(next.params)] });
+    for (let { next } = await nextTurn(study); next; { next } = await nextTurn(study)) {
+      const { steps, finished } = await recordResult(study, next, { values: [taste(next.params)] });
       study = { ...study, steps, trials: [...study.trials, finished] };
     }
     expect(study.trials).toEqual((await run(plan, taste)).trials);
@@ -26,16 +26,17 @@ test.each([1, 3])(
 
 test('a trial can be marked as failed, and constraint formulas judge the others', async () => {
   const plan = experiment([{ trials: 1, space: { x: float(0, 1) } }], { constraints: ['x - 2'] });
-  expect((await takeTurn(plan, { error: 'burnt' })).finished).toMatchObject({
+  const { next } = await nextTurn(plan);
+  expect((await recordResult(plan, next, { error: 'burnt' })).finished).toMatchObject({
     state: 'failed',
     error: 'burnt',
   });
-  const { finished } = await takeTurn(plan, { values: [1] });
+  const { finished } = await recordResult(plan, next, { values: [1] });
   expect(finished.constraints).toEqual([finished.params.x - 2]);
 });
 
 test('a trial left running is asked about first', async () => {
   const trials = [{ number: 0, step: 0, state: 'running', params: { x: 0.125 } }];
-  const { next } = await takeTurn(experiment([{ trials: 3, space: { x: float(0, 1) } }], { trials }));
+  const { next } = await nextTurn(experiment([{ trials: 3, space: { x: float(0, 1) } }], { trials }));
   expect(next).toEqual(trials[0]);
 });

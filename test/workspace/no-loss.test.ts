@@ -7,7 +7,8 @@ import { experiment, float } from '../support/studies.ts';
 import { openTab, pause } from './tab.ts';
 
 // The model is a ledger: every result that a tab has shown outside a lesson, less those that the user deleted
-// or only looked at. It knows nothing of how the store decides what to keep.
+// or only looked at. It also lists the suggestions that each tab has shown, until they are answered or dropped.
+// It knows nothing of how the workspace decides what to keep.
 
 const space = { x: float(0, 1), y: float(0, 1) };
 const steps = [6, 4].map((trials) => ({ trials, space, sampler: { kind: 'tpe', startupTrials: 2 } }));
@@ -16,8 +17,12 @@ const resultsOf = ({ trials }) =>
     .filter(({ state }) => state !== 'running')
     .map(({ params, state, values }) => `${params.x} ${params.y} ${state} ${values}`);
 
+const pointOf = ({ params }) => `${params.x} ${params.y}`;
+const ownPoints = ({ trials }) => trials.filter(({ own }) => own).map(pointOf);
+
 class World {
   owed = new Set<string>();
+  waiting = new Map<string, Set<string>>();
   tabs = [];
   log: string[] = [];
 
@@ -30,6 +35,21 @@ class World {
   async stored(tab) {
     const entries = await tab.listEntries();
     return Promise.all(entries.map(async ({ id }) => ({ id, ...(await tab.load(id)) })));
+  }
+
+  /** A tab's number, and the id of its document, outlast a reload. */
+  waitingIn(tab) {
+    const key = `${this.tabs.indexOf(tab)} ${tab.now().id}`;
+    if (!this.waiting.has(key)) this.waiting.set(key, new Set());
+    return this.waiting.get(key);
+  }
+
+  /** What the panel for results by hand does when it is drawn. */
+  async look(tab) {
+    if (tab.now().experiment.objective) return;
+    await tab.suggest().catch(() => undefined);
+    const shown = tab.awaited();
+    if (shown && !shown.own) this.waitingIn(tab).add(pointOf(shown));
   }
 
   async saveAll() {
@@ -63,11 +83,22 @@ const ACTIONS = {
     const { experiment: study } = tab.now();
     if (study.objective)
       return !tab.runAsShown((plan) => (tab.trialsLeft(plan) > 0 ? plan : tab.withRoomFor(plan, 3)));
-    if (tab.trialsLeft(study) === 0) return !tab.edit((plan) => tab.withRoomFor(plan, 2));
-    const { steps: after, finished } = await tab
-      .takeTurn(study, { values: [world.random()] })
-      .catch(() => ({}));
-    return finished && !tab.edit((plan) => tab.withTrial({ ...plan, steps: after }, finished));
+    await world.look(tab);
+    const tried = tab.awaited();
+    if (!tried) return !tab.edit((plan) => tab.withRoomFor(plan, 2));
+    const values = [world.random()];
+    expect(await tab.record({ values })).toBeUndefined();
+    const { params } = tab.now().experiment.trials.find((trial) => trial.values?.[0] === values[0]);
+    expect(params, world.log.join(' ')).toEqual(tried.params);
+    world.waitingIn(tab).delete(pointOf(tried));
+    return true;
+  },
+  drop(world, tab) {
+    const tried = tab.awaited();
+    if (!tried || tried.own) return false;
+    tab.dropSuggestion();
+    world.waitingIn(tab).delete(pointOf(tried));
+    return true;
   },
   tick: (_, tab) => tab.tick(),
   finish: (_, tab) => tab.finish(),
@@ -80,8 +111,13 @@ const ACTIONS = {
   removeStep: (world, tab) => !tab.edit((plan) => tab.removeStep(plan, stepOf(world, tab))),
   startOver: (_, tab) =>
     !tab.edit((plan) => ({ ...tab.startOverAt(plan, 0), seed: plan.seed + 1 }), { run: 'again' }),
-  seed: (world, tab) =>
-    !tab.edit((plan) => ({ ...tab.rewoundTo(plan, 0), ...world.fresh() }), { run: 'again' }),
+  seed(world, tab) {
+    const before = tab.now().experiment;
+    const reseeded = { ...before, ...world.fresh() };
+    tab.edit(() => (before.objective ? tab.restarted(reseeded) : reseeded), { run: 'again' });
+    expect(ownPoints(tab.now().experiment), world.log.join(' ')).toEqual(ownPoints(before));
+    return true;
+  },
   title: (world, tab) => !tab.edit((plan) => ({ ...plan, title: `${world.random()}` })),
   async correct(world, tab) {
     const { experiment: study } = tab.now();
@@ -90,8 +126,20 @@ const ACTIONS = {
     return !tab.edit((plan) => tab.withTrial(plan, trial));
   },
   ownTrial: (world, tab) => !tab.edit((plan) => tab.withOwnTrial(plan, { x: world.random(), y: 0.5 })),
+  place(world, tab) {
+    const point = { x: world.random(), y: 0.5 };
+    return (
+      tab.now().experiment.objective && !tab.runAsShown((plan) => tab.withOwnTrial(plan, point), { run: 0 })
+    );
+  },
   undo: (_, tab) => tab.undo(),
-  redo: (_, tab) => tab.redo(),
+  redo(world, tab) {
+    const { id, future } = tab.now();
+    const { settled } = future.at(-1) ?? {};
+    const answered = tab.now().place.suggestions?.find((one) => one.id === settled);
+    tab.redo();
+    if (answered && tab.now().id === id) world.waitingIn(tab).delete(pointOf(answered));
+  },
   lesson: (_, tab) => tab.openStage({ id: 'stepwise', stage: 1 }),
   variant(world, tab) {
     tab.goToView('lessons');
@@ -156,6 +204,8 @@ const WEIGHTED = [
   'undo',
   'undo',
   'branch',
+  'ownTrial',
+  'place',
 ];
 const LESSON_ONLY = ['lesson', 'variant', 'explore', 'example', 'blank'];
 
@@ -180,6 +230,11 @@ test.each(Array.from({ length: 24 }, (_, seed) => seed))(
         if (worked) for (const result of resultsOf(before.experiment)) world.owed.add(result);
       }
       parseExperiment(after.experiment);
+      const shown = world.tabs[index];
+      expect((after.place.suggestions ?? []).map(pointOf), world.log.join(' ')).toEqual(
+        expect.arrayContaining([...world.waitingIn(shown)]),
+      );
+      await world.look(shown);
 
       // Often nothing is waited for, so that the next action finds writes undone or under way.
       if (watched || world.random() < 0.4) await world.saveAll();

@@ -10,9 +10,11 @@ import * as planEdits from '../../src/experiment/plan-edits.ts';
 import * as rangeEdits from '../../src/experiment/range-edits.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { editFromCursor, editStep, runAsShown } from '../../src/ui/panels/actions.ts';
-import { declare } from '../../src/ui/panels/setup/declare.ts';
+import { evaluate } from '../../src/ui/panels/build-up/use-evaluation.ts';
+import { declare, rename } from '../../src/ui/panels/setup/declare.ts';
 import { backToOwnWork, openStage, showVariant } from '../../src/ui/views/lessons/navigation.ts';
 import { Killed } from '../../src/workspace/bridge.ts';
+import { awaitedTrial, dropSuggestion, record, suggest } from '../../src/workspace/by-hand.ts';
 import { newDoc } from '../../src/workspace/doc.ts';
 import { allDocs, docWithId, goToView, open, selectTrial, setPlace } from '../../src/workspace/documents.ts';
 import { edit, redo, undo } from '../../src/workspace/edit.ts';
@@ -52,6 +54,15 @@ function pacedWorker() {
   };
 }
 
+const byHandWorker = {
+  about: (experiment, ask) =>
+    ask({
+      nextTurn: () => byHand.nextTurn(experiment),
+      recordResult: (tried, outcome) => byHand.recordResult(experiment, tried, outcome),
+    }),
+  kill() {},
+};
+
 export const pause = () => new Promise((resolve) => setImmediate(resolve));
 
 const asStorage = (items) => ({
@@ -63,6 +74,7 @@ const asStorage = (items) => ({
 const ACTIONS = {
   ...{ allDocs, goToView, open, selectTrial, setPlace, edit, undo, redo, notify, abandonRun, openAndRun },
   ...{ editFromCursor, editStep, runAsShown, declare, backToOwnWork, openStage, showVariant },
+  ...{ suggest, record, dropSuggestion, evaluate, rename },
   ...{ awaitStudy, takeUpdate, deleteSaved, openSaved, renameSaved, restoreVersion },
 };
 
@@ -70,12 +82,14 @@ const ACTIONS = {
 export function driven(workspace = createWorkspace()) {
   const runWorker = pacedWorker();
   workspace.workers.run = runWorker;
+  workspace.workers.byHand = byHandWorker;
   return {
     ...{ ...edits, ...planEdits, ...rangeEdits, ...ownTrials, ...byHand, newDoc },
     ...mapValues(ACTIONS, (action) => action.bind(undefined, workspace)),
     workspace,
     tick: runWorker.tick,
     now: workspace.doc.getState,
+    awaited: () => awaitedTrial(workspace.doc.getState()),
     notices: () => workspace.notices.getState().notices.map(({ text }) => text),
     async finish() {
       while (workspace.run.getState().run) await runWorker.tick();

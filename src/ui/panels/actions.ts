@@ -1,15 +1,17 @@
 import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
-import { firstTrialOf, parameterNames, type Step } from '../../core/study/study.ts';
-import { editStepAt, hasOutsideResults, type StepChange } from '../../experiment/edits.ts';
+import { parameterNames, type Step } from '../../core/study/study.ts';
+import { editStepAt, hasOutsideResults, type StepChange, stepAt } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { withFormulas } from '../../experiment/objective-edits.ts';
 import { withStartInRange } from '../../experiment/parameter-edits.ts';
+import type { Place } from '../../experiment/place.ts';
+import { restartStep } from '../../experiment/range-edits.ts';
 import { stillNeeded } from '../../experiment/readiness.ts';
 import { checkFormulas } from '../../objectives/formula/check.ts';
+import type { Viewed } from '../../workspace/doc.ts';
 import { cursorOf, type Objection, stepIndexOf, stepInView } from '../../workspace/documents.ts';
 import { type Change, type EditOptions, edit, previewOf } from '../../workspace/edit.ts';
-import { notify } from '../../workspace/notices.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { focusRefusedField } from '../controls/Field.tsx';
 import { useDoc } from '../state/hooks.ts';
@@ -20,26 +22,31 @@ export function useStep(): { index: number; step: Step } {
   return { index: useDoc(stepIndexOf), step: useDoc(stepInView) };
 }
 
+/** What an edit at the selected trial is called, or says, where that is not the next one. */
+export function wordsAtCursor(state: Viewed): Pick<EditOptions, 'name' | 'says'> {
+  const cursor = cursorOf(state);
+  if (cursor === state.experiment.trials.length) return {};
+  if (!hasOutsideResults(state.experiment)) return { name: `the branch at trial ${cursor}` };
+  return {
+    says: (after) =>
+      `The study keeps its ${counted(after.trials.length, 'trial')}, and goes on in step ${stepAt(after, after.trials.length) + 1}.`,
+  };
+}
+
+type CursorOptions = Omit<EditOptions, 'place'> & { place?: Partial<Place> };
+
 /** Edits from the selected trial on, and then shows the next trial. */
 export function editFromCursor(
   workspace: Workspace,
   change: (experiment: Experiment, cursor: number) => Experiment,
-  options: EditOptions = {},
+  options: CursorOptions = {},
 ): Objection {
   const state = workspace.doc.getState();
-  const [cursor, { length }] = [cursorOf(state), state.experiment.trials];
-  const staysWhole = hasOutsideResults(state.experiment);
-  const problem = edit(workspace, (experiment) => change(experiment, cursor), {
-    name: cursor < length && !staysWhole ? `the branch at trial ${cursor}` : undefined,
+  return edit(workspace, (experiment) => change(experiment, cursorOf(state)), {
+    ...wordsAtCursor(state),
     ...options,
     place: { trial: undefined, ...options.place },
   });
-  if (!problem && cursor < length && staysWhole)
-    notify(
-      workspace,
-      `The study keeps its ${counted(length, 'trial')}, and goes on in step ${stepIndexOf(workspace.doc.getState()) + 1}.`,
-    );
-  return problem;
 }
 
 const ofStep =
@@ -47,7 +54,7 @@ const ofStep =
   (experiment: Experiment, cursor: number): Experiment =>
     editStepAt(experiment, cursor, (step) => withStartInRange(change(step)));
 
-export function editStep(workspace: Workspace, change: StepChange, options?: EditOptions): Objection {
+export function editStep(workspace: Workspace, change: StepChange, options?: CursorOptions): Objection {
   return editFromCursor(workspace, ofStep(change), options);
 }
 
@@ -64,22 +71,18 @@ export function previewStep(workspace: Workspace, change: StepChange): boolean {
 /** Runs the selected step again from its first trial, with a change. */
 export function rerunStep(workspace: Workspace, change: StepChange): Objection {
   const index = stepIndexOf(workspace.doc.getState());
-  return edit(
-    workspace,
-    (experiment) => editStepAt(experiment, firstTrialOf(experiment.trials, index), change),
-    {
-      name: `starting step ${index + 1} again`,
-      run: 'again',
-      place: { trial: undefined },
-    },
-  );
+  return edit(workspace, (experiment) => restartStep(experiment, index, change), {
+    name: `starting step ${index + 1} again`,
+    run: 'again',
+    place: { trial: undefined },
+  });
 }
 
 /** Runs the plan after `change`, as the page shows it: with what has been typed, or not at all. */
 export function runAsShown(
   workspace: Workspace,
   change: Change = (same) => same,
-  until = Infinity,
+  options: CursorOptions = {},
 ): Objection {
   const refused = focusRefusedField(elementOf(workspace)?.querySelector('main'));
   if (refused) return `“${refused}” was not accepted; mend it, or press Esc there for the value it had`;
@@ -96,7 +99,8 @@ export function runAsShown(
     return experiment;
   };
   return edit(workspace, ready, {
-    run: until,
-    place: { trial: undefined, ...(typed && { draft: undefined }) },
+    run: Infinity,
+    ...options,
+    place: { ...options.place, trial: undefined, ...(typed && { draft: undefined }) },
   });
 }

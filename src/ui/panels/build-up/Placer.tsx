@@ -10,7 +10,7 @@ import { assemble, stageOf } from '../../../core/steps/stage.ts';
 import { withOwnTrial } from '../../../experiment/own-trials.ts';
 import { MARGIN } from '../../../explain/figure-parts.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
-import { notify } from '../../../workspace/notices.ts';
+import { showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
@@ -28,9 +28,9 @@ function place(workspace: Workspace, { point = {}, axis, step }: DecisionScene, 
       );
       return withOwnTrial(study, params);
     },
-    0,
+    { run: 0 },
   );
-  if (problem) notify(workspace, `Nothing was run: ${problem}.`, { id: 'edit', tone: 'warning' });
+  showObjection(workspace, problem, 'Nothing was run');
 }
 
 /** Lies over the plot, and adds a trial where it is clicked, or where the arrow keys have put its line. */

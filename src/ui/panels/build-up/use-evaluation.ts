@@ -1,31 +1,31 @@
-import { trialsLeft, withRoomFor } from '../../../experiment/edits.ts';
+import { editStepAt, trialsLeft, withRoomFor } from '../../../experiment/edits.ts';
 import { isPassing } from '../../../workspace/doc.ts';
 import { cursorOf, selectTrial, setPlace } from '../../../workspace/documents.ts';
-import { notify } from '../../../workspace/notices.ts';
+import { type Change, showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
-import { editStep, runAsShown } from '../actions.ts';
+import { runAsShown, wordsAtCursor } from '../actions.ts';
 
-function evaluate(workspace: Workspace): void {
+export function evaluate(workspace: Workspace): void {
   const state = workspace.doc.getState();
   const [cursor, { whatIf }] = [cursorOf(state), state.place];
   if (workspace.run.getState().run) return;
-  if (!whatIf && cursor < state.experiment.trials.length) selectTrial(workspace, cursor + 1);
-  else {
-    // The star on show is the preview's, so its settings are the ones to run with.
-    const problem =
-      (whatIf && editStep(workspace, (step) => ({ ...step, sampler: whatIf }))) ??
-      runAsShown(
-        workspace,
-        (plan) => (trialsLeft(plan) > 0 ? plan : withRoomFor(plan, 1)),
-        workspace.doc.getState().experiment.trials.length + 1,
-      );
-    if (problem) {
-      notify(workspace, `Nothing was run: ${problem}.`, { id: 'edit', tone: 'warning' });
-      return;
-    }
+  if (!whatIf && cursor < state.experiment.trials.length) {
+    selectTrial(workspace, cursor + 1);
+    setPlace(workspace, { phase: 'split' });
+    return;
   }
-  setPlace(workspace, { phase: 'split' });
+  const withTurn: Change = (before) => {
+    // The star on show is the preview's, so its settings are the ones to run with.
+    const plan = whatIf ? editStepAt(before, cursor, (step) => ({ ...step, sampler: whatIf })) : before;
+    return trialsLeft(plan) > 0 ? plan : withRoomFor(plan, 1);
+  };
+  const objection = runAsShown(workspace, withTurn, {
+    ...wordsAtCursor(state),
+    run: 'next',
+    place: { phase: 'split' },
+  });
+  showObjection(workspace, objection, 'Nothing was run');
 }
 
 /** The fifth move: the picked trial gets its result, and the next decision begins. Undefined where nothing can run. */

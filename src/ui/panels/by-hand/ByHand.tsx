@@ -1,18 +1,15 @@
-import { type MouseEvent, type ReactNode, useCallback, useRef, useState } from 'react';
+import { type MouseEvent, type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
 import { exactText, formatValue } from '../../../core/format.ts';
+import type { Space } from '../../../core/space/parameter.ts';
 import type { Outcome } from '../../../core/steps/evaluate.ts';
-import { hasTrialsToRun, isOverBudget } from '../../../core/steps/schedule.ts';
-import type { Trial } from '../../../core/study/trial.ts';
-import { isSameSearch, withLabelsOf } from '../../../experiment/compare.ts';
-import { trialsLeft, withRoomFor } from '../../../experiment/edits.ts';
+import { isOverBudget } from '../../../core/steps/schedule.ts';
+import type { Tried } from '../../../experiment/by-hand.ts';
+import { stepAt, trialsLeft, withRoomFor } from '../../../experiment/edits.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
-import { withTrial } from '../../../experiment/own-trials.ts';
 import { stillNeeded } from '../../../experiment/readiness.ts';
-import { isFollowing } from '../../../workspace/doc.ts';
-import type { Objection } from '../../../workspace/documents.ts';
-import { edit } from '../../../workspace/edit.ts';
+import { awaitedTrial, dropSuggestion, record, suggest } from '../../../workspace/by-hand.ts';
+import { tryEdit } from '../../../workspace/edit.ts';
 import { inPageWords } from '../../../workspace/page-words.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { type Read, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
@@ -22,33 +19,18 @@ import './by-hand.css';
 
 const MORE_TRIALS = 10;
 
-async function record(workspace: Workspace, experiment: Experiment, outcome: Outcome): Promise<Objection> {
-  try {
-    const { steps, finished } = await workspace.workers.byHand.about(experiment, (api) =>
-      api.takeTurn(outcome),
-    );
-    if (!finished || !isSameSearch(workspace.doc.getState().experiment, experiment))
-      return 'the plan has just changed; check the suggestion and record again';
-    return edit(workspace, (now) => withLabelsOf(withTrial({ ...now, steps }, finished), now), {
-      place: { trial: undefined },
-    });
-  } catch (error) {
-    return inPageWords(error);
-  }
-}
-
 /** A second press this soon was meant for the same trial, not for the one that has just appeared. */
 const SAME_PRESS_MS = 700;
 
-function ResultForm({ experiment, stale }: { experiment: Experiment; stale: boolean }): ReactNode {
+function ResultForm({ experiment }: { experiment: Experiment }): ReactNode {
   const workspace = useWorkspace();
   const typed = useTyped();
   const [sending, setSending] = useState(false);
   const failedAt = useRef(-Infinity);
   const send = async (outcomeIn: (read: Read) => Outcome): Promise<void> => {
-    if (sending || stale) return;
+    if (sending) return;
     setSending(true);
-    if (await typed.submit((read) => record(workspace, experiment, outcomeIn(read)))) typed.type();
+    if (await typed.submit((read) => record(workspace, outcomeIn(read)))) typed.type();
     setSending(false);
   };
   const fail = ({ timeStamp }: MouseEvent): void => {
@@ -73,8 +55,7 @@ function ResultForm({ experiment, stale }: { experiment: Experiment; stale: bool
   );
 }
 
-function Suggestion({ trial, experiment }: { trial: Trial; experiment: Experiment }): ReactNode {
-  const { space } = experiment.steps[trial.step];
+function Suggestion({ trial, space }: { trial: Tried & { number: number }; space: Space }): ReactNode {
   return (
     <div aria-live="polite">
       <h3>
@@ -107,7 +88,7 @@ function NothingLeft({ experiment }: { experiment: Experiment }): ReactNode {
         This study has no objective, so its results come from you. The page can suggest further trials, and
         you type in how each went.
       </p>
-      <button type="button" onClick={() => edit(workspace, (study) => withRoomFor(study, MORE_TRIALS))}>
+      <button type="button" onClick={() => tryEdit(workspace, (study) => withRoomFor(study, MORE_TRIALS))}>
         Suggest {MORE_TRIALS} more trials
       </button>
     </>
@@ -118,30 +99,40 @@ function NothingLeft({ experiment }: { experiment: Experiment }): ReactNode {
 export function ByHand(): ReactNode {
   const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
-  const isFollowed = useDoc(isFollowing);
+  const place = useDoc((state) => state.place);
+  const trial = useMemo(() => awaitedTrial({ experiment, place }), [experiment, place]);
+  const shown = place.suggestions?.at(0)?.id;
   const { data, error, stale } = useLatest(
-    useCallback(async () => {
-      // An imported study is mostly only looked at, and may be large.
-      const turn = hasTrialsToRun(experiment)
-        ? await workspace.workers.byHand.about(experiment, (api) => api.takeTurn())
-        : undefined;
-      return { asked: experiment, next: turn?.next };
-    }, [experiment]),
+    // biome-ignore lint/correctness/useExhaustiveDependencies: dropping a suggestion asks for another.
+    useCallback(
+      async () => ({ asked: experiment, ...(await suggest(workspace)) }),
+      [workspace, experiment, shown],
+    ),
   );
   const needed = stillNeeded(experiment);
-  if (needed) return <p className="note">No suggestion: {needed}.</p>;
-  if (error) return <ProblemText problem={inPageWords(error)} />;
+  if (needed && !trial) return <p className="note">No suggestion: {needed}.</p>;
+  const next = stale ? undefined : data?.next;
+  const { space } = experiment.steps[next?.step ?? stepAt(experiment, experiment.trials.length)];
+  const isOutdated = shown && (error || data?.outdated === shown);
   return (
     <section className="stack manual-entry" aria-label="Results by hand" aria-busy={stale}>
-      {data?.next ? (
+      {trial && (
         <>
-          <Suggestion trial={data.next} experiment={data.asked} />
-          {isFollowed && <p className="note">It changes whenever the followed study gets a trial.</p>}
-          <ResultForm experiment={data.asked} stale={stale} />
+          <Suggestion trial={trial} space={space} />
+          <ResultForm experiment={experiment} />
         </>
-      ) : (
-        data && <NothingLeft experiment={data.asked} />
       )}
+      {isOutdated && (
+        <p className="note">
+          The study has changed since this was suggested. If you have not tried it, you can{' '}
+          <button type="button" className="link" onClick={() => dropSuggestion(workspace)}>
+            drop this suggestion
+          </button>
+          .{next?.own && ` Your trial ${next.number} comes next.`}
+        </p>
+      )}
+      <ProblemText problem={error && inPageWords(error)} />
+      {!trial && !error && data && !data.next && <NothingLeft experiment={data.asked} />}
     </section>
   );
 }

@@ -1,14 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { rangeText } from '../../../core/format.ts';
-
-import { parentsFirst } from '../../../core/space/conditions.ts';
-import { isActive, type Parameter, type Params, type Value } from '../../../core/space/parameter.ts';
-import { latestDeclarations } from '../../../core/steps/holding.ts';
-import { parameterNames } from '../../../core/study/study.ts';
+import { isActive } from '../../../core/space/parameter.ts';
 import { withOutcome } from '../../../experiment/by-hand.ts';
-import { stepAt } from '../../../experiment/edits.ts';
-import type { Experiment } from '../../../experiment/experiment.ts';
-import { withOwnTrial, withTrial } from '../../../experiment/own-trials.ts';
+import { declaredIn, pickParams, withOwnTrial, withTrial } from '../../../experiment/own-trials.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
@@ -18,31 +12,8 @@ import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
 import { ResultFields, readOutcome, resultLabels } from './ResultFields.tsx';
 
-type Declared = [name: string, range: Parameter | undefined][];
-
-/** Every parameter with its range at the next trial, or else a later one; parents first. */
-function declaredIn(experiment: Experiment): Declared {
-  const { steps, trials } = experiment;
-  const ranges = new Map([
-    ...latestDeclarations(steps, steps.length),
-    ...latestDeclarations(steps, stepAt(experiment, trials.length)),
-  ]);
-  const conditions = new Map(parameterNames(experiment).map((name) => [name, ranges.get(name)?.when]));
-  const order = [...conditions.values()].some(Boolean) ? parentsFirst(conditions) : [...conditions.keys()];
-  return order.map((name) => [name, ranges.get(name)]);
-}
-
 /** Apart from the result's fields, whatever the parameter is called. */
 const fieldOf = (name: string): string => `parameter ${name}`;
-
-function paramsIn(declared: Declared, pick: (name: string, range?: Parameter) => Value | undefined): Params {
-  const entries: [string, Value][] = [];
-  for (const [name, range] of declared) {
-    const value = isActive(range?.when, Object.fromEntries(entries)) ? pick(name, range) : undefined;
-    if (value !== undefined) entries.push([name, value]);
-  }
-  return Object.fromEntries(entries);
-}
 
 export default function OwnTrialDialog({ onClose }: { onClose(): void }): ReactNode {
   const workspace = useWorkspace();
@@ -52,14 +23,15 @@ export default function OwnTrialDialog({ onClose }: { onClose(): void }): ReactN
     Object.entries(experiment.defaults).map(([name, value]) => [fieldOf(name), valueText(value)]),
   );
   const textOf = (field: string): string => typed.texts.get(field)?.trim() ?? '';
-  const typedSoFar = paramsIn(declared, (name, range) => {
+  const typedSoFar = pickParams(declared, (name, range) => {
     const parsed = valueFor(range)(textOf(fieldOf(name)));
     return 'value' in parsed ? parsed.value : undefined;
   });
 
   const add = async (read: Read): Promise<Objection> => {
-    const params = paramsIn(declared, (name, range) => read(fieldOf(name), valueFor(range)));
-    if (experiment.objective) return runAsShown(workspace, (study) => withOwnTrial(study, params), 0);
+    const params = pickParams(declared, (name, range) => read(fieldOf(name), valueFor(range)));
+    if (experiment.objective)
+      return runAsShown(workspace, (study) => withOwnTrial(study, params), { run: 0 });
     let added = withOwnTrial(experiment, params);
     if (resultLabels(experiment).some(textOf)) {
       const trial = added.trials[added.trials.length - 1];

@@ -6,7 +6,7 @@ import { useWorkspace } from '../../state/hooks.ts';
 /** Why the run made step `index`, and the way back. */
 export default function MoveNote({ index, reason }: { index: number; reason: string }): ReactNode {
   const workspace = useWorkspace();
-  const undoMove = (): boolean =>
+  const undoMove = (): void =>
     tryEdit(workspace, (experiment) => withMoveUndone(experiment, index), {
       name: 'taking back the move',
       run: 'again',

@@ -1,14 +1,15 @@
 import { type ReactNode, useState } from 'react';
-import { plannedSize, type SamplerOptions, traitsOf } from '../../../core/samplers/options.ts';
+import { canSearch, plannedSize, type SamplerOptions, traitsOf } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import { prunerSchema } from '../../../core/schema/step.ts';
-import { latticeOf } from '../../../core/space/lattice.ts';
 import type { Step } from '../../../core/study/study.ts';
 import { USUAL_TRIALS } from '../../../experiment/edits.ts';
+import { madeDiscrete } from '../../../experiment/range-edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
+import { showObjection } from '../../../workspace/edit.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
-import { discretised } from './conversions.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 import { SamplerSelect, SamplerSettings } from './SamplerEditor.tsx';
 
 interface StepProps {
@@ -19,15 +20,23 @@ interface StepProps {
 
 /** Picks the step's sampler. One that needs steps where a range has none is refused, with an offer to add them. */
 export function StepSampler({ step, onChange, hideLabel }: StepProps & { hideLabel?: boolean }): ReactNode {
+  const workspace = useWorkspace();
   const [wanted, setWanted] = useState<SamplerOptions>();
-  const continuous = Object.keys(step.space).filter((name) => !latticeOf(step.space[name]));
+  const continuousTo = (sampler: SamplerOptions): string[] =>
+    Object.keys(step.space).filter((name) => !canSearch(sampler, step.space[name]));
+  const continuous = wanted ? continuousTo(wanted) : [];
   const choose = (sampler: SamplerOptions): Objection => {
-    const needsSteps = traitsOf(sampler).needsLattice && continuous.length > 0;
+    const needsSteps = continuousTo(sampler).length > 0;
     setWanted(needsSteps ? sampler : undefined);
     if (needsSteps) return undefined;
     const isSized = step.trials !== undefined || plannedSize({ ...step, sampler }) !== undefined;
     const fixed = traitsOf(sampler).plansAhead && { widen: undefined };
     return onChange({ sampler, ...fixed, ...(!isSized && { trials: USUAL_TRIALS }) });
+  };
+  const addSteps = (): void => {
+    const { sampler, space } = madeDiscrete({ ...step, sampler: wanted ?? step.sampler });
+    showObjection(workspace, onChange({ sampler, space }));
+    setWanted(undefined);
   };
   return (
     <>
@@ -39,14 +48,7 @@ export function StepSampler({ step, onChange, hideLabel }: StepProps & { hideLab
             {continuous.length > 1 ? 'are' : 'is'} continuous.
           </p>
           <div className="row">
-            <button
-              type="button"
-              className="small primary"
-              onClick={() => {
-                onChange({ sampler: wanted, space: discretised(step.space) });
-                setWanted(undefined);
-              }}
-            >
+            <button type="button" className="small primary" onClick={addSteps}>
               Add steps and switch
             </button>
             <button type="button" className="small" onClick={() => setWanted(undefined)}>

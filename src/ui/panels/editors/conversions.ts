@@ -1,8 +1,5 @@
-import { roundSize } from '../../../core/format.ts';
-import { mapValues } from '../../../core/records.ts';
-import { latticeOf } from '../../../core/space/lattice.ts';
-import type { NumericParameter, Parameter, Space, Value } from '../../../core/space/parameter.ts';
-import { floatValue, numberOf, numbersIn } from '../../../core/space/value.ts';
+import type { NumericParameter, Parameter, Value } from '../../../core/space/parameter.ts';
+import { numberOf, numbersIn } from '../../../core/space/value.ts';
 import { asChoice } from '../../../core/study/floats.ts';
 import type { Option } from '../../controls/Select.tsx';
 
@@ -39,22 +36,6 @@ export function asType(parameter: Parameter, type: Parameter['type']): Parameter
     limits,
     when,
   };
-}
-
-function withSteps({ low, high, log, limits, when }: NumericParameter): Parameter {
-  if (!log) return asTyped({ type: 'float', low, high, step: roundSize((high - low) / 20), limits, when });
-  // A log range cannot have a step, but its round values can be choices.
-  const choices = [low];
-  for (let value = high; value > low && choices.length < 1000; value = roundSize(value * 0.9))
-    choices.push(value);
-  return { type: 'categorical', choices: choices.sort((a, b) => a - b).map(floatValue), when };
-}
-
-/** The space with every continuous range made discrete, as hill climbing needs. */
-export function discretised(space: Space): Space {
-  return mapValues(space, (parameter) =>
-    parameter.type === 'categorical' || latticeOf(parameter) ? parameter : withSteps(parameter),
-  );
 }
 
 /** A range to propose for a parameter that has so far had one value. */

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Refusal } from '../../../core/schema/refusal.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { withDataset } from '../../../experiment/model-plans.ts';
-import { rewoundTo } from '../../../experiment/plan-edits.ts';
+import { restarted } from '../../../experiment/own-trials.ts';
 import { LIGHTGBM_NAMES, MODEL_PARAMETERS, offeredFor } from '../../../objectives/xgboost/catalogue.ts';
 import { DATASET_NAMES, DATASETS, type DatasetName, taskOf } from '../../../objectives/xgboost/datasets.ts';
 import { type ModelSpec, xgboostOf } from '../../../objectives/xgboost/definition.ts';
@@ -87,10 +87,7 @@ export function ModelPanel(): ReactNode {
   const model = xgboostOf(experiment);
   if (!model) return null;
   const change = (settings: Partial<ModelSpec>): Objection =>
-    edit(workspace, (study) => ({
-      ...rewoundTo(study, 0),
-      objective: { xgboost: { ...model, ...settings } },
-    }));
+    edit(workspace, (study) => restarted({ ...study, objective: { xgboost: { ...model, ...settings } } }));
   const { dataset } = model;
   const task = taskOf(dataset);
   const problem = modelProblem(experiment, task);

@@ -1,9 +1,9 @@
 import { type ComponentType, lazy, type ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
-import { withoutTrials } from '../../../core/study/study.ts';
 import type { Direction } from '../../../core/study/trial.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { adviceOn, formulasOf, withFormulas, withObjective } from '../../../experiment/objective-edits.ts';
+import { restarted } from '../../../experiment/own-trials.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import { kindOf, OBJECTIVE_KINDS, OBJECTIVES, type ObjectiveKind } from '../../../objectives/registry.ts';
 import type { Objection } from '../../../workspace/documents.ts';
@@ -65,7 +65,7 @@ function restartWith(workspace: Workspace, change: Partial<Experiment>): Objecti
   return edit(
     workspace,
     (experiment) =>
-      experiment.objective ? withoutTrials({ ...experiment, ...change }) : { ...experiment, ...change },
+      experiment.objective ? restarted({ ...experiment, ...change }) : { ...experiment, ...change },
     { run: 'again' },
   );
 }

@@ -12,6 +12,12 @@ import type { Racing } from './use-race.ts';
 
 const RACING = { headline: 'Racing…', detail: 'The verdict comes when the race ends.' };
 
+const UNFINISHED = {
+  headline: 'No verdict yet',
+  detail:
+    'A race that is called while it looks clear often rewards luck, so the verdict waits for the last seed.',
+};
+
 function readyText(seconds: number | undefined): typeof RACING {
   const time = seconds === undefined ? 'may take a while' : `takes about ${roughTime(seconds)} of computing`;
   return {
@@ -85,8 +91,10 @@ export function VerdictPanel({ racing, advises }: { racing: Racing; advises?: bo
   const { race } = session;
   const summary = useMemo(() => (runs[0].length > 0 ? summarise(race, runs) : undefined), [race, runs]);
   const running = status === 'running';
-  const { headline, detail } = running ? RACING : (summary?.verdict ?? readyText(session.secondsLeft()));
-  const winner = advises && !running ? summary?.verdict.winner : undefined;
+  const verdict = status === 'done' ? summary?.verdict : undefined;
+  const { headline, detail } =
+    verdict ?? (running ? RACING : summary ? UNFINISHED : readyText(session.secondsLeft()));
+  const winner = advises ? verdict?.winner : undefined;
   return (
     <section className="panel verdict" aria-label="Verdict" aria-busy={running || status === 'recalling'}>
       <div className="stack">
@@ -102,7 +110,9 @@ export function VerdictPanel({ racing, advises }: { racing: Racing; advises?: bo
           </p>
         ))}
       </div>
-      {summary && <Duels summary={summary} names={race.lanes.map(({ name }) => name)} final={!running} />}
+      {summary && (
+        <Duels summary={summary} names={race.lanes.map(({ name }) => name)} final={verdict !== undefined} />
+      )}
     </section>
   );
 }

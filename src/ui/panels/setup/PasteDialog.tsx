@@ -3,7 +3,6 @@ import { counted, formatValue } from '../../../core/format.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { readSuggestions } from '../../../formats/pasted-python/read-suggestions.ts';
-import { notify } from '../../../workspace/notices.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { Field, ProblemText } from '../../controls/Field.tsx';
 import { valuesText } from '../../controls/parse-values.ts';
@@ -35,23 +34,12 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
   const { parameters, unread } = useMemo(() => readSuggestions(read), [read]);
   const known = parameterNames(useDoc((state) => state.experiment));
   const submit = (): void => {
-    const refused = declare(
-      workspace,
-      Object.fromEntries(parameters.map(([name, range]) => [name, asTyped(range)])),
-    );
+    const lines = unread.map(({ line }) => line).join(', ');
+    const warning = `Not declared: line ${lines} of the pasted code. Add ${unread.length > 1 ? 'those' : 'it'} with + parameter.`;
+    const space = Object.fromEntries(parameters.map(([name, range]) => [name, asTyped(range)]));
+    const refused = declare(workspace, space, unread.length > 0 ? { warning } : {});
     setProblem(refused);
-    if (refused) return;
-    if (unread.length > 0) {
-      const lines = unread.map(({ line }) => line).join(', ');
-      notify(
-        workspace,
-        `Not declared: line ${lines} of the pasted code. Add ${unread.length > 1 ? 'those' : 'it'} with + parameter.`,
-        {
-          tone: 'warning',
-        },
-      );
-    }
-    onClose();
+    if (!refused) onClose();
   };
   return (
     <Dialog title="Paste from Optuna" onClose={onClose}>

@@ -3,11 +3,10 @@ import { useShallow } from 'zustand/shallow';
 import { formatValue } from '../../../core/format.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { parameterNames } from '../../../core/study/study.ts';
-import { renamedIn, withoutParameter, withRenamed } from '../../../experiment/parameter-edits.ts';
+import { withoutParameter } from '../../../experiment/parameter-edits.ts';
 import { holdAt, startOverAt } from '../../../experiment/range-edits.ts';
 import { type Objection, stepIndexOf, stepInView } from '../../../workspace/documents.ts';
 import { edit, tryEdit } from '../../../workspace/edit.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { InTurns } from '../../controls/InTurns.tsx';
 import { Panel } from '../../controls/Panel.tsx';
@@ -19,23 +18,8 @@ import { rangeAbout } from '../editors/conversions.ts';
 import { DeclareDialog } from '../editors/DeclareDialog.tsx';
 import { ParameterEditor, parentsIn } from '../editors/ParameterEditor.tsx';
 import { RenameDialog } from '../editors/RenameDialog.tsx';
-import { asDraft, draftOf } from '../objective/use-formula-draft.ts';
 import { AddParameters } from './AddParameters.tsx';
-import { declare, knownRange } from './declare.ts';
-
-function rename(workspace: Workspace, from: string, to: string): Objection {
-  if (from === to) return undefined;
-  const state = workspace.doc.getState();
-  const typed = draftOf(state);
-  return edit(workspace, (experiment) => withRenamed(experiment, from, to), {
-    name: `renaming ${from}`,
-    run: 'again',
-    place: {
-      ...(typed && { draft: asDraft(renamedIn(typed, from, to)) }),
-      ...(state.place.parameter === from && { parameter: to }),
-    },
-  });
-}
+import { declare, knownRange, rename } from './declare.ts';
 
 function Held({ name, value }: { name: string; value: Value }): ReactNode {
   const workspace = useWorkspace();
@@ -137,7 +121,7 @@ export function RangesPanel(): ReactNode {
   const names = useDoc(useShallow((state) => Object.keys(stepInView(state).space)));
   const stepCount = useDoc(({ experiment }) => experiment.steps.length);
   const begun = useDoc(({ experiment }) => experiment.trials.length > 0);
-  const startOver = (): boolean =>
+  const startOver = (): void =>
     tryEdit(workspace, (experiment) => startOverAt(experiment, index), {
       name: 'starting over',
       run: 'again',

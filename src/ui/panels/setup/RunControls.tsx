@@ -3,7 +3,13 @@ import { lazy, type ReactNode, useState } from 'react';
 import { counted, formatCount } from '../../../core/format.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { isOverBudget, openSteps } from '../../../core/steps/schedule.ts';
-import { trialsIn, trialsLeft, USUAL_TRIALS, withRoomFor } from '../../../experiment/edits.ts';
+import {
+  resultsLeft,
+  trialsIn,
+  USUAL_TRIALS,
+  unfinishedTrials,
+  withRoomFor,
+} from '../../../experiment/edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
@@ -29,7 +35,7 @@ export function RunControls(): ReactNode {
     );
 
   const last = experiment.steps.length - 1;
-  const left = trialsLeft(experiment);
+  const [left, unfinished] = [resultsLeft(experiment), unfinishedTrials(experiment)];
   const count = chosen ?? (left > 0 && left < Infinity && !running ? left : USUAL_TRIALS);
   const hasPlanAhead = openSteps(experiment).some((index) => index < last);
   const choose = (value: number): Objection => {
@@ -40,7 +46,7 @@ export function RunControls(): ReactNode {
     return undefined;
   };
   const exhausted = experiment.steps[last].ended === 'exhausted';
-  const spent = isOverBudget(experiment);
+  const spent = isOverBudget(experiment) && unfinished === 0;
   const first = last === 0 ? `Run ${counted(count, 'trial')}` : `Run step ${last + 1}`;
   const label = trialsIn(experiment, last) === 0 ? first : `Run ${formatCount(count)} more`;
   return (
@@ -52,7 +58,11 @@ export function RunControls(): ReactNode {
           className="primary"
           disabled={running || exhausted || spent}
           onClick={() =>
-            setProblem(runAsShown(workspace, (plan) => (hasPlanAhead ? plan : withRoomFor(plan, count))))
+            setProblem(
+              runAsShown(workspace, (plan) =>
+                hasPlanAhead ? plan : withRoomFor(plan, Math.max(0, count - unfinished)),
+              ),
+            )
           }
         >
           <Play size={14} fill="currentColor" /> {hasPlanAhead ? 'Run the rest of the plan' : label}

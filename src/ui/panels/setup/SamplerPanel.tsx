@@ -3,9 +3,9 @@ import { crowding } from '../../../analysis/crowding.ts';
 import { formatNumber, formatValue } from '../../../core/format.ts';
 import { own, without } from '../../../core/records.ts';
 import { type HillClimbOptions, isClimb } from '../../../core/samplers/hill-climb/definition.ts';
+import { climbLattice } from '../../../core/samplers/hill-climb/terrain.ts';
 import { isParzen, type ParzenOptions, SAMPLER_DEFAULTS } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
-import { latticeOf } from '../../../core/space/lattice.ts';
 import { reachesBeyond, type Space } from '../../../core/space/parameter.ts';
 import { firstTrialOf, isImported, type Step } from '../../../core/study/study.ts';
 import { trialsIn } from '../../../experiment/edits.ts';
@@ -99,13 +99,8 @@ export function LiarToggle({ sampler }: { sampler: ParzenOptions }): ReactNode {
   );
 }
 
-function ClimbStart({
-  sampler: { start = {} },
-  space,
-}: {
-  sampler: HillClimbOptions;
-  space: Space;
-}): ReactNode {
+function ClimbStart({ sampler, space }: { sampler: HillClimbOptions; space: Space }): ReactNode {
+  const { start = {}, perDecade } = sampler;
   const workspace = useWorkspace();
   return (
     <div className="fields settings">
@@ -117,14 +112,14 @@ function ClimbStart({
           value={own(start, name)}
           parameter={parameter}
           onChange={(value) => {
-            const lattice = latticeOf(parameter);
+            const lattice = climbLattice(parameter, perDecade);
             const nearest = value === undefined ? value : lattice?.at(lattice.nearest(value));
             if (nearest !== undefined && nearest !== value)
               return `the climb cannot stand there; the nearest point is ${formatValue(nearest, 15)}`;
             const changed = value === undefined ? without(start, name) : { ...start, [name]: value };
             return rerunStep(workspace, (step) => ({
               ...step,
-              sampler: { kind: 'hill-climb', start: Object.keys(changed).length > 0 ? changed : undefined },
+              sampler: { ...sampler, start: Object.keys(changed).length > 0 ? changed : undefined },
             }));
           }}
         />

@@ -1,5 +1,4 @@
 import { own } from '../../../core/records.ts';
-import { definitionOf } from '../../../core/samplers/registry.ts';
 import type { Parameter, Params, Space } from '../../../core/space/parameter.ts';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import { parameterNames, type Step } from '../../../core/study/study.ts';
@@ -12,9 +11,16 @@ import {
   sameFormulas,
   withFormulas,
 } from '../../../experiment/objective-edits.ts';
-import { withConstants, withParameters, withStartInRange } from '../../../experiment/parameter-edits.ts';
+import {
+  renamedIn,
+  withConstants,
+  withKeyRenamed,
+  withParameters,
+  withRenamed,
+  withStartInRange,
+} from '../../../experiment/parameter-edits.ts';
 import { withDefaultsFor } from '../../../experiment/plan-edits.ts';
-import { withRange } from '../../../experiment/range-edits.ts';
+import { madeDiscrete, withRange } from '../../../experiment/range-edits.ts';
 import { checkFormulas } from '../../../objectives/formula/check.ts';
 import { constantsIn, promoteConstant, replacedConstant } from '../../../objectives/formula/edit.ts';
 import { WHOLE_TABLE } from '../../../objectives/table/catalogue.ts';
@@ -23,11 +29,10 @@ import { MODEL_PARAMETERS, modelName, offeredFor } from '../../../objectives/xgb
 import { taskOf } from '../../../objectives/xgboost/datasets.ts';
 import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import { type Objection, stepInView } from '../../../workspace/documents.ts';
-import { edit } from '../../../workspace/edit.ts';
+import { type EditOptions, edit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { editFromCursor } from '../actions.ts';
-import { discretised } from '../editors/conversions.ts';
-import { draftOf } from '../objective/use-formula-draft.ts';
+import { asDraft, draftOf } from '../objective/use-formula-draft.ts';
 
 /** The range that it had last before step `index` or has later, or else the model's usual one. */
 export function knownRange(experiment: Experiment, index: number, name: string): Parameter | undefined {
@@ -56,7 +61,7 @@ export function constantBehind(workspace: Workspace, typed: Formulas, name: stri
 }
 
 /** A name that the formula assigns (`k = 4`) is that constant, which now gives way to the parameter. */
-function reading({ spec, constraints }: Formulas, name: string): Formulas {
+function promoted({ spec, constraints }: Formulas, name: string): Formulas {
   const constant = constantsIn(spec.formula).find((found) => found.name === name);
   return {
     constraints,
@@ -71,7 +76,7 @@ export const tuning =
       Object.entries(space).reduce((next, [name, range]) => withRange(next, name, range), step),
     );
 
-interface Declaring {
+interface Declaring extends Pick<EditOptions, 'warning'> {
   /** The formulas to take with it; by default those in the editor. */
   typed?: Formulas;
   /** The values that the trials so far were run with. */
@@ -85,43 +90,64 @@ interface Declaring {
 export function declare(
   workspace: Workspace,
   space: Space,
-  { typed, soFar = {} }: Declaring = {},
+  { typed, soFar = {}, warning }: Declaring = {},
 ): Objection {
   const state = workspace.doc.getState();
   const known = parameterNames(state.experiment);
   const fresh = Object.keys(space).filter((name) => !known.includes(name));
   const shown = typed ?? draftOf(state) ?? formulasOf(state.experiment);
-  const formulas = shown && fresh.reduce(reading, shown);
+  const formulas = shown && fresh.reduce(promoted, shown);
   const place = { parameter: Object.keys(space)[0] };
   const inNewStep = (prepare: (experiment: Experiment) => Experiment, more = {}): Objection =>
     editFromCursor(
       workspace,
       (experiment, cursor) => editStepAt(prepare(experiment), cursor, tuning(space)),
-      {
-        place: { ...place, ...more },
-      },
+      { warning, place: { ...place, ...more } },
     );
 
   const constant = formulas && fresh.length === 1 ? constantBehind(workspace, formulas, fresh[0]) : undefined;
   if (formulas && constant !== undefined) {
     const { spec: objective, constraints } = formulas;
-    const promoted = (experiment: Experiment): Experiment =>
+    const withConstant = (experiment: Experiment): Experiment =>
       withConstants({ ...experiment, objective, constraints }, { [fresh[0]]: constant });
-    return inNewStep(promoted, { draft: undefined });
+    return inNewStep(withConstant, { draft: undefined });
   }
   if (!formulas || fresh.length === 0 || hasOutsideResults(state.experiment))
     return inNewStep((experiment) => withDefaultsFor(experiment, fresh, soFar));
 
   // With other faults left, the formulas stay a draft, and nothing runs on the old ones.
   const isSound = checkFormulas({ ...formulas, parameters: [...known, ...fresh] }).diagnostics.length === 0;
-  const spaceFor = (step: Step): Space =>
-    definitionOf(step.sampler).traits.needsLattice && step !== stepInView(state) ? discretised(space) : space;
+  const tune = (step: Step): Step => {
+    const tuned = { ...step, space: { ...step.space, ...space } };
+    // The step in view refuses a range that it cannot search, where the user can see why.
+    return step === stepInView(state) ? tuned : madeDiscrete(tuned);
+  };
   return edit(
     workspace,
     (experiment) => {
-      const declared = withParameters(experiment, spaceFor);
+      const declared = withParameters(experiment, tune);
       return isSound ? withFormulas(declared, formulas) : declared;
     },
-    isSound ? { run: 'again', place: { ...place, draft: undefined } } : { place },
+    isSound ? { warning, run: 'again', place: { ...place, draft: undefined } } : { warning, place },
   );
+}
+
+/** Renames a parameter in the experiment, and wherever the place names it. */
+export function rename(workspace: Workspace, from: string, to: string): Objection {
+  if (from === to) return undefined;
+  const state = workspace.doc.getState();
+  const typed = draftOf(state);
+  const suggestions = state.place.suggestions?.map(({ id, params }) => ({
+    id,
+    params: withKeyRenamed(params, from, to),
+  }));
+  return edit(workspace, (experiment) => withRenamed(experiment, from, to), {
+    name: `renaming ${from}`,
+    run: 'again',
+    place: {
+      suggestions,
+      ...(typed && { draft: asDraft(renamedIn(typed, from, to)) }),
+      ...(state.place.parameter === from && { parameter: to }),
+    },
+  });
 }

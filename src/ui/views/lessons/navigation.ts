@@ -80,8 +80,6 @@ export function showSetting(
     replaces: true,
     place: { ...viewOf(view), lesson: { ...place, variant } },
   });
-  // An edit ends a what-if when it changes the sampler in view.
-  setPlace(workspace, { whatIf: view.whatIf });
 }
 
 /** Does the task for the learner. */

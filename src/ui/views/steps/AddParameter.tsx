@@ -3,8 +3,9 @@ import { type ReactNode, useState } from 'react';
 import { own } from '../../../core/records.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { hasOutsideResults, type StepChange, stepReached } from '../../../experiment/edits.ts';
+import type { Experiment } from '../../../experiment/experiment.ts';
 import { changeStep, withDefaultsFor } from '../../../experiment/plan-edits.ts';
-import { type Objection, setPlace } from '../../../workspace/documents.ts';
+import type { Objection } from '../../../workspace/documents.ts';
 import { type Change, edit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { ProblemText } from '../../controls/Field.tsx';
@@ -24,16 +25,14 @@ export function editPlannedStep(
 ): Objection {
   const before = workspace.doc.getState().experiment;
   const next = stepReached(before) + 1;
-  const problem = edit(workspace, (plan) => changeStep(prepare(plan), index, change), {
-    name: `changing step ${index + 1}`,
-  });
-  const { steps } = workspace.doc.getState().experiment;
-  const hasMoved =
+  const hasMoved = ({ steps }: Experiment): boolean =>
     steps.length > before.steps.length ||
     steps[next]?.space !== before.steps[next]?.space ||
     steps[next]?.sampler !== before.steps[next]?.sampler;
-  if (index < next && hasOutsideResults(before) && hasMoved) setPlace(workspace, { step: next });
-  return problem;
+  return edit(workspace, (plan) => changeStep(prepare(plan), index, change), {
+    name: `changing step ${index + 1}`,
+    place: (after) => (index < next && hasOutsideResults(before) && hasMoved(after) ? { step: next } : {}),
+  });
 }
 
 export function AddParameter({ index }: { index: number }): ReactNode {

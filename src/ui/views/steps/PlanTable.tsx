@@ -58,9 +58,10 @@ function TrialCount({ row: { planned, result }, step }: { row: Row; step: Step }
     const count = result.trials.filter((trial) => trial.state === state).length;
     return count > 0 ? [`${count} ${state}`] : [];
   });
+  const run = result.trials.filter(({ state }) => step.ended || state !== 'running');
   return (
     <>
-      {formatCount(result.trials.length)}
+      {formatCount(run.length)}
       {!step.ended && Number.isFinite(planned) && ` of ${most}`} <small>{others.join(', ')}</small>
     </>
   );

@@ -1,7 +1,6 @@
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Trial } from '../../../core/study/trial.ts';
-import { trialsLeft } from '../../../experiment/edits.ts';
+import { resultsLeft } from '../../../experiment/edits.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useProblem } from '../../controls/use-problem.ts';
@@ -19,15 +18,13 @@ export function RunBar({ actions, children }: { actions: ReactNode; children: Re
   const embed = useDoc(({ place }) => place.embed);
   const [problem, setProblem] = useProblem();
   const byHand = !experiment.objective && !embed;
-  const isUnfinished = ({ state, step }: Trial): boolean =>
-    state === 'running' && !experiment.steps[step].ended;
   const buttons = experiment.objective && (
     <>
       {actions}
       <button
         type="button"
         className="primary"
-        disabled={running || (trialsLeft(experiment) === 0 && !experiment.trials.some(isUnfinished))}
+        disabled={running || resultsLeft(experiment) === 0}
         onClick={() => setProblem(runAsShown(workspace))}
       >
         <Play size={14} fill="currentColor" />{' '}

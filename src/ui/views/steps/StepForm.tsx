@@ -24,13 +24,17 @@ function RunWarning({ index }: { index: number }): ReactNode {
   const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const { trials } = experiment;
-  const atStake = trials.length - firstTrialOf(trials, index);
+  const isOutside = hasOutsideResults(experiment);
+  // The user's own trials run again, and an unfinished one has no result to lose.
+  const atStake = trials
+    .slice(firstTrialOf(trials, index))
+    .filter(({ own, state }) => state !== 'running' && (isOutside || !own)).length;
   if (atStake === 0) return null;
-  if (hasOutsideResults(experiment))
+  if (isOutside)
     return (
       <p className="callout">This step has run, and its results stay. A change goes on in a new step.</p>
     );
-  const goOn = (): boolean =>
+  const goOn = (): void =>
     tryEdit(workspace, (plan) => goOnFrom(plan, index, (same) => same), {
       place: { step: stepReached(experiment) + 1 },
     });

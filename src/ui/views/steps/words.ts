@@ -6,7 +6,7 @@ import type { Parameter } from '../../../core/space/parameter.ts';
 import { isOverBudget } from '../../../core/steps/schedule.ts';
 import { bestTrial } from '../../../core/study/best.ts';
 import type { Step, Study } from '../../../core/study/study.ts';
-import { trialsLeft } from '../../../experiment/edits.ts';
+import { resultsLeft } from '../../../experiment/edits.ts';
 
 const CHOICES_LISTED = 5;
 
@@ -41,16 +41,16 @@ export function stepSummary(step: Step): string {
 }
 
 function forecast(study: Study): string {
-  const left = trialsLeft(study);
+  const left = resultsLeft(study);
   const begun = study.trials.length > 0;
-  if (isOverBudget(study)) return 'The budget is spent; raise it to go on.';
+  if (left === 0 && isOverBudget(study)) return 'The budget is spent; raise it to go on.';
   if (left === 0)
     return begun ? 'To go on, add a step.' : 'The plan has no room for a trial. Give a step some.';
   const subject = begun ? 'The rest' : `This plan of ${counted(study.steps.length, 'step')}`;
   if (!Number.isFinite(left)) return `${subject} goes on until time or the untried points run out.`;
   const atMost =
     study.budget?.seconds !== undefined || study.steps.some((step) => !step.ended && mayEndEarly(step));
-  const capped = left < trialsLeft({ ...study, budget: undefined }) ? ', all that the budget allows' : '';
+  const capped = left < resultsLeft({ ...study, budget: undefined }) ? ', all that the budget allows' : '';
   return `${subject} will take ${atMost ? 'at most ' : ''}${counted(left, 'trial')}${capped}.`;
 }
 

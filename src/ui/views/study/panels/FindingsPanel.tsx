@@ -6,8 +6,7 @@ import { isImported } from '../../../../core/study/study.ts';
 import { evidenceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import type { Experiment } from '../../../../experiment/experiment.ts';
 import type { Objection } from '../../../../workspace/documents.ts';
-import { edit, undo } from '../../../../workspace/edit.ts';
-import { notify } from '../../../../workspace/notices.ts';
+import { edit } from '../../../../workspace/edit.ts';
 import type { Workspace } from '../../../../workspace/workspace.ts';
 import { Checkbox } from '../../../controls/Checkbox.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
@@ -31,12 +30,10 @@ const keyOf = (finding: Finding): string =>
   ]);
 
 function applyMends(workspace: Workspace, findings: Finding[]): Objection {
-  const problem = edit(workspace, (experiment) => withMends(experiment, findings), { name: 'the mend' });
-  if (!problem)
-    notify(workspace, `Applied ${counted(findings.length, 'mend')}.`, {
-      action: { label: 'Undo', run: () => undo(workspace) },
-    });
-  return problem;
+  return edit(workspace, (experiment) => withMends(experiment, findings), {
+    name: 'the mend',
+    says: () => `Applied ${counted(findings.filter(hasMend).length, 'mend')}.`,
+  });
 }
 
 interface CardProps {
