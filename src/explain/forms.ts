@@ -11,10 +11,12 @@ const FORMS = { parzen: PARZEN, gp: GP, climb: CLIMB, plain: PLAIN } satisfies {
   [Name in FormName]: Form<Extract<Decision, { form: Name }>, Scene & { form: Name }, ModelLayer>;
 };
 
-/** The scene of one form, or by default of any. */
-export type DecisionScene<Name extends FormName = FormName> = ReturnType<(typeof FORMS)[Name]['scene']>;
+type FormNamed<Name extends FormName> = (typeof FORMS)[Name & keyof typeof FORMS];
 
-export type LayerOf<Name extends FormName> = (typeof FORMS)[Name]['layers'][number]['name'];
+/** The scene of one form, or by default of any. */
+export type DecisionScene<Name extends FormName = FormName> = ReturnType<FormNamed<Name>['scene']>;
+
+export type LayerOf<Name extends FormName> = FormNamed<Name>['layers'][number]['name'];
 
 export function formOf({ form }: { form: FormName }): Form<Decision, DecisionScene, ModelLayer> {
   return FORMS[form];

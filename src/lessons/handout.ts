@@ -7,7 +7,7 @@ import type { PanelName } from './schema.ts';
 import { factsAbout, opened, ran, solve } from './solve.ts';
 import { screenFacts, type Work } from './work.ts';
 
-export interface HandoutFigure {
+export interface PrintedPicture {
   picture: Picture;
   study: Experiment;
   /** The variant's name, where they stand side by side. */
@@ -20,7 +20,7 @@ export interface Handout {
   /** As the stage opens, and once its task is done. */
   opening: Facts;
   facts: Facts;
-  plates: HandoutFigure[];
+  printed: PrintedPicture[];
   /** Whether the check holds, without which the explanation need not be true. */
   done: boolean;
 }
@@ -43,11 +43,11 @@ export async function handoutOf(stage: Stage, finished?: Work): Promise<Handout>
   const work = finished ?? (await solve(stage));
   const { setting } = work;
   const facts = new Map([...factsAbout(stage, setting), ...screenFacts(setting.view, work)]);
-  const platesOf = async (
+  const printedOf = async (
     panel: PanelName,
     study: Experiment,
     variant?: string,
-  ): Promise<HandoutFigure[]> => {
+  ): Promise<PrintedPicture[]> => {
     const pictures = await picturesOf(panel, stage, { ...work, setting: { ...setting, experiment: study } });
     for (const [name, value] of pictureFacts(pictures, study.directions)) facts.set(name, value);
     return pictures.map((picture) => ({ picture, study, variant }));
@@ -56,14 +56,14 @@ export async function handoutOf(stage: Stage, finished?: Work): Promise<Handout>
   // Paper has no switch, so the first plot is drawn for every variant, in place of the others.
   const compared =
     stage.controls.includes('variants') && panels.find((panel) => !NOT_COMPARED.includes(panel));
-  const plates: HandoutFigure[] = [];
+  const printed: PrintedPicture[] = [];
   if (compared)
     for (const { name, experiment } of stage.variants)
-      plates.push(...(await platesOf(compared, await ran(experiment), name)));
+      printed.push(...(await printedOf(compared, await ran(experiment), name)));
   for (const panel of panels)
     if (!compared || NOT_COMPARED.includes(panel))
-      plates.push(...(await platesOf(panel, setting.experiment)));
+      printed.push(...(await printedOf(panel, setting.experiment)));
   const start = { experiment: await opened(stage), view: stage.view };
   const opening = new Map([...facts, ...factsAbout(stage, start), ...screenFacts(stage.view, {})]);
-  return { work, opening, facts, plates, done: stage.check.every((condition) => holds(condition, facts)) };
+  return { work, opening, facts, printed, done: stage.check.every((condition) => holds(condition, facts)) };
 }

@@ -13,7 +13,7 @@ import type { Facts } from './facts/facts.ts';
 import { huntedRange } from './facts/hunt.ts';
 import { runFacts } from './facts/run-facts.ts';
 import { factsUsed, panelsOf, type Stage } from './lesson.ts';
-import { type Deeds, type Setting, subjectOf, type Work } from './work.ts';
+import { type LearnerActions, type Setting, selectedIn, type Work } from './work.ts';
 
 export async function ran(experiment: Experiment): Promise<Experiment> {
   return runStudy(experiment, await loadObjective(experiment));
@@ -26,7 +26,7 @@ export async function opened({ experiment }: Stage): Promise<Experiment> {
 
 export function factsAbout(stage: Stage, { experiment, view }: Setting): Facts {
   const wanted = factsUsed(stage).map(({ fact }) => fact);
-  return runFacts(experiment, subjectOf({ experiment, view }), wanted, view.parameter, view.curves);
+  return runFacts(experiment, selectedIn({ experiment, view }), wanted, view.parameter, view.curves);
 }
 
 async function changed(start: Experiment, { solution = {} }: Stage): Promise<Experiment> {
@@ -51,7 +51,7 @@ function evenClicks(experiment: Experiment): number[] {
 export async function solve(stage: Stage): Promise<Work> {
   const { experiment: plan, solution, controls } = stage;
   const variants = controls.includes('variants') ? stage.variants : [];
-  const tallies: Deeds['tallies'] = {};
+  const tallies: LearnerActions['tallies'] = {};
   let start = await opened(stage);
   for (const [index, variant] of variants.entries()) {
     start = await ran(variant.experiment);
@@ -59,7 +59,7 @@ export async function solve(stage: Stage): Promise<Work> {
   }
   const experiment = await changed(start, stage);
   const shown = { ...stage.view, ...solution?.view };
-  const { cursor } = subjectOf({ experiment, view: shown });
+  const { cursor } = selectedIn({ experiment, view: shown });
   const { sampler } = experiment.steps[stepAt(experiment, cursor)];
   const whatIf = solution?.settings && isParzen(sampler) ? { ...sampler, ...solution.settings } : undefined;
   const panels = panelsOf(stage);

@@ -7,7 +7,7 @@ import type { Facts } from './facts/facts.ts';
 
 export const factListSchema = z.array(z.tuple([z.string(), z.union([z.number(), z.string(), z.boolean()])]));
 
-export const deedsSchema = z.object({
+export const actionsSchema = z.object({
   clicks: z.optional(z.array(z.number())),
   guess: z.optional(z.string()),
   raced: z.optional(z.boolean()),
@@ -17,7 +17,7 @@ export const deedsSchema = z.object({
 });
 
 /** What the learner has done in a stage, besides changing the experiment and the view of it. */
-export type Deeds = z.output<typeof deedsSchema>;
+export type LearnerActions = z.output<typeof actionsSchema>;
 
 export const viewSchema = z.pick(placeSchema, {
   trial: true,
@@ -42,15 +42,18 @@ export interface Setting {
   variant?: number;
 }
 
-export interface Work extends Deeds {
+export interface Work extends LearnerActions {
   setting: Setting;
 }
 
-export function subjectOf({ experiment, view }: Setting): SelectedDecision {
+export function selectedIn({ experiment, view }: Setting): SelectedDecision {
   return { cursor: Math.min(view.trial ?? Infinity, experiment.trials.length), sampler: view.whatIf };
 }
 
-export function screenFacts({ phase, map, parameter }: View, { tallies, guess, revealed }: Deeds): Facts {
+export function screenFacts(
+  { phase, map, parameter }: View,
+  { tallies, guess, revealed }: LearnerActions,
+): Facts {
   return known([
     ['phase', phase ?? 'split'],
     ['layer', map?.layer ?? 'objective'],

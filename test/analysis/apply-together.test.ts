@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { withMends } from '../../src/analysis/findings/apply.ts';
-import { withUnknownLimitMarked } from '../../src/analysis/findings/unknown-limits.ts';
+import { withUnknownLimitMarked } from '../../src/analysis/findings/caveats.ts';
 import { widened } from '../../src/core/space/reach.ts';
 import { asRun, changesAhead } from '../../src/experiment/changes-ahead.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';

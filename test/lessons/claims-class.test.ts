@@ -15,10 +15,10 @@ test.each([...COURSE.keys()])(
       // The races themselves are run in full where their claims are tested.
       const check = whole.check.map((one) => (one.fact === 'seeds' ? { ...one, atLeast: 2 } : one));
       const stage = { ...whole, seeds: 2, check };
-      const { done, facts, plates, work } = await handoutOf(stage);
+      const { done, facts, printed, work } = await handoutOf(stage);
       expect([done, factsIn(stage.explanation).filter((name) => !facts.has(name))]).toEqual([true, []]);
-      expect(plates.length).toBeGreaterThan(0);
-      for (const { picture, study } of plates) {
+      expect(printed.length).toBeGreaterThan(0);
+      for (const { picture, study } of printed) {
         const figure = pictureFigure(picture, stage, { ...work.setting, experiment: study }, PALETTES.light);
         expect(figure.data.some(({ x }) => x?.length > 1)).toBe(true);
       }

@@ -169,7 +169,7 @@ function seenBy(name: string, study: Experiment, cursor: number): Experiment {
 /** Those of the `wanted` facts that the study and its selected decision can tell. */
 export function runFacts(
   study: Experiment,
-  subject: SelectedDecision,
+  selected: SelectedDecision,
   wanted: readonly string[],
   shown?: string,
   curveKind: CurveKind = 'marginal',
@@ -184,12 +184,12 @@ export function runFacts(
     const parameter = about ?? shown;
     const scene =
       scenes.get(parameter) ??
-      decisionScene(study, { ...subject, parameter, curveKind, withoutGhost: true }, cache);
+      decisionScene(study, { ...selected, parameter, curveKind, withoutGhost: true }, cache);
     scenes.set(parameter, scene);
     // A scene falls back to another parameter when the learner has removed this one.
     const value =
       about === undefined || about === scene.axis.name
-        ? read(seenBy(name, study, subject.cursor), scene)
+        ? read(seenBy(name, study, selected.cursor), scene)
         : undefined;
     if (value !== undefined) facts.set(fact, value ?? 'None');
   }

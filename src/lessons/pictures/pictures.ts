@@ -13,7 +13,7 @@ import { fetchLandscape } from '../../objectives/registry.ts';
 import { type Hunt, huntOf } from '../facts/hunt.ts';
 import type { Stage } from '../lesson.ts';
 import type { PanelName } from '../schema.ts';
-import { subjectOf, type Work } from '../work.ts';
+import { selectedIn, type Work } from '../work.ts';
 import { type Improvement, improvementOf } from './improvement.ts';
 import { type HeldOutScores, heldOutScores, type Reruns, rerunsOf } from './luck.ts';
 import { type Branch, treeOf } from './tree.ts';
@@ -42,11 +42,11 @@ async function runsOf(race: Race): Promise<Runs> {
 /** None for a panel of words or controls. */
 export async function picturesOf(kind: PanelName, stage: Stage, work: Work): Promise<Picture[]> {
   const { experiment: study, view } = work.setting;
-  const subject = subjectOf(work.setting);
-  const sceneOf = (sampler: SamplerOptions | undefined = subject.sampler): DecisionScene => {
+  const selected = selectedIn(work.setting);
+  const sceneOf = (sampler: SamplerOptions | undefined = selected.sampler): DecisionScene => {
     const kernels = view.phase === 'fit' ? 'all' : undefined;
     const request = {
-      ...subject,
+      ...selected,
       sampler,
       parameter: view.parameter,
       curveKind: view.curves ?? 'marginal',
@@ -70,7 +70,7 @@ export async function picturesOf(kind: PanelName, stage: Stage, work: Work): Pro
     }
     case 'map': {
       await fetchLandscape(study);
-      const scene = mapScene(study, subject, view.map ?? {});
+      const scene = mapScene(study, selected, view.map ?? {});
       return scene ? [{ kind, scene }] : [];
     }
     case 'best':
@@ -83,8 +83,8 @@ export async function picturesOf(kind: PanelName, stage: Stage, work: Work): Pro
       return [{ kind, race, runs: await runsOf(race) }];
     }
     case 'tree': {
-      const { space } = study.steps[stepAt(study, subject.cursor)];
-      return [{ kind, tree: treeOf(space, study.trials.slice(0, subject.cursor)) }];
+      const { space } = study.steps[stepAt(study, selected.cursor)];
+      return [{ kind, tree: treeOf(space, study.trials.slice(0, selected.cursor)) }];
     }
     case 'reruns':
       return [{ kind, ...(await rerunsOf(study)) }];

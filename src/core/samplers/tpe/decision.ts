@@ -8,14 +8,8 @@ export interface Mixture {
   weights: number[];
   /** Each kernel's σ on the parameter's scale (log units for a log range); undefined for choices. */
   sigmas(name: string): number[] | undefined;
-  /** Each kernel's unweighted log density (log mass, if discrete) along one parameter; or only `from` up to `to`. */
-  kernelLogDensities(
-    name: string,
-    value: Value,
-    into?: Float64Array,
-    from?: number,
-    to?: number,
-  ): Float64Array;
+  /** Each kernel's unweighted log density (log mass, if discrete) along one parameter. */
+  kernelLogDensities(name: string, value: Value, into?: Float64Array): Float64Array;
   /** Parameters that `point` leaves out are integrated out. */
   logDensity(point: Params): number;
 }

@@ -111,14 +111,12 @@ export class ParzenMixture implements Mixture {
     name: string,
     value: Value,
     into: Float64Array = new Float64Array(this.size),
-    from = 0,
-    to = this.size,
   ): Float64Array {
-    const sums = into.fill(0, from, to);
+    const sums = into.fill(0);
     const index = this.axes.findIndex((axis) => axis.name === name);
     if (index < 0) return sums;
-    if (!contains(this.axes[index].parameter, value)) return sums.fill(-Infinity, from, to);
-    this.kernels.along[index].addLogDensities(this.axes[index].coordinateOf(value), from, to, sums);
+    if (!contains(this.axes[index].parameter, value)) return sums.fill(-Infinity);
+    this.kernels.along[index].addLogDensities(this.axes[index].coordinateOf(value), 0, this.size, sums);
     return sums;
   }
 

@@ -92,7 +92,7 @@ export function jitter(index: number): number {
 }
 
 /** For anything else that a trial has, such as its duration: a line if all are numbers, or else a place for each. */
-export function byReading(
+export function byColumn(
   { study }: TrialSet,
   title: string,
   read: (trial: Trial) => Value | undefined,

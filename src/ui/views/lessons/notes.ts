@@ -6,14 +6,14 @@ import { recent } from '../../../core/recent.ts';
 import { perObject } from '../../../core/records.ts';
 import type { Place } from '../../../experiment/place.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
-import { deedsSchema, factListSchema, viewSchema } from '../../../lessons/work.ts';
+import { actionsSchema, factListSchema, viewSchema } from '../../../lessons/work.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { hookFor } from '../../state/hooks.ts';
 import { keep, kept, keptKeys } from './kept.ts';
 
 export type LessonPlace = NonNullable<Place['lesson']>;
 
-const notesSchema = z.extend(deedsSchema, {
+const notesSchema = z.extend(actionsSchema, {
   prediction: z.optional(z.string()),
   /** The facts that the explanation quotes, and the plots that it describes. */
   outcome: z.optional(factListSchema),

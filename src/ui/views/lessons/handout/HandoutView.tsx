@@ -85,11 +85,11 @@ export default function HandoutView({ lesson, place }: { lesson: Lesson; place: 
     useCallback(async () => {
       const made: Sheet[] = [];
       for (const [index, stage] of stages.entries()) {
-        const { setting, outcome: _outcome, ...deeds } = notesOf(workspace, { id, stage: index });
+        const { setting, outcome: _outcome, ...actions } = notesOf(workspace, { id, stage: index });
         made.push(
           await sheetOf(
             await workspace.workers.lessons.call((api) =>
-              api.handoutOf(stage, setting && { ...deeds, setting }),
+              api.handoutOf(stage, setting && { ...actions, setting }),
             ),
             stage,
           ),

@@ -15,11 +15,11 @@ const SIZES = { alone: { width: 680, height: 360 }, paired: { width: 400, height
 
 /** Figures become images, in the light palette: a live plot would keep its size on the screen when printed. */
 export async function sheetOf(handout: Handout, stage: Stage): Promise<Sheet> {
-  const { plates, work } = handout;
+  const { printed, work } = handout;
   const figures: Sheet['figures'] = [];
-  for (const { picture, study, variant } of plates) {
+  for (const { picture, study, variant } of printed) {
     const figure = pictureFigure(picture, stage, { ...work.setting, experiment: study }, PALETTES.light);
-    const size = plates.length > 1 ? SIZES.paired : SIZES.alone;
+    const size = printed.length > 1 ? SIZES.paired : SIZES.alone;
     const image = await (await plotly).toImage(toPlotly(figure, PALETTES.light), { format: 'svg', ...size });
     figures.push({ figure, image, variant });
   }

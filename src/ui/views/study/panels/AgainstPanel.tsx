@@ -1,8 +1,8 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
 import { scatterFigure } from '../../../../drawing/figures/trials/scatter.ts';
 import {
+  byColumn,
   byParameter,
-  byReading,
   byResult,
   type TrialScale,
 } from '../../../../drawing/figures/trials/trial-set.ts';
@@ -23,7 +23,7 @@ const USUAL_PERCENT = 1;
 function scaleFor(set: Filtered, { id, kind, title, read }: Column): TrialScale {
   if (kind === 'parameter') return byParameter(set, title);
   const objective = set.study.directions.findIndex((_, index) => resultId(index) === id);
-  return objective < 0 ? byReading(set, title, read) : byResult({ ...set, objective });
+  return objective < 0 ? byColumn(set, title, read) : byResult({ ...set, objective });
 }
 
 /** Any column against any other. At first it is the result against the time that it took. */
