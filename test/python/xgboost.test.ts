@@ -77,7 +77,7 @@ test.each(['price', 'sold', 'band'])('the copied Python gets our held-out score 
   );
   const script = `${stdout.slice(stdout.indexOf('# As Python'))}
 from sklearn.metrics import log_loss, root_mean_squared_error
-X, y = prepare(pd.read_csv(${JSON.stringify(csv)}))
+X, y = prepare(${JSON.stringify(csv)})
 train, test = ${JSON.stringify([parts.tuning.flat(), parts.heldOut])}
 for one in (model, type(model)(n_estimators=500, early_stopping_rounds=10)):
     one.set_params(n_jobs=1).fit(X[train], y[train], eval_set=[(X[test], y[test])], verbose=False)

@@ -7,6 +7,7 @@ import type { Pause } from '../../objectives/definition.ts';
 import { reviewBest } from '../../objectives/registry.ts';
 import { ownDataOf, xgboostOf } from '../../objectives/xgboost/definition.ts';
 import { heldOutOf, heldOutTable, heldOutVerdict } from '../../objectives/xgboost/own/held-out.ts';
+import { suppliedTable } from '../../objectives/xgboost/own/supply.ts';
 import { modelAsPython } from '../../objectives/xgboost/python.ts';
 import { TASKS } from '../../objectives/xgboost/tasks.ts';
 import { showStatus, table, tell } from '../terminal.ts';
@@ -55,5 +56,11 @@ export function tunedModelLines(experiment: Experiment, best: Trial): string[] |
   const comparison = scores
     ? [`The ${TASKS[data.task].metric}:`, table(heldOutTable(best, scores)), heldOutVerdict(scores)]
     : ['It has no score on held-out rows yet; that comes when the plan ends.'];
-  return ['', ...comparison, '', '# As Python', modelAsPython(model, experiment.seed, best).trimEnd()];
+  return [
+    '',
+    ...comparison,
+    '',
+    '# As Python',
+    modelAsPython(model, experiment.seed, best, suppliedTable()).trimEnd(),
+  ];
 }

@@ -7,12 +7,12 @@ import { counted } from '../../core/format.ts';
 import { withFloats } from '../../core/study/floats.ts';
 import { isWaiting, type Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
+import { aroundPlaceholders } from '../../objectives/formula/python-text.ts';
 import { indented, literal } from './literals.ts';
 import { objectiveLines } from './objective.ts';
 import { stepsLines } from './steps.ts';
 
-/** The script is a whole program, with placeholders between these marks. */
-const [HEAD, RUNNER, END] = script.split(/# <replaced .*?# <\/replaced>/s);
+const [HEAD, RUNNER, END] = aroundPlaceholders(script);
 
 const STATE_NAMES = { complete: 'COMPLETE', pruned: 'PRUNED', failed: 'FAIL', running: 'RUNNING' };
 

@@ -31,14 +31,20 @@ function shareOf(rows: Row[], column: number, fits: (cell: string) => boolean): 
 
 export const isNumeric = (rows: Row[], column: number): boolean => shareOf(rows, column, looksNumeric) > 0.5;
 
-interface Reading {
+interface ReadCells {
   values: Float64Array;
   /** Rows whose cell is filled, and could not be read. */
   strays: Row[];
   isUsual: boolean;
+  convention: DataColumn['convention'];
 }
 
-function readWith(rows: Row[], column: number, read: NumberReader): Reading {
+function readWith(
+  rows: Row[],
+  column: number,
+  read: NumberReader,
+  convention?: DataColumn['convention'],
+): ReadCells {
   const strays: Row[] = [];
   let good = 0;
   const values = Float64Array.from(rows, (row) => {
@@ -51,16 +57,16 @@ function readWith(rows: Row[], column: number, read: NumberReader): Reading {
     if (!isBlank(cellOf(row, column))) strays.push(row);
     return Number.NaN;
   });
-  return { values, strays, isUsual: good >= USUAL_SHARE * (good + strays.length) };
+  return { values, strays, isUsual: good >= USUAL_SHARE * (good + strays.length), convention };
 }
 
-function columnFrom(name: string, kind: 'number' | 'date', column: number, reading: Reading): DataColumn {
-  const { values, strays, isUsual } = reading;
-  if (strays.length === 0) return { name, kind, values, levels: [] };
+function columnFrom(name: string, kind: 'number' | 'date', column: number, cells: ReadCells): DataColumn {
+  const { values, strays, isUsual, convention } = cells;
+  if (strays.length === 0) return { name, kind, values, levels: [], convention };
   const example = `${JSON.stringify(cellOf(strays[0], column))} in row ${strays[0].number}`;
   const note = `${counted(strays.length, `cell that is no ${kind} counts`, `cells that are no ${kind}s count`)} as empty, such as ${example}`;
   const doubt = isUsual ? undefined : `it mixes ${kind}s with other text, such as ${example}`;
-  return { name, kind, values, levels: [], note, doubt };
+  return { name, kind, values, levels: [], convention, note, doubt };
 }
 
 function numberColumn(
@@ -69,9 +75,11 @@ function numberColumn(
   column: number,
   readers: (() => NumberReader)[],
 ): DataColumn | undefined {
-  let best = readWith(rows, column, readers[0]());
+  const numbersBy = (read: NumberReader): ReadCells =>
+    readWith(rows, column, read, read('0,5') === undefined ? undefined : 'decimal comma');
+  let best = numbersBy(readers[0]());
   if (best.strays.some((row) => looksNumeric(cellOf(row, column)))) {
-    const own = readWith(rows, column, readers[1]());
+    const own = numbersBy(readers[1]());
     if (own.strays.length < best.strays.length) best = own;
   }
   const areCategories =
@@ -83,7 +91,12 @@ function numberColumn(
 function dateColumn(name: string, rows: Row[], column: number): DataColumn | undefined {
   if (shareOf(rows, column, isDate) < USUAL_SHARE) return undefined;
   const { dayFirst, unclear } = dateOrderOf(rows.map((row) => cellOf(row, column)));
-  const days = readWith(rows, column, (cell) => (readDate(cell, dayFirst)?.time ?? Number.NaN) / DAY_MS);
+  const days = readWith(
+    rows,
+    column,
+    (cell) => (readDate(cell, dayFirst)?.time ?? Number.NaN) / DAY_MS,
+    dayFirst ? 'day first' : undefined,
+  );
   const read = columnFrom(name, 'date', column, days);
   if (unclear === undefined) return read;
   const date = `${cellOf(rows[unclear], column)} in row ${rows[unclear].number}`;

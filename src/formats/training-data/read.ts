@@ -94,6 +94,7 @@ export async function readTrainingData(file: string, bytes: Uint8Array): Promise
       const readers = [() => byFile, () => numberReader(rows, [column], delimiter)];
       return readColumn(names[column], rows, column, numeric.includes(column) ? readers : undefined);
     }),
+    layout: { sheet, delimiter, firstRow: table.rows[0].number, footerRows: footer.length, places: columns },
     notes: [
       ...(sheet ? [`Read from the sheet ${JSON.stringify(sheet)}`] : []),
       ...(rows[0]?.number > 2

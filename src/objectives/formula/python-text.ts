@@ -19,6 +19,10 @@ export function pythonIdentifier(name: string, taken: Set<string>): string {
   return identifier;
 }
 
+/** The parts of a Python file that stay. Between its marks it has placeholders, so that it can be checked whole. */
+export const aroundPlaceholders = (source: string): string[] =>
+  source.split(/# <replaced .*?# <\/replaced>/s);
+
 function escaped(character: string): string {
   if (character === '"' || character === '\\') return `\\${character}`;
   const hex = (character.codePointAt(0) ?? 0).toString(16);

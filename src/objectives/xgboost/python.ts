@@ -1,40 +1,61 @@
+import trainingData from '../../../python/src/parzen_playground/handouts/training_data.py?raw';
 import type { Value } from '../../core/space/parameter.ts';
 import type { Trial } from '../../core/study/trial.ts';
-import { pythonLiteral } from '../formula/python-text.ts';
+import { aroundPlaceholders, pythonLiteral } from '../formula/python-text.ts';
 import { offeredFor } from './catalogue.ts';
 import { taskOf } from './datasets.ts';
 import type { ModelSpec } from './definition.ts';
 import { bestRound } from './own/held-out.ts';
 import type { OwnData } from './own/spec.ts';
+import type { DataTable } from './own/table.ts';
 import { modelValues } from './parameters.ts';
 
-const namesText = (names: string[]): string => `[${names.map(pythonLiteral).join(', ')}]`;
+const READERS = {
+  number: 'numbers',
+  text: 'categories',
+  date: 'dates',
+  'decimal comma': 'partial(numbers, decimal=",")',
+  'day first': 'partial(dates, day_first=True)',
+};
 
-/** Python that turns the user's own data frame into the model's input, as it was done here. */
-function preparation({ columns, target, ignore, task }: OwnData): string[] {
-  const used = columns.filter(({ name }) => name !== target && !ignore.includes(name));
-  const each = (wanted: string, line: string): string[] => {
-    const names = used.filter(({ kind }) => kind === wanted).map(({ name }) => name);
-    return names.length > 0 ? [`    for name in ${namesText(names)}:`, `        X[name] = ${line}`] : [];
+/** The definition of `prepare()`. It is told every decision that was made about the file, and makes none itself. */
+function preparation(data: OwnData, table?: DataTable): string {
+  const features = data.columns.filter(({ name }) => name !== data.target && !data.ignore.includes(name));
+  const layout = table?.layout;
+  // A stored table may have come from a file without the columns that another experiment left out.
+  const has = (name: string): boolean | undefined => table?.columns.some((one) => one.name === name);
+  if (!layout || !has(data.target) || !features.every(({ name }) => has(name)))
+    return `# For prepare(), which reads the data as it was tuned on, give ${pythonLiteral(data.file)} again.\n`;
+  const column = (name: string): string => {
+    const index = table.columns.findIndex((one) => one.name === name);
+    const { kind, convention } = table.columns[index];
+    return `(${layout.places[index]}, ${pythonLiteral(name)}, ${READERS[convention ?? kind]})`;
   };
-  const label = `frame[${pythonLiteral(target)}]`;
-  return [
-    '',
-    '',
-    'def prepare(frame):',
-    '    """Use on all rows at once, before any split: X, y = prepare(pd.read_csv(...)).',
-    '    A file from a spreadsheet may need sep, decimal, skiprows or na_values there."""',
-    `    frame = frame.dropna(subset=[${pythonLiteral(target)}])`,
-    `    X = frame[${namesText(used.map(({ name }) => name))}].copy()`,
-    ...each('text', 'X[name].astype("category").cat.codes.where(X[name].notna())'),
-    ...each('date', '(pd.to_datetime(X[name], utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)'),
-    `    y = ${task === 'regression' ? label : `${label}.astype("category").cat.codes`}`,
-    '    return X.astype(float).to_numpy(), y.to_numpy()',
+  const [readers, prepare] = aroundPlaceholders(trainingData);
+  const settings = [
+    `FILE = ${pythonLiteral(table.file)}`,
+    `SHEET = ${pythonLiteral(layout.sheet ?? null)}`,
+    `DELIMITER = ${pythonLiteral(layout.delimiter)}`,
+    `FIRST_ROW = ${layout.firstRow}`,
+    `FOOTER_ROWS = ${layout.footerRows}  # totals and remarks`,
+    'FEATURES: list[Column] = [',
+    ...features.map(({ name }) => `    ${column(name)},`),
+    ']',
+    `TARGET: Column = ${column(data.target)}`,
+    `HAS_CLASSES = ${pythonLiteral(data.task !== 'regression')}`,
   ];
+  const hasDates = features.some(({ kind }) => kind === 'date');
+  const used = hasDates ? readers : readers.replace(/def dates\(.*/s, '');
+  return `\n# The rest defines prepare(), for: X, y = prepare(path); model.fit(X, y)\n${used}${settings.join('\n')}${prepare}`;
 }
 
-/** The trial's model in today's XGBoost, by its scikit-learn interface. */
-export function modelAsPython({ dataset, rounds }: ModelSpec, seed: number, trial: Trial): string {
+/** The trial's model in today's XGBoost, by its scikit-learn interface. With the user's table, it has `prepare()`. */
+export function modelAsPython(
+  { dataset, rounds }: ModelSpec,
+  seed: number,
+  trial: Trial,
+  table?: DataTable,
+): string {
   const task = taskOf(dataset);
   const values = modelValues(trial.params, task);
   const countsRows = task !== 'regression' && Object.hasOwn(trial.params, 'min_child_samples');
@@ -45,9 +66,7 @@ export function modelAsPython({ dataset, rounds }: ModelSpec, seed: number, tria
     ['grow_policy', values.max_leaves > 0 ? 'lossguide' : 'depthwise'],
     ['random_state', seed | 0],
   ];
-  const isOwn = typeof dataset !== 'string';
   return [
-    ...(isOwn ? ['import pandas as pd'] : []),
     'import xgboost as xgb',
     '',
     'params = {',
@@ -57,7 +76,6 @@ export function modelAsPython({ dataset, rounds }: ModelSpec, seed: number, tria
       : []),
     '}',
     `model = xgb.XGB${task === 'regression' ? 'Regressor' : 'Classifier'}(**params)`,
-    ...(isOwn ? preparation(dataset) : []),
-    '',
+    typeof dataset === 'string' ? '' : preparation(dataset, table),
   ].join('\n');
 }

@@ -14,6 +14,20 @@ export interface DataColumn {
   note?: string;
   /** Why it cannot be read with confidence. */
   doubt?: string;
+  /** Whether it has a decimal comma, or for dates the day first. */
+  convention?: 'decimal comma' | 'day first';
+}
+
+/** Where the table lies in its file, for the Python that reads it again. */
+interface FileLayout {
+  sheet?: string;
+  delimiter: string;
+  /** As a spreadsheet counts, from 1. */
+  firstRow: number;
+  /** How many totals and remarks follow the data. */
+  footerRows: number;
+  /** Each column's place in a row, from 0. */
+  places: number[];
 }
 
 /** A file of training data, as read. It never enters an experiment. */
@@ -22,6 +36,8 @@ export interface DataTable {
   rows: number;
   columns: DataColumn[];
   notes: string[];
+  /** Absent in a table that an earlier release stored in the browser. */
+  layout?: FileLayout;
 }
 
 export const DATA_LIMITS = {

@@ -1,16 +1,20 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useCallback } from 'react';
+import { useStore } from 'zustand';
 import { bestTrial } from '../../../core/study/best.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { taskOf } from '../../../objectives/xgboost/datasets.ts';
 import { ownDataOf, xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import { heldOutOf, heldOutTable, heldOutVerdict } from '../../../objectives/xgboost/own/held-out.ts';
+import { dataKey } from '../../../objectives/xgboost/own/spec.ts';
 import { modelProblem } from '../../../objectives/xgboost/parameters.ts';
 import { modelAsPython } from '../../../objectives/xgboost/python.ts';
 import { TASKS, type Task } from '../../../objectives/xgboost/tasks.ts';
 import { startRun } from '../../../workspace/run.ts';
+import { askForData, keptTable } from '../../../workspace/training-data.ts';
 import { CopyField } from '../../controls/CopyField.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
+import { useLatest } from '../../state/use-latest.ts';
 import './model.css';
 
 function HeldOut({ best, task }: { best: Trial; task: Task }): ReactNode {
@@ -66,15 +70,29 @@ function HeldOut({ best, task }: { best: Trial; task: Task }): ReactNode {
 /** What tuning a model has come to: its worth on rows that no trial saw, and its parameters to take away. */
 export default function ModelResults(): ReactNode {
   const experiment = useDoc((state) => state.experiment);
-  const model = xgboostOf(experiment);
+  const workspace = useWorkspace();
+  const [model, data] = [xgboostOf(experiment), ownDataOf(experiment)];
+  const given = useStore(workspace.data, ({ tables }) => data && tables[dataKey(data)]);
+  const ask = useCallback(async () => given ?? (data && keptTable(workspace, data)), [data, given]);
+  const kept = useLatest(ask);
+  const table = given ?? (kept.stale ? undefined : kept.data);
   const best = bestTrial(experiment.trials, experiment.directions);
   if (!model || !best || modelProblem(experiment, taskOf(model.dataset))) return null;
-  const python = modelAsPython(model, experiment.seed, best);
+  const python = modelAsPython(model, experiment.seed, best, table);
   return (
     <Panel title="The tuned model" className="model-results">
-      {ownDataOf(experiment) && <HeldOut best={best} task={taskOf(model.dataset)} />}
+      {data && <HeldOut best={best} task={taskOf(model.dataset)} />}
       <p className="note">The best parameters, as Python for today’s XGBoost:</p>
       <CopyField key={python} label={`Python for trial ${best.number}`} text={python} lines={8} />
+      {data && !kept.stale && !table?.layout && (
+        <button
+          type="button"
+          className="small"
+          onClick={() => askForData(workspace, { purpose: 'same file', data, answer: () => undefined })}
+        >
+          Add the code that reads {data.file}
+        </button>
+      )}
     </Panel>
   );
 }
