@@ -24,7 +24,7 @@ import { MARKS } from '../drawing/plot/marks.ts';
 import { PALETTES } from '../drawing/plot/palette.ts';
 import { type ChangesAhead, changesAhead } from '../experiment/changes-ahead.ts';
 import { type Experiment, objectiveName } from '../experiment/experiment.ts';
-import { wayBack } from '../formats/python/carry-over.ts';
+import { carryOver } from '../formats/python/carry-over.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 import { toSvg } from './svg.ts';
 
@@ -142,7 +142,7 @@ function rangesSection({ steps }: Experiment, { ranges }: ChangesAhead): Markup 
 }
 
 function codeSection(mended: Experiment): Content {
-  const { snippets, notes } = wayBack(mended);
+  const { snippets, notes } = carryOver(mended);
   if (snippets.length + notes.length === 0) return undefined;
   const blocks = snippets.map(
     ({ title, instruction, code }) =>

@@ -4,7 +4,7 @@ import { withUnknownLimitMarked } from '../../src/analysis/findings/caveats.ts';
 import { widened } from '../../src/core/space/reach.ts';
 import { asRun, changesAhead } from '../../src/experiment/changes-ahead.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
-import { wayBack } from '../../src/formats/python/carry-over.ts';
+import { carryOver } from '../../src/formats/python/carry-over.ts';
 import { finding, importedStudy } from '../support/mends.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
 
@@ -43,7 +43,7 @@ test('a later mend keeps the reasons and the tests of an earlier one, until tria
   const ran = await run(mended, ({ x }) => x);
   expect(ran.trials[3]).toMatchObject({ state: 'complete', params: { x: 150 } });
   expect(ran.steps[1].mends).toHaveLength(2);
-  expect(wayBack(ran)).toEqual({ snippets: [], notes: [] });
+  expect(carryOver(ran)).toEqual({ snippets: [], notes: [] });
   expect(changesAhead(withMends(ran, [narrow])).mends).toHaveLength(1);
 });
 
@@ -55,7 +55,7 @@ test('only a bound that moves out to where no limit is known asks to be checked'
 
 test('trials that no storage has get the changed lines, and are sent to the script', () => {
   const local = { ...study, steps: [{ ...study.steps[0], ended: 'trials' }] };
-  const { snippets, notes } = wayBack(withMends(local, [log]));
+  const { snippets, notes } = carryOver(withMends(local, [log]));
   expect(snippets.map(({ code }) => code)).toEqual([
     'trial.suggest_float("x", 1, 100, log=True)  # was 1, 100',
   ]);

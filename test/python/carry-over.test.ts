@@ -6,7 +6,7 @@ import { experimentFromJson } from '../../src/experiment/file.ts';
 import { inMemory } from '../../src/formats/bytes.ts';
 import { openFile } from '../../src/formats/open.ts';
 import { latestCopyOf, summaryOf } from '../../src/formats/optuna/stored-study.ts';
-import { wayBack } from '../../src/formats/python/carry-over.ts';
+import { carryOver } from '../../src/formats/python/carry-over.ts';
 import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
 import { finding, importedStudy } from '../support/mends.ts';
 import { python } from '../support/python.ts';
@@ -80,7 +80,7 @@ test.each([
   const [file, run] = [join(scratchFolder(), name), runner(version)];
   const mine = script(storage(file));
   const first = await run(mine, 16);
-  const way = wayBack(onLatest(read(file), MENDS));
+  const way = carryOver(onLatest(read(file), MENDS));
 
   const edited = pasted(mine, way);
   const second = await run(edited, 3);
@@ -101,7 +101,7 @@ test.each([
   expect((await run(edited, 1)).trials).toHaveLength(kept.length + 4);
 
   // The next mend's code takes the place of the first's.
-  const again = wayBack(
+  const again = carryOver(
     onLatest(read(file, '--study', second.name), [finding('lr', { range: float(1e-6, 1, { log: true }) })]),
   );
   const lines = pasted(mine, { snippets: [way.snippets[0], { code: '# PASTE' }] });
@@ -116,7 +116,7 @@ test('a sampler that has already run, as in a notebook whose cell runs twice, go
   await run(mine, 8);
   const study = read(file);
   const within = { ...TEST, depth: 5 };
-  const testing = pasted(mine, wayBack(onLatest(study, [finding('lr', { tests: [within] })])));
+  const testing = pasted(mine, carryOver(onLatest(study, [finding('lr', { tests: [within] })])));
   await run(testing, 0);
   const tested = await run(testing, 2);
   expect([tested.name, ...tested.trials.slice(8).map(({ params }) => params.lr === 0.01)]).toEqual([
@@ -125,7 +125,7 @@ test('a sampler that has already run, as in a notebook whose cell runs twice, go
     false,
   ]);
 
-  const way = wayBack(onLatest(study, [finding('lr', { range: float(0.0001, 2) })]));
+  const way = carryOver(onLatest(study, [finding('lr', { range: float(0.0001, 2) })]));
   const cells = `study.optimize(objective, n_trials=1)\n${way.snippets[1].code}`;
   const { name, trials } = await run(pasted(mine, way, cells), 2);
   expect([name, trials.length]).toEqual([expect.stringMatching(/^mine-mended-\w{6}$/), 13]);
@@ -140,9 +140,9 @@ test.each([
     const [file, run] = [join(scratchFolder(), name), runner('optuna5')];
     const mine = script(storage(file));
     await run(mine, 16);
-    const cut = wayBack(onLatest(read(file), [finding('lr', { range: float(0.0001, 0.4) })]));
+    const cut = carryOver(onLatest(read(file), [finding('lr', { range: float(0.0001, 0.4) })]));
     const copy = read(file, '--study', (await run(pasted(mine, cut), 2)).name);
-    const next = wayBack(onLatest(copy, [finding('depth', { range: { type: 'int', low: 1, high: 9 } })]));
+    const next = carryOver(onLatest(copy, [finding('depth', { range: { type: 'int', low: 1, high: 9 } })]));
     const lines = pasted(mine, { snippets: [cut.snippets[0], { code: '# PASTE' }] });
     const last = read(file, '--study', (await run(pasted(lines, next), 1)).name);
     for (const { steps } of [copy, last]) expect(steps.at(-1).space.lr.limits).toEqual([null, 0.4]);
@@ -150,7 +150,7 @@ test.each([
 );
 
 const WIDER = [finding('x', { range: float(0, 4) })];
-const codeFor = (study, findings) => wayBack(onLatest(study, findings)).snippets.at(-1).code;
+const codeFor = (study, findings) => carryOver(onLatest(study, findings)).snippets.at(-1).code;
 
 test.each(['optuna4', 'optuna5'])(
   'in %s, every sampler that has run takes the new range, wrapped or not, and no name is overwritten',
@@ -231,7 +231,7 @@ test.each([
     const range = study.steps.at(-1).space[name];
     return finding(name, { range: { ...range, choices: range.choices.slice(0, -1) } });
   };
-  const [lines, { code }] = wayBack(onLatest(study, ['layers', 'share'].map(withoutLast))).snippets;
+  const [lines, { code }] = carryOver(onLatest(study, ['layers', 'share'].map(withoutLast))).snippets;
   const [layers, share] = lines.code.split('\n');
   // Optuna's TPE, left to itself, refuses tuples that have been through a storage.
   const edited = mine

@@ -8,7 +8,7 @@ import { InputError, messageOf } from '../../core/errors.ts';
 import { counted, listed } from '../../core/format.ts';
 import { isImported } from '../../core/study/study.ts';
 import { changesAhead } from '../../experiment/changes-ahead.ts';
-import { wayBack } from '../../formats/python/carry-over.ts';
+import { carryOver } from '../../formats/python/carry-over.ts';
 import { adaptorArgument } from '../../formats/python/samplers.ts';
 import { toReport } from '../../report/report.ts';
 import { collect, type InputOptions, readExperiment, withInput } from '../input.ts';
@@ -49,7 +49,7 @@ function printCode({ study, findings, mended }: Advice): void {
     tell(`${reason}\n  Applied: ${change}. ${caution}`.trim());
   for (const finding of findings)
     if (!mends.some(({ reason }) => reason === finding.message)) tell(describe(finding, isImported(study)));
-  const { snippets, notes } = wayBack(mended);
+  const { snippets, notes } = carryOver(mended);
   const blocks = [
     ...snippets.map(({ instruction, code }) => `# ${instruction}\n${code}`),
     ...notes.map((note) => `# ${note}`),

@@ -2,7 +2,7 @@
 
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import carryOver from '../../../python/src/parzen_playground/handouts/carry_over.py?raw';
+import carryOverSource from '../../../python/src/parzen_playground/handouts/carry_over.py?raw';
 import exactChoices from '../../../python/src/parzen_playground/handouts/exact_choices.py?raw';
 import { counted } from '../../core/format.ts';
 import {
@@ -31,7 +31,7 @@ export interface Snippet {
   code: string;
 }
 
-export interface WayBack {
+export interface CarryOver {
   snippets: Snippet[];
   /** Each is one line of ASCII, so that it can be a comment. */
   notes: string[];
@@ -132,7 +132,7 @@ function historySnippet(experiment: Experiment, changes: ChangesAhead): Snippet 
     title: mark ? 'Code that carries the history over' : 'Code that queues the tests',
     instruction: `Paste this just before study.optimize(...). It ${effects.filter(Boolean).join(', and ')}. It is safe to run again.`,
     code: [
-      `${carryOver.slice(carryOver.indexOf('def '))}\n`,
+      `${carryOverSource.slice(carryOverSource.indexOf('def '))}\n`,
       ...(isAwkward ? [`${exactChoices}\n`, 'parzen_exact_choices()'] : []),
       'study = parzen_carry_over(',
       ...indented(['study', ...settings].map((setting) => `${setting},`)),
@@ -159,7 +159,7 @@ function* notesOn({ trials }: Experiment, changes: ChangesAhead, isInOptuna: boo
 }
 
 /** Empty if nothing has changed since the last trial. The code names no storage: it takes the study's own. */
-export function wayBack(experiment: Experiment): WayBack {
+export function carryOver(experiment: Experiment): CarryOver {
   const { steps, trials } = experiment;
   const changes = changesAhead(experiment);
   const { ranges, tests } = changes;

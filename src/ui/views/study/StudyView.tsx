@@ -4,6 +4,7 @@ import { Panel } from '../../controls/Panel.tsx';
 import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
 import { filtered, NO_FILTER } from './filter.ts';
 import { AgainstPanel } from './panels/AgainstPanel.tsx';
+import { CarryOverPanel } from './panels/CarryOverPanel.tsx';
 import { FilterBar } from './panels/FilterBar.tsx';
 import { FindingsPanel } from './panels/FindingsPanel.tsx';
 import { HistoryPanel } from './panels/HistoryPanel.tsx';
@@ -15,7 +16,6 @@ import {
   ParetoPanel,
   TimelinePanel,
 } from './panels/ResultPanels.tsx';
-import { WayBackPanel } from './panels/WayBackPanel.tsx';
 import { TrialTable } from './table/TrialTable.tsx';
 import { useOverview, useReport } from './use-analysis.ts';
 import './study.css';
@@ -41,7 +41,7 @@ function Dashboard(): ReactNode {
   );
   return (
     <div className="study" aria-busy={overview.stale || applied !== filter}>
-      <WayBackPanel experiment={latest} />
+      <CarryOverPanel experiment={latest} />
       <FindingsPanel report={report} />
       <FilterBar set={set} filter={filter} onChange={(change) => setFilter({ ...filter, ...change })} />
       <div className="study-row">

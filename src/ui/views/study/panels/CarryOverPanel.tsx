@@ -3,7 +3,7 @@ import { counted, formatParams } from '../../../../core/format.ts';
 import { isImported } from '../../../../core/study/study.ts';
 import { changesAhead } from '../../../../experiment/changes-ahead.ts';
 import type { Experiment } from '../../../../experiment/experiment.ts';
-import { wayBack } from '../../../../formats/python/carry-over.ts';
+import { carryOver } from '../../../../formats/python/carry-over.ts';
 import { setPlace } from '../../../../workspace/documents.ts';
 import { CopyField } from '../../../controls/CopyField.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
@@ -12,11 +12,11 @@ import { useWorkspace } from '../../../state/hooks.ts';
 const MOST_ROWS = 8;
 
 /** The mends that no trial has run under yet, and the code that takes them and any other change back to Optuna. */
-export function WayBackPanel({ experiment }: { experiment: Experiment }): ReactNode {
+export function CarryOverPanel({ experiment }: { experiment: Experiment }): ReactNode {
   const workspace = useWorkspace();
   const { mends, ranges, tests } = useMemo(() => changesAhead(experiment), [experiment]);
   const isShown = mends.length > 0 || (isImported(experiment) && ranges.length > 0);
-  const way = useMemo(() => (isShown ? wayBack(experiment) : undefined), [isShown, experiment]);
+  const carried = useMemo(() => (isShown ? carryOver(experiment) : undefined), [isShown, experiment]);
   const body = useRef<HTMLDivElement>(null);
   const known = useRef(mends.length);
   // The button that applied them is gone, and may have been far below.
@@ -27,7 +27,7 @@ export function WayBackPanel({ experiment }: { experiment: Experiment }): ReactN
     }
     known.current = mends.length;
   }, [mends.length]);
-  if (!way) return null;
+  if (!carried) return null;
   const explore = (): void =>
     setPlace(workspace, {
       view: 'explore',
@@ -41,7 +41,7 @@ export function WayBackPanel({ experiment }: { experiment: Experiment }): ReactN
   );
   return (
     <Panel title={mends.length > 0 ? `Applied mends (${mends.length})` : 'Changed ranges'} actions={actions}>
-      <div className="way-back" ref={body} tabIndex={-1}>
+      <div className="carry-over" ref={body} tabIndex={-1}>
         {mends.length > 0 && (
           <ul>
             {mends.map(({ change, reason, caution }) => (
@@ -54,17 +54,17 @@ export function WayBackPanel({ experiment }: { experiment: Experiment }): ReactN
         {tests.length > 0 && (
           <details>
             <summary>{counted(tests.length, 'test trial')} to run first</summary>
-            <p className="way-back-tests">{tests.map((test) => formatParams(test)).join('\n')}</p>
+            <p className="carry-over-tests">{tests.map((test) => formatParams(test)).join('\n')}</p>
           </details>
         )}
-        {way.snippets.map(({ title, instruction, code }) => (
+        {carried.snippets.map(({ title, instruction, code }) => (
           <div key={code}>
             <h3>{title}</h3>
             <p className="note">{instruction}</p>
             <CopyField label={title} text={code} lines={Math.min(code.split('\n').length + 1, MOST_ROWS)} />
           </div>
         ))}
-        {way.notes.map((note) => (
+        {carried.notes.map((note) => (
           <p key={note} className="note">
             {note}
           </p>
