@@ -9,7 +9,7 @@ import { type Imported, StudyImporter } from '../../formats/optuna/import-study.
 import type { StoredStudy } from '../../formats/optuna/stored-study.ts';
 
 /** What the command's flags do to a study, before and after it is imported. */
-export interface Treatment {
+export interface FlagEffects {
   stored(study: StoredStudy): StoredStudy;
   imported(experiment: Experiment): Experiment;
 }
@@ -41,7 +41,7 @@ export class FollowedStudy {
   private stored?: StoredStudy;
   private refusal?: unknown;
 
-  constructor(private readonly treatment: Treatment) {}
+  constructor(private readonly flags: FlagEffects) {}
 
   get revision(): string {
     return `${this.id}.${this.count}`;
@@ -52,7 +52,7 @@ export class FollowedStudy {
     if (stored !== this.stored) {
       [this.stored, this.refusal] = [stored, undefined];
       try {
-        this.publish(this.importer.import(this.treatment.stored(stored)));
+        this.publish(this.importer.import(this.flags.stored(stored)));
       } catch (error) {
         this.refusal = error;
       }
@@ -68,7 +68,7 @@ export class FollowedStudy {
         `the study has been replaced by an older copy of itself, with ${counted(finished(trials), 'finished trial')}`,
       );
     }
-    const latest = { experiment: this.treatment.imported(experiment), notes };
+    const latest = { experiment: this.flags.imported(experiment), notes };
     const next = this.count + 1;
     this.changedAt = trials.map((trial, number) =>
       trial === known[number] || isSame(trial, known[number]) ? this.changedAt[number] : next,

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Source, Storage } from '../../formats/optuna/source.ts';
 import { Replaced, type StoredStudy, type StudyEntry } from '../../formats/optuna/stored-study.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
-import { FollowedStudy, type Treatment } from './followed-study.ts';
+import { type FlagEffects, FollowedStudy } from './followed-study.ts';
 
 /** Several tabs may each follow a study of their own. */
 const STUDIES_KEPT = 8;
@@ -12,7 +12,7 @@ const LONGEST_REST_MS = 3000;
 
 export class NoSuchStudy extends InputError {}
 
-export interface Look {
+export interface ReadResult {
   study: FollowedStudy;
   /** What kept it from being brought up to date. */
   error?: unknown;
@@ -23,7 +23,7 @@ interface Watch {
   /** Its entry in the storage that is open. */
   reading?: { storage: Storage; entry: StudyEntry };
   /** A look that has not begun yet, which all who ask meanwhile can share. */
-  next?: Promise<Look>;
+  next?: Promise<ReadResult>;
 }
 
 /** Reads a source whenever it is asked to, one question at a time, and opens it anew after any failure. */
@@ -36,7 +36,7 @@ export class Follower {
 
   constructor(
     readonly source: Source,
-    private readonly treatment: Treatment,
+    private readonly flags: FlagEffects,
   ) {}
 
   studies(): Promise<StudyEntry[]> {
@@ -49,7 +49,7 @@ export class Follower {
   }
 
   /** The study as it stands now, if it can be read. Never rejects. */
-  look(name: string): Promise<Look> {
+  look(name: string): Promise<ReadResult> {
     const watch = this.watchOf(name);
     const { study } = watch;
     watch.next ??= this.inTurn(async () => {
@@ -68,7 +68,7 @@ export class Follower {
   }
 
   private watchOf(name: string): Watch {
-    const watch = this.watches.get(name) ?? { study: new FollowedStudy(this.treatment) };
+    const watch = this.watches.get(name) ?? { study: new FollowedStudy(this.flags) };
     this.watches.set(name, watch);
     return watch;
   }

@@ -11,15 +11,15 @@ import { EmptyWithoutWal } from '../../formats/sqlite/read-studies.ts';
 import { type InputOptions, pickStudy, refuseTableFlags, withAssumptions } from '../input.ts';
 import { withoutPasswords } from '../passwords.ts';
 import { tell } from '../terminal.ts';
-import type { Treatment } from './followed-study.ts';
-import { Follower, type Look, NoSuchStudy } from './follower.ts';
+import type { FlagEffects } from './followed-study.ts';
+import { Follower, NoSuchStudy, type ReadResult } from './follower.ts';
 
 export interface Reply {
   status: number;
   json: string;
 }
 
-interface Sighting extends Look {
+interface NamedReadResult extends ReadResult {
   name: string;
   problem?: string;
 }
@@ -33,7 +33,7 @@ function sentenceOf(error: unknown): string {
   return `${text[0].toUpperCase()}${text.slice(1)}.`;
 }
 
-function treatmentOf({ dropRunning, assume }: InputOptions): Treatment {
+function effectsOf({ dropRunning, assume }: InputOptions): FlagEffects {
   return {
     stored: (study) =>
       dropRunning ? { ...study, trials: study.trials.filter(({ state }) => state !== 'running') } : study,
@@ -55,7 +55,7 @@ export class ServedStorage {
   ) {
     refuseTableFlags(options);
     this.usual = options.study;
-    this.follower = new Follower(source, treatmentOf(options));
+    this.follower = new Follower(source, effectsOf(options));
   }
 
   /** Refuses a storage that cannot be read. One that has no trials yet is waited for. */
@@ -126,7 +126,7 @@ export class ServedStorage {
   }
 
   /** A script that is started afresh may well give its study a new name, as Optuna does by default. */
-  private async lookAt(named: string | undefined): Promise<Sighting> {
+  private async lookAt(named: string | undefined): Promise<NamedReadResult> {
     if (named !== undefined && !this.isServed(named))
       throw new NotServed(
         'the command serves only the study that --study names; start it again without that flag',
@@ -139,10 +139,10 @@ export class ServedStorage {
     return this.look(this.usual);
   }
 
-  private async look(name: string): Promise<Sighting> {
+  private async look(name: string): Promise<NamedReadResult> {
     const study = this.follower.known(name);
     const timer = new AbortController();
-    const slow = async (): Promise<Look> => {
+    const slow = async (): Promise<ReadResult> => {
       await sleep(SLOW_MS, undefined, { signal: timer.signal });
       return { study, error: new InputError(`there is no answer yet from ${this.source.label}`) };
     };

@@ -1,7 +1,6 @@
 // The layouts are from https://www.sqlite.org/fileformat.html.
 import { InputError } from '../../core/errors.ts';
 import { type Bytes, viewOf } from '../bytes.ts';
-import type { Overlay } from './overlay.ts';
 import { rolledBack } from './rollback.ts';
 import { WalIndex } from './wal.ts';
 
@@ -13,6 +12,12 @@ export interface Pages {
   pageBytes: number;
   count: number;
   page(number: number): Uint8Array;
+}
+
+/** The pages that a second file holds in place of the database's own, and how many pages there then are in all. */
+export interface Overlay {
+  count: number;
+  page(number: number): Uint8Array | undefined;
 }
 
 export interface DatabaseFiles {

@@ -1,6 +1,6 @@
 // The layout is from https://www.sqlite.org/fileformat.html, "The Rollback Journal".
 import { viewOf } from '../bytes.ts';
-import type { Overlay } from './overlay.ts';
+import type { Overlay } from './pages.ts';
 
 const MAGIC = 0xd9d505f920a163d7n;
 const HEADER_BYTES = 28;

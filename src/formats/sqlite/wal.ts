@@ -1,7 +1,7 @@
 // The layout is from https://www.sqlite.org/fileformat.html, "The Write-Ahead Log".
 import { InputError } from '../../core/errors.ts';
 import { type Bytes, viewOf } from '../bytes.ts';
-import type { Overlay } from './overlay.ts';
+import type { Overlay } from './pages.ts';
 
 export const WAL_HEADER_BYTES = 32;
 const FRAME_HEADER_BYTES = 24;
