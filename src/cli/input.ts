@@ -42,7 +42,7 @@ export function withInput(command: Command, argument: '<file>' | '[file]' = '<fi
       'an experiment file, a link, an Optuna database (or its URL) or journal, or a table of trials (CSV or xlsx)',
     )
     .optionsGroup('Reading an Optuna study:')
-    .option('--study <name>', 'the study to open, where there are several')
+    .option('--study <name>', 'the study to open, where there are several; no other is served')
     .option(
       '--assume <setting=value>',
       'a setting of the sampler that ran it, such as multivariate=false',

@@ -12,6 +12,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { serverSource } from '../../src/formats/servers/source.ts';
+import { parzen } from '../support/cli.ts';
 import { READER_PASSWORD, startMariadb, startPostgres } from '../support/databases.ts';
 import { python } from '../support/python.ts';
 
@@ -82,19 +83,26 @@ async function ours(url, variables) {
  * A case is the URL's options, what we answer, and a user, a host or variables that differ from the usual ones. The
  * driver must agree, unless the case says that we are `stricter`.
  */
-function casesOn(start, usualUser, casesByCertificate) {
+function casesOn(start, usualUser, trusting, casesByCertificate) {
   let server: Awaited<ReturnType<typeof start>>;
   beforeAll(async () => {
     server = await start();
   });
   afterAll(() => server?.remove());
 
+  const pemsOf = (name) => ({ ca: read('ca.crt'), cert: read(`${name}.crt`), key: read(`${name}.key`) });
+
+  test('the built command checks the certificate too', async () => {
+    await server.restart(pemsOf('address'));
+    const said = (ca) =>
+      parzen('check', `${server.scheme}://${usualUser}@127.0.0.1:${server.port}/optuna?${trusting}${ca}`)
+        .stderr;
+    expect(said(CA)).toContain("none of Optuna's tables");
+    expect(said(OTHER)).toContain(UNTRUSTED);
+  });
+
   test.each(Object.entries(casesByCertificate))('with the certificate: %s', async (name, cases) => {
-    await server.restart(
-      name === 'none'
-        ? undefined
-        : { ca: read('ca.crt'), cert: read(`${name}.crt`), key: read(`${name}.key`) },
-    );
+    await server.restart(name === 'none' ? undefined : pemsOf(name));
     const asked = cases.map(
       ([query, , { user = usualUser, host = '127.0.0.1', stricter: _, ...variables } = {}]) => {
         const address = host === 'socket' ? `/optuna?${server.socket}&` : `${host}:${server.port}/optuna?`;
@@ -123,7 +131,7 @@ const stricter = true;
 
 describe('PostgreSQL, beside libpq', () => {
   const client = `sslcert=${at('certified.crt')}&sslkey=`;
-  casesOn(startPostgres, READER, {
+  casesOn(startPostgres, READER, 'sslmode=verify-full&sslrootcert=', {
     address: [
       ['', CONNECTS],
       ['sslmode=disable', CONNECTS],
@@ -208,7 +216,7 @@ describe('PostgreSQL, beside libpq', () => {
 
 describe('MariaDB, beside PyMySQL', () => {
   const client = `ssl_ca=${CA}&ssl_cert=${at('certified.crt')}&ssl_key=${at('certified.key')}`;
-  casesOn(startMariadb, 'writer', {
+  casesOn(startMariadb, 'writer', 'ssl_ca=', {
     address: [
       ['', CONNECTS],
       [`ssl_ca=${CA}`, CONNECTS],
