@@ -174,3 +174,26 @@ test('results by hand: a baseline, a slip mended later, one failure for two pres
     steps: [{}, { space: { depth: { high: 20 } } }],
   });
 });
+
+test('results by hand: a suggestion outlasts a wider range and a reload, and can be dropped', async ({
+  page,
+}) => {
+  const suggestion = page.locator('.suggestion dd');
+  const drop = button(page, 'drop this suggestion');
+  await newProblem(page);
+  await page.getByLabel('Kind of objective').selectOption('by-hand');
+  await addParameter(page, 'depth', { type: 'int', low: 1, high: 9 });
+  await type(page, 'Result (lower is better)', '3');
+  await expect(drop).toBeHidden();
+  const shown = await suggestion.textContent();
+  await type(page, 'depth high', '9000');
+  await page.reload();
+  await expect(drop).toBeVisible();
+  await expect(suggestion).toHaveText(shown);
+  await type(page, 'Result (lower is better)', '2');
+  expect((await stored(page)).trials[1]).toMatchObject({ params: { depth: Number(shown) }, values: [2] });
+
+  await type(page, 'depth low', '9000');
+  await drop.click();
+  await expect(suggestion).toHaveText(/^9,?000$/);
+});

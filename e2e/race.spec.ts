@@ -119,8 +119,11 @@ test('a long race waits to be started, streams in, stops and goes on', async ({ 
   const { length } = await seedsPlotted(page, 'tpe');
   expect(await seedsPlotted(page, 'random')).toHaveLength(length);
   await expect(verdict(page)).toContainText(`${length} of 1,000 seeds done`);
+  await expect(verdict(page).getByRole('heading')).toHaveText('No verdict yet');
   await expect.poll(() => page.workers().filter((worker) => worker.url().includes('race'))).toEqual([]);
 
+  await page.reload();
+  await expect(verdict(page).getByRole('heading')).toHaveText('No verdict yet');
   await button(page, 'Go on').click();
   await expect.poll(async () => (await seedsPlotted(page, 'tpe')).length).toBeGreaterThan(length);
 });

@@ -8,6 +8,8 @@ import { withFormulas } from '../../src/experiment/objective-edits.ts';
 import { withConstants, withoutParameter, withRenamed } from '../../src/experiment/parameter-edits.ts';
 import { changeStep, removeStep } from '../../src/experiment/plan-edits.ts';
 import { holdAt } from '../../src/experiment/range-edits.ts';
+import { parseExperiment } from '../../src/experiment/schema.ts';
+import { formOf } from '../../src/explain/forms.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { experiment, float } from '../support/studies.ts';
 
@@ -101,3 +103,15 @@ test('a trial that was cut off in mid-run is among the results still to come', a
   expect(resultsLeft({ ...plan(24), trials: [...study.trials.slice(0, 14), cutOff] })).toBe(10);
   expect(resultsLeft(study)).toBe(0);
 });
+
+test.each(['tpe', 'frontier', 'gp', 'grid'])(
+  '%s counts trials outside a range, even once a parameter is held',
+  async (kind) => {
+    const study = await run(plan(30, '(x - 0.2)**2 + y'));
+    const narrowed = editStepAt(study, 30, (step) => ({ ...widen(0.3)(step), sampler: { kind } }));
+    const explanation = explainNext(parseExperiment(holdAt(narrowed, 30, 'y')));
+    const { outOfRange } = formOf(explanation.decision).roles(explanation);
+    expect(outOfRange).toBe(study.trials.filter(({ params }) => params.x > 0.3).length);
+    expect(outOfRange).toBeGreaterThan(5);
+  },
+);

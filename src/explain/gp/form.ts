@@ -1,11 +1,12 @@
 // The decision of a Gaussian process: a fitted surface with its doubt, and the point of most expected improvement.
 
-import { plainRole } from '../../analysis/roles.ts';
+import { plainRole, type Role } from '../../analysis/roles.ts';
 import type { GpDecision } from '../../core/samplers/gp/decision.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import { standingOf } from '../../core/steps/history.ts';
+import type { Trial } from '../../core/study/trial.ts';
 import type { Explained, Form } from '../form.ts';
-import { assignRoles, type TrialRoles } from '../roles.ts';
+import { assignRoles, type Exclusion, type TrialRoles } from '../roles.ts';
 import type { DecisionFacts, Phase, Scene } from '../scene.ts';
 import { type GpLayer, type GpSlice, gpField, gpSlice } from './slices.ts';
 import { type GpStory, gpStoryOf } from './story.ts';
@@ -24,13 +25,13 @@ export const GP_PHASES: Record<Phase, string> = { split: 'trials', fit: 'fit', d
 function roles({ stage, seen, decision: { eligible, outlook } }: Explained<GpDecision>): TrialRoles {
   const [modelled, placed] = [new Set(outlook.placed.map(({ trial }) => trial.number)), new Set(eligible)];
   const standings = seen.map((trial) => standingOf(stage, trial));
-  const assigned = assignRoles(seen, (trial) => {
+  const partOf = (trial: Trial): Role | Exclusion['reason'] => {
     if (modelled.has(trial.number)) return plainRole(trial);
     const standing = standings[trial.number];
     return standing.status === 'usable' || placed.has(trial.number) ? { status: 'surplus' } : standing;
-  });
-  // The model also learns from trials that are out of range.
-  return { ...assigned, outOfRange: standings.filter(({ status }) => status === 'out-of-range').length };
+  };
+  const outside = standings.flatMap(({ status }, number) => (status === 'out-of-range' ? [number] : []));
+  return assignRoles({ stage, seen }, partOf, outside);
 }
 
 /** Slices go through the model's own pick, so that the winner lies on the curve. */

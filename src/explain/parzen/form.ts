@@ -1,14 +1,15 @@
 // The decision of TPE and its variants: a split of the trials, two densities, and candidates scored by their ratio.
 
-import { plainRole, stateRole } from '../../analysis/roles.ts';
+import { plainRole, type Role, stateRole } from '../../analysis/roles.ts';
 import { recent } from '../../core/recent.ts';
 import { perObject } from '../../core/records.ts';
 import type { Candidate, Mixture, Model, TpeDecision } from '../../core/samplers/tpe/decision.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import type { Explanation } from '../../core/steps/explain.ts';
 import { standingOf } from '../../core/steps/history.ts';
+import type { Trial } from '../../core/study/trial.ts';
 import type { Explained, Form } from '../form.ts';
-import { assignRoles, type TrialRoles } from '../roles.ts';
+import { assignRoles, type Exclusion, type TrialRoles } from '../roles.ts';
 import type { CurveKind, Scene } from '../scene.ts';
 import { type Curves, curvesOf, densityField, modelWith } from './curves.ts';
 
@@ -90,15 +91,14 @@ export interface ParzenScene extends Scene {
 
 function roles({ stage, seen, decision }: Explained<TpeDecision>): TrialRoles {
   const [below, above] = [new Set(decision.below), new Set(decision.above)];
-  const assigned = assignRoles(seen, (trial) => {
+  const partOf = (trial: Trial): Role | Exclusion['reason'] => {
     if (below.has(trial.number)) return 'below';
     if (above.has(trial.number)) return stateRole(trial) ?? 'above';
     const standing = standingOf(stage, trial);
     if (standing.status !== 'usable') return standing;
     return trial.state === 'failed' || trial.state === 'running' ? { status: trial.state } : plainRole(trial);
-  });
-  // Stock Optuna uses trials that are out of range.
-  return { ...assigned, outOfRange: decision.outOfRange.length };
+  };
+  return assignRoles({ stage, seen }, partOf, decision.outOfRange);
 }
 
 const keptGhosts = perObject((_: Explanation) => recent<Curves | undefined>(1));

@@ -2,13 +2,14 @@ import { type ReactNode, useMemo } from 'react';
 import { type Axis, valueNear } from '../../../analysis/axis.ts';
 import { formatValue } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
-import { latticeOf } from '../../../core/space/lattice.ts';
+import { isClimb } from '../../../core/samplers/hill-climb/definition.ts';
+import { climbLattice } from '../../../core/samplers/hill-climb/terrain.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { MOST_PATH_ROWS, pathFigure } from '../../../explain/climb/figure.ts';
 import type { ClimbScene } from '../../../explain/climb/form.ts';
 import { climbSentences, knownValue } from '../../../explain/climb/words.ts';
 import type { MapOf } from '../../../explain/figure-parts.ts';
-import { notify } from '../../../workspace/notices.ts';
+import { showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Panel } from '../../controls/Panel.tsx';
 import type { Point } from '../../plot/geometry.ts';
@@ -68,10 +69,15 @@ function Detail({ study, scene }: FormProps<ClimbScene>): ReactNode {
 }
 
 /** Starts the climb again from the grid point nearest to a click. Its other parameters start as they did. */
-function startAt(workspace: Workspace, { axes, space, overlay }: MapOf<ClimbScene>, click: Point): void {
+function startAt(
+  workspace: Workspace,
+  { axes, space, sampler, overlay }: MapOf<ClimbScene>,
+  click: Point,
+): void {
+  if (!isClimb(sampler)) return;
   const nearest = (axis: Axis, at: number): [string, Value][] => {
     const parameter = own(space, axis.name);
-    const lattice = parameter && latticeOf(parameter);
+    const lattice = parameter && climbLattice(parameter, sampler.perDecade);
     const index = lattice?.nearest(valueNear(axis, at)) ?? -1;
     return lattice && index >= 0 ? [[axis.name, lattice.at(index)]] : [];
   };
@@ -79,8 +85,10 @@ function startAt(workspace: Workspace, { axes, space, overlay }: MapOf<ClimbScen
     Object.hasOwn(space, name),
   );
   const start = Object.fromEntries([...others, ...nearest(axes[0], click.x), ...nearest(axes[1], click.y)]);
-  const problem = rerunStep(workspace, (step) => ({ ...step, sampler: { kind: 'hill-climb', start } }));
-  if (problem) notify(workspace, problem, { tone: 'error' });
+  showObjection(
+    workspace,
+    rerunStep(workspace, (step) => ({ ...step, sampler: { ...sampler, start } })),
+  );
 }
 
 export const CLIMB_PANELS: FormPanels<ClimbScene> = {

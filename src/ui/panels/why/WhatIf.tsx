@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { isParzen, type ParzenOptions } from '../../../core/samplers/options.ts';
 import { isSame } from '../../../experiment/compare.ts';
 import { setPlace, stepInView } from '../../../workspace/documents.ts';
+import { showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Slider } from '../../controls/Slider.tsx';
 import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
@@ -44,7 +45,12 @@ export function WhatIf(): ReactNode {
           <button
             type="button"
             className="small primary"
-            onClick={() => editStep(workspace, (step) => ({ ...step, sampler: shown }))}
+            onClick={() =>
+              showObjection(
+                workspace,
+                editStep(workspace, (step) => ({ ...step, sampler: shown })),
+              )
+            }
           >
             Apply
           </button>
