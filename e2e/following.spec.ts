@@ -247,3 +247,11 @@ test('a plain file opens too once the browser has the token', async ({ page, con
   await other.goto(url.origin);
   await expect(other).toHaveTitle(/^Private plan/);
 });
+
+test("a followed study's whole floats and tuples keep their types", async ({ page, served }) => {
+  const range = '{"name": "CategoricalDistribution", "attributes": {"choices": [1, 1.0, [64, 64]]}}';
+  served.replace(journalOf(times(3, (n) => ({ params: { x: [n, range] }, value: n }))));
+  await page.goto(await served.start());
+  await tab(page, 'Explore').click();
+  await expect(page.getByLabel('x choices')).toHaveValue('1, 1.0, (64, 64)');
+});
