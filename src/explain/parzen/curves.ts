@@ -123,11 +123,15 @@ export function curvesOf(
 /** By row and column. Along a parameter that it lacks, a mixture is level. */
 function densityOver(mixture: Mixture, names: [string, string], x: Value[], y: Value[]): number[][] {
   // A kernel is a product over the parameters, so each row and each column is worked out once.
-  const kernelsAt = (name: string, value: Value): Float64Array =>
-    mixture.kernelLogDensities(name, value).map(Math.exp);
+  const kernelsAt = (name: string, value: Value, weights?: number[]): Float64Array => {
+    const kernels = mixture.kernelLogDensities(name, value);
+    for (let kernel = 0; kernel < kernels.length; kernel++)
+      kernels[kernel] = (weights?.[kernel] ?? 1) * Math.exp(kernels[kernel]);
+    return kernels;
+  };
   const columns = x.map((value) => kernelsAt(names[0], value));
   return y.map((value) => {
-    const row = kernelsAt(names[1], value).map((density, kernel) => density * mixture.weights[kernel]);
+    const row = kernelsAt(names[1], value, mixture.weights);
     return columns.map((column) => dot(row, column));
   });
 }
