@@ -17,6 +17,8 @@ export function exclusionText({ space, held }: Scene, { reason }: Exclusion): st
       return `${reason.name} = ${formatValue(reason.value ?? null)}, but this step holds it at ${formatValue(own(held, reason.name) ?? null)}`;
     case 'forgotten':
       return 'from an earlier step, which this one forgets';
+    case 'far':
+      return 'far from the values that were fixed for this trial';
     case 'failed':
       return 'failed, and failures are ignored';
     case 'surplus':
@@ -34,6 +36,7 @@ export function historySentence({ roles, used, excluded, outOfRange }: TrialRole
     [count('out-of-range'), 'out of range'],
     [count('held-differs'), 'at other values than this step holds'],
     [count('forgotten'), 'from steps that this one forgets'],
+    [count('far'), 'far from the fixed values'],
     [count('failed'), 'failed and ignored'],
     [count('surplus'), 'passed over, to keep the model quick'],
     [count('running'), 'still running and ignored'],
@@ -58,7 +61,9 @@ export function caveatSentence(study: Study, { number, step, differs, moves }: S
   if (moves)
     return `Running on first widens ${listed(moves.map(([name, range]) => `${name} to ${rangeText(range)}`))}, so the real trial will differ from this one.`;
   const trial = study.trials.at(number);
-  if (trial?.own) return 'You chose this trial yourself; above is what the sampler would have done.';
+  const fixed = Object.keys(trial?.sampled?.fixed ?? {});
+  if (trial?.own && fixed.length === 0)
+    return 'You chose this trial yourself; above is what the sampler would have done.';
   const unforeseen = Object.keys(trial?.params ?? {}).filter(
     (name) => trial?.sampled?.added?.includes(name) || Object.hasOwn(trial?.sampled?.proposed ?? {}, name),
   );
@@ -66,6 +71,7 @@ export function caveatSentence(study: Study, { number, step, differs, moves }: S
     return `The sampler had not foreseen how the objective would ask for ${listed(unforeseen, 5)}, so ${unforeseen.length > 1 ? 'those were' : 'that was'} decided apart from what is shown here.`;
   if (trial?.sampled && differs)
     return 'This sampler would have suggested another point. Either none was left, or the history that it saw is not quite this one: a trial has been changed or left out, or another worker was slow to record its own.';
+  if (fixed.length > 0) return `You fixed ${listed(fixed, 5)}, and the sampler chose the rest to suit that.`;
   if (trial && !trial.sampled && study.steps[step].ended === 'imported')
     return 'The file has no sampler settings or candidates: the densities are rebuilt from assumed settings, and the candidates are drawn afresh.';
   return differs

@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { adaptorEnvironment, pythonWith } from '../../scripts/python-env.ts';
 import { readExperiment } from '../../src/cli/input.ts';
 import { divertTo } from '../../src/cli/terminal.ts';
+import { quantile } from '../../src/core/maths.ts';
 import { isParzen, SAMPLER_KINDS, traitsOf } from '../../src/core/samplers/options.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
@@ -33,7 +34,8 @@ divertTo(() => {});
 function expectRealWinners(imported) {
   const study = experimentFromJson(experimentToJson(imported));
   const made = study.trials.filter(
-    (trial) => trial.sampled && !trial.own && Object.keys(proposalOf(trial)).length > 0,
+    (trial) =>
+      trial.sampled && (!trial.own || trial.sampled.fixed) && Object.keys(proposalOf(trial)).length > 0,
   );
   for (const trial of made)
     expect(explainTrial(study, trial.number).decision.suggestion, `trial ${trial.number}`).toEqual(
@@ -139,6 +141,82 @@ describe.each(['optuna5', 'optuna4'])('%s', (version) => {
       expect(expectRealWinners(study)).toBe(10);
     });
   });
+
+  describe.each(SAMPLER_KINDS.filter((kind) => !traitsOf({ kind }).plansAhead))(
+    '%s with less room',
+    (kind) => {
+      const { repeats, usesHistory } = traitsOf({ kind });
+      let folder: string;
+      const open = (name) => readExperiment(join(folder, `${name}.log`), {});
+      const points = (trials) => new Set(trials.map(({ params }) => JSON.stringify(params))).size;
+      const medianX = (trials) =>
+        quantile(
+          trials.map(({ params }) => params.x).sort((a, b) => a - b),
+          0.5,
+        );
+      beforeAll(async () => {
+        folder = mkdtempSync(join(tmpdir(), 'parzen-'));
+        await run(version, 'confined.py', kind, folder);
+      });
+      afterAll(() => rmSync(folder, { recursive: true }));
+
+      test.each([
+        ['triangle', 21],
+        ['chain', 28],
+        ['slice', 16],
+      ])(
+        'no point of "%s" is repeated until all %i have been tried, and then it stops',
+        async (name, size) => {
+          const { trials, ...study } = await open(name);
+          if (!repeats) expect([points(trials.slice(0, size)), trials.length]).toEqual([size, size + 1]);
+          expect(expectRealWinners({ ...study, trials: trials.slice(0, size) })).toBe(size - 1);
+        },
+      );
+
+      test('dependent bounds are learnt, and trials asked for together differ', async () => {
+        const triangle = await open('triangle');
+        expect(triangle.steps.at(-1).space.m).toMatchObject({ low: 1, high: 6, after: ['n'] });
+        // Only a new n can surprise it.
+        expect(triangle.trials.filter(({ sampled }) => sampled.proposed).length).toBeLessThanOrEqual(6);
+        if (!repeats) expect(points((await open('batches')).trials)).toBe(20);
+      });
+
+      test('it finds an optimum that lies on a dependent bound', async () => {
+        const study = await open('shares');
+        expect(expectRealWinners(study)).toBe(39);
+        if (kind !== 'hill-climb')
+          expect(Math.min(...study.trials.map(({ values }) => values[0]))).toBeLessThan(9);
+      });
+
+      test('under PartialFixedSampler the free value suits the fixed one, until that is lifted', async () => {
+        const study = await open('fixed');
+        const [fixed, after] = [study.trials.slice(60, 80), study.trials.slice(80)];
+        expect(fixed.map(({ sampled }) => sampled)).toEqual(Array(20).fill({ fixed: { y: 3 } }));
+        expect(expectRealWinners(study)).toBe(23);
+        expect(caveatOf(study, 60)).toBe('You fixed y, and the sampler chose the rest to suit that.');
+        if (!usesHistory) return;
+        // A climb sets out from the best trial, at x = -3, and takes one step a trial.
+        expect(medianX(fixed.slice(-5))).toBeGreaterThan(1);
+        expect(medianX(after)).toBeLessThan(-2);
+      });
+
+      test('the values that a queued trial lacks suit those that it has', async () => {
+        const study = await open('queued');
+        expect(expectRealWinners(study)).toBe(10);
+        if (!usesHistory || kind === 'hill-climb') return;
+        const at = (y) => medianX(study.trials.slice(60).filter(({ params }) => params.y === y));
+        expect(at(3)).toBeGreaterThan(1);
+        expect(at(-3)).toBeLessThan(-2);
+      });
+
+      test('it learns from trials whose fixed value lies outside its range', async () => {
+        const study = await open('beyond');
+        expect(expectRealWinners(study)).toBe(29);
+        if (usesHistory)
+          expect(medianX(study.trials.slice(-5))).toBeGreaterThan(kind === 'hill-climb' ? 1 : 3);
+      });
+    },
+  );
 
   test('failures, forks, Ctrl-C and tune', async () => {
     const { stderr } = await run(version, 'test_adaptor.py');

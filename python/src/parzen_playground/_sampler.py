@@ -10,13 +10,13 @@ from typing import Any
 
 from optuna import Study
 from optuna.distributions import BaseDistribution
-from optuna.samplers import BaseSampler
+from optuna.samplers import BaseSampler, PartialFixedSampler
 from optuna.samplers._base import _process_constraints_after_trial
 from optuna.trial import FrozenTrial, TrialState
 
 from ._child import Child, ChildDied, Message, ParzenError, to_json
 from ._trials import RECORD, matches, range_of, store_exactly, trial_of
-from ._values import with_tuples
+from ._values import as_data, with_tuples
 
 # How long a worker that has just begun a trial gets to record its point, before it is taken for dead.
 PATIENCE_SECONDS = 10
@@ -40,6 +40,25 @@ def _await_earlier(study: Study, trial: FrozenTrial) -> None:
         if not any(map(is_deciding, study._storage.get_all_trials(study._study_id, False, (TrialState.RUNNING,)))):
             return
         time.sleep(pause := min(2 * pause, 0.1))
+
+
+def _fixed(study: Study) -> Message:
+    """The values that a `PartialFixedSampler` around ours will use. It does not tell the sampler that it wraps."""
+    fixed: dict[str, Any] = {}
+    sampler = study.sampler
+    while isinstance(sampler, PartialFixedSampler):
+        fixed, sampler = {**sampler._fixed_params, **fixed}, sampler._base_sampler
+    return {name: as_data(value) for name, value in fixed.items()}
+
+
+def _has_strayed(trial: FrozenTrial, proposal: Message) -> bool:
+    """Whether the trial got a value from elsewhere that was not proposed, as it does from a range of one point."""
+    params = proposal["params"]
+    return any(
+        params[name] != value and matches(params[name], trial.distributions[name]) != [value]
+        for name, value in trial.params.items()
+        if name in params and name not in proposal["answered"]
+    )
 
 
 class _Link:
@@ -128,9 +147,9 @@ class Sampler(BaseSampler):
         key = (study.study_name, trial.number)
         if key not in self._proposals:
             _await_earlier(study, trial)
-            proposal = self._link().ask(study, {"op": "propose", "number": trial.number})
+            proposal = self._link().ask(study, {"op": "propose", "number": trial.number, "fixed": _fixed(study)})
             study._storage.set_trial_system_attr(trial._trial_id, RECORD, proposal["record"])
-            self._proposals[key] = proposal
+            self._proposals[key] = {**proposal, "answered": set()}
         return self._proposals[key]
 
     def before_trial(self, study: Study, trial: FrozenTrial) -> None:
@@ -156,11 +175,16 @@ class Sampler(BaseSampler):
     def sample_independent(
         self, study: Study, trial: FrozenTrial, param_name: str, param_distribution: BaseDistribution
     ) -> Any:
-        params = self._proposal(study, trial)["params"]
+        proposal = self._proposal(study, trial)
+        params = proposal["params"]
         found = matches(params[param_name], param_distribution) if param_name in params else []
-        if not found:
+        if not found or _has_strayed(trial, proposal):
             request = {"op": "value", "number": trial.number, "name": param_name, "range": range_of(param_distribution)}
-            found = matches(self._link().ask(study, request)["value"], param_distribution)
+            revision = self._link().ask(study, request)
+            found = matches(revision["value"], param_distribution)
+            if "params" in revision:
+                proposal.update(params={**params, **revision["params"]}, exhausted=None, answered=set(trial.params))
+        proposal["answered"].add(param_name)
         if not found:
             raise ParzenError(f"parzen has no value for {param_name!r} in {param_distribution!r}")
         store_exactly(found[0], param_distribution)
@@ -171,7 +195,8 @@ class Sampler(BaseSampler):
         if self._constraints_func is not None:
             _process_constraints_after_trial(self._constraints_func, study, trial, state)
         if space and all(
-            range_of(asked) == {key: value for key, value in space.get(name, {}).items() if key != "when"}
+            range_of(asked)
+            == {key: value for key, value in space.get(name, {}).items() if key not in ("when", "moving", "after")}
             for name, asked in trial.distributions.items()
         ):
             warnings.warn("Every point has been tried, so the best was repeated; widen a range to go on.", stacklevel=1)

@@ -1,19 +1,25 @@
 // A define-by-run objective declares nothing, so its space is learnt from what its trials have asked for.
 
 import { own } from '../../core/records.ts';
+import { latticeOf } from '../../core/space/lattice.ts';
 import { isActive, type Parameter, type Space, sameRange } from '../../core/space/parameter.ts';
+import { type AskedRange, sinceLastEdit } from '../../core/steps/narrowing.ts';
 import type { StoredTrial } from '../../formats/optuna/stored-study.ts';
-import { stretchesOf } from '../../formats/optuna/stretches.ts';
+import { covering, stretchesOf } from '../../formats/optuna/stretches.ts';
 
 /** A parameter that this many complete trials have done without is gone from the code, and not on a rare branch. */
 const GONE_AFTER = 10;
+
+/** A range that stays the same over this many values of another parameter does not follow it. */
+const ENOUGH_VALUES = 3;
 
 /** Whether the trial asked for just what the space says. */
 export function bearsOut(trial: StoredTrial, space: Space): boolean {
   const params = Object.fromEntries(trial.params);
   for (const [name, range] of trial.ranges) {
     const known = own(space, name);
-    if (!known || !sameRange(known, range) || !isActive(known.when, params)) return false;
+    if (!known || !isActive(known.when, params)) return false;
+    if (!sameRange(known, known.moving ? covering(known, range) : range)) return false;
   }
   return (
     trial.state !== 'complete' ||
@@ -21,23 +27,71 @@ export function bearsOut(trial: StoredTrial, space: Space): boolean {
   );
 }
 
-/** Each parameter that is still in use and `isUsable`, with its latest range and condition. */
-export function learntSpace(trials: readonly StoredTrial[], isUsable: (range: Parameter) => boolean): Space {
+/** Each parameter that is still in use, with its latest range and condition. */
+function latestRanges(trials: readonly StoredTrial[]): Map<string, Parameter> {
   const latest = new Map<string, Parameter>();
-  const seen = new Set<string>();
   let complete = 0;
   for (const stretch of stretchesOf(trials, new Set()).reverse()) {
     if (complete >= GONE_AFTER) break;
-    for (const [name, range] of Object.entries(stretch.space)) {
-      if (!seen.has(name) && isUsable(range)) latest.set(name, range);
-      seen.add(name);
-    }
+    for (const [name, range] of Object.entries(stretch.space)) if (!latest.has(name)) latest.set(name, range);
     complete += stretch.trials.filter(({ state }) => state === 'complete').length;
   }
+  return latest;
+}
+
+/** Whether the first or the second range held while every earlier parameter varied, so that the change was an edit. */
+function looksEdited(asked: readonly AskedRange[], earlier: readonly [string, Parameter][]): boolean {
+  const runs: AskedRange[][] = [];
+  for (const one of asked) {
+    const run = runs.at(-1);
+    if (run && sameRange(run[0].range, one.range)) run.push(one);
+    else runs.push([one]);
+  }
+  const varies = (run: AskedRange[], [name, range]: [string, Parameter]): boolean =>
+    range.when !== undefined ||
+    new Set(run.map(({ params }) => own(params, name))).size >=
+      Math.min(ENOUGH_VALUES, latticeOf(range)?.size ?? Infinity);
+  return runs.slice(0, 2).some((run) => earlier.every((other) => varies(run, other)));
+}
+
+/** If the range follows the parameters that are asked for `earlier`: one that covers all that it has been. */
+function dependentRange(
+  trials: readonly StoredTrial[],
+  [name, latest]: [string, Parameter],
+  earlier: readonly [string, Parameter][],
+): Parameter | undefined {
+  const having = trials.flatMap(({ params, ranges }) => {
+    const range = ranges.get(name);
+    return range && range.type !== 'categorical' ? [{ params, range }] : [];
+  });
+  if (latest.type === 'categorical' || having.every(({ range }) => range === having[0].range))
+    return undefined;
+  const after = earlier.map(([other]) => other);
+  const all = having.map(({ params, range }) => ({ params: Object.fromEntries(params), range }));
+  const asked = [...sinceLastEdit(all, after).values()];
+  const cover = asked.map(({ range }) => range).reduce(covering);
+  if (!cover.moving || (!latest.moving && looksEdited(asked, earlier))) return undefined;
+  return { ...cover, ...(latest.when && { when: latest.when }), after };
+}
+
+/** The space that the next trial is expected to ask for, less the ranges that are not `isUsable`. */
+export function learntSpace(trials: readonly StoredTrial[], isUsable: (range: Parameter) => boolean): Space {
+  const latest = new Map([...latestRanges(trials)].filter(([, range]) => isUsable(range)));
+  const order = [...new Set(trials.toReversed().flatMap(({ params }) => [...params.keys()]))];
+  const entries = [...latest].map(([name, { when, ...range }]): [string, Parameter] => [
+    name,
+    when && Object.keys(when).every((parent) => latest.has(parent)) ? { ...range, when } : range,
+  ]);
+  const isBefore = (a: string, b: string): boolean => order.indexOf(a) < order.indexOf(b);
+  // A condition on a later parameter shows that the trials do not list theirs in the order of asking.
+  const isInOrder = entries.every(([name, { when = {} }]) =>
+    Object.keys(when).every((parent) => isBefore(parent, name)),
+  );
   return Object.fromEntries(
-    [...latest].map(([name, { when, ...range }]) => [
-      name,
-      when && Object.keys(when).every((parent) => latest.has(parent)) ? { ...range, when } : range,
-    ]),
+    entries.map((entry) => {
+      const earlier = entries.filter(([other]) => isInOrder && isBefore(other, entry[0]));
+      const dependent = earlier.length > 0 && dependentRange(trials, entry, earlier);
+      return dependent && isUsable(dependent) ? [entry[0], dependent] : entry;
+    }),
   );
 }

@@ -1,19 +1,27 @@
 import { randomInt } from 'node:crypto';
 import { InputError } from '../../core/errors.ts';
 import { toJson } from '../../core/format.ts';
-import { type Random, seededRandom, trialRandom } from '../../core/random.ts';
-import { own } from '../../core/records.ts';
+import { randomIndex, seededRandom } from '../../core/random.ts';
+import { mapValues, own } from '../../core/records.ts';
 import { canSearch, type SamplerOptions, withSamplerParams } from '../../core/samplers/options.ts';
-import { createSampler } from '../../core/samplers/registry.ts';
-import type { Sampler } from '../../core/samplers/sampler.ts';
 import { byName } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { parameterSchema } from '../../core/schema/step.ts';
-import { contains, type Parameter, type Params, type Space, type Value } from '../../core/space/parameter.ts';
+import { nearestIn } from '../../core/space/lattice.ts';
+import {
+  contains,
+  type Parameter,
+  type Params,
+  type Space,
+  sameRange,
+  type Value,
+} from '../../core/space/parameter.ts';
 import { standingOf } from '../../core/steps/history.ts';
+import { narrowedStage, pinned } from '../../core/steps/narrowing.ts';
 import { planProblems } from '../../core/steps/plan-problems.ts';
 import { asSampled, givenUpOn } from '../../core/steps/sampled.ts';
-import { type Stage, stageOf } from '../../core/steps/stage.ts';
+import { Search } from '../../core/steps/search.ts';
+import { assemble, type Stage, stageOf } from '../../core/steps/stage.ts';
 import { leadingTrial } from '../../core/study/best.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Direction, Trial } from '../../core/study/trial.ts';
@@ -21,6 +29,7 @@ import { isSame } from '../../experiment/compare.ts';
 import { constraintLists, constraintsByName } from '../../formats/optuna/constraints.ts';
 import { importedStep, type Started, trialOf } from '../../formats/optuna/import-study.ts';
 import {
+  givenParams,
   queuedParams,
   recordedSeed,
   recordedStretches,
@@ -36,32 +45,87 @@ export interface Proposal {
   params: Params;
   /** To be kept with the trial, and sent back with it. */
   record: string;
-  /** The space, if every point of it has been tried. The proposal then repeats the best. */
+  /** If every point has been tried, the proposal repeats the best. These are the ranges that it expects. */
   exhausted?: Space;
 }
 
-/** A sampler at work in one step, with what it has read. */
+export interface Revision {
+  value: Value;
+  /** A new proposal, if the parameters that have yet to be asked for were decided again too. */
+  params?: Params;
+}
+
+/** The search of one step, kept between proposals for its caches. */
 interface Session {
+  search: Search;
   stage: Stage;
-  sampler: Sampler;
-  seen: Trial[];
+  /** How many trials its sampler has read. */
+  read: number;
   /** A trial for each way in which the constraints have been named. */
   constrained: Map<string, Started>;
 }
 
+/** A space with `moving` ranges is learnt again once the study has grown by this factor, in case they have settled. */
+const RELEARN_GROWTH = 1.1;
+
+/** A later decision within a trial must not repeat the draws of its proposal. */
+const seedOf = (seed: number, number: number, name: string): number =>
+  randomIndex(seededRandom(`${seed}/${number}/${name}`), 2 ** 31);
+
 const constraintNames = (trial: Started): string => JSON.stringify([...constraintsByName(trial).keys()]);
 
-/** The sampler's suggestion, which never waits; or the best point again, once none is left. */
-function decide(
-  { stage, sampler, seen }: Omit<Session, 'constrained'>,
-  random: () => Random,
-): [Params, boolean] {
-  let suggestion = sampler.suggest(seen, random());
-  if (suggestion === 'wait') suggestion = createSampler(stage).suggest(givenUpOn(seen), random());
-  if (typeof suggestion !== 'string') return [suggestion, false];
-  const usable = seen.filter((trial) => standingOf(stage, trial).status === 'usable');
-  const standing = standingOf(stage, leadingTrial(usable, stage.directions) ?? usable[0]);
-  return [standing.status === 'usable' ? standing.params : {}, true];
+/** The other program decides how many trials there are, and when each ends. */
+function searchOf(study: Study, stage: Stage, trials: Trial[]): Search {
+  const steps = study.steps.with(stage.index, { ...stage.step, trials: undefined });
+  return new Search({ ...study, steps, trials }, { from: stage, overlaps: true });
+}
+
+/** The search's next point, for which it never waits; or the best point again, once none is left. */
+function decide(search: Search, stage: Stage, ranges: Space, seed: number): Omit<Proposal, 'record'> {
+  const { study } = search;
+  let trial = search.ask(ranges, seed);
+  if (trial === 'wait') trial = searchOf(study, stage, givenUpOn(study.trials)).ask(ranges, seed);
+  if (typeof trial !== 'string') return { params: trial.params };
+
+  const narrowed = narrowedStage(stage, study.trials, ranges);
+  const allowed = study.trials.flatMap((one) => {
+    const standing = standingOf(stage, one);
+    if (standing.status !== 'usable') return [];
+    const params = assemble(narrowed, (name) => own(standing.params, name) ?? null);
+    return isSame(params, standing.params) ? [{ ...one, params }] : [];
+  });
+  const best = leadingTrial(allowed, stage.directions) ?? allowed.at(0);
+  return { params: best?.params ?? {}, exhausted: { ...stage.space, ...best?.ranges } };
+}
+
+/** Optuna lets a value be fixed outside its range. The range then grows, or the sampler would learn from no trial. */
+function reaching(space: Space, fixed: Params): Space {
+  return mapValues(space, (range, name) => {
+    const value = own(fixed, name);
+    if (range.type === 'categorical' || typeof value !== 'number' || contains(range, value)) return range;
+    const [low, high] = [Math.min(range.low, value), Math.max(range.high, value)];
+    return parameterSchema.safeParse({ ...range, low, high, moving: true }).data ?? range;
+  });
+}
+
+/** The settled values that the space has a range for. One outside its range counts as the nearest inside. */
+function withinSpace(settled: Params, space: Space): Params {
+  return Object.fromEntries(
+    Object.entries(settled).flatMap(([name, value]) => {
+      const range = own(space, name);
+      if (!range || contains(range, value)) return range ? [[name, value]] : [];
+      return range.type !== 'categorical' && typeof value === 'number'
+        ? [[name, nearestIn(range, value)]]
+        : [];
+    }),
+  );
+}
+
+/** Whether the joint model knows enough of `asked` to choose in it. */
+function overlaps(known: Parameter | undefined, asked: Parameter): boolean {
+  if (!known || known.type === 'categorical' || asked.type === 'categorical')
+    return known !== undefined && sameRange(known, asked);
+  return asked.low <= known.high && known.low <= asked.high;
 }
 
 /**
@@ -73,7 +137,8 @@ export class OutsideStudy {
   /** The numbers of the trials that the space and the session have yet to take in. */
   private readonly unread = new Set<number>();
   private session?: Session;
-  private isLearnt = false;
+  /** How many trials there were when the space was last learnt. */
+  private learntAt?: number;
   private readonly drawnSeed = randomInt(2 ** 31);
 
   constructor(
@@ -93,7 +158,8 @@ export class OutsideStudy {
     }
   }
 
-  propose(number: number): Proposal {
+  /** `fixed` has the values that the other program will use whatever is proposed. */
+  propose(number: number, fixed?: unknown): Proposal {
     const trial = this.trialAt(number);
     const known = samplerRecordOf(trial);
     if (known) return { params: known.params, record: String(trial.attributes.get(SAMPLER_RECORD)) };
@@ -101,49 +167,83 @@ export class OutsideStudy {
     const earlier = this.trials.slice(0, number);
     const changed = [...this.unread].filter((other) => other < number).sort((a, b) => a - b);
     const latest = this.latestSpace(earlier);
-    const space = this.spaceFor(earlier, changed, latest?.space);
+    const learnt = this.spaceFor(earlier, changed, latest?.space);
+    const space = reaching(learnt, givenParams(fixed, learnt));
     const pending = earlier.filter(({ state }) => state === 'running').map((other) => other.number);
+    const settled = { ...queuedParams(trial, space), ...Object.fromEntries(trial.params) };
+    const given = withinSpace({ ...givenParams(fixed, space), ...settled }, space);
+    // Where the user has chosen every value, the record is free to show what the sampler would have done.
+    const isConfined = Object.keys(space).some((name) => !Object.hasOwn(given, name));
     const record: SamplerRecord = {
       number,
       sampler: this.optionsFor(space),
       seed: this.seedFor(earlier),
       space: latest && isSame(latest.space, space) ? latest.number : space,
       ...(pending.length > 0 && { pending }),
+      ...(isConfined && Object.keys(given).length > 0 && { fixed: given }),
       params: {},
     };
-    let isExhausted = false;
-    if (Object.keys(space).length > 0) {
-      this.session = this.caughtUp(number, changed, space) ?? this.newSession(earlier, record);
-      [record.params, isExhausted] = decide(this.session, () => trialRandom(record.seed, number, 'sampler'));
-    } else {
-      this.session = undefined;
-    }
+    this.session =
+      Object.keys(space).length === 0
+        ? undefined
+        : (this.caughtUp(number, changed, space) ?? this.newSession(earlier, record));
+    const { session } = this;
+    const { params, exhausted } = session
+      ? decide(session.search, session.stage, pinned(record.fixed ?? {}), record.seed)
+      : { params: {} };
+    if (session) session.read = number;
     for (const other of changed) this.unread.delete(other);
     // Other workers go by the record while the trial runs, so it has what is settled already.
-    const settled = { ...queuedParams(trial, space), ...Object.fromEntries(trial.params) };
-    record.params = { ...record.params, ...settled };
+    record.params = { ...params, ...(!isConfined && given), ...settled };
     return {
       params: record.params,
       record: toJson(record),
-      ...(isExhausted && Object.keys(settled).length === 0 && { exhausted: space }),
+      ...(exhausted && Object.keys(settled).length === 0 && { exhausted }),
     };
   }
 
-  /** For a parameter or a range that the proposal did not foresee: the same sampler, on that parameter alone. */
-  valueFor(number: number, name: string, range: Parameter): Value {
-    this.trialAt(number);
+  /**
+   * For a range that the proposal did not foresee, or a trial that has left it. The sampler decides again, with the
+   * values that the trial has by now. A parameter that its model lacks is decided on its own.
+   */
+  valueFor(number: number, name: string, range: Parameter): Revision {
+    const trial = this.trialAt(number);
     const earlier = this.trials.slice(0, number);
-    const space = { [name]: range };
+    const record = samplerRecordOf(trial);
+    const space = record && this.latestSpace([...earlier, trial])?.space;
+    if (space && overlaps(own(space, name), range) && canSearch(this.options, range)) {
+      const params = this.revised(trial, record, space, { [name]: range });
+      if (contains(range, own(params, name))) return { value: params[name], params };
+    }
     const sampler = withSamplerParams(this.options, (params) =>
       Object.hasOwn(params, name) ? { [name]: params[name] } : {},
     );
-    const seed = this.seedFor(earlier);
-    const having = earlier.filter((trial) => contains(range, trial.params.get(name)));
-    const study = this.studyOf(seed, [{ space, sampler, trials: having }]);
+    const having = earlier.filter((other) => contains(range, other.params.get(name)));
+    const study = this.studyOf(this.seedFor(earlier), [
+      { space: { [name]: range }, sampler, trials: having },
+    ]);
     for (const { message } of planProblems(study)) throw new InputError(`${quoted(name)}: ${message}`);
     const stage = stageOf(study, 0);
-    const random = (): Random => seededRandom(`${seed}/${number}/${name}`);
-    return decide({ stage, sampler: createSampler(stage), seen: study.trials }, random)[0][name];
+    const seed = seedOf(study.seed, number, name);
+    return { value: decide(searchOf(study, stage, study.trials), stage, {}, seed).params[name] };
+  }
+
+  private revised(trial: Started, record: SamplerRecord, space: Space, asked: Space): Params {
+    const { number } = trial;
+    const isCurrent = this.session?.read === number && isSame(this.session.stage.space, space);
+    const { search, stage } =
+      (isCurrent && this.session) || this.newSession(this.trials.slice(0, number), record);
+    const trials = search.study.trials.slice(0, number);
+    // Other workers may have left their proposals too, and it is their real points that must not be repeated.
+    for (const other of this.trials) {
+      if (other === trial || (other.number < number && trials[other.number].state !== 'running')) continue;
+      const params = { ...samplerRecordOf(other)?.params, ...Object.fromEntries(other.params) };
+      trials.push({ number: trials.length, step: stage.index, state: 'running', params });
+    }
+    const sofar = Object.fromEntries(trial.params);
+    const ranges = { ...pinned({ ...record.fixed, ...withinSpace(sofar, space) }), ...asked };
+    const seed = seedOf(record.seed, number, Object.keys(asked)[0]);
+    return { ...decide(searchOf(search.study, stage, trials), stage, ranges, seed).params, ...sofar };
   }
 
   private trialAt(number: number): Started {
@@ -171,8 +271,11 @@ export class OutsideStudy {
     const isUsable = (range: Parameter): boolean => canSearch(this.options, range);
     const holds = (space: Space): boolean =>
       Object.values(space).every(isUsable) && changed.every((number) => bearsOut(earlier[number], space));
-    if (this.isLearnt && latest && holds(latest)) return latest;
-    this.isLearnt = true;
+    const isFresh = (space: Space): boolean =>
+      this.learntAt !== undefined &&
+      (earlier.length < this.learntAt * RELEARN_GROWTH || !Object.values(space).some(({ moving }) => moving));
+    if (latest && isFresh(latest) && holds(latest)) return latest;
+    this.learntAt = earlier.length;
     return parseWith(byName(parameterSchema), learntSpace(earlier, isUsable), 'space');
   }
 
@@ -208,10 +311,11 @@ export class OutsideStudy {
     const stretches = recordedStretches([...earlier, next], new Set());
     const study = this.studyOf(recordedSeed(earlier) ?? record.seed, stretches);
     const stage = stageOf(study, stretches.length - 1);
+    const seen = study.trials.slice(0, -1).map((trial) => asSampled(stage, trial, trial.state === 'running'));
     return {
+      search: searchOf(study, stage, seen),
       stage,
-      sampler: createSampler(stage),
-      seen: study.trials.slice(0, -1).map((trial) => asSampled(stage, trial, trial.state === 'running')),
+      read: 0,
       constrained: new Map(earlier.map((trial) => [constraintNames(trial), trial])),
     };
   }
@@ -219,8 +323,10 @@ export class OutsideStudy {
   /** The session with the changed trials, unless they break its step or change what its sampler has read. */
   private caughtUp(next: number, changed: number[], space: Space): Session | undefined {
     const { session } = this;
-    if (!session || next < session.seen.length || !isSame(session.stage.space, space)) return undefined;
-    const { stage, seen, constrained } = session;
+    if (!session?.search.stage || !isSame(session.stage.space, space)) return undefined;
+    const { search, stage, read, constrained } = session;
+    const { trials: seen, steps } = search.study;
+    if (next < seen.length) return undefined;
     for (const number of changed) {
       const stored = this.trials[number];
       const before = seen.at(number);
@@ -232,9 +338,19 @@ export class OutsideStudy {
       if (!isInStep || (names !== '[]' && !constrained.has(names))) return undefined;
       const step = before?.step ?? stage.index;
       const constraints = constraintLists([...constrained.values(), stored], new Set()).at(-1);
-      const trial = trialOf(stored, { number, step, constraints }, space, [], this.directions.length);
-      seen[number] = asSampled(stage, trial, trial.state === 'running');
-      if (before && (before.state !== 'running' || !isSame(before.params, seen[number].params)))
+      const trial = trialOf(
+        stored,
+        { number, step, constraints },
+        steps[step].space,
+        [],
+        this.directions.length,
+      );
+      search.tell(asSampled(stage, trial, trial.state === 'running'));
+      if (
+        before &&
+        number < read &&
+        (before.state !== 'running' || !isSame(before.params, seen[number].params))
+      )
         return undefined;
     }
     return session;

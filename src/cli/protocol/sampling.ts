@@ -7,18 +7,20 @@ import { byName, keepingFloats, list, paramsSchema, withKind } from '../../core/
 import { parseWith } from '../../core/schema/refusal.ts';
 import { parameterSchema, samplerSchema } from '../../core/schema/step.ts';
 import { directionsSchema, trialNumber } from '../../core/schema/study.ts';
-import type { Parameter, Value } from '../../core/space/parameter.ts';
+import type { Parameter } from '../../core/space/parameter.ts';
 import { asDeclared } from '../../core/study/floats.ts';
 import type { Started } from '../../formats/optuna/import-study.ts';
 import { emptyTrial, SAMPLER_RECORD } from '../../formats/optuna/stored-study.ts';
 import { measure } from '../exec/answer.ts';
-import { OutsideStudy, type Proposal } from './outside-study.ts';
+import { OutsideStudy, type Proposal, type Revision } from './outside-study.ts';
 
 const openSchema = z.strictObject({
   sampler: z.pipe(z.transform(withKind), samplerSchema),
   seed: z.nullish(z.int('must be a whole number below 9e15')),
   directions: z._default(directionsSchema, ['minimize']),
 });
+
+const givenSchema = z.nullish(keepingFloats(byName(z.unknown())));
 
 const trialSchema = z.strictObject({
   number: trialNumber,
@@ -28,12 +30,12 @@ const trialSchema = z.strictObject({
   values: z.nullish(list(measure, LIMITS.objectives, 'objectives')),
   constraints: z._default(z.record(z.string(), measure), {}),
   reports: z._default(list(z.tuple([z.number(), measure]), LIMITS.trials, 'reported values'), []),
-  queued: z.nullish(keepingFloats(byName(z.unknown()))),
+  queued: givenSchema,
   record: z.nullish(z.string()),
 });
 
 const news = { number: trialNumber, trials: z._default(list(trialSchema, LIMITS.trials, 'trials'), []) };
-const proposeSchema = z.strictObject(news);
+const proposeSchema = z.strictObject({ ...news, fixed: givenSchema });
 const valueRequestSchema = z.strictObject({ ...news, name: z.string(), range: z.unknown() });
 
 /** The requests that serve a study which the other program runs. */
@@ -57,13 +59,13 @@ export class Sampling {
   }
 
   propose(request: unknown): Proposal {
-    const { number, trials } = parseWith(proposeSchema, request);
-    return this.updated(trials).propose(number);
+    const { number, trials, fixed } = parseWith(proposeSchema, request);
+    return this.updated(trials).propose(number, fixed);
   }
 
-  value(request: unknown): { value: Value } {
+  value(request: unknown): Revision {
     const { number, trials, name, range } = parseWith(valueRequestSchema, request);
-    return { value: this.updated(trials).valueFor(number, name, this.rangeOf(name, range)) };
+    return this.updated(trials).valueFor(number, name, this.rangeOf(name, range));
   }
 
   private updated(trials: z.output<typeof trialSchema>[]): OutsideStudy {

@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts';
 import type { Random } from '../random.ts';
-import { type Lattice, listLattice } from '../space/lattice.ts';
+import { type Lattice, latticeOf, listLattice, nearestIn } from '../space/lattice.ts';
 import { isActive, type Parameter, type Params, type Value } from '../space/parameter.ts';
 import { drawUniform } from '../space/scale.ts';
 import { assemble, type Stage } from '../steps/stage.ts';
@@ -42,13 +42,16 @@ export function* everyPoint(
   } else if (slot.when && !isActive(slot.when, Object.fromEntries(chosen))) {
     yield* everyPoint(stage, lattices, chosen, depth + 1);
   } else {
-    const lattice = 'held' in slot ? listLattice([slot.held]) : latticeNamed(lattices, slot.name);
+    const whole = 'held' in slot ? listLattice([slot.held]) : latticeNamed(lattices, slot.name);
+    const allowed = stage.narrow?.(slot.name, chosen);
+    const lattice = (allowed && latticeOf(allowed)) ?? whole;
     for (let index = 0; index < lattice.size; index++) {
-      yield* everyPoint(stage, lattices, [...chosen, [slot.name, lattice.at(index)]], depth + 1);
+      const value = allowed ? nearestIn(allowed, lattice.at(index)) : lattice.at(index);
+      yield* everyPoint(stage, lattices, [...chosen, [slot.name, value]], depth + 1);
     }
   }
 }
 
 export function uniformPoint(stage: Stage, random: Random): Params {
-  return assemble(stage, (_name, parameter) => drawUniform(parameter, random));
+  return assemble(stage, (_name, _parameter, allowed) => drawUniform(allowed, random));
 }

@@ -9,11 +9,12 @@ import { withHighOnGrid } from '../space/lattice.ts';
 import type { Limits } from '../space/parameter.ts';
 import { parameterProblem } from '../space/problems.ts';
 import { ENDINGS } from '../study/study.ts';
-import { byName, choicesSchema, count, positiveSchema, rejected } from './fields.ts';
+import { byName, choicesSchema, count, list, positiveSchema, rejected } from './fields.ts';
 
 const declaration = {
   when: z.optional(byName(choicesSchema)),
   moving: z.optional(z.boolean()),
+  after: z.optional(list(z.string(), LIMITS.parameters, 'parameters')),
   idle: z.optional(z.boolean()),
 };
 

@@ -48,6 +48,7 @@ export const trialSchema = z.strictObject({
   sampled: z.optional(
     z.strictObject({
       seed: z.optional(z.int('must be a whole number')),
+      fixed: z.optional(paramsSchema),
       proposed: z.optional(paramsSchema),
       added: z.optional(list(z.string(), LIMITS.parameters, 'parameters')),
     }),

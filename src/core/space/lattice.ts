@@ -51,6 +51,14 @@ export function latticeOf(parameter: Parameter): Lattice | undefined {
   );
 }
 
+/** The value itself if the range allows it, or else the nearest that it does; of choices, the first. */
+export function nearestIn(range: Parameter, value: Value): Value {
+  if (range.type === 'categorical') return range.choices.includes(value) ? value : range.choices[0];
+  const inside = clamp(Number(value), range.low, range.high);
+  const lattice = numericLattice(range);
+  return lattice ? lattice.at(lattice.nearest(inside)) : inside;
+}
+
 /** As in Optuna, a `high` that is off the step's grid is lowered onto it. A `typedHigh` lasts while it is the cause. */
 export function withHighOnGrid(parameter: Parameter): Parameter {
   if (parameter.type === 'categorical') return parameter;

@@ -18,6 +18,8 @@ interface Declaration {
   when?: Condition;
   /** Imported: the range differed from trial to trial, and this one covers them all. */
   moving?: boolean;
+  /** Imported: the objective asks for these parameters first, and its `moving` range may follow their values. */
+  after?: string[];
   /** It has no effect. While it has only one value, every earlier trial counts as if it had that value. */
   idle?: boolean;
 }

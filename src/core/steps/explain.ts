@@ -3,8 +3,10 @@ import { InputError } from '../errors.ts';
 import { trialRandom } from '../random.ts';
 import type { Decision } from '../samplers/registry.ts';
 import { createSampler } from '../samplers/registry.ts';
+import type { Params } from '../space/parameter.ts';
 import type { Study } from '../study/study.ts';
 import { asRunning, type Trial } from '../study/trial.ts';
+import { narrowedStage, pinned } from './narrowing.ts';
 import { asSampled, givenUpOn } from './sampled.ts';
 import { limitReached, openSteps, pendingWindow } from './schedule.ts';
 import { type Stage, stageOf } from './stage.ts';
@@ -22,15 +24,19 @@ function decideAsSampled(
   earlier: Trial[],
   pending: ReadonlySet<number>,
   seed: number,
+  fixed: Params = {},
 ): Explanation {
   const number = earlier.length;
-  const from = (seen: Trial[]): Decision =>
-    createSampler(stage).explain(seen, trialRandom(seed, number, 'sampler'));
   const seen = earlier.map((trial) =>
     asSampled(stage, trial, trial.state === 'running' || pending.has(trial.number)),
   );
-  const decision = from(seen);
-  return { number, stage, seen, decision: decision.suggestion === 'wait' ? from(givenUpOn(seen)) : decision };
+  const narrowed = narrowedStage(stage, seen, pinned(fixed));
+  const from = (trials: Trial[]): Decision =>
+    createSampler(narrowed).explain(trials, trialRandom(seed, number, 'sampler'));
+  const first = from(seen);
+  const decision = first.suggestion === 'wait' ? from(givenUpOn(seen)) : first;
+  // Plots cross the whole of each range.
+  return { number, stage: { ...narrowed, narrow: undefined }, seen, decision };
 }
 
 function decide(study: Study, index: number, number: number, pending: readonly number[]): Explanation {
@@ -42,6 +48,7 @@ function decide(study: Study, index: number, number: number, pending: readonly n
       study.trials.slice(0, number),
       new Set(pending),
       sampled.seed ?? study.seed,
+      study.trials.at(number)?.sampled?.fixed,
     );
   requireExplainable(stage, study, number);
   const seen = study.trials.slice(0, number);

@@ -12,7 +12,9 @@ export type Standing =
   /** Not in the history: `name` differs from the value that the step holds. */
   | { status: 'held-differs'; name: string; value: Value | undefined }
   /** Not in the history: the step forgets earlier steps. */
-  | { status: 'forgotten' };
+  | { status: 'forgotten' }
+  /** Not in the history of one trial, whose fixed values it lies far from. */
+  | { status: 'far' };
 
 /** A trial from before a parameter was introduced has that parameter's default. */
 export function valueIn(trial: Trial, name: string, defaults: Params): Value | undefined {
@@ -33,6 +35,7 @@ function fitsAsItIs({ slots }: Stage, params: Params): boolean {
 export function standingOf(stage: Stage, trial: Trial): Standing {
   if (stage.step.history === 'step' && (trial.step < stage.origin || trial.step > stage.index))
     return { status: 'forgotten' };
+  if (stage.far?.has(trial.number)) return { status: 'far' };
   if (fitsAsItIs(stage, trial.params)) return { status: 'usable', params: trial.params };
   const entries: [string, Value][] = [];
   let outside: Standing | undefined;

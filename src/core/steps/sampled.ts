@@ -17,12 +17,16 @@ export function proposalOf({ params, sampled }: Trial): Params {
 
 /**
  * The trial with a value for every active parameter, so that it stays in the joint model: the proposed one where the
- * objective never asked, or else a uniform draw, which favours no region.
+ * objective never asked, or else a uniform draw, which favours no region. Its `ranges` are those that it really
+ * had for the parameters with dependent bounds.
  */
 export function asSampled(stage: Stage, trial: Trial, isRunning: boolean): Trial {
   const { number, step, params, sampled } = trial;
   // A walk on a lattice would propose the same point for ever, if the objective's changes hid that it has been there.
-  const asProposed = traitsOf(stage.step.sampler).needsLattice ? sampled?.proposed : undefined;
+  // A dependent bound is another matter: the walk learns of it, and keeps within it.
+  const dependent = Object.keys(params).filter((name) => own(stage.space, name)?.after);
+  const metBound = dependent.some((name) => Object.hasOwn(sampled?.proposed ?? {}, name));
+  const asProposed = traitsOf(stage.step.sampler).needsLattice && !metBound ? sampled?.proposed : undefined;
   const given = isRunning ? proposalOf(trial) : { ...sampled?.proposed, ...params, ...asProposed };
   const filled =
     Object.keys(given).length === 0
@@ -31,7 +35,12 @@ export function asSampled(stage: Stage, trial: Trial, isRunning: boolean): Trial
           const value = own(given, name);
           return value === undefined ? drawUniform(parameter, seededRandom(`${number}/${name}`)) : value;
         });
-  return { ...(isRunning ? { number, step, state: 'running' } : trial), params: { ...given, ...filled } };
+  if (isRunning) return { number, step, state: 'running', params: { ...given, ...filled } };
+  const ranges = dependent.flatMap((name) => {
+    const range = own(trial.ranges ?? {}, name) ?? own(stage.earlierSpace(step), name);
+    return range ? [[name, range]] : [];
+  });
+  return { ...trial, params: { ...given, ...filled }, ranges: Object.fromEntries(ranges) };
 }
 
 /** For a sampler that would wait: the running trials may never end, so for now it goes on as if they had failed. */

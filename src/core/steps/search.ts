@@ -5,11 +5,13 @@ import { createPruner } from '../pruners/registry.ts';
 import { trialRandom } from '../random.ts';
 import { createSampler } from '../samplers/registry.ts';
 import type { Sampler } from '../samplers/sampler.ts';
+import type { Space } from '../space/parameter.ts';
 import type { ModelLimits } from '../space/reach.ts';
 import { type Ending, firstTrialOf, type Study } from '../study/study.ts';
 import { asRunning, type Trial } from '../study/trial.ts';
 import { Continuity } from './continuity.ts';
 import { latestDeclarations } from './holding.ts';
+import { narrowedStage } from './narrowing.ts';
 import { isOverBudget, limitReached, nextOpenStep } from './schedule.ts';
 import { type Stage, stageOf } from './stage.ts';
 import { BoundWatch, stepsAfter, type Widening } from './widening.ts';
@@ -36,6 +38,8 @@ export interface SearchOptions<T extends Study> {
 interface OpenStep {
   stage: Stage;
   sampler: Sampler;
+  /** What the sampler was made for, if that was one trial with less room than the step. */
+  narrowed?: Stage;
   watch: BoundWatch;
   pruner?: Pruner;
   /** The first trial that the pruner has yet to read. */
@@ -73,17 +77,20 @@ export class Search<T extends Study = Study> {
     return this.open?.stage;
   }
 
-  /** Starts the next trial. Otherwise a running trial has to be told first, or the steps have all ended. */
-  ask(): Trial | 'wait' | 'done' {
+  /**
+   * Starts the next trial, within any `ranges` that hold for it alone. Otherwise a running trial has to be told
+   * first, or the steps have all ended.
+   */
+  ask(ranges?: Space, seed = this.study.seed): Trial | 'wait' | 'done' {
     const { study, seen, running } = this;
     for (;;) {
       if (this.advance() === 'wait') return 'wait';
       if (!this.open) return 'done';
-      const { stage, sampler } = this.open;
+      const { stage } = this.open;
       const refusal = this.options.allowance?.refusal(study, stage.index);
       if (refusal) throw refusal;
       const number = seen.length;
-      const params = sampler.suggest(seen, trialRandom(study.seed, number, 'sampler'));
+      const params = this.samplerFor(this.open, ranges).suggest(seen, trialRandom(seed, number, 'sampler'));
       if (params === 'wait' && running.size > 0) return 'wait';
       if (typeof params === 'string') {
         this.open.ending = 'exhausted';
@@ -143,6 +150,17 @@ export class Search<T extends Study = Study> {
     const newest = number - open.stage.step.workers;
     while (open.nextForPruner <= newest) open.pruner.add(this.seen[open.nextForPruner++]);
     return open.pruner.follow(number, newest);
+  }
+
+  private samplerFor(open: OpenStep, ranges?: Space): Sampler {
+    const stage = ranges ? narrowedStage(open.stage, this.seen, ranges) : open.stage;
+    if (stage.narrow || open.narrowed) {
+      const sampler = createSampler(stage);
+      if (!stage.far && !open.narrowed?.far) sampler.inherit?.(open.sampler);
+      open.sampler = sampler;
+      open.narrowed = stage.narrow && stage;
+    }
+    return open.sampler;
   }
 
   private end({ stage: { index }, watch }: OpenStep, due: Ending | Widening): void {

@@ -1,5 +1,6 @@
 import { own } from '../records.ts';
 import { parentsFirst } from '../space/conditions.ts';
+import { nearestIn } from '../space/lattice.ts';
 import {
   type Condition,
   isActive,
@@ -32,6 +33,10 @@ export interface Stage {
   /** Tuned and held parameters by name, parents before the parameters that depend on them. */
   slots: Slot[];
   restate: Restate;
+  /** For one trial alone (see narrowing.ts): the smaller range, if any, that the values `chosen` so far leave to `name`. */
+  narrow?(name: string, chosen: readonly [string, Value][]): Parameter | undefined;
+  /** For one trial alone: the earlier trials that lie too far from its fixed values to be read. */
+  far?: ReadonlySet<number>;
   /** The value that a range with `around` is centred on. */
   centreOf(name: string): Value | undefined;
   /** The space of an earlier step, with `around` worked out. */
@@ -55,7 +60,7 @@ export function stageOf(study: Study, index: number, previous?: Stage): Stage {
   const first = study.trials.at(firstTrial);
   const carried = first && !first.sampled ? first.params : {};
 
-  const slots = parentsFirst(conditions).flatMap((name): Slot[] => {
+  const slots = parentsFirst(conditions, (name) => own(space, name)?.after).flatMap((name): Slot[] => {
     const when = conditions.get(name);
     const parameter = own(space, name);
     if (parameter) return [{ name, when, parameter }];
@@ -84,12 +89,20 @@ export function heldParams(stage: Stage): Params {
   return Object.fromEntries(stage.slots.flatMap((slot) => ('held' in slot ? [[slot.name, slot.held]] : [])));
 }
 
-/** A whole trial's parameters. `pick` is asked for each active tuned parameter, parents first. */
-export function assemble(stage: Stage, pick: (name: string, parameter: Parameter) => Value): Params {
+/**
+ * A whole trial's parameters. `pick` is asked for each active tuned parameter, parents first. If the trial is
+ * `allowed` less than the whole range, a pick outside that is moved into it.
+ */
+export function assemble(
+  stage: Stage,
+  pick: (name: string, parameter: Parameter, allowed: Parameter) => Value,
+): Params {
   const entries: [string, Value][] = [];
   for (const slot of stage.slots) {
     if (slot.when && !isActive(slot.when, Object.fromEntries(entries))) continue;
-    entries.push([slot.name, 'held' in slot ? slot.held : pick(slot.name, slot.parameter)]);
+    const allowed = stage.narrow?.(slot.name, entries);
+    const value = 'held' in slot ? slot.held : pick(slot.name, slot.parameter, allowed ?? slot.parameter);
+    entries.push([slot.name, allowed ? nearestIn(allowed, value) : value]);
   }
   return Object.fromEntries(entries);
 }

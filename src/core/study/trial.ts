@@ -13,6 +13,8 @@ export type Json = string | number | boolean | null | Json[] | { [key: string]: 
 export interface Sampled {
   /** Its worker's seed, where that is not the study's. */
   seed?: number;
+  /** The values that the user had fixed or queued, and the sampler chose the rest to suit. */
+  fixed?: Params;
   /** The proposed values that were never asked for, or did not fit the range that was. */
   proposed?: Params;
   /** The parameters that the proposal lacked. */
@@ -34,7 +36,7 @@ export interface Trial {
   error?: string;
   /** The trials that were still running when this one was suggested. */
   pending?: number[];
-  /** Imported: its own range for each parameter that its step marks as `moving`. */
+  /** Imported: its own range for each parameter that its step marks as `moving`, or that our sampler had not foreseen. */
   ranges?: Space;
   /** The user chose it, and not the sampler. */
   own?: boolean;

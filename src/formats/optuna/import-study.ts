@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import { counted, listed, toJson } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { own } from '../../core/records.ts';
-import type { Space } from '../../core/space/parameter.ts';
+import { type Space, sameRange } from '../../core/space/parameter.ts';
 import type { Step } from '../../core/study/study.ts';
 import type { Trial, TrialState } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
@@ -17,7 +17,7 @@ import { heldByTuner, tunerDefaults } from './lightgbm-tuner.ts';
 import { pendingLists } from './pending.ts';
 import { recordsOf } from './records.ts';
 import { labelled } from './rustuna.ts';
-import { recordedSeed, sampledOf } from './sampler-record.ts';
+import { recordedSeed, sampledOf, samplerRecordOf } from './sampler-record.ts';
 import { type StoredStudy, type StoredTrial, TUNER_PARAMS, TUNER_STEP } from './stored-study.ts';
 import type { Stretch } from './stretches.ts';
 import { listedTrials, quoted } from './wording.ts';
@@ -116,7 +116,14 @@ export function trialOf(
 ): Trial {
   const { number, step, constraints, pending, seed } = setting;
   const error = stored.attributes.get('fail_reason');
-  const moving = [...stored.ranges].filter(([name]) => own(space, name)?.moving);
+  const moving = [...stored.ranges].filter(([name, range]) => {
+    const declared = own(space, name);
+    if (declared?.moving) return true;
+    // Our sampler's step has the range that it expected, and it learns dependent bounds from the real ones.
+    return (
+      range.type !== 'categorical' && samplerRecordOf(stored) && !(declared && sameRange(declared, range))
+    );
+  });
   return {
     number,
     step,

@@ -26,6 +26,7 @@ const recordSchema = z.object({
   /** The space that was searched, or the number of an earlier trial whose record spells it out. */
   space: z.union([trialNumber, byName(parameterSchema)]),
   pending: z.optional(list(trialNumber, LIMITS.trials, 'trials')),
+  fixed: z.optional(paramsSchema),
   params: paramsSchema,
 });
 
@@ -90,15 +91,19 @@ function inRanges(space: Space, ranges: ReadonlyMap<string, Parameter>): Space {
   }));
 }
 
-/** The values that `enqueue_trial` asked for. */
-export function queuedParams({ attributes }: StoredTrial, space: Space): Params {
-  const queued = attributes.get('fixed_params');
-  return mapValues(isPlainObject(queued) ? queued : {}, (value, name) =>
+/** Values that the user gave, as the ranges of `space` have them. */
+export function givenParams(given: unknown, space: Space): Params {
+  return mapValues(isPlainObject(given) ? given : {}, (value, name) =>
     inRange(
       own(space, name),
       asChoice(value, () => {}),
     ),
   );
+}
+
+/** The values that `enqueue_trial` asked for. */
+export function queuedParams({ attributes }: StoredTrial, space: Space): Params {
+  return givenParams(attributes.get('fixed_params'), space);
 }
 
 /** How the trial differs from what its record proposed, and whether the user queued it. */
@@ -110,13 +115,14 @@ export function sampledOf(
   const record = samplerRecordOf(trial);
   const chosen = Object.keys(queuedParams(trial, space)).length > 0 ? { own: true } : {};
   if (!record) return chosen;
-  const proposal = mapValues(record.params, (value, name) =>
-    inRange(trial.ranges.get(name) ?? own(space, name), value),
-  );
+  const inOwnRanges = (params: Params): Params =>
+    mapValues(params, (value, name) => inRange(trial.ranges.get(name) ?? own(space, name), value));
+  const proposal = inOwnRanges(record.params);
   const proposed = Object.entries(proposal).filter(([name, value]) => trial.params.get(name) !== value);
   const added = [...trial.params.keys()].filter((name) => own(record.params, name) === undefined);
   const sampled = {
     ...(record.seed !== studySeed && { seed: record.seed }),
+    ...(record.fixed && { fixed: inOwnRanges(record.fixed) }),
     ...(proposed.length > 0 && { proposed: Object.fromEntries(proposed) }),
     ...(added.length > 0 && { added }),
   };

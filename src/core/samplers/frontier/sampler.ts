@@ -1,12 +1,12 @@
 import type { Random } from '../../random.ts';
 import { isSinglePoint } from '../../space/parameter.ts';
-import { assemble, type Stage } from '../../steps/stage.ts';
+import type { Stage } from '../../steps/stage.ts';
 import type { Trial } from '../../study/trial.ts';
 import { randomUntried } from '../hill-climb/terrain.ts';
 import type { Sampler } from '../sampler.ts';
 import { NumericAxis, type Point } from '../tpe/axis.ts';
 import { type Group, TpeRules } from '../tpe/rules.ts';
-import { type Estimator, type Picked, type Proposal, pickedValue, TpeSampler } from '../tpe/sampler.ts';
+import { type Estimator, type Picked, type Proposal, TpeSampler } from '../tpe/sampler.ts';
 import { Visited } from '../visited.ts';
 import type { FrontierOptions } from './definition.ts';
 import { FrontierEstimator } from './estimator.ts';
@@ -74,7 +74,9 @@ export class FrontierSampler extends TpeSampler {
 
   private drawUntried(estimator: Estimator, picked: Picked, draw: () => Point): Point[] {
     const { candidates } = this.options;
-    const canRepeat = !estimator.axes.some((axis) => axis instanceof NumericAxis && axis.step === undefined);
+    const canRepeat =
+      this.stage.narrow ||
+      !estimator.axes.some((axis) => axis instanceof NumericAxis && axis.step === undefined);
     const points: Point[] = [];
     for (let tries = TRIES * candidates; tries > 0 && points.length < candidates; tries--) {
       const point = estimator.rounded(draw());
@@ -85,14 +87,15 @@ export class FrontierSampler extends TpeSampler {
 
   /** Whether picking `point` would settle the whole trial on parameters that have been tried. */
   private isTried(estimator: Estimator, earlier: Picked, point: Point): boolean {
-    const picked = new Map(earlier);
-    for (const [axis, value] of estimator.valuesAt(point).entries())
-      picked.set(estimator.axes[axis].name, value);
-    let isSettled = true;
-    const params = assemble(this.stage, (name, parameter) => {
-      isSettled &&= picked.has(name) || isSinglePoint(parameter);
-      return pickedValue(picked, name, parameter);
-    });
+    const params = this.paramsWith(estimator, earlier, point);
+    const { space } = this.stage;
+    const isSettled = Object.keys(params).every(
+      (name) =>
+        earlier.has(name) ||
+        estimator.group.names.includes(name) ||
+        !Object.hasOwn(space, name) ||
+        isSinglePoint(space[name]),
+    );
     return isSettled && this.visited.has(params);
   }
 }

@@ -75,7 +75,7 @@ export class History {
       return { params: standing.params, point: pointOf(dimensions, standing.params), isInRange: true };
     if (standing.status !== 'out-of-range') return undefined;
     let hasPlace = true;
-    const params = assemble(stage, (name, parameter) => {
+    const params = assemble({ ...stage, narrow: undefined }, (name, parameter) => {
       const value = valueIn(trial, name, stage.defaults);
       const coordinate = dimensions.find((dimension) => dimension.name === name)?.coordinateOf(value);
       const isNear = value !== undefined && coordinate !== undefined && Math.abs(coordinate - 0.5) <= 1.5;

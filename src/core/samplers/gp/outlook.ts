@@ -1,10 +1,11 @@
-import type { Dimension, Point } from '../../gp/coding.ts';
+import { type Dimension, type Point, pointOf } from '../../gp/coding.ts';
 import { logImprovement } from '../../gp/improvement.ts';
 import type { Belief } from '../../gp/process.ts';
 import { Surrogate } from '../../gp/surrogate.ts';
 import type { Focus } from '../../gp/warp.ts';
-import type { Stage } from '../../steps/stage.ts';
+import { assemble, type Stage } from '../../steps/stage.ts';
 import { isFeasible } from '../../study/trial.ts';
+import { pickedValue } from '../tpe/sampler.ts';
 import type { Placed } from './history.ts';
 import { fitHurdles, type Hurdle, hasValue, logChanceAt } from './hurdles.ts';
 import { blendedLosses } from './losses.ts';
@@ -35,12 +36,13 @@ export class Outlook {
   private readonly level: number = 0;
 
   constructor(
-    { space, directions }: Stage,
+    stage: Stage,
     dimensions: readonly Dimension[],
     readonly placed: readonly Placed[],
     readonly weights: readonly number[],
     focus: Focus,
   ) {
+    const { space, directions } = stage;
     const isChoice = dimensions.map((dimension) => dimension.isChoice);
     this.hurdles = fitHurdles(placed, isChoice, directions);
     const valued = placed.filter(({ trial }) => hasValue(trial, directions));
@@ -56,6 +58,16 @@ export class Outlook {
     this.results = observations.map((one) => ({ ...one, fitted: process.predict(one.point).mean }));
     this.leaders = this.results
       .filter(({ trial, isInRange }) => isInRange && isFeasible(trial))
+      .map((result) => {
+        if (!stage.narrow) return result;
+        // Gains count from the best that this trial can reach, or with a poor fixed value it would only ever explore.
+        const values = new Map(Object.entries(result.params));
+        const point = pointOf(
+          dimensions,
+          assemble(stage, (name, range) => pickedValue(values, name, range)),
+        );
+        return { ...result, point, fitted: process.predict(point).mean };
+      })
       .sort((a, b) => a.fitted - b.fitted);
     this.level = this.leaders.at(0)?.fitted ?? 0;
     // A trial without a result is taken to be as expected, but no better than the best. That leaves nothing to

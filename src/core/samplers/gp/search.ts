@@ -40,7 +40,7 @@ export class Search {
     private readonly visited: Visited,
     private readonly random: Random,
   ) {
-    this.isConditional = stage.slots.some(({ when }) => when);
+    this.isConditional = stage.narrow !== undefined || stage.slots.some(({ when }) => when);
   }
 
   /** The ends of the climbs and the next best draws, best first. Empty if every point drawn has been tried. */
@@ -64,7 +64,7 @@ export class Search {
     return this.shortlist(remote.map(({ point }) => this.rate(point, FAR_REACH)));
   }
 
-  /** An inactive parameter keeps its coordinate during a search, for when its condition comes to hold. */
+  /** An inactive parameter keeps its coordinate during a search, for when its condition comes to hold. So does one that this trial may not take there. */
   private asSeen(point: Point): Point {
     return this.isConditional ? pointOf(this.dimensions, this.paramsAt(point)) : point;
   }

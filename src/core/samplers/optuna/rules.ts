@@ -51,7 +51,8 @@ function intersectionGroups(
 
 /** Stock Optuna knows nothing of held values or old ranges: every trial keeps its rank and its kernel's centre. */
 export function optunaRules(stage: Stage, { multivariate, bandwidth }: OptunaOptions): Rules {
-  const isSeen = (trial: Trial): boolean => stage.step.history === 'all' || trial.step === stage.index;
+  const isSeen = (trial: Trial): boolean =>
+    (stage.step.history === 'all' || trial.step === stage.index) && !stage.far?.has(trial.number);
   const ranges = Object.entries(stage.space);
   const isOutOfRange = ({ params }: Trial): boolean =>
     ranges.some(([name, parameter]) => !contains(parameter, params[name]) && Object.hasOwn(params, name));

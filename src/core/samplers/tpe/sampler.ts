@@ -101,7 +101,8 @@ export class TpeSampler implements Sampler<TpeDecision> {
     const picks: GroupPick[] = [];
     const pickGroup = (group: Group): void => {
       const estimator = this.fitted(group, split);
-      const points = draw(estimator, picked);
+      const drawn = draw(estimator, picked);
+      const points = this.stage.narrow ? drawn.map((point) => this.allowed(estimator, picked, point)) : drawn;
       const candidates = this.isExplaining ? points.map((point) => estimator.score(point)) : undefined;
       const values = estimator.valuesAt(
         points[candidates ? winnerOf(candidates) : estimator.winnerAmong(points)],
@@ -116,6 +117,21 @@ export class TpeSampler implements Sampler<TpeDecision> {
       return pickedValue(picked, name, parameter);
     });
     return { params, picks };
+  }
+
+  /** The whole trial that a candidate would give, with the first value for each parameter that is still to be picked. */
+  protected paramsWith(estimator: Estimator, earlier: Picked, point: Point): Params {
+    const picked = new Map(earlier);
+    for (const [axis, value] of estimator.valuesAt(point).entries())
+      picked.set(estimator.axes[axis].name, value);
+    return assemble(this.stage, (name, parameter) => pickedValue(picked, name, parameter));
+  }
+
+  /** A candidate is scored where the trial would really go, so that its free values suit the fixed ones. */
+  private allowed(estimator: Estimator, picked: Picked, point: Point): Point {
+    const params = this.paramsWith(estimator, picked, point);
+    const isActive = estimator.group.names.every((name) => Object.hasOwn(params, name));
+    return isActive ? estimator.rounded(estimator.locate(params)) : point;
   }
 
   protected createEstimator(group: Group): Estimator {
