@@ -10,7 +10,7 @@ import { carryOver } from '../../src/formats/python/carry-over.ts';
 import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
 import { finding, importedStudy } from '../support/mends.ts';
 import { python } from '../support/python.ts';
-import { float } from '../support/studies.ts';
+import { choice, float } from '../support/studies.ts';
 
 const ODD = '"); raise SystemExit(3) #\n';
 
@@ -242,4 +242,19 @@ test.each([
   const { handed, states } = await run(edited, 30);
   expect(states).toEqual(Array(complete + 30).fill('COMPLETE'));
   expect(handed).toEqual(["'sqrt'", '(64, 64)', '(64,)', '0.5', '1.0']);
+});
+
+test('choices that are dicts, which an import makes text, are refused until they are written out', async () => {
+  const [file, run] = [join(scratchFolder(), 'study.log'), runner('optuna5')];
+  const mine = ONE_RANGE(journal(file)).replace(
+    'trial.suggest_float("x", 0, 1)',
+    'trial.suggest_categorical("x", [{"a": 1}, {"a": 2}])["a"]',
+  );
+  const { xs } = await run(mine.replace('load_if', 'sampler=optuna.samplers.RandomSampler(0), load_if'), 9);
+  const study = read(file);
+  const code = codeFor(study, [finding('x', { range: choice(study.steps[0].space.x.choices[0]) })]);
+  const edited = mine.replace('# PASTE', () => code);
+  await expect(run(edited, 0)).rejects.toThrow("write the dicts of 'x'");
+  const written = await run(edited.replace(String.raw`"{\"a\":1}"`, '{"a": 1}'), 0);
+  expect(written.xs).toEqual(xs.filter(({ a }) => a === 1));
 });

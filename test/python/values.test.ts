@@ -14,7 +14,13 @@ test.each(Object.entries(SEEDS))(
   'under %s, awkward choices come back from every route with the same repr',
   async (version, seed) => {
     const drawn = fc.sample(fc.array(valueData, { minLength: 2, maxLength: 6 }), { seed, numRuns: 5 });
-    const shapes = [{ tuple: [64] }, { tuple: [64, 64] }, [64, { float: 2 }], [[1, 2], [3]], { tuple: [[], { tuple: [] }] }];
+    const shapes = [
+      { tuple: [64] },
+      { tuple: [64, 64] },
+      [64, { float: 2 }],
+      [[1, 2], [3]],
+      { tuple: [[], { tuple: [] }] },
+    ];
     const lists = JSON.stringify([LOOK_ALIKES, shapes, ...drawn]);
     await promisify(execFile)(pythonWith(version), [resolve('test/python/value_routes.py'), lists], {
       env: adaptorEnvironment(),

@@ -50,10 +50,18 @@ def parzen_carry_over(
         is_number = isinstance(value, (int, float)) and not isinstance(value, bool)
         return [new.to_external_repr(value)] if is_number and new._contains(value) else []
 
+    def require_no_stand_ins(name: str, old: BaseDistribution, new: BaseDistribution) -> None:
+        """The playground holds a dict as text, which the objective must not be handed."""
+        before, after = getattr(old, "choices", ()), getattr(new, "choices", ())
+        texts = [choice for choice in after if isinstance(choice, str) and choice not in before and "{" in choice]
+        if texts and any(not isinstance(choice, str) and "{" in stored(choice) for choice in before):
+            raise ValueError(f"{texts[0]} is text here; write the dicts of {name!a} in `ranges` and in your objective")
+
     def redeclare(trial: FrozenTrial) -> bool:
         """Puts a trial under the new ranges, and says whether it fits them."""
         for name, new in space.items():
             if name in trial.params:
+                require_no_stand_ins(name, trial.distributions[name], new)
                 if name in idle:
                     trial.user_attrs.setdefault(f"{name} was", trial.params[name])
                     trial.params[name] = new.choices[0] if isinstance(new, CategoricalDistribution) else new.low
