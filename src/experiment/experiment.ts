@@ -1,6 +1,16 @@
 import type { Study } from '../core/study/study.ts';
 import type { ObjectiveSpec } from '../objectives/registry.ts';
 
+/** Digests of what stands behind an outside objective: a command's files, or a function's code and values. */
+export interface Fingerprint {
+  /** How the digests were made. Only those of one method compare. */
+  method: string;
+  /** A digest of the command without the checkout's own path. */
+  name?: string;
+  /** Null marks a part that the objective itself changes, such as a log or a counter. */
+  parts: Record<string, string | null>;
+}
+
 /** A study together with what it optimises: the one shape behind the page, files, links and lessons. */
 export interface Experiment extends Study {
   version: 1;
@@ -9,6 +19,7 @@ export interface Experiment extends Study {
   objective?: ObjectiveSpec;
   /** A digest of the `--exec` command that gave the values, so that no other is taken for it. */
   commandDigest?: string;
+  fingerprint?: Fingerprint;
   /** The objectives' names, one per direction. */
   names?: string[];
   /** What was assumed, changed or left out when it was imported. */

@@ -18,6 +18,12 @@ const versionSchema = z.literal(1, {
       : `an experiment needs "version": 1${typeof input === 'string' ? ', a number without quotes' : ''}`,
 });
 
+export const fingerprintSchema = z.strictObject({
+  method: z.string(),
+  name: z.optional(z.string()),
+  parts: z.record(z.string(), z.nullable(z.string())),
+});
+
 const experimentSchema = z.strictObject({
   version: versionSchema,
   title: z.optional(z.string()),
@@ -25,6 +31,7 @@ const experimentSchema = z.strictObject({
   seed: STUDY_FIELDS.seed,
   objective: z.optional(objectiveSchema),
   commandDigest: z.optional(z.string()),
+  fingerprint: z.optional(fingerprintSchema),
   directions: STUDY_FIELDS.directions,
   names: z.optional(list(z.string(), LIMITS.objectives, 'objectives')),
   constraints: z._default(list(formulaSchema, LIMITS.parameters, 'constraints'), []),

@@ -1,16 +1,23 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { finished } from 'node:stream/promises';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { blamesMissingProgram } from '../../src/cli/exec/shell-words.ts';
 import { fromFragment } from '../../src/formats/link/fragment.ts';
-import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
+import { PARZEN, parzen, scratchFile, scratchFolder } from '../support/cli.ts';
 import { ECHO_X, plan, planOf, read, script, statesOf, trialsOf } from '../support/exec.ts';
 import { float, untimed } from '../support/studies.ts';
 
 /** A command that fails from trial 3 on, until it is mended. */
-function breaking(failure = 'exit 1') {
+function breaking(failure = 'process.exit(1)') {
   const fault = join(scratchFolder(), 'fault');
   writeFileSync(fault, '');
-  const command = `if [ $PARZEN_TRIAL -ge 3 ] && [ -e ${fault} ]; then ${failure}; else ${ECHO_X}; fi`;
+  const command = script(
+    `if (number >= 3 && fs.existsSync(${JSON.stringify(fault)})) ${failure}; else console.log(params.x);`,
+  );
   return { command, mend: () => rmSync(fault) };
 }
 
@@ -22,6 +29,30 @@ test('a command that cannot be found stops the run at once, and the right one ta
   expect(stderr).toContain('with a mended --exec');
   expect(parzen('run', out, '--exec', ECHO_X, '--out', out).status).toBe(0);
   expect(statesOf(read(out).trials)).toBe('c'.repeat(20));
+});
+
+test('a missing program is known by the words of cmd.exe too, and a crash that quotes a word is not', () => {
+  const said = (name) =>
+    `'${name}' is not recognized as an internal or external command,\r\noperable program`;
+  expect(blamesMissingProgram('cd models && pyhton train.py', said('pyhton'))).toBe(true);
+  expect(blamesMissingProgram('pyhton train.py', 'Der Befehl "pyhton" ist falsch geschrieben')).toBe(true);
+  expect(blamesMissingProgram('node train.js fast', "KeyError: 'fast'")).toBe(false);
+  expect(blamesMissingProgram('node train.js', said('node'))).toBe(false);
+});
+
+test('--timeout ends what the command has started too', async () => {
+  const server = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => server.close());
+  await once(server, 'listening');
+  // The connection closes only when the grandchild has gone.
+  const grandchild = `require('net').connect(${server.address().port}, '127.0.0.1')`;
+  const command = script(
+    `require('child_process').spawn(process.execPath, ['-e', ${JSON.stringify(grandchild)}]);`,
+  );
+  const run = spawn(process.execPath, [PARZEN, 'run', planOf(1).file, '--exec', command, '--timeout', '6']);
+  const [[connection]] = await Promise.all([once(server, 'connection'), once(run, 'exit')]);
+  await finished(connection.resume()).catch(() => {});
+  expect(connection.readable).toBe(false);
 });
 
 test.each([1, 3])('failures in a row stop a run of %i workers, across steps, and cost nothing', (workers) => {
@@ -43,7 +74,7 @@ test.each([1, 3])('failures in a row stop a run of %i workers, across steps, and
 });
 
 test('they give their time back, and --max-failures sets how many it takes', () => {
-  const [{ file, out }, { command, mend }] = [planOf(5, { seconds: 1000 }), breaking('echo nan')];
+  const [{ file, out }, { command, mend }] = [planOf(5, { seconds: 1000 }), breaking("console.log('nan')")];
   expect(parzen('run', file, '--exec', command, '--out', out, '--max-failures', '2').status).toBe(1);
   const stopped = read(out);
   stopped.steps[0].elapsed += 1000;
@@ -64,7 +95,7 @@ test('fewer failures at the end of the plan are named, and run again too', () =>
 
 test('failures between results stop nothing, and stay', () => {
   const { file, out } = planOf(7);
-  const command = `[ $((PARZEN_TRIAL % 3)) = 0 ] && ${ECHO_X}`;
+  const command = script('number % 3 ? process.exit(1) : console.log(params.x)');
   expect(parzen('run', file, '--exec', command, '--out', out, '--max-failures', '3').status).toBe(0);
   expect(trialsOf(out, command)).toEqual(read(out).trials);
 });
@@ -95,7 +126,9 @@ test('a link cannot tell which command gave its results, and going on from one s
 });
 
 test('a hung trial shows how long it has run, and --timeout ends it though it ignores SIGTERM', () => {
-  const command = `if [ $PARZEN_TRIAL = 0 ]; then trap '' TERM; sleep 1000; fi; ${ECHO_X}`;
+  const command = script(
+    `process.on('SIGTERM', () => {}); number ? console.log(1) : setTimeout(() => {}, 1e6);`,
+  );
   const { status, stdout, stderr } = parzen(
     'run',
     planOf(2).file,
@@ -126,10 +159,10 @@ test.each([
 
 test('the first result is echoed with its line, and words after a result are blamed at once', () => {
   const { file } = planOf(1);
-  expect(parzen('run', file, '--exec', 'echo 0.25; echo 42').stderr).toMatch(
+  expect(parzen('run', file, '--exec', 'echo 0.25&& echo 42').stderr).toMatch(
     /trial 0 is "42".*"0.25" is not used/,
   );
-  expect(parzen('run', file, '--exec', 'echo 0.25; echo Done.').stderr).toMatch(
+  expect(parzen('run', file, '--exec', 'echo 0.25&& echo Done.').stderr).toMatch(
     /trial 0: failed: .*"Done\."; if the result is "0.25"/,
   );
 });

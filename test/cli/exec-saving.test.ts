@@ -17,8 +17,8 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import seedrandom from 'seedrandom';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { PARZEN, parzen, scratchFolder } from '../support/cli.ts';
-import { ECHO_X, plan, planOf, read, statesOf, trialsOf } from '../support/exec.ts';
+import { PARZEN, parzen, posixTest, scratchFolder } from '../support/cli.ts';
+import { ECHO_X, plan, planOf, read, script, statesOf, trialsOf } from '../support/exec.ts';
 import { float, untimed } from '../support/studies.ts';
 
 const PATIENCE = { timeout: 60_000, interval: 10 };
@@ -35,7 +35,9 @@ function begin(...args) {
 /** From trial 2 on, it waits until it is let through. */
 function gated() {
   const gate = join(scratchFolder(), 'gate');
-  const command = `while [ $PARZEN_TRIAL -ge 2 ] && [ ! -e ${gate} ]; do sleep 0.05; done; ${ECHO_X}`;
+  const command = script(`
+    const end = () => (number < 2 || fs.existsSync(${JSON.stringify(gate)}) ? console.log(params.x) : setTimeout(end, 50));
+    end();`);
   return { command, open: () => writeFileSync(gate, '') };
 }
 
@@ -59,13 +61,13 @@ describe('without --out', () => {
     expect(readdirSync(folder).sort()).toEqual(['plan.json', 'plan.study-2.json', 'plan.study.json']);
   });
 
-  test('a link is saved in the current folder', () => {
+  posixTest('a link is saved in the current folder', () => {
     const [link, folder] = [parzen('convert', planOf(2).file, '--to', 'link').stdout.trim(), scratchFolder()];
     expect(inShell(folder, '"$@"', link, '--exec', ECHO_X).status).toBe(0);
     expect(complete(join(folder, 'study.json'))).toHaveLength(2);
   });
 
-  test('Ctrl-C loses nothing, and the advice that it gives works', async () => {
+  posixTest('Ctrl-C loses nothing, and the advice that it gives works', async () => {
     const [{ file, folder }, { command, open }] = [planOf(5), gated()];
     const { child, ended } = begin(file, '--exec', command);
     await vi.waitUntil(() => complete(join(folder, 'plan.study.json')).length === 2, PATIENCE);
@@ -80,7 +82,7 @@ describe('without --out', () => {
 });
 
 describe('when there is no room', () => {
-  test('a good file is left as it was', () => {
+  posixTest('a good file is left as it was', () => {
     const { file, folder, out } = planOf(20);
     parzen('run', file, '--exec', ECHO_X, '--out', out);
     const before = readFileSync(out, 'utf8');
@@ -91,7 +93,7 @@ describe('when there is no room', () => {
     expect(readdirSync(folder).sort()).toEqual(['out.json', 'plan.json']);
   });
 
-  test('the run stops, the file keeps its last save, and the whole study is printed', () => {
+  posixTest('the run stops, the file keeps its last save, and the whole study is printed', () => {
     const { file, folder, out } = planOf(40);
     const { status, stdout, stderr } = inShell(
       folder,
@@ -111,7 +113,7 @@ describe('when there is no room', () => {
   });
 });
 
-test('when its folder goes, the study is put elsewhere and can go on from there', () => {
+posixTest('when its folder goes, the study is put elsewhere and can go on from there', () => {
   const { file, folder } = planOf(6);
   mkdirSync(join(folder, 'disk'));
   const command = `[ $PARZEN_TRIAL = 3 ] && rm -r ${folder}/disk; ${ECHO_X}`;
@@ -123,7 +125,34 @@ test('when its folder goes, the study is put elsewhere and can go on from there'
   expect(complete(rescued)).toHaveLength(6);
 });
 
-test('a save keeps the mode of the file, and a link to it', () => {
+test('a save waits while another program holds the file', () => {
+  const { file, folder, out } = planOf(2);
+  // Windows refuses a rename like this while a scanner has the file open.
+  const scanner = join(folder, 'scanner.cjs');
+  writeFileSync(
+    scanner,
+    `const fs = require('fs'), { renameSync } = fs;
+    let calls = 0;
+    fs.renameSync = (...paths) => {
+      if (++calls % 4) throw Object.assign(new Error('EPERM: operation not permitted'), { code: 'EPERM' });
+      renameSync(...paths);
+    };`,
+  );
+  const { status } = spawnSync(process.execPath, [
+    '-r',
+    scanner,
+    PARZEN,
+    'run',
+    file,
+    '--exec',
+    ECHO_X,
+    '--out',
+    out,
+  ]);
+  expect([status, complete(out).length]).toEqual([0, 2]);
+});
+
+posixTest('a save keeps the mode of the file, and a link to it', () => {
   const { file, folder, out } = planOf(2);
   writeFileSync(out, '');
   chmodSync(out, 0o660);
@@ -133,30 +162,33 @@ test('a save keeps the mode of the file, and a link to it', () => {
   expect(lstatSync(join(folder, 'link.json')).isSymbolicLink()).toBe(true);
 });
 
-test('killed at random moments, the file always opens with every trial that a later one followed', async () => {
-  const { file, folder, out } = planOf(400, {}, { defaults: { ballast: 'x'.repeat(2000) } });
-  const log = join(scratchFolder(), 'log');
-  writeFileSync(log, '');
-  const command = `echo $PARZEN_TRIAL >> ${log}; ${ECHO_X}`;
-  const begun = () => readFileSync(log, 'utf8').split('\n').slice(0, -1).map(Number);
-  const random = seedrandom('kills');
-  let kept = [];
-  for (let kill = 0; kill < 10 && kept.length < 380; kill++) {
-    const [count, { child, ended }] = [begun().length, begin(file, '--exec', command, '--out', out)];
-    await vi.waitUntil(() => begun().length > count, PATIENCE);
-    await sleep(random() * 80);
-    child.kill('SIGKILL');
-    await ended;
-    const now = complete(out);
-    expect(now.slice(0, kept.length)).toEqual(kept);
-    expect(now.length).toBeGreaterThanOrEqual(Math.max(...begun()));
-    kept = now;
-  }
-  const { file: shorter } = planOf(kept.length + 3, {}, { defaults: read(file).defaults });
-  expect(parzen('run', shorter, '--exec', command, '--out', out).status).toBe(0);
-  expect(untimed(read(out).trials)).toEqual(untimed(trialsOf(shorter, ECHO_X)));
-  expect(readdirSync(folder).sort()).toEqual(['out.json', 'plan.json']);
-});
+posixTest(
+  'killed at random moments, the file always opens with every trial that a later one followed',
+  async () => {
+    const { file, folder, out } = planOf(400, {}, { defaults: { ballast: 'x'.repeat(2000) } });
+    const log = join(scratchFolder(), 'log');
+    writeFileSync(log, '');
+    const command = `echo $PARZEN_TRIAL >> ${log}; ${ECHO_X}`;
+    const begun = () => readFileSync(log, 'utf8').split('\n').slice(0, -1).map(Number);
+    const random = seedrandom('kills');
+    let kept = [];
+    for (let kill = 0; kill < 10 && kept.length < 380; kill++) {
+      const [count, { child, ended }] = [begun().length, begin(file, '--exec', command, '--out', out)];
+      await vi.waitUntil(() => begun().length > count, PATIENCE);
+      await sleep(random() * 80);
+      child.kill('SIGKILL');
+      await ended;
+      const now = complete(out);
+      expect(now.slice(0, kept.length)).toEqual(kept);
+      expect(now.length).toBeGreaterThanOrEqual(Math.max(...begun()));
+      kept = now;
+    }
+    const { file: shorter } = planOf(kept.length + 3, {}, { defaults: read(file).defaults });
+    expect(parzen('run', shorter, '--exec', command, '--out', out).status).toBe(0);
+    expect(untimed(read(out).trials)).toEqual(untimed(trialsOf(shorter, ECHO_X)));
+    expect(readdirSync(folder).sort()).toEqual(['out.json', 'plan.json']);
+  },
+);
 
 describe('one run at a time owns a file', () => {
   test('of four that start together, one runs and the others are refused', async () => {
@@ -173,7 +205,7 @@ describe('one run at a time owns a file', () => {
     expect(complete(out)).toHaveLength(5);
   });
 
-  test('also while it is suspended, and no longer once it is killed', async () => {
+  posixTest('also while it is suspended, and no longer once it is killed', async () => {
     const [{ file, out }, { command, open }] = [planOf(5), gated()];
     const { child } = begin(file, '--exec', command, '--out', out);
     await vi.waitUntil(() => complete(out).length === 2, PATIENCE);
@@ -181,6 +213,8 @@ describe('one run at a time owns a file', () => {
     open();
     expect(parzen('run', file, '--exec', command, '--out', out).status).toBe(2);
     child.kill('SIGKILL');
+    // Only Linux can tell that a process which has not been collected is dead.
+    if (process.platform !== 'linux') await once(child, 'exit');
     expect(parzen('run', file, '--exec', command, '--out', out).status).toBe(0);
   });
 
@@ -219,7 +253,7 @@ test('--out spares another plan, and a formula', () => {
 
 test('another command is refused unless the user insists, and only its digest is saved', () => {
   const { file, out } = planOf(2);
-  parzen('run', file, '--exec', 'TOKEN=hunter2 echo 1', '--out', out);
+  parzen('run', file, '--exec', 'node -p 1 hunter2', '--out', out);
   expect(readFileSync(out, 'utf8')).not.toContain('hunter2');
   for (const args of [[file, '--out', out], [out], [out, '--out', out, '--overwrite']]) {
     expect(parzen('run', ...args, '--more', '1', '--exec', 'echo 2')).toMatchObject({
@@ -231,7 +265,7 @@ test('another command is refused unless the user insists, and only its digest is
   expect(trialsOf(out, 'echo 2', '--more', '1').map(({ values }) => values[0])).toEqual([1, 1, 2, 2]);
 });
 
-test('a closed pipe does not end a run', () => {
+posixTest('a closed pipe does not end a run', () => {
   const { file, folder, out } = planOf(8);
   const command = `sleep 0.05; [ $PARZEN_TRIAL -lt 3 ] && exit 1; ${ECHO_X}`;
   inShell(folder, '"$@" 2>&1 >sum.txt | head -1', file, '--exec', command, '--out', out);
@@ -239,7 +273,7 @@ test('a closed pipe does not end a run', () => {
   expect(readFileSync(join(folder, 'sum.txt'), 'utf8')).toContain('Best: trial');
 });
 
-test('nor does a hang-up, away from a terminal', async () => {
+posixTest('nor does a hang-up, away from a terminal', async () => {
   const [{ file, out }, { command, open }] = [planOf(5), gated()];
   const { child, ended } = begin(file, '--exec', command, '--out', out);
   await vi.waitUntil(() => complete(out).length === 2, PATIENCE);

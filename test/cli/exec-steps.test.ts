@@ -33,7 +33,10 @@ test('a pruner that gets no reports is named', () => {
 
 test('a trial keeps its attrs, its start and its duration', () => {
   const began = Date.now();
-  const [trial] = trialsOf(planOf(1).file, `sleep 0.2; echo '{"value": 1, "attrs": {"best_iteration": 7}}'`);
+  const [trial] = trialsOf(
+    planOf(1).file,
+    script(`setTimeout(console.log, 200, '{"value": 1, "attrs": {"best_iteration": 7}}')`),
+  );
   expect(trial.attrs).toEqual({ best_iteration: 7 });
   expect(Date.parse(trial.started)).toBeGreaterThanOrEqual(began);
   expect(trial.seconds).toBeGreaterThanOrEqual(0.2);

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { PARZEN, parzen, scratchFolder } from '../support/cli.ts';
+import { PARZEN, parzen, posixTest, scratchFolder } from '../support/cli.ts';
 import { plan, read, script, trialsOf } from '../support/exec.ts';
 import { choice, float, int, untimed } from '../support/studies.ts';
 
@@ -25,7 +25,10 @@ test('a whole float arrives as a float, tuned or held', () => {
     { trials: 1, space },
     { trials: 1, space: { depth: int(1, 1) } },
   ]);
-  const trials = trialsOf(file, `grep -F '"share":1.0' | grep -c '"depth":1[,}]'`);
+  const trials = trialsOf(
+    file,
+    script(`console.log(+(input.includes('"share":1.0') && /"depth":1[,}]/.test(input)))`),
+  );
   expect(trials.map(({ values }) => values)).toEqual([[1], [1]]);
 });
 
@@ -64,7 +67,7 @@ test('reads the last line after 100 MB of binary output on each stream', () => {
   expect(trialsOf(oneTrial(), command)[0].values).toEqual([0.5]);
 });
 
-test('a command may ignore its input, and leave something running that holds its output open', () => {
+posixTest('a command may ignore its input, and leave something running that holds its output open', () => {
   const file = oneTrial({ defaults: { long: 'x'.repeat(2e6) } });
   expect(trialsOf(file, 'sleep 1000 & echo 7')[0].values).toEqual([7]);
 });
@@ -87,7 +90,7 @@ test('running again after mending the command replaces a study in which every tr
   expect(read(out).trials[0].values).toEqual([2]);
 });
 
-test.each([
+posixTest.each([
   ['SIGKILL', 1],
   ['SIGKILL', 3],
   ['SIGINT', 3],

@@ -224,6 +224,10 @@ describe.each(['optuna5', 'optuna4'])('%s', (version) => {
   });
 });
 
+test('tune tells a changed function from the same one', async () => {
+  expect((await run('optuna5', 'test_changed.py')).stderr).toMatch(/Ran \d+ tests.*\s+OK\n$/);
+});
+
 describe('four processes on one PostgreSQL server, with one killed half way', () => {
   let server: Awaited<ReturnType<typeof startPostgres>>;
   beforeAll(async () => {

@@ -1,10 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, test } from 'vitest';
 
 export const PARZEN = resolve('dist/cli/parzen.js');
+
+export const IS_WINDOWS = process.platform === 'win32';
+
+/** For a test that needs a POSIX shell, signals, or the modes of files. */
+export const posixTest = test.skipIf(IS_WINDOWS);
 
 /** Runs the built command. */
 export function parzen(...args: string[]) {
@@ -17,8 +22,9 @@ export function parzen(...args: string[]) {
 
 /** A folder that is removed when the test ends. */
 export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'parzen-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  // On macOS the temporary folder is behind a link, and on Windows it has a short name.
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'parzen-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { parzen, scratchFile } from './cli.ts';
+import { IS_WINDOWS, parzen, scratchFile } from './cli.ts';
 import { float } from './studies.ts';
 
 export const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
@@ -18,11 +18,13 @@ export const trialsOf = (file, command, ...flags) =>
 
 export const statesOf = (trials) => trials.map(({ state }) => state[0]).join('');
 
-/** A command that runs `body` in Node, with the trial's `params` and `number` to hand. */
+/** A command that runs `body` in Node, with the trial's `input`, `params` and `number` to hand. */
 export function script(body) {
-  const head = `const fs = require('fs'), params = JSON.parse(fs.readFileSync(0)), number = +process.env.PARZEN_TRIAL;`;
+  const head = `const fs = require('fs'), input = fs.readFileSync(0, 'utf8'), params = JSON.parse(input), number = +process.env.PARZEN_TRIAL;`;
   return `"${process.execPath}" "${scratchFile('trial.cjs', `${head}\n${body}`)}"`;
 }
 
-/** Gives `x` back as the value. It starts much faster than a script. */
-export const ECHO_X = `sed 's/.*"x":\\([^,}]*\\).*/\\1/'`;
+/** Gives `x` back as the value. `sed` starts much faster than Node. */
+export const ECHO_X = IS_WINDOWS
+  ? `node -p "JSON.parse(fs.readFileSync(0)).x"`
+  : `sed 's/.*"x":\\([^,}]*\\).*/\\1/'`;

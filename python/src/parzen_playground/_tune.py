@@ -12,6 +12,7 @@ from typing import Any, Union
 from optuna import TrialPruned
 
 from ._child import Child, ChildDied, Message, ParzenError, to_json
+from ._fingerprint import METHOD, parts_of
 from ._values import params_from, with_tuples
 
 Plan = Union[str, os.PathLike[str], Mapping[str, Any]]
@@ -35,6 +36,7 @@ class _Run:
     def __init__(self, objective: Callable[..., Any]) -> None:
         self.objective = objective
         self.takes_report = "report" in inspect.signature(objective).parameters
+        self.parts = parts_of(objective)
         self.child = Child()
         self.said: list[str] = []
         self.failure: Exception | None = None
@@ -50,6 +52,13 @@ class _Run:
         if self.receive()["prune"]:
             raise TrialPruned
 
+    def tell_changes(self) -> None:
+        """What a call changes, such as a counter or a cache, is state and no part of what the function measures."""
+        now = parts_of(self.objective)
+        if changed := [part for part in {**self.parts, **now} if now.get(part) != self.parts.get(part)]:
+            self.child.send({"changed": changed})
+        self.parts = now
+
     def outcome(self, params: Message) -> Message:
         self.failure = None
         try:
@@ -62,6 +71,8 @@ class _Run:
         except Exception as error:
             self.failure = error
             return {"failed": "".join(traceback.format_exception_only(type(error), error)).strip()[-600:]}
+        finally:
+            self.tell_changes()
         return {"result": result}
 
 
@@ -79,7 +90,8 @@ def tune(
 
     `objective(params)` returns a number, a list of them, or {"value": …, "constraints": […], "attrs": {…}}. If it has
     a parameter `report`, it can call `report(step, value)`, which raises `optuna.TrialPruned` when the pruner says so.
-    Each trial is saved to `out`, or to a new file, and a second call with the same `out` goes on from there.
+    Each trial is saved to `out`, or to a new file, and a second call with the same `out` goes on from there. That is
+    refused if the function, or anything that it reads, has changed since; `new_objective=True` goes on all the same.
     """
     run = _Run(objective)
     function = getattr(objective, "func", objective)
@@ -87,6 +99,7 @@ def tune(
         "op": "tune",
         "plan": with_tuples(plan) if isinstance(plan, Mapping) else os.fspath(plan),
         "objective": getattr(function, "__qualname__", type(function).__qualname__),
+        "fingerprint": {"method": METHOD, "parts": run.parts},
         "out": None if out is None else os.fspath(out),
         "more": more,
         "overwrite": overwrite,

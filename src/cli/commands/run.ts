@@ -11,16 +11,17 @@ import type { Pause } from '../../objectives/definition.ts';
 import { loadObjective } from '../../objectives/registry.ts';
 import { ownDataOf } from '../../objectives/xgboost/definition.ts';
 import { seconds, wholeNumber } from '../arguments.ts';
-import { withCommand, withoutLastFailures } from '../exec/continuing.ts';
+import { NamedFiles } from '../exec/named-files.ts';
 import { commandObjective } from '../exec/objective.ts';
 import { Processes } from '../exec/processes.ts';
 import { FAILED } from '../exit-codes.ts';
 import { type InputOptions, withInput } from '../input.ts';
 import { type DataFlags, readWithData, withDataFlags } from '../own-data.ts';
+import { withIdentity } from '../run/identity.ts';
 import { outliveTerminal } from '../run/interruptible.ts';
 import { withMoreTrials } from '../run/more.ts';
 import { firstAnswerTeller } from '../run/report.ts';
-import { startingPoint } from '../run/resume.ts';
+import { startingPoint, withoutLastFailures } from '../run/resume.ts';
 import { runAndSave } from '../run/saved-run.ts';
 import { SaveError, StudyFile } from '../run/study-file.ts';
 import { Training } from '../run/training.ts';
@@ -59,7 +60,7 @@ export function register(program: Command): void {
       `stop after this many failures in a row (with --exec, ${USUAL_MAX_FAILURES} by default)`,
       wholeNumber(1, Number.MAX_SAFE_INTEGER),
     )
-    .option('--new-command', 'with --exec: go on though another command gave the results so far')
+    .option('--new-command', 'with --exec: go on though the command, or a file that it names, has changed')
     .option('--json', 'print the experiment file with its trials')
     .configureOutput({
       outputError: (text, write) =>
@@ -101,12 +102,13 @@ async function startOf(
   source: string,
   flags: RunFlags,
   file?: StudyFile,
+  command?: NamedFiles,
 ): Promise<Experiment> {
   const saved = file && !flags.overwrite ? await startingPoint(plan, source, file) : plan;
   const start = flags.more === undefined ? saved : withMoreTrials(saved, flags.more);
-  return flags.exec === undefined
-    ? start
-    : withoutLastFailures(withCommand(start, flags.exec, flags.newCommand));
+  return command
+    ? withoutLastFailures(withIdentity(start, command.identity, 'command', flags.newCommand))
+    : start;
 }
 
 async function runOwn(
@@ -122,19 +124,20 @@ async function runOwn(
 
 async function runCommand(
   start: Experiment,
-  command: string,
+  files: NamedFiles,
   flags: RunFlags,
   file?: StudyFile,
 ): Promise<number> {
-  const { timeout, json, maxFailures = USUAL_MAX_FAILURES } = flags;
+  const { timeout, json, newCommand, maxFailures = USUAL_MAX_FAILURES } = flags;
   const processes = new Processes();
   try {
-    const script = commandObjective(command, processes, {
-      timeout,
-      onAnswer: firstAnswerTeller(),
-    });
+    const script = commandObjective(files.command, processes, { timeout, onAnswer: firstAnswerTeller() });
     const objective = withConstraints(script, start);
-    return await runAndSave({ start, objective, file, maxFailures, json, cannotStart: script.cannotStart });
+    const watch = {
+      cannotStart: script.cannotStart,
+      editedScript: () => files.check(start.fingerprint, newCommand),
+    };
+    return await runAndSave({ start, objective, file, maxFailures, json, command: watch });
   } finally {
     await processes.close();
   }
@@ -157,11 +160,12 @@ async function run(source: string, flags: RunFlags): Promise<void> {
   let file: StudyFile | undefined;
   try {
     if (out !== undefined) file = await StudyFile.at(out);
-    const start = await startOf(plan, source, flags, file);
-    if ((exec ?? dataPath) !== undefined && hasTrialsToRun(start)) file ??= await StudyFile.beside(source);
-    const code = await (exec === undefined
-      ? runOwn(start, flags, file, dataPath)
-      : runCommand(start, exec, flags, file));
+    const command = exec === undefined ? undefined : new NamedFiles(exec, [source, out ?? source]);
+    const start = await startOf(plan, source, flags, file, command);
+    if ((command ?? dataPath) !== undefined && hasTrialsToRun(start)) file ??= await StudyFile.beside(source);
+    const code = await (command
+      ? runCommand(start, command, flags, file)
+      : runOwn(start, flags, file, dataPath));
     process.exitCode ||= code;
   } catch (error) {
     if (!(error instanceof SaveError)) throw error;

@@ -4,11 +4,12 @@ import { plainJson, withoutTags } from '../../core/space/value.ts';
 import type { Evaluation, Objective, TrialContext } from '../../core/steps/objective.ts';
 import { type Answer, plainLine, readAnswer, readReport } from './answer.ts';
 import type { Exit, Processes } from './processes.ts';
+import { blamesMissingProgram } from './shell-words.ts';
 
 const REASON_LENGTH = 600;
 const FIRST_SIGNAL_CODE = 129;
 const KEPT_LINES = 10;
-/** A shell's codes for a program that it cannot start or cannot find, and that of cmd.exe. */
+/** A shell's codes for a program that it cannot start or cannot find, and that of a batch file. */
 const CANNOT_START = [126, 127, 9009];
 
 export interface CommandOptions {
@@ -58,8 +59,9 @@ export function commandObjective(
   options: CommandOptions,
 ): CommandObjective {
   let cannotStart = false;
-  async function crash({ code, signal }: Exit, output: string): Promise<Error> {
-    if (code !== null && CANNOT_START.includes(code)) cannotStart = true;
+  async function crash({ code, signal, stderr }: Exit, output: string): Promise<Error> {
+    if (code !== null && (CANNOT_START.includes(code) || blamesMissingProgram(command, stderr)))
+      cannotStart = true;
     // A job scheduler signals every process at once. If this run is being stopped too, the trial has not failed.
     if (code === null || code >= FIRST_SIGNAL_CODE) await sleep(200);
     return failure(signal ? `was killed by ${signal}` : `exited with code ${code}`, output);

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import treeKill from 'tree-kill';
 
 export interface Exit {
   code: number | null;
@@ -58,18 +59,25 @@ function readLines(stream: Readable, onLine: (line: string) => void): () => void
   return () => onLine(rest);
 }
 
-function signalGroup(child: ChildProcess, signal: NodeJS.Signals): void {
+const ignore = (): void => {};
+
+/** Signals the command and all that it has started. */
+function signalTree({ pid, exitCode, signalCode }: ChildProcess, signal: NodeJS.Signals): void {
+  if (pid === undefined) return;
+  if (!HAS_GROUPS) {
+    // Windows finds a tree by its root, whose number is soon another program's once it has exited.
+    if (exitCode === null && signalCode === null) treeKill(pid, signal, ignore);
+    return;
+  }
   try {
-    if (HAS_GROUPS && child.pid) process.kill(-child.pid, signal);
-    else child.kill(signal);
+    // Unlike a walk of the tree, a group also reaches processes whose parent has gone.
+    process.kill(-pid, signal);
   } catch {
     // The group is empty already.
   }
 }
 
-const ignore = (): void => {};
-
-/** Runs shell commands, each in a process group of its own, so that whatever they start ends with them. */
+/** Runs shell commands, so that whatever they start ends with them. */
 export class Processes {
   private readonly running = new Map<ChildProcess, Promise<unknown>>();
   private readonly watchdog = HAS_GROUPS
@@ -82,7 +90,7 @@ export class Processes {
   }
 
   async run(command: string, { input, env, onLine, signal, timeout }: Job): Promise<Exit> {
-    const child = spawn(command, { shell: true, detached: HAS_GROUPS, env });
+    const child = spawn(command, { shell: true, detached: HAS_GROUPS, windowsHide: true, env });
     const closed = once(child, 'close').catch(ignore);
     const exited = once(child, 'exit');
     if (child.pid === undefined) await exited;
@@ -94,8 +102,8 @@ export class Processes {
     const timers: NodeJS.Timeout[] = [];
     let timedOut = false;
     const end = (): void => {
-      signalGroup(child, 'SIGTERM');
-      timers.push(setTimeout(signalGroup, GRACE_SECONDS * 1000, child, 'SIGKILL'));
+      signalTree(child, 'SIGTERM');
+      timers.push(setTimeout(signalTree, GRACE_SECONDS * 1000, child, 'SIGKILL'));
     };
     const timeOut = (): void => {
       timedOut = true;
@@ -119,12 +127,12 @@ export class Processes {
   /** Ends the commands still at work, and waits until they have gone. */
   async close(): Promise<void> {
     this.watchdog?.stdin.end();
-    if (!HAS_GROUPS) for (const child of this.running.keys()) child.kill();
+    if (!HAS_GROUPS) for (const child of this.running.keys()) signalTree(child, 'SIGTERM');
     await Promise.all(this.running.values());
   }
 
   private release(child: ChildProcess): void {
-    signalGroup(child, 'SIGKILL');
+    signalTree(child, 'SIGKILL');
     for (const stream of child.stdio) stream?.destroy();
     this.running.delete(child);
     this.tellWatchdog();

@@ -10,14 +10,14 @@ import type { Evaluation, Objective, TrialContext } from '../../core/steps/objec
 import { hasTrialsToRun } from '../../core/steps/schedule.ts';
 import { bestTrial } from '../../core/study/best.ts';
 import { withFloats } from '../../core/study/floats.ts';
-import type { Experiment } from '../../experiment/experiment.ts';
-import { parseExperiment } from '../../experiment/schema.ts';
+import type { Experiment, Fingerprint } from '../../experiment/experiment.ts';
+import { fingerprintSchema, parseExperiment } from '../../experiment/schema.ts';
 import { withConstraints } from '../../objectives/constraints.ts';
 import { readResult, reportSchema } from '../exec/answer.ts';
-import { withCommand, withoutLastFailures } from '../exec/continuing.ts';
 import { readExperiment } from '../input.ts';
+import { withIdentity } from '../run/identity.ts';
 import { withMoreTrials } from '../run/more.ts';
-import { startingPoint } from '../run/resume.ts';
+import { startingPoint, withoutLastFailures } from '../run/resume.ts';
 import { runAndSave } from '../run/saved-run.ts';
 import { SaveError, StudyFile } from '../run/study-file.ts';
 import { tell } from '../terminal.ts';
@@ -26,6 +26,7 @@ import type { Channel } from './channel.ts';
 const tuneSchema = z.strictObject({
   plan: z.unknown(),
   objective: z.string(),
+  fingerprint: z.optional(fingerprintSchema),
   out: z.nullish(z.string()),
   overwrite: z.optional(z.boolean()),
   more: z.nullish(count(1, LIMITS.trials)),
@@ -33,8 +34,7 @@ const tuneSchema = z.strictObject({
   maxFailures: z.nullish(count(1, Number.MAX_SAFE_INTEGER)),
 });
 
-const otherObjective = (results: string): string =>
-  `a different objective gave this study's ${results}, and the values may not compare; use that one, or add --new-objective if this one measures the same`;
+const changedSchema = z.strictObject({ changed: z.array(z.string()) });
 
 const howToGoOn = (path: string): string => `tune ${JSON.stringify(path)}, with that file as --out too`;
 
@@ -45,7 +45,7 @@ const sentParams = (params: Params): { params: Params; floats: string[] } => ({
 });
 
 /** The other program's function. It has one trial at a time, however many workers a step has. */
-function callersObjective(channel: Channel): Objective {
+function callersObjective(channel: Channel, fingerprint?: Fingerprint): Objective {
   let turn: Promise<unknown> = Promise.resolve();
   async function evaluate(params: Params, { number, report }: TrialContext): Promise<Evaluation> {
     channel.send({ trial: number, ...sentParams(params) });
@@ -55,6 +55,12 @@ function callersObjective(channel: Channel): Objective {
         // The trial has not failed. The run stops and saves, as it does on Ctrl-C.
         process.emit('SIGINT', 'SIGINT');
         return new Promise(() => {});
+      }
+      if ('changed' in message) {
+        // The run's copy of the study shares the fingerprint, so the next save has this.
+        for (const part of parseWith(changedSchema, message).changed)
+          if (fingerprint) fingerprint.parts[part] = null;
+        continue;
       }
       if ('failed' in message) throw new Error(String(message.failed));
       if ('pruned' in message) return 'pruned';
@@ -97,6 +103,7 @@ export async function tune(
   const {
     plan: input,
     objective: name,
+    fingerprint,
     out,
     overwrite,
     more,
@@ -109,8 +116,8 @@ export async function tune(
   try {
     const saved = file && !overwrite ? await startingPoint(plan, source, file) : plan;
     const extended = more ? withMoreTrials(saved, more) : saved;
-    let study = withoutLastFailures(withCommand(extended, name, newObjective, otherObjective));
-    const objective = withConstraints(callersObjective(channel), study);
+    let study = withoutLastFailures(withIdentity(extended, { name, fingerprint }, 'objective', newObjective));
+    const objective = withConstraints(callersObjective(channel, study.fingerprint), study);
     if (hasTrialsToRun(study)) file ??= await StudyFile.beside(source);
     const code = await runAndSave({
       start: study,

@@ -5,7 +5,8 @@ import { counted } from '../../core/format.ts';
 import { mapValues, own } from '../../core/records.ts';
 import type { Limits, Parameter } from '../../core/space/parameter.ts';
 import { parameterProblem } from '../../core/space/problems.ts';
-import { chainsOf, type Step, unrunSteps } from '../../core/study/study.ts';
+import { failedInOwnCode } from '../../core/steps/failures.ts';
+import { chainsOf, type Step, unrun, unrunSteps } from '../../core/study/study.ts';
 import { hasResult, type Trial } from '../../core/study/trial.ts';
 import { stepReached } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
@@ -123,7 +124,8 @@ function carriedOn(plan: Experiment, saved: Experiment): Experiment | undefined 
     const isOver = ended !== undefined && ended !== 'budget' && !wantsMore(planned, had[index]);
     return isOver ? chain : reopened(chain, planned);
   }).flat();
-  return { ...plan, commandDigest: saved.commandDigest, steps, trials: saved.trials };
+  const { commandDigest, fingerprint } = saved;
+  return { ...plan, commandDigest, fingerprint, steps, trials: saved.trials };
 }
 
 /**
@@ -152,4 +154,26 @@ export async function startingPoint(given: Experiment, source: string, file: Stu
   if (!study) throw refusal(path, `holds ${held} of another plan or seed`);
   tell(`${path} already holds ${held} of this plan, which are kept. Add --overwrite to start again.`);
   return study;
+}
+
+/**
+ * The study as it was before the failures that it ends with. They may be the command's fault and not the
+ * parameters', so they are run again, cost neither trials nor time, and do not steer the sampler.
+ */
+export function withoutLastFailures(study: Experiment): Experiment {
+  const { steps, trials } = study;
+  const stays = (trial: Trial): boolean =>
+    trial.own === true ||
+    ['imported', 'stopped'].includes(steps[trial.step].ended ?? '') ||
+    !(trial.state === 'running' || failedInOwnCode(trial));
+  const failures = trials.slice(trials.findLastIndex(stays) + 1).filter(failedInOwnCode);
+  if (failures.length === 0) return study;
+  tell(`The last run ended with ${counted(failures.length, 'failed trial')}, which will be run again.`);
+  const [first] = failures;
+  const reopened = (step: Step, index: number): Step => {
+    if (index !== first.step) return index < first.step ? step : unrun(step);
+    const lost = failures.reduce((sum, trial) => sum + (trial.step === index ? (trial.seconds ?? 0) : 0), 0);
+    return { ...unrun(step), elapsed: Math.max(0, (step.elapsed ?? 0) - lost / step.workers) };
+  };
+  return { ...study, steps: steps.map(reopened), trials: trials.slice(0, first.number) };
 }

@@ -3,24 +3,25 @@ import { messageOf } from '../../core/errors.ts';
 import type { Objective } from '../../core/steps/objective.ts';
 import { requireValues } from '../../core/steps/plan-problems.ts';
 import { hasTrialsToRun } from '../../core/steps/schedule.ts';
+import { hasResult } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { experimentToJson } from '../../experiment/file.ts';
 import { FAILED } from '../exit-codes.ts';
 import { print, tell } from '../terminal.ts';
 import { runInterruptibly } from './interruptible.ts';
+import { outcomeOf } from './outcome.ts';
 import { progressTeller, stopLines, summaryOf } from './report.ts';
 import { Stopwatch } from './stopwatch.ts';
 import type { StudyFile } from './study-file.ts';
 import type { Training } from './training.ts';
-import { verdictOn } from './verdict.ts';
 
 export interface SavedRun {
   start: Experiment;
   objective: Objective;
   file?: StudyFile;
   maxFailures?: number;
-  /** True once the objective has turned out to be something that cannot be started. */
-  cannotStart?(): boolean;
+  /** Set where the objective is a command. Either answer stops the run. */
+  command?: { cannotStart(): boolean; editedScript(): string | undefined };
   /** Set where the objective trains on the user's data. */
   training?: Training;
   /** Print the experiment file, and not a summary. */
@@ -63,14 +64,14 @@ export async function runAndSave({
   json,
   training,
   caller,
-  cannotStart = () => false,
+  command,
 }: SavedRun): Promise<number> {
   requireValues(start, objective.needs);
   requireAffordable(start, objective.effort);
   file?.save(start);
   const goOn = (path: string): string =>
     caller?.howToGoOn(path) ??
-    howToGoOn(path, start, training?.dataPath, cannotStart() ? 'a mended' : undefined);
+    howToGoOn(path, start, training?.dataPath, command?.cannotStart() ? 'a mended' : undefined);
   if (file && (objective.isOutside || training) && hasTrialsToRun(start))
     tell(`Saving to ${file.path} as trials finish. To go on after a stop: ${goOn(file.path)}`);
 
@@ -84,8 +85,10 @@ export async function runAndSave({
     maxFailures,
     review: training?.review,
     abandon: file?.failed,
-    shouldStop: cannotStart,
+    shouldStop: () => Boolean(command?.cannotStart() || command?.editedScript()),
     onChange(live, trial) {
+      // This also notes the command's outputs, which the save has to know of.
+      command?.editedScript();
       const isSafe = trial?.state !== 'running' && (file?.update(live) ?? true);
       if (trial) tellProgress(live, trial, isSafe);
     },
@@ -96,25 +99,28 @@ export async function runAndSave({
 
   const { experiment } = end;
   caller?.onEnd(experiment);
+  const editedScript = command?.editedScript();
   const { path, fault } = file ? lastSave(file, experiment) : {};
   const isHomeless = file !== undefined && path === undefined;
   if (json || isHomeless) {
     print(experimentToJson(experiment).trimEnd());
     for (const line of stopLines(experiment)) tell(line);
   } else print(summaryOf(experiment));
-  const verdict = verdictOn(start, end, { maxFailures, cannotStart: cannotStart() });
-  if (verdict.message) tell(verdict.message);
+  const outcome = outcomeOf(start, end, { maxFailures, cannotStart: command?.cannotStart(), editedScript });
+  if (outcome.message) tell(outcome.message);
   if (fault) tell(`parzen: ${fault}, so the run has stopped.`);
   if (isHomeless) {
     tell(
       `${file.path} has the last good save. No other place would take the study, so all of it is printed on standard output: keep that.`,
     );
-  } else if (path && (fault || verdict.isCutShort)) {
+  } else if (path && (fault || outcome.isCutShort)) {
     tell(`All the trials are in ${path}. To go on: ${goOn(path)}`);
+    if (outcome.mayNeedMending && experiment.trials.some(hasResult))
+      tell(`If you mend the code first, add --new-${caller ? 'objective' : 'command'} too.`);
   } else if (path) {
     tell(`Saved to ${path}.`);
-  } else if (verdict.isCutShort) {
+  } else if (outcome.isCutShort) {
     tell('Next time, add --out FILE to be able to go on from here.');
   }
-  return fault ? FAILED : verdict.code;
+  return fault ? FAILED : outcome.code;
 }

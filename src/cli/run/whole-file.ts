@@ -1,5 +1,9 @@
-import { accessSync, chmodSync, constants, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { accessSync, chmodSync, constants, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import stubborn from 'stubborn-fs';
+
+/** On Windows a rename fails for as long as a virus scanner or an indexer has either file open. */
+const PATIENCE = { timeout: 3000 };
 
 /** Makes a file that does not exist yet, and leaves no part of it if not all of `text` reaches the disk. */
 export function createWhole(path: string, text: string, mode?: number): void {
@@ -13,8 +17,8 @@ export function createWhole(path: string, text: string, mode?: number): void {
 }
 
 /**
- * Replaces the file, or leaves it as it was. The caller must be its only writer. The libraries for this take a
- * short write for a whole one, and a full disk gives just that.
+ * Replaces the file, or leaves it as it was. The caller must be its only writer. The libraries that do all of
+ * this take a short write for a whole one, and a full disk gives just that.
  */
 export function replaceWhole(path: string, text: string): void {
   const mode = statSync(path, { throwIfNoEntry: false })?.mode;
@@ -24,5 +28,5 @@ export function replaceWhole(path: string, text: string): void {
   createWhole(draft, text, mode);
   // The mode of a new file is cut by the umask.
   if (mode !== undefined && statSync(draft).mode !== mode) chmodSync(draft, mode);
-  renameSync(draft, path);
+  stubborn.retry.renameSync(PATIENCE)(draft, path);
 }

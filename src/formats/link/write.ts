@@ -22,7 +22,7 @@ export function writeLink(audit: Audit, place: Place, picked: readonly string[] 
     .filter((name) => !picked.includes(name));
   const experiment = withPickedText(audit.experiment, picked);
   // A short command could be guessed from its digest, with any password in it.
-  const { trials: _trials, commandDigest: _staysHere, ...plan } = experiment;
+  const { trials: _trials, commandDigest: _command, fingerprint: _files, ...plan } = experiment;
   const runs = carriedTrials({ ...audit, experiment }).map((carried, index) => ({
     replay: audit.replayed[index],
     carried: carried.map(({ number: _number, step: _step, ...trial }) => trial),

@@ -7,17 +7,20 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import { BAD_INPUT, FAILED } from '../exit-codes.ts';
 import type { RunEnd } from './interruptible.ts';
 
-export interface Verdict {
+export interface RunOutcome {
   code: number;
   message?: string;
   /** The run was cut short, and the same run can go on. */
   isCutShort?: boolean;
+  mayNeedMending?: boolean;
 }
 
 export interface Circumstances {
   maxFailures?: number;
   /** The shell could not start the command. */
-  cannotStart: boolean;
+  cannotStart?: boolean;
+  /** A script that changed during the run. */
+  editedScript?: string;
 }
 
 function nothingLeft(study: Experiment): string {
@@ -27,11 +30,11 @@ function nothingLeft(study: Experiment): string {
 }
 
 /** How a run that began with `start` ended, for a person and for a script. */
-export function verdictOn(
+export function outcomeOf(
   start: Experiment,
   { experiment, signal, refusal }: RunEnd,
   circumstances: Circumstances,
-): Verdict {
+): RunOutcome {
   if (signal) return { code: 128 + constants.signals[signal], message: 'Stopped.', isCutShort: true };
   const finished = finishedSince(start.trials, experiment.trials);
   const failures = lastFailures(finished);
@@ -42,10 +45,15 @@ export function verdictOn(
       code: FAILED,
       message: `Stopped, because the command cannot be found or started.${reason}`,
       isCutShort: true,
+      mayNeedMending: true,
     };
+  if (circumstances.editedScript && hasTrialsToRun(experiment)) {
+    const message = `Stopped, because ${circumstances.editedScript} has changed, and its values may not compare with those so far. Add --new-command if it measures the same.`;
+    return { code: FAILED, message, isCutShort: true };
+  }
   if (failures.length >= (circumstances.maxFailures ?? Infinity)) {
     const message = `Stopped after ${counted(failures.length, 'failure')} in a row; --max-failures N allows more.${reason}`;
-    return { code: FAILED, message, isCutShort: true };
+    return { code: FAILED, message, isCutShort: true, mayNeedMending: true };
   }
   const noneWorked = finished.length > 0 && !finished.some(hasResult);
   if (noneWorked) {
