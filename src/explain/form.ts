@@ -52,6 +52,6 @@ export interface Form<Made extends Decision, Own extends Scene, Name extends Mod
     name: Name;
     field(explanation: Explained<Made>, names: [string, string], facts: DecisionFacts): ModelField;
   }[];
-  /** Loaded when asked for, since the page never needs it. */
+  /** A promise, so that a long one can be left out of the page's first download. */
   output(): Promise<FormOutput<Made, Own>>;
 }

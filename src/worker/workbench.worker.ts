@@ -1,7 +1,6 @@
 import { expose } from 'comlink';
 import { boundFindings } from '../analysis/findings/findings.ts';
-import { decisionScene } from '../explain/decision-scene.ts';
-import { SceneCache } from '../explain/explanations.ts';
+import { decisionScene, SceneCache } from '../explain/decision-scene.ts';
 import type { MapChoice } from '../explain/form.ts';
 import { mapScene, thumbnails } from '../explain/map-scene.ts';
 import type { DecisionFacts, SceneRequest, SelectedDecision } from '../explain/scene.ts';

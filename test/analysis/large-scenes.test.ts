@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { explainNextIn, explainTrial } from '../../src/core/steps/explain.ts';
-import { decisionScene } from '../../src/explain/decision-scene.ts';
-import { explainSelected, SceneCache } from '../../src/explain/explanations.ts';
+import { decisionScene, explainSelected, SceneCache } from '../../src/explain/decision-scene.ts';
 import { curvesOf, densityField } from '../../src/explain/parzen/curves.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
 

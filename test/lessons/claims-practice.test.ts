@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { explainSelected } from '../../src/explain/explanations.ts';
+import { explainSelected } from '../../src/explain/decision-scene.ts';
 import { treeOf } from '../../src/lessons/pictures/tree.ts';
 import {
   bestOf,

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
-import { decisionScene } from '../../src/explain/decision-scene.ts';
-import { explainSelected } from '../../src/explain/explanations.ts';
+import { decisionScene, explainSelected } from '../../src/explain/decision-scene.ts';
 import { huntFacts } from '../../src/lessons/facts/contest-facts.ts';
 import { huntOf } from '../../src/lessons/facts/hunt.ts';
 import { letteredCandidates } from '../../src/lessons/facts/run-facts.ts';

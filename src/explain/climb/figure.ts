@@ -9,7 +9,7 @@ import type { Palette } from '../../drawing/plot/palette.ts';
 import { parameterScale } from '../../drawing/plot/scale.ts';
 import { arrows, type FormFigures, type MapOf, TRIALS_ALONE, through } from '../figure-parts.ts';
 import type { ClimbScene } from './form.ts';
-import { knownValue } from './words.ts';
+import { knownValue } from './form.ts';
 
 export const MOST_PATH_ROWS = 12;
 

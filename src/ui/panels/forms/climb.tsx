@@ -7,7 +7,7 @@ import { climbLattice } from '../../../core/samplers/hill-climb/terrain.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { MOST_PATH_ROWS, pathFigure } from '../../../explain/climb/figure.ts';
 import type { ClimbScene } from '../../../explain/climb/form.ts';
-import { climbSentences, knownValue } from '../../../explain/climb/words.ts';
+import { climbSentences, knownValue } from '../../../explain/climb/form.ts';
 import type { MapOf } from '../../../explain/figure-parts.ts';
 import { showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
