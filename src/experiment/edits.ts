@@ -65,7 +65,9 @@ export function successor(step: Step): Step {
   const { name: _name, mends: _mends, ...next } = adopted(unrun(step));
   return {
     ...next,
-    space: mapValues(next.space, ({ moving: _moving, ...parameter }) => withoutGuess(parameter)),
+    space: mapValues(next.space, ({ moving: _moving, after: _after, ...parameter }) =>
+      withoutGuess(parameter),
+    ),
     sampler: definitionOf(next.sampler).carriedOn?.(next.sampler) ?? next.sampler,
     trials: step.ended === 'imported' ? USUAL_TRIALS : next.trials,
   };

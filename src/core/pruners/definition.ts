@@ -18,7 +18,7 @@ export interface Pruner {
 
 /** All that the rest of the program knows of a kind of pruner. */
 export interface PrunerDefinition<Options> {
-  /** As a menu lists it. */
+  /** As menus and a step's summary have it. */
   name: string;
   /** Which trials it stops, in a sentence. */
   blurb: string;

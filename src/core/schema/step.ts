@@ -66,7 +66,7 @@ function optionsSchema<Options, Input>(
 
 export const samplerSchema = optionsSchema<SamplerOptions, SamplerInput>(SAMPLERS);
 
-export const prunerSchema = optionsSchema<PrunerOptions, PrunerInput>(PRUNERS);
+const prunerSchema = optionsSchema<PrunerOptions, PrunerInput>(PRUNERS);
 
 export const stepSchema = z.strictObject({
   name: z.optional(z.string()),

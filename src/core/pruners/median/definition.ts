@@ -48,7 +48,7 @@ class MedianPruner implements Pruner {
 
 /** The median stopping rule, as Optuna's `MedianPruner` applies it. */
 export const median: PrunerDefinition<MedianOptions> = {
-  name: 'Median',
+  name: 'Median pruner',
   blurb: 'Stops a trial whose best report is worse than the median of the complete trials at that epoch.',
   defaults: { kind: 'median', startupTrials: 5, warmupSteps: 0 },
   settings: {

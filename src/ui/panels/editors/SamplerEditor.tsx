@@ -35,8 +35,22 @@ export function SamplerSelect({
 
 /** The sampler's options, for inside a folded `<details>`. Nothing for a sampler that has none to type. */
 export function SamplerSettings({ sampler, onChange }: SamplerProps): ReactNode {
-  const settings: Record<string, Setting<unknown>> = SAMPLERS[sampler.kind].settings;
-  const values = new Map<string, unknown>(Object.entries(sampler));
+  return <SettingFields settings={SAMPLERS[sampler.kind].settings} options={sampler} onChange={onChange} />;
+}
+
+interface SettingFieldsProps<Options> {
+  settings: Record<string, Setting<unknown>>;
+  options: Options;
+  onChange(options: Options): Objection;
+}
+
+/** A field for each labelled setting of a sampler's or a pruner's definition. */
+export function SettingFields<Options extends object>({
+  settings,
+  options,
+  onChange,
+}: SettingFieldsProps<Options>): ReactNode {
+  const values = new Map<string, unknown>(Object.entries(options));
   const offered = Object.entries(settings).flatMap(([key, { label, hint, toggle, unset }]) =>
     label === undefined ? [] : [{ key, label, hint, toggle, value: values.get(key) ?? unset }],
   );
@@ -49,7 +63,7 @@ export function SamplerSettings({ sampler, onChange }: SamplerProps): ReactNode 
         label={label}
         hint={hint}
         value={Number(value)}
-        onChange={(typed) => onChange({ ...sampler, [key]: typed })}
+        onChange={(typed) => onChange({ ...options, [key]: typed })}
       />
     ),
   );
@@ -63,7 +77,7 @@ export function SamplerSettings({ sampler, onChange }: SamplerProps): ReactNode 
               key={key}
               label={label}
               checked={value === toggle.on}
-              onChange={(on) => onChange({ ...sampler, [key]: on ? toggle.on : toggle.off })}
+              onChange={(on) => onChange({ ...options, [key]: on ? toggle.on : toggle.off })}
             />
           ),
       )}

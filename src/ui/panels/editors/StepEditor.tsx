@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
+import { PRUNER_KINDS, PRUNERS } from '../../../core/pruners/registry.ts';
 import { canSearch, plannedSize, type SamplerOptions, traitsOf } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
-import { prunerSchema } from '../../../core/schema/step.ts';
 import type { Step } from '../../../core/study/study.ts';
 import { USUAL_TRIALS } from '../../../experiment/edits.ts';
 import { madeDiscrete } from '../../../experiment/range-edits.ts';
@@ -9,8 +9,9 @@ import type { Objection } from '../../../workspace/documents.ts';
 import { showObjection } from '../../../workspace/edit.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { NumberField } from '../../controls/NumberField.tsx';
+import { Select } from '../../controls/Select.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
-import { SamplerSelect, SamplerSettings } from './SamplerEditor.tsx';
+import { SamplerSelect, SamplerSettings, SettingFields } from './SamplerEditor.tsx';
 
 interface StepProps {
   step: Step;
@@ -61,9 +62,15 @@ export function StepSampler({ step, onChange, hideLabel }: StepProps & { hideLab
   );
 }
 
+const PRUNER_CHOICES = [
+  { value: 'none' as const, label: 'Never' },
+  ...PRUNER_KINDS.map((value) => ({ value, label: PRUNERS[value].name })),
+];
+
 /** The rarer settings of a step, for inside a folded `<details>`: sampler options, workers, history, pruner. */
 export function StepSettings({ step, onChange }: StepProps): ReactNode {
   const { pruner } = step;
+  const definition = pruner && PRUNERS[pruner.kind];
   return (
     <div className="stack">
       <SamplerSettings sampler={step.sampler} onChange={(sampler) => onChange({ sampler })} />
@@ -78,27 +85,19 @@ export function StepSettings({ step, onChange }: StepProps): ReactNode {
         checked={step.history === 'step'}
         onChange={(forget) => onChange({ history: forget ? 'step' : 'all' })}
       />
-      <Checkbox
-        label="Stop poor trials early (median pruner)"
-        hint="Needs an objective that reports values on the way: a formula with epochs, or a model"
-        checked={pruner !== undefined}
-        onChange={(on) => onChange({ pruner: on ? prunerSchema.parse({ kind: 'median' }) : undefined })}
+      <Select
+        label="Stop poor trials early"
+        hint={`${definition?.blurb ?? ''} A pruner needs values on the way: a formula with epochs, or a model.`.trim()}
+        value={pruner?.kind ?? 'none'}
+        options={PRUNER_CHOICES}
+        onChange={(kind) => onChange({ pruner: kind === 'none' ? undefined : PRUNERS[kind].defaults })}
       />
-      {pruner && (
-        <div className="fields settings">
-          <NumberField
-            label="Full trials first"
-            hint="n_startup_trials"
-            value={pruner.startupTrials}
-            onChange={(startupTrials) => onChange({ pruner: { ...pruner, startupTrials } })}
-          />
-          <NumberField
-            label="Warm-up epochs"
-            hint="n_warmup_steps"
-            value={pruner.warmupSteps}
-            onChange={(warmupSteps) => onChange({ pruner: { ...pruner, warmupSteps } })}
-          />
-        </div>
+      {pruner && definition && (
+        <SettingFields
+          settings={definition.settings}
+          options={pruner}
+          onChange={(changed) => onChange({ pruner: changed })}
+        />
       )}
     </div>
   );

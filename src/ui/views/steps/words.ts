@@ -1,5 +1,6 @@
 import { plannedTrials } from '../../../core/cost/estimate.ts';
 import { counted, formatNumber, formatValue } from '../../../core/format.ts';
+import { PRUNERS } from '../../../core/pruners/registry.ts';
 import { traitsOf } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
@@ -33,7 +34,7 @@ export function stepSummary(step: Step): string {
     SAMPLERS[step.sampler.kind].name,
     Number.isFinite(trials) && counted(trials, 'trial'),
     step.seconds !== undefined && `${formatNumber(step.seconds)} s`,
-    step.pruner && 'pruned',
+    step.pruner && PRUNERS[step.pruner.kind].name,
     step.widened ? 'after a move' : step.widen && 'widening',
   ]
     .filter(Boolean)
