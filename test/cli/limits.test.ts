@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { linkOf } from '../../e2e/sharing/command.ts';
-import { PARZEN, scratchFile, scratchFolder } from '../support/cli.ts';
+import { PARZEN, posixTest, scratchFile, scratchFolder } from '../support/cli.ts';
 
 const fixture = (name) => join('test/fixtures/limits', name);
 const x = { type: 'float', low: -5, high: 5 };
@@ -42,7 +42,7 @@ test.each([
   expect(JSON.parse(stdout).trials).toHaveLength(count);
 });
 
-test('a climb with 199,800 neighbours is not explained, and ends on a signal', async () => {
+posixTest('a climb with 199,800 neighbours is not explained, and ends on a signal', async () => {
   const { status, stderr } = await capped(['explain', fixture('climb-200x1000.txt'), '--trial', '0']);
   expect(stderr).toMatch(/199,800 points of 200 parameters, and the limit for an explanation is 500,000/);
   expect(status).toBe(2);

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { PARZEN, parzen, scratchFile } from '../support/cli.ts';
+import { PARZEN, parzen, posixTest, scratchFile } from '../support/cli.ts';
 import { float } from '../support/studies.ts';
 import { csvOf, houses, throughSpreadsheet } from '../support/training-data.ts';
 
@@ -55,7 +55,7 @@ test.each([
   });
 });
 
-test('Ctrl-C ends a trial in the middle of its training', async () => {
+posixTest('Ctrl-C ends a trial in the middle of its training', async () => {
   const csv = scratchFile('houses.csv', csvOf(houses(60_000)));
   const slow = {
     objective: { xgboost: { dataset: 'concrete', folds: 10, rounds: 500, earlyStopping: 500 } },

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { readText } from '../../src/cli/read-file.ts';
-import { scratchFile, scratchFolder } from '../support/cli.ts';
+import { IS_WINDOWS, scratchFile, scratchFolder } from '../support/cli.ts';
 
 vi.mock('../../src/core/limits.ts', () => ({ LIMITS: { fileBytes: 4 } }));
 
@@ -14,12 +14,12 @@ function pipeOf(text) {
   return path;
 }
 
-describe.each([
-  ['a file', (text) => scratchFile('file', text)],
-  ['a pipe', pipeOf],
-])('%s', (_, sourceOf) => {
-  test('is read up to the size limit, and refused past it', async () => {
-    expect(await readText(sourceOf('four'))).toBe('four');
-    await expect(readText(sourceOf('four!'))).rejects.toThrow(/over the limit/);
-  });
-});
+describe.each([['a file', (text) => scratchFile('file', text)], ...(IS_WINDOWS ? [] : [['a pipe', pipeOf]])])(
+  '%s',
+  (_, sourceOf) => {
+    test('is read up to the size limit, and refused past it', async () => {
+      expect(await readText(sourceOf('four'))).toBe('four');
+      await expect(readText(sourceOf('four!'))).rejects.toThrow(/over the limit/);
+    });
+  },
+);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { PARZEN, parzen, scratchFile, scratchFolder } from '../support/cli.ts';
+import { PARZEN, parzen, posixTest, scratchFile, scratchFolder } from '../support/cli.ts';
 import { float } from '../support/studies.ts';
 
 const EXAMPLE = 'examples/reg-alpha.json';
@@ -92,7 +92,7 @@ test('a run that stops with a message keeps its trials', () => {
   expect(JSON.parse(stdout).trials).toHaveLength(3);
 });
 
-test('Ctrl-C stops a formula that never waits, and its trials are saved', async () => {
+posixTest('Ctrl-C stops a formula that never waits, and its trials are saved', async () => {
   const out = outPath();
   const steps = [{ trials: 100_000, sampler: { kind: 'tpe' }, space: { x: float(0, 1) } }];
   const file = plan({ objective: { formula: 'x' }, steps });

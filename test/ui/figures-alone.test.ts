@@ -8,7 +8,7 @@ import { everyFigure } from '../support/figures.ts';
 
 const src = fileURLToPath(new URL('../../src/', import.meta.url));
 const files = readdirSync(src, { recursive: true })
-  .filter((file) => /^(drawing|explain|lessons)\/.*figure.*\.ts$/.test(file))
+  .filter((file) => /^(drawing|explain|lessons)[\\/].*figure.*\.ts$/.test(file))
   .map((file) => `${src}${file}`);
 
 test.each(['light', 'dark'])(
