@@ -4,6 +4,7 @@ import { mapValues, own, without } from '../core/records.ts';
 import { isClimb } from '../core/samplers/hill-climb/definition.ts';
 import { canSearch } from '../core/samplers/options.ts';
 import { contains, type Parameter, sameRange, type Value } from '../core/space/parameter.ts';
+import { plainValue } from '../core/space/value.ts';
 import { heldValueFinder, latestDeclarations } from '../core/steps/holding.ts';
 import { heldParams, stageOf } from '../core/steps/stage.ts';
 import { firstTrialOf, type Step, withoutTrials } from '../core/study/study.ts';
@@ -11,13 +12,15 @@ import { editStepAt, hasOutsideResults, type StepChange, stepAt, successor } fro
 import type { Experiment } from './experiment.ts';
 import { withOwnTrialsOf } from './own-trials.ts';
 
+const looks = (value: Value): string => String(plainValue(value)).toLowerCase();
+
 /** What has become of each old choice: one that gave its place in the list to a new one was renamed. */
 function renaming(before: Value[], after: Value[]): (choice: Value) => Value {
   const gone = before.filter((choice) => !after.includes(choice));
   const fresh = after.filter((choice) => !before.includes(choice));
   return (choice) => {
     if (!gone.includes(choice)) return choice;
-    const respelt = fresh.find((other) => String(other).toLowerCase() === String(choice).toLowerCase());
+    const respelt = fresh.find((other) => looks(other) === looks(choice));
     if (respelt !== undefined) return respelt;
     const inPlace = after[before.indexOf(choice)];
     return gone.length === fresh.length && fresh.includes(inPlace) ? inPlace : choice;

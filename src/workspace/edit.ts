@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { listed } from '../core/format.ts';
+import { withFloatsKept } from '../core/study/floats.ts';
 import {
   changeName,
   isSame,
@@ -53,7 +54,7 @@ export interface EditOptions {
 
 /** The changed experiment if it passes every check, with all that is unchanged being the same objects. */
 function checked(before: Experiment, change: Change): Experiment {
-  const { trials, ...plan } = change(before);
+  const { trials, ...plan } = withFloatsKept(before, change(before));
   const bare = { ...before, trials: [] };
   const parsed = keepingUnchanged(bare, parseExperiment(plan));
   // A plan that arrived with a fault must stay editable, or it could never be mended.

@@ -15,7 +15,7 @@ from optuna.samplers._base import _process_constraints_after_trial
 from optuna.trial import FrozenTrial, TrialState
 
 from ._child import Child, ChildDied, Message, ParzenError, to_json
-from ._trials import RECORD, matches, range_of, store_exactly, trial_of
+from ._trials import RECORD, matches, range_of, record_sequences, store_exactly, trial_of
 from ._values import as_data, with_tuples
 
 # How long a worker that has just begun a trial gets to record its point, before it is taken for dead.
@@ -187,6 +187,7 @@ class Sampler(BaseSampler):
         proposal["answered"].add(param_name)
         if not found:
             raise ParzenError(f"parzen has no value for {param_name!r} in {param_distribution!r}")
+        record_sequences(study, param_name, param_distribution)
         store_exactly(found[0], param_distribution)
         return found[0]
 

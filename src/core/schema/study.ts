@@ -4,7 +4,7 @@ import { mapValues, own } from '../records.ts';
 import { withSamplerParams } from '../samplers/options.ts';
 import type { Condition, Value } from '../space/parameter.ts';
 import type { PlanProblem } from '../steps/plan-problems.ts';
-import { asDeclared, declarationAt, withoutFloats } from '../study/floats.ts';
+import { asDeclared, declarationAt, withEachParams, withoutFloats } from '../study/floats.ts';
 import type { Step, Study } from '../study/study.ts';
 import type { Json, Trial } from '../study/trial.ts';
 import { byName, count, isPlainObject, list, paramsSchema } from './fields.ts';
@@ -96,19 +96,10 @@ function stepAsDeclared({ steps, defaults }: Study, index: number): Step {
   };
 }
 
-/** A study that has just been read, as memory holds it. Trials that need no change stay the objects that they are. */
+/** A study that has just been read, as memory holds it. */
 export function withValuesAsDeclared<T extends Study>(study: T): T {
-  const { steps, defaults, trials } = study;
-  const plain = trials.map((trial) => {
-    const params = withoutFloats(trial.params, steps, trial.step);
-    return params === trial.params ? trial : { ...trial, params };
-  });
-  return {
-    ...study,
-    defaults: withoutFloats(defaults, steps, 0),
-    steps: steps.map((_, index) => stepAsDeclared(study, index)),
-    trials: plain.every((trial, number) => trial === trials[number]) ? trials : plain,
-  };
+  const steps = study.steps.map((_, index) => stepAsDeclared(study, index));
+  return withEachParams({ ...study, steps }, (params, index) => withoutFloats(params, steps, index));
 }
 
 function trialProblem(

@@ -139,11 +139,13 @@ const FLOAT_KEYS = Symbol('float keys');
 type Container = { [key: string]: unknown; [FLOAT_KEYS]?: Set<string> };
 
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
-const STRING_OR_NUMBER = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*`, 'g');
+const MAY_BE_WHOLE_FLOAT = /(?<![\w.+-])-?\d+(?:\.0+|(?:\.\d+)?[eE]\+?\d+)(?![\deE])/;
+const STRING_OR_FLOAT = new RegExp(`${STRING}|${MAY_BE_WHOLE_FLOAT.source}`, 'g');
 
 /** Puts back each number that `readJson` wrapped, and notes where it stands. */
 function unwrap(container: Container): void {
-  for (const [key, member] of Object.entries(container)) {
+  for (const key of Object.keys(container)) {
+    const member = container[key];
     if (typeof member !== 'object' || member === null) continue;
     if (!(TAG in member)) {
       unwrap(member as Container);
@@ -160,9 +162,9 @@ function unwrap(container: Container): void {
  * `1.0` is a choice of its own, and as a range's `high` it is just a number.
  */
 export function readJson(text: string, parse: (text: string) => unknown = JSON.parse): unknown {
-  if (!/\d(?:\.0+(?!\d)|[eE]\+?\d)/.test(text)) return parse(text);
-  const wrapped = text.replace(STRING_OR_NUMBER, (token) =>
-    token[0] !== '"' && /[.eE]/.test(token) && looksLikeInt(Number(token)) ? `{"${TAG}":${token}}` : token,
+  if (!MAY_BE_WHOLE_FLOAT.test(text)) return parse(text);
+  const wrapped = text.replace(STRING_OR_FLOAT, (token) =>
+    token[0] !== '"' && looksLikeInt(Number(token)) ? `{"${TAG}":${token}}` : token,
   );
   let root: Container;
   try {

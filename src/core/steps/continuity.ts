@@ -1,4 +1,6 @@
 import { contains, idleValueOf, type Parameter, sameRange } from '../space/parameter.ts';
+import { numberOf } from '../space/value.ts';
+import { asDeclared } from '../study/floats.ts';
 import type { Study } from '../study/study.ts';
 import { valueIn } from './history.ts';
 import type { Slot, Stage } from './stage.ts';
@@ -40,7 +42,10 @@ export class Continuity {
     if (holdsAll(a.parameter) && holdsAll(b.parameter)) return true;
     return this.study.trials.every((trial) => {
       const value = valueIn(trial, a.name, this.study.defaults);
-      return contains(a.parameter, value) === contains(b.parameter, value);
+      // A step may restate a whole float, and then `contains` does not tell how the trial stands.
+      const isRestated =
+        value !== undefined && [a, b].some(({ parameter }) => asDeclared(parameter, value) !== value);
+      return !isRestated && contains(a.parameter, value) === contains(b.parameter, value);
     });
   }
 
@@ -49,8 +54,8 @@ export class Continuity {
     const span = this.spans.get(name) ?? { read: 0, low: Infinity, high: -Infinity };
     this.spans.set(name, span);
     for (; span.read < trials.length; span.read++) {
-      const value = valueIn(trials[span.read], name, defaults);
-      if (typeof value !== 'number') continue;
+      const value = numberOf(valueIn(trials[span.read], name, defaults));
+      if (value === undefined) continue;
       span.low = Math.min(span.low, value);
       span.high = Math.max(span.high, value);
     }

@@ -1,4 +1,4 @@
-import { own } from '../records.ts';
+import { mapValues, own } from '../records.ts';
 import { parentsFirst } from '../space/conditions.ts';
 import { nearestIn } from '../space/lattice.ts';
 import {
@@ -56,7 +56,11 @@ export function stageOf(study: Study, index: number, previous?: Stage): Stage {
   const conditions = new Map<string, Condition | undefined>(
     Object.keys(defaults).map((name) => [name, undefined]),
   );
-  for (const [name, parameter] of declared) conditions.set(name, parameter.when);
+  const restate = restater(steps, index, declared);
+  // A condition from an earlier step may name the choice 1.0 of a parent that is now a float range.
+  const restated = (when: Condition): Condition =>
+    mapValues(when, (values, parent) => values.map((value) => restate(parent, value)));
+  for (const [name, { when }] of declared) conditions.set(name, when && restated(when));
   const first = study.trials.at(firstTrial);
   const carried = first && !first.sampled ? first.params : {};
 
@@ -79,7 +83,7 @@ export function stageOf(study: Study, index: number, previous?: Stage): Stage {
     space,
     declared,
     slots,
-    restate: restater(steps, index, declared),
+    restate,
     centreOf: heldValue,
     earlierSpace: (earlier) => resolveAround(steps[earlier].space, heldValueFinder(study, earlier)),
   };

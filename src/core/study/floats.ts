@@ -2,9 +2,9 @@
 // Reading a study takes those tags off, and whatever hands values to a file or a program puts them back.
 
 import { mapValues, own } from '../records.ts';
-import type { Parameter, Params, Value } from '../space/parameter.ts';
+import { contains, type Parameter, type Params, type Value } from '../space/parameter.ts';
 import { floatValue, numberOf, plainValue } from '../space/value.ts';
-import type { Step } from './study.ts';
+import { parameterNames, type Step, type Study } from './study.ts';
 
 type Steps = readonly Pick<Step, 'space'>[];
 
@@ -37,6 +37,42 @@ export const withFloats = (params: Params, steps: Steps, index: number): Params 
 /** The values of step `index` as memory holds them. */
 export const withoutFloats = (params: Params, steps: Steps, index: number): Params =>
   inFloatRanges(params, steps, index, plainValue);
+
+/** Changes the defaults and each trial's values, given their step. What does not change stays the same object. */
+export function withEachParams<T extends Study>(
+  study: T,
+  change: (params: Params, index: number) => Params,
+): T {
+  const trials = study.trials.map((trial) => {
+    const params = change(trial.params, trial.step);
+    return params === trial.params ? trial : { ...trial, params };
+  });
+  const areSame = trials.every((trial, number) => trial === study.trials[number]);
+  return { ...study, defaults: change(study.defaults, 0), trials: areSame ? study.trials : trials };
+}
+
+/** An edit may take away a parameter's last float range. Its default and the values in its trials stay floats. */
+export function withFloatsKept<T extends Study>(before: Study, after: T): T {
+  const rangesOf = ({ steps }: Study, name: string): Parameter[] =>
+    steps.flatMap(({ space }) => own(space, name) ?? []);
+  const orphans = parameterNames(before).filter(
+    (name) =>
+      rangesOf(before, name).some(({ type }) => type === 'float') &&
+      rangesOf(after, name).every(({ type }) => type === 'categorical'),
+  );
+  if (orphans.length === 0) return after;
+  const kept = (params: Params, index: number): Params => {
+    const floats = withFloats(params, before.steps, index);
+    const isKept = (name: string): boolean =>
+      own(floats, name) !== own(params, name) &&
+      !rangesOf(after, name).some((range) => contains(range, params[name]));
+    const names = orphans.filter(isKept);
+    return names.length === 0
+      ? params
+      : mapValues(params, (value, name) => (names.includes(name) ? floats[name] : value));
+  };
+  return withEachParams(after, kept);
+}
 
 /** The declaration's own way to write a value: `1` for `1.0`, or the reverse, where it has only one of the two. */
 export function asDeclared(parameter: Parameter | undefined, value: Value): Value {

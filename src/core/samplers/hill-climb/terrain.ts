@@ -58,9 +58,9 @@ export class Terrain {
   snap(params: Params): Params {
     return assemble(this.stage, (name, parameter) => {
       const lattice = latticeNamed(this.lattices, name);
-      const given = [own(params, name), own(this.stage.defaults, name)].find((value) =>
-        contains(parameter, value),
-      );
+      const given = [own(params, name), own(this.stage.defaults, name)]
+        .flatMap((value) => (value === undefined ? [] : [this.stage.restate(name, value)]))
+        .find((value) => contains(parameter, value));
       return lattice.at(given === undefined ? Math.floor((lattice.size - 1) / 2) : lattice.nearest(given));
     });
   }

@@ -1,5 +1,6 @@
 import pow from '@stdlib/math-base-special-pow';
-import { contains, sameRange } from '../../space/parameter.ts';
+import { mapValues } from '../../records.ts';
+import { contains, type Params, sameRange } from '../../space/parameter.ts';
 import type { Stage } from '../../steps/stage.ts';
 import { Arrivals } from '../../study/arrivals.ts';
 import type { Trial } from '../../study/trial.ts';
@@ -54,11 +55,18 @@ export function optunaRules(stage: Stage, { multivariate, bandwidth }: OptunaOpt
   const isSeen = (trial: Trial): boolean =>
     (stage.step.history === 'all' || trial.step === stage.index) && !stage.far?.has(trial.number);
   const ranges = Object.entries(stage.space);
-  const isOutOfRange = ({ params }: Trial): boolean =>
+  const isOutOfRange = (params: Params): boolean =>
     ranges.some(([name, parameter]) => !contains(parameter, params[name]) && Object.hasOwn(params, name));
   const isVersion4 = bandwidth === 'scott';
   return {
-    useOf: (trial) => (isSeen(trial) ? { params: trial.params, outOfRange: isOutOfRange(trial) } : undefined),
+    useOf(trial) {
+      if (!isSeen(trial)) return undefined;
+      const params =
+        trial.step === stage.index
+          ? trial.params
+          : mapValues(trial.params, (value, name) => stage.restate(name, value));
+      return { params, outOfRange: isOutOfRange(params) };
+    },
     groups: intersectionGroups(stage, multivariate, isSeen),
     bandwidth: isVersion4 && multivariate ? scottBandwidth : gapBandwidth,
     failures: 'ignore',
