@@ -73,8 +73,7 @@ export function explainNext(study: Study): Explanation {
     const explanation = explainNextIn(study, index);
     const { decision } = explanation;
     const exhausted =
-      decision.suggestion === 'exhausted' ||
-      (decision.form === 'parzen' && decision.fallback === 'exhausted');
+      decision.suggestion === 'exhausted' || ('fallback' in decision && decision.fallback === 'exhausted');
     if (!exhausted) return explanation;
   }
   return explainNextIn(study, study.steps.length - 1);

@@ -86,13 +86,16 @@ export function showSetting(
 export async function showSolution(workspace: Workspace, stage: Stage, place: LessonPlace): Promise<void> {
   const { opening } = workspace.doc.getState();
   try {
-    const { setting, ...deeds } = await workspace.workers.lessons.call((api) => api.solve(stage));
+    const { setting, ...actions } = await workspace.workers.lessons.call((api) => api.solve(stage));
     const now = workspace.doc.getState();
     if (now.opening !== opening) return;
     showSetting(workspace, now.place.lesson ?? place, setting);
     // The learner's own clicks stand, and the rest are made for them.
     const { clicks: own = [] } = notesOf(workspace, place);
-    note(workspace, place, { ...deeds, clicks: deeds.clicks?.map((click, index) => own[index] ?? click) });
+    note(workspace, place, {
+      ...actions,
+      clicks: actions.clicks?.map((click, index) => own[index] ?? click),
+    });
   } catch (error) {
     if (!(error instanceof Killed))
       notify(workspace, `The solution could not be shown: ${messageOf(error)}`, {
