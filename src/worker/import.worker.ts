@@ -4,7 +4,7 @@ import type { Experiment } from '../experiment/experiment.ts';
 import type { Bytes } from '../formats/bytes.ts';
 import { type OpenedFile, openFile } from '../formats/open.ts';
 import { importStudy } from '../formats/optuna/import-study.ts';
-import type { StudySummary } from '../formats/optuna/stored-study.ts';
+import { type StudySummary, summaryOf } from '../formats/optuna/stored-study.ts';
 import { type Declarations, declareTable } from '../formats/table/declare.ts';
 import { chosenStudy, previewTable, type TableChoice, type TablePreview } from '../formats/table/preview.ts';
 import { Feed, type Listener, teller } from './progress.ts';
@@ -48,7 +48,7 @@ const api = {
     opened = await openFile(contents, (share) => tell(() => share));
     if (opened.kind === 'table') return { kind: 'table', preview: previewTable(opened.tables, {}) };
     if (opened.kind === 'storage') {
-      return { kind: 'storage', studies: opened.studies.map(({ name, trials }) => ({ name, trials })) };
+      return { kind: 'storage', studies: opened.studies.map(summaryOf) };
     }
     return opened.kind === 'link' ? opened : { kind: 'experiment' };
   },

@@ -5,7 +5,7 @@ import { experimentToJson } from '../../experiment/file.ts';
 import { EXPERIMENT, STUDIES, UPDATES, type Update } from '../../formats/following.ts';
 import { NoTrialsYet } from '../../formats/optuna/import-study.ts';
 import type { Source } from '../../formats/optuna/source.ts';
-import type { StudyEntry, StudySummary } from '../../formats/optuna/stored-study.ts';
+import { type StudyEntry, type StudySummary, summaryOf } from '../../formats/optuna/stored-study.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
 import { EmptyWithoutWal } from '../../formats/sqlite/read-studies.ts';
 import { type InputOptions, pickStudy, refuseTableFlags, withAssumptions } from '../input.ts';
@@ -113,7 +113,7 @@ export class ServedStorage {
 
   private async summaries(): Promise<StudySummary[]> {
     const studies = await this.follower.studies();
-    return studies.filter(({ name }) => this.isServed(name)).map(({ name, trials }) => ({ name, trials }));
+    return studies.filter(({ name }) => this.isServed(name)).map(summaryOf);
   }
 
   private async usualStudy(): Promise<string> {
