@@ -12,7 +12,6 @@ import { requireSameData } from '../objectives/xgboost/own/fingerprint.ts';
 import { previewSetup } from '../objectives/xgboost/own/preview.ts';
 import type { Choices } from '../objectives/xgboost/own/setup.ts';
 import type { OwnData } from '../objectives/xgboost/own/spec.ts';
-import { supplyTable } from '../objectives/xgboost/own/supply.ts';
 import type { DataTable } from '../objectives/xgboost/own/table.ts';
 import type { TaskChoice } from '../objectives/xgboost/own/target.ts';
 import { type InputOptions, readExperiment } from './input.ts';
@@ -69,26 +68,29 @@ function choicesIn(
   return { target, task, use: new Map([...marked(use, true), ...marked(ignore, false)]) };
 }
 
-/** Says how the table will be used, and hands it to the objective. */
+/** Says how the table will be used. */
 function setUpAloud(table: DataTable, flags: DataFlags, current?: OwnData): OwnData {
   const { outcome, tasks, choices } = previewSetup(table, choicesIn(table, flags), current);
   if ('problem' in outcome) throw new InputError(outcome.problem);
   for (const line of [...outcome.facts, ...outcome.remarks]) tell(line);
   if (tasks.length > 1 && !choices.task) tell(`If that is the wrong task, add --task ${tasks[1]}.`);
-  supplyTable(table);
   return outcome.data;
 }
 
 /** Like `readExperiment`, for a command that can train: FILE may be the data itself, or a plan for that of --data. */
-export async function readWithData(file: string, flags: InputOptions & DataFlags): Promise<Experiment> {
+export async function readWithData(
+  file: string,
+  flags: InputOptions & DataFlags,
+): Promise<{ experiment: Experiment; table?: DataTable }> {
   const { target, data } = flags;
   const stray = (['task', 'ignore', 'use'] as const).find((flag) => flags[flag] !== undefined);
   if (stray && target === undefined) throw new InputError(`--${stray} goes with --target; add that`);
   if (data === undefined) {
-    if (target === undefined) return readExperiment(file, flags);
+    if (target === undefined) return { experiment: await readExperiment(file, flags) };
     if (isLink(file) && !existsSync(file))
       throw new InputError('a link holds no data; name the file to train on with --data');
-    return planFor(setUpAloud(await readData(file), flags));
+    const table = await readData(file);
+    return { experiment: planFor(setUpAloud(table, flags)), table };
   }
   const experiment = await readExperiment(file, flags);
   const current = ownDataOf(experiment);
@@ -97,11 +99,11 @@ export async function readWithData(file: string, flags: InputOptions & DataFlags
   const hasTrials = experiment.trials.length > 0;
   const table = await readData(data, target === undefined || hasTrials ? current : undefined);
   const dataset = setUpAloud(table, flags, current);
-  if (dataset === current) return experiment;
+  if (dataset === current) return { experiment, table };
   if (hasTrials) {
     throw new InputError(
       `--target: this study has ${counted(experiment.trials.length, 'trial')} of another objective; ${current ? 'leave out --target to go on, or ' : ''}run the plan without its trials`,
     );
   }
-  return withDataset(experiment, dataset);
+  return { experiment: withDataset(experiment, dataset), table };
 }

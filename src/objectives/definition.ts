@@ -6,6 +6,7 @@ import type { PlanProblem } from '../core/steps/plan-problems.ts';
 import type { Study } from '../core/study/study.ts';
 import type { Direction, Trial } from '../core/study/trial.ts';
 import type { ObjectiveSpec } from './registry.ts';
+import type { DataTable } from './xgboost/own/table.ts';
 
 /** A study with what it optimises. An experiment is one. */
 export type Problem = Study & { objective?: ObjectiveSpec; constraints: string[] };
@@ -20,6 +21,13 @@ export type Landscape = (params: Params) => { values: number[]; constraints: num
 
 /** Slow work awaits this often, saying how far it is, so that whoever runs it can show that or stop it. */
 export type Pause = (progress: string) => Promise<unknown>;
+
+/** What whoever runs an objective gives it. */
+export interface Resources {
+  pause?: Pause;
+  /** The user's training data, which an experiment never holds. */
+  table?: DataTable;
+}
 
 /** All that the rest of the program knows of a kind of objective. `Input` is `Spec` as people write it. */
 export interface ObjectiveDefinition<Spec, Input = Spec> {
@@ -48,9 +56,9 @@ export interface ObjectiveDefinition<Spec, Input = Spec> {
   /** The values that it takes for a parameter, past which neither widening nor a mend goes. */
   limits?(spec: Spec, name: string): Limits | undefined;
   /** Asked only when there are no problems. Anything heavy belongs behind an `import()` in here. */
-  load(spec: Spec, problem: Problem, pause?: Pause): Promise<Objective>;
+  load(spec: Spec, problem: Problem, resources: Resources): Promise<Objective>;
   /** What more there is to record of the best trial once a run is over, as `attrs` that it lacks. */
-  review?(spec: Spec, problem: Problem, best: Trial, pause?: Pause): Promise<Trial['attrs']>;
+  review?(spec: Spec, problem: Problem, best: Trial, resources: Resources): Promise<Trial['attrs']>;
   /** Fetches what `landscape` reads, which until then is undefined everywhere. */
   fetchLandscape?(): Promise<void>;
   landscape?(spec: Spec, problem: Problem): Landscape | undefined;

@@ -9,7 +9,7 @@ import type { PlanProblem } from '../core/steps/plan-problems.ts';
 import { bestTrial } from '../core/study/best.ts';
 import type { Study } from '../core/study/study.ts';
 import type { Trial } from '../core/study/trial.ts';
-import type { Landscape, ObjectiveDefinition, ObjectiveProblem, Pause, Problem } from './definition.ts';
+import type { Landscape, ObjectiveDefinition, ObjectiveProblem, Problem, Resources } from './definition.ts';
 import { formula, formulaSeconds } from './formula/definition.ts';
 import { table } from './table/definition.ts';
 import { xgboost } from './xgboost/definition.ts';
@@ -95,7 +95,7 @@ export function landscapeOf(problem: Problem): Landscape | undefined {
   return objective && ofKind(objective).landscape?.(objective, problem);
 }
 
-export async function loadObjective(problem: Problem, pause?: Pause): Promise<Objective> {
+export async function loadObjective(problem: Problem, resources: Resources = {}): Promise<Objective> {
   const { objective } = problem;
   if (!objective) {
     throw new InputError(
@@ -104,16 +104,16 @@ export async function loadObjective(problem: Problem, pause?: Pause): Promise<Ob
   }
   for (const fault of objectiveProblems(problem)) refuse(fault);
   return {
-    ...(await ofKind(objective).load(objective, problem, pause)),
+    ...(await ofKind(objective).load(objective, problem, resources)),
     limits: objectiveLimits(problem),
     effort: effortOf(problem),
   };
 }
 
 /** The best trial with what its objective adds after a run, such as a score on held-out rows; or nothing new. */
-export async function reviewBest(problem: Problem, pause?: Pause): Promise<Trial | undefined> {
+export async function reviewBest(problem: Problem, resources: Resources = {}): Promise<Trial | undefined> {
   const { objective } = problem;
   const best = bestTrial(problem.trials, problem.directions);
-  const attrs = objective && best && (await ofKind(objective).review?.(objective, problem, best, pause));
+  const attrs = objective && best && (await ofKind(objective).review?.(objective, problem, best, resources));
   return best && attrs && { ...best, attrs: { ...best.attrs, ...attrs } };
 }

@@ -2,7 +2,6 @@ import { expose } from 'comlink';
 import pLimit from 'p-limit';
 import { type Run, runOnce } from '../analysis/race/run.ts';
 import type { Experiment } from '../experiment/experiment.ts';
-import { supplyTable } from '../objectives/xgboost/own/supply.ts';
 import type { DataTable } from '../objectives/xgboost/own/table.ts';
 import { type Listener, teller } from './progress.ts';
 
@@ -17,9 +16,8 @@ const api = {
     listener: Listener<number>,
   ): Promise<Run> {
     return inTurn(() => {
-      supplyTable(table);
       const tell = teller(listener);
-      return runOnce(plan, checkpoints, (trials) => tell(() => trials));
+      return runOnce(plan, checkpoints, (trials) => tell(() => trials), table);
     });
   },
 };

@@ -4,7 +4,6 @@ import { hasTrialsToRun } from '../core/steps/schedule.ts';
 import type { Delta } from '../experiment/delta.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { loadObjective, reviewBest } from '../objectives/registry.ts';
-import { supplyTable } from '../objectives/xgboost/own/supply.ts';
 import type { DataTable } from '../objectives/xgboost/own/table.ts';
 import { current } from './mirror.ts';
 import { Feed, type Listener } from './progress.ts';
@@ -39,10 +38,12 @@ export async function run(
     return stopping;
   };
   stopping = false;
-  supplyTable(table);
   try {
     if (until !== 'review') {
-      const objective = await loadObjective(study, (work) => reportAndHearStop(`This trial: ${work}`));
+      const objective = await loadObjective(study, {
+        table,
+        pause: (work) => reportAndHearStop(`This trial: ${work}`),
+      });
       study = await runStudy<Experiment>(study, objective, {
         onChange(changed) {
           study = changed;
@@ -52,8 +53,11 @@ export async function run(
       });
       if (stopping || hasTrialsToRun(study)) return;
     }
-    const reviewed = await reviewBest(study, async (work) => {
-      if (await reportAndHearStop(`Scoring ${work}`)) throw new Stopped();
+    const reviewed = await reviewBest(study, {
+      table,
+      async pause(work) {
+        if (await reportAndHearStop(`Scoring ${work}`)) throw new Stopped();
+      },
     });
     if (reviewed) study = { ...study, trials: study.trials.with(reviewed.number, reviewed) };
   } catch (error) {

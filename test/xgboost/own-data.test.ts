@@ -6,7 +6,6 @@ import { loadObjective, reviewBest } from '../../src/objectives/registry.ts';
 import { requireSameData } from '../../src/objectives/xgboost/own/fingerprint.ts';
 import { partition } from '../../src/objectives/xgboost/own/partition.ts';
 import { describeData, setUp } from '../../src/objectives/xgboost/own/setup.ts';
-import { supplyTable } from '../../src/objectives/xgboost/own/supply.ts';
 import { float } from '../support/studies.ts';
 import { csvOf, houses, throughSpreadsheet } from '../support/training-data.ts';
 
@@ -23,9 +22,11 @@ async function tune(rows, target) {
   const table = await read(csvOf(rows));
   const plan = planFor(setUp(table, { target }));
   plan.steps = [{ ...plan.steps[0], trials: 2, space: { learning_rate: float(0.2, 0.5) } }];
-  supplyTable(table);
-  const study = await runStudy(plan, await loadObjective(plan));
-  return { values: study.trials.map(({ values }) => values[0]), ...(await reviewBest(study)).attrs.heldOut };
+  const study = await runStudy(plan, await loadObjective(plan, { table }));
+  return {
+    values: study.trials.map(({ values }) => values[0]),
+    ...(await reviewBest(study, { table })).attrs.heldOut,
+  };
 }
 
 test('a file that has been through a spreadsheet gives the same columns, and is known again', async () => {

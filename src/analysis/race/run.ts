@@ -4,6 +4,7 @@ import { bestSoFar } from '../../core/study/best.ts';
 import { chainsOf, firstTrialOf } from '../../core/study/study.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { loadObjective } from '../../objectives/registry.ts';
+import type { DataTable } from '../../objectives/xgboost/own/table.ts';
 import { stepEnds } from './budgets.ts';
 import type { Race } from './race.ts';
 
@@ -50,9 +51,10 @@ export async function runOnce(
   plan: Experiment,
   checkpoints: readonly number[],
   onTrial?: (done: number) => void,
+  table?: DataTable,
 ): Promise<Run> {
   // Loaded for each run, because a trained model's folds depend on the seed.
-  const objective = await loadObjective(plan);
+  const objective = await loadObjective(plan, { table });
   let live = plan;
   let halted: string | undefined;
   try {

@@ -96,7 +96,7 @@ export function register(program: Command): void {
     .action(async (file: string, options: Options) => {
       if (options.attrs && options.to !== 'link')
         throw new InputError('--attrs is only for --to link; remove the flag');
-      const text = await WRITERS[options.to](await readWithData(file, options), options);
+      const text = await WRITERS[options.to]((await readWithData(file, options)).experiment, options);
       print(text.replace(/\n$/, ''));
     });
 }

@@ -8,6 +8,7 @@ import { LIMITS } from '../../core/limits.ts';
 import { SAMPLER_KINDS } from '../../core/samplers/options.ts';
 import { parseJson } from '../../experiment/file.ts';
 import { type Entrant, listedEntrants, parseRaceSetup } from '../../experiment/race-setup.ts';
+import type { DataTable } from '../../objectives/xgboost/own/table.ts';
 import { wholeNumber } from '../arguments.ts';
 import { type InputOptions, withInput } from '../input.ts';
 import { type DataFlags, readWithData, withDataFlags } from '../own-data.ts';
@@ -38,7 +39,7 @@ async function readEntrants(path: string): Promise<Entrant[]> {
   }
 }
 
-async function runAll(race: Race): Promise<Runs> {
+async function runAll(race: Race, table?: DataTable): Promise<Runs> {
   const runs = race.lanes.map((): Run[] => []);
   let toldAt = Date.now();
   for (let seed = 0; seed < race.seeds; seed++) {
@@ -48,14 +49,14 @@ async function runAll(race: Race): Promise<Runs> {
         toldAt = Date.now();
         tell(`${seed} of ${race.seeds} seeds done; ${name} is at trial ${done}`);
       };
-      runs[lane].push(await runOnce(experimentOfRun(race, lane, seed), race.checkpoints, onTrial));
+      runs[lane].push(await runOnce(experimentOfRun(race, lane, seed), race.checkpoints, onTrial, table));
     }
   }
   return runs;
 }
 
 async function raceFile(file: string, options: RaceOptions): Promise<void> {
-  const experiment = await readWithData(file, options);
+  const { experiment, table } = await readWithData(file, options);
   const fallback = defaultSetup(experiment);
   const named = [
     ...(options.samplers ?? []),
@@ -68,7 +69,7 @@ async function raceFile(file: string, options: RaceOptions): Promise<void> {
       seeds: options.seeds ?? fallback.seeds,
     }),
   );
-  const runs = await runAll(race);
+  const runs = await runAll(race, table);
   if (!options.json) return print(raceReport(race, runs));
   for (const note of summarise(race, runs).notes) tell(note);
   printJson(

@@ -7,9 +7,10 @@ import type { Objective } from '../../core/steps/objective.ts';
 import { hasTrialsToRun } from '../../core/steps/schedule.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { withConstraints } from '../../objectives/constraints.ts';
-import type { Pause } from '../../objectives/definition.ts';
+import type { Resources } from '../../objectives/definition.ts';
 import { loadObjective } from '../../objectives/registry.ts';
 import { ownDataOf } from '../../objectives/xgboost/definition.ts';
+import type { DataTable } from '../../objectives/xgboost/own/table.ts';
 import { seconds, wholeNumber } from '../arguments.ts';
 import { NamedFiles } from '../exec/named-files.ts';
 import { commandObjective } from '../exec/objective.ts';
@@ -91,8 +92,8 @@ function forCommand({ objective, ...experiment }: Experiment, command: string): 
 }
 
 /** A study with no trial left to run, such as an import, can be printed and saved without an objective. */
-async function ownObjective(start: Experiment, pause?: Pause): Promise<Objective> {
-  if (hasTrialsToRun(start) || (start.objective && !ownDataOf(start))) return loadObjective(start, pause);
+async function ownObjective(start: Experiment, resources?: Resources): Promise<Objective> {
+  if (hasTrialsToRun(start) || (start.objective && !ownDataOf(start))) return loadObjective(start, resources);
   return { needs: [], evaluate: () => Promise.reject(new Error('there is no objective')) };
 }
 
@@ -116,9 +117,10 @@ async function runOwn(
   flags: RunFlags,
   file?: StudyFile,
   dataPath?: string,
+  table?: DataTable,
 ): Promise<number> {
-  const training = ownDataOf(start) && new Training(dataPath);
-  const objective = await ownObjective(start, training?.pause);
+  const training = ownDataOf(start) && new Training(dataPath, table);
+  const objective = await ownObjective(start, training);
   return runAndSave({ start, objective, file, training, maxFailures: flags.maxFailures, json: flags.json });
 }
 
@@ -155,7 +157,8 @@ async function run(source: string, flags: RunFlags): Promise<void> {
     throw new InputError(
       '--data and --target are for the built-in XGBoost, and --exec replaces that; remove one',
     );
-  const seeded = withSeed(await readWithData(source, flags), flags.seed);
+  const { experiment, table } = await readWithData(source, flags);
+  const seeded = withSeed(experiment, flags.seed);
   const plan = exec === undefined ? seeded : forCommand(seeded, exec);
   let file: StudyFile | undefined;
   try {
@@ -165,7 +168,7 @@ async function run(source: string, flags: RunFlags): Promise<void> {
     if ((command ?? dataPath) !== undefined && hasTrialsToRun(start)) file ??= await StudyFile.beside(source);
     const code = await (command
       ? runCommand(start, command, flags, file)
-      : runOwn(start, flags, file, dataPath));
+      : runOwn(start, flags, file, dataPath, table));
     process.exitCode ||= code;
   } catch (error) {
     if (!(error instanceof SaveError)) throw error;

@@ -7,6 +7,7 @@ import { trialsIn } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { ENDING_WORDS, type StepResult, stepResults, stepTitle } from '../../experiment/step-results.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
+import type { DataTable } from '../../objectives/xgboost/own/table.ts';
 import { type Answer, quotedLine } from '../exec/answer.ts';
 import { table, tell } from '../terminal.ts';
 import { idleParameterWarnings } from './idle-parameters.ts';
@@ -102,7 +103,7 @@ function stepTable(experiment: Experiment): string {
   return table(rows);
 }
 
-function bestLines(experiment: Experiment): string[] {
+function bestLines(experiment: Experiment, data?: DataTable): string[] {
   const { trials, directions, names } = experiment;
   const best = bestTrial(trials, directions);
   if (best) {
@@ -112,7 +113,8 @@ function bestLines(experiment: Experiment): string[] {
       ...Object.entries(withFloats(best.params, experiment.steps, best.step)).map(
         ([name, value]) => `  ${name} = ${formatValue(value, DIGITS)}`,
       ),
-      ...(tunedModelLines(experiment, best) ?? (best.attrs ? [`Its attrs: ${toJson(best.attrs)}`] : [])),
+      ...(tunedModelLines(experiment, best, data) ??
+        (best.attrs ? [`Its attrs: ${toJson(best.attrs)}`] : [])),
     ];
   }
   if (trials.some(({ state }) => state === 'complete')) return ['No trial met the constraints.'];
@@ -142,11 +144,16 @@ function moveLines(experiment: Experiment): string[] {
   return lines.length > 0 ? [...lines, ''] : [];
 }
 
-export function summaryOf(experiment: Experiment): string {
+export function summaryOf(experiment: Experiment, data?: DataTable): string {
   const heading = [experiment.title, `seed ${experiment.seed}`, countText(experiment.trials)]
     .filter(Boolean)
     .join(', ');
-  return [heading, '', stepTable(experiment), '', ...moveLines(experiment), ...bestLines(experiment)].join(
-    '\n',
-  );
+  return [
+    heading,
+    '',
+    stepTable(experiment),
+    '',
+    ...moveLines(experiment),
+    ...bestLines(experiment, data),
+  ].join('\n');
 }

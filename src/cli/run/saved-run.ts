@@ -105,7 +105,7 @@ export async function runAndSave({
   if (json || isHomeless) {
     print(experimentToJson(experiment).trimEnd());
     for (const line of stopLines(experiment)) tell(line);
-  } else print(summaryOf(experiment));
+  } else print(summaryOf(experiment, training?.table));
   const outcome = outcomeOf(start, end, { maxFailures, cannotStart: command?.cannotStart(), editedScript });
   if (outcome.message) tell(outcome.message);
   if (fault) tell(`parzen: ${fault}, so the run has stopped.`);

@@ -7,7 +7,7 @@ import type { Pause } from '../../objectives/definition.ts';
 import { reviewBest } from '../../objectives/registry.ts';
 import { ownDataOf, xgboostOf } from '../../objectives/xgboost/definition.ts';
 import { heldOutOf, heldOutTable, heldOutVerdict } from '../../objectives/xgboost/own/held-out.ts';
-import { suppliedTable } from '../../objectives/xgboost/own/supply.ts';
+import type { DataTable } from '../../objectives/xgboost/own/table.ts';
 import { modelAsPython } from '../../objectives/xgboost/python.ts';
 import { TASKS } from '../../objectives/xgboost/tasks.ts';
 import { showStatus, table, tell } from '../terminal.ts';
@@ -20,7 +20,10 @@ export class Training {
   private loggedAt = performance.now();
   private isOver = false;
 
-  constructor(readonly dataPath?: string) {}
+  constructor(
+    readonly dataPath?: string,
+    readonly table?: DataTable,
+  ) {}
 
   readonly pause: Pause = async (work) => {
     await this.giveTurn();
@@ -35,7 +38,7 @@ export class Training {
   /** A finished study, with its best trial scored on held-out rows. */
   readonly review = async (study: Experiment): Promise<Experiment> => {
     try {
-      const best = hasTrialsToRun(study) ? undefined : await reviewBest(study, this.pause);
+      const best = hasTrialsToRun(study) ? undefined : await reviewBest(study, this);
       return best ? { ...study, trials: study.trials.with(best.number, best) } : study;
     } catch (error) {
       if (!this.isOver) tell(`There is no score on held-out rows: ${messageOf(error)}.`);
@@ -49,18 +52,12 @@ export class Training {
 }
 
 /** For a study on the user's data: what tuning was worth, and the best trial as Python. */
-export function tunedModelLines(experiment: Experiment, best: Trial): string[] | undefined {
-  const [model, data] = [xgboostOf(experiment), ownDataOf(experiment)];
-  if (!model || !data) return undefined;
+export function tunedModelLines(experiment: Experiment, best: Trial, data?: DataTable): string[] | undefined {
+  const [model, own] = [xgboostOf(experiment), ownDataOf(experiment)];
+  if (!model || !own) return undefined;
   const scores = heldOutOf(best);
   const comparison = scores
-    ? [`The ${TASKS[data.task].metric}:`, table(heldOutTable(best, scores)), heldOutVerdict(scores)]
+    ? [`The ${TASKS[own.task].metric}:`, table(heldOutTable(best, scores)), heldOutVerdict(scores)]
     : ['It has no score on held-out rows yet; that comes when the plan ends.'];
-  return [
-    '',
-    ...comparison,
-    '',
-    '# As Python',
-    modelAsPython(model, experiment.seed, best, suppliedTable()).trimEnd(),
-  ];
+  return ['', ...comparison, '', '# As Python', modelAsPython(model, experiment.seed, best, data).trimEnd()];
 }

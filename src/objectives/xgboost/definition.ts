@@ -57,13 +57,13 @@ export const xgboost: ObjectiveDefinition<{ xgboost: ModelSpec }, { xgboost: z.i
       const rule = ruleOf(name);
       return rule && [rule.low, rule.high];
     },
-    async load(spec, problem, pause) {
+    async load(spec, problem, resources) {
       const { xgboostObjective } = await import('./objective.ts');
-      return withConstraints(await xgboostObjective(spec.xgboost, problem.seed, pause), problem);
+      return withConstraints(await xgboostObjective(spec.xgboost, problem.seed, resources), problem);
     },
-    async review({ xgboost: { dataset, ...settings } }, { seed }, best, pause) {
+    async review({ xgboost: { dataset, ...settings } }, { seed }, best, resources) {
       if (typeof dataset === 'string' || best.attrs?.heldOut) return undefined;
       const { scoreHeldOut } = await import('./own/score-held-out.ts');
-      return { heldOut: await scoreHeldOut({ ...settings, dataset }, seed, best, pause) };
+      return { heldOut: await scoreHeldOut({ ...settings, dataset }, seed, best, resources) };
     },
   };

@@ -1,7 +1,7 @@
 import { mean } from '../../core/maths.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import type { Objective, TrialContext } from '../../core/steps/objective.ts';
-import type { Pause } from '../definition.ts';
+import type { Pause, Resources } from '../definition.ts';
 import type { ModelSpec } from './definition.ts';
 import { builtInMaterial } from './folds.ts';
 import { LOSSES } from './losses.ts';
@@ -40,12 +40,16 @@ export function crossValidate(
   });
 }
 
-export async function xgboostObjective(spec: ModelSpec, seed: number, pause?: Pause): Promise<Objective> {
+export async function xgboostObjective(
+  spec: ModelSpec,
+  seed: number,
+  { pause, table }: Resources,
+): Promise<Objective> {
   const { dataset, folds } = spec;
   const material =
     typeof dataset === 'string'
       ? await builtInMaterial(dataset, folds, seed)
-      : ownMaterial(dataset, folds, seed).tuning;
+      : ownMaterial(dataset, table, folds, seed).tuning;
   return {
     needs: [],
     async evaluate(params, { report }) {

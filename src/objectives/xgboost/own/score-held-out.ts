@@ -1,7 +1,7 @@
 import { mean } from '../../../core/maths.ts';
 import type { Params } from '../../../core/space/parameter.ts';
 import type { Trial } from '../../../core/study/trial.ts';
-import type { Pause } from '../../definition.ts';
+import type { Pause, Resources } from '../../definition.ts';
 import type { ModelSpec } from '../definition.ts';
 import { LOSSES } from '../losses.ts';
 import { crossValidate } from '../objective.ts';
@@ -23,9 +23,9 @@ export async function scoreHeldOut(
   spec: ModelSpec & { dataset: OwnData },
   seed: number,
   trial: Trial,
-  onPause?: Pause,
+  { pause: onPause, table }: Resources,
 ): Promise<HeldOut> {
-  const { tuning, final } = ownMaterial(spec.dataset, spec.folds, seed);
+  const { tuning, final } = ownMaterial(spec.dataset, table, spec.folds, seed);
   const pauseIn = (model: string): Pause | undefined => onPause && ((work) => onPause(`${model}, ${work}`));
   const validate = (params: Params, model: string) =>
     crossValidate({ spec, material: tuning, seed, pause: pauseIn(model) }, params);

@@ -5,7 +5,7 @@ import type { Material } from '../training.ts';
 import { requireSameData } from './fingerprint.ts';
 import { type Partition, partition, shuffled } from './partition.ts';
 import type { OwnData } from './spec.ts';
-import { suppliedTable } from './supply.ts';
+import type { DataTable } from './table.ts';
 
 type Split = [train: number[], test: number[]];
 
@@ -74,10 +74,10 @@ export function foldRows(parts: Partition, folds: number, seed: number): Split[]
 /** `tuning` is all that a trial is given. `final` trains on those rows, and tests on the held-out ones. */
 export function ownMaterial(
   data: OwnData,
+  table: DataTable | undefined,
   folds: number,
   seed: number,
 ): Record<'tuning' | 'final', Material> {
-  const table = suppliedTable();
   if (!table) throw new InputError(`this experiment trains on ${data.file}; give that file with --data`);
   requireSameData(data, table);
   const parts = partition(table, data);
