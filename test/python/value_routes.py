@@ -10,6 +10,7 @@ from pathlib import Path
 
 import optuna
 from optuna.storages.journal import JournalFileBackend, JournalStorage
+
 from parzen_playground import Sampler, tune
 
 
