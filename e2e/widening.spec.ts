@@ -1,3 +1,4 @@
+import { linkTo } from '../src/formats/link/write.ts';
 import { inNode, planOf, press, trialPlaces, type } from './explore-support.ts';
 import { expect, plotted, settled, test } from './support.ts';
 
@@ -25,6 +26,8 @@ test('one switch moves the wall up to its limit; the move plays back, reloads an
   await press(page, 'Run step 2');
   expect(await trialPlaces(page, 'densities')).toEqual(study.trials.map(({ params }) => params.reg_alpha));
   await expect(page.getByText('The upper bound of reg_alpha moved from 1 to 1.75')).toBeVisible();
+  await expect(page.getByText('stopped at 1.75: that is its limit.')).toBeVisible();
+  expect(study.steps).toHaveLength(2);
 
   await press(page, 'First trial');
   await expect(upperWall(page, 'reg_alpha')).toHaveAttribute('aria-valuenow', '1');
@@ -53,4 +56,19 @@ test('the real table opens with its credit and its map, and widens to its edge',
   await expect(page.getByLabel('n_units_1 high')).toHaveValue('5');
   await expect(page.getByText('The best trials press against this wall')).toBeHidden();
   expect((await plotted(page, 'densities')).layout.xaxis.range[1]).toBeLessThan(7);
+});
+
+test('a size stops by itself, the page says where, and a limit lets it go on', async ({ page }) => {
+  const space = { units: { type: 'int', low: 32, high: 512, log: true } };
+  const plan = {
+    version: 1,
+    objective: { formula: '1 / units' },
+    steps: [{ trials: 60, widen: true, space }],
+  };
+  await page.goto(`./${(await linkTo(await inNode(plan))).fragment}`);
+  await settled(page);
+  await expect(page.getByText(/units stopped at 8,?192: .* in “limit above”/)).toBeVisible();
+  await type(page, 'units limit above', '20000');
+  await page.getByRole('button', { name: /^Run step/ }).click();
+  await expect(page.getByLabel('units high')).toHaveValue('20000');
 });

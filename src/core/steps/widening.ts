@@ -84,6 +84,8 @@ function plannedRange(
 const boundName = (name: string, side: Side): string =>
   `The ${side === 'high' ? 'upper' : 'lower'} bound of ${name}`;
 
+const inPlan = (side: Side): string => `with "limits": ${side === 'high' ? '[null, MAX]' : '[MIN, null]'}`;
+
 /** Says when a step's bounds should move. Like a sampler, it is a function of the step and the trials seen. */
 export class BoundWatch {
   private arrivals = new Arrivals();
@@ -120,7 +122,7 @@ export class BoundWatch {
   }
 
   /** The bounds that can move no further, though they have moved or the best trial presses on them. */
-  stopped({ steps, trials }: Study): StoppedBound[] {
+  stopped({ steps, trials }: Study, whereToLimit: typeof inPlan): StoppedBound[] {
     this.readNew(trials);
     const { stage, model } = this;
     return Object.entries(stage.space).flatMap(([name, range]) =>
@@ -135,8 +137,7 @@ export class BoundWatch {
         );
         if (!isPressed && planned[side] === bound) return [];
         const { reason, isGuess } = stopOf(name, range, side, model, planned);
-        const limits = side === 'high' ? '[null, MAX]' : '[MIN, null]';
-        const remedy = isGuess ? ` To allow more, give ${name} a limit, as in "limits": ${limits}.` : '';
+        const remedy = isGuess ? ` To allow more, give ${name} a limit ${whereToLimit(side)}.` : '';
         const message = `${boundName(name, side)} stopped at ${formatNumber(bound)}: ${reason}.${remedy}`;
         return [{ parameter: name, side, bound, message }];
       }),
@@ -248,9 +249,14 @@ export function moveAhead(
 }
 
 /** Where widening stopped, by the end of step `index`. */
-export function stoppedBounds(study: Study, index: number, model?: ModelLimits): StoppedBound[] {
+export function stoppedBounds(
+  study: Study,
+  index: number,
+  model?: ModelLimits,
+  whereToLimit = inPlan,
+): StoppedBound[] {
   const trials = study.trials.slice(0, firstTrialOf(study.trials, index + 1));
   if (!study.steps.at(index)?.widen || trials.at(-1)?.step !== index) return [];
   const stage = stageOf(study, index);
-  return new BoundWatch(stage, createSampler(stage), model).stopped({ ...study, trials });
+  return new BoundWatch(stage, createSampler(stage), model).stopped({ ...study, trials }, whereToLimit);
 }

@@ -5,7 +5,7 @@ import type { Objection } from '../../../workspace/documents.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 
-const MoveNote = lazy(() => import('./MoveNote.tsx'));
+const WideningNotes = lazy(() => import('./WideningNotes.tsx'));
 
 interface WidenSwitchProps {
   step: Step;
@@ -13,7 +13,7 @@ interface WidenSwitchProps {
   onChange(change: Partial<Step>): Objection;
 }
 
-/** The step's `widen`, and the move that began the step, if one did. */
+/** The step's `widen`, and what widening has done. */
 export function WidenSwitch({ step, index, onChange }: WidenSwitchProps): ReactNode {
   if (traitsOf(step.sampler).plansAhead) return null;
   return (
@@ -24,7 +24,7 @@ export function WidenSwitch({ step, index, onChange }: WidenSwitchProps): ReactN
         checked={step.widen === true}
         onChange={(on) => onChange({ widen: on || undefined })}
       />
-      <Lazy>{step.widened && index > 0 && <MoveNote index={index} reason={step.widened} />}</Lazy>
+      <Lazy>{(step.widen || step.widened) && <WideningNotes index={index} reason={step.widened} />}</Lazy>
     </>
   );
 }

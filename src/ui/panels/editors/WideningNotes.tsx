@@ -1,0 +1,54 @@
+import { type ReactNode, useMemo } from 'react';
+import type { Side } from '../../../core/space/parameter.ts';
+import { stoppedBounds } from '../../../core/steps/widening.ts';
+import { withMoveUndone } from '../../../experiment/undo-move.ts';
+import { objectiveLimits } from '../../../objectives/registry.ts';
+import { tryEdit } from '../../../workspace/edit.ts';
+import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
+
+/** Why the run moved the bounds of step `index`, and the way back. */
+function MoveNote({ index, reason }: { index: number; reason: string }): ReactNode {
+  const workspace = useWorkspace();
+  const undoMove = (): void =>
+    tryEdit(workspace, (experiment) => withMoveUndone(experiment, index), {
+      name: 'taking back the move',
+      run: 'again',
+      place: { trial: undefined },
+    });
+  return (
+    <p className="callout move-note">
+      {reason}{' '}
+      <button
+        type="button"
+        className="link"
+        title="Puts the old bounds back as limits, and searches within them from there"
+        onClick={undoMove}
+      >
+        Undo this move
+      </button>
+    </p>
+  );
+}
+
+const limitField = (side: Side): string =>
+  `under its range, in “limit ${side === 'high' ? 'above' : 'below'}”`;
+
+/** The move that began step `index`, if one did, and the bounds that can move no further. */
+export default function WideningNotes({ index, reason }: { index: number; reason?: string }): ReactNode {
+  const experiment = useDoc((state) => state.experiment);
+  const running = useRun(({ run }) => run !== undefined);
+  const stops = useMemo(
+    () => (running ? [] : stoppedBounds(experiment, index, objectiveLimits(experiment), limitField)),
+    [experiment, index, running],
+  );
+  return (
+    <>
+      {reason && index > 0 && <MoveNote index={index} reason={reason} />}
+      {stops.map(({ message }) => (
+        <p key={message} className="callout">
+          {message}
+        </p>
+      ))}
+    </>
+  );
+}
