@@ -1,9 +1,10 @@
 import { formatNumber } from '../../src/core/format.ts';
 import { printHead, printRow } from '../table.ts';
 import { HELD_OUT } from './held-out-problems.ts';
-import { SUITE } from './problem.ts';
+import { FAR_OFF_VALUES, HUNDRED_PARAMETERS, MANY_PARAMETERS, recordedGpSampler } from './many-parameters.ts';
+import { type Problem, SUITE } from './problem.ts';
 import { realTables, tableRegrets } from './real-tables.ts';
-import { FRONTIER, GP, geometricMean, PEERS, regrets } from './regret.ts';
+import { type Entrant, FRONTIER, GP, geometricMean, PEERS, regrets, withSampler } from './regret.ts';
 
 /** `gp`'s regret, and then each peer's with how many times higher that is. A loss is in bold. */
 function printAgainst(name: string, [ours, ...peers]: number[]): void {
@@ -48,13 +49,33 @@ export async function printRealTables(): Promise<void> {
   });
 }
 
-export async function printGpOnFormulas(seeds: number): Promise<void> {
-  for (const [title, problems] of Object.entries({ Suite: SUITE, 'Held out': HELD_OUT })) {
-    printHead(title, '`gp`', '`frontier`');
-    await printRows(problems, async (problem) => [
-      await regrets(problem, GP, seeds),
-      await regrets(problem, FRONTIER, seeds),
-    ]);
-    console.log();
-  }
+async function printAgainstPeers(
+  title: string,
+  problems: Problem[],
+  seeds: number,
+  peers: Record<string, Entrant> = { frontier: FRONTIER },
+  recorded?: Record<string, number[]>,
+): Promise<void> {
+  const names = ['gp', ...Object.keys(peers)].map((name) => `\`${name}\``);
+  printHead(title, ...names, ...(recorded ? ['Recorded `GPSampler`'] : []));
+  await printRows(problems, async (problem) => {
+    const row: number[][] = [];
+    for (const entrant of [GP, ...Object.values(peers)]) row.push(await regrets(problem, entrant, seeds));
+    return recorded ? [...row, recorded[problem.name]] : row;
+  });
+  console.log();
 }
+
+export async function printGpOnFormulas(seeds: number): Promise<void> {
+  await printAgainstPeers('Suite', SUITE, seeds);
+  await printAgainstPeers('Held out', HELD_OUT, seeds);
+}
+
+export async function printManyParameters(seeds: number): Promise<void> {
+  const peers = { frontier: FRONTIER, optuna: PEERS.optuna5 };
+  await printAgainstPeers('Problem', MANY_PARAMETERS, seeds, peers, recordedGpSampler());
+  await printAgainstPeers('Problem', HUNDRED_PARAMETERS, seeds, { ...peers, random: withSampler('random') });
+}
+
+export const printPenalties = (seeds: number): Promise<void> =>
+  printAgainstPeers('Problem', FAR_OFF_VALUES, seeds);

@@ -2,7 +2,7 @@ import { formatNumber } from '../../src/core/format.ts';
 import type { Recipe } from '../../src/core/samplers/frontier/recipe.ts';
 import { printHead, printRow } from '../table.ts';
 import { printFlatGround } from './flat-ground.ts';
-import { printGpOnFormulas, printRealTables } from './gp.ts';
+import { printGpOnFormulas, printManyParameters, printPenalties, printRealTables } from './gp.ts';
 import { HELD_OUT } from './held-out-problems.ts';
 import { printLongRuns } from './long-runs.ts';
 import { type Problem, SUITE } from './problem.ts';
@@ -112,6 +112,8 @@ const OURS = ['`tpe`', '`tpe`, forgetting', '`optuna`, Scott', '`optuna`'];
 const SECTIONS = new Map([
   ['real', printRealTables],
   ['gp', () => printGpOnFormulas(GP_SEEDS)],
+  ['many', () => printManyParameters(GP_SEEDS)],
+  ['penalties', () => printPenalties(GP_SEEDS)],
   ['suite', () => printComparison(SUITE, RECORDED, SEEDS)],
   ['agreement', printAgreement],
   ['held-out', () => printComparison(HELD_OUT, OURS, FEWER_SEEDS)],
@@ -123,7 +125,7 @@ const SECTIONS = new Map([
 ]);
 
 console.log(
-  `Regret is the geometric mean of the best value + 1e-12 over ${SEEDS} seeds for suite and agreement, 30 for real, ${GP_SEEDS} for gp, and ${FEWER_SEEDS} for the rest.`,
+  `Regret is the geometric mean of the best value + 1e-12 over ${SEEDS} seeds for suite and agreement, 30 for real, ${GP_SEEDS} for gp, many and penalties, and ${FEWER_SEEDS} for the rest.`,
 );
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : SECTIONS.keys()) {
   const print = SECTIONS.get(name);

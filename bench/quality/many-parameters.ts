@@ -79,6 +79,26 @@ export const MANY_PARAMETERS: Problem[] = [
   problem('bowl-30', sphere(scattered(30, 0.1, 0.9)), [[100, cube(30, 0, 1)]]),
 ];
 
+export const HUNDRED_PARAMETERS: Problem[] = [
+  problem('bowl-100', sphere(scattered(100, 0.1, 0.9)), [[60, cube(100, 0, 1)]]),
+  problem('ten-of-100', sphere(scattered(10, 0.1, 0.9)), [[60, cube(100, 0, 1)]]),
+];
+
+const BOWL_5 = sphere(scattered(5, 0.1, 0.9));
+/** A standard normal is above 1.07 one time in seven. */
+const oneInSeven = (value: string, formula: string): string => `${value} if noise(1) > 1.07 else ${formula}`;
+
+/** The first five return a penalty. The far-off values of the last two are true results. */
+export const FAR_OFF_VALUES: Problem[] = [
+  problem('1e9-bowl-5', oneInSeven('1e9', BOWL_5), [[60, cube(5, 0, 1)]]),
+  problem('100-bowl-5', oneInSeven('100', BOWL_5), [[60, cube(5, 0, 1)]]),
+  problem('1e9-mixed-10', oneInSeven('1e9', MIXED_10), [[80, mixed10]]),
+  problem('9999-network-12', oneInSeven('9999', NETWORK), [[80, network]]),
+  problem('1e6-region', `1e6 if x0 + x1 > 1.1 else ${BOWL_5}`, [[60, cube(5, 0, 1)]]),
+  problem('steep-5', `exp(15*(${BOWL_5})) - 1`, [[60, cube(5, 0, 1)]]),
+  problem('diverging-5', `exp(10 + 3*noise(1)) if x0 > 0.8 else ${BOWL_5}`, [[60, cube(5, 0, 1)]]),
+];
+
 /** By problem, the regrets of Optuna 5.0.0's `GPSampler` for each seed from 0. */
 export const recordedGpSampler = (): Record<string, number[]> =>
   JSON.parse(readFileSync(RECORDED_GP_SAMPLER, 'utf8'));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Surrogate } from '../../src/core/gp/surrogate.ts';
-import { warpOf } from '../../src/core/gp/warp.ts';
+import { warpsOf } from '../../src/core/gp/warp.ts';
 import { standardNormal } from '../../src/core/random.ts';
 import { contains, isActive } from '../../src/core/space/parameter.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
@@ -33,14 +33,30 @@ describe('the model', () => {
     expect(noisy.noise).toBeGreaterThan(0.02);
   });
 
-  test('the warp keeps the order of any losses, and can be undone', () => {
-    const losses = [-1e3, -999.99, 0, 1, 1e30, 1e300];
-    const { toTarget, toLoss } = warpOf([...losses, Infinity], 'best');
-    const targets = losses.map(toTarget);
-    expect(new Set(targets).size).toBe(losses.length);
-    expect(targets.toSorted((a, b) => a - b)).toEqual(targets);
-    expect(targets.at(-1)).toBeLessThan(10);
-    for (const loss of [-999.99, 1, 1e30]) expect(toLoss(toTarget(loss)) / loss).toBeCloseTo(1, 8);
+  test.each([0, 1, 2, 3])(
+    'warp %i keeps the order of any losses, can be undone, and knows its slope',
+    (at) => {
+      const losses = [-1e3, -999.99, 0, 1, 1e30, 1e300];
+      const { toTarget, toLoss, logSlope } = warpsOf([...losses, Infinity], 'best')[at];
+      const targets = losses.map(toTarget);
+      expect(new Set(targets).size).toBe(losses.length);
+      expect(targets.toSorted((a, b) => a - b)).toEqual(targets);
+      expect(targets.at(-1)).toBeLessThan(10);
+      for (const loss of [-999.99, 1, 1e30]) expect(toLoss(toTarget(loss)) / loss).toBeCloseTo(1, 8);
+      const slope = (loss) => (toTarget(1.0001 * loss) - toTarget(loss)) / (0.0001 * loss);
+      for (const loss of [1e6, 1e30])
+        expect(logSlope(loss) - logSlope(1)).toBeCloseTo(Math.log(slope(loss) / slope(1)), 3);
+    },
+  );
+
+  test('leaves a bowl as it is, and takes the log of a steep one', async () => {
+    const { trials } = await run(experiment([step(plane, 40, { sampler: { kind: 'random' } })]), bowl);
+    const isStraight = (shape) =>
+      new Surrogate(
+        plane,
+        trials.map(({ params }) => ({ params, loss: shape(bowl(params)) })),
+      ).warp.isNearlyStraight;
+    expect([isStraight((loss) => loss), isStraight((loss) => Math.exp(20 * loss))]).toEqual([true, false]);
   });
 });
 
@@ -106,6 +122,25 @@ test.each([
   expect(bowl(best(study).params)).toBeLessThan(3e-4);
   expect(study.trials.slice(15).filter(({ state }) => state !== 'complete').length).toBeLessThan(10);
 });
+
+test.each([
+  ['minimize', 1e9],
+  ['maximize', -1e9],
+])(
+  'to %s, a penalty of %d gives the same trials as a failure, and is shown as one',
+  async (direction, penalty) => {
+    const plan = experiment([step(plane, 30)], { directions: [direction] });
+    const ran = (bad) =>
+      run(plan, (params, { number }) => (number % 7 === 3 ? bad : Math.sign(penalty) * bowl(params)));
+    const study = await ran(penalty);
+    expect(paramsOf(study)).toEqual(paramsOf(await ran(Math.sign(penalty) * Infinity)));
+    const scene = sceneAt(study, 29, 'x');
+    expect(scene.gp).toMatchObject({ penalised: [3, 10, 17, 24], hurdles: ['finishing'] });
+    const heights = gpFigure(study, scene, PALETTES.light).data.flatMap(({ y }) => y ?? []);
+    expect(heights.length).toBeGreaterThan(29);
+    expect(heights).not.toContain(penalty);
+  },
+);
 
 test('it maximises, and finds an optimum on the edge of a small feasible region', async () => {
   const study = await run(experiment([step(plane, 45)], { directions: ['maximize'] }), ({ x, y }) => ({

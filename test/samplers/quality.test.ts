@@ -1,10 +1,17 @@
 import { expect, test } from 'vitest';
 import { FLAT_GROUND, stuckSeeds } from '../../bench/quality/flat-ground.ts';
 import { HELD_OUT } from '../../bench/quality/held-out-problems.ts';
+import {
+  FAR_OFF_VALUES,
+  HUNDRED_PARAMETERS,
+  MANY_PARAMETERS,
+  recordedGpSampler,
+} from '../../bench/quality/many-parameters.ts';
 import { SUITE } from '../../bench/quality/problem.ts';
 import {
   FRONTIER,
   frontierWith,
+  GP,
   geometricMean,
   logRegret,
   PEERS,
@@ -84,4 +91,21 @@ test('from the suite’s first ranges, widening has a hundredth of the regret', 
 
 test('the ablation’s own loop gives the runner’s results', async () => {
   expect(await regrets(SUITE[0], frontierWith({}), 3)).toEqual(await regrets(SUITE[0], FRONTIER, 3));
+});
+
+const overall = async (problems, entrant, seeds) =>
+  geometricMean((await onEach(problems, entrant, seeds)).flat());
+
+test('in 8 to 30 parameters, gp ends lower than the recorded GPSampler', async () => {
+  const theirs = geometricMean(Object.values(recordedGpSampler()).flat());
+  expect(await overall(MANY_PARAMETERS, GP, 1)).toBeLessThan(theirs);
+});
+
+test('among penalties and heavy tails, gp ends lower than frontier', async () => {
+  expect(await overall(FAR_OFF_VALUES, GP, 2)).toBeLessThan(await overall(FAR_OFF_VALUES, FRONTIER, 2));
+});
+
+test('in 100 parameters and 60 trials, gp ends well below random search', async () => {
+  const random = await overall(HUNDRED_PARAMETERS, withSampler('random'), 5);
+  expect(await overall(HUNDRED_PARAMETERS, GP, 1)).toBeLessThan(0.8 * random);
 });

@@ -2,11 +2,12 @@ import { formatCount, formatNumber, formatValue, listed } from '../../core/forma
 import { roundestIn } from '../../core/roundest.ts';
 import type { NumericParameter } from '../../core/space/parameter.ts';
 import { bestTrial } from '../../core/study/best.ts';
+import { leastPenalty } from '../../core/study/penalty.ts';
 import { hasResult, lossOf, signOf, type Trial, violationOf } from '../../core/study/trial.ts';
 import type { Evidence, Finding, Mend } from './finding.ts';
 import { covers, type Patch, patchesOf, type Thresholds } from './patches.ts';
 import { intervalText, narrowed, rangeMend } from './proposals.ts';
-import { numbersOf, penaltyOf, type Survey } from './survey.ts';
+import { numbersOf, type Survey } from './survey.ts';
 
 interface BadOutcome {
   kind: 'failing-region' | 'infeasible-region' | 'pruned-region';
@@ -61,11 +62,11 @@ const BAD_OUTCOMES: BadOutcome[] = [
   },
 ];
 
-function penalties(survey: Survey): BadOutcome[] {
-  const [penalty, { directions }] = [penaltyOf(survey), survey.stage];
-  if (penalty === undefined) return [];
-  const verb = `gave ${formatNumber(signOf(directions[0]) * penalty)}`;
-  const isBad = (trial: Trial): boolean => lossOf(trial, directions) === penalty;
+function penalties({ trials, stage: { directions } }: Survey): BadOutcome[] {
+  const least = leastPenalty(trials, directions[0]);
+  const isBad = (trial: Trial): boolean => lossOf(trial, directions) >= least;
+  const orWorse = complete(trials).some((trial) => lossOf(trial, directions) > least) ? ' or worse' : '';
+  const verb = `gave ${formatNumber(signOf(directions[0]) * least)}${orWorse}`;
   return [{ kind: 'failing-region', verb, exposed: complete, isBad, ...RULED_OUT }];
 }
 

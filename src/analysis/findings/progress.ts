@@ -4,10 +4,11 @@ import { counted, formatNumber } from '../../core/format.ts';
 import { Surrogate } from '../../core/gp/surrogate.ts';
 import { evenSample, mean, quantile } from '../../core/maths.ts';
 import { traitsOf } from '../../core/samplers/options.ts';
+import { penalisedAmong } from '../../core/study/penalty.ts';
 import { isFeasible, lossOf, signOf, type Trial } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
 import type { Finding } from './finding.ts';
-import { numbersOf, penaltyOf, pointsOf, type Survey } from './survey.ts';
+import { numbersOf, pointsOf, type Survey } from './survey.ts';
 
 const LEAST_TRIALS = 30;
 const MOST_FITTED = 120;
@@ -139,9 +140,9 @@ export function progress(survey: Survey): Finding[] {
   // Tests that are waiting to run will answer both questions.
   if (stage.directions.length > 1 || trials.some(({ state, own }) => own && state === 'running')) return [];
   const loss = (trial: Trial): number => lossOf(trial, stage.directions);
-  const penalty = penaltyOf(survey);
+  const penalised = penalisedAmong(trials, stage.directions);
   const results = trials.filter(
-    (trial) => isFeasible(trial) && Number.isFinite(loss(trial)) && loss(trial) !== penalty,
+    (trial) => isFeasible(trial) && Number.isFinite(loss(trial)) && !penalised.has(trial),
   );
   const ranked = results.toSorted((a, b) => loss(a) - loss(b));
   const points = [...pointsOf(survey, ranked).values()];

@@ -5,10 +5,9 @@ import { numberOf } from '../../core/space/value.ts';
 import { pointKey, type Standing, standingOf } from '../../core/steps/history.ts';
 import { type Slot, type Stage, stageOf } from '../../core/steps/stage.ts';
 import { firstTrialOf, type Study } from '../../core/study/study.ts';
-import { lossOf, type Trial } from '../../core/study/trial.ts';
+import type { Trial } from '../../core/study/trial.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
-import { extent } from '../statistics.ts';
 
 /** The trials that can be compared under one step's ranges: they agree with what it holds, and are in range. */
 export interface Survey {
@@ -95,20 +94,4 @@ export function pointsOf({ study, stage }: Survey, trials: readonly Trial[]): Ma
     else points.set(key, [trial]);
   }
   return points;
-}
-
-const LEAST_TRIALS = 5;
-/** How far beyond the other results it lies, as a multiple of their spread. */
-const LEAST_GAP = 10;
-
-/** Many objectives catch an error and return one far-off value, such as 1e9, in its place. Gives that as a loss. */
-export function penaltyOf({ trials, stage }: Survey): number | undefined {
-  const losses = trials
-    .filter(({ state }) => state === 'complete')
-    .map((trial) => lossOf(trial, stage.directions));
-  const [least, worst] = extent(losses);
-  const others = losses.filter((loss) => loss < worst);
-  const [, next] = extent(others);
-  const isRepeated = losses.length - others.length >= LEAST_TRIALS;
-  return isRepeated && next > least && worst - next > LEAST_GAP * (next - least) ? worst : undefined;
 }

@@ -1,13 +1,32 @@
 import { clamp, evenSample, exp, log, mean } from '../maths.ts';
-import { dot, inverse, squareMatrix } from '../matrix.ts';
+import { dot, inverse, type Matrix, squareMatrix } from '../matrix.ts';
 import type { Point } from './coding.ts';
 import { matern, maternSlope, squaredGap, widestGap } from './kernel.ts';
 import { GaussianProcess, type Hyperparameters } from './process.ts';
 
-export interface Data {
+interface Inputs {
   isChoice: readonly boolean[];
   points: readonly Point[];
+}
+
+/** The results at the points, on one of the scales that they could be modelled on. */
+interface Scaling {
   targets: readonly number[];
+  /** The log of the slope of the map from each result to its target, which makes the scales' likelihoods comparable. */
+  logSlopes?: readonly number[];
+}
+
+/** A scaling's targets, less their `centre` and divided by their `spread`. */
+interface Standardised {
+  values: Float64Array;
+  centre: number;
+  spread: number;
+  logJacobian: number;
+}
+
+/** The settings in the units of the standardised targets, and the index of the scaling that they are for. */
+interface Fit extends Hyperparameters {
+  chosen: number;
 }
 
 /** A normal prior on a logarithm, cut off at both ends. */
@@ -19,25 +38,77 @@ interface Prior {
 }
 
 /** Lengths grow with √dimensions, as distances do (Hvarfner, Hellsten and Nardi 2024). */
-function lengthPrior(dimensions: number): Prior {
-  return { centre: log(0.5 * Math.sqrt(dimensions)), spread: 1, least: log(0.005), most: log(100) };
+function firstLengthPrior(dimensions: number): Prior {
+  return { centre: log(dimensions) / 2, spread: 1, least: log(0.005), most: log(100) };
 }
 
-const NOISE_PRIOR: Prior = { centre: log(0.01), spread: 2.5, least: log(1e-8), most: log(10) };
+/**
+ * The prior on each length is estimated from them all, as in empirical Bayes. A few trials cannot fix thirty lengths
+ * one by one, so they stay alike until the data pull them apart. The first prior counts as two more lengths.
+ */
+function sharedLengthPrior(logs: readonly number[]): Prior {
+  const first = firstLengthPrior(logs.length);
+  const centre = mean([...logs, first.centre, first.centre]);
+  // The prior has itself drawn the lengths together, so their scatter understates its spread.
+  return { ...first, centre, spread: clamp(1.4 * scatterAbout(centre, logs), 0.3, 2) };
+}
+
+/** With less, the correlations of close points could not be inverted. */
+export const LEAST_NOISE = 1e-8;
+const NOISE_PRIOR: Prior = { centre: log(0.01), spread: 2.5, least: log(LEAST_NOISE), most: log(10) };
 
 /** Each round costs the cube of the points that it reads, so it reads only enough to find the lengths. */
 const mostFitted = (dimensions: number): number => clamp(6 * dimensions, 60, 120);
-const ROUNDS = 8;
+const ROUNDS = 12;
 
-/** The marginal likelihood of the data, whose targets have mean 0, with the variance at its best for each kernel. */
+function scatterAbout(centre: number, values: readonly number[]): number {
+  return Math.sqrt(mean(values.map((value) => (value - centre) * (value - centre))));
+}
+
+function standardised({ targets, logSlopes = [] }: Scaling, most: number): Standardised {
+  const centre = mean(targets);
+  const spread = scatterAbout(centre, targets) || 1;
+  const values = Float64Array.from(evenSample(targets, most), (target) => (target - centre) / spread);
+  const logJacobian = evenSample(logSlopes, most).reduce((sum, logSlope) => sum + logSlope - log(spread), 0);
+  return { values, centre, spread, logJacobian };
+}
+
+/**
+ * The scaling, mean and variance of highest likelihood, given the inverse of the correlations. That inverse is nearly
+ * all of the work, and is the same for every scaling.
+ */
+function likeliestScaling(
+  precision: Matrix,
+  scalings: readonly Standardised[],
+): Pick<Fit, 'chosen' | 'mean' | 'variance'> & { pulls: Float64Array } {
+  const count = precision.length;
+  const ones = new Float64Array(count).fill(1);
+  const rowSums = Float64Array.from(precision, (row) => dot(row, ones));
+  const fits = scalings.map(({ values, logJacobian }, chosen) => {
+    // A search gathers its points where results are good, so their plain average would promise as much in every
+    // untried corner. Generalised least squares counts a cluster as one point.
+    const level = dot(rowSums, values) / dot(rowSums, ones);
+    const residuals = values.map((value) => value - level);
+    const pulls = Float64Array.from(precision, (row) => dot(row, residuals));
+    // As if one more point had a variance of 1, so that equal targets do not make the model certain.
+    const variance = (dot(pulls, residuals) + 1) / (count + 1);
+    return { chosen, mean: level, variance, pulls, likelihood: logJacobian - (count / 2) * log(variance) };
+  });
+  const { likelihood: _, ...best } = fits.reduce((a, b) => (b.likelihood > a.likelihood ? b : a));
+  return best;
+}
+
+/** The marginal likelihood of the data, with the scaling, mean and variance at their best for each kernel. */
 class Evidence {
   /** For each pair of points, its squared gap along each dimension. */
   private readonly gaps: Float64Array;
   private readonly distances: Float64Array;
-  private readonly correlations: Float64Array[];
+  private readonly correlations: Matrix;
 
-  constructor(private readonly data: Data) {
-    const { points, isChoice } = data;
+  constructor(
+    { points, isChoice }: Inputs,
+    private readonly scalings: readonly Standardised[],
+  ) {
     this.distances = new Float64Array((points.length * (points.length - 1)) / 2);
     this.gaps = new Float64Array(this.distances.length * isChoice.length);
     this.correlations = squareMatrix(points.length);
@@ -48,10 +119,9 @@ class Evidence {
   }
 
   /** The slopes are in the log of each length and then of the noise: Rasmussen and Williams, equation 5.9. */
-  at(lengths: number[], noise: number): { variance: number; slopes: Float64Array } {
+  at(lengths: number[], noise: number): { fit: Fit; slopes: Float64Array } {
     const { gaps, distances, correlations } = this;
-    const { targets } = this.data;
-    const [count, size] = [targets.length, lengths.length];
+    const [count, size] = [correlations.length, lengths.length];
     const weights = Float64Array.from(lengths, (length) => 1 / (length * length));
     for (let i = 0, pair = 0; i < count; i++) {
       const row = correlations[i];
@@ -64,14 +134,11 @@ class Evidence {
       row[i] = 1 + noise;
     }
     const precision = inverse(correlations);
-    const residuals = Float64Array.from(targets);
-    const pulls = Float64Array.from(precision, (row) => dot(row, residuals));
-    // As if one more point had a variance of 1, so that equal targets do not make the model certain.
-    const variance = (dot(pulls, residuals) + 1) / (count + 1);
+    const { pulls, ...likeliest } = likeliestScaling(precision, this.scalings);
 
     const slopes = new Float64Array(size + 1);
     for (let i = 0, pair = 0; i < count; i++) {
-      const [row, pull] = [precision[i], pulls[i] / variance];
+      const [row, pull] = [precision[i], pulls[i] / likeliest.variance];
       for (let j = 0; j < i; j++, pair++) {
         const factor = (pull * pulls[j] - row[j]) * maternSlope(distances[pair]);
         for (let axis = 0; axis < size; axis++) slopes[axis] += factor * gaps[pair * size + axis];
@@ -79,23 +146,26 @@ class Evidence {
       slopes[size] += (noise * (pull * pulls[i] - row[i])) / 2;
     }
     for (let axis = 0; axis < size; axis++) slopes[axis] *= weights[axis];
-    return { variance, slopes };
+    return { fit: { ...likeliest, lengths, noise }, slopes };
   }
 }
 
 /** The most probable settings, by resilient steps uphill from the priors' centres (Riedmiller and Braun 1993). */
-function mostProbable(data: Data): Omit<Hyperparameters, 'mean'> {
-  const evidence = new Evidence(data);
-  const priors = [...data.isChoice.map(() => lengthPrior(data.isChoice.length)), NOISE_PRIOR];
-  const logs = priors.map(({ centre }) => centre);
-  const steps = priors.map(({ spread }) => spread / 2);
-  const headings = priors.map(() => 0);
+function mostProbable(evidence: Evidence, dimensions: number): Fit {
+  const priorsWith = (lengthPrior: Prior): Prior[] => [
+    ...Array<Prior>(dimensions).fill(lengthPrior),
+    NOISE_PRIOR,
+  ];
+  const first = priorsWith(firstLengthPrior(dimensions));
+  const logs = first.map(({ centre }) => centre);
+  const steps = first.map(({ spread }) => spread / 2);
+  const headings = first.map(() => 0);
   for (let round = 0; ; round++) {
     const lengths = logs.map((value) => exp(value));
     const [noise] = lengths.splice(-1);
-    const { slopes, variance } = evidence.at(lengths, noise);
-    if (round === ROUNDS) return { lengths, noise, variance };
-    priors.forEach(({ centre, spread, least, most }, index) => {
+    const { fit, slopes } = evidence.at(lengths, noise);
+    if (round === ROUNDS) return fit;
+    priorsWith(sharedLengthPrior(logs.slice(0, -1))).forEach(({ centre, spread, least, most }, index) => {
       const heading = Math.sign(slopes[index] - (logs[index] - centre) / (spread * spread));
       if (round > 0) steps[index] *= heading === headings[index] ? 1.1 : 0.5;
       headings[index] = heading;
@@ -104,21 +174,25 @@ function mostProbable(data: Data): Omit<Hyperparameters, 'mean'> {
   }
 }
 
-/** Fits the settings to an even sample of the points, and then observes them all. It needs at least one. */
-export function fitProcess({ isChoice, points, targets }: Data): GaussianProcess {
-  const centre = mean(targets);
-  const spread = Math.sqrt(mean(targets.map((target) => (target - centre) * (target - centre)))) || 1;
+/** Fits the settings and chooses a scaling on an even sample of the points, and then observes them all. It needs at least one. */
+export function fitLikeliest(
+  { isChoice, points }: Inputs,
+  scalings: readonly Scaling[],
+): { process: GaussianProcess; chosen: number } {
   const most = mostFitted(isChoice.length);
-  const fitted = mostProbable({
-    isChoice,
-    points: evenSample(points, most),
-    targets: evenSample(targets, most).map((target) => (target - centre) / spread),
-  });
+  const standards = scalings.map((scaling) => standardised(scaling, most));
+  const evidence = new Evidence({ isChoice, points: evenSample(points, most) }, standards);
+  const { chosen, ...fitted } = mostProbable(evidence, isChoice.length);
+  const { centre, spread } = standards[chosen];
   const process = new GaussianProcess(isChoice, {
     ...fitted,
-    mean: centre,
+    mean: centre + spread * fitted.mean,
     variance: spread * spread * fitted.variance,
   });
-  for (const [index, point] of points.entries()) process.observe(point, targets[index]);
-  return process;
+  for (const [index, point] of points.entries()) process.observe(point, scalings[chosen].targets[index]);
+  return { process, chosen };
+}
+
+export function fitProcess(data: Inputs & Scaling): GaussianProcess {
+  return fitLikeliest(data, [data]).process;
 }

@@ -38,8 +38,8 @@ export class GaussianProcess {
     this.widest = isChoice.map(widestGap);
   }
 
-  observe(point: Point, target: number): void {
-    const { variance, noise } = this.hyperparameters;
+  observe(point: Point, target: number, noise: number = this.hyperparameters.noise): void {
+    const { variance } = this.hyperparameters;
     const { mean, sd } = this.predict(point);
     const diagonal = Math.sqrt((sd * sd) / variance + noise);
     this.coordinates.push(...point);

@@ -1,8 +1,8 @@
 import type { Params, Space } from '../space/parameter.ts';
 import { type Dimension, dimensionsOf, pointOf } from './coding.ts';
-import { fitProcess } from './fit.ts';
+import { fitLikeliest } from './fit.ts';
 import type { Belief, GaussianProcess } from './process.ts';
-import { type Focus, type Warp, warpOf } from './warp.ts';
+import { type Focus, type Warp, warpsOf } from './warp.ts';
 
 /** Lower is better. Every value in `params` must have a place: a number for a range, and else one of the choices. */
 export interface Observation {
@@ -25,15 +25,20 @@ export class Surrogate {
 
   constructor(space: Space, observations: readonly Observation[], focus: Focus = 'best') {
     this.dimensions = dimensionsOf(space);
-    this.warp = warpOf(
-      observations.map(({ loss }) => loss),
-      focus,
+    const losses = observations.map(({ loss }) => loss);
+    const warps = warpsOf(losses, focus);
+    const { process, chosen } = fitLikeliest(
+      {
+        isChoice: this.dimensions.map(({ isChoice }) => isChoice),
+        points: observations.map(({ params }) => pointOf(this.dimensions, params)),
+      },
+      warps.map(({ toTarget, logSlope }) => ({
+        targets: losses.map(toTarget),
+        logSlopes: losses.map(logSlope),
+      })),
     );
-    this.process = fitProcess({
-      isChoice: this.dimensions.map(({ isChoice }) => isChoice),
-      points: observations.map(({ params }) => pointOf(this.dimensions, params)),
-      targets: observations.map(({ loss }) => this.warp.toTarget(loss)),
-    });
+    this.process = process;
+    this.warp = warps[chosen];
   }
 
   /** On the warped scale, where the belief is normal. `params` may lie outside the ranges. */

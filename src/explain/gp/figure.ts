@@ -5,6 +5,7 @@ import { clamp } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
 import { scaleOf } from '../../core/space/scale.ts';
 import type { Study } from '../../core/study/study.ts';
+import type { Trial } from '../../core/study/trial.ts';
 import { resultOf, seenBy, type TrialScale, type TrialSet } from '../../drawing/figures/trials/trial-set.ts';
 import { type Figure, sentences, type Trace } from '../../drawing/plot/figure.ts';
 import { dashMarker, legendOf, roleLegend, selectedLabel, selectedMarker } from '../../drawing/plot/marks.ts';
@@ -35,10 +36,14 @@ function forecastScale(set: TrialSet<Study>, gp: GpStory, { forecasts }: GpSlice
   const { study, trials, spanned = trials, roleOf } = set;
   const isBlend = gp.weights.length > 1;
   const blended = new Map(gp.results.map(({ trial, value }) => [trial, value]));
+  // The model takes a penalty for a failure, and on the scale it would flatten every true result.
+  const penalties = new Set(gp.penalised.map((number) => resultOf(study.trials[number], 0)));
+  const trueResult = (trial: Trial): number =>
+    penalties.has(resultOf(trial, 0)) ? Number.NaN : resultOf(trial, 0);
   const direction = isBlend ? 'minimize' : study.directions[0];
   const results = isBlend
     ? trials.map(({ number }) => blended.get(number) ?? Number.NaN)
-    : spanned.map((trial) => resultOf(trial, 0));
+    : spanned.map(trueResult);
   const options = { title: isBlend ? 'blended loss' : objectiveName(study, 0), direction, room: 5 };
   const { log } = valueScale(results, options);
   const means = forecasts.map(({ mean }) => mean).filter((mean) => !log || mean > 0);
@@ -49,7 +54,7 @@ function forecastScale(set: TrialSet<Study>, gp: GpStory, { forecasts }: GpSlice
     ...scale,
     of(trial) {
       if (roleOf(trial) === 'running') return scale.place(undefined);
-      return scale.place(isBlend ? blended.get(trial.number) : resultOf(trial, 0));
+      return scale.place(isBlend ? blended.get(trial.number) : trueResult(trial));
     },
   };
 }

@@ -33,6 +33,10 @@ export interface GpStory extends Pick<GpDecision, 'startup' | 'finished' | 'scou
   /** The trials that the model holds, and those of them with a result. */
   modelled: number[];
   results: { trial: number; value: number; fitted: number }[];
+  /** The modelled trials whose value is a penalty, and so counts as a failure. */
+  penalised: number[];
+  /** Whether the results are modelled by the log of their distance from the best, and not nearly as they are. */
+  logged: boolean;
   /** Of each objective, in this decision's blend. */
   weights: number[];
   /** The shortest first. Empty until a trial has a result. */
@@ -95,6 +99,8 @@ export function gpStoryOf(stage: Stage, decision: GpDecision): GpStory {
     scored,
     modelled: outlook.placed.map(({ trial }) => trial.number),
     results,
+    penalised: [...outlook.penalised].map(({ number }) => number),
+    logged: surrogate?.warp.isNearlyStraight === false,
     weights: [...outlook.weights],
     lengths: lengthsOf(stage, decision),
     noise: surrogate && Math.sqrt(surrogate.process.hyperparameters.noise),

@@ -7,8 +7,8 @@ import { forecastText, shareText } from './story.ts';
 const short = (value: number): string => formatNumber(value, 3);
 
 function trials(scene: GpScene): string {
-  const { modelled, results, weights } = scene.gp;
-  const without = modelled.length - results.length;
+  const { modelled, results, penalised, logged, weights } = scene.gp;
+  const without = modelled.length - results.length - penalised.length;
   const parts = [historySentence(scene)];
   if (weights.length > 1 && results.length > 0)
     parts.push(
@@ -16,8 +16,12 @@ function trials(scene: GpScene): string {
     );
   if (results.length > 0)
     parts.push(
-      'The model fits the log of the distance from the best result, so terrible ones do not drown the rest.',
+      logged
+        ? 'The model fits the log of the distance from the best result, so terrible ones do not drown the rest.'
+        : 'The model fits the results nearly as they are, since a log scale would explain them no better.',
     );
+  if (penalised.length > 0)
+    parts.push(`${counted(penalised.length, 'trial')} gave a far-off penalty, which counts as a failure.`);
   if (without > 0)
     parts.push(
       `${counted(without, 'trial has', 'trials have')} no result, so nothing is expected to be gained there.`,

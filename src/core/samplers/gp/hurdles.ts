@@ -3,7 +3,7 @@ import { fitProcess } from '../../gp/fit.ts';
 import { logChanceBelow } from '../../gp/improvement.ts';
 import type { GaussianProcess } from '../../gp/process.ts';
 import { clamp, log, quantile } from '../../maths.ts';
-import { type Direction, signOf, type Trial } from '../../study/trial.ts';
+import type { Trial } from '../../study/trial.ts';
 import type { Placed } from './history.ts';
 
 /** Something that a trial must clear to count. Its process is at most 0 where the trial does. */
@@ -14,11 +14,6 @@ export interface Hurdle {
 
 /** More broken constraints than this share one model, of the worst of them. */
 const MOST_CONSTRAINT_MODELS = 4;
-
-/** Whether it ran to its end with values that can be compared. An infinitely bad value is a way of failing. */
-export function hasValue({ state, values = [] }: Trial, directions: readonly Direction[]): boolean {
-  return state === 'complete' && values.every((value, at) => signOf(directions[at]) * value < Infinity);
-}
 
 /** Keeps each sign, and tames the values that are far beyond the usual size. */
 function tamed(values: number[]): number[] {
@@ -35,14 +30,14 @@ function tamed(values: number[]): number[] {
 export function fitHurdles(
   placed: readonly Placed[],
   isChoice: readonly boolean[],
-  directions: readonly Direction[],
+  hasValue: (trial: Trial) => boolean,
 ): Hurdle[] {
   const fit = (kind: Hurdle['kind'], members: Placed[], targets: number[]): Hurdle => ({
     kind,
     process: fitProcess({ isChoice, points: members.map(({ point }) => point), targets }),
   });
   const ended = placed.filter(({ trial }) => trial.state !== 'running');
-  const outcomes = ended.map(({ trial }) => (hasValue(trial, directions) ? -1 : 1));
+  const outcomes = ended.map(({ trial }) => (hasValue(trial) ? -1 : 1));
   const complete = ended.filter(({ trial }) => trial.state === 'complete');
   const count = Math.max(0, ...complete.map(({ trial }) => trial.constraints?.length ?? 0));
   const broken = Array.from({ length: count }, (_, at) =>

@@ -1,13 +1,15 @@
 import { type Dimension, type Point, pointOf } from '../../gp/coding.ts';
+import { LEAST_NOISE } from '../../gp/fit.ts';
 import { logImprovement } from '../../gp/improvement.ts';
 import type { Belief } from '../../gp/process.ts';
 import { Surrogate } from '../../gp/surrogate.ts';
 import type { Focus } from '../../gp/warp.ts';
 import { assemble, type Stage } from '../../steps/stage.ts';
-import { isFeasible } from '../../study/trial.ts';
+import { penalisedAmong } from '../../study/penalty.ts';
+import { isFeasible, type Trial } from '../../study/trial.ts';
 import { pickedValue } from '../tpe/sampler.ts';
 import type { Placed } from './history.ts';
-import { fitHurdles, type Hurdle, hasValue, logChanceAt } from './hurdles.ts';
+import { fitHurdles, type Hurdle, logChanceAt } from './hurdles.ts';
 import { blendedLosses } from './losses.ts';
 
 export interface Result extends Placed {
@@ -29,6 +31,8 @@ export class Outlook {
   /** Undefined until a trial has a result. */
   readonly surrogate?: Surrogate;
   readonly hurdles: Hurdle[];
+  /** These count as failed, because a penalty says nothing of the values around it. */
+  readonly penalised: ReadonlySet<Trial>;
   readonly results: Result[] = [];
   /** The feasible results in range, best fitted mean first. A lucky draw of noise does not lead. */
   readonly leaders: Result[] = [];
@@ -44,8 +48,13 @@ export class Outlook {
   ) {
     const { space, directions } = stage;
     const isChoice = dimensions.map((dimension) => dimension.isChoice);
-    this.hurdles = fitHurdles(placed, isChoice, directions);
-    const valued = placed.filter(({ trial }) => hasValue(trial, directions));
+    this.penalised = penalisedAmong(
+      placed.map(({ trial }) => trial),
+      directions,
+    );
+    const hasValue = (trial: Trial): boolean => trial.state === 'complete' && !this.penalised.has(trial);
+    this.hurdles = fitHurdles(placed, isChoice, hasValue);
+    const valued = placed.filter(({ trial }) => hasValue(trial));
     if (valued.length === 0) return;
     const losses = blendedLosses(
       valued.map(({ trial }) => trial),
@@ -73,8 +82,10 @@ export class Outlook {
     // A trial without a result is taken to be as expected, but no better than the best. That leaves nothing to
     // gain beside it, so workers spread out (after the "kriging believer" of Ginsbourger et al. 2010).
     for (const { trial, point } of placed) {
-      if (!hasValue(trial, directions))
-        process.observe(point, Math.max(process.predict(point).mean, this.level));
+      if (hasValue(trial)) continue;
+      // With noise, a confident model would shrug a running trial off, and send the next worker to the same spot.
+      const noise = trial.state === 'running' ? LEAST_NOISE : undefined;
+      process.observe(point, Math.max(process.predict(point).mean, this.level), noise);
     }
   }
 

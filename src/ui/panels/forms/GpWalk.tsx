@@ -23,7 +23,8 @@ function TrialTable({ study, scene }: GpProps): ReactNode {
     const exclusion = index < gp.modelled.length ? undefined : scene.excluded[index - gp.modelled.length];
     const trial = exclusion?.trial ?? gp.modelled[gp.modelled.length - 1 - index];
     const [value, mean] = [valueIn(study.trials[trial], scene.axis.name, study.defaults), fitted.get(trial)];
-    const inModel = mean === undefined ? 'no result' : formatNumber(mean);
+    const lack = gp.penalised.includes(trial) ? 'a penalty, so failed' : 'no result';
+    const inModel = mean === undefined ? lack : formatNumber(mean);
     return {
       trial,
       cells: [
