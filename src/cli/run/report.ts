@@ -1,7 +1,10 @@
 import { counted, formatNumber, formatParams, formatValue, outcomeText, toJson } from '../../core/format.ts';
+import { contains, type Value } from '../../core/space/parameter.ts';
+import { type Slot, stageOf } from '../../core/steps/stage.ts';
 import { stoppedBounds } from '../../core/steps/widening.ts';
 import { bestTrial, isBetter } from '../../core/study/best.ts';
 import { withFloats } from '../../core/study/floats.ts';
+import type { Study } from '../../core/study/study.ts';
 import { isFeasible, type Trial, type TrialState } from '../../core/study/trial.ts';
 import { trialsIn } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
@@ -10,7 +13,6 @@ import { objectiveLimits } from '../../objectives/registry.ts';
 import type { DataTable } from '../../objectives/xgboost/own/table.ts';
 import { type Answer, quotedLine } from '../exec/answer.ts';
 import { table, tell } from '../terminal.ts';
-import { idleParameterWarnings } from './idle-parameters.ts';
 import { durationText } from './stopwatch.ts';
 import { tunedModelLines } from './training.ts';
 
@@ -156,4 +158,26 @@ export function summaryOf(experiment: Experiment, data?: DataTable): string {
     ...moveLines(experiment),
     ...bestLines(experiment, data),
   ].join('\n');
+}
+
+function canBe(slot: Slot | undefined, value: Value): boolean {
+  if (!slot) return false;
+  return 'held' in slot ? slot.held === value : contains(slot.parameter, value);
+}
+
+/** A warning for each parameter that the step declares and yet cannot tune, since its `when` never holds. */
+function idleParameterWarnings(study: Study, index: number): string[] {
+  if (!Object.values(study.steps[index].space).some(({ when }) => when)) return [];
+  const slots = new Map(stageOf(study, index).slots.map((slot) => [slot.name, slot]));
+  return Object.entries(study.steps[index].space).flatMap(([name, { when = {} }]) => {
+    const unmet = Object.entries(when).find(
+      ([parent, values]) => !values.some((value) => canBe(slots.get(parent), value)),
+    );
+    if (!unmet) return [];
+    const [parent, values] = unmet;
+    const wanted = values.map((value) => toJson(value)).join(' or ');
+    return [
+      `"${name}" is in no trial of this step, because "${parent}" is never ${wanted} here; check its "when".`,
+    ];
+  });
 }
