@@ -1,6 +1,6 @@
 import { plannedTrials } from '../core/cost/estimate.ts';
 import { mapValues, sortedNames } from '../core/records.ts';
-import { definitionOf } from '../core/samplers/registry.ts';
+import { carriedOn } from '../core/samplers/options.ts';
 import { withoutGuess } from '../core/space/parameter.ts';
 import { limitReached, openSteps } from '../core/steps/schedule.ts';
 import { adopted, firstTrialOf, type Step, type Study, trialsOfStep, unrun } from '../core/study/study.ts';
@@ -68,7 +68,7 @@ export function successor(step: Step): Step {
     space: mapValues(next.space, ({ moving: _moving, after: _after, ...parameter }) =>
       withoutGuess(parameter),
     ),
-    sampler: definitionOf(next.sampler).carriedOn?.(next.sampler) ?? next.sampler,
+    sampler: carriedOn(next.sampler),
     trials: step.ended === 'imported' ? USUAL_TRIALS : next.trials,
   };
 }

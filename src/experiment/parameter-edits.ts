@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { mapValues, own, without } from '../core/records.ts';
-import { definitionOf } from '../core/samplers/registry.ts';
+import { withSamplerParams } from '../core/samplers/options.ts';
 import { contains, type Parameter, type Params } from '../core/space/parameter.ts';
 import { parameterNames, type Step, withoutTrials } from '../core/study/study.ts';
 import { checkFormulas } from '../objectives/formula/check.ts';
@@ -37,7 +37,7 @@ function rekeyed(experiment: Experiment, rekey: Rekey): Experiment {
     ...step,
     space: mapValues(rekey(space), withConditions),
     ...(step.widenedFrom && { widenedFrom: mapValues(rekey(step.widenedFrom), withConditions) }),
-    sampler: definitionOf(sampler).withParams?.(sampler, rekey) ?? sampler,
+    sampler: withSamplerParams(sampler, rekey),
   }));
   return { ...experiment, defaults: rekey(experiment.defaults), steps };
 }
@@ -93,5 +93,5 @@ export function withStartInRange(step: Step): Step {
         ([name, value]) => Object.hasOwn(space, name) && contains(space[name], value),
       ),
     );
-  return { ...step, sampler: definitionOf(sampler).withParams?.(sampler, inRange) ?? sampler };
+  return { ...step, sampler: withSamplerParams(sampler, inRange) };
 }

@@ -34,7 +34,7 @@ import { defineExperiment } from './schema.ts';
 // Edits to the list of steps. Each step builds on those before it, so a change undoes the run from there on.
 
 /** The experiment as it stood when step `index` was about to begin. */
-export function rewoundTo(experiment: Experiment, index: number): Experiment {
+function rewoundTo(experiment: Experiment, index: number): Experiment {
   const sized = (step: Step, position: number): Step => {
     // An imported step never said how many trials it wanted.
     const trials = step.trials ?? (step.ended === 'imported' ? trialsIn(experiment, position) : undefined);
@@ -49,15 +49,18 @@ export function rewoundTo(experiment: Experiment, index: number): Experiment {
   };
 }
 
-/** Like `Array.splice` on the steps; `added` is given the steps as they are once rewound. */
-function spliced(
+/**
+ * Undoes the run from step `index` on, and then changes the list of steps. The step that runs next was step `next`
+ * before the change.
+ */
+function rearranged(
   experiment: Experiment,
   index: number,
-  count: number,
-  added: (steps: Step[]) => Step[],
+  change: (steps: Step[]) => Step[],
+  next = index,
 ): Experiment {
   const rewound = rewoundTo(experiment, index);
-  return { ...rewound, steps: rewound.steps.toSpliced(index, count, ...added(rewound.steps)) };
+  return withOwnTrialsOf(experiment, { ...rewound, steps: change(rewound.steps) }, next);
 }
 
 /**
@@ -79,11 +82,7 @@ export function changeStep(experiment: Experiment, index: number, change: StepCh
   }
   const fitted: StepChange = (one) => withStartInRange(change(one));
   if (index > reached || !hasOutsideResults(experiment))
-    return withOwnTrialsOf(
-      experiment,
-      spliced(experiment, index, 1, (rewound) => [fitted(rewound[index])]),
-      index,
-    );
+    return rearranged(experiment, index, (rewound) => rewound.with(index, fitted(rewound[index])));
   if (changed.trials === step.trials || changed.trials === undefined)
     return goOnFrom(experiment, index, fitted);
   const trials = changed.trials - count;
@@ -92,13 +91,12 @@ export function changeStep(experiment: Experiment, index: number, change: StepCh
   return goOnFrom(experiment, index, (next) => ({ ...next, trials }));
 }
 
+/** The user's own trials in it go with it. */
 export function removeStep(experiment: Experiment, index: number): Experiment {
-  const others = { ...experiment, trials: experiment.trials.filter(({ step }) => step !== index) };
-  return withOwnTrialsOf(
-    others,
-    spliced(experiment, index, 1, () => []),
-    index + 1,
+  const trials = experiment.trials.map((trial) =>
+    trial.step === index ? { ...trial, own: undefined } : trial,
   );
+  return rearranged({ ...experiment, trials }, index, (steps) => steps.toSpliced(index, 1), index + 1);
 }
 
 /** Straight after the step, or after the last results from outside. */
@@ -108,10 +106,11 @@ export function placeOfCopy(experiment: Experiment, index: number): number {
 
 export function duplicateStep(experiment: Experiment, index: number): Experiment {
   const copy = rewoundTo(experiment, index).steps[index];
-  const named = { ...copy, name: copy.name && `${copy.name} again` };
-  return withOwnTrialsOf(
+  const at = placeOfCopy(experiment, index);
+  return rearranged(
     experiment,
-    spliced(experiment, placeOfCopy(experiment, index), 0, () => [named]),
+    at,
+    (steps) => steps.toSpliced(at, 0, { ...copy, name: copy.name && `${copy.name} again` }),
     index,
   );
 }
@@ -119,11 +118,8 @@ export function duplicateStep(experiment: Experiment, index: number): Experiment
 /** Swaps step `index` with the one after it. */
 export function swapSteps(experiment: Experiment, index: number): Experiment {
   const apart = experiment.steps.with(index + 1, adopted(experiment.steps[index + 1]));
-  const swapped = spliced({ ...experiment, steps: apart }, index, 2, (steps) => [
-    steps[index + 1],
-    steps[index],
-  ]);
-  return withOwnTrialsOf(experiment, swapped, index + 1);
+  const swap = (steps: Step[]): Step[] => steps.toSpliced(index, 2, steps[index + 1], steps[index]);
+  return rearranged({ ...experiment, steps: apart }, index, swap, index + 1);
 }
 
 /**
@@ -175,7 +171,7 @@ export function changeDefault(experiment: Experiment, name: string, value: Value
     ...experiment,
     defaults: value === undefined ? without(defaults, name) : { ...defaults, [name]: value },
   };
-  return wasHeld && hadValue ? withOwnTrialsOf(experiment, rewoundTo(changed, 0), 0) : changed;
+  return wasHeld && hadValue ? rearranged(changed, 0, (same) => same) : changed;
 }
 
 /** The preset in place of the plan. A formula that needs other parameters gives way to the real model. */

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { judge } from '../../src/analysis/race/judge.ts';
-import { intervalText, verdictOf } from '../../src/analysis/race/verdict.ts';
+import { intervalText, judge, verdictOf } from '../../src/analysis/race/verdict.ts';
 import { seededRandom } from '../../src/core/random.ts';
 import { alarmRate, OUTCOMES, syntheticFinals } from '../support/races.ts';
 

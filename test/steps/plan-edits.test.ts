@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { jointPlan } from '../../src/analysis/race/entrants.ts';
 import { withoutTrials } from '../../src/core/study/study.ts';
-import { jointPlan } from '../../src/experiment/joint-plan.ts';
 import {
   appendStep,
   changeBudget,

@@ -1,5 +1,5 @@
-import { judge } from '../../src/analysis/race/judge.ts';
 import { experimentOfRun, runOnce } from '../../src/analysis/race/run.ts';
+import { judge } from '../../src/analysis/race/verdict.ts';
 import { standardNormal } from '../../src/core/random.ts';
 
 /** Every lane's runs, one after another. */

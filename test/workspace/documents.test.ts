@@ -74,7 +74,7 @@ describe('what an edit sets aside', () => {
 
   test('comes back by restoring its version, which keeps what it replaces', async () => {
     const before = await openRun();
-    tab.edit((plan) => ({ ...tab.rewoundTo(plan, 0), seed: 5 }), { run: 'again' });
+    tab.edit((plan) => tab.restarted({ ...plan, seed: 5 }), { run: 'again' });
     await tab.finish();
     const reseeded = trials();
     const [{ entry }] = (await saved()).versions;
@@ -137,7 +137,7 @@ describe('a run', () => {
   test('reaches its full length when the seed changes twice during it', async () => {
     await openRun();
     for (const seed of [1, 2]) {
-      tab.edit((plan) => ({ ...tab.rewoundTo(plan, 0), seed }), { run: 'again' });
+      tab.edit((plan) => tab.restarted({ ...plan, seed }), { run: 'again' });
       await tab.tick();
     }
     await tab.finish();

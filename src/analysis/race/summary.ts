@@ -1,10 +1,9 @@
 import { counted } from '../../core/format.ts';
 import { stepEnds } from './budgets.ts';
-import { type Judgement, judge } from './judge.ts';
 import type { Race } from './race.ts';
 import type { Run } from './run.ts';
 import { type Spread, spreadAt } from './spread.ts';
-import { type Verdict, verdictOf } from './verdict.ts';
+import { type Judgement, judge, type RaceVerdict, verdictOf } from './verdict.ts';
 
 /** For each lane, its runs by seed. All lanes have the same seeds, counting from 0. */
 export type Runs = readonly (readonly Run[])[];
@@ -13,7 +12,7 @@ export interface Summary {
   /** Of each lane's final best values. */
   finals: Spread[];
   judgement: Judgement;
-  verdict: Verdict;
+  verdict: RaceVerdict;
   /** What a reader must know to compare the entrants fairly. */
   notes: string[];
 }

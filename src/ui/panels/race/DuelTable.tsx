@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Duel } from '../../../analysis/race/judge.ts';
+import type { Duel } from '../../../analysis/race/verdict.ts';
 import { intervalText } from '../../../analysis/race/verdict.ts';
 
 function IntervalBar({ duel }: { duel: Duel }): ReactNode {

@@ -1,6 +1,7 @@
 import { Scale, X } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { trialBudget } from '../../../analysis/race/budgets.ts';
+import { jointPlan } from '../../../analysis/race/entrants.ts';
 import { type Race, raceOfPlans } from '../../../analysis/race/race.ts';
 import { InputError } from '../../../core/errors.ts';
 import { counted } from '../../../core/format.ts';
@@ -8,7 +9,6 @@ import { withoutTrials } from '../../../core/study/study.ts';
 import { isSame, keepingUnchanged } from '../../../experiment/compare.ts';
 import { isCheap } from '../../../experiment/cost.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
-import { jointPlan } from '../../../experiment/joint-plan.ts';
 import { stillNeeded } from '../../../experiment/readiness.ts';
 import { notify } from '../../../workspace/notices.ts';
 import { inPageWords } from '../../../workspace/page-words.ts';
