@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { bestTrial } from '../src/core/study/best.ts';
+import { bestTrial } from '../src/core/study/trial.ts';
 import type { Experiment } from '../src/experiment/experiment.ts';
 import { experimentFromJson, experimentToJson } from '../src/experiment/file.ts';
 import { MODEL_EXAMPLES } from '../src/experiment/model-examples.ts';

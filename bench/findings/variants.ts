@@ -4,9 +4,8 @@ import { quantile } from '../../src/core/maths.ts';
 import { standardNormal } from '../../src/core/random.ts';
 import { mapValues } from '../../src/core/records.ts';
 import type { Params, Space } from '../../src/core/space/parameter.ts';
-import { bestTrial } from '../../src/core/study/best.ts';
 import type { Study } from '../../src/core/study/study.ts';
-import { signOf } from '../../src/core/study/trial.ts';
+import { bestTrial, signOf } from '../../src/core/study/trial.ts';
 import type { Landscape, Shape } from './landscapes.ts';
 import { studyOf } from './problem.ts';
 

@@ -9,7 +9,7 @@ import { mean } from '../../src/core/maths.ts';
 import { randomIndex } from '../../src/core/random.ts';
 import type { Params, Space } from '../../src/core/space/parameter.ts';
 import type { Objective } from '../../src/core/steps/objective.ts';
-import { bestTrial } from '../../src/core/study/best.ts';
+import { bestTrial } from '../../src/core/study/trial.ts';
 import { defineExperiment, type ExperimentInput } from '../../src/experiment/schema.ts';
 import type { Entrant } from './regret.ts';
 

@@ -12,8 +12,8 @@ import {
 } from '../core/space/parameter.ts';
 import { byNumber, numberOf, numbersIn, plainValue } from '../core/space/value.ts';
 import { assemble, type Stage } from '../core/steps/stage.ts';
-import { bestTrial } from '../core/study/best.ts';
 import type { Study } from '../core/study/study.ts';
+import { bestTrial } from '../core/study/trial.ts';
 import { objectiveLimits } from '../objectives/registry.ts';
 import { type Extent, valueAt } from './extent.ts';
 import { extent } from './statistics.ts';

@@ -1,6 +1,5 @@
 import { InputError } from '../core/errors.ts';
-import { evaluateTrial, type Outcome } from '../core/steps/evaluate.ts';
-import type { Evaluation, Objective } from '../core/steps/objective.ts';
+import { type Evaluation, evaluateTrial, type Objective, type Outcome } from '../core/steps/objective.ts';
 import { runStudy } from '../core/steps/run.ts';
 import type { Step } from '../core/study/study.ts';
 import { isWaiting, type Trial } from '../core/study/trial.ts';

@@ -1,9 +1,8 @@
 import { InputError, messageOf } from '../core/errors.ts';
 import { toJson } from '../core/format.ts';
 import { readJson } from '../core/space/value.ts';
-import { bestTrial } from '../core/study/best.ts';
 import { withFloats } from '../core/study/floats.ts';
-import type { Trial } from '../core/study/trial.ts';
+import { bestTrial, type Trial } from '../core/study/trial.ts';
 import type { Experiment } from './experiment.ts';
 import { parseExperiment } from './schema.ts';
 

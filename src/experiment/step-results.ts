@@ -1,6 +1,5 @@
-import { bestSoFar } from '../core/study/best.ts';
 import { type Ending, firstTrialOf, type Step, type Study } from '../core/study/study.ts';
-import { lossOf, type Trial } from '../core/study/trial.ts';
+import { bestSoFar, lossOf, type Trial } from '../core/study/trial.ts';
 
 export const ENDING_WORDS: Record<Ending, string> = {
   trials: 'its trial count',

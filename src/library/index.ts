@@ -3,7 +3,6 @@ export type { Decision } from '../core/samplers/registry.ts';
 export type { TpeDecision } from '../core/samplers/tpe/decision.ts';
 export type { TrialContext } from '../core/steps/objective.ts';
 export type { StoppedBound } from '../core/steps/widening.ts';
-export { createStudy, resumeStudy, type StudyOptions } from './create.ts';
 export {
   choice,
   float,
@@ -14,9 +13,16 @@ export {
   type Space,
   type Value,
 } from './declare.ts';
-export { FailingError } from './failing.ts';
 export type { Trial } from './hand-over.ts';
+export { FailingError } from './optimization.ts';
 export type { Result } from './result.ts';
 export type { SavedStudy } from './saved.ts';
 export type { SamplerChoice, StepOptions } from './settings.ts';
-export { ExhaustedError, type OptimizeOptions, type Tuner as Study } from './tuner.ts';
+export {
+  createStudy,
+  ExhaustedError,
+  type OptimizeOptions,
+  resumeStudy,
+  type StudyOptions,
+  type Tuner as Study,
+} from './tuner.ts';

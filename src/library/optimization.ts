@@ -1,9 +1,11 @@
+import { counted } from '../core/format.ts';
 import type { Params } from '../core/space/parameter.ts';
+import { finishedSince, lastFailures } from '../core/steps/failures.ts';
 import type { Evaluation, Objective, TrialContext } from '../core/steps/objective.ts';
 import type { RunOptions } from '../core/steps/run.ts';
 import { turnGiver } from '../core/steps/turns.ts';
 import type { Study } from '../core/study/study.ts';
-import type { Trial as StoredTrial } from '../core/study/trial.ts';
+import { hasResult, type Trial as StoredTrial } from '../core/study/trial.ts';
 import { copyOf, type Trial } from './hand-over.ts';
 import { evaluationOf, type Result } from './result.ts';
 
@@ -56,4 +58,31 @@ export class Optimization implements Objective, RunOptions {
     if (signal) await this.giveTurn();
     return this.thrown.length > 0 || signal?.aborted === true;
   }
+}
+
+/** Why `optimize` rejects when its objective keeps failing. `cause` is what the objective threw, if it did. */
+export class FailingError extends Error {
+  override name = 'FailingError';
+}
+
+/**
+ * Throws if the trials added to `before` end in too many failures, or all failed. One failure alone says
+ * little where the objective has worked before.
+ */
+export function requireWorking(
+  before: readonly StoredTrial[],
+  after: readonly StoredTrial[],
+  maxFailures: number,
+  causes: ReadonlyMap<number, unknown>,
+): void {
+  const finished = finishedSince(before, after);
+  const failures = lastFailures(finished);
+  const last = failures.at(-1);
+  if (!last || maxFailures === Infinity) return;
+  const noneWorked = failures.length === finished.length && (failures.length > 1 || !after.some(hasResult));
+  if (failures.length < maxFailures && !noneWorked) return;
+  throw new FailingError(
+    `${counted(failures.length, 'trial')} in a row failed, and trial ${last.number} with: ${last.error}`,
+    { cause: causes.get(last.number) },
+  );
 }

@@ -3,8 +3,7 @@ import { toJson } from '../core/format.ts';
 import { isPlainObject } from '../core/schema/fields.ts';
 import { parseWith } from '../core/schema/refusal.ts';
 import { attrsSchema } from '../core/schema/study.ts';
-import type { Outcome } from '../core/steps/evaluate.ts';
-import type { Evaluation } from '../core/steps/objective.ts';
+import type { Evaluation, Outcome } from '../core/steps/objective.ts';
 
 interface FullResult {
   value: number | number[];

@@ -1,31 +1,33 @@
+import * as z from 'zod/mini';
 import { Allowance, requireAffordable } from '../core/cost/allowance.ts';
 import { InputError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { SamplerOptions } from '../core/samplers/options.ts';
 import type { Decision } from '../core/samplers/registry.ts';
 import { parseWith } from '../core/schema/refusal.ts';
+import { directionSchema, directionsSchema, STUDY_FIELDS } from '../core/schema/study.ts';
 import { dataOf } from '../core/space/value.ts';
-import { finishTrial, timedFrom } from '../core/steps/evaluate.ts';
 import { explainTrial } from '../core/steps/explain.ts';
 import { USUAL_MAX_FAILURES } from '../core/steps/failures.ts';
-import type { TrialContext } from '../core/steps/objective.ts';
+import { finishTrial, type TrialContext, timedFrom } from '../core/steps/objective.ts';
 import { runStudy } from '../core/steps/run.ts';
 import { Search } from '../core/steps/search.ts';
 import { type StoppedBound, stoppedBounds } from '../core/steps/widening.ts';
-import { bestTrial } from '../core/study/best.ts';
 import { firstTrialOf, type Study, unrun } from '../core/study/study.ts';
-import type { ParamsOf, Space } from './declare.ts';
-import { requireWorking } from './failing.ts';
+import { bestTrial, type Direction } from '../core/study/trial.ts';
+import type { Params, ParamsOf, Space } from './declare.ts';
 import { copyOf, frozen, paramsFor, type Trial, withValues } from './hand-over.ts';
-import { Optimization, type Watching } from './optimization.ts';
+import { Optimization, requireWorking, type Watching } from './optimization.ts';
 import { evaluationOf, isMalformed, type Result } from './result.ts';
-import { type SavedStudy, save } from './saved.ts';
+import { restore, type SavedStudy, save } from './saved.ts';
 import {
   askSchema,
   functionSchema,
   optimizeSchema,
   type RunSettings,
+  type SamplerChoice,
   type StepOptions,
+  samplerOf,
   stepFrom,
 } from './settings.ts';
 import { buildsOnBest, continues, requireNoneRunning, withRoom, withStep } from './stepping.ts';
@@ -183,4 +185,52 @@ export class Tuner<Held = unknown> {
   private requireIdle(): void {
     if (this.optimization) throw new InputError('optimize is still running on this study; await it first');
   }
+}
+
+export interface StudyOptions<Held extends Params = Params> {
+  /** The same seed gives the same trials, in every JavaScript engine. Default 0. */
+  seed?: number;
+  /** Default `minimize`. */
+  direction?: Direction;
+  /** In place of `direction`, for two to four objectives. */
+  directions?: Direction[];
+  /** Default `tpe`. */
+  sampler?: SamplerChoice;
+  /** The value of each parameter until a space tunes it. */
+  defaults?: Held;
+}
+
+const resumeSchema = z.strictObject({ sampler: z.optional(z.unknown()) });
+
+const createSchema = z.strictObject({
+  seed: STUDY_FIELDS.seed,
+  directions: z.optional(directionsSchema),
+  defaults: STUDY_FIELDS.defaults,
+  direction: z.optional(directionSchema),
+  ...resumeSchema.shape,
+});
+
+export function createStudy<Held extends Params = Record<never, never>>(
+  options: StudyOptions<Held> = {},
+): Tuner<Held> {
+  const {
+    seed,
+    direction,
+    directions,
+    sampler = 'tpe',
+    defaults,
+  } = parseWith(createSchema, options, 'options');
+  if (direction && directions) throw new InputError('options: give direction or directions, not both');
+  const study = { seed, directions: directions ?? [direction ?? 'minimize'], defaults };
+  return new Tuner({ ...study, steps: [], trials: [] }, samplerOf(sampler, 'options', 'sampler'));
+}
+
+/** Goes on from `study.toJSON()`, with the sampler of its last step unless another is given. */
+export function resumeStudy<Held extends Params = Record<never, never>>(
+  saved: SavedStudy,
+  options: Pick<StudyOptions, 'sampler'> = {},
+): Tuner<Held> {
+  const study = restore(saved);
+  const { sampler = study.steps.at(-1)?.sampler ?? 'tpe' } = parseWith(resumeSchema, options, 'options');
+  return new Tuner(study, samplerOf(sampler, 'options', 'sampler'));
 }

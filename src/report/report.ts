@@ -14,9 +14,8 @@ import {
 } from '../core/format.ts';
 import { isGuessed, isSinglePoint, type Parameter } from '../core/space/parameter.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
-import { leadingTrial } from '../core/study/best.ts';
 import { withFloats } from '../core/study/floats.ts';
-import { isFeasible, type Trial } from '../core/study/trial.ts';
+import { isFeasible, leadingTrial, type Trial } from '../core/study/trial.ts';
 import { historyFigure } from '../drawing/figures/trials/history.ts';
 import { evidenceFigure } from '../drawing/figures/trials/slice.ts';
 import type { Figure } from '../drawing/plot/figure.ts';

@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import type { Outcome } from '../core/steps/evaluate.ts';
+import type { Outcome } from '../core/steps/objective.ts';
 import { nextTurn, recordResult, type Tried } from '../experiment/by-hand.ts';
 import { current, sync } from './mirror.ts';
 

@@ -1,7 +1,7 @@
 // Results by hand. The user goes away to try a suggestion, and the sampler's choice changes with every edit. So a
 // suggestion is written into the place when it is shown, and its result is stored against what is written there.
 
-import type { Outcome } from '../core/steps/evaluate.ts';
+import type { Outcome } from '../core/steps/objective.ts';
 import { hasTrialsToRun } from '../core/steps/schedule.ts';
 import { isWaiting, type Trial } from '../core/study/trial.ts';
 import type { Tried } from '../experiment/by-hand.ts';

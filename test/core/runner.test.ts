@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { bestTrial } from '../../src/core/study/best.ts';
+import { bestTrial } from '../../src/core/study/trial.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
 import { experiment, float, int, run } from '../support/studies.ts';
 

@@ -4,7 +4,7 @@ import { climbLattice } from '../../src/core/samplers/hill-climb/terrain.ts';
 import { explainNext } from '../../src/core/steps/explain.ts';
 import { standingOf } from '../../src/core/steps/history.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
-import { bestTrial } from '../../src/core/study/best.ts';
+import { bestTrial } from '../../src/core/study/trial.ts';
 import { editStepAt } from '../../src/experiment/edits.ts';
 import { madeDiscrete } from '../../src/experiment/range-edits.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runStudy } from '../../src/core/steps/run.ts';
-import { bestTrial } from '../../src/core/study/best.ts';
+import { bestTrial } from '../../src/core/study/trial.ts';
 import { TABLE_EXAMPLE } from '../../src/experiment/model-examples.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { openLink } from '../../src/formats/link/open.ts';

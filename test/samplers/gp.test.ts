@@ -4,7 +4,7 @@ import { warpsOf } from '../../src/core/gp/warp.ts';
 import { standardNormal } from '../../src/core/random.ts';
 import { contains, isActive } from '../../src/core/space/parameter.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
-import { bestTrial } from '../../src/core/study/best.ts';
+import { bestTrial } from '../../src/core/study/trial.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { gpFigure } from '../../src/explain/gp/figure.ts';
 import { mapScene } from '../../src/explain/map-scene.ts';

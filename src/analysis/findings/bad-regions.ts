@@ -1,9 +1,8 @@
 import { formatCount, formatNumber, formatValue, listed } from '../../core/format.ts';
-import { roundestIn } from '../../core/roundest.ts';
+import { roundestIn } from '../../core/maths.ts';
 import type { NumericParameter } from '../../core/space/parameter.ts';
-import { bestTrial } from '../../core/study/best.ts';
 import { leastPenalty } from '../../core/study/penalty.ts';
-import { hasResult, lossOf, signOf, type Trial, violationOf } from '../../core/study/trial.ts';
+import { bestTrial, hasResult, lossOf, signOf, type Trial, violationOf } from '../../core/study/trial.ts';
 import type { Evidence, Finding, Mend } from './finding.ts';
 import { covers, type Patch, patchesOf, type Thresholds } from './patches.ts';
 import { intervalText, narrowed, rangeMend } from './proposals.ts';

@@ -1,6 +1,6 @@
 import { counted, formatCount, formatValue } from '../../core/format.ts';
+import { roundestIn } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
-import { roundestIn } from '../../core/roundest.ts';
 import { SAMPLER_DEFAULTS, traitsOf } from '../../core/samplers/options.ts';
 import { everyPoint, latticesOf } from '../../core/samplers/points.ts';
 import { latticeOf, numericLattice } from '../../core/space/lattice.ts';
@@ -8,9 +8,8 @@ import type { Parameter, Value } from '../../core/space/parameter.ts';
 import { numbersIn } from '../../core/space/value.ts';
 import { pointKey, valueIn } from '../../core/steps/history.ts';
 import type { Stage } from '../../core/steps/stage.ts';
-import { bestTrial } from '../../core/study/best.ts';
 import type { Study } from '../../core/study/study.ts';
-import type { Trial } from '../../core/study/trial.ts';
+import { bestTrial, type Trial } from '../../core/study/trial.ts';
 import { stuckTrials } from '../../experiment/leave-out.ts';
 import { extent } from '../statistics.ts';
 import type { Finding, Mend } from './finding.ts';

@@ -1,5 +1,5 @@
 import { formatNumber } from '../../core/format.ts';
-import { roundestIn } from '../../core/roundest.ts';
+import { roundestIn } from '../../core/maths.ts';
 import { numericLattice, withHighOnGrid } from '../../core/space/lattice.ts';
 import {
   type NumericParameter,

@@ -3,7 +3,7 @@ import { own } from '../../core/records.ts';
 import { traitsOf } from '../../core/samplers/options.ts';
 import { type NumericParameter, type Parameter, sameRange, type Value } from '../../core/space/parameter.ts';
 import { outwardsOf, SIDES } from '../../core/space/reach.ts';
-import { leadingTrial } from '../../core/study/best.ts';
+import { leadingTrial } from '../../core/study/trial.ts';
 import { shareOf } from '../extent.ts';
 import { extent } from '../statistics.ts';
 import type { Evidence, Finding, Interval } from './finding.ts';

@@ -1,5 +1,5 @@
 import { counted } from '../../core/format.ts';
-import { roundestIn } from '../../core/roundest.ts';
+import { roundestIn } from '../../core/maths.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
 import { contains, type NumericParameter } from '../../core/space/parameter.ts';
 import type { Trial } from '../../core/study/trial.ts';

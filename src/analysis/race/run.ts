@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { runStudy } from '../../core/steps/run.ts';
-import { bestSoFar } from '../../core/study/best.ts';
 import { chainsOf, firstTrialOf } from '../../core/study/study.ts';
+import { bestSoFar } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { loadObjective } from '../../objectives/registry.ts';
 import type { DataTable } from '../../objectives/xgboost/own/table.ts';

@@ -2,7 +2,6 @@ import { counted, formatNumber, formatParams, formatValue, outcomeText, toJson }
 import { contains, type Value } from '../../core/space/parameter.ts';
 import { type Slot, stageOf } from '../../core/steps/stage.ts';
 import { stoppedBounds } from '../../core/steps/widening.ts';
-import { bestTrial, isBetter } from '../../core/study/best.ts';
 import { withFloats } from '../../core/study/floats.ts';
 import type { Study } from '../../core/study/study.ts';
 import { isFeasible, type Trial, type TrialState } from '../../core/study/trial.ts';

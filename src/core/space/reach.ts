@@ -1,8 +1,7 @@
 // How far a bound may move, and how far it moves at a time. Widening and the findings' mends both ask here.
 
 import { formatCount } from '../format.ts';
-import { clamp } from '../maths.ts';
-import { roundestIn, tidy } from '../roundest.ts';
+import { clamp, roundestIn, tidy } from '../maths.ts';
 import { acceptedFor, caveatFor, wordsOf } from './library-limits.ts';
 import { type Limits, type NumericParameter, type Side, spacingOf } from './parameter.ts';
 

@@ -13,10 +13,9 @@ import {
   type Value,
 } from '../space/parameter.ts';
 import { numberOf } from '../space/value.ts';
-import { leadingTrial } from '../study/best.ts';
 import { asDeclared } from '../study/floats.ts';
 import { firstTrialOf, originOf, type Step, type Study } from '../study/study.ts';
-import type { Trial } from '../study/trial.ts';
+import { leadingTrial, type Trial } from '../study/trial.ts';
 
 type Declarations = ReadonlyMap<string, Parameter>;
 

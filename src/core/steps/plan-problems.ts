@@ -3,8 +3,7 @@ import { formatCount } from '../format.ts';
 import { LIMITS } from '../limits.ts';
 import { canSearch, plannedSize } from '../samplers/options.ts';
 import { definitionOf } from '../samplers/registry.ts';
-import { parentsFirst } from '../space/conditions.ts';
-import type { Parameter } from '../space/parameter.ts';
+import { type Parameter, parentsFirst } from '../space/parameter.ts';
 import type { Step, Study } from '../study/study.ts';
 import { openSteps } from './schedule.ts';
 

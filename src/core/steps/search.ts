@@ -9,7 +9,7 @@ import type { Space } from '../space/parameter.ts';
 import type { ModelLimits } from '../space/reach.ts';
 import { type Ending, firstTrialOf, type Study } from '../study/study.ts';
 import { asRunning, type Trial } from '../study/trial.ts';
-import { Continuity } from './continuity.ts';
+import { Continuity } from './history.ts';
 import { latestDeclarations } from './holding.ts';
 import { narrowedStage } from './narrowing.ts';
 import { isOverBudget, limitReached, nextOpenStep } from './schedule.ts';

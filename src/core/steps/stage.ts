@@ -1,11 +1,11 @@
 import { mapValues, own } from '../records.ts';
-import { parentsFirst } from '../space/conditions.ts';
 import { nearestIn } from '../space/lattice.ts';
 import {
   type Condition,
   isActive,
   type Parameter,
   type Params,
+  parentsFirst,
   type Space,
   type Value,
 } from '../space/parameter.ts';

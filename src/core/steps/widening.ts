@@ -1,8 +1,7 @@
 import { formatNumber } from '../format.ts';
 import { LIMITS } from '../limits.ts';
-import { clamp, log } from '../maths.ts';
+import { clamp, log, tidy } from '../maths.ts';
 import { own } from '../records.ts';
-import { tidy } from '../roundest.ts';
 import { carriedOn } from '../samplers/options.ts';
 import { createSampler } from '../samplers/registry.ts';
 import type { Sampler } from '../samplers/sampler.ts';

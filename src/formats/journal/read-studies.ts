@@ -3,8 +3,7 @@ import { counted } from '../../core/format.ts';
 import type { Bytes } from '../bytes.ts';
 import { parsePythonJson, withLongIntegersQuoted } from '../optuna/python-json.ts';
 import { type OnProgress, Replaced, type StoredStudy, type StudyEntry } from '../optuna/stored-study.ts';
-import { asRecord } from './record.ts';
-import { JournalReplay } from './replay.ts';
+import { asRecord, JournalReplay } from './replay.ts';
 
 /** Each reading of a file costs a browser about a millisecond. */
 const CHUNK_BYTES = 1 << 20;

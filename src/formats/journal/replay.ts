@@ -1,3 +1,4 @@
+import { isPlainObject } from '../../core/schema/fields.ts';
 import { sameRange } from '../../core/space/parameter.ts';
 import { readDate } from '../dates.ts';
 import { beforeStorage, type Distribution, Distributions } from '../optuna/distribution.ts';
@@ -13,7 +14,29 @@ import {
   type StoredTrial,
 } from '../optuna/stored-study.ts';
 import { quoted } from '../optuna/wording.ts';
-import { asNumber, asNumbers, asRecord, asText, entriesOf, type JournalRecord } from './record.ts';
+
+/** One line of a journal. Its fields are checked by hand: a schema costs seconds over a million lines. */
+export type JournalRecord = Record<string, unknown>;
+
+function fault(expected: string): never {
+  throw new Error(`expected ${expected}`);
+}
+
+/** Rustuna writes these in quotes. */
+const NON_FINITE: unknown[] = ['Infinity', '-Infinity', 'NaN'];
+
+const asNumber = (field: unknown): number =>
+  typeof field === 'number' || NON_FINITE.includes(field) ? Number(field) : fault('a number');
+
+const asText = (field: unknown): string => (typeof field === 'string' ? field : fault('text'));
+
+export const asRecord = (field: unknown): JournalRecord =>
+  isPlainObject(field) ? field : fault('an object');
+
+const asNumbers = (field: unknown): number[] =>
+  Array.isArray(field) ? field.map(asNumber) : fault('a list of numbers');
+
+const entriesOf = (field: unknown): [string, unknown][] => Object.entries(asRecord(field ?? {}));
 
 const OPERATION = {
   createStudy: 0,

@@ -2,8 +2,13 @@ import { counted } from '../../core/format.ts';
 import { prunerDefinition } from '../../core/pruners/registry.ts';
 import { mapValues } from '../../core/records.ts';
 import { traitsOf } from '../../core/samplers/options.ts';
-import { parentsFirst } from '../../core/space/conditions.ts';
-import { type Condition, idleValueOf, isActive, isGuessed } from '../../core/space/parameter.ts';
+import {
+  type Condition,
+  idleValueOf,
+  isActive,
+  isGuessed,
+  parentsFirst,
+} from '../../core/space/parameter.ts';
 import { latestDeclarations } from '../../core/steps/holding.ts';
 import { openSteps } from '../../core/steps/schedule.ts';
 import { withFloats } from '../../core/study/floats.ts';

@@ -1,6 +1,6 @@
 import { InputError, messageOf } from '../../core/errors.ts';
 import type { Source } from '../optuna/source.ts';
-import { listStudies } from '../rdb/list-studies.ts';
+import { listStudies } from '../rdb/read-studies.ts';
 import { parseServerUrl } from './url.ts';
 
 const SERVERS = {

@@ -3,7 +3,7 @@ import { perObject } from '../../core/records.ts';
 import { inMemory } from '../bytes.ts';
 import { NoTrialsYet } from '../optuna/import-study.ts';
 import type { OnProgress, StoredStudy, StudyEntry } from '../optuna/stored-study.ts';
-import { listStudies, NotOptuna } from '../rdb/list-studies.ts';
+import { listStudies, NotOptuna } from '../rdb/read-studies.ts';
 import { loadEngine, SQLITE } from './database.ts';
 import { committedPages, usesWal } from './pages.ts';
 

@@ -12,10 +12,10 @@ import {
   namesRecord,
   namesSetting,
   namesSpread,
+  stateNamed,
   wordsOf,
 } from './names.ts';
 import { isMissing, looksNumeric } from './numbers.ts';
-import { stateNamed } from './states.ts';
 import { looksLikeDate, spelledDuration } from './times.ts';
 import { bareMeasure } from './values.ts';
 

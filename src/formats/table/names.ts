@@ -1,4 +1,5 @@
 import type { Direction } from '../../core/study/trial.ts';
+import type { StoredTrial } from '../optuna/stored-study.ts';
 
 // What a column's name says. Patterns see its words in lower case, with one space between.
 
@@ -101,4 +102,21 @@ export function directionByName(name: string, values: readonly number[]): Direct
   const wrongSign = (value: number): boolean => (negated ? value > 0 : value < 0);
   if (NEVER_NEGATIVE.test(words) && values.some(wrongSign)) return undefined;
   return lower === negated ? 'maximize' : 'minimize';
+}
+
+const WORDS: [RegExp, StoredTrial['state']][] = [
+  [/^(completed?|finished|done|ok|success(ful)?|succeeded|terminated)$/i, 'complete'],
+  [
+    /^(fail(ed|ure)?|error(ed)?|crash(ed)?|killed|cancell?ed|aborted|abandoned|preempted|timeout|oom|diverged)$/i,
+    'failed',
+  ],
+  [/^(pruned|stopped|early[_ ]stopped)$/i, 'pruned'],
+  [/^running$/i, 'running'],
+  [/^(waiting|scheduled|pending|queued)$/i, 'waiting'],
+];
+
+/** The state that Optuna, a tracker or a person means by a word. */
+export function stateNamed(cell: string): StoredTrial['state'] | undefined {
+  const word = cell.replace(/^trialstate\./i, '');
+  return WORDS.find(([words]) => words.test(word))?.[1];
 }

@@ -1,5 +1,5 @@
 import { formatValue } from '../../core/format.ts';
-import { roundestIn } from '../../core/roundest.ts';
+import { roundestIn } from '../../core/maths.ts';
 import type { CategoricalParameter, NumericParameter, Parameter, Value } from '../../core/space/parameter.ts';
 import { byNumber, isFloat, numbersIn } from '../../core/space/value.ts';
 

@@ -18,9 +18,8 @@ import { type Column, having, isIndex, type Mapping } from './columns.ts';
 import { type Role, SINGLE_ROLES } from './layouts.ts';
 import { isMissing, type NumberReader, numberReader } from './numbers.ts';
 import { type TrialRow, trialRows } from './rows.ts';
-import { rangeReader } from './stated-ranges.ts';
 import { durationReader, momentsOf } from './times.ts';
-import { attributeValue, bareMeasure, notANumber, parameterValues } from './values.ts';
+import { attributeValue, bareMeasure, notANumber, parameterValues, rangeReader } from './values.ts';
 
 /** A table's trials. They have no direction yet, and ranges only where the table states them. */
 export interface TableStudy {

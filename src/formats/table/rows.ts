@@ -4,8 +4,8 @@ import { STATE_NAMES, type StoredTrial } from '../optuna/stored-study.ts';
 import { quoted } from '../optuna/wording.ts';
 import { cellOf, type Row } from './cells.ts';
 import { having, isIndex, type Mapping } from './columns.ts';
+import { stateNamed } from './names.ts';
 import { isMissing, looksNumeric, type NumberReader } from './numbers.ts';
-import { stateNamed } from './states.ts';
 
 export interface TrialRow extends Row {
   /** Undefined if the table does not number its trials. */

@@ -1,8 +1,7 @@
 import type { Race } from '../../analysis/race/race.ts';
 import { spreadAt } from '../../analysis/race/spread.ts';
 import type { Runs } from '../../analysis/race/summary.ts';
-import { bestTrial } from '../../core/study/best.ts';
-import { type Direction, signOf, type Trial } from '../../core/study/trial.ts';
+import { bestTrial, type Direction, signOf, type Trial } from '../../core/study/trial.ts';
 import type { Fact, FactName, Facts } from './facts.ts';
 import type { Hunt } from './hunt.ts';
 

@@ -1,9 +1,8 @@
 import { valuesToDraw } from '../../analysis/axis.ts';
 import type { NumericParameter } from '../../core/space/parameter.ts';
-import { evaluateTrial } from '../../core/steps/evaluate.ts';
+import { evaluateTrial } from '../../core/steps/objective.ts';
 import { runStudy } from '../../core/steps/run.ts';
-import { bestTrial, isBetter } from '../../core/study/best.ts';
-import type { Trial } from '../../core/study/trial.ts';
+import { bestTrial, isBetter, type Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { loadObjective } from '../../objectives/registry.ts';
 import type { Stage, Variant } from '../lesson.ts';

@@ -1,6 +1,5 @@
 import { mean } from '../../core/maths.ts';
-import { isBetter } from '../../core/study/best.ts';
-import type { Direction } from '../../core/study/trial.ts';
+import { type Direction, isBetter } from '../../core/study/trial.ts';
 import type { HeldOutScores } from '../pictures/luck.ts';
 import type { Picture } from '../pictures/pictures.ts';
 import { huntFacts, known, raceFacts } from './contest-facts.ts';

@@ -1,10 +1,8 @@
 import { InputError } from '../../core/errors.ts';
 import { mean } from '../../core/maths.ts';
-import { evaluateTrial } from '../../core/steps/evaluate.ts';
-import type { Objective } from '../../core/steps/objective.ts';
+import { evaluateTrial, type Objective } from '../../core/steps/objective.ts';
 import { runStudy } from '../../core/steps/run.ts';
-import { bestTrial } from '../../core/study/best.ts';
-import type { Trial } from '../../core/study/trial.ts';
+import { bestTrial, type Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { loadObjective } from '../../objectives/registry.ts';
 import { DATASETS } from '../../objectives/xgboost/datasets.ts';

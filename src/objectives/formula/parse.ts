@@ -1,7 +1,6 @@
 import { LIMITS } from '../../core/limits.ts';
 import { recent } from '../../core/recent.ts';
-import { Cursor } from './cursor.ts';
-import { ExpressionParser } from './expression-parser.ts';
+import { Cursor, ExpressionParser } from './expression-parser.ts';
 import { type Assignment, type Expression, type Formula, FormulaError } from './syntax.ts';
 import { CLOSING_BRACKET, tokenise } from './tokens.ts';
 

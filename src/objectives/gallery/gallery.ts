@@ -4,8 +4,7 @@ import { sameMeaning } from '../formula/edit.ts';
 import { CLIMBS } from './climbs.ts';
 import { LANDSCAPES } from './landscapes.ts';
 import type { GalleryProblem, Optimum } from './problem.ts';
-import { STEPWISE } from './stepwise.ts';
-import { STUDIES } from './studies.ts';
+import { STEPWISE, STUDIES } from './studies.ts';
 import { WALLS } from './walls.ts';
 
 /** The page opens on the first. */

@@ -1,7 +1,7 @@
 import { type MouseEvent, type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
 import { exactText, formatValue } from '../../../core/format.ts';
 import type { Space } from '../../../core/space/parameter.ts';
-import type { Outcome } from '../../../core/steps/evaluate.ts';
+import type { Outcome } from '../../../core/steps/objective.ts';
 import { isOverBudget } from '../../../core/steps/schedule.ts';
 import type { Tried } from '../../../experiment/by-hand.ts';
 import { stepAt, trialsLeft, withRoomFor } from '../../../experiment/edits.ts';

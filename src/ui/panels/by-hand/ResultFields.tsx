@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Outcome } from '../../../core/steps/evaluate.ts';
+import type { Outcome } from '../../../core/steps/objective.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { parseNumber } from '../../controls/parse-number.ts';

@@ -1,8 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { formatCount, formatParams, outcomeText } from '../../../core/format.ts';
-import type { Outcome } from '../../../core/steps/evaluate.ts';
-import { bestTrial } from '../../../core/study/best.ts';
-import type { Trial } from '../../../core/study/trial.ts';
+import type { Outcome } from '../../../core/steps/objective.ts';
+import { bestTrial, type Trial } from '../../../core/study/trial.ts';
 import { withOutcome } from '../../../experiment/by-hand.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { withTrial } from '../../../experiment/own-trials.ts';

@@ -1,7 +1,6 @@
 import { type ReactNode, useCallback } from 'react';
 import { useStore } from 'zustand';
-import { bestTrial } from '../../../core/study/best.ts';
-import type { Trial } from '../../../core/study/trial.ts';
+import { bestTrial, type Trial } from '../../../core/study/trial.ts';
 import { taskOf } from '../../../objectives/xgboost/datasets.ts';
 import { ownDataOf, xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import { heldOutOf, heldOutTable, heldOutVerdict } from '../../../objectives/xgboost/own/held-out.ts';

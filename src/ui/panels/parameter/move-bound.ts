@@ -1,8 +1,7 @@
 import type { Axis } from '../../../analysis/axis.ts';
 import { shareOf } from '../../../analysis/extent.ts';
 import { roundSize } from '../../../core/format.ts';
-import { clamp } from '../../../core/maths.ts';
-import { tidy } from '../../../core/roundest.ts';
+import { clamp, tidy } from '../../../core/maths.ts';
 import { type NumericParameter, type Side, spacingOf } from '../../../core/space/parameter.ts';
 
 /** A fine grain, except close to a really round number, which pulls the wall onto it. */

@@ -5,8 +5,8 @@ import { traitsOf } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
 import { isOverBudget } from '../../../core/steps/schedule.ts';
-import { bestTrial } from '../../../core/study/best.ts';
 import type { Step, Study } from '../../../core/study/study.ts';
+import { bestTrial } from '../../../core/study/trial.ts';
 import { resultsLeft } from '../../../experiment/edits.ts';
 
 const CHOICES_LISTED = 5;

@@ -2,7 +2,7 @@ import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react
 import { valueAt } from '../../../../analysis/extent.ts';
 import { counted, formatNumber, outcomeText } from '../../../../core/format.ts';
 import { clamp } from '../../../../core/maths.ts';
-import { bestTrial } from '../../../../core/study/best.ts';
+import { bestTrial } from '../../../../core/study/trial.ts';
 import { trialsLeft } from '../../../../experiment/edits.ts';
 import { huntFacts } from '../../../../lessons/facts/contest-facts.ts';
 import { huntedRange } from '../../../../lessons/facts/hunt.ts';
