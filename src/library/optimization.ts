@@ -10,7 +10,7 @@ import { copyOf, type Trial } from './hand-over.ts';
 import { evaluationOf, type Result } from './result.ts';
 
 /** How a caller follows a run, and stops it. */
-export interface Watching {
+export interface RunControl {
   /** An `AbortSignal`. Once it is aborted no new trial starts, and those in flight finish. */
   signal?: { readonly aborted: boolean };
   onTrial?(trial: Trial): void;
@@ -30,7 +30,7 @@ export class Optimization implements Objective, RunOptions {
     /** The run's live copy, once it has begun. */
     public study: Study,
     private readonly objective: (params: Params, trial: TrialContext) => Result | Promise<Result>,
-    private readonly watching: Watching,
+    private readonly control: RunControl,
     readonly maxFailures: number,
   ) {}
 
@@ -47,14 +47,14 @@ export class Optimization implements Objective, RunOptions {
     this.study = study;
     if (!trial || trial.state === 'running') return;
     try {
-      this.watching.onTrial?.(copyOf(trial));
+      this.control.onTrial?.(copyOf(trial));
     } catch (error) {
       this.thrown.push(error);
     }
   }
 
   async shouldStop(): Promise<boolean> {
-    const { signal } = this.watching;
+    const { signal } = this.control;
     if (signal) await this.giveTurn();
     return this.thrown.length > 0 || signal?.aborted === true;
   }

@@ -17,7 +17,7 @@ import { firstTrialOf, type Study, unrun } from '../core/study/study.ts';
 import { bestTrial, type Direction } from '../core/study/trial.ts';
 import type { Params, ParamsOf, Space } from './declare.ts';
 import { copyOf, frozen, paramsFor, type Trial, withValues } from './hand-over.ts';
-import { Optimization, requireWorking, type Watching } from './optimization.ts';
+import { Optimization, type RunControl, requireWorking } from './optimization.ts';
 import { evaluationOf, isMalformed, type Result } from './result.ts';
 import { restore, type SavedStudy, save } from './saved.ts';
 import {
@@ -32,7 +32,7 @@ import {
 } from './settings.ts';
 import { buildsOnBest, continues, requireNoneRunning, withRoom, withStep } from './stepping.ts';
 
-export interface OptimizeOptions extends RunSettings, Watching {
+export interface OptimizeOptions extends RunSettings, RunControl {
   /** How many more trials to run. A grid or a climb may leave out both this and `seconds`. */
   trials?: number;
   seconds?: number;

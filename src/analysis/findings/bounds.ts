@@ -22,8 +22,8 @@ type Kind = BoundFinding['kind'];
 /** The share of the range, next to a bound, that counts as being at it. */
 const EDGE = 0.16;
 /** An optimum that is known to lie further in than this has been found, however near the bound it is. */
-const BRINK = 0.085;
-const LEAST_AT_BRINK = 0.35;
+const NEAR_EDGE = 0.085;
+const LEAST_NEAR_EDGE = 0.35;
 const FAR_END = 0.8;
 
 const LEAST_CLARITY = 2.2;
@@ -56,7 +56,7 @@ function pressureOn(subject: Range, side: Side, model: Model): Kind | undefined 
   const optimumOf = (curve: number[]): number =>
     distances[lowestIndex(curve.map((value, i) => (distances[i] > FAR_END ? Infinity : value)))];
   const chanceWithin = (share: number): number => chanceThat(effect, (curve) => optimumOf(curve) <= share);
-  if (chanceWithin(BRINK) < LEAST_AT_BRINK) return undefined;
+  if (chanceWithin(NEAR_EDGE) < LEAST_NEAR_EDGE) return undefined;
   if (!sortedNumbers(model.ranked, name).some((value) => distance(value) <= EDGE)) return undefined;
   if (lostToInnerValue(subject, side, model)) return undefined;
 

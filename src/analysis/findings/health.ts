@@ -47,7 +47,7 @@ export function constant(survey: Survey): Finding[] {
   const complete = study.trials.filter(({ state }) => state === 'complete');
   return objectives.flatMap((name, objective): Finding[] => {
     const value = complete.at(0)?.values?.[objective];
-    // A pruner lets through only the trials that tie with the best, so its victims have a say.
+    // A pruner lets through only the trials that tie with the best, so the pruned ones count too.
     const differs = study.trials.some(({ state, values, intermediate }) => {
       const result = values?.[objective] ?? (state === 'pruned' ? intermediate?.at(-1)?.[1] : undefined);
       return result !== undefined && result !== value;

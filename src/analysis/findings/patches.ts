@@ -5,13 +5,13 @@ import type { Trial } from '../../core/study/trial.ts';
 import { tally } from '../statistics.ts';
 import { valuesOf } from './survey.ts';
 
-interface Count {
+interface BadCount {
   trials: number;
   bad: number;
 }
 
 /** Neighbouring values of one parameter, or one choice, where bad trials gather. */
-export interface Patch extends Count {
+export interface Patch extends BadCount {
   name: string;
   parameter: Parameter;
   /** Every value that was tried, ascending if they are numbers, and the patch's first and last among them. */
@@ -19,7 +19,7 @@ export interface Patch extends Count {
   first: number;
   last: number;
   /** The trials that have the parameter but lie outside the patch. */
-  rest: Count;
+  rest: BadCount;
   /** How far the evidence exceeds what searching this many places would find by chance. */
   score: number;
 }
@@ -33,21 +33,21 @@ export interface Thresholds {
   score: number;
 }
 
-const rateOf = ({ trials, bad }: Count): number => bad / trials;
+const rateOf = ({ trials, bad }: BadCount): number => bad / trials;
 
-function logLikelihood({ trials, bad }: Count): number {
+function logLikelihood({ trials, bad }: BadCount): number {
   const part = (count: number): number => (count === 0 ? 0 : count * Math.log(count / trials));
   return part(bad) + part(trials - bad);
 }
 
-function total(counts: readonly Count[]): Count {
+function total(counts: readonly BadCount[]): BadCount {
   return counts.reduce((a, b) => ({ trials: a.trials + b.trials, bad: a.bad + b.bad }), {
     trials: 0,
     bad: 0,
   });
 }
 
-function richestRun(counts: readonly Count[], rate: number): [first: number, last: number] {
+function richestRun(counts: readonly BadCount[], rate: number): [first: number, last: number] {
   let best: [number, number] = [0, 0];
   let [most, sum, start] = [-Infinity, 0, 0];
   counts.forEach(({ trials, bad }, index) => {

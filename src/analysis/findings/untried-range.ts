@@ -39,14 +39,14 @@ export function hasUntriedEnd(subject: Subject<NumericParameter>): boolean {
   return !isTried(0) || !isTried(1);
 }
 
-interface Ground {
+interface UntriedPart {
   words: string;
   values: Value[];
   evidence: Omit<Evidence, 'trials'>;
 }
 
 /** What the range has gained over `before` that no trial has entered. */
-function untriedGround({ name, parameter, trials }: Subject, before: Parameter): Ground[] {
+function untriedParts({ name, parameter, trials }: Subject, before: Parameter): UntriedPart[] {
   const tried = valuesOf(trials, name);
   if (parameter.type === 'categorical') {
     if (before.type !== 'categorical') return [];
@@ -78,7 +78,7 @@ export function untriedRange(subject: Subject): Finding[] {
   const since = having.filter(({ step, state }) => step > before.step && state !== 'running');
   if (since.length < LEAST_TRIALS) return [];
   const from = leadingTrial(having, stage.directions);
-  return untriedGround(subject, before.range).map(({ words, values, evidence }) => ({
+  return untriedParts(subject, before.range).map(({ words, values, evidence }) => ({
     kind: 'untried-range',
     parameter: name,
     step: stage.index,

@@ -1,8 +1,16 @@
 // A define-by-run objective declares nothing, so its space is learnt from what its trials have asked for.
 
-import { own } from '../../core/records.ts';
-import { latticeOf } from '../../core/space/lattice.ts';
-import { isActive, type Parameter, type Space, sameRange } from '../../core/space/parameter.ts';
+import { mapValues, own } from '../../core/records.ts';
+import { parameterSchema } from '../../core/schema/step.ts';
+import { latticeOf, nearestIn } from '../../core/space/lattice.ts';
+import {
+  contains,
+  isActive,
+  type Parameter,
+  type Params,
+  type Space,
+  sameRange,
+} from '../../core/space/parameter.ts';
 import { type AskedRange, sinceLastEdit } from '../../core/steps/narrowing.ts';
 import type { StoredTrial } from '../../formats/optuna/stored-study.ts';
 import { covering, stretchesOf } from '../../formats/optuna/stretches.ts';
@@ -94,4 +102,34 @@ export function learntSpace(trials: readonly StoredTrial[], isUsable: (range: Pa
       return dependent && isUsable(dependent) ? [entry[0], dependent] : entry;
     }),
   );
+}
+
+/** Optuna lets a value be fixed outside its range. The range then grows, or the sampler would learn from no trial. */
+export function reaching(space: Space, fixed: Params): Space {
+  return mapValues(space, (range, name) => {
+    const value = own(fixed, name);
+    if (range.type === 'categorical' || typeof value !== 'number' || contains(range, value)) return range;
+    const [low, high] = [Math.min(range.low, value), Math.max(range.high, value)];
+    return parameterSchema.safeParse({ ...range, low, high, moving: true }).data ?? range;
+  });
+}
+
+/** The settled values that the space has a range for. One outside its range counts as the nearest inside. */
+export function withinSpace(settled: Params, space: Space): Params {
+  return Object.fromEntries(
+    Object.entries(settled).flatMap(([name, value]) => {
+      const range = own(space, name);
+      if (!range || contains(range, value)) return range ? [[name, value]] : [];
+      return range.type !== 'categorical' && typeof value === 'number'
+        ? [[name, nearestIn(range, value)]]
+        : [];
+    }),
+  );
+}
+
+/** Whether the joint model knows enough of `asked` to choose in it. */
+export function overlaps(known: Parameter | undefined, asked: Parameter): boolean {
+  if (!known || known.type === 'categorical' || asked.type === 'categorical')
+    return known !== undefined && sameRange(known, asked);
+  return asked.low <= known.high && known.low <= asked.high;
 }

@@ -2,20 +2,12 @@ import { randomInt } from 'node:crypto';
 import { InputError } from '../../core/errors.ts';
 import { toJson } from '../../core/format.ts';
 import { randomIndex, seededRandom } from '../../core/random.ts';
-import { mapValues, own } from '../../core/records.ts';
+import { own } from '../../core/records.ts';
 import { canSearch, type SamplerOptions, withSamplerParams } from '../../core/samplers/options.ts';
 import { byName } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { parameterSchema } from '../../core/schema/step.ts';
-import { nearestIn } from '../../core/space/lattice.ts';
-import {
-  contains,
-  type Parameter,
-  type Params,
-  type Space,
-  sameRange,
-  type Value,
-} from '../../core/space/parameter.ts';
+import { contains, type Parameter, type Params, type Space, type Value } from '../../core/space/parameter.ts';
 import { standingOf } from '../../core/steps/history.ts';
 import { narrowedStage, pinned } from '../../core/steps/narrowing.ts';
 import { planProblems } from '../../core/steps/plan-problems.ts';
@@ -38,7 +30,7 @@ import {
 import { emptyTrial, SAMPLER_RECORD } from '../../formats/optuna/stored-study.ts';
 import type { Stretch } from '../../formats/optuna/stretches.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
-import { bearsOut, learntSpace } from './learnt-space.ts';
+import { bearsOut, learntSpace, overlaps, reaching, withinSpace } from './learnt-space.ts';
 
 export interface Proposal {
   params: Params;
@@ -95,36 +87,6 @@ function decide(search: Search, stage: Stage, ranges: Space, seed: number): Omit
   });
   const best = leadingTrial(allowed, stage.directions) ?? allowed.at(0);
   return { params: best?.params ?? {}, exhausted: { ...stage.space, ...best?.ranges } };
-}
-
-/** Optuna lets a value be fixed outside its range. The range then grows, or the sampler would learn from no trial. */
-function reaching(space: Space, fixed: Params): Space {
-  return mapValues(space, (range, name) => {
-    const value = own(fixed, name);
-    if (range.type === 'categorical' || typeof value !== 'number' || contains(range, value)) return range;
-    const [low, high] = [Math.min(range.low, value), Math.max(range.high, value)];
-    return parameterSchema.safeParse({ ...range, low, high, moving: true }).data ?? range;
-  });
-}
-
-/** The settled values that the space has a range for. One outside its range counts as the nearest inside. */
-function withinSpace(settled: Params, space: Space): Params {
-  return Object.fromEntries(
-    Object.entries(settled).flatMap(([name, value]) => {
-      const range = own(space, name);
-      if (!range || contains(range, value)) return range ? [[name, value]] : [];
-      return range.type !== 'categorical' && typeof value === 'number'
-        ? [[name, nearestIn(range, value)]]
-        : [];
-    }),
-  );
-}
-
-/** Whether the joint model knows enough of `asked` to choose in it. */
-function overlaps(known: Parameter | undefined, asked: Parameter): boolean {
-  if (!known || known.type === 'categorical' || asked.type === 'categorical')
-    return known !== undefined && sameRange(known, asked);
-  return asked.low <= known.high && known.low <= asked.high;
 }
 
 /**

@@ -4,7 +4,7 @@ import { type Slot, stageOf } from '../../core/steps/stage.ts';
 import { stoppedBounds } from '../../core/steps/widening.ts';
 import { withFloats } from '../../core/study/floats.ts';
 import type { Study } from '../../core/study/study.ts';
-import { isFeasible, type Trial, type TrialState } from '../../core/study/trial.ts';
+import { bestTrial, isBetter, isFeasible, type Trial, type TrialState } from '../../core/study/trial.ts';
 import { trialsIn } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { ENDING_WORDS, type StepResult, stepResults, stepTitle } from '../../experiment/step-results.ts';

@@ -6,7 +6,7 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import type { Pause } from '../../objectives/definition.ts';
 import { reviewBest } from '../../objectives/registry.ts';
 import { ownDataOf, xgboostOf } from '../../objectives/xgboost/definition.ts';
-import { heldOutOf, heldOutTable, heldOutVerdict } from '../../objectives/xgboost/own/held-out.ts';
+import { heldOutOf, heldOutSentence, heldOutTable } from '../../objectives/xgboost/own/held-out.ts';
 import type { DataTable } from '../../objectives/xgboost/own/table.ts';
 import { modelAsPython } from '../../objectives/xgboost/python.ts';
 import { TASKS } from '../../objectives/xgboost/tasks.ts';
@@ -57,7 +57,7 @@ export function tunedModelLines(experiment: Experiment, best: Trial, data?: Data
   if (!model || !own) return undefined;
   const scores = heldOutOf(best);
   const comparison = scores
-    ? [`The ${TASKS[own.task].metric}:`, table(heldOutTable(best, scores)), heldOutVerdict(scores)]
+    ? [`The ${TASKS[own.task].metric}:`, table(heldOutTable(best, scores)), heldOutSentence(scores)]
     : ['It has no score on held-out rows yet; that comes when the plan ends.'];
   return ['', ...comparison, '', '# As Python', modelAsPython(model, experiment.seed, best, data).trimEnd()];
 }

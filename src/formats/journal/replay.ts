@@ -54,7 +54,7 @@ const OPERATION = {
 const STATES = [...STATE_NAMES.values()];
 const MAXIMIZE = 2;
 
-interface Replayed {
+interface JournalStudy {
   study: StoredStudy;
   distributions: Distributions;
   firstDistribution: Map<string, Distribution>;
@@ -83,7 +83,7 @@ function setAttributes(study: StoredStudy, trial: StoredTrial, user: unknown, sy
 }
 
 function setParameter(
-  owner: Replayed,
+  owner: JournalStudy,
   trial: StoredTrial,
   name: string,
   value: unknown,
@@ -94,7 +94,7 @@ function setParameter(
   owner.distributions.setParameter(trial, name, asNumber(value), distribution);
 }
 
-function suggest(owner: Replayed, trial: StoredTrial, record: JournalRecord): void {
+function suggest(owner: JournalStudy, trial: StoredTrial, record: JournalRecord): void {
   const name = asText(record.param_name);
   const first = owner.firstDistribution.get(name);
   if (
@@ -127,8 +127,8 @@ function changeState(trial: StoredTrial, record: JournalRecord): void {
 
 /** The studies that a journal's lines build up. Ids are not written: they count up in order of creation. */
 export class JournalReplay {
-  private readonly byId: (Replayed | undefined)[] = [];
-  private readonly trials: { owner: Replayed; trial: StoredTrial }[] = [];
+  private readonly byId: (JournalStudy | undefined)[] = [];
+  private readonly trials: { owner: JournalStudy; trial: StoredTrial }[] = [];
 
   get studies(): StoredStudy[] {
     return this.byId.flatMap((replayed) => replayed?.study ?? []);

@@ -45,7 +45,12 @@ const spelt = (trial: StoredTrial | undefined): string =>
   JSON.stringify(trial, (_key, item) => (item instanceof Map ? [...item] : item));
 
 /** One of the tables that hold the parts of trials. Each row begins with the trial's id. */
-type Part = [table: string, columns: string, order: string, take: (trial: StoredTrial, row: Row) => void];
+type TrialPartQuery = [
+  table: string,
+  columns: string,
+  order: string,
+  take: (trial: StoredTrial, row: Row) => void,
+];
 
 /**
  * Reads a study from any of Optuna's databases, and afterwards only its new and unfinished trials: Optuna never
@@ -149,7 +154,7 @@ class StudyReader {
     return Object.assign(emptyTrial(Number(number ?? index), state), times);
   }
 
-  private parts(): Part[] {
+  private parts(): TrialPartQuery[] {
     const { distributions, study, schema } = this;
     const typed = (column: string): string =>
       `${column}, ${schema.columns.has(`${column}_type`) ? `${column}_type` : 'NULL'}`;

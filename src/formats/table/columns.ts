@@ -1,6 +1,6 @@
 import { LIMITS } from '../../core/limits.ts';
 import type { Table } from './cells.ts';
-import { guessMeanings, isRecord, lookOf } from './guess-meanings.ts';
+import { guessMeanings, isRecord, profileOf } from './guess-meanings.ts';
 import { type Layout, layoutOf, type Meaning, PREFIXES, type Role, SINGLE_ROLES } from './layouts.ts';
 import {
   namesDuration,
@@ -59,7 +59,7 @@ function addedColumns(table: Table, meanings: (Meaning | undefined)[]): number[]
   const bare = meanings.flatMap((meaning, index) => (meaning === 'value' ? [index] : []));
   const sieves = [
     (index: number) => meanings.indexOf('state') < index && index < meanings.indexOf('param'),
-    (index: number) => lookOf(table, index).numeric,
+    (index: number) => profileOf(table, index).numeric,
   ];
   const results = sifted(bare, sieves);
   return bare.filter((index) => !results.includes(index));
@@ -69,7 +69,7 @@ function addedColumns(table: Table, meanings: (Meaning | undefined)[]): number[]
 function soleResult(table: Table, metrics: Column[]): Column | undefined {
   const sieves = [
     // What one row alone has is the summary of a parent run.
-    ({ index }: Column) => lookOf(table, index).count > 1,
+    ({ index }: Column) => profileOf(table, index).count > 1,
     ({ name }: Column) => !namesDuration(name) && !namesSpread(name),
     ({ name }: Column) => namesMetric(name) || !(namesRecord(name) || namesSetting(name)),
     ({ name }: Column) => !namesTraining(name),
@@ -109,7 +109,7 @@ export function mapColumns(written: Table): Mapping {
   const meanings = guessMeanings(table, layout, given);
   const columns = meanings.map((meaning, index): Column => {
     const header = table.header[index];
-    const metric = meaning === 'value' || (meaning === 'metric' && lookOf(table, index).numeric);
+    const metric = meaning === 'value' || (meaning === 'metric' && profileOf(table, index).numeric);
     return {
       index,
       header,
@@ -123,8 +123,8 @@ export function mapColumns(written: Table): Mapping {
   if (layout.kind === 'tracker' || params.length > LIMITS.parameters) {
     // A tracker logs every setting, tuned or not, and with them seeds and the folder of each run.
     const untuned = params.filter(({ index, name }) => {
-      const look = lookOf(table, index);
-      return look.distinct < 2 || (isRecord(name, look) && !/^epoch$/i.test(name));
+      const profile = profileOf(table, index);
+      return profile.distinct < 2 || (isRecord(name, profile) && !/^epoch$/i.test(name));
     });
     if (untuned.length < params.length) for (const column of untuned) column.role = 'attr';
   }
@@ -153,7 +153,7 @@ export function possibleResults({ table, columns }: Mapping): Column[] {
   const metrics = columns.filter(({ metric }) => metric);
   if (metrics.length > 0) return metrics;
   return columns.filter(
-    ({ role, index }) => ['param', 'attr', 'seconds'].includes(role) && lookOf(table, index).numeric,
+    ({ role, index }) => ['param', 'attr', 'seconds'].includes(role) && profileOf(table, index).numeric,
   );
 }
 

@@ -5,7 +5,7 @@ import { cellOf } from './cells.ts';
 import { directionByName } from './names.ts';
 import type { TableStudy } from './read-study.ts';
 
-export interface Settled {
+export interface KnownDirection {
   direction: Direction;
   /** Follows the direction in a sentence. */
   reason: string;
@@ -84,7 +84,7 @@ function ranksAgree(
 }
 
 /** For each objective, the direction that the table settles. Undefined means that the user must be asked. */
-export function settledDirections(read: TableStudy): (Settled | undefined)[] {
+export function settledDirections(read: TableStudy): (KnownDirection | undefined)[] {
   const drifted = drift(read);
   // Side by side, "f1" and "f2" are as likely two functions as two F-scores.
   const numbered = read.mapping.columns.filter(({ name }) => /^f\d$/i.test(name));

@@ -24,7 +24,7 @@ const CONVINCING_ROWS = 5;
 const CELLS_TESTED = 200;
 
 /** What a column's filled cells are like. */
-export interface Look {
+export interface ColumnProfile {
   count: number;
   distinct: number;
   numeric: boolean;
@@ -34,7 +34,7 @@ export interface Look {
   countsUp: boolean;
 }
 
-export function lookOf({ rows }: Table, column: number): Look {
+export function profileOf({ rows }: Table, column: number): ColumnProfile {
   const cells = rows.map((row) => cellOf(row, column)).filter((cell) => !isMissing(cell));
   const tested = cells.slice(0, CELLS_TESTED);
   const mostly = (test: (cell: string) => boolean): boolean => tested.filter(test).length > tested.length / 2;
@@ -53,24 +53,24 @@ export function lookOf({ rows }: Table, column: number): Look {
 
 const isMeasure = (cell: string): boolean => looksNumeric(bareMeasure(cell));
 
-const recurs = ({ count, distinct }: Look): boolean => distinct <= count / 2;
+const recurs = ({ count, distinct }: ColumnProfile): boolean => distinct <= count / 2;
 
 /** An ID, a path or a remark. A few that recur under a name such as "model_id" are choices. */
-export function isRecord(name: string, look: Look): boolean {
-  if (look.numeric) return namesRecord(name);
-  return (namesRecord(name) || namesLabel(name)) && !(namesSetting(name) && recurs(look));
+export function isRecord(name: string, profile: ColumnProfile): boolean {
+  if (profile.numeric) return namesRecord(name);
+  return (namesRecord(name) || namesLabel(name)) && !(namesSetting(name) && recurs(profile));
 }
 
 /** A "rank" that is no place in a ranking, or an "epoch" in round numbers, is one that someone set. */
-function wasSet(name: string, look: Look): boolean {
-  if (!look.numeric || look.distinct < 2) return false;
-  if (/^rank$/i.test(name)) return recurs(look) || look.mostly((cell) => Number(cell) > look.count);
-  return /^epoch$/i.test(name) && !look.some((cell) => Number(cell) % 5 !== 0);
+function wasSet(name: string, profile: ColumnProfile): boolean {
+  if (!profile.numeric || profile.distinct < 2) return false;
+  if (/^rank$/i.test(name)) return recurs(profile) || profile.mostly((cell) => Number(cell) > profile.count);
+  return /^epoch$/i.test(name) && !profile.some((cell) => Number(cell) % 5 !== 0);
 }
 
 /** Undefined if nothing speaks against its being a parameter. */
-function evidentMeaning(name: string, look: Look): Meaning | undefined {
-  const { count, distinct, numeric, mostly } = look;
+function evidentMeaning(name: string, profile: ColumnProfile): Meaning | undefined {
+  const { count, distinct, numeric, mostly } = profile;
   if (count === 0) return 'ignore';
   if (/(^|^trial |^run |job )(state|status)$/.test(wordsOf(name)))
     return mostly((cell) => !!stateNamed(cell)) ? 'state' : 'attr';
@@ -85,7 +85,8 @@ function evidentMeaning(name: string, look: Look): Meaning | undefined {
   if (namesMetric(name) && numeric) return 'metric';
   if (namesDuration(name))
     return numeric || mostly((cell) => spelledDuration(cell) !== undefined) ? 'seconds' : 'attr';
-  if (isRecord(name, look) || /^(date|timestamp|error|reason)$/i.test(name) || distinct === 1) return 'attr';
+  if (isRecord(name, profile) || /^(date|timestamp|error|reason)$/i.test(name) || distinct === 1)
+    return 'attr';
   if (numeric) return namesHeldOut(name) && !namesSetting(name) ? 'metric' : undefined;
   return distinct === count && count >= CONVINCING_ROWS && !namesSetting(name) ? 'attr' : undefined;
 }
@@ -100,38 +101,41 @@ function endOfAlphabet(header: readonly string[], first: number): number {
 }
 
 /** An SVM's "cost" or a "precision" of 16 is named like a metric, but has a few round values among the settings. */
-function settingsNamedAsMetrics(meanings: (Meaning | undefined)[], looks: (Look | undefined)[]): number[] {
+function settingsNamedAsMetrics(
+  meanings: (Meaning | undefined)[],
+  profiles: (ColumnProfile | undefined)[],
+): number[] {
   const [lastOpen, lastMetric] = [meanings.lastIndexOf(undefined), meanings.lastIndexOf('metric')];
-  return looks.flatMap((look, column) => {
+  return profiles.flatMap((profile, column) => {
     const among = meanings[column] === 'metric' && column < lastOpen && lastOpen < lastMetric;
-    const round = look && recurs(look) && !look.some((cell) => /[1-9][\d.,]+[1-9]$/.test(cell));
-    return among && round && look.distinct > 1 ? [column] : [];
+    const round = profile && recurs(profile) && !profile.some((cell) => /[1-9][\d.,]+[1-9]$/.test(cell));
+    return among && round && profile.distinct > 1 ? [column] : [];
   });
 }
 
 /** Fills in the meanings that no rule of the layout gave. */
 export function guessMeanings(table: Table, layout: Layout, given: (Meaning | undefined)[]): Meaning[] {
   const { header } = table;
-  const looks = given.map((meaning, column) => (meaning ? undefined : lookOf(table, column)));
-  const meanings = looks.map((look, column) => {
-    if (!look) return given[column];
-    return layout.kind === 'plain' && wasSet(header[column], look)
+  const profiles = given.map((meaning, column) => (meaning ? undefined : profileOf(table, column)));
+  const meanings = profiles.map((profile, column) => {
+    if (!profile) return given[column];
+    return layout.kind === 'plain' && wasSet(header[column], profile)
       ? undefined
-      : evidentMeaning(header[column], look);
+      : evidentMeaning(header[column], profile);
   });
-  for (const column of settingsNamedAsMetrics(meanings, looks)) meanings[column] = undefined;
+  for (const column of settingsNamedAsMetrics(meanings, profiles)) meanings[column] = undefined;
   const open = meanings.flatMap((meaning, column) => (meaning ? [] : [column]));
   // Results follow the settings, so a measured-looking column after the first of them is one too.
   const firstMetric = meanings.findIndex((meaning) => meaning === 'metric' || meaning === 'value');
   const lastOwn = meanings.findLastIndex((meaning, column) => given[column] || meaning === 'state');
   const settingsEnd = layout.kind === 'tracker' ? endOfAlphabet(header, lastOwn + 1) : Infinity;
   return meanings.map((meaning, column) => {
-    const look = looks[column];
-    if (meaning || !look) return meaning ?? 'attr';
-    if (given.includes('param')) return look.numeric ? 'metric' : 'attr';
-    if (column === 0 && look.countsUp && open.length > 1 && !namesCount(header[0])) return 'number';
-    if (look.numeric && column >= settingsEnd && firstMetric >= settingsEnd) return 'metric';
-    const follows = open[0] < firstMetric && firstMetric < column && !recurs(look);
-    return follows && look.numeric && !namesSetting(header[column]) ? 'metric' : 'param';
+    const profile = profiles[column];
+    if (meaning || !profile) return meaning ?? 'attr';
+    if (given.includes('param')) return profile.numeric ? 'metric' : 'attr';
+    if (column === 0 && profile.countsUp && open.length > 1 && !namesCount(header[0])) return 'number';
+    if (profile.numeric && column >= settingsEnd && firstMetric >= settingsEnd) return 'metric';
+    const follows = open[0] < firstMetric && firstMetric < column && !recurs(profile);
+    return follows && profile.numeric && !namesSetting(header[column]) ? 'metric' : 'param';
   });
 }

@@ -22,7 +22,7 @@ const SPELLINGS = {
 };
 
 type Mark = keyof typeof SPELLINGS;
-type Doubt = { row: Row; cell: string };
+type AmbiguousCell = { row: Row; cell: string };
 
 /** What spreadsheets and R write for an empty cell. */
 export function isMissing(cell: string): boolean {
@@ -47,9 +47,13 @@ export function looksNumeric(cell: string): boolean {
  * A file has one decimal mark. Cells such as 1,234 could have either, so only the others have a say.
  * If they settle nothing, the first such cell is returned.
  */
-function decimalMark(rows: readonly Row[], columns: readonly number[], delimiter: string): Mark | Doubt {
+function decimalMark(
+  rows: readonly Row[],
+  columns: readonly number[],
+  delimiter: string,
+): Mark | AmbiguousCell {
   let lead = 0;
-  let ambiguous: Doubt | undefined;
+  let ambiguous: AmbiguousCell | undefined;
   for (const column of columns) {
     // A choice such as "64,32" recurs, and must not outvote the measured numbers.
     const voted = new Set<string>();

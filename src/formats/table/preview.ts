@@ -7,7 +7,7 @@ import type { Parameter, Value } from '../../core/space/parameter.ts';
 import { numbersIn } from '../../core/space/value.ts';
 import { cellOf, type Table } from './cells.ts';
 import { having, likeliestSheet, type Mapping, mapColumns, possibleResults, withRoles } from './columns.ts';
-import { type Settled, settledDirections } from './direction.ts';
+import { type KnownDirection, settledDirections } from './direction.ts';
 import type { Role } from './layouts.ts';
 import { proposeAs, proposeParameter } from './propose-range.ts';
 import { readStudy, type TableStudy } from './read-study.ts';
@@ -38,7 +38,7 @@ export interface TablePreview {
   columns: { header: string; role: Role; proposed: Role; cells: string[] }[];
   /** The indices of the columns to offer while there is no result. */
   possibleResults: number[];
-  objectives: { header: string; settled?: Settled }[];
+  objectives: { header: string; settled?: KnownDirection }[];
   parameters: ParameterPreview[];
   /** Why the table cannot be read with these roles. */
   problem?: string;

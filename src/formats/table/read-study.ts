@@ -32,7 +32,7 @@ export interface TableStudy {
   ordered: boolean;
 }
 
-interface Reading {
+interface TrialTable {
   mapping: Mapping;
   rows: TrialRow[];
   /** One for each row. */
@@ -59,7 +59,7 @@ function requireUsable(mapping: Mapping): void {
 
 /** Calls `use` with each of these columns' filled cells. */
 function eachCell(
-  { mapping, rows, trials }: Reading,
+  { mapping, rows, trials }: TrialTable,
   role: Role,
   use: (cell: string, column: Column, trial: StoredTrial, row: TrialRow) => void,
 ): void {
@@ -72,7 +72,7 @@ function eachCell(
 }
 
 /** A word in place of a result, such as "diverged", fails the trial. A mistyped number is refused. */
-function readResults({ mapping, rows, trials, readNumber, notes }: Reading, objectives: Column[]): void {
+function readResults({ mapping, rows, trials, readNumber, notes }: TrialTable, objectives: Column[]): void {
   const [states] = having(mapping, 'state');
   for (const [at, row] of rows.entries()) {
     const trial = trials[at];
@@ -97,8 +97,8 @@ function readResults({ mapping, rows, trials, readNumber, notes }: Reading, obje
     throw new InputError(`${quoted(empty.header)} holds no numbers; choose another column as the result`);
 }
 
-function readTimes(reading: Reading): void {
-  const { mapping, rows, trials, readNumber, notes } = reading;
+function readTimes(trialTable: TrialTable): void {
+  const { mapping, rows, trials, readNumber, notes } = trialTable;
   const unread = (cell: string, { name, header }: Column, trial: StoredTrial): void => {
     setUserAttribute(trial, name, cell);
     notes.add(
@@ -115,7 +115,7 @@ function readTimes(reading: Reading): void {
     }
   }
   const readDuration = durationReader(having(mapping, 'seconds').at(0)?.name ?? '', readNumber);
-  eachCell(reading, 'seconds', (cell, column, trial) => {
+  eachCell(trialTable, 'seconds', (cell, column, trial) => {
     // pandas writes a duration to a workbook as a number of days, so there the two times are safer.
     const timed = trial.start !== undefined && trial.end !== undefined;
     if (timed && mapping.layout.kind === 'optuna' && readNumber(cell) !== undefined) return;
@@ -125,8 +125,8 @@ function readTimes(reading: Reading): void {
   });
 }
 
-function readRecords(reading: Reading): void {
-  const { mapping, readNumber } = reading;
+function readRecords(trialTable: TrialTable): void {
+  const { mapping, readNumber } = trialTable;
   const measure = (cell: string, column: Column, row: TrialRow): number => {
     const number = readNumber(cell);
     if (number === undefined) throw notANumber(row, column);
@@ -135,17 +135,17 @@ function readRecords(reading: Reading): void {
   // MLflow may have a metric and a tag of one name.
   const attrs = having(mapping, 'attr');
   const shared = new Set(attrs.filter((a) => attrs.some((b) => a !== b && a.name === b.name)));
-  eachCell(reading, 'attr', (cell, column, trial) => {
+  eachCell(trialTable, 'attr', (cell, column, trial) => {
     const name = shared.has(column) ? `${column.header} (column ${column.index + 1})` : column.name;
     setUserAttribute(trial, name, attributeValue(column.metric ? bareMeasure(cell) : cell, readNumber));
   });
-  eachCell(reading, 'report', (cell, column, { reports }, row) =>
+  eachCell(trialTable, 'report', (cell, column, { reports }, row) =>
     reports.set(Number(column.name), measure(cell, column, row)),
   );
-  eachCell(reading, 'constraint', (cell, column, { attributes }, row) =>
+  eachCell(trialTable, 'constraint', (cell, column, { attributes }, row) =>
     attributes.set(`constraints:${column.name}`, measure(cell, column, row)),
   );
-  eachCell(reading, 'system', (cell, column, { attributes }, row) => {
+  eachCell(trialTable, 'system', (cell, column, { attributes }, row) => {
     const { name } = column;
     if (name.startsWith('constraints:')) attributes.set(name, measure(cell, column, row));
     // Python's own spelling of a list or a tuple, which no spreadsheet translates.
@@ -158,14 +158,14 @@ function readRecords(reading: Reading): void {
       );
     else if (isUsedAttribute(name)) attributes.set(name, cell);
     if (name === SAMPLER_RECORD)
-      reading.notes.add(
+      trialTable.notes.add(
         "Trials that record their sampler's ranges keep those, whatever is guessed or given here.",
       );
   });
 }
 
 /** Sets the ranges that a `distributions_*` column states. Their choices tell what each cell means. */
-function readStated({ mapping, rows, trials, notes }: Reading, { name, index }: Column): void {
+function readStated({ mapping, rows, trials, notes }: TrialTable, { name, index }: Column): void {
   const stated = having(mapping, 'range').find((column) => column.name === name);
   if (!stated) return;
   const readRange = rangeReader(name, notes);
@@ -182,8 +182,8 @@ function readStated({ mapping, rows, trials, notes }: Reading, { name, index }: 
   }
 }
 
-function readParameters(reading: Reading): void {
-  const { mapping, rows, trials, readNumber, notes } = reading;
+function readParameters(trialTable: TrialTable): void {
+  const { mapping, rows, trials, readNumber, notes } = trialTable;
   // pandas leaves None empty, so in its files the word is text. Only its times have a space in them.
   const [starts] = having(mapping, 'start');
   const byPandas = mapping.layout.kind === 'optuna' && starts && !cellOf(rows[0], starts.index).includes('T');
@@ -193,7 +193,7 @@ function readParameters(reading: Reading): void {
       if (value !== undefined)
         trials[at].params.set(column.name, value === null && byPandas ? 'None' : value);
     }
-    readStated(reading, column);
+    readStated(trialTable, column);
     const lacking = trials.filter(({ params }) => !params.has(column.name)).length;
     if (lacking === trials.length)
       notes.add(`Left out: the parameter ${quoted(column.name)}, which is empty in every row.`);
@@ -205,7 +205,7 @@ function readParameters(reading: Reading): void {
 }
 
 /** Trackers list the newest run first, so start times count for more than the place of a row or pandas' index. */
-function inOrder({ mapping, rows, trials }: Reading): { trials: StoredTrial[]; ordered: boolean } {
+function inOrder({ mapping, rows, trials }: TrialTable): { trials: StoredTrial[]; ordered: boolean } {
   const numbered = rows[0].trial !== undefined;
   const ownNumbers = numbered && !having(mapping, 'number').some(({ header }) => isIndex(header));
   if (ownNumbers || trials.some(({ start }) => start === undefined)) return { trials, ordered: ownNumbers };
@@ -241,12 +241,12 @@ export function readStudy(mapping: Mapping, title: string): TableStudy {
     throw new InputError('no row of this table has a value for any parameter; choose other columns');
 
   const trials = rows.map(({ trial, state = 'complete' }, at) => emptyTrial(trial ?? at, state));
-  const reading = { mapping, rows, trials, readNumber, notes };
-  readResults(reading, objectives);
-  readParameters(reading);
-  readTimes(reading);
-  readRecords(reading);
-  const { trials: sorted, ordered } = inOrder(reading);
+  const trialTable = { mapping, rows, trials, readNumber, notes };
+  readResults(trialTable, objectives);
+  readParameters(trialTable);
+  readTimes(trialTable);
+  readRecords(trialTable);
+  const { trials: sorted, ordered } = inOrder(trialTable);
   study.trials = sorted;
   study.names = objectiveNames(objectives);
   study.systemKeys = new Set(having(mapping, 'system').map(({ name }) => name));

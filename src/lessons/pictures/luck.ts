@@ -9,7 +9,7 @@ import { DATASETS } from '../../objectives/xgboost/datasets.ts';
 import { xgboostOf } from '../../objectives/xgboost/definition.ts';
 import { loadFolds, type Rows } from '../../objectives/xgboost/folds.ts';
 import { LOSSES } from '../../objectives/xgboost/losses.ts';
-import { type Material, withLearners } from '../../objectives/xgboost/training.ts';
+import { type TrainingFolds, withLearners } from '../../objectives/xgboost/training.ts';
 
 /** Few rows to validate on, so that luck shows; many held out, so that their score can be trusted. */
 const PARTS = { all: 20, training: 4 };
@@ -34,10 +34,10 @@ export async function heldOutScores(plan: Experiment): Promise<HeldOutScores> {
   const parts = (await loadFolds(dataset, PARTS.all, plan.seed)).map(({ test }) => test);
   const [train, test] = [joined(parts.slice(0, PARTS.training)), joined(parts.slice(PARTS.training))];
   const validated = parts[PARTS.training].labels.length;
-  const material: Material = { task, classes: 2, binned: false, folds: () => [{ train, test }] };
+  const data: TrainingFolds = { task, classes: 2, binned: false, folds: () => [{ train, test }] };
   const scores: HeldOutScores['scores'] = [];
   const evaluate: Objective['evaluate'] = (params) =>
-    withLearners(material, params, plan.seed, async ([learn]) => {
+    withLearners(data, params, plan.seed, async ([learn]) => {
       for (let round = 1; round < rounds; round++) learn();
       const losses = learn();
       const [validation, heldOut] = [losses.subarray(0, validated), losses.subarray(validated)].map((rows) =>

@@ -85,15 +85,18 @@ function unquote(quoted: string): string {
 }
 
 /** Blanks and comments have no token. */
-type Reading = { token?: Token; to: number };
+type TokenMatch = { token?: Token; to: number };
 
-function readToken(text: string, from: number): Reading {
+function readToken(text: string, from: number): TokenMatch {
   for (const { kind, pattern } of PATTERNS) {
     pattern.lastIndex = from;
     const typed = pattern.exec(text)?.[0];
     if (typed === undefined) continue;
     const to = from + typed.length;
-    const token = (kind: Token['kind'], text: string): Reading => ({ token: { kind, text, from, to }, to });
+    const token = (kind: Token['kind'], text: string): TokenMatch => ({
+      token: { kind, text, from, to },
+      to,
+    });
     if (kind === 'blank') return { to };
     if (kind === 'newline') return token(kind, typed);
     if (kind === 'number') return token(kind, typed.replaceAll('_', '').replace('−', '-'));

@@ -1,6 +1,6 @@
 import { seededRandom } from '../../core/random.ts';
 import { DATASETS, type DatasetName } from './datasets.ts';
-import type { Material } from './training.ts';
+import type { TrainingFolds } from './training.ts';
 
 export interface Rows {
   columns: number;
@@ -45,7 +45,7 @@ export async function loadFolds(name: DatasetName, count: number, seed: number):
   }));
 }
 
-export async function builtInMaterial(name: DatasetName, count: number, seed: number): Promise<Material> {
+export async function builtInFolds(name: DatasetName, count: number, seed: number): Promise<TrainingFolds> {
   const folds = await loadFolds(name, count, seed);
   return { task: DATASETS[name].task, classes: 2, binned: false, folds: () => folds };
 }

@@ -9,7 +9,7 @@ import { loadRuntime, type Runtime } from './runtime.ts';
 import type { Task } from './tasks.ts';
 
 /** What models are trained on. */
-export interface Material {
+export interface TrainingFolds {
   task: Task;
   classes: number;
   /** Whether the features are the numbers of their bins already. */
@@ -64,10 +64,10 @@ function rowCounter(booster: Booster, train: Rows, task: Task, rows: number): ()
   };
 }
 
-function learners(runtime: Runtime, material: Material, params: Params, seed: number): Learner[] {
-  const { task, classes, binned } = material;
+function learners(runtime: Runtime, data: TrainingFolds, params: Params, seed: number): Learner[] {
+  const { task, classes, binned } = data;
   const values = modelValues(params, task);
-  const folds = material.folds(values.max_bin);
+  const folds = data.folds(values.max_bin);
   return folds.map(({ train, test }) => {
     const method = growth(binned, values, train.labels.length);
     const booster = createBooster(runtime, train, {
@@ -101,10 +101,10 @@ const inTurn = pLimit(1);
 
 /** Hands `work` a fresh model for each fold. All training shares one memory, so it takes turns. */
 export function withLearners<T>(
-  material: Material,
+  data: TrainingFolds,
   params: Params,
   seed: number,
   work: (learners: Learner[]) => Promise<T>,
 ): Promise<T> {
-  return inTurn(async () => work(learners((await loadRuntime())(), material, params, seed)));
+  return inTurn(async () => work(learners((await loadRuntime())(), data, params, seed)));
 }

@@ -15,7 +15,7 @@ import { drawWeights } from './losses.ts';
 import { Outlook } from './outlook.ts';
 import { Search } from './search.ts';
 
-type Verdict = Pick<GpDecision, 'suggestion' | 'outlook' | 'candidates' | 'scouting' | 'scored'>;
+type SearchResult = Pick<GpDecision, 'suggestion' | 'outlook' | 'candidates' | 'scouting' | 'scored'>;
 
 /**
  * Expected improvement alone would polish one basin or a flat branch for ever. So when the doubt at its winner is
@@ -64,7 +64,7 @@ export class GpSampler implements Sampler<GpDecision> {
     return this.history.finished < this.options.startupTrials;
   }
 
-  private decide(trials: readonly Trial[], random: Random, startup: boolean): Verdict {
+  private decide(trials: readonly Trial[], random: Random, startup: boolean): SearchResult {
     const { stage, dimensions, options } = this;
     const drawn = startup ? this.atRandom(random) : undefined;
     const weights = drawWeights(stage.directions.length, random);

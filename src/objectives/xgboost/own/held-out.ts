@@ -39,7 +39,7 @@ export function heldOutTable(trial: Trial, scores: HeldOut): string[][] {
   ];
 }
 
-export function heldOutVerdict({ tuned, untuned, beyondNoise }: HeldOut): string {
+export function heldOutSentence({ tuned, untuned, beyondNoise }: HeldOut): string {
   if (tuned === untuned) return 'On rows that no trial saw, tuning changed nothing.';
   const share = formatNumber((100 * Math.abs(tuned - untuned)) / untuned, 2);
   const noise = beyondNoise ? 'more than chance would explain' : 'which could be chance';

@@ -8,7 +8,7 @@ import { crossValidate } from '../objective.ts';
 import { withLearners } from '../training.ts';
 import { bestRound, type HeldOut, UNTUNED } from './held-out.ts';
 import type { OwnData } from './spec.ts';
-import { ownMaterial } from './split.ts';
+import { ownFolds } from './split.ts';
 
 /** Whether the rows' mean gain is more than two standard errors from none. */
 function isBeyondNoise(before: Float64Array, after: Float64Array): boolean {
@@ -25,10 +25,10 @@ export async function scoreHeldOut(
   trial: Trial,
   { pause: onPause, table }: Resources,
 ): Promise<HeldOut> {
-  const { tuning, final } = ownMaterial(spec.dataset, table, spec.folds, seed);
+  const { tuning, final } = ownFolds(spec.dataset, table, spec.folds, seed);
   const pauseIn = (model: string): Pause | undefined => onPause && ((work) => onPause(`${model}, ${work}`));
   const validate = (params: Params, model: string) =>
-    crossValidate({ spec, material: tuning, seed, pause: pauseIn(model) }, params);
+    crossValidate({ spec, data: tuning, seed, pause: pauseIn(model) }, params);
   const losses = (params: Params, rounds: number, model: string): Promise<Float64Array> =>
     withLearners(final, params, seed, async ([learn]) => {
       for (let round = 1; round < rounds; round++) {

@@ -1,7 +1,7 @@
 import { InputError } from '../../../core/errors.ts';
 import { MISSING } from '../booster.ts';
 import type { Fold, Rows } from '../folds.ts';
-import type { Material } from '../training.ts';
+import type { TrainingFolds } from '../training.ts';
 import { requireSameData } from './fingerprint.ts';
 import { type Partition, partition, shuffled } from './partition.ts';
 import type { OwnData } from './spec.ts';
@@ -48,7 +48,7 @@ function binnedFold({ features, target }: Partition, train: number[], test: numb
   return { train: binned(train), test: binned(test) };
 }
 
-function material(parts: Partition, splits: Split[]): Material {
+function foldsOf(parts: Partition, splits: Split[]): TrainingFolds {
   let last: { maxBin: number; folds: Fold[] } | undefined;
   return {
     task: parts.target.task,
@@ -72,17 +72,17 @@ export function foldRows(parts: Partition, folds: number, seed: number): Split[]
 }
 
 /** `tuning` is all that a trial is given. `final` trains on those rows, and tests on the held-out ones. */
-export function ownMaterial(
+export function ownFolds(
   data: OwnData,
   table: DataTable | undefined,
   folds: number,
   seed: number,
-): Record<'tuning' | 'final', Material> {
+): Record<'tuning' | 'final', TrainingFolds> {
   if (!table) throw new InputError(`this experiment trains on ${data.file}; give that file with --data`);
   requireSameData(data, table);
   const parts = partition(table, data);
   return {
-    tuning: material(parts, foldRows(parts, folds, seed)),
-    final: material(parts, [[parts.tuning.flat(), parts.heldOut]]),
+    tuning: foldsOf(parts, foldRows(parts, folds, seed)),
+    final: foldsOf(parts, [[parts.tuning.flat(), parts.heldOut]]),
   };
 }

@@ -3,7 +3,7 @@ import { useStore } from 'zustand';
 import { bestTrial, type Trial } from '../../../core/study/trial.ts';
 import { taskOf } from '../../../objectives/xgboost/datasets.ts';
 import { ownDataOf, xgboostOf } from '../../../objectives/xgboost/definition.ts';
-import { heldOutOf, heldOutTable, heldOutVerdict } from '../../../objectives/xgboost/own/held-out.ts';
+import { heldOutOf, heldOutSentence, heldOutTable } from '../../../objectives/xgboost/own/held-out.ts';
 import { dataKey } from '../../../objectives/xgboost/own/spec.ts';
 import { modelProblem } from '../../../objectives/xgboost/parameters.ts';
 import { modelAsPython } from '../../../objectives/xgboost/python.ts';
@@ -61,7 +61,7 @@ function HeldOut({ best, task }: { best: Trial; task: Task }): ReactNode {
           ))}
         </tbody>
       </table>
-      <p>{heldOutVerdict(scores)}</p>
+      <p>{heldOutSentence(scores)}</p>
     </>
   );
 }
