@@ -37,7 +37,10 @@ test('going on needs the same data, in whatever spelling', () => {
   expect(more()).toMatchObject({ status: 2, stderr: expect.stringMatching(/trains on houses.csv.*--data/) });
   expect(more('--data', scratchFile('other.csv', csvOf(houses(301)))).stderr).toMatch(/it has 301 rows/);
   expect(more('--data', csv, '--target', 'band').stderr).toMatch(/3 trials of another objective/);
-  expect(more('--data', scratchFile('sheet.csv', throughSpreadsheet(houses()))).status).toBe(0);
+  expect(more('--data', scratchFile('sheet.csv', throughSpreadsheet(houses())))).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('FILE = "sheet.csv"\nSHEET = None\nDELIMITER = ";"\nFIRST_ROW = 4'),
+  });
   const { trials, best } = saved(`${study}.more`);
   expect(trials.map(({ state }) => state)).toEqual(Array(5).fill('complete'));
   expect(trials[best].attrs.heldOut.rows).toBe(60);

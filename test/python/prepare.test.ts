@@ -99,7 +99,7 @@ async function caseOf(text, target) {
     features,
     target: { rows, labels },
   } = partition(table, dataset);
-  const code = modelAsPython({ dataset, rounds: 5 }, 0, { params: {} }, table);
+  const code = modelAsPython({ dataset, rounds: 5 }, 0, { params: {} });
   const X = rows.map((row) => features.map(({ values }) => values[row] + 0));
   return { path, code, X, y: rows.map((row) => labels[row] + 0) };
 }

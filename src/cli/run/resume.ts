@@ -11,6 +11,7 @@ import { hasResult, type Trial } from '../../core/study/trial.ts';
 import { stepReached } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { experimentFromJson, experimentToJson } from '../../experiment/file.ts';
+import { withoutLayout } from '../../objectives/xgboost/definition.ts';
 import { readText } from '../read-file.ts';
 import { tell } from '../terminal.ts';
 import type { StudyFile } from './study-file.ts';
@@ -51,7 +52,7 @@ function recipeOf(
       history,
       widen,
     }));
-  return { seed, objective, directions, constraints, defaults, searches };
+  return { seed, objective: withoutLayout({ objective }), directions, constraints, defaults, searches };
 }
 
 const hasSameRecipe = (a: Experiment, b: Experiment, count: number): boolean =>

@@ -1,5 +1,5 @@
 import { counted } from '../../core/format.ts';
-import type { DataColumn } from '../../objectives/xgboost/own/table.ts';
+import type { Convention, DataColumn } from '../../objectives/xgboost/own/table.ts';
 import { dateOrderOf, isDate, readDate } from '../dates.ts';
 import { cellOf, type Row } from '../table/cells.ts';
 import { isMissing, looksNumeric, type NumberReader } from '../table/numbers.ts';
@@ -31,20 +31,17 @@ function shareOf(rows: Row[], column: number, fits: (cell: string) => boolean): 
 
 export const isNumeric = (rows: Row[], column: number): boolean => shareOf(rows, column, looksNumeric) > 0.5;
 
+type ReadColumn = DataColumn & { convention?: Convention };
+
 interface ReadCells {
   values: Float64Array;
   /** Rows whose cell is filled, and could not be read. */
   strays: Row[];
   isUsual: boolean;
-  convention: DataColumn['convention'];
+  convention?: Convention;
 }
 
-function readWith(
-  rows: Row[],
-  column: number,
-  read: NumberReader,
-  convention?: DataColumn['convention'],
-): ReadCells {
+function readWith(rows: Row[], column: number, read: NumberReader, convention?: Convention): ReadCells {
   const strays: Row[] = [];
   let good = 0;
   const values = Float64Array.from(rows, (row) => {
@@ -60,7 +57,7 @@ function readWith(
   return { values, strays, isUsual: good >= USUAL_SHARE * (good + strays.length), convention };
 }
 
-function columnFrom(name: string, kind: 'number' | 'date', column: number, cells: ReadCells): DataColumn {
+function columnFrom(name: string, kind: 'number' | 'date', column: number, cells: ReadCells): ReadColumn {
   const { values, strays, isUsual, convention } = cells;
   if (strays.length === 0) return { name, kind, values, levels: [], convention };
   const example = `${JSON.stringify(cellOf(strays[0], column))} in row ${strays[0].number}`;
@@ -74,7 +71,7 @@ function numberColumn(
   rows: Row[],
   column: number,
   readers: (() => NumberReader)[],
-): DataColumn | undefined {
+): ReadColumn | undefined {
   const numbersBy = (read: NumberReader): ReadCells =>
     readWith(rows, column, read, read('0,5') === undefined ? undefined : 'decimal comma');
   let best = numbersBy(readers[0]());
@@ -88,7 +85,7 @@ function numberColumn(
   return areCategories ? undefined : columnFrom(name, 'number', column, best);
 }
 
-function dateColumn(name: string, rows: Row[], column: number): DataColumn | undefined {
+function dateColumn(name: string, rows: Row[], column: number): ReadColumn | undefined {
   if (shareOf(rows, column, isDate) < USUAL_SHARE) return undefined;
   const { dayFirst, unclear } = dateOrderOf(rows.map((row) => cellOf(row, column)));
   const days = readWith(
@@ -122,7 +119,7 @@ function lookAlikes(levels: string[]): string | undefined {
   return undefined;
 }
 
-function textColumn(name: string, rows: Row[], column: number): DataColumn {
+function textColumn(name: string, rows: Row[], column: number): ReadColumn {
   // A spreadsheet turns True into TRUE.
   const cells = rows.map((row) =>
     cellOf(row, column)
@@ -147,7 +144,7 @@ export function readColumn(
   rows: Row[],
   column: number,
   readers?: (() => NumberReader)[],
-): DataColumn {
+): ReadColumn {
   const typed = readers ? numberColumn(name, rows, column, readers) : dateColumn(name, rows, column);
   return typed ?? textColumn(name, rows, column);
 }

@@ -87,14 +87,21 @@ export async function readTrainingData(file: string, bytes: Uint8Array): Promise
   const byFile = numberReader(rows, numeric, delimiter);
   const names = columnNames(header);
   const footer = table.rows.slice(rows.length).map(({ number }) => number);
+  const read = columns.map((column) => {
+    const readers = [() => byFile, () => numberReader(rows, [column], delimiter)];
+    return readColumn(names[column], rows, column, numeric.includes(column) ? readers : undefined);
+  });
   return {
     file,
     rows: rows.length,
-    columns: columns.map((column) => {
-      const readers = [() => byFile, () => numberReader(rows, [column], delimiter)];
-      return readColumn(names[column], rows, column, numeric.includes(column) ? readers : undefined);
-    }),
-    layout: { sheet, delimiter, firstRow: table.rows[0].number, footerRows: footer.length, places: columns },
+    columns: read.map(({ convention: _convention, ...column }) => column),
+    layout: {
+      ...(sheet !== undefined && { sheet }),
+      delimiter,
+      firstRow: table.rows[0].number,
+      footerRows: footer.length,
+      columns: read.map(({ convention }, at) => ({ place: columns[at], ...(convention && { convention }) })),
+    },
     notes: [
       ...(sheet ? [`Read from the sheet ${JSON.stringify(sheet)}`] : []),
       ...(rows[0]?.number > 2

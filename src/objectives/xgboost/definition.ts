@@ -37,6 +37,14 @@ export function ownDataOf(problem: Pick<Problem, 'objective'>): OwnData | undefi
   return typeof dataset === 'string' ? undefined : dataset;
 }
 
+/** The objective without the layout of its file, since the same data in another layout gives the same results. */
+export function withoutLayout(problem: Pick<Problem, 'objective'>): Problem['objective'] {
+  const [model, data] = [xgboostOf(problem), ownDataOf(problem)];
+  return model && data
+    ? { xgboost: { ...model, dataset: { ...data, layout: undefined } } }
+    : problem.objective;
+}
+
 export const xgboost: ObjectiveDefinition<{ xgboost: ModelSpec }, { xgboost: z.input<typeof modelSchema> }> =
   {
     schema: z.strictObject({ xgboost: modelSchema }),

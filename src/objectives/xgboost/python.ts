@@ -21,19 +21,21 @@ const READERS = {
 /** The definition of `prepare()`. It is told every decision that was made about the file, and makes none itself. */
 function preparation(data: OwnData, table?: DataTable): string {
   const features = data.columns.filter(({ name }) => name !== data.target && !data.ignore.includes(name));
-  const layout = table?.layout;
-  // A stored table may have come from a file without the columns that another experiment left out.
-  const has = (name: string): boolean | undefined => table?.columns.some((one) => one.name === name);
-  if (!layout || !has(data.target) || !features.every(({ name }) => has(name)))
-    return `# For prepare(), which reads the data as it was tuned on, give ${pythonLiteral(data.file)} again.\n`;
+  // The file at hand may be the same data saved another way, or lack columns that another experiment left out.
+  const isWhole = ({ columns, layout }: DataTable | OwnData): boolean =>
+    layout?.columns.length === columns.length &&
+    [...features, { name: data.target }].every(({ name }) => columns.some((one) => one.name === name));
+  const { file, columns, layout } = table && isWhole(table) ? table : data;
+  if (layout?.columns.length !== columns.length)
+    return `# For prepare(), which reads the data as it was tuned on, give ${pythonLiteral(file)} again.\n`;
   const column = (name: string): string => {
-    const index = table.columns.findIndex((one) => one.name === name);
-    const { kind, convention } = table.columns[index];
-    return `(${layout.places[index]}, ${pythonLiteral(name)}, ${READERS[convention ?? kind]})`;
+    const index = columns.findIndex((one) => one.name === name);
+    const { place, convention } = layout.columns[index];
+    return `(${place}, ${pythonLiteral(name)}, ${READERS[convention ?? columns[index].kind]})`;
   };
   const [readers, prepare] = aroundPlaceholders(trainingData);
   const settings = [
-    `FILE = ${pythonLiteral(table.file)}`,
+    `FILE = ${pythonLiteral(file)}`,
     `SHEET = ${pythonLiteral(layout.sheet ?? null)}`,
     `DELIMITER = ${pythonLiteral(layout.delimiter)}`,
     `FIRST_ROW = ${layout.firstRow}`,
@@ -49,7 +51,7 @@ function preparation(data: OwnData, table?: DataTable): string {
   return `\n# The rest defines prepare(), for: X, y = prepare(path); model.fit(X, y)\n${used}${settings.join('\n')}${prepare}`;
 }
 
-/** The trial's model in today's XGBoost, by its scikit-learn interface. With the user's table, it has `prepare()`. */
+/** The trial's model in today's XGBoost, by its scikit-learn interface. `table` is the data at hand, if any. */
 export function modelAsPython(
   { dataset, rounds }: ModelSpec,
   seed: number,

@@ -39,7 +39,15 @@ export function setUp(table: DataTable, { target, task, use = new Map() }: Choic
   const ignore = others
     .filter((other) => !(use.get(other.name) ?? !reasonToIgnore(other, column)))
     .map(({ name }) => name);
-  const data = { file: table.file, ...fingerprintOf(table), target, task: predicted.task, ignore };
+  const { layout } = table;
+  const data = {
+    file: table.file,
+    ...fingerprintOf(table),
+    target,
+    task: predicted.task,
+    ignore,
+    ...(layout && { layout }),
+  };
   if (ignore.length === others.length) {
     const reasons = columnsLeftOut(table, data).map((text) => `. ${text}`);
     throw new InputError(`no column is left to predict ${JSON.stringify(target)} from${reasons.join('')}`);

@@ -1,9 +1,23 @@
 import * as z from 'zod/mini';
 import { count, list } from '../../../core/schema/fields.ts';
 import { TASK_NAMES } from '../tasks.ts';
-import { COLUMN_KINDS, DATA_LIMITS } from './table.ts';
+import { COLUMN_KINDS, CONVENTIONS, DATA_LIMITS } from './table.ts';
 
 const columnSchema = z.strictObject({ name: z.string(), kind: z.enum(COLUMN_KINDS), check: z.number() });
+
+const position = z.int().check(z.gte(0));
+
+const layoutSchema = z.strictObject({
+  sheet: z.optional(z.string()),
+  delimiter: z.string(),
+  firstRow: position,
+  footerRows: position,
+  columns: list(
+    z.strictObject({ place: position, convention: z.optional(z.enum(CONVENTIONS)) }),
+    DATA_LIMITS.columns,
+    'columns',
+  ),
+});
 
 /** All that an experiment says of the user's data: enough to know the file again, and none of its cells. */
 export const ownDataSchema = z
@@ -14,6 +28,7 @@ export const ownDataSchema = z
     target: z.string(),
     task: z.enum(TASK_NAMES),
     ignore: z._default(list(z.string(), DATA_LIMITS.columns, 'columns'), []),
+    layout: z.optional(layoutSchema),
   })
   .check(
     z.refine(

@@ -3,6 +3,10 @@ import { formatCount } from '../../../core/format.ts';
 
 export const COLUMN_KINDS = ['number', 'date', 'text'] as const;
 
+export const CONVENTIONS = ['decimal comma', 'day first'] as const;
+
+export type Convention = (typeof CONVENTIONS)[number];
+
 export interface DataColumn {
   name: string;
   kind: (typeof COLUMN_KINDS)[number];
@@ -14,20 +18,18 @@ export interface DataColumn {
   note?: string;
   /** Why it cannot be read with confidence. */
   doubt?: string;
-  /** Whether it has a decimal comma, or for dates the day first. */
-  convention?: 'decimal comma' | 'day first';
 }
 
 /** Where the table lies in its file, for the Python that reads it again. */
-interface FileLayout {
+export interface FileLayout {
   sheet?: string;
   delimiter: string;
   /** As a spreadsheet counts, from 1. */
   firstRow: number;
   /** How many totals and remarks follow the data. */
   footerRows: number;
-  /** Each column's place in a row, from 0. */
-  places: number[];
+  /** For each of the table's columns, its place in a row, from 0, and how it is written. */
+  columns: { place: number; convention?: Convention }[];
 }
 
 /** A file of training data, as read. It never enters an experiment. */

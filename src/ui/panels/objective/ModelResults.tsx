@@ -83,7 +83,7 @@ export default function ModelResults(): ReactNode {
       {data && <HeldOut best={best} task={taskOf(model.dataset)} />}
       <p className="note">The best parameters, as Python for today’s XGBoost:</p>
       <CopyField key={python} label={`Python for trial ${best.number}`} text={python} lines={8} />
-      {data && !kept.stale && !table?.layout && (
+      {data && !kept.stale && !(table?.layout ?? data.layout) && (
         <button
           type="button"
           className="small"
