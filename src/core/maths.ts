@@ -24,6 +24,11 @@ export function mean(values: ArrayLike<number>): number {
   return sum / values.length;
 }
 
+/** The root mean square of the distances from `centre`. */
+export function deviation(values: readonly number[], centre: number = mean(values)): number {
+  return Math.sqrt(mean(values.map((value) => (value - centre) * (value - centre))));
+}
+
 /** At most `most` of the items, evenly spread through the list. */
 export function evenSample<T>(items: readonly T[], most: number): readonly T[] {
   if (items.length <= most) return items;

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { pythonWith } from '../../scripts/python-env.ts';
 import { pointOf } from '../../src/core/gp/coding.ts';
-import { logChanceBelow, logImprovement } from '../../src/core/gp/improvement.ts';
+import { logChanceBelow, logImprovement } from '../../src/core/gp/process.ts';
 import { Surrogate } from '../../src/core/gp/surrogate.ts';
 import { seededRandom, standardNormal } from '../../src/core/random.ts';
 import { mapValues } from '../../src/core/records.ts';
@@ -49,13 +49,13 @@ test.each([
     execFileSync(pythonWith('optuna5'), ['test/python/gp_oracle.py'], { input: JSON.stringify(input) }),
   );
   for (const [index, params] of at.entries()) {
-    const belief = surrogate.beliefAt(params);
-    expect(belief.mean).toBeCloseTo(theirs.mean[index], 7);
-    expect(belief.sd).toBeCloseTo(theirs.sd[index], 7);
+    const prediction = surrogate.predictionAt(params);
+    expect(prediction.mean).toBeCloseTo(theirs.mean[index], 7);
+    expect(prediction.sd).toBeCloseTo(theirs.sd[index], 7);
     const logChance = theirs.logChance[index];
-    expect((logChanceBelow(belief, level) - logChance) / (1 - logChance)).toBeCloseTo(0, 4);
+    expect((logChanceBelow(prediction, level) - logChance) / (1 - logChance)).toBeCloseTo(0, 4);
     if (theirs.improvement[index] > 1e-100)
-      expect(logImprovement(belief, level)).toBeCloseTo(Math.log(theirs.improvement[index]), 4);
+      expect(logImprovement(prediction, level)).toBeCloseTo(Math.log(theirs.improvement[index]), 4);
   }
   // By their measure too, the fitted lengths explain the data better than shorter or longer ones.
   const [ours, ...rivals] = theirs.evidence;

@@ -2,7 +2,7 @@
 
 import { counted, formatNumber } from '../../core/format.ts';
 import { Surrogate } from '../../core/gp/surrogate.ts';
-import { evenSample, mean, quantile } from '../../core/maths.ts';
+import { deviation, evenSample, mean, quantile } from '../../core/maths.ts';
 import { traitsOf } from '../../core/samplers/options.ts';
 import { penalisedAmong } from '../../core/study/penalty.ts';
 import { isFeasible, lossOf, signOf, type Trial } from '../../core/study/trial.ts';
@@ -53,8 +53,7 @@ function fittedNoise({ stage }: Survey, trials: readonly Trial[], loss: Results[
   const noise = Math.sqrt(process.hyperparameters.noise * process.hyperparameters.variance);
   const targets = observations.map((each) => warp.toTarget(each.loss));
   const centre = mean(targets);
-  const spread = Math.sqrt(mean(targets.map((target) => (target - centre) ** 2)));
-  if (noise < LEAST_NOISE * spread) return 0;
+  if (noise < LEAST_NOISE * deviation(targets)) return 0;
   const scatter = (warp.toLoss(centre + noise) - warp.toLoss(centre - noise)) / 2;
   // Diverged trials look like noise too, but real noise would have spread the best results as well.
   const best = Float64Array.from(trials, loss).sort();

@@ -1,8 +1,14 @@
-import { clamp, evenSample, exp, log, mean } from '../maths.ts';
+import { clamp, deviation, evenSample, exp, log, mean } from '../maths.ts';
 import { dot, inverse, type Matrix, squareMatrix } from '../matrix.ts';
 import type { Point } from './coding.ts';
-import { matern, maternSlope, squaredGap, widestGap } from './kernel.ts';
-import { GaussianProcess, type Hyperparameters } from './process.ts';
+import {
+  GaussianProcess,
+  type Hyperparameters,
+  matern,
+  maternSlope,
+  squaredGap,
+  widestGap,
+} from './process.ts';
 
 interface Inputs {
   isChoice: readonly boolean[];
@@ -50,7 +56,7 @@ function sharedLengthPrior(logs: readonly number[]): Prior {
   const first = firstLengthPrior(logs.length);
   const centre = mean([...logs, first.centre, first.centre]);
   // The prior has itself drawn the lengths together, so their scatter understates its spread.
-  return { ...first, centre, spread: clamp(1.4 * scatterAbout(centre, logs), 0.3, 2) };
+  return { ...first, centre, spread: clamp(1.4 * deviation(logs, centre), 0.3, 2) };
 }
 
 /** With less, the correlations of close points could not be inverted. */
@@ -61,13 +67,9 @@ const NOISE_PRIOR: Prior = { centre: log(0.01), spread: 2.5, least: log(LEAST_NO
 const mostFitted = (dimensions: number): number => clamp(6 * dimensions, 60, 120);
 const ROUNDS = 12;
 
-function scatterAbout(centre: number, values: readonly number[]): number {
-  return Math.sqrt(mean(values.map((value) => (value - centre) * (value - centre))));
-}
-
 function standardised({ targets, logSlopes = [] }: Scaling, most: number): Standardised {
   const centre = mean(targets);
-  const spread = scatterAbout(centre, targets) || 1;
+  const spread = deviation(targets) || 1;
   const values = Float64Array.from(evenSample(targets, most), (target) => (target - centre) / spread);
   const logJacobian = evenSample(logSlopes, most).reduce((sum, logSlope) => sum + logSlope - log(spread), 0);
   return { values, centre, spread, logJacobian };

@@ -1,5 +1,7 @@
+import erfcx from '@stdlib/math-base-special-erfcx';
+import { decay } from '../decay.ts';
+import { erf, exp, log } from '../maths.ts';
 import type { Point } from './coding.ts';
-import { matern, squaredGap, widestGap } from './kernel.ts';
 
 export interface Hyperparameters {
   /** One per dimension. */
@@ -11,8 +13,8 @@ export interface Hyperparameters {
   noise: number;
 }
 
-/** A normal belief about the function's value, without the noise of observing it. */
-export interface Belief {
+/** A normal prediction of the function's value, without the noise of observing it. */
+export interface Prediction {
   mean: number;
   sd: number;
 }
@@ -49,7 +51,7 @@ export class GaussianProcess {
     this.count++;
   }
 
-  predict(point: Point): Belief {
+  predict(point: Point): Prediction {
     const { count, coordinates, lower, whitened, weights, widest, solved } = this;
     const size = weights.length;
     for (let i = 0, at = 0; i < count; i++) {
@@ -77,4 +79,42 @@ export class GaussianProcess {
     }
     return { mean, sd: Math.sqrt(this.hyperparameters.variance * Math.max(unexplained, 1e-14)) };
   }
+}
+
+/** Any two different choices are 1 apart. */
+export const widestGap = (isChoice: boolean): number => (isChoice ? 1 : Infinity);
+
+export function squaredGap(a: number, b: number, widest: number): number {
+  return Math.min((a - b) * (a - b), widest);
+}
+
+/** The Matérn 5/2 correlation at a squared distance, in length scales. */
+export function matern(squared: number): number {
+  const r = Math.sqrt(5 * squared);
+  return (1 + r + (r * r) / 3) * decay(r);
+}
+
+/** Times one dimension's share of `squared`, this is the slope of `matern` in the log of that length scale. */
+export function maternSlope(squared: number): number {
+  const r = Math.sqrt(5 * squared);
+  return (5 / 3) * (1 + r) * decay(r);
+}
+
+const SQRT_2PI = Math.sqrt(2 * Math.PI);
+
+/** The log of the chance that the value is below `level`. */
+export function logChanceBelow({ mean, sd }: Prediction, level: number): number {
+  const z = ((level - mean) / sd) * Math.SQRT1_2;
+  return z > -1 ? log((1 + erf(z)) / 2) : log(erfcx(-z) / 2) - z * z;
+}
+
+/**
+ * The log of how far below `level` the value is expected to be, counting 0 where it is above. The log still has
+ * a slope where the improvement itself rounds to 0 (Ament et al. 2023).
+ */
+export function logImprovement({ mean, sd }: Prediction, level: number): number {
+  const z = (level - mean) / sd;
+  if (z > -1) return log(sd * (exp((-z * z) / 2) / SQRT_2PI + (z * (1 + erf(z * Math.SQRT1_2))) / 2));
+  const rest = z > -1e4 ? 1 / SQRT_2PI + (z * erfcx(-z * Math.SQRT1_2)) / 2 : 1 / (SQRT_2PI * z * z);
+  return log(sd * rest) - (z * z) / 2;
 }

@@ -1,7 +1,7 @@
 import type { Params, Space } from '../space/parameter.ts';
 import { type Dimension, dimensionsOf, pointOf } from './coding.ts';
 import { fitLikeliest } from './fit.ts';
-import type { Belief, GaussianProcess } from './process.ts';
+import type { GaussianProcess, Prediction } from './process.ts';
 import { type Focus, type Warp, warpsOf } from './warp.ts';
 
 /** Lower is better. Every value in `params` must have a place: a number for a range, and else one of the choices. */
@@ -41,12 +41,12 @@ export class Surrogate {
     this.warp = warps[chosen];
   }
 
-  /** On the warped scale, where the belief is normal. `params` may lie outside the ranges. */
-  beliefAt(params: Params): Belief {
+  /** On the warped scale, where the prediction is normal. `params` may lie outside the ranges. */
+  predictionAt(params: Params): Prediction {
     return this.process.predict(pointOf(this.dimensions, params));
   }
 
-  estimateOf({ mean, sd }: Belief): Estimate {
+  estimateOf({ mean, sd }: Prediction): Estimate {
     const { toLoss } = this.warp;
     return { loss: toLoss(mean), low: toLoss(mean - 2 * sd), high: toLoss(mean + 2 * sd) };
   }

@@ -1,7 +1,7 @@
-// The decision of a Gaussian process: a fitted surface with its doubt, and the point of most expected improvement.
+// The decision of a Gaussian process: a fitted surface with its uncertainty, and the point of most expected improvement.
 
 import { plainRole, type Role } from '../../analysis/roles.ts';
-import type { GpDecision } from '../../core/samplers/gp/decision.ts';
+import type { GpDecision } from '../../core/samplers/gp/sampler.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import { standingOf } from '../../core/steps/history.ts';
 import type { Trial } from '../../core/study/trial.ts';
@@ -22,8 +22,11 @@ export interface GpScene extends Scene {
 /** The Gaussian process's names for the moves. */
 export const GP_PHASES: Record<Phase, string> = { split: 'trials', fit: 'fit', draw: 'search', pick: 'pick' };
 
-function roles({ stage, seen, decision: { eligible, outlook } }: Explained<GpDecision>): TrialRoles {
-  const [modelled, placed] = [new Set(outlook.placed.map(({ trial }) => trial.number)), new Set(eligible)];
+function roles({ stage, seen, decision: { eligible, acquisition } }: Explained<GpDecision>): TrialRoles {
+  const [modelled, placed] = [
+    new Set(acquisition.placed.map(({ trial }) => trial.number)),
+    new Set(eligible),
+  ];
   const standings = seen.map((trial) => standingOf(stage, trial));
   const partOf = (trial: Trial): Role | Exclusion['reason'] => {
     if (modelled.has(trial.number)) return plainRole(trial);

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { formatNumber, formatValue, rangeText } from '../../core/format.ts';
 import { own } from '../../core/records.ts';
-import type { GpDecision } from '../../core/samplers/gp/decision.ts';
+import type { GpDecision } from '../../core/samplers/gp/sampler.ts';
 import { contains, type Params } from '../../core/space/parameter.ts';
 import { assemble } from '../../core/steps/stage.ts';
 import type { Explained, FormOutput } from '../form.ts';

@@ -3,7 +3,7 @@
 import { completed, valuesToDraw } from '../../analysis/axis.ts';
 import { pointOf } from '../../core/gp/coding.ts';
 import { own } from '../../core/records.ts';
-import type { GpDecision } from '../../core/samplers/gp/decision.ts';
+import type { GpDecision } from '../../core/samplers/gp/sampler.ts';
 import { contains, isSinglePoint, type Params, type Value } from '../../core/space/parameter.ts';
 import type { Stage } from '../../core/steps/stage.ts';
 import { type Field, fieldGrid, goodnessOf, isDrawnAsBars } from '../field.ts';
@@ -33,7 +33,7 @@ export function gpSlice(
   at: Params,
 ): GpSlice | undefined {
   const through = completed(stage, at);
-  if (!decision.outlook.surrogate || !isModelled(stage, name, through)) return undefined;
+  if (!decision.acquisition.surrogate || !isModelled(stage, name, through)) return undefined;
   const parameter = stage.space[name];
   const values = valuesToDraw(parameter, POINTS);
   const here = through[name];
@@ -56,13 +56,13 @@ export function gpField(
   layer: GpLayer,
   at: Params,
 ): Field | undefined {
-  const { outlook } = decision;
-  const { surrogate } = outlook;
+  const { acquisition } = decision;
+  const { surrogate } = acquisition;
   const through = completed(stage, at);
   if (!surrogate || !names.every((name) => isModelled(stage, name, through))) return undefined;
   const measure = (params: Params): number => {
-    if (layer === 'improvement') return outlook.assess(pointOf(surrogate.dimensions, params)).score;
-    const { mean, sd } = surrogate.beliefAt(params);
+    if (layer === 'improvement') return acquisition.assess(pointOf(surrogate.dimensions, params)).score;
+    const { mean, sd } = surrogate.predictionAt(params);
     return layer === 'mean' ? mean : sd;
   };
   const grid = fieldGrid(stage.space, names);

@@ -2,8 +2,8 @@ import { formatNumber } from '../../core/format.ts';
 import { pointOf } from '../../core/gp/coding.ts';
 import type { Estimate } from '../../core/gp/surrogate.ts';
 import { own } from '../../core/records.ts';
-import type { GpDecision } from '../../core/samplers/gp/decision.ts';
 import type { Hurdle } from '../../core/samplers/gp/hurdles.ts';
+import type { GpDecision } from '../../core/samplers/gp/sampler.ts';
 import type { Parameter, Params } from '../../core/space/parameter.ts';
 import { scaleOf } from '../../core/space/scale.ts';
 import type { Stage } from '../../core/steps/stage.ts';
@@ -59,11 +59,13 @@ function asValues(stage: Stage, { loss, low, high }: Estimate): Pick<Forecast, '
 }
 
 /** Undefined until a trial has a result. */
-export function forecastAt(stage: Stage, { outlook }: GpDecision, params: Params): Forecast | undefined {
-  const { surrogate } = outlook;
+export function forecastAt(stage: Stage, { acquisition }: GpDecision, params: Params): Forecast | undefined {
+  const { surrogate } = acquisition;
   if (!surrogate) return undefined;
-  const { belief, logChance, score } = outlook.assess(pointOf(surrogate.dimensions, params));
-  return belief && { ...asValues(stage, surrogate.estimateOf(belief)), score, chance: Math.exp(logChance) };
+  const { prediction, logChance, score } = acquisition.assess(pointOf(surrogate.dimensions, params));
+  return (
+    prediction && { ...asValues(stage, surrogate.estimateOf(prediction)), score, chance: Math.exp(logChance) }
+  );
 }
 
 function distanceAlong(parameter: Parameter | undefined, share: number): number | undefined {
@@ -72,7 +74,7 @@ function distanceAlong(parameter: Parameter | undefined, share: number): number 
   return parameter.log ? Math.exp(share * (b - a)) : share * (b - a);
 }
 
-function lengthsOf({ space }: Stage, { outlook: { surrogate } }: GpDecision): LengthScale[] {
+function lengthsOf({ space }: Stage, { acquisition: { surrogate } }: GpDecision): LengthScale[] {
   if (!surrogate) return [];
   return surrogate.process.hyperparameters.lengths
     .map((share, axis) => {
@@ -83,30 +85,30 @@ function lengthsOf({ space }: Stage, { outlook: { surrogate } }: GpDecision): Le
 }
 
 export function gpStoryOf(stage: Stage, decision: GpDecision): GpStory {
-  const { startup, finished, scouting, scored, outlook } = decision;
-  const { surrogate } = outlook;
+  const { startup, finished, scouting, scored, acquisition } = decision;
+  const { surrogate } = acquisition;
   const sign = signIn(stage);
-  const results = outlook.results.map(({ trial, loss, fitted }) => ({
+  const results = acquisition.results.map(({ trial, loss, fitted }) => ({
     trial: trial.number,
     value: sign * loss,
     fitted: sign * (surrogate?.warp.toLoss(fitted) ?? Number.NaN),
   }));
-  const leader = results.find(({ trial }) => trial === outlook.leaders.at(0)?.trial.number);
+  const leader = results.find(({ trial }) => trial === acquisition.leaders.at(0)?.trial.number);
   return {
     startup,
     finished,
     scouting,
     scored,
-    modelled: outlook.placed.map(({ trial }) => trial.number),
+    modelled: acquisition.placed.map(({ trial }) => trial.number),
     results,
-    penalised: [...outlook.penalised].map(({ number }) => number),
+    penalised: [...acquisition.penalised].map(({ number }) => number),
     logged: surrogate?.warp.isNearlyStraight === false,
-    weights: [...outlook.weights],
+    weights: [...acquisition.weights],
     lengths: lengthsOf(stage, decision),
     noise: surrogate && Math.sqrt(surrogate.process.hyperparameters.noise),
     incumbent: leader && { trial: leader.trial, mean: leader.fitted },
-    hurdles: outlook.hurdles.map(({ kind }) => kind),
-    seekingFeasible: outlook.isSeekingFeasible,
+    hurdles: acquisition.hurdles.map(({ kind }) => kind),
+    seekingFeasible: acquisition.isSeekingFeasible,
     candidates: decision.candidates.flatMap((params) => {
       const forecast = forecastAt(stage, decision, params);
       return forecast ? [{ params, ...forecast }] : [];

@@ -2,9 +2,8 @@ import { LIMITS } from '../../limits.ts';
 import { count } from '../../schema/fields.ts';
 import type { SamplerDefinition } from '../definition.ts';
 import { ESTIMATOR_DEFAULTS, ESTIMATOR_SETTINGS, jointTpe } from '../tpe/settings.ts';
-import type { GpDecision } from './decision.ts';
 import { MOST_MODELLED } from './history.ts';
-import { GpSampler } from './sampler.ts';
+import { type GpDecision, GpSampler } from './sampler.ts';
 
 export interface GpOptions {
   kind: 'gp';

@@ -8,7 +8,7 @@ import type { Trial } from '../../study/trial.ts';
 import { Ranking } from '../tpe/ranking.ts';
 
 /** A trial with a place in the model. */
-export interface Placed {
+export interface ModelledTrial {
   trial: Trial;
   params: Params;
   point: Point;
@@ -25,7 +25,7 @@ export class History {
   finished = 0;
   /** The numbers of the trials that have a place, ascending. */
   readonly numbers: number[] = [];
-  private readonly places: (Omit<Placed, 'trial'> | undefined)[] = [];
+  private readonly places: (Omit<ModelledTrial, 'trial'> | undefined)[] = [];
   private readonly arrivals = new Arrivals();
   private readonly ranking: Ranking;
 
@@ -49,7 +49,7 @@ export class History {
   }
 
   /** In order of number: all that have a place, or else the best, the newest and an even spread. */
-  modelled(trials: readonly Trial[]): Placed[] {
+  modelled(trials: readonly Trial[]): ModelledTrial[] {
     const { numbers, ranking } = this;
     const chosen =
       numbers.length <= MOST_MODELLED
@@ -68,7 +68,7 @@ export class History {
   }
 
   /** A trial beyond a wall still tells of the ground inside, unless it is further off than the range is wide. */
-  private placeOf(trial: Trial): Omit<Placed, 'trial'> | undefined {
+  private placeOf(trial: Trial): Omit<ModelledTrial, 'trial'> | undefined {
     const { stage, dimensions } = this;
     const standing = standingOf(stage, trial);
     if (standing.status === 'usable')

@@ -1,10 +1,9 @@
 import type { Point } from '../../gp/coding.ts';
 import { fitProcess } from '../../gp/fit.ts';
-import { logChanceBelow } from '../../gp/improvement.ts';
-import type { GaussianProcess } from '../../gp/process.ts';
+import { type GaussianProcess, logChanceBelow } from '../../gp/process.ts';
 import { clamp, log, quantile } from '../../maths.ts';
 import type { Trial } from '../../study/trial.ts';
-import type { Placed } from './history.ts';
+import type { ModelledTrial } from './history.ts';
 
 /** Something that a trial must clear to count. Its process is at most 0 where the trial does. */
 export interface Hurdle {
@@ -28,11 +27,11 @@ function tamed(values: number[]): number[] {
 
 /** A model for each way in which some trial has fallen short. */
 export function fitHurdles(
-  placed: readonly Placed[],
+  placed: readonly ModelledTrial[],
   isChoice: readonly boolean[],
   hasValue: (trial: Trial) => boolean,
 ): Hurdle[] {
-  const fit = (kind: Hurdle['kind'], members: Placed[], targets: number[]): Hurdle => ({
+  const fit = (kind: Hurdle['kind'], members: ModelledTrial[], targets: number[]): Hurdle => ({
     kind,
     process: fitProcess({ isChoice, points: members.map(({ point }) => point), targets }),
   });

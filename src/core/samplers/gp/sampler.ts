@@ -8,26 +8,50 @@ import { randomUntried } from '../hill-climb/terrain.ts';
 import { uniformPoint } from '../points.ts';
 import type { Sampler, Suggestion } from '../sampler.ts';
 import { Visited } from '../visited.ts';
-import type { GpDecision } from './decision.ts';
+import { Acquisition } from './acquisition.ts';
 import type { GpOptions } from './definition.ts';
 import { History } from './history.ts';
 import { drawWeights } from './losses.ts';
-import { Outlook } from './outlook.ts';
 import { Search } from './search.ts';
 
-type SearchResult = Pick<GpDecision, 'suggestion' | 'outlook' | 'candidates' | 'scouting' | 'scored'>;
+export interface GpDecision {
+  form: 'gp';
+  kind: 'gp';
+  suggestion: Suggestion;
+  /** Drawn at random; the models then show what they make of the history so far. */
+  startup: boolean;
+  /** The history's complete and pruned trials, in range or not, which start-up counts. */
+  finished: number;
+  /** The trials that have a place in the model, ascending. In a long study the models hold only some of them. */
+  eligible: readonly number[];
+  acquisition: Acquisition;
+  /** Best first, so the first is the suggestion. Empty if that was drawn at random. */
+  candidates: Params[];
+  /** The best trials had nothing more to tell, so the model was refitted to the whole landscape, to look elsewhere. */
+  scouting: boolean;
+  /** How many points were scored on the way to those. */
+  scored: number;
+}
+
+type SearchResult = Pick<GpDecision, 'suggestion' | 'acquisition' | 'candidates' | 'scouting' | 'scored'>;
 
 /**
- * Expected improvement alone would polish one basin or a flat branch for ever. So when the doubt at its winner is
+ * Expected improvement alone would polish one basin or a flat branch for ever. So when the uncertainty at its winner is
  * below SURE, every third trial scouts instead, and on a plateau every trial does.
  */
 const SURE = 0.15;
 const SCOUT_EVERY = 3;
 
 /** Whether trying `winner` would only polish what is known. */
-function isSure(outlook: Outlook, dimensions: readonly Dimension[], winner: Params | undefined): boolean {
+function isSure(
+  acquisition: Acquisition,
+  dimensions: readonly Dimension[],
+  winner: Params | undefined,
+): boolean {
   return (
-    winner !== undefined && !outlook.isSeekingFeasible && outlook.doubt(pointOf(dimensions, winner)) < SURE
+    winner !== undefined &&
+    !acquisition.isSeekingFeasible &&
+    acquisition.uncertainty(pointOf(dimensions, winner)) < SURE
   );
 }
 
@@ -73,25 +97,25 @@ export class GpSampler implements Sampler<GpDecision> {
       new Search(
         stage,
         dimensions,
-        new Outlook(stage, dimensions, placed, weights, focus),
+        new Acquisition(stage, dimensions, placed, weights, focus),
         this.visited,
         random,
       );
 
     let search = searchWith('best');
-    const { outlook } = search;
-    const isGuided = !startup && outlook.isInformed;
-    let candidates = isGuided && !outlook.isOnPlateau ? search.improve(options.candidates) : [];
+    const { acquisition } = search;
+    const isGuided = !startup && acquisition.isInformed;
+    let candidates = isGuided && !acquisition.isOnPlateau ? search.improve(options.candidates) : [];
     const scouting =
       isGuided &&
-      (outlook.isOnPlateau ||
-        (trials.length % SCOUT_EVERY === 0 && isSure(outlook, dimensions, candidates.at(0))));
+      (acquisition.isOnPlateau ||
+        (trials.length % SCOUT_EVERY === 0 && isSure(acquisition, dimensions, candidates.at(0))));
     if (scouting) {
       search = searchWith('whole');
       candidates = search.scout(options.candidates);
     }
     const suggestion = drawn ?? candidates.at(0) ?? this.atRandom(random);
-    return { suggestion, outlook: search.outlook, candidates, scouting, scored: search.scored };
+    return { suggestion, acquisition: search.acquisition, candidates, scouting, scored: search.scored };
   }
 
   private atRandom(random: Random): Suggestion {

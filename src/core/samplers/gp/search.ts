@@ -5,7 +5,7 @@ import type { Params } from '../../space/parameter.ts';
 import { assemble, type Stage } from '../../steps/stage.ts';
 import { pickedValue } from '../tpe/sampler.ts';
 import type { Visited } from '../visited.ts';
-import type { Outlook } from './outlook.ts';
+import type { Acquisition } from './acquisition.ts';
 
 interface Scored {
   point: Point;
@@ -36,7 +36,7 @@ export class Search {
   constructor(
     private readonly stage: Stage,
     private readonly dimensions: readonly Dimension[],
-    readonly outlook: Outlook,
+    readonly acquisition: Acquisition,
     private readonly visited: Visited,
     private readonly random: Random,
   ) {
@@ -46,7 +46,7 @@ export class Search {
   /** The ends of the climbs and the next best draws, best first. Empty if every point drawn has been tried. */
   improve(draws: number): Params[] {
     const far = Array.from({ length: draws }, () => this.rate(this.uniform(), FAR_REACH));
-    const near = this.outlook.leaders
+    const near = this.acquisition.leaders
       .slice(0, LEADERS)
       .flatMap(({ point }) => REACHES.map((reach) => this.rate(this.beside(point, reach), reach)));
     const others = this.bestUntried(far, KEPT);
@@ -58,8 +58,8 @@ export class Search {
   /** The best among that half of the draws which the model knows least about. They do not climb, which would lead them back. */
   scout(draws: number): Params[] {
     const remote = Array.from({ length: draws }, () => this.uniform())
-      .map((point) => ({ point, doubt: this.outlook.doubt(this.asSeen(point)) }))
-      .sort((a, b) => b.doubt - a.doubt)
+      .map((point) => ({ point, uncertainty: this.acquisition.uncertainty(this.asSeen(point)) }))
+      .sort((a, b) => b.uncertainty - a.uncertainty)
       .slice(0, Math.ceil(draws / 2));
     return this.shortlist(remote.map(({ point }) => this.rate(point, FAR_REACH)));
   }
@@ -94,7 +94,7 @@ export class Search {
 
   private rate(point: Point, reach: number): Scored {
     this.scored++;
-    return { point, reach, score: this.outlook.assess(this.asSeen(point)).score };
+    return { point, reach, score: this.acquisition.assess(this.asSeen(point)).score };
   }
 
   private snapped(axis: number, coordinate: number): number {

@@ -1,33 +1,33 @@
 import { type Dimension, type Point, pointOf } from '../../gp/coding.ts';
 import { LEAST_NOISE } from '../../gp/fit.ts';
-import { logImprovement } from '../../gp/improvement.ts';
-import type { Belief } from '../../gp/process.ts';
+import { logImprovement, type Prediction } from '../../gp/process.ts';
 import { Surrogate } from '../../gp/surrogate.ts';
 import type { Focus } from '../../gp/warp.ts';
+import { deviation } from '../../maths.ts';
 import { assemble, type Stage } from '../../steps/stage.ts';
 import { penalisedAmong } from '../../study/penalty.ts';
 import { isFeasible, type Trial } from '../../study/trial.ts';
 import { pickedValue } from '../tpe/sampler.ts';
-import type { Placed } from './history.ts';
+import type { ModelledTrial } from './history.ts';
 import { fitHurdles, type Hurdle, logChanceAt } from './hurdles.ts';
 import { blendedLosses } from './losses.ts';
 
-export interface Result extends Placed {
+export interface Result extends ModelledTrial {
   loss: number;
   /** The model's mean there, on the warped scale. */
   fitted: number;
 }
 
 export interface Assessment {
-  belief?: Belief;
+  prediction?: Prediction;
   /** That a trial there clears every hurdle. */
   logChance: number;
   /** The log of the expected improvement times that chance. */
   score: number;
 }
 
-/** All that is fitted for one decision, and the score that it gives to any point. */
-export class Outlook {
+/** The acquisition function: the models that are fitted for one decision, and the score that they give to any point. */
+export class Acquisition {
   /** Undefined until a trial has a result. */
   readonly surrogate?: Surrogate;
   readonly hurdles: Hurdle[];
@@ -38,11 +38,12 @@ export class Outlook {
   readonly leaders: Result[] = [];
   /** What improvement is measured from. */
   private readonly level: number = 0;
+  private readonly spread: number = 1;
 
   constructor(
     stage: Stage,
     dimensions: readonly Dimension[],
-    readonly placed: readonly Placed[],
+    readonly placed: readonly ModelledTrial[],
     readonly weights: readonly number[],
     focus: Focus,
   ) {
@@ -65,6 +66,7 @@ export class Outlook {
     this.surrogate = new Surrogate(space, observations, focus);
     const { process } = this.surrogate;
     this.results = observations.map((one) => ({ ...one, fitted: process.predict(one.point).mean }));
+    this.spread = deviation(this.results.map(({ fitted }) => fitted)) || 1;
     this.leaders = this.results
       .filter(({ trial, isInRange }) => isInRange && isFeasible(trial))
       .map((result) => {
@@ -107,16 +109,15 @@ export class Outlook {
     return ties >= Math.max(5, this.leaders.length / 3);
   }
 
-  /** The model's standard deviation at `point`, as a share of what it is far from any trial. */
-  doubt(point: Point): number {
-    const process = this.surrogate?.process;
-    return process ? process.predict(point).sd / Math.sqrt(process.hyperparameters.variance) : 1;
+  /** The model's standard deviation at `point`, as a share of that of the fitted results. */
+  uncertainty(point: Point): number {
+    return this.surrogate ? this.surrogate.process.predict(point).sd / this.spread : 1;
   }
 
   assess(point: Point): Assessment {
     const logChance = logChanceAt(this.hurdles, point);
-    const belief = this.surrogate?.process.predict(point);
-    const gain = belief && !this.isSeekingFeasible ? logImprovement(belief, this.level) : 0;
-    return { belief, logChance, score: logChance + gain };
+    const prediction = this.surrogate?.process.predict(point);
+    const gain = prediction && !this.isSeekingFeasible ? logImprovement(prediction, this.level) : 0;
+    return { prediction, logChance, score: logChance + gain };
   }
 }
