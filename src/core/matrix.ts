@@ -10,9 +10,38 @@ export function squareMatrix(size: number, cells: Float64Array = new Float64Arra
 }
 
 export function dot(a: Float64Array, b: Float64Array, end: number = a.length, start = 0): number {
-  let sum = 0;
-  for (let i = start; i < end; i++) sum += a[i] * b[i];
-  return sum;
+  // Two sums, so that one addition need not wait for the last.
+  let even = 0;
+  let odd = 0;
+  let i = start;
+  for (; i + 3 < end; i += 4) {
+    even += a[i] * b[i] + a[i + 2] * b[i + 2];
+    odd += a[i + 1] * b[i + 1] + a[i + 3] * b[i + 3];
+  }
+  for (; i < end; i++) even += a[i] * b[i];
+  return even + odd;
+}
+
+export function times(matrix: Matrix, vector: Float64Array): Float64Array {
+  const product = new Float64Array(matrix.length);
+  for (let row = 0; row < matrix.length; row++) product[row] = dot(matrix[row], vector);
+  return product;
+}
+
+/** Writes the weighted sum of the vectors. It takes two at a time, since reading and writing the sum is most of the work. */
+export function combine(
+  vectors: readonly Float64Array[],
+  weights: readonly number[],
+  sum: Float64Array,
+): void {
+  sum.fill(0);
+  for (let at = 0; at < vectors.length; at += 2) {
+    const a = vectors[at];
+    const b = vectors.at(at + 1) ?? a;
+    const ofA = weights[at];
+    const ofB = weights.at(at + 1) ?? 0;
+    for (let i = 0; i < sum.length; i++) sum[i] += ofA * a[i] + ofB * b[i];
+  }
 }
 
 /** The lower triangle L with L·Lᵀ = `matrix`, which must be symmetric and positive. Only its lower triangle is read. */

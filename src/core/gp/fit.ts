@@ -1,5 +1,6 @@
+import { scratch } from '../columns.ts';
 import { clamp, deviation, evenSample, exp, log, mean } from '../maths.ts';
-import { dot, inverse, type Matrix, squareMatrix } from '../matrix.ts';
+import { combine, dot, inverse, type Matrix, squareMatrix, times } from '../matrix.ts';
 import type { Point } from './coding.ts';
 import {
   GaussianProcess,
@@ -85,13 +86,13 @@ function likeliestScaling(
 ): Pick<Fit, 'chosen' | 'mean' | 'variance'> & { pulls: Float64Array } {
   const count = precision.length;
   const ones = new Float64Array(count).fill(1);
-  const rowSums = Float64Array.from(precision, (row) => dot(row, ones));
+  const rowSums = times(precision, ones);
   const fits = scalings.map(({ values, logJacobian }, chosen) => {
     // A search gathers its points where results are good, so their plain average would promise as much in every
     // untried corner. Generalised least squares counts a cluster as one point.
     const level = dot(rowSums, values) / dot(rowSums, ones);
     const residuals = values.map((value) => value - level);
-    const pulls = Float64Array.from(precision, (row) => dot(row, residuals));
+    const pulls = times(precision, residuals);
     // As if one more point had a variance of 1, so that equal targets do not make the model certain.
     const variance = (dot(pulls, residuals) + 1) / (count + 1);
     return { chosen, mean: level, variance, pulls, likelihood: logJacobian - (count / 2) * log(variance) };
@@ -100,55 +101,55 @@ function likeliestScaling(
   return best;
 }
 
+const spareGaps = scratch(Float64Array);
+
 /** The marginal likelihood of the data, with the scaling, mean and variance at their best for each kernel. */
 class Evidence {
-  /** For each pair of points, its squared gap along each dimension. */
-  private readonly gaps: Float64Array;
-  private readonly distances: Float64Array;
+  /** For each dimension, the squared gap of every pair of points along it. */
+  private readonly gaps: Float64Array[];
+  /** By pair: its squared distance, and then its share in the slopes. */
+  private readonly byPair: Float64Array;
   private readonly correlations: Matrix;
 
   constructor(
     { points, isChoice }: Inputs,
     private readonly scalings: readonly Standardised[],
   ) {
-    this.distances = new Float64Array((points.length * (points.length - 1)) / 2);
-    this.gaps = new Float64Array(this.distances.length * isChoice.length);
+    const pairs = (points.length * (points.length - 1)) / 2;
+    const cells = spareGaps(pairs * isChoice.length);
+    this.byPair = new Float64Array(pairs);
     this.correlations = squareMatrix(points.length);
-    for (let i = 0, at = 0; i < points.length; i++)
-      for (let j = 0; j < i; j++)
-        for (let axis = 0; axis < isChoice.length; axis++)
-          this.gaps[at++] = squaredGap(points[i][axis], points[j][axis], widestGap(isChoice[axis]));
+    this.gaps = isChoice.map((choice, axis) => {
+      const [gaps, widest] = [cells.subarray(axis * pairs, (axis + 1) * pairs), widestGap(choice)];
+      for (let i = 0, pair = 0; i < points.length; i++)
+        for (let j = 0; j < i; j++) gaps[pair++] = squaredGap(points[i][axis], points[j][axis], widest);
+      return gaps;
+    });
   }
 
   /** The slopes are in the log of each length and then of the noise: Rasmussen and Williams, equation 5.9. */
-  at(lengths: number[], noise: number): { fit: Fit; slopes: Float64Array } {
-    const { gaps, distances, correlations } = this;
-    const [count, size] = [correlations.length, lengths.length];
-    const weights = Float64Array.from(lengths, (length) => 1 / (length * length));
-    for (let i = 0, pair = 0; i < count; i++) {
+  at(lengths: number[], noise: number): { fit: Fit; slopes: number[] } {
+    const { gaps, byPair, correlations } = this;
+    const weights = lengths.map((length) => 1 / (length * length));
+    combine(gaps, weights, byPair);
+    for (let i = 0, pair = 0; i < correlations.length; i++) {
       const row = correlations[i];
-      for (let j = 0; j < i; j++, pair++) {
-        let squared = 0;
-        for (let axis = 0; axis < size; axis++) squared += weights[axis] * gaps[pair * size + axis];
-        distances[pair] = squared;
-        row[j] = matern(squared);
-      }
+      for (let j = 0; j < i; j++) row[j] = matern(byPair[pair++]);
       row[i] = 1 + noise;
     }
     const precision = inverse(correlations);
     const { pulls, ...likeliest } = likeliestScaling(precision, this.scalings);
 
-    const slopes = new Float64Array(size + 1);
-    for (let i = 0, pair = 0; i < count; i++) {
-      const [row, pull] = [precision[i], pulls[i] / likeliest.variance];
-      for (let j = 0; j < i; j++, pair++) {
-        const factor = (pull * pulls[j] - row[j]) * maternSlope(distances[pair]);
-        for (let axis = 0; axis < size; axis++) slopes[axis] += factor * gaps[pair * size + axis];
-      }
-      slopes[size] += (noise * (pull * pulls[i] - row[i])) / 2;
+    let noiseSlope = 0;
+    for (let i = 0, pair = 0; i < correlations.length; i++) {
+      const row = precision[i];
+      const pull = pulls[i] / likeliest.variance;
+      for (let j = 0; j < i; j++, pair++)
+        byPair[pair] = (pull * pulls[j] - row[j]) * maternSlope(byPair[pair]);
+      noiseSlope += (noise * (pull * pulls[i] - row[i])) / 2;
     }
-    for (let axis = 0; axis < size; axis++) slopes[axis] *= weights[axis];
-    return { fit: { ...likeliest, lengths, noise }, slopes };
+    const slopes = gaps.map((along, axis) => weights[axis] * dot(along, byPair));
+    return { fit: { ...likeliest, lengths, noise }, slopes: [...slopes, noiseSlope] };
   }
 }
 

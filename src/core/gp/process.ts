@@ -23,7 +23,8 @@ export interface Prediction {
 export class GaussianProcess {
   private count = 0;
   // Flat lists, since `predict` is most of a sampler's time.
-  private readonly coordinates: number[] = [];
+  /** The points' coordinates, by dimension. */
+  private readonly columns: number[][];
   /** The Cholesky factor L of the points' correlations, row by row, and L⁻¹(targets − mean). */
   private readonly lower: number[] = [];
   private readonly whitened: number[] = [];
@@ -38,13 +39,14 @@ export class GaussianProcess {
   ) {
     this.weights = hyperparameters.lengths.map((length) => 1 / (length * length));
     this.widest = isChoice.map(widestGap);
+    this.columns = isChoice.map(() => []);
   }
 
   observe(point: Point, target: number, noise: number = this.hyperparameters.noise): void {
     const { variance } = this.hyperparameters;
     const { mean, sd } = this.predict(point);
     const diagonal = Math.sqrt((sd * sd) / variance + noise);
-    this.coordinates.push(...point);
+    for (const [axis, column] of this.columns.entries()) column.push(point[axis]);
     this.lower.push(...this.solved, diagonal);
     this.whitened.push((target - mean) / diagonal);
     this.solved.push(0);
@@ -52,14 +54,14 @@ export class GaussianProcess {
   }
 
   predict(point: Point): Prediction {
-    const { count, coordinates, lower, whitened, weights, widest, solved } = this;
-    const size = weights.length;
-    for (let i = 0, at = 0; i < count; i++) {
-      let squared = 0;
-      for (let axis = 0; axis < size; axis++)
-        squared += weights[axis] * squaredGap(point[axis], coordinates[at++], widest[axis]);
-      solved[i] = matern(squared);
+    const { count, columns, lower, whitened, weights, widest, solved } = this;
+    for (let i = 0; i < count; i++) solved[i] = 0;
+    for (let axis = 0; axis < columns.length; axis++) {
+      const column = columns[axis];
+      const [here, weight, most] = [point[axis], weights[axis], widest[axis]];
+      for (let i = 0; i < count; i++) solved[i] += weight * squaredGap(here, column[i], most);
     }
+    for (let i = 0; i < count; i++) solved[i] = matern(solved[i]);
     let { mean } = this.hyperparameters;
     let unexplained = 1;
     for (let i = 0, row = 0; i < count; row += ++i) {

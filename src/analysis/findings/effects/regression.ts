@@ -1,5 +1,5 @@
 import { mean } from '../../../core/maths.ts';
-import { dot, gram, inverse, type Matrix } from '../../../core/matrix.ts';
+import { dot, gram, inverse, type Matrix, times } from '../../../core/matrix.ts';
 
 /** Columns whose weights share one prior variance. Groups of one family learn from each other. */
 export interface Group {
@@ -42,7 +42,7 @@ export function regressionOn(groups: readonly Group[]): (targets: Float64Array) 
       const ridge = (i: number): number => noise / variances[groupOf[i]];
       for (const [i, row] of products.entries()) row[i] = squares[i] + ridge(i);
       const solver = inverse(products);
-      const weights = Float64Array.from(solver, (row) => dot(row, moments));
+      const weights = times(solver, moments);
       const residuals = targets.map((target, row) => target - dot(rows[row], weights));
       if (round === ROUNDS) return finish(rows, solver, weights, residuals, noise);
       const freedoms = solver.map((row, i) => Math.max(0, 1 - ridge(i) * row[i]));
