@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { exactText } from '../../src/core/format.ts';
 import { trialRandom } from '../../src/core/random.ts';
 import { contains } from '../../src/core/space/parameter.ts';
 import { parameterProblem } from '../../src/core/space/problems.ts';
@@ -145,4 +146,16 @@ test('a value that misses the end of its grid by a rounding error is in range', 
   );
   expect(steps[0].space.p).toEqual(float(0, 0.3, { step: 0.1, guessed: true }));
   expect(trials[3].params.p).toBe(0.3);
+});
+
+test.each([
+  ['number,params_x,value,state', ['1.0', '10.0', '100.0'], ['1.0', '10.0', '100.0']],
+  ['number,params_x,value,state', ['16.0', '', '128.0', '32.0'], ['16', '32', '128']],
+  ['number,params_x,value,state', ['0.2', '1.00', '0.5'], ['0.2', '0.5', '1.0']],
+  ['run,x,loss,state', ['16.0', '32.0', '128.0'], ['16', '32', '128']],
+  ['run,x,loss,state', ['0.2', '1.0E+00', '0.5'], ['0.2', '0.5', '1.0']],
+])('under %s, the cells %j are the choices %j', async (names, cells, choices) => {
+  const rows = times(16, (n) => `${n},${cells[n % cells.length]},${(n * 0.37) % 1},COMPLETE`);
+  const { steps } = await imported([names, ...rows].join('\n'));
+  expect(steps[0].space.x.choices.map(exactText)).toEqual(choices);
 });

@@ -94,8 +94,8 @@ export function proposeParameter(values: readonly Value[]): Parameter {
   const numbers = numbersIn(values);
   if (!numbers || looksListed(numbers)) return proposeChoices(values);
   const range = proposeRange(numbers);
-  if (range.type === 'float' || !values.every(isFloat)) return range;
-  return { ...range, type: 'float', ...(!range.log && { step: range.step ?? 1 }) };
+  // A range of whole numbers is taken for ints however they are written, but a held 1.0 is a float.
+  return range.low === range.high && values.every(isFloat) ? { ...range, type: 'float' } : range;
 }
 
 /** The proposal for a type that the user chose. Only a column of numbers can be a range. */

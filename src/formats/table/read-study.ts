@@ -188,8 +188,11 @@ function readParameters(trialTable: TrialTable): void {
   const [starts] = having(mapping, 'start');
   const byPandas = mapping.layout.kind === 'optuna' && starts && !cellOf(rows[0], starts.index).includes('T');
   const isOurExport = mapping.layout.kind === 'optuna' && starts !== undefined && !byPandas;
+  // pandas writes ints as floats in a column that has a gap, and other programs may do so anywhere.
+  const spellsInts = (hasGaps: boolean): boolean =>
+    isOurExport || (!hasGaps && ['optuna', 'scikit-learn'].includes(mapping.layout.kind));
   for (const column of having(mapping, 'param')) {
-    for (const [at, value] of parameterValues(rows, column, readNumber, isOurExport).entries()) {
+    for (const [at, value] of parameterValues(rows, column, readNumber, spellsInts).entries()) {
       if (value !== undefined)
         trials[at].params.set(column.name, value === null && byPandas ? 'None' : value);
     }

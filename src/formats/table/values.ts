@@ -51,7 +51,7 @@ function parameterChoice(cell: string): Value {
 }
 
 /** A whole number that is written as a float, with either decimal mark. */
-const WHOLE_FLOAT = /\d[.,]0\)?$|\de\+\d/;
+const WHOLE_FLOAT = /\d[.,]00?\)?$|\de\+?\d/i;
 
 /** Whether reading the cells as numbers would merge labels, such as 3.1 and 3.10, or join the items of a list. */
 function areLabels(numbers: Map<string, number>, texts: string[]): boolean {
@@ -70,7 +70,8 @@ export function parameterValues(
   rows: readonly Row[],
   column: Column,
   readNumber: NumberReader,
-  isOurExport: boolean,
+  /** Whether the file's writer can be trusted not to give a column of ints decimal points. */
+  spellsInts: (hasGaps: boolean) => boolean,
 ): (Value | undefined)[] {
   const cells = rows.map((row) => cellOf(row, column.index));
   // Only so many different ones as tell a range from choices.
@@ -97,12 +98,11 @@ export function parameterValues(
   );
   if (slip !== undefined) throw notANumber(rows[cells.indexOf(slip)], column);
   const hasLabels = areLabels(numbers, texts);
-  // pandas writes a column of ints as floats if it has a gap.
+  const hasGaps = cells.some((cell) => absent.has(cell));
   const areInts =
-    !isOurExport &&
-    cells.some((cell) => absent.has(cell)) &&
     texts.every((text) => absent.has(text)) &&
-    [...numbers.values()].every(Number.isInteger);
+    [...numbers.values()].every(Number.isInteger) &&
+    !spellsInts(hasGaps);
   return cells.map((cell, at) => {
     const isNumber = !hasLabels && Number.isFinite(read[at]) && (isRange || !cell.startsWith('"'));
     if (isNumber) return !isRange && !areInts && WHOLE_FLOAT.test(cell) ? floatValue(read[at]) : read[at];
