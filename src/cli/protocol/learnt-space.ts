@@ -12,6 +12,7 @@ import {
   sameRange,
 } from '../../core/space/parameter.ts';
 import { type AskedRange, sinceLastEdit } from '../../core/steps/narrowing.ts';
+import { conditionOf } from '../../formats/optuna/conditions.ts';
 import type { StoredTrial } from '../../formats/optuna/stored-study.ts';
 import { covering, stretchesOf } from '../../formats/optuna/stretches.ts';
 
@@ -38,10 +39,19 @@ export function bearsOut(trial: StoredTrial, space: Space): boolean {
 /** Each parameter that is still in use, with its latest range and condition. */
 function latestRanges(trials: readonly StoredTrial[]): Map<string, Parameter> {
   const latest = new Map<string, Parameter>();
+  const last = trials.findLast(({ state }) => state === 'complete');
+  const seen = new Set<string>();
   let complete = 0;
   for (const stretch of stretchesOf(trials, new Set()).reverse()) {
-    if (complete >= GONE_AFTER) break;
-    for (const [name, range] of Object.entries(stretch.space)) if (!latest.has(name)) latest.set(name, range);
+    for (const [name, range] of Object.entries(stretch.space)) {
+      if (seen.has(name)) continue;
+      seen.add(name);
+      // A branch that only the first trials took looks like removed code. Without its parameters, it would seem to
+      // have no untried point, and never be taken again.
+      const when = range.when || last?.ranges.has(name) ? undefined : conditionOf(trials, name, true);
+      if (when) latest.set(name, { ...range, when });
+      else if (complete < GONE_AFTER) latest.set(name, range);
+    }
     complete += stretch.trials.filter(({ state }) => state === 'complete').length;
   }
   return latest;

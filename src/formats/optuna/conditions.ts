@@ -103,13 +103,20 @@ function allows({ parent, values }: Suspect, trial: StoredTrial): boolean {
   return value !== undefined && values.has(value);
 }
 
-/** The `when`, of one parent or two, that tells exactly which trials have the parameter. */
-export function conditionOf(trials: readonly StoredTrial[], name: string): Condition | undefined {
+/**
+ * The `when`, of one parent or two, that tells exactly which trials have the parameter. Unless `isEager`, a few
+ * trials that one edit of the code would explain as well are not enough.
+ */
+export function conditionOf(
+  trials: readonly StoredTrial[],
+  name: string,
+  isEager = false,
+): Condition | undefined {
   const lacking = trials.filter(lackingIn(trials, name));
   const having = lacking.length > 0 ? trials.filter((trial) => trial.ranges.has(name)) : [];
   if (having.length === 0) return undefined;
   const scant = Math.min(having.length, lacking.length) < CONVINCING;
-  if (scant && presenceRuns(trials, name).length === 2) return undefined;
+  if (!isEager && scant && presenceRuns(trials, name).length === 2) return undefined;
 
   const isChoice = (parent: string): boolean => having[0].ranges.get(parent)?.type === 'categorical';
   const suspects = [...having[0].params.keys()]

@@ -74,12 +74,7 @@ def slow(trial):
 
 
 create("bowl").optimize(bowl, n_trials=25)
-study = create("branches")
-study.optimize(branches, n_trials=25)
-# A branch that only the first trials took would look like code that has been removed.
-study.enqueue_trial({"model": "tree"})
-study.optimize(branches, n_trials=10)
-
+create("branches").optimize(branches, n_trials=35)
 create("awkward").optimize(awkward, n_trials=30, catch=ValueError)
 create("pruned", pruner=optuna.pruners.HyperbandPruner(1, 4, 2)).optimize(pruned, n_trials=25)
 create("objectives", directions=["minimize", "maximize"]).optimize(lambda t: (bowl(t), t.params["y"]), n_trials=20)
