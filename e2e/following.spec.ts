@@ -13,7 +13,7 @@ import {
   scattered,
   times,
 } from '../test/support/optuna.ts';
-import { planOf, savedRows } from './sharing/page.ts';
+import { planOf, savedRows, shown } from './sharing/page.ts';
 import { test as base, expect, plotted, settled } from './support.ts';
 
 const trial = (n) => ({
@@ -38,9 +38,9 @@ const test = base.extend({
         return served.url;
       },
       stop: async () => child?.kill() && once(child, 'close'),
-      grow(from, to) {
-        const had = journalRecords(times(from, trial)).length;
-        appendFileSync(served.file, asJournal(journalRecords(times(to, trial)).slice(had)));
+      grow(from, to, trialAt = trial) {
+        const had = journalRecords(times(from, trialAt)).length;
+        appendFileSync(served.file, asJournal(journalRecords(times(to, trialAt)).slice(had)));
       },
       replace(content) {
         writeFileSync(`${served.file}.new`, content);
@@ -254,4 +254,29 @@ test("a followed study's whole floats and tuples keep their types", async ({ pag
   await page.goto(await served.start());
   await tab(page, 'Explore').click();
   await expect(page.getByLabel('x choices')).toHaveValue('1, 1.0, (64, 64)');
+});
+
+test('a mend with a test trial does not pause following, and the copy that its code makes is offered', async ({
+  page,
+  served,
+}) => {
+  const sizes = JSON.stringify({ name: 'CategoricalDistribution', attributes: { choices: [8, 16, 32] } });
+  const sized = (n) => ({ params: { size: [n % 3, sizes] }, value: scattered(n) / 10 - (n % 3) });
+  served.replace(journalOf(times(60, sized)));
+  await page.goto(await served.start());
+  await page.getByLabel('Add 64 and test it in 1 trial').check();
+  await page.getByRole('button', { name: 'Apply 1 mend' }).click();
+  served.grow(60, 63, sized);
+  await expect(bar(page).getByRole('paragraph')).toHaveText('Following “study” in study: 63 trials');
+  expect((await shown(page)).trials.at(-1)).toMatchObject({ state: 'running', own: true });
+
+  appendFileSync(
+    served.file,
+    asJournal([
+      { op_code: 0, study_name: 'study-mended-0a1b2c', directions: [1] },
+      { op_code: 2, study_id: 1, user_attr: { copied_from: 'study' } },
+    ]),
+  );
+  await page.getByRole('button', { name: 'Follow its copy, “study-mended-0a1b2c”' }).click();
+  await expect(page).toHaveURL(/#served\.study-mended-0a1b2c$/);
 });

@@ -18,6 +18,8 @@ export interface Update {
   study?: string;
   /** False where `--study` leaves no other study to choose. */
   mayChoose: boolean;
+  /** The study that the carry-over code has made of this one, where the search now goes on. */
+  copy?: string;
   revision?: string;
   /** Absent if nothing has changed since the revision that was asked about. */
   delta?: Delta;

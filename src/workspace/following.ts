@@ -25,8 +25,7 @@ export const NO_TOKEN: Update = {
 };
 
 /** How following stands for the open document. */
-export interface FollowStatus
-  extends Partial<Pick<Update, 'source' | 'study' | 'problem' | 'mayChoose' | 'replacements'>> {
+export interface FollowStatus extends Partial<Omit<Update, 'revision' | 'delta'>> {
   /** The user's experiment that new trials could not join. Following goes on once it is another. */
   heldBy?: Experiment;
 }
@@ -75,8 +74,8 @@ function take(workspace: Workspace, update: Update): void {
     const text = 'Following has paused, because new trials cannot join your changes. Undo them to go on.';
     notify(workspace, text, { id: NOTICE, tone: 'warning' });
   }
-  const { source, study, problem, mayChoose, replacements } = update;
-  const status = { source, study, problem, mayChoose, replacements, heldBy };
+  const { source, study, copy, problem, mayChoose, replacements } = update;
+  const status = { source, study, copy, problem, mayChoose, replacements, heldBy };
   if (opening === workspace.doc.getState().opening) report(workspace, status);
   else workspace.following.setState(status);
 }

@@ -1,4 +1,3 @@
-import { floatValue, numberOf } from '../../src/core/space/value.ts';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test, vi } from 'vitest';
 import { axisOf } from '../../src/analysis/axis.ts';
@@ -8,6 +7,7 @@ import { fittedField } from '../../src/analysis/fitted-field.ts';
 import { evidentLosses } from '../../src/analysis/losses.ts';
 import { readExperiment } from '../../src/cli/input.ts';
 import { standardNormal } from '../../src/core/random.ts';
+import { floatValue, numberOf } from '../../src/core/space/value.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { mapScene } from '../../src/explain/map-scene.ts';
 import { choice, completeTrials, experiment, float, int, run } from '../support/studies.ts';

@@ -5,7 +5,12 @@ import { experimentToJson } from '../../experiment/file.ts';
 import { EXPERIMENT, STUDIES, UPDATES, type Update } from '../../formats/following.ts';
 import { NoTrialsYet } from '../../formats/optuna/import-study.ts';
 import type { Source } from '../../formats/optuna/source.ts';
-import { type StudyEntry, type StudySummary, summaryOf } from '../../formats/optuna/stored-study.ts';
+import {
+  latestCopyOf,
+  type StudyEntry,
+  type StudySummary,
+  summaryOf,
+} from '../../formats/optuna/stored-study.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
 import { EmptyWithoutWal } from '../../formats/sqlite/read-studies.ts';
 import { type InputOptions, pickStudy, refuseTableFlags, withAssumptions } from '../input.ts';
@@ -26,6 +31,9 @@ interface NamedReadResult extends ReadResult {
 
 /** After this long, the trials that are known are answered with, and the reading goes on. */
 const SLOW_MS = 4000;
+
+/** Listing the studies counts all their trials, so it is done less often than following one. */
+const LIST_EVERY_MS = 3000;
 
 function sentenceOf(error: unknown): string {
   const text =
@@ -48,6 +56,7 @@ export class ServedStorage {
   private usual?: string;
   /** What the terminal has been told: the problem of each study that has one. */
   private readonly told = { problems: new Map<string, string>(), replacements: 0 };
+  private readonly listing = { at: -Infinity, studies: [] as StudySummary[] };
 
   private constructor(
     private readonly source: Source,
@@ -114,6 +123,19 @@ export class ServedStorage {
   private async summaries(): Promise<StudySummary[]> {
     const studies = await this.follower.studies();
     return studies.filter(({ name }) => this.isServed(name)).map(summaryOf);
+  }
+
+  /** From the last list, so that no update waits for the next. */
+  private copyOf(name: string): string | undefined {
+    const { listing } = this;
+    if (performance.now() - listing.at > LIST_EVERY_MS) {
+      listing.at = performance.now();
+      this.follower.studies().then(
+        (studies) => Object.assign(listing, { studies }),
+        () => undefined,
+      );
+    }
+    return latestCopyOf(name, listing.studies)?.name;
   }
 
   private async usualStudy(): Promise<string> {
@@ -183,6 +205,7 @@ export class ServedStorage {
         source,
         study: name,
         mayChoose,
+        copy: problem ? undefined : this.copyOf(name),
         revision: study.revision,
         delta: study.deltaSince(since),
         problem,

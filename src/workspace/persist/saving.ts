@@ -9,6 +9,7 @@ import { dismiss, notify } from '../notices.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Entry, listEntries, type Stored, writeEntry } from './database.ts';
 import { downloadExperiment } from './download.ts';
+import { existingEntry } from './twins.ts';
 
 const REST_MS = 200;
 const NOT_SAVING = 'not-saving';
@@ -122,7 +123,7 @@ export class Saving {
     const followed = followedBy(doc);
     let binding = this.bindingOf(doc);
     if (!binding.last && doc.keeping === 'arrived') {
-      binding = (await (await import('./twins.ts')).existingEntry(doc, followed)) ?? binding;
+      binding = (await existingEntry(doc, followed)) ?? binding;
       this.bindings.set(id, binding);
       if (binding.isShared) return;
     }

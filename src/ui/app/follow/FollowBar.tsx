@@ -37,6 +37,7 @@ export function FollowBar(): ReactNode {
   const [wasTold, setWasTold] = useState(false);
   useEffect(() => keepFollowing(workspace), []);
   const [state, detail] = describe(status, trials);
+  const { copy } = status;
   const isUndecided = state === 'Waiting' && !status.problem;
   return (
     <section className="follow-bar" aria-label="Following" aria-busy={state === 'Reading'}>
@@ -48,6 +49,16 @@ export function FollowBar(): ReactNode {
           Follow in a fresh copy
         </button>
       )}
+      {copy !== undefined &&
+        (status.mayChoose ? (
+          <button type="button" className="small primary" onClick={() => awaitStudy(workspace, copy)}>
+            Follow its copy, “{copy}”
+          </button>
+        ) : (
+          <p>
+            It goes on in a copy. To follow that, start the command again with <code>--study {copy}</code>.
+          </p>
+        ))}
       {status.mayChoose && (
         <button type="button" className="small" onClick={() => setAsked(true)}>
           Choose a study
