@@ -4,7 +4,7 @@ import type { Decision } from '../core/samplers/registry.ts';
 import type { Params } from '../core/space/parameter.ts';
 import type { Explanation } from '../core/steps/explain.ts';
 import type { Study } from '../core/study/study.ts';
-import type { Place } from '../experiment/place.ts';
+import type { ViewState } from '../experiment/view-state.ts';
 import type { Field } from './field.ts';
 import type { TrialRoles } from './roles.ts';
 import type { DecisionFacts, Scene, SceneRequest } from './scene.ts';
@@ -18,7 +18,7 @@ export interface CurveRequest<Made extends Decision> extends SceneRequest {
   ghost(): Explained<Made> | undefined;
 }
 
-export type MapChoice = NonNullable<Place['map']>;
+export type MapChoice = NonNullable<ViewState['map']>;
 export type Layer = NonNullable<MapChoice['layer']>;
 
 /** A layer of the map that comes from a sampler's model. */

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { parseJson } from '../experiment/file.ts';
-import type { Place } from '../experiment/place.ts';
+import type { ViewState } from '../experiment/view-state.ts';
 import { fromFragment, toFragment } from '../formats/link/fragment.ts';
 import { unmangled } from '../formats/link/in-messages.ts';
 import { COURSE } from './course/course.ts';
@@ -9,7 +9,7 @@ import { type Lesson, parseLesson } from './lesson.ts';
 const ADDRESS = /^#lesson\.(v\d+\.[\w-]*|[\w-]+)(?:\/([1-9]\d*))?(?:\/(present|notes))?/;
 
 /** Reads `#lesson.NAME/2/present`, as mail and chat programs hand it on. Undefined for the list, `#lessons`. */
-export function lessonPlaceOf(hash: string): Place['lesson'] {
+export function lessonPositionOf(hash: string): ViewState['lesson'] {
   // Words may follow a name. Only a packed lesson is long enough to have been broken over lines.
   const [firstWord] = hash.split(/\s|%20|%0a/i);
   const [whole, first] = [hash, firstWord].map((text) => ADDRESS.exec(unmangled(text)));

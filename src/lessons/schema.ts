@@ -2,8 +2,8 @@ import * as z from 'zod/mini';
 import { formatCount } from '../core/format.ts';
 import { LIMITS } from '../core/limits.ts';
 import { count, isPlainObject, list } from '../core/schema/fields.ts';
-import { placeSchema } from '../experiment/place.ts';
 import type { ExperimentInput } from '../experiment/schema.ts';
+import { viewStateSchema } from '../experiment/view-state.ts';
 
 /** Drawn beside the guide. */
 const PANELS = [
@@ -91,11 +91,11 @@ const texSchema = text(1000).check(
 );
 
 const viewSchema = z.strictObject({
-  trial: placeSchema.shape.trial,
-  parameter: placeSchema.shape.parameter,
-  curves: placeSchema.shape.curves,
-  map: placeSchema.shape.map,
-  phase: placeSchema.shape.phase,
+  trial: viewStateSchema.shape.trial,
+  parameter: viewStateSchema.shape.parameter,
+  curves: viewStateSchema.shape.curves,
+  map: viewStateSchema.shape.map,
+  phase: viewStateSchema.shape.phase,
 });
 
 const panelsSchema = some(z.enum(PANELS), PANELS.length, 'panels');

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Experiment } from '../experiment/experiment.ts';
-import { type Place, placeSchema } from '../experiment/place.ts';
+import { type ViewState, viewStateSchema } from '../experiment/view-state.ts';
 import type { SelectedDecision } from '../explain/scene.ts';
 import { known } from './facts/contest-facts.ts';
 import type { Facts } from './facts/facts.ts';
@@ -19,7 +19,7 @@ export const actionsSchema = z.object({
 /** What the learner has done in a stage, besides changing the experiment and the view of it. */
 export type LearnerActions = z.output<typeof actionsSchema>;
 
-export const viewSchema = z.pick(placeSchema, {
+export const viewSchema = z.pick(viewStateSchema, {
   trial: true,
   parameter: true,
   curves: true,
@@ -31,7 +31,7 @@ export const viewSchema = z.pick(placeSchema, {
 export type View = z.output<typeof viewSchema>;
 
 /** With every key, so that it can stand in for another view. */
-export function viewOf({ trial, parameter, curves, map, phase, whatIf }: Partial<Place>): View {
+export function viewOf({ trial, parameter, curves, map, phase, whatIf }: Partial<ViewState>): View {
   return { trial, parameter, curves, map, phase, whatIf };
 }
 

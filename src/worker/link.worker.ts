@@ -1,7 +1,7 @@
 import { expose } from 'comlink';
 import type { Trial } from '../core/study/trial.ts';
 import type { Delta } from '../experiment/delta.ts';
-import type { Place } from '../experiment/place.ts';
+import type { ViewState } from '../experiment/view-state.ts';
 import { auditTrials } from '../formats/link/audit.ts';
 import { sameTrial } from '../formats/link/digest.ts';
 import { type Audit, stillKnown } from '../formats/link/known.ts';
@@ -32,7 +32,7 @@ export interface LinkProgress {
 }
 
 /** `picked` names the text attributes that it is to carry. */
-async function link(place: Place, picked: readonly string[] | 'all' = []): Promise<LinkProgress> {
+async function link(viewState: ViewState, picked: readonly string[] | 'all' = []): Promise<LinkProgress> {
   const began = performance.now();
   let deadline: number | undefined;
   const outOfTime = (): boolean => {
@@ -44,7 +44,7 @@ async function link(place: Place, picked: readonly string[] | 'all' = []): Promi
     audit = await auditTrials(current(), stillKnown(audit, current()), outOfTime);
   if (audit.digest === undefined) return { checked: sum(audit.replayed) };
   const names = picked === 'all' ? textAttributes(audit.experiment).map(({ name }) => name) : picked;
-  return { link: writeLink(audit, place, names) };
+  return { link: writeLink(audit, viewState, names) };
 }
 
 export interface ReplayNews {
@@ -78,7 +78,7 @@ async function open(text: string, listener: Listener<ReplayNews>): Promise<Opene
 function openStopped(text: string, handed: Trial[]): OpenedLink {
   const contents = readLink(text);
   const done = handed.filter((trial) => !sameTrial(trial, contents.outline.trials[trial.number]));
-  return { experiment: stoppedReplay(contents, done), place: contents.place };
+  return { experiment: stoppedReplay(contents, done), viewState: contents.viewState };
 }
 
 const api = { sync, link, open, openStopped };

@@ -1,5 +1,5 @@
 // Results by hand. The user goes away to try a suggestion, and the sampler's choice changes with every edit. So a
-// suggestion is written into the place when it is shown, and its result is stored against what is written there.
+// suggestion is written into the view state when it is shown, and its result is stored against what is written there.
 
 import type { Outcome } from '../core/steps/objective.ts';
 import { hasTrialsToRun } from '../core/steps/schedule.ts';
@@ -7,18 +7,18 @@ import { isWaiting, type Trial } from '../core/study/trial.ts';
 import type { Tried } from '../experiment/by-hand.ts';
 import { isSame, isSameSearch, withLabelsOf } from '../experiment/compare.ts';
 import { fitted, withTrial } from '../experiment/own-trials.ts';
-import type { Place } from '../experiment/place.ts';
 import { stillNeeded } from '../experiment/readiness.ts';
+import type { ViewState } from '../experiment/view-state.ts';
 import { randomId, type Viewed } from './doc.ts';
-import { type Objection, setPlace } from './documents.ts';
+import { type Objection, setViewState } from './documents.ts';
 import { edit } from './edit.ts';
 import { inPageWords } from './page-words.ts';
 import type { Workspace } from './workspace.ts';
 
 /** What the next result will be stored against: the suggestion on show, or else a trial of the user's own. */
-export function awaitedTrial({ experiment, place }: Viewed): (Tried & { number: number }) | undefined {
+export function awaitedTrial({ experiment, viewState }: Viewed): (Tried & { number: number }) | undefined {
   const { trials } = experiment;
-  const suggestion = place.suggestions?.at(0);
+  const suggestion = viewState.suggestions?.at(0);
   if (!suggestion) return trials.find(isWaiting);
   const params = fitted(experiment, suggestion.params);
   const begun = trials.find(
@@ -27,11 +27,11 @@ export function awaitedTrial({ experiment, place }: Viewed): (Tried & { number: 
   return { params, number: begun?.number ?? trials.length };
 }
 
-function suggesting(trial: Trial | undefined): Place['suggestions'] {
+function suggesting(trial: Trial | undefined): ViewState['suggestions'] {
   return trial && !trial.own ? [{ id: randomId(), params: trial.params }] : undefined;
 }
 
-function laterSuggestions({ suggestions = [] }: Place): Place['suggestions'] {
+function laterSuggestions({ suggestions = [] }: ViewState): ViewState['suggestions'] {
   return suggestions.length > 1 ? suggestions.slice(1) : undefined;
 }
 
@@ -44,12 +44,12 @@ interface Suggested {
 
 /** Makes the plan's next trial the suggestion, unless one is on show. */
 export async function suggest(workspace: Workspace): Promise<Suggested> {
-  const { id, experiment, place } = workspace.doc.getState();
-  const [shown, ...later] = place.suggestions ?? [];
+  const { id, experiment, viewState } = workspace.doc.getState();
+  const [shown, ...later] = viewState.suggestions ?? [];
   // The value that a new parameter is shown with must stay too.
   const params = shown && { ...shown.params, ...fitted(experiment, shown.params) };
   if (shown && !isSame(params, shown.params))
-    setPlace(workspace, { suggestions: [{ ...shown, params }, ...later] });
+    setViewState(workspace, { suggestions: [{ ...shown, params }, ...later] });
   // An imported study is mostly only looked at, and may be large.
   const canGoOn = hasTrialsToRun(experiment) && !stillNeeded(experiment);
   const next = canGoOn
@@ -59,8 +59,8 @@ export async function suggest(workspace: Workspace): Promise<Suggested> {
     return { next, outdated: isSame(next?.params, fitted(experiment, shown.params)) ? undefined : shown.id };
   const now = workspace.doc.getState();
   const suggestions = suggesting(next);
-  if (suggestions && now.id === id && now.experiment === experiment && !now.place.suggestions?.length)
-    setPlace(workspace, { suggestions });
+  if (suggestions && now.id === id && now.experiment === experiment && !now.viewState.suggestions?.length)
+    setViewState(workspace, { suggestions });
   return { next };
 }
 
@@ -77,14 +77,15 @@ export async function record(workspace: Workspace, outcome: Outcome): Promise<Ob
     if (!isSameSearch(now.experiment, before.experiment) || !isSame(awaitedTrial(now), tried))
       return 'the study has just changed; check the suggestion and record again';
     const recorded = withLabelsOf(withTrial({ ...now.experiment, steps }, finished), now.experiment);
-    const suggestions = laterSuggestions(now.place) ?? (stillNeeded(recorded) ? undefined : suggesting(next));
-    return edit(workspace, () => recorded, { place: { trial: undefined, suggestions } });
+    const suggestions =
+      laterSuggestions(now.viewState) ?? (stillNeeded(recorded) ? undefined : suggesting(next));
+    return edit(workspace, () => recorded, { viewState: { trial: undefined, suggestions } });
   } catch (error) {
     return inPageWords(error);
   }
 }
 
 export function dropSuggestion(workspace: Workspace): void {
-  const suggestions = laterSuggestions(workspace.doc.getState().place);
-  edit(workspace, (same) => same, { place: { suggestions }, says: () => 'The suggestion was dropped.' });
+  const suggestions = laterSuggestions(workspace.doc.getState().viewState);
+  edit(workspace, (same) => same, { viewState: { suggestions }, says: () => 'The suggestion was dropped.' });
 }

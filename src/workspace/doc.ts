@@ -1,7 +1,7 @@
 import { trialsLost } from '../experiment/compare.ts';
 import { isCheap } from '../experiment/cost.ts';
 import type { Experiment } from '../experiment/experiment.ts';
-import type { Place } from '../experiment/place.ts';
+import type { ViewState } from '../experiment/view-state.ts';
 
 /** An experiment as it was before an edit set some of it aside. */
 export interface Version {
@@ -25,7 +25,7 @@ export interface Follows {
 export interface Doc {
   id: string;
   experiment: Experiment;
-  place: Place;
+  viewState: ViewState;
   /** Rises with every change that is worth saving. */
   revision: number;
   /** `no`: only looked at. `arrived`: unchanged, but slow or impossible to make again from a link. `own`: the user's work. */
@@ -37,7 +37,7 @@ export interface Doc {
   follows?: Follows;
 }
 
-export type Viewed = Pick<Doc, 'experiment' | 'place'>;
+export type Viewed = Pick<Doc, 'experiment' | 'viewState'>;
 
 export const isFollowing = ({ follows }: Doc): boolean => follows !== undefined;
 
@@ -51,23 +51,23 @@ export function randomId(): string {
 }
 
 /** A lesson's exercise and an embed store nothing, whatever is done in them. */
-export const isPassing = ({ lesson, embed }: Place): boolean => lesson !== undefined || embed === true;
+export const isPassing = ({ lesson, embed }: ViewState): boolean => lesson !== undefined || embed === true;
 
-export function keepingOf(experiment: Experiment, place: Place): Doc['keeping'] {
+export function keepingOf(experiment: Experiment, viewState: ViewState): Doc['keeping'] {
   const { trials } = experiment;
-  if (trials.length === 0 || isPassing(place)) return 'no';
+  if (trials.length === 0 || isPassing(viewState)) return 'no';
   return !isCheap(experiment, trials.length) || trials.some(({ attrs }) => attrs) ? 'arrived' : 'no';
 }
 
-export function newDoc(experiment: Experiment, place: Place, more: Partial<Doc> = {}): Doc {
-  const keeping = keepingOf(experiment, place);
-  return { id: randomId(), experiment, place, revision: 0, keeping, versions: [], ...more };
+export function newDoc(experiment: Experiment, viewState: ViewState, more: Partial<Doc> = {}): Doc {
+  const keeping = keepingOf(experiment, viewState);
+  return { id: randomId(), experiment, viewState, revision: 0, keeping, versions: [], ...more };
 }
 
 /** The document once the user has changed it. */
 export function touched(doc: Doc): Doc {
   const next = { ...doc, revision: doc.revision + 1 };
-  return isPassing(doc.place) ? next : { ...next, keeping: 'own', parent: undefined };
+  return isPassing(doc.viewState) ? next : { ...next, keeping: 'own', parent: undefined };
 }
 
 /** Keeps the present state as a version, unless one has it already, as after undoing and redoing. */
@@ -75,6 +75,6 @@ export function withVersion(doc: Doc, before: string): Doc {
   const { experiment, versions } = doc;
   const isKept = ({ experiment: kept }: Version): boolean =>
     kept.steps === experiment.steps && trialsLost(experiment, kept).length === 0;
-  if (isPassing(doc.place) || versions.some(isKept)) return doc;
+  if (isPassing(doc.viewState) || versions.some(isKept)) return doc;
   return { ...doc, versions: [...versions, { id: randomId(), at: Date.now(), before, experiment }] };
 }

@@ -2,8 +2,8 @@ import type { Step } from '../core/study/study.ts';
 import { isSame } from '../experiment/compare.ts';
 import { stepAt } from '../experiment/edits.ts';
 import type { Experiment } from '../experiment/experiment.ts';
-import type { Place } from '../experiment/place.ts';
 import { parseExperiment } from '../experiment/schema.ts';
+import type { ViewState } from '../experiment/view-state.ts';
 import { GALLERY } from '../objectives/gallery/gallery.ts';
 import type { Doc, Viewed } from './doc.ts';
 import { notify } from './notices.ts';
@@ -12,7 +12,7 @@ import type { Workspace } from './workspace.ts';
 /** What one undo brings back. Without an experiment it only returns to a document, as that is now. */
 export interface Snapshot {
   id: string;
-  place: Place;
+  viewState: ViewState;
   experiment?: Experiment;
   /** The edit changed only the labels, so the trials that have come since stay. */
   labelsOnly?: boolean;
@@ -44,8 +44,8 @@ export const firstExample = (): Experiment => parseExperiment(GALLERY[0].plan);
 
 /** The open document alone. */
 export function openDoc(state: Doc): Doc {
-  const { id, experiment, place, revision, keeping, versions, parent, follows } = state;
-  return { id, experiment, place, revision, keeping, versions, parent, follows };
+  const { id, experiment, viewState, revision, keeping, versions, parent, follows } = state;
+  return { id, experiment, viewState, revision, keeping, versions, parent, follows };
 }
 
 export function docWithId(workspace: Workspace, id: string | undefined): Doc | undefined {
@@ -78,25 +78,28 @@ export function showing(workspace: Workspace, doc: Doc): Partial<Documents> {
   return { ...openDoc(doc), shelf, opening: opening + 1, gesture: undefined };
 }
 
-/** A remembered place. Its lesson, its typed text and its suggestions belong to the document, and stay as they are now. */
-export function placeIn({ place: { draft, suggestions, lesson } }: Doc, remembered: Place): Place {
+/** A remembered view state. Its lesson, its typed text and its suggestions belong to the document, and stay as they are now. */
+export function viewStateIn(
+  { viewState: { draft, suggestions, lesson } }: Doc,
+  remembered: ViewState,
+): ViewState {
   return { ...remembered, draft, suggestions, lesson: lesson && (remembered.lesson ?? lesson) };
 }
 
 /** Shows a document. Undo returns to the one before. */
-export function open(workspace: Workspace, doc: Doc, at?: Place): void {
+export function open(workspace: Workspace, doc: Doc, at?: ViewState): void {
   const now = workspace.doc.getState();
-  const place = at ? placeIn(doc, at) : doc.place;
-  if (doc.id === now.id) workspace.doc.setState({ place });
+  const viewState = at ? viewStateIn(doc, at) : doc.viewState;
+  if (doc.id === now.id) workspace.doc.setState({ viewState });
   else {
-    const history = now.opening > 0 && remembering(workspace, { id: now.id, place: now.place });
-    workspace.doc.setState({ ...showing(workspace, { ...doc, place }), ...history });
+    const history = now.opening > 0 && remembering(workspace, { id: now.id, viewState: now.viewState });
+    workspace.doc.setState({ ...showing(workspace, { ...doc, viewState }), ...history });
   }
 }
 
 /** The selected trial's number. One past the last trial means the next one, not yet run. */
-export function cursorOf({ experiment, place }: Viewed): number {
-  return Math.min(place.trial ?? Infinity, experiment.trials.length);
+export function cursorOf({ experiment, viewState }: Viewed): number {
+  return Math.min(viewState.trial ?? Infinity, experiment.trials.length);
 }
 
 /** The step that the selected trial belongs to. */
@@ -109,22 +112,22 @@ export function stepInView(state: Viewed): Step {
 }
 
 /** A what-if is a variant of one step's settings, so it ends when those are no longer the ones in view. */
-export function placeAfter(before: Viewed, after: Viewed): Place {
-  const isOver = after.place.whatIf && !isSame(stepInView(before).sampler, stepInView(after).sampler);
-  return isOver ? { ...after.place, whatIf: undefined } : after.place;
+export function viewStateAfter(before: Viewed, after: Viewed): ViewState {
+  const isOver = after.viewState.whatIf && !isSame(stepInView(before).sampler, stepInView(after).sampler);
+  return isOver ? { ...after.viewState, whatIf: undefined } : after.viewState;
 }
 
-export const isInLesson = ({ place }: Viewed): boolean =>
-  place.view === 'lessons' && place.lesson !== undefined;
+export const isInLesson = ({ viewState }: Viewed): boolean =>
+  viewState.view === 'lessons' && viewState.lesson !== undefined;
 
 /** In a lesson a what-if is the learner's move, so it can be undone. Several in a row are one move. */
-export function setPlace(workspace: Workspace, change: Partial<Place>): void {
+export function setViewState(workspace: Workspace, change: Partial<ViewState>): void {
   const state = workspace.doc.getState();
-  const { id, experiment, place, gesture } = state;
-  const isMove = isInLesson(state) && 'whatIf' in change && !isSame(change.whatIf, place.whatIf);
+  const { id, experiment, viewState, gesture } = state;
+  const isMove = isInLesson(state) && 'whatIf' in change && !isSame(change.whatIf, viewState.whatIf);
   workspace.doc.setState({
-    place: placeAfter(state, { experiment, place: { ...place, ...change } }),
-    ...(isMove && gesture !== WHAT_IF && { gesture: WHAT_IF, ...remembering(workspace, { id, place }) }),
+    viewState: viewStateAfter(state, { experiment, viewState: { ...viewState, ...change } }),
+    ...(isMove && gesture !== WHAT_IF && { gesture: WHAT_IF, ...remembering(workspace, { id, viewState }) }),
   });
 }
 
@@ -136,7 +139,7 @@ export function nextIn(state: Documents, history: 'past' | 'future'): Snapshot |
 
 export function selectTrial(workspace: Workspace, number: number): void {
   const count = workspace.doc.getState().experiment.trials.length;
-  setPlace(workspace, { trial: number < count ? Math.max(number, 0) : undefined });
+  setViewState(workspace, { trial: number < count ? Math.max(number, 0) : undefined });
 }
 
 export function pointAt(workspace: Workspace, trial: number | undefined): void {
@@ -144,9 +147,9 @@ export function pointAt(workspace: Workspace, trial: number | undefined): void {
 }
 
 /** Returns to a document of this visit. False if there is none with that id. */
-export function returnTo(workspace: Workspace, id: string | undefined, view?: Place['view']): boolean {
+export function returnTo(workspace: Workspace, id: string | undefined, view?: ViewState['view']): boolean {
   const doc = docWithId(workspace, id);
-  if (doc) open(workspace, doc, { ...doc.place, view: view ?? doc.place.view });
+  if (doc) open(workspace, doc, { ...doc.viewState, view: view ?? doc.viewState.view });
   return doc !== undefined;
 }
 
@@ -158,9 +161,9 @@ export function offerOwnWork(workspace: Workspace, id: string | undefined): void
 }
 
 /** What a view's tab does. Until one run of a race is edited, the tab that the race was in leads back to it. */
-export function goToView(workspace: Workspace, view: Place['view']): void {
-  const { place, parent } = workspace.doc.getState();
-  if (!place.lesson && docWithId(workspace, parent)?.place.view === view) returnTo(workspace, parent);
-  else setPlace(workspace, { view });
-  if (place.lesson && place.view === 'lessons' && view !== 'lessons') offerOwnWork(workspace, parent);
+export function goToView(workspace: Workspace, view: ViewState['view']): void {
+  const { viewState, parent } = workspace.doc.getState();
+  if (!viewState.lesson && docWithId(workspace, parent)?.viewState.view === view) returnTo(workspace, parent);
+  else setViewState(workspace, { view });
+  if (viewState.lesson && viewState.view === 'lessons' && view !== 'lessons') offerOwnWork(workspace, parent);
 }

@@ -12,8 +12,8 @@ import {
 import { isCheap } from '../experiment/cost.ts';
 import { trialsLeft, unfinishedTrials } from '../experiment/edits.ts';
 import type { Experiment } from '../experiment/experiment.ts';
-import type { Place } from '../experiment/place.ts';
 import { parseExperiment } from '../experiment/schema.ts';
+import type { ViewState } from '../experiment/view-state.ts';
 import { objectiveProblems } from '../objectives/registry.ts';
 import { type Doc, isPassing, newDoc, touched, type Viewed, withVersion } from './doc.ts';
 import {
@@ -22,11 +22,11 @@ import {
   nextIn,
   type Objection,
   openDoc,
-  placeAfter,
-  placeIn,
   remembering,
   type Snapshot,
   showing,
+  viewStateAfter,
+  viewStateIn,
 } from './documents.ts';
 import { type Notice, notify } from './notices.ts';
 import { inPageWords } from './page-words.ts';
@@ -39,7 +39,7 @@ export type Change = (experiment: Experiment) => Experiment;
 
 export interface EditOptions {
   gesture?: symbol;
-  place?: Partial<Place> | ((after: Experiment) => Partial<Place>);
+  viewState?: Partial<ViewState> | ((after: Experiment) => Partial<ViewState>);
   /** Names the edit in a notice and a version, as in "the branch at trial 20". */
   name?: string;
   /** It replaces work of the user's, other than trials, which is kept as a version too. */
@@ -67,14 +67,14 @@ function checked(before: Experiment, change: Change): Experiment {
 
 /** A lesson's experiment that is changed outside its lesson becomes a copy of the user's own. */
 function ownDoc(workspace: Workspace): Doc {
-  const { experiment, place, opening, id } = workspace.doc.getState();
-  if (place.lesson && place.view !== 'lessons') {
-    const copy = newDoc(experiment, { ...place, lesson: undefined });
+  const { experiment, viewState, opening, id } = workspace.doc.getState();
+  if (viewState.lesson && viewState.view !== 'lessons') {
+    const copy = newDoc(experiment, { ...viewState, lesson: undefined });
     // To the views it is still the same study, so a drag goes on.
     workspace.doc.setState({
       ...showing(workspace, copy),
       opening,
-      ...remembering(workspace, { id, place }),
+      ...remembering(workspace, { id, viewState }),
     });
   }
   return openDoc(workspace.doc.getState());
@@ -91,16 +91,16 @@ interface Transition extends Pick<EditOptions, 'replaces' | 'says' | 'warning'>,
 
 /** The only way in which the user changes a document. It alone sets trials aside or stops a run, and says so. */
 function commit(workspace: Workspace, doc: Doc, next: Transition, history: Partial<Documents>): void {
-  const { experiment, place, name, losses, warning } = next;
+  const { experiment, viewState, name, losses, warning } = next;
   const stopped = next.searches && abandonRun(workspace);
   const keepsVersion = losses.length > 0 || next.replaces;
   const kept = keepsVersion ? withVersion(doc, name) : doc;
-  workspace.doc.setState({ ...touched({ ...kept, experiment, place }), ...history });
+  workspace.doc.setState({ ...touched({ ...kept, experiment, viewState }), ...history });
 
-  if (place.lesson && next.replaces) return;
+  if (viewState.lesson && next.replaces) return;
   const effects = stopped ? ['stopped the run', ...losses] : losses;
   const { saving } = workspace;
-  const isSaved = keepsVersion && !isPassing(place) && saving && !saving.status.getState().problem;
+  const isSaved = keepsVersion && !isPassing(viewState) && saving && !saving.status.getState().problem;
   const sentences = [
     next.says?.(experiment),
     effects.length > 0 && `${name[0].toUpperCase()}${name.slice(1)} ${listed(effects)}.`,
@@ -135,9 +135,9 @@ export function edit(workspace: Workspace, change: Change, options: EditOptions 
     throw error;
   }
   const { gesture, run, name = changeName(before, experiment) } = options;
-  const moved = typeof options.place === 'function' ? options.place(experiment) : options.place;
+  const moved = typeof options.viewState === 'function' ? options.viewState(experiment) : options.viewState;
   const searches = (run !== undefined && run !== 'again') || !isSameSearch(before, experiment);
-  if (experiment === before && !searches && isSame(state.place, { ...state.place, ...moved })) return;
+  if (experiment === before && !searches && isSame(state.viewState, { ...state.viewState, ...moved })) return;
 
   const doc = ownDoc(workspace);
   const asked = run === 'next' ? experiment.trials.length + 1 : run;
@@ -145,15 +145,18 @@ export function edit(workspace: Workspace, change: Change, options: EditOptions 
     asked !== 'again' ? asked : searches ? countToMakeUp(workspace, before, experiment) : undefined;
   // A run that is taken up again at once has not stopped.
   if (until !== undefined) abandonRun(workspace);
-  const place = { ...placeAfter(doc, { experiment, place: { ...doc.place, ...moved } }), ...moved };
-  const shown = doc.place.suggestions?.at(0)?.id;
+  const viewState = {
+    ...viewStateAfter(doc, { experiment, viewState: { ...doc.viewState, ...moved } }),
+    ...moved,
+  };
+  const shown = doc.viewState.suggestions?.at(0)?.id;
   const snapshot: Snapshot = {
     id: doc.id,
-    place: doc.place,
+    viewState: doc.viewState,
     experiment: before,
     labelsOnly: !searches,
     retitled: experiment.title !== before.title,
-    settled: shown === place.suggestions?.at(0)?.id ? undefined : shown,
+    settled: shown === viewState.suggestions?.at(0)?.id ? undefined : shown,
   };
   const losses = searches ? lossesIn(before, experiment) : [];
   const wayBack = { label: 'Undo', run: () => undo(workspace) };
@@ -161,7 +164,7 @@ export function edit(workspace: Workspace, change: Change, options: EditOptions 
   commit(
     workspace,
     doc,
-    { ...options, experiment, place, name, losses, searches, wayBack },
+    { ...options, experiment, viewState, name, losses, searches, wayBack },
     { gesture, ...(!continues && remembering(workspace, snapshot)) },
   );
   if (until !== undefined) void startRun(workspace, until);
@@ -169,11 +172,18 @@ export function edit(workspace: Workspace, change: Change, options: EditOptions 
 }
 
 /** What `edit` would show, without making the change. Undefined if it would be refused. */
-export function previewOf(workspace: Workspace, change: Change, moved: Partial<Place>): Viewed | undefined {
+export function previewOf(
+  workspace: Workspace,
+  change: Change,
+  moved: Partial<ViewState>,
+): Viewed | undefined {
   const state = workspace.doc.getState();
   try {
     const experiment = checked(state.experiment, change);
-    return { experiment, place: placeAfter(state, { experiment, place: { ...state.place, ...moved } }) };
+    return {
+      experiment,
+      viewState: viewStateAfter(state, { experiment, viewState: { ...state.viewState, ...moved } }),
+    };
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -194,13 +204,13 @@ export function tryEdit(workspace: Workspace, change: Change, options?: EditOpti
 }
 
 /** Keeps formulas that are being typed with the document. The editor has its own undo for them. */
-export function setDraft(workspace: Workspace, draft: Place['draft']): void {
+export function setDraft(workspace: Workspace, draft: ViewState['draft']): void {
   const doc = ownDoc(workspace);
-  workspace.doc.setState(touched({ ...doc, place: { ...doc.place, draft } }));
+  workspace.doc.setState(touched({ ...doc, viewState: { ...doc.viewState, draft } }));
 }
 
 /** The user may be trying a suggestion already, so Undo and Redo drop none but one that is `settled` again. */
-function suggestionsAfter(now: Place, then: Place, settled?: string): Place['suggestions'] {
+function suggestionsAfter(now: ViewState, then: ViewState, settled?: string): ViewState['suggestions'] {
   const restored = then.suggestions ?? [];
   const known = new Set([settled, ...restored.map(({ id }) => id)]);
   const all = [...restored, ...(now.suggestions ?? []).filter(({ id }) => !known.has(id))];
@@ -215,13 +225,13 @@ function travel(workspace: Workspace, from: 'past' | 'future', to: 'past' | 'fut
   const now = {
     ...target,
     id: state.id,
-    place: state.place,
+    viewState: state.viewState,
     experiment: target.experiment && state.experiment,
   };
   const history = { [from]: state[from].slice(0, -1), [to]: [...state[to], now], gesture: undefined };
-  const place = placeIn(doc, target.place);
+  const viewState = viewStateIn(doc, target.viewState);
   if (!target.experiment) {
-    const shown = doc.id === state.id ? { place } : showing(workspace, { ...doc, place });
+    const shown = doc.id === state.id ? { viewState } : showing(workspace, { ...doc, viewState });
     workspace.doc.setState({ ...shown, ...history });
     return;
   }
@@ -232,8 +242,11 @@ function travel(workspace: Workspace, from: 'past' | 'future', to: 'past' | 'fut
     from === 'past'
       ? ['undoing', { label: 'Redo', run: () => redo(workspace) }]
       : ['redoing', { label: 'Undo', run: () => undo(workspace) }];
-  const suggestions = suggestionsAfter(doc.place, target.place, target.settled);
-  const shown = { experiment, place: placeAfter(doc, { experiment, place: { ...place, suggestions } }) };
+  const suggestions = suggestionsAfter(doc.viewState, target.viewState, target.settled);
+  const shown = {
+    experiment,
+    viewState: viewStateAfter(doc, { experiment, viewState: { ...viewState, suggestions } }),
+  };
   const searches = !target.labelsOnly;
   // Undoing the addition of a step loses no work.
   const losses = searches ? lossesIn(doc.experiment, experiment, from === 'future') : [];

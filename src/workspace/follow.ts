@@ -2,15 +2,15 @@ import { counted } from '../core/format.ts';
 import { parseDelta } from '../experiment/delta.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { baseOf, grewInto, withFollowed } from '../experiment/follow.ts';
-import type { Place } from '../experiment/place.ts';
 import { blankExperiment } from '../experiment/readiness.ts';
+import type { ViewState } from '../experiment/view-state.ts';
 import type { Update } from '../formats/following.ts';
 import { type Doc, type Follows, isAwaiting, keepingOf, newDoc } from './doc.ts';
 import { open, openDoc, putDoc, returnTo, type Snapshot } from './documents.ts';
 import { notify } from './notices.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Puts a document in the place of an open one that has had nothing to show. The views begin anew. */
+/** Puts a document in the view state of an open one that has had nothing to show. The views begin anew. */
 function fill(workspace: Workspace, doc: Doc): void {
   workspace.doc.setState(({ id, opening }) => ({ ...openDoc({ ...doc, id }), opening: opening + 1 }));
 }
@@ -19,9 +19,9 @@ function fill(workspace: Workspace, doc: Doc): void {
 export function awaitStudy(
   workspace: Workspace,
   chosen: string | undefined,
-  place: Place = { view: 'study' },
+  viewState: ViewState = { view: 'study' },
 ): void {
-  const doc = newDoc(blankExperiment(), place, { follows: { chosen } });
+  const doc = newDoc(blankExperiment(), viewState, { follows: { chosen } });
   if (isAwaiting(openDoc(workspace.doc.getState()))) fill(workspace, doc);
   else open(workspace, doc);
 }
@@ -35,7 +35,7 @@ function moveOn(
   source: string,
 ): void {
   putDoc(workspace, { ...doc, follows: undefined });
-  open(workspace, newDoc(experiment, { view: doc.place.view }, { follows }));
+  open(workspace, newDoc(experiment, { view: doc.viewState.view }, { follows }));
   const earlier = counted(doc.experiment.trials.length, 'trial');
   notify(
     workspace,
@@ -48,7 +48,7 @@ function moveOn(
   );
 }
 
-/** It is no edit: the place stays, and Undo takes back the user's changes but none of the new trials. */
+/** It is no edit: the view state stays, and Undo takes back the user's changes but none of the new trials. */
 function grow(
   workspace: Workspace,
   doc: Doc,
@@ -58,19 +58,19 @@ function grow(
 ): boolean {
   const experiment = workspace.run.getState().run ? undefined : withFollowed(doc.experiment, before, after);
   if (!experiment) return false;
-  const moved = (place: Place): Place =>
-    typeof place.step === 'number' && place.step >= before.steps.length
-      ? { ...place, step: place.step + after.steps.length - before.steps.length }
-      : place;
+  const moved = (viewState: ViewState): ViewState =>
+    typeof viewState.step === 'number' && viewState.step >= before.steps.length
+      ? { ...viewState, step: viewState.step + after.steps.length - before.steps.length }
+      : viewState;
   const grown = (snapshot: Snapshot): Snapshot => {
     const then = snapshot.id === doc.id && snapshot.experiment;
     const now = then && withFollowed(then, before, after);
-    return now ? { ...snapshot, experiment: now, place: moved(snapshot.place) } : snapshot;
+    return now ? { ...snapshot, experiment: now, viewState: moved(snapshot.viewState) } : snapshot;
   };
   workspace.doc.setState(({ past, future }) => ({
     experiment,
     follows,
-    place: moved(doc.place),
+    viewState: moved(doc.viewState),
     revision: doc.revision + 1,
     past: past.map(grown),
     future: future.map(grown),
@@ -86,7 +86,7 @@ export function takeUpdate(workspace: Workspace, { source, delta, revision }: Up
   const after = parseDelta(base?.trials ?? [], delta);
   const follows = { chosen, base: after, since: revision };
   if (isAwaiting(doc)) {
-    fill(workspace, { ...doc, experiment: after, follows, keeping: keepingOf(after, doc.place) });
+    fill(workspace, { ...doc, experiment: after, follows, keeping: keepingOf(after, doc.viewState) });
     return true;
   }
   if (grewInto(base ?? doc.experiment, after))

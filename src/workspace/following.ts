@@ -2,7 +2,7 @@ import { InputError, messageOf } from '../core/errors.ts';
 import { readJson } from '../core/space/value.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { experimentFromJson } from '../experiment/file.ts';
-import { DEFAULT_PLACE, type Place } from '../experiment/place.ts';
+import { DEFAULT_VIEW_STATE, type ViewState } from '../experiment/view-state.ts';
 import { EXPERIMENT, STUDIES, UPDATES, type Update } from '../formats/following.ts';
 import type { StudySummary } from '../formats/optuna/stored-study.ts';
 import { type Follows, isAwaiting, newDoc } from './doc.ts';
@@ -84,7 +84,7 @@ async function openFile(workspace: Workspace, isOvertaken: () => boolean): Promi
   const response = await askServer(EXPERIMENT);
   if (!response?.ok) throw new InputError('no file is being served here; start "parzen FILE" again');
   const experiment = experimentFromJson(await response.text());
-  if (!isOvertaken()) open(workspace, newDoc(experiment, DEFAULT_PLACE));
+  if (!isOvertaken()) open(workspace, newDoc(experiment, DEFAULT_VIEW_STATE));
 }
 
 /** Keeps the open document up to date, until another is opened or the returned function is called. */
@@ -120,12 +120,12 @@ export function keepFollowing(workspace: Workspace): () => void {
 export async function openServed(
   workspace: Workspace,
   chosen: string | undefined,
-  place: Place | undefined,
+  viewState: ViewState | undefined,
   isOvertaken: () => boolean,
 ): Promise<void> {
   const update = await askForUpdate({ chosen });
   if (!update) return openFile(workspace, isOvertaken);
   if (isOvertaken()) return;
-  awaitStudy(workspace, chosen, place);
+  awaitStudy(workspace, chosen, viewState);
   take(workspace, update);
 }

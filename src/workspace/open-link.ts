@@ -60,13 +60,13 @@ async function replay(workspace: Workspace, text: string): Promise<OpenedLink & 
     return { ...opened, experiment };
   } catch (error) {
     if (!(error instanceof Stopped && isRead)) throw error;
-    const { experiment, place } = await worker.call((api) => api.openStopped(text, trials));
+    const { experiment, viewState } = await worker.call((api) => api.openStopped(text, trials));
     const { length } = experiment.trials;
     const warning =
       length > 0
         ? `The replay was stopped, so this is only the first ${counted(length, 'trial')} of the link.`
         : 'This is the plan of the link, without its trials.';
-    return { experiment, place, warning, stopped: true };
+    return { experiment, viewState, warning, stopped: true };
   }
 }
 
@@ -77,9 +77,9 @@ export async function openLinkText(workspace: Workspace, text: string, more?: Pa
   dismiss(workspace, NOTICE);
   workspace.replay.setState({ replay: { done: 0 } });
   try {
-    const { experiment, place, warning, stopped } = await replay(workspace, text);
+    const { experiment, viewState, warning, stopped } = await replay(workspace, text);
     workspace.replay.setState({ replay: undefined });
-    open(workspace, newDoc(experiment, place, more));
+    open(workspace, newDoc(experiment, viewState, more));
     const again = () => openLinkText(workspace, text).catch((error) => reportBadLink(workspace, error));
     const action = stopped ? { label: 'Replay all', run: again } : undefined;
     if (warning) notify(workspace, warning, { id: NOTICE, tone: 'warning', until: 'opening', action });

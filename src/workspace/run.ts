@@ -4,7 +4,7 @@ import { isCheap } from '../experiment/cost.ts';
 import { withDelta } from '../experiment/delta.ts';
 import { trialsLeft, unfinishedTrials } from '../experiment/edits.ts';
 import type { Experiment } from '../experiment/experiment.ts';
-import type { Place } from '../experiment/place.ts';
+import type { ViewState } from '../experiment/view-state.ts';
 import { ownDataOf } from '../objectives/xgboost/definition.ts';
 import type { RunNews } from '../worker/runner.ts';
 import { Killed } from './bridge.ts';
@@ -42,7 +42,7 @@ const isActive = (workspace: Workspace, id: symbol): boolean => workspace.run.ge
 function takeNews(workspace: Workspace, { delta, doing }: RunNews): void {
   const { run } = workspace.run.getState();
   if (run && run.doing !== doing) workspace.run.setState({ run: { ...run, doing } });
-  const { experiment: before, place, revision, keeping } = workspace.doc.getState();
+  const { experiment: before, viewState, revision, keeping } = workspace.doc.getState();
   const { steps, trials } = withDelta(before.trials, delta);
   const experiment = withLabelsOf(
     { ...before, steps: keepingUnchanged(before.steps, steps), trials },
@@ -52,7 +52,7 @@ function takeNews(workspace: Workspace, { delta, doing }: RunNews): void {
   workspace.doc.setState({
     experiment,
     revision: revision + 1,
-    keeping: keeping === 'no' ? keepingOf(experiment, place) : keeping,
+    keeping: keeping === 'no' ? keepingOf(experiment, viewState) : keeping,
   });
 }
 
@@ -97,9 +97,9 @@ export function stopRun(workspace: Workspace): void {
 export async function openAndRun(
   workspace: Workspace,
   experiment: Experiment,
-  place: Place,
+  viewState: ViewState,
   parent?: string,
 ): Promise<void> {
-  open(workspace, newDoc(experiment, place, { parent }));
+  open(workspace, newDoc(experiment, viewState, { parent }));
   if (isCheap(experiment, trialsLeft(experiment))) await startRun(workspace);
 }

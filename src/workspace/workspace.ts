@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { Experiment } from '../experiment/experiment.ts';
-import { DEFAULT_PLACE, type Place } from '../experiment/place.ts';
 import { blankExperiment } from '../experiment/readiness.ts';
+import { DEFAULT_VIEW_STATE, type ViewState } from '../experiment/view-state.ts';
 import { newDoc, type Viewed } from './doc.ts';
 import { type Documents, open } from './documents.ts';
 import type { FollowStatus } from './following.ts';
@@ -48,10 +48,13 @@ function leave(workspace: Workspace, left: Documents): void {
 }
 
 /** Without an experiment, it shows nothing until one is opened. */
-export function createWorkspace(experiment?: Experiment, place: Place = DEFAULT_PLACE): Workspace {
+export function createWorkspace(
+  experiment?: Experiment,
+  viewState: ViewState = DEFAULT_VIEW_STATE,
+): Workspace {
   const workspace: Workspace = {
     doc: createStore<Documents>(() => ({
-      ...newDoc(blankExperiment(), place),
+      ...newDoc(blankExperiment(), viewState),
       shelf: new Map(),
       opening: 0,
       past: [],
@@ -72,7 +75,7 @@ export function createWorkspace(experiment?: Experiment, place: Place = DEFAULT_
     else if (past !== before.past && follows === before.follows)
       dismissWhere(workspace, ({ until }) => until === 'edit');
   });
-  if (experiment) open(workspace, newDoc(experiment, place));
+  if (experiment) open(workspace, newDoc(experiment, viewState));
   return workspace;
 }
 

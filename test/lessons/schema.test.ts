@@ -6,7 +6,7 @@ import { InputError } from '../../src/core/errors.ts';
 import { CORE, COURSE } from '../../src/lessons/course/course.ts';
 import { FACT_NAMES, holds } from '../../src/lessons/facts/facts.ts';
 import { canSolve, parseLesson } from '../../src/lessons/lesson.ts';
-import { idOfLessonFile, lessonPlaceOf, lessonWithId } from '../../src/lessons/lookup.ts';
+import { idOfLessonFile, lessonPositionOf, lessonWithId } from '../../src/lessons/lookup.ts';
 import { spansOf } from '../../src/lessons/markup.ts';
 
 const manual = readFileSync('docs/lessons.md', 'utf8');
@@ -93,12 +93,12 @@ test('a link opens as mail and chat programs hand it on', () => {
   ];
   expect(new Set([id, ...mangled]).size).toBe(5);
   for (const text of mangled)
-    expect(lessonWithId(lessonPlaceOf(`#lesson.${text}`).id).title).toBe(example.title);
+    expect(lessonWithId(lessonPositionOf(`#lesson.${text}`).id).title).toBe(example.title);
   for (const text of ['real-world/3', 'real%5C-world%2F3', 'real-world/3%20is%20good', 'real-%20world/3).'])
-    expect(lessonPlaceOf(`#lesson.${text}`)).toEqual({ id: 'real-world', stage: 2 });
-  expect(lessonPlaceOf('#lesson.split%20first')).toEqual({ id: 'split', stage: 0 });
-  expect(lessonPlaceOf('#lesson.split/2/present')).toEqual({ id: 'split', stage: 1, mode: 'present' });
-  expect(lessonPlaceOf('#lessons')).toBeUndefined();
+    expect(lessonPositionOf(`#lesson.${text}`)).toEqual({ id: 'real-world', stage: 2 });
+  expect(lessonPositionOf('#lesson.split%20first')).toEqual({ id: 'split', stage: 0 });
+  expect(lessonPositionOf('#lesson.split/2/present')).toEqual({ id: 'split', stage: 1, mode: 'present' });
+  expect(lessonPositionOf('#lessons')).toBeUndefined();
 });
 
 test('the manual names every fact', () => {

@@ -24,12 +24,12 @@ test.each(CASES)('the file "%s" opens with every key', (name) => {
 
 test.each(CASES)('the link "%s" opens with its plan, its trials and its view', async (name) => {
   const link = frozen(`${name}.link.txt`).trim();
-  const { experiment, place, warning } = await openLink(link);
+  const { experiment, viewState, warning } = await openLink(link);
   const sent = payloadOf(link);
   // A link never had what the user's code printed.
   const trials = JSON.parse(frozen(`${name}.json`)).trials.map(({ error: _, ...trial }) => trial);
   expect(written(experiment)).toMatchObject({ ...sent.experiment, trials });
-  expect(place).toMatchObject(sent.place);
+  expect(viewState).toMatchObject(sent.place);
   expect(warning).toBeUndefined();
 });
 

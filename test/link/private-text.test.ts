@@ -97,6 +97,6 @@ test('the view does not give away what the trials leave out', async () => {
   };
   const plain = await shared(study, [], place);
   expect(plain.payload).not.toContain('hunter2');
-  expect(plain.place.filter.only).toContainEqual(['attribute mb', 3.5]);
-  expect((await shared(study, NAMES, place)).place).toEqual(place);
+  expect(plain.viewState.filter.only).toContainEqual(['attribute mb', 3.5]);
+  expect((await shared(study, NAMES, place)).viewState).toEqual(place);
 });

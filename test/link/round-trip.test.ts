@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { explainNext } from '../../src/core/steps/explain.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
-import { DEFAULT_PLACE } from '../../src/experiment/place.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
+import { DEFAULT_VIEW_STATE } from '../../src/experiment/view-state.ts';
 import { auditTrials } from '../../src/formats/link/audit.ts';
 import { fromFragment, toFragment } from '../../src/formats/link/fragment.ts';
 import { stillKnown } from '../../src/formats/link/known.ts';
@@ -19,7 +19,7 @@ const throughFile = (study) => experimentFromJson(experimentToJson(study));
 
 /** Checks the round trip, and returns how many trials had to travel. */
 async function carriedBy(study) {
-  const { fragment, carried } = await linkTo(study, DEFAULT_PLACE, ['why-it-failed']);
+  const { fragment, carried } = await linkTo(study, DEFAULT_VIEW_STATE, ['why-it-failed']);
   const opened = await openLink(fragment);
   expect(opened.warning).toBeUndefined();
   expect(withoutTimes(opened.experiment)).toEqual(withoutTimes(study));
@@ -77,7 +77,7 @@ describe('what travels', () => {
     const place = { view: 'study', trial: 41, parameter: 'reg_alpha', map: { x: 'lr', layer: 'ratio' } };
     const { fragment } = await linkTo(await runFormula(widening()), place);
     expect(fragment.length).toBeLessThan(600);
-    expect((await openLink(fragment)).place).toEqual(place);
+    expect((await openLink(fragment)).viewState).toEqual(place);
     expect(fromFragment(fragment).experiment.steps[1]).toMatchObject({
       workers: 1,
       history: 'all',
@@ -189,8 +189,8 @@ describe('replay', () => {
     ));
 
   test('a link may be just an experiment, as a script would write it', async () => {
-    const { experiment: opened, place } = await openLink(toFragment({ experiment: widening() }));
-    expect([opened, place]).toEqual([widening(), { view: 'explore' }]);
+    const { experiment: opened, viewState } = await openLink(toFragment({ experiment: widening() }));
+    expect([opened, viewState]).toEqual([widening(), { view: 'explore' }]);
   });
 });
 

@@ -129,7 +129,7 @@ describe('a refusal names the cause', () => {
 });
 
 test('a place that cannot be read still lets the experiment open', () => {
-  expect(readLink(toFragment({ experiment: widening(), place: { view: 'later' } })).place).toEqual({
+  expect(readLink(toFragment({ experiment: widening(), place: { view: 'later' } })).viewState).toEqual({
     view: 'explore',
   });
 });

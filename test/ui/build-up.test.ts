@@ -3,8 +3,8 @@ import { shareOf } from '../../src/analysis/extent.ts';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
-import { FIRST_PLACE } from '../../src/experiment/place.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
+import { FIRST_VIEW_STATE } from '../../src/experiment/view-state.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
 import { sceneFigure } from '../../src/explain/figures.ts';
 import { PHASES } from '../../src/explain/scene.ts';
@@ -32,7 +32,7 @@ function heightsOf(figure, name) {
 }
 
 describe('the first picture', () => {
-  const figure = figureOf(first, { curveKind: FIRST_PLACE.curves, byRank: FIRST_PLACE.byRank });
+  const figure = figureOf(first, { curveKind: FIRST_VIEW_STATE.curves, byRank: FIRST_VIEW_STATE.byRank });
 
   test('has its star on the peak of l/g, and calls it the next trial', () => {
     expect(trace(figure, 'winner').y[0] / Math.max(...trace(figure, 'l/g').y)).toBeCloseTo(1, 1);

@@ -189,7 +189,7 @@ describe('saved work', () => {
     await tab.openSaved(before[0].entry.id);
     tab.goToView('lessons');
     tab.openStage({ id: 'stepwise', stage: 1 });
-    tab.showVariant(lessonWithId('stepwise').stages[1], tab.now().place.lesson, 1);
+    tab.showVariant(lessonWithId('stepwise').stages[1], tab.now().viewState.lesson, 1);
     await tab.finish();
     expect((await saved()).entries.map((one) => one.experiment)).toEqual([before[0].experiment]);
   });

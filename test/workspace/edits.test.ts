@@ -99,13 +99,13 @@ describe('one action is one edit, one notice and one undo', () => {
     const study = await run(formula(40), sum);
     const tab = opened(study);
     const whatIf = { ...study.steps[0].sampler, gamma: 0.5 };
-    tab.setPlace({ trial: 20, whatIf, phase: 'pick' });
+    tab.setViewState({ trial: 20, whatIf, phase: 'pick' });
     tab.evaluate();
     await tab.finish();
-    const { experiment: branch, place } = tab.now();
+    const { experiment: branch, viewState } = tab.now();
     expect(branch.trials).toHaveLength(21);
     expect(branch.steps[1].sampler).toEqual(whatIf);
-    expect(place).toMatchObject({ phase: 'split', whatIf: undefined });
+    expect(viewState).toMatchObject({ phase: 'split', whatIf: undefined });
     expect(tab.notices()).toEqual(['The branch at trial 20 set aside 20 trials.']);
     tab.undo();
     expect(tab.now().experiment).toEqual(study);

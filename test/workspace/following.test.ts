@@ -47,11 +47,11 @@ const shape = ({ experiment }) => [
 test("a range being tried stays last when the study's own range changes, and Undo loses no trial", async () => {
   const tab = await followingTab();
   tryUpTo(tab, 5);
-  tab.setPlace({ step: 1 });
+  tab.setViewState({ step: 1 });
   tab.notify('Applied.');
   await send(times(20, (n) => trial(n, n < 12 ? 1 : 2)));
   expect(shape(tab.now())).toEqual([20, [1, 2, 5]]);
-  expect([tab.now().place.step, tab.notices()]).toEqual([2, ['Applied.']]);
+  expect([tab.now().viewState.step, tab.notices()]).toEqual([2, ['Applied.']]);
   tab.undo();
   expect([shape(tab.now()), tab.notices()]).toEqual([[20, [1, 2]], []]);
   await send(times(21, (n) => trial(n, n < 12 ? 1 : 2)));

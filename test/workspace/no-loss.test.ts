@@ -136,14 +136,14 @@ const ACTIONS = {
   redo(world, tab) {
     const { id, future } = tab.now();
     const { settled } = future.at(-1) ?? {};
-    const answered = tab.now().place.suggestions?.find((one) => one.id === settled);
+    const answered = tab.now().viewState.suggestions?.find((one) => one.id === settled);
     tab.redo();
     if (answered && tab.now().id === id) world.waitingIn(tab).delete(pointOf(answered));
   },
   lesson: (_, tab) => tab.openStage({ id: 'stepwise', stage: 1 }),
   variant(world, tab) {
     tab.goToView('lessons');
-    const { lesson } = tab.now().place;
+    const { lesson } = tab.now().viewState;
     if (lesson) tab.showVariant(lessonWithId('stepwise').stages[1], lesson, world.upTo(2));
   },
   explore: (_, tab) => tab.goToView('explore'),
@@ -225,13 +225,13 @@ test.each(Array.from({ length: 24 }, (_, seed) => seed))(
       const worked = await ACTIONS[name](world, tab);
       const after = world.tabs[index].now();
       tab.isOwn = worked || (tab.isOwn && before.id === after.id);
-      if (tab.isOwn && !after.place.lesson) {
+      if (tab.isOwn && !after.viewState.lesson) {
         for (const result of resultsOf(after.experiment)) world.owed.add(result);
         if (worked) for (const result of resultsOf(before.experiment)) world.owed.add(result);
       }
       parseExperiment(after.experiment);
       const shown = world.tabs[index];
-      expect((after.place.suggestions ?? []).map(pointOf), world.log.join(' ')).toEqual(
+      expect((after.viewState.suggestions ?? []).map(pointOf), world.log.join(' ')).toEqual(
         expect.arrayContaining([...world.waitingIn(shown)]),
       );
       await world.look(shown);

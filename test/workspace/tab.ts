@@ -16,7 +16,14 @@ import { backToOwnWork, openStage, showVariant } from '../../src/ui/views/lesson
 import { Killed } from '../../src/workspace/bridge.ts';
 import { awaitedTrial, dropSuggestion, record, suggest } from '../../src/workspace/by-hand.ts';
 import { newDoc } from '../../src/workspace/doc.ts';
-import { allDocs, docWithId, goToView, open, selectTrial, setPlace } from '../../src/workspace/documents.ts';
+import {
+  allDocs,
+  docWithId,
+  goToView,
+  open,
+  selectTrial,
+  setViewState,
+} from '../../src/workspace/documents.ts';
 import { edit, redo, undo } from '../../src/workspace/edit.ts';
 import { awaitStudy, takeUpdate } from '../../src/workspace/follow.ts';
 import { notify } from '../../src/workspace/notices.ts';
@@ -72,7 +79,7 @@ const asStorage = (items) => ({
 });
 
 const ACTIONS = {
-  ...{ allDocs, goToView, open, selectTrial, setPlace, edit, undo, redo, notify, abandonRun, openAndRun },
+  ...{ allDocs, goToView, open, selectTrial, setViewState, edit, undo, redo, notify, abandonRun, openAndRun },
   ...{ editFromCursor, editStep, runAsShown, declare, backToOwnWork, openStage, showVariant },
   ...{ suggest, record, dropSuggestion, evaluate, rename },
   ...{ awaitStudy, takeUpdate, deleteSaved, openSaved, renameSaved, restoreVersion },

@@ -104,7 +104,7 @@ describe('around a lesson', () => {
     tab.goToView('lessons');
     tab.openStage({ id: 'split', stage: 0 });
     await tab.openSaved(entry);
-    expect([tab.now().place.view, highOf(tab.now())]).toEqual(['explore', 6]);
+    expect([tab.now().viewState.view, highOf(tab.now())]).toEqual(['explore', 6]);
   });
 
   test('Undo takes back a what-if, and never leaves the lesson', async () => {
@@ -112,14 +112,14 @@ describe('around a lesson', () => {
     tab.openStage({ id: 'split', stage: 0 });
     await tab.finish();
     const { id, opening, experiment: study } = tab.now();
-    const tryOut = (gamma) => tab.setPlace({ whatIf: { ...study.steps[0].sampler, gamma } });
+    const tryOut = (gamma) => tab.setViewState({ whatIf: { ...study.steps[0].sampler, gamma } });
     tryOut(0.3);
     tryOut(0.4);
     tab.undo();
     tab.undo();
-    expect(tab.now()).toMatchObject({ id, opening, place: { view: 'lessons', lesson: { id: 'split' } } });
-    expect(tab.now().place.whatIf).toBeUndefined();
+    expect(tab.now()).toMatchObject({ id, opening, viewState: { view: 'lessons', lesson: { id: 'split' } } });
+    expect(tab.now().viewState.whatIf).toBeUndefined();
     tab.redo();
-    expect(tab.now().place.whatIf.gamma).toBe(0.4);
+    expect(tab.now().viewState.whatIf.gamma).toBe(0.4);
   });
 });

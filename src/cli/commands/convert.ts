@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { attributeNames } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { experimentToJson } from '../../experiment/file.ts';
-import { DEFAULT_PLACE } from '../../experiment/place.ts';
+import { DEFAULT_VIEW_STATE } from '../../experiment/view-state.ts';
 import { lengthAdvice } from '../../formats/link/in-messages.ts';
 import { type TextAttribute, textAttributes } from '../../formats/link/private-text.ts';
 import { linkTo } from '../../formats/link/write.ts';
@@ -41,7 +41,7 @@ function sampleOf({ values }: TextAttribute): string {
 async function toLink(experiment: Experiment, { page, attrs = [] }: Options): Promise<string> {
   const texts = textAttributes(experiment);
   const picked = pickedAttributes(experiment, texts, attrs);
-  const { fragment, carried, leftOut } = await linkTo(experiment, DEFAULT_PLACE, picked);
+  const { fragment, carried, leftOut } = await linkTo(experiment, DEFAULT_VIEW_STATE, picked);
   for (const text of texts)
     if (picked.includes(text.name)) tell(`The link carries ${quoted(text.name)}: ${sampleOf(text)}.`);
   if (leftOut.length > 0) {

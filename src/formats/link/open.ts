@@ -5,7 +5,7 @@ import { firstTrialOf, type Step, trialsOfStep, unrun } from '../../core/study/s
 import type { Trial } from '../../core/study/trial.ts';
 import { costFromStart } from '../../experiment/cost.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import type { Place } from '../../experiment/place.ts';
+import type { ViewState } from '../../experiment/view-state.ts';
 import { loadObjective } from '../../objectives/registry.ts';
 import { digestOf } from './digest.ts';
 import type { Audit } from './known.ts';
@@ -14,7 +14,7 @@ import { replayStep } from './replay.ts';
 
 export interface OpenedLink {
   experiment: Experiment;
-  place: Place;
+  viewState: ViewState;
   /** Present when the replay missed the digest. Show it. */
   warning?: string;
 }
@@ -49,7 +49,7 @@ export async function replayLink(
   link: LinkContents,
   onProgress?: (experiment: Experiment, done: number) => Promise<unknown>,
 ): Promise<OpenedLink & Omit<Audit, 'experiment'>> {
-  const { outline, replays, digest, place } = link;
+  const { outline, replays, digest, viewState } = link;
   const refusal = slowReplay(link)?.refusal;
   if (refusal) throw new InputError(refusal);
   const experiment = { ...outline, trials: [...outline.trials] };
@@ -72,7 +72,7 @@ export async function replayLink(
   }
   const found = digestOf(trials);
   const warning = (digest ?? found) !== found && { warning: MISSED_DIGEST };
-  return { experiment, place, replayed: replays, digest: found, ...warning };
+  return { experiment, viewState, replayed: replays, digest: found, ...warning };
 }
 
 /** Reads a link, however chat programs have wrapped it, and replays the trials that it leaves out. */

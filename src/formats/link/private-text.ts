@@ -2,7 +2,7 @@ import { toJson } from '../../core/format.ts';
 import { failedInOwnCode } from '../../core/steps/failures.ts';
 import type { Json, Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import type { Place } from '../../experiment/place.ts';
+import type { ViewState } from '../../experiment/view-state.ts';
 import { heldOutOf } from '../../objectives/xgboost/own/held-out.ts';
 
 // Text that the user's code recorded may hold a key, a path or a person's name. It enters a link only when picked.
@@ -86,16 +86,16 @@ export function withPickedText(experiment: Experiment, picked: readonly string[]
  * The view without its mentions of the attributes that are `leftOut`. Study's filter holds a column's value, and the id
  * of a column that shows one key of an object holds that key.
  */
-export function withoutMentions(place: Place, leftOut: readonly string[]): Place {
+export function withoutMentions(viewState: ViewState, leftOut: readonly string[]): ViewState {
   const isKey = (column?: string): boolean =>
     leftOut.some((name) => column?.startsWith(`key [${toJson(name)},`));
   const isWhole = (column: string): boolean =>
     leftOut.some(
       (name) => column === `attribute ${name}` || (name === FAILURE_REASONS && column === 'error'),
     );
-  const { filter, against, baseline, sorting } = place;
+  const { filter, against, baseline, sorting } = viewState;
   return {
-    ...place,
+    ...viewState,
     filter: filter && {
       ...filter,
       only: filter.only?.filter(([column]) => !isKey(column) && !isWhole(column)),

@@ -4,8 +4,8 @@ import { LIMITS } from '../../core/limits.ts';
 import { count, isPlainObject, list } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { DEFAULT_PLACE, type Place, placeSchema } from '../../experiment/place.ts';
 import { parseExperiment } from '../../experiment/schema.ts';
+import { DEFAULT_VIEW_STATE, type ViewState, viewStateSchema } from '../../experiment/view-state.ts';
 import { fromFragment } from './fragment.ts';
 import { mayReplay } from './known.ts';
 
@@ -21,7 +21,7 @@ const payloadSchema = z.object(
     experiment: anObject,
     runs: z.optional(list(runSchema, LIMITS.steps, 'steps')),
     digest: z.optional(z.string()),
-    place: z.catch(placeSchema, DEFAULT_PLACE),
+    place: z.catch(viewStateSchema, DEFAULT_VIEW_STATE),
   },
   'this link holds no experiment; make it again with Share',
 );
@@ -40,7 +40,7 @@ export interface LinkContents {
   /** For each step, how many of its first trials are stand-ins. */
   replays: number[];
   digest?: string;
-  place: Place;
+  viewState: ViewState;
 }
 
 function outlineTrials(runs: z.output<typeof runSchema>[]): unknown[] {
@@ -59,7 +59,7 @@ function outlineTrials(runs: z.output<typeof runSchema>[]): unknown[] {
 
 /** Runs nothing, so whatever can be refused is refused quickly. */
 export function readLink(link: string): LinkContents {
-  const { experiment, runs, digest, place } = parseWith(payloadSchema, fromFragment(link));
+  const { experiment, runs, digest, place: viewState } = parseWith(payloadSchema, fromFragment(link));
   const outline = parseExperiment(runs ? { ...experiment, trials: outlineTrials(runs) } : experiment);
   const replays = outline.steps.map((_, index) => runs?.[index]?.replay ?? 0);
   const lacking = outline.steps.findIndex((step, index) => replays[index] > 0 && !mayReplay(outline, step));
@@ -68,5 +68,5 @@ export function readLink(link: string): LinkContents {
       `steps[${lacking}]: this link lacks trials that cannot be replayed; ask for the experiment file`,
     );
   }
-  return { outline, replays, digest, place };
+  return { outline, replays, digest, viewState };
 }

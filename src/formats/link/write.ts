@@ -1,6 +1,6 @@
 import type { Step } from '../../core/study/study.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { DEFAULT_PLACE, type Place } from '../../experiment/place.ts';
+import { DEFAULT_VIEW_STATE, type ViewState } from '../../experiment/view-state.ts';
 import { auditTrials } from './audit.ts';
 import { toFragment } from './fragment.ts';
 import { type Audit, carriedTrials } from './known.ts';
@@ -16,7 +16,7 @@ export interface WrittenLink {
 }
 
 /** The audit must have finished. `picked` names text attributes. */
-export function writeLink(audit: Audit, place: Place, picked: readonly string[] = []): WrittenLink {
+export function writeLink(audit: Audit, viewState: ViewState, picked: readonly string[] = []): WrittenLink {
   const leftOut = textAttributes(audit.experiment)
     .map(({ name }) => name)
     .filter((name) => !picked.includes(name));
@@ -37,7 +37,7 @@ export function writeLink(audit: Audit, place: Place, picked: readonly string[] 
       experiment: { ...plan, steps },
       runs,
       digest: audit.digest,
-      place: withoutMentions(place, leftOut),
+      place: withoutMentions(viewState, leftOut),
     }),
     carried: runs.reduce((sum, run) => sum + run.carried.length, 0),
     leftOut,
@@ -47,8 +47,8 @@ export function writeLink(audit: Audit, place: Place, picked: readonly string[] 
 /** The link from the `#` on. Takes as long as running the steps that it can leave out. */
 export async function linkTo(
   experiment: Experiment,
-  place: Place = DEFAULT_PLACE,
+  viewState: ViewState = DEFAULT_VIEW_STATE,
   picked: readonly string[] = [],
 ): Promise<WrittenLink> {
-  return writeLink(await auditTrials(experiment), place, picked);
+  return writeLink(await auditTrials(experiment), viewState, picked);
 }

@@ -37,7 +37,7 @@ export async function keepOffline(workspace: Workspace): Promise<void> {
   if (!release || !('serviceWorker' in navigator)) return;
   await firstPlotDrawn;
   // An embed stores nothing in its reader's browser.
-  if (window.top !== window || workspace.doc.getState().place.embed) return;
+  if (window.top !== window || workspace.doc.getState().viewState.embed) return;
   watchForNewerThan(workspace, release);
   fetchRelease();
   document.addEventListener('visibilitychange', fetchRelease);

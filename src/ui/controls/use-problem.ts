@@ -11,12 +11,14 @@ export function useProblem(value?: unknown): [Objection, (problem: Objection) =>
     past: unknown;
     draft: unknown;
   }>();
-  const isCurrent = useDoc(({ past, place }) => past === refused?.past && place.draft === refused.draft);
+  const isCurrent = useDoc(
+    ({ past, viewState }) => past === refused?.past && viewState.draft === refused.draft,
+  );
   if (refused && !(isCurrent && refused.value === value)) setRefused(undefined);
   const setProblem = useCallback(
     (problem: Objection): void => {
-      const { past, place } = workspace.doc.getState();
-      setRefused(problem ? { problem, value, past, draft: place.draft } : undefined);
+      const { past, viewState } = workspace.doc.getState();
+      setRefused(problem ? { problem, value, past, draft: viewState.draft } : undefined);
     },
     [value],
   );

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Study } from '../../core/study/study.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
-import { setPlace } from '../../workspace/documents.ts';
+import { setViewState } from '../../workspace/documents.ts';
 import { type Option, Select } from '../controls/Select.tsx';
-import { usePlace, useWorkspace } from '../state/hooks.ts';
+import { useViewState, useWorkspace } from '../state/hooks.ts';
 
 export function objectiveOptions(study: Study): Option<number>[] {
   return study.directions.map((direction, value) => ({
@@ -14,7 +14,7 @@ export function objectiveOptions(study: Study): Option<number>[] {
 
 /** The objectives across and up on the Pareto front, the same in every view. */
 export function useObjectivePair(study: Study | undefined): [number, number] {
-  const [pair] = usePlace('pareto');
+  const [pair] = useViewState('pareto');
   return pair?.every((index) => study?.directions[index]) ? pair : [0, 1];
 }
 
@@ -23,8 +23,8 @@ export function ObjectivePair({ study }: { study: Study }): ReactNode {
   const [x, y] = useObjectivePair(study);
   if (study.directions.length < 3) return null;
   const shared = { hideLabel: true, options: objectiveOptions(study) };
-  const across = (index: number): void => setPlace(workspace, { pareto: [index, index === y ? x : y] });
-  const up = (index: number): void => setPlace(workspace, { pareto: [index === x ? y : x, index] });
+  const across = (index: number): void => setViewState(workspace, { pareto: [index, index === y ? x : y] });
+  const up = (index: number): void => setViewState(workspace, { pareto: [index === x ? y : x, index] });
   return (
     <>
       <Select<number> label="Front across" value={x} onChange={across} {...shared} />

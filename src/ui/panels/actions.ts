@@ -5,9 +5,9 @@ import { editStepAt, hasOutsideResults, type StepChange, stepAt } from '../../ex
 import type { Experiment } from '../../experiment/experiment.ts';
 import { withFormulas } from '../../experiment/objective-edits.ts';
 import { withStartInRange } from '../../experiment/parameter-edits.ts';
-import type { Place } from '../../experiment/place.ts';
 import { restartStep } from '../../experiment/range-edits.ts';
 import { stillNeeded } from '../../experiment/readiness.ts';
+import type { ViewState } from '../../experiment/view-state.ts';
 import { checkFormulas } from '../../objectives/formula/check.ts';
 import type { Viewed } from '../../workspace/doc.ts';
 import { cursorOf, type Objection, stepIndexOf, stepInView } from '../../workspace/documents.ts';
@@ -33,7 +33,7 @@ export function wordsAtCursor(state: Viewed): Pick<EditOptions, 'name' | 'says'>
   };
 }
 
-type CursorOptions = Omit<EditOptions, 'place'> & { place?: Partial<Place> };
+type CursorOptions = Omit<EditOptions, 'viewState'> & { viewState?: Partial<ViewState> };
 
 /** Edits from the selected trial on, and then shows the next trial. */
 export function editFromCursor(
@@ -45,7 +45,7 @@ export function editFromCursor(
   return edit(workspace, (experiment) => change(experiment, cursorOf(state)), {
     ...wordsAtCursor(state),
     ...options,
-    place: { trial: undefined, ...options.place },
+    viewState: { trial: undefined, ...options.viewState },
   });
 }
 
@@ -74,7 +74,7 @@ export function rerunStep(workspace: Workspace, change: StepChange): Objection {
   return edit(workspace, (experiment) => restartStep(experiment, index, change), {
     name: `starting step ${index + 1} again`,
     run: 'again',
-    place: { trial: undefined },
+    viewState: { trial: undefined },
   });
 }
 
@@ -101,6 +101,6 @@ export function runAsShown(
   return edit(workspace, ready, {
     run: Infinity,
     ...options,
-    place: { ...options.place, trial: undefined, ...(typed && { draft: undefined }) },
+    viewState: { ...options.viewState, trial: undefined, ...(typed && { draft: undefined }) },
   });
 }

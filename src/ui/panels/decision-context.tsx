@@ -2,7 +2,7 @@ import { createContext, type ReactNode, use, useCallback, useMemo, useState } fr
 import type { Experiment } from '../../experiment/experiment.ts';
 import type { DecisionScene } from '../../explain/forms.ts';
 import { cursorOf } from '../../workspace/documents.ts';
-import { useDoc, usePlace, usePointer, useRun, useViewed, useWorkspace } from '../state/hooks.ts';
+import { useDoc, usePointer, useRun, useViewed, useViewState, useWorkspace } from '../state/hooks.ts';
 import { type Answer, useLatest } from '../state/use-latest.ts';
 import { useSidePause } from './use-side-pause.ts';
 
@@ -26,11 +26,11 @@ export function DecisionProvider({ children }: { children: ReactNode }): ReactNo
   const workspace = useWorkspace();
   const experiment = useViewed((viewed) => viewed.experiment);
   const cursor = useViewed(cursorOf);
-  const [parameter] = usePlace('parameter');
-  const [curveKind = 'marginal'] = usePlace('curves');
-  const [phase] = usePlace('phase');
-  const [byRank] = usePlace('byRank');
-  const sampler = useViewed(({ place }) => place.whatIf);
+  const [parameter] = useViewState('parameter');
+  const [curveKind = 'marginal'] = useViewState('curves');
+  const [phase] = useViewState('phase');
+  const [byRank] = useViewState('byRank');
+  const sampler = useViewed(({ viewState }) => viewState.whatIf);
   const kernels = usePointer(({ trial }) => (phase === 'fit' ? ('all' as const) : trial));
   const ask = useCallback(async (): Promise<Shown> => {
     const request = { cursor, sampler, parameter, curveKind, kernels, upTo: phase, byRank };

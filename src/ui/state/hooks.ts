@@ -1,8 +1,8 @@
 import { createContext, use } from 'react';
 import { type ExtractState, type StoreApi, useStore } from 'zustand';
-import type { Place } from '../../experiment/place.ts';
+import type { ViewState } from '../../experiment/view-state.ts';
 import type { Viewed } from '../../workspace/doc.ts';
-import { setPlace } from '../../workspace/documents.ts';
+import { setViewState } from '../../workspace/documents.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 export const WorkspaceContext = createContext<Workspace | undefined>(undefined);
@@ -25,9 +25,11 @@ export const useGesture = hookFor(({ gesture }) => gesture);
 export const usePointer = hookFor(({ pointer }) => pointer);
 
 /** Like `useState`, for whatever changes the picture: kept here, it travels in a link and survives a reload. */
-export function usePlace<Key extends keyof Place>(key: Key): [Place[Key], (value: Place[Key]) => void] {
+export function useViewState<Key extends keyof ViewState>(
+  key: Key,
+): [ViewState[Key], (value: ViewState[Key]) => void] {
   const workspace = useWorkspace();
-  return [useDoc(({ place }) => place[key]), (value) => setPlace(workspace, { [key]: value })];
+  return [useDoc(({ viewState }) => viewState[key]), (value) => setViewState(workspace, { [key]: value })];
 }
 
 /** Like `useDoc`, for what follows a gesture. With `follows` off, it reads the document itself. */

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { lessonFragment, placeSchema } from '../../experiment/place.ts';
+import { lessonFragment, viewStateSchema } from '../../experiment/view-state.ts';
 import { Killed } from '../bridge.ts';
 import type { Doc } from '../doc.ts';
 import type { Workspace } from '../workspace.ts';
@@ -19,15 +19,15 @@ export const SAVED_PREFIX = '#saved.';
 export const SERVED = '#served';
 
 /** What each history entry remembers, so that going back to it needs no replay, and lacks nothing that a link does. */
-const visitSchema = z.object({ id: z.string(), entry: z.optional(z.string()), place: placeSchema });
+const visitSchema = z.object({ id: z.string(), entry: z.optional(z.string()), place: viewStateSchema });
 
 export function currentVisit(): z.output<typeof visitSchema> | undefined {
   return visitSchema.safeParse(history.state).data;
 }
 
 /** The address of what is no link: the lessons, which show nothing of the user's, or a study that goes on growing. */
-function fixedFragment({ place, follows }: Doc): string | undefined {
-  if (place.view === 'lessons') return place.lesson ? lessonFragment(place.lesson) : '#lessons';
+function fixedFragment({ viewState, follows }: Doc): string | undefined {
+  if (viewState.view === 'lessons') return viewState.lesson ? lessonFragment(viewState.lesson) : '#lessons';
   if (!follows) return undefined;
   return follows.chosen === undefined ? SERVED : `${SERVED}.${encodeURIComponent(follows.chosen)}`;
 }
@@ -70,7 +70,7 @@ export class AddressBar {
   }
 
   private write(doc: Doc, address: string, how: 'push' | 'replace' = 'replace'): void {
-    history[`${how}State`]({ id: doc.id, entry: this.entryOf(doc), place: doc.place }, '', address);
+    history[`${how}State`]({ id: doc.id, entry: this.entryOf(doc), place: doc.viewState }, '', address);
   }
 
   /** Another experiment or view is a new history entry. Edits, runs and drags only rewrite the current one. */
@@ -79,10 +79,10 @@ export class AddressBar {
     if (doc.opening === 0) return;
     document.title = [doc.experiment.title, 'Parzen Playground'].filter(Boolean).join(' · ');
     // In an iframe, writing would tangle with the history of the page around it.
-    if (this.isHeld || doc.place.embed) return;
+    if (this.isHeld || doc.viewState.embed) return;
     const left = this.shown;
     this.shown = doc;
-    const moved = left && (left.id !== doc.id || left.place.view !== doc.place.view);
+    const moved = left && (left.id !== doc.id || left.viewState.view !== doc.viewState.view);
     if (moved) {
       this.write(left, location.href);
       const isSameLink = left.id === doc.id && !fixedFragment(left);
@@ -106,7 +106,7 @@ export class AddressBar {
     const answer = fixedFragment(asked) ?? (await this.linkTo(asked));
     this.isBusy = false;
     const { shown } = this;
-    if (shown?.id === asked.id && shown.place.view === asked.place.view) {
+    if (shown?.id === asked.id && shown.viewState.view === asked.viewState.view) {
       const entry = this.entryOf(shown);
       const standIn = entry ? SAVED_PREFIX + entry : location.pathname;
       this.write(shown, answer === 'later' ? standIn : (answer ?? standIn));
@@ -116,10 +116,10 @@ export class AddressBar {
   }
 
   /** Share's link with no text attribute picked. Undefined if it is too long; `later` while that is not yet known. */
-  private async linkTo({ experiment, place }: Doc): Promise<string | 'later' | undefined> {
+  private async linkTo({ experiment, viewState }: Doc): Promise<string | 'later' | undefined> {
     if (experiment === this.tooLong) return undefined;
     try {
-      const { link } = await this.workspace.workers.link.about(experiment, (api) => api.link(place));
+      const { link } = await this.workspace.workers.link.about(experiment, (api) => api.link(viewState));
       if (!link) return 'later';
       if (link.fragment.length <= LONGEST_ADDRESS) return link.fragment;
     } catch (error) {

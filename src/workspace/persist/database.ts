@@ -2,8 +2,8 @@ import { type DBSchema, type IDBPDatabase, type IDBPObjectStore, openDB } from '
 import { InputError } from '../../core/errors.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { DEFAULT_PLACE, type Place, placeSchema } from '../../experiment/place.ts';
 import { parseExperiment } from '../../experiment/schema.ts';
+import { DEFAULT_VIEW_STATE, type ViewState, viewStateSchema } from '../../experiment/view-state.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** A saved experiment without its trials. */
@@ -14,7 +14,7 @@ export interface Entry {
   savedAt: number;
   plan: Omit<Experiment, 'trials'>;
   trialCount: number;
-  place: Place;
+  place: ViewState;
   /** The name of a followed study, while the entry holds it just as it came. */
   followed?: string;
   /** The entry that another tab went on with, when this one became a copy. */
@@ -46,7 +46,7 @@ interface Schema extends DBSchema {
 
 /** An embed stores nothing in its reader's browser. */
 export const mayStore = ({ saving, doc }: Workspace): boolean =>
-  saving !== undefined && !doc.getState().place.embed;
+  saving !== undefined && !doc.getState().viewState.embed;
 
 /** No connection stays open, so none can block another tab or be closed under us. */
 export async function withDatabase<Stores, T>(
@@ -90,7 +90,7 @@ export async function listEntries(): Promise<Entry[]> {
 export interface Loaded {
   entry: Entry;
   experiment: Experiment;
-  place: Place;
+  viewState: ViewState;
 }
 
 /** An entry, through the same schema as a file. */
@@ -100,8 +100,11 @@ export async function load(id: string): Promise<Loaded | undefined> {
   );
   if (!entry) return undefined;
   // Saved work belongs to no lesson, whatever it began as.
-  const place = { ...(placeSchema.safeParse(entry.place).data ?? DEFAULT_PLACE), lesson: undefined };
-  return { entry, place, experiment: parseExperiment({ ...entry.plan, trials: trials.flat() }) };
+  const viewState = {
+    ...(viewStateSchema.safeParse(entry.place).data ?? DEFAULT_VIEW_STATE),
+    lesson: undefined,
+  };
+  return { entry, viewState, experiment: parseExperiment({ ...entry.plan, trials: trials.flat() }) };
 }
 
 /**

@@ -7,7 +7,7 @@ import { readJson } from '../../core/space/value.ts';
 import { type Delta, deltaTo, parseDelta } from '../../experiment/delta.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { withFollowed } from '../../experiment/follow.ts';
-import { placeSchema } from '../../experiment/place.ts';
+import { viewStateSchema } from '../../experiment/view-state.ts';
 import type { Doc } from '../doc.ts';
 import { allDocs, putDoc } from '../documents.ts';
 import { notify } from '../notices.ts';
@@ -33,7 +33,7 @@ const deltaSchema = z.pipe(
 
 const noteSchema = z.object({
   id: z.string(),
-  place: placeSchema,
+  place: viewStateSchema,
   keeping: z.enum(['no', 'arrived', 'own']),
   parent: z.optional(z.string()),
   follows: z.optional(z.object({ chosen: z.optional(z.string()) })),
@@ -52,7 +52,7 @@ const noteSchema = z.object({
 type Note = z.output<typeof noteSchema>;
 
 function noteOn(saving: Saving, doc: Doc, mostWhole: number): Note {
-  const { id, place, keeping, parent, follows, experiment } = doc;
+  const { id, viewState, keeping, parent, follows, experiment } = doc;
   const { entry, last, writing = last, isShared } = saving.bindingOf(doc);
   const isSaved = last?.revision === doc.revision;
   const deltaOf = (kept: Experiment): Delta => {
@@ -62,7 +62,7 @@ function noteOn(saving: Saving, doc: Doc, mostWhole: number): Note {
   // Nothing would tell the user's own results from the followed study's afterwards.
   const isOwnCopy = follows?.base && !withFollowed(experiment, follows.base, follows.base);
   return {
-    ...{ id, place, keeping, parent, isSaved },
+    ...{ id, place: viewState, keeping, parent, isSaved },
     ...(isShared ? { storedAs: entry } : { entry }),
     follows: follows && !isOwnCopy ? { chosen: follows.chosen } : undefined,
     stamps: [last, writing].flatMap((write) => write?.stamp ?? []),
@@ -77,8 +77,8 @@ function noteOn(saving: Saving, doc: Doc, mostWhole: number): Note {
 /** Lets a reload pick up what was shown, what a lesson or a race's run was entered from, and all unsaved changes. */
 export function handOver(workspace: SavedWorkspace, session: Storage): void {
   const { saving } = workspace;
-  const { id, parent, place } = workspace.doc.getState();
-  if (place.embed) return;
+  const { id, parent, viewState } = workspace.doc.getState();
+  if (viewState.embed) return;
   const docs = allDocs(workspace).filter(
     (doc) => doc.id === id || doc.id === parent || saving.isUnsaved(doc),
   );
@@ -101,7 +101,7 @@ export function takeNotes(session: Storage): Note[] {
 
 /** Puts the document back on the shelf. Returns what there is to say if another tab has changed its entry. */
 async function restore(workspace: SavedWorkspace, note: Note): Promise<(() => void) | undefined> {
-  const { id, place, keeping, parent, follows, storedAs, stamps, delta, isSaved = !delta } = note;
+  const { id, place: viewState, keeping, parent, follows, storedAs, stamps, delta, isSaved = !delta } = note;
   const { entry = storedAs ?? id } = note;
   const loaded = await load(entry).catch(() => undefined);
   const current = loaded && (stamps.includes(loaded.entry.stamp) || !delta) ? loaded.experiment : undefined;
@@ -124,7 +124,16 @@ async function restore(workspace: SavedWorkspace, note: Note): Promise<(() => vo
     isShared: storedAs !== undefined,
     copyOf: loaded?.entry.copyOf,
   });
-  putDoc(workspace, { id, place, keeping, parent, follows, experiment, versions, revision: isSaved ? 0 : 1 });
+  putDoc(workspace, {
+    id,
+    viewState,
+    keeping,
+    parent,
+    follows,
+    experiment,
+    versions,
+    revision: isSaved ? 0 : 1,
+  });
 
   if (!loaded || !isSaved || storedAs || follows || !stamps.length || stamps.includes(loaded.entry.stamp))
     return undefined;

@@ -25,13 +25,13 @@ function takeTitle(workspace: SavedWorkspace, doc: Doc, title: string | undefine
 }
 
 /** The document for an entry as it is now. Where the workspace has just that already, its Undo goes on working. */
-export function docOf(workspace: SavedWorkspace, { entry, experiment, place }: Loaded): Doc {
+export function docOf(workspace: SavedWorkspace, { entry, experiment, viewState }: Loaded): Doc {
   const { saving } = workspace;
   const known = docsOf(workspace, entry.id).find((doc) => saving.bindingOf(doc).last?.stamp === entry.stamp);
   if (known) return saving.isUnsaved(known) ? known : takeTitle(workspace, known, experiment.title);
   // A version is only read: a change to it makes a copy.
   const isShared = entry.version !== undefined;
-  const doc = newDoc(experiment, place, { keeping: isShared ? 'no' : 'own' });
+  const doc = newDoc(experiment, viewState, { keeping: isShared ? 'no' : 'own' });
   const last = { stamp: entry.stamp, experiment, revision: doc.revision };
   saving.bindings.set(doc.id, { entry: entry.id, last, isShared, copyOf: entry.copyOf });
   return doc;
@@ -47,7 +47,7 @@ export async function openSaved(workspace: SavedWorkspace, id: string): Promise<
   await workspace.saving.saveNow();
   const doc = docOf(workspace, await loadOrRefuse(workspace, id));
   // It may have been left for the list of lessons, which shows nothing of it.
-  open(workspace, doc, doc.place.view === 'lessons' ? { ...doc.place, view: 'explore' } : undefined);
+  open(workspace, doc, doc.viewState.view === 'lessons' ? { ...doc.viewState, view: 'explore' } : undefined);
 }
 
 /** Makes a version its experiment's present state. That is an edit, so what it replaces is kept in turn. */
@@ -57,7 +57,7 @@ export async function restoreVersion(workspace: SavedWorkspace, id: string, of: 
   const problem = edit(workspace, ({ title }) => ({ ...experiment, title }), {
     name: 'restoring a version',
     replaces: true,
-    place: { trial: undefined },
+    viewState: { trial: undefined },
   });
   if (problem) throw new InputError(problem);
 }

@@ -119,7 +119,7 @@ export class Saving {
   }
 
   private async save(doc: Doc): Promise<void> {
-    const { id, experiment, place, revision } = doc;
+    const { id, experiment, viewState, revision } = doc;
     const followed = followedBy(doc);
     let binding = this.bindingOf(doc);
     if (!binding.last && doc.keeping === 'arrived') {
@@ -135,13 +135,20 @@ export class Saving {
     const fresh = doc.versions.filter((version) => !this.savedVersions.has(version.id));
     binding.writing = write;
     const isWritten = await writeEntry(
-      stored(experiment, { id: entry, stamp: write.stamp, savedAt: Date.now(), place, followed, copyOf }),
+      stored(experiment, {
+        id: entry,
+        stamp: write.stamp,
+        savedAt: Date.now(),
+        place: viewState,
+        followed,
+        copyOf,
+      }),
       fresh.map(({ id: own, at, before, experiment: kept }) =>
         stored(kept, {
           id: own,
           stamp: own,
           savedAt: at,
-          place: { view: place.view },
+          place: { view: viewState.view },
           version: { of: entry, before },
         }),
       ),
@@ -173,8 +180,8 @@ export const hasSaving = (workspace: Workspace): workspace is SavedWorkspace =>
 /** The same workspace, whose documents are from now on saved as they change. An embed saves nothing. */
 export function withSaving(workspace: Workspace): SavedWorkspace {
   const saving = new Saving(workspace);
-  workspace.doc.subscribe(({ opening, place }, before) => {
-    if (place.embed) return;
+  workspace.doc.subscribe(({ opening, viewState }, before) => {
+    if (viewState.embed) return;
     // Blocked storage is announced before any work depends on it.
     if (before.opening === 0) listEntries().catch((error) => saving.reportFailure(error));
     if (opening !== before.opening && saving.isUnsaved(before) && saving.status.getState().problem) {

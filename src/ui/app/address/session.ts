@@ -1,7 +1,7 @@
 // The page as a whole: a workspace that is saved, and that follows the browser's address and history.
 
 import { InputError } from '../../../core/errors.ts';
-import { FIRST_PLACE, LESSON_PREFIX } from '../../../experiment/place.ts';
+import { FIRST_VIEW_STATE, LESSON_PREFIX } from '../../../experiment/view-state.ts';
 import { isLink } from '../../../formats/link/in-messages.ts';
 import { docWithId, firstExample, open } from '../../../workspace/documents.ts';
 import { abandonReplay, openLinkText, reportBadLink } from '../../../workspace/open-link.ts';
@@ -53,7 +53,7 @@ async function showEntry(
     if (!isOvertaken()) openLessonAddress(workspace, hash);
   } else if (isLink(hash)) {
     // What this tab has shown before is saved already, or was deleted on purpose.
-    await openLinkText(workspace, hash, visit && { keeping: 'no', place: visit.place });
+    await openLinkText(workspace, hash, visit && { keeping: 'no', viewState: visit.place });
   }
 }
 
@@ -90,7 +90,7 @@ export async function startSession(workspace: SavedWorkspace): Promise<void> {
     }));
     if (move !== moves) return;
     const example =
-      workspace.doc.getState().opening === 0 && openAndRun(workspace, firstExample(), FIRST_PLACE);
+      workspace.doc.getState().opening === 0 && openAndRun(workspace, firstExample(), FIRST_VIEW_STATE);
     if (failure) {
       reportBadLink(workspace, failure.error);
       // The link stays in the address bar, to be looked at or reloaded, until the user does something.

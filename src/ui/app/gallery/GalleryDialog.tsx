@@ -4,9 +4,9 @@ import { useCallback } from 'react';
 import { formatNumber, formatParams } from '../../../core/format.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { BY_HAND_EXAMPLE, MODEL_EXAMPLES, TABLE_EXAMPLE } from '../../../experiment/model-examples.ts';
-import type { Place } from '../../../experiment/place.ts';
-import { FRESH_PLACE } from '../../../experiment/place.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
+import type { ViewState } from '../../../experiment/view-state.ts';
+import { FRESH_VIEW_STATE } from '../../../experiment/view-state.ts';
 import { GALLERY } from '../../../objectives/gallery/gallery.ts';
 import { openAndRun } from '../../../workspace/run.ts';
 import { askForData } from '../../../workspace/training-data.ts';
@@ -51,11 +51,11 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
   const thumbnails = useLatest(
     useCallback(() => workspace.workers.map.call((api) => api.thumbnails()), []),
   ).data;
-  const open = (experiment: Experiment, place: Place): Promise<void> => {
+  const open = (experiment: Experiment, viewState: ViewState): Promise<void> => {
     onClose();
-    return openAndRun(workspace, experiment, place);
+    return openAndRun(workspace, experiment, viewState);
   };
-  const { view } = workspace.doc.getState().place;
+  const { view } = workspace.doc.getState().viewState;
   return (
     <Dialog title="Examples" wide onClose={onClose}>
       {[...new Set(GALLERY.map(({ group }) => group))].map((heading) => (
@@ -69,7 +69,7 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
                 footnote={`Optimum ${formatNumber(optimum.value, 3)} at ${formatParams(optimum.params, 3)}`}
                 onOpen={() =>
                   open(parseExperiment(plan), {
-                    ...FRESH_PLACE,
+                    ...FRESH_VIEW_STATE,
                     view: view === 'lessons' ? 'explore' : view,
                     map: { x, y },
                   })

@@ -55,7 +55,7 @@ export function SummaryDialog({ onClose }: { onClose(): void }): ReactNode {
               onClick={() =>
                 edit(workspace, withoutRunningTrials, {
                   name: 'leaving out the running trials',
-                  place: { trial: undefined },
+                  viewState: { trial: undefined },
                 })
               }
             >

@@ -3,7 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { renderSVG } from 'uqr';
 import { counted, formatCount } from '../../../core/format.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
-import type { Place } from '../../../experiment/place.ts';
+import type { ViewState } from '../../../experiment/view-state.ts';
 import { lengthAdvice } from '../../../formats/link/in-messages.ts';
 import { textAttributes } from '../../../formats/link/private-text.ts';
 import { pageAddress } from '../../../workspace/persist/address.ts';
@@ -24,7 +24,7 @@ const LONGEST_LINK = 1_000_000;
 
 interface Shared {
   experiment: Experiment;
-  place: Place;
+  viewState: ViewState;
 }
 
 function QrCode({ text }: { text: string }): ReactNode {
@@ -35,8 +35,8 @@ function QrCode({ text }: { text: string }): ReactNode {
   return <img className="qr-code" src={source} alt="QR code of the link" />;
 }
 
-function EmbedCode({ experiment, place, picked }: Shared & { picked: readonly string[] }): ReactNode {
-  const embedded = useMemo((): Place => ({ ...place, embed: true }), [place]);
+function EmbedCode({ experiment, viewState, picked }: Shared & { picked: readonly string[] }): ReactNode {
+  const embedded = useMemo((): ViewState => ({ ...viewState, embed: true }), [viewState]);
   const { link } = useLink(experiment, embedded, picked);
   if (!link) return null;
   const title = (experiment.title || 'Parzen Playground').replace(
@@ -55,11 +55,11 @@ function EmbedCode({ experiment, place, picked }: Shared & { picked: readonly st
 export function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
   const workspace = useWorkspace();
   // As it was when Share was pressed, even if a run goes on behind the dialog.
-  const [{ experiment, place }] = useState<Shared>(workspace.doc.getState);
+  const [{ experiment, viewState }] = useState<Shared>(workspace.doc.getState);
   const [embedding, setEmbedding] = useState(false);
   const texts = useMemo(() => textAttributes(experiment), [experiment]);
   const [picked, setPicked] = useState<readonly string[]>([]);
-  const { link, problem, checked } = useLink(experiment, place, picked);
+  const { link, problem, checked } = useLink(experiment, viewState, picked);
   const address = link && pageAddress() + link.fragment;
   const advice = address && lengthAdvice(address.length, link.carried);
   const usable = address && address.length <= LONGEST_LINK;
@@ -104,7 +104,7 @@ export function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
       {usable && (
         <details open={embedding} onToggle={({ currentTarget }) => setEmbedding(currentTarget.open)}>
           <summary>Embed in a page: this view, without the editor</summary>
-          {embedding && <EmbedCode experiment={experiment} place={place} picked={picked} />}
+          {embedding && <EmbedCode experiment={experiment} viewState={viewState} picked={picked} />}
         </details>
       )}
     </Dialog>

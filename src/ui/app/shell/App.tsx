@@ -14,8 +14,8 @@ const DataDialog = lazy(() => import('../../panels/objective/data/DataDialog.tsx
 
 export function App(): ReactNode {
   const workspace = useWorkspace();
-  const { View } = VIEW_TABLE[useDoc(({ place }) => place.view)];
-  const embed = useDoc(({ place }) => place.embed);
+  const { View } = VIEW_TABLE[useDoc(({ viewState }) => viewState.view)];
+  const embed = useDoc(({ viewState }) => viewState.embed);
   const followed = useDoc(({ follows, opening }) => follows && opening);
   const request = useStore(workspace.data, (data) => data.request);
   const theme = useTheme();

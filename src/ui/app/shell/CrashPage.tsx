@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { FallbackProps } from 'react-error-boundary';
 import { messageOf } from '../../../core/errors.ts';
-import { nextIn, setPlace } from '../../../workspace/documents.ts';
+import { nextIn, setViewState } from '../../../workspace/documents.ts';
 import { undo } from '../../../workspace/edit.ts';
 import { pageAddress } from '../../../workspace/persist/address.ts';
 import { downloadExperiment } from '../../../workspace/persist/download.ts';
@@ -31,7 +31,7 @@ export function CrashPage({ error, resetErrorBoundary }: FallbackProps): ReactNo
         </button>
         <button
           type="button"
-          onClick={retryAfter(() => setPlace(workspace, { view: 'explore', trial: undefined }))}
+          onClick={retryAfter(() => setViewState(workspace, { view: 'explore', trial: undefined }))}
         >
           Back to Explore
         </button>

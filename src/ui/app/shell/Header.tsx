@@ -1,7 +1,7 @@
 import { Moon, Plus, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { FRESH_PLACE, VIEWS } from '../../../experiment/place.ts';
 import { blankExperiment } from '../../../experiment/readiness.ts';
+import { FRESH_VIEW_STATE, VIEWS } from '../../../experiment/view-state.ts';
 import { newDoc } from '../../../workspace/doc.ts';
 import { goToView, open } from '../../../workspace/documents.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
@@ -15,11 +15,11 @@ import { UndoButtons } from './UndoButtons.tsx';
 import { VIEW_TABLE } from './views.ts';
 
 export const startNewProblem = (workspace: Workspace): void =>
-  open(workspace, newDoc(blankExperiment(), FRESH_PLACE));
+  open(workspace, newDoc(blankExperiment(), FRESH_VIEW_STATE));
 
 export function Header(): ReactNode {
   const workspace = useWorkspace();
-  const current = useDoc(({ place }) => place.view);
+  const current = useDoc(({ viewState }) => viewState.view);
   const other = useTheme() === 'dark' ? 'light' : 'dark';
   return (
     <header className="header">

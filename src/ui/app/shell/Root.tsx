@@ -11,10 +11,10 @@ import '../share/share.css';
 function WayOutOfEmbed(): ReactNode {
   const isRunning = useRun(({ run }) => run !== undefined);
   const experiment = useDoc((doc) => (isRunning ? undefined : doc.experiment));
-  const place = useDoc((doc) => doc.place);
+  const viewState = useDoc((doc) => doc.viewState);
   const { link } = useLink(
     experiment,
-    useMemo(() => ({ ...place, embed: undefined }), [place]),
+    useMemo(() => ({ ...viewState, embed: undefined }), [viewState]),
     // Whatever text an embed has came in its link.
     'all',
   );
@@ -30,7 +30,7 @@ function WayOutOfEmbed(): ReactNode {
 
 export function Root(): ReactNode {
   const opening = useDoc((state) => state.opening);
-  const embed = useDoc(({ place }) => place.embed);
+  const embed = useDoc(({ viewState }) => viewState.embed);
   return (
     <>
       <ErrorBoundary FallbackComponent={CrashPage} resetKeys={[opening]}>

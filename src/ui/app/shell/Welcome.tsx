@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { goToView, setPlace } from '../../../workspace/documents.ts';
+import { goToView, setViewState } from '../../../workspace/documents.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
@@ -10,7 +10,7 @@ import { startNewProblem } from './Header.tsx';
 /** What this is, and three ways in, above the first example. */
 export function Welcome(): ReactNode {
   const workspace = useWorkspace();
-  if (!useDoc(({ place }) => place.welcome && place.view === 'explore')) return null;
+  if (!useDoc(({ viewState }) => viewState.welcome && viewState.view === 'explore')) return null;
   return (
     <section className="welcome" aria-label="Welcome">
       <p>{explained(workspace, 'See how a hyperparameter search picks each trial, and debug your own.')}</p>
@@ -33,7 +33,7 @@ export function Welcome(): ReactNode {
       <IconButton
         icon={X}
         label="Hide this line"
-        onClick={() => setPlace(workspace, { welcome: undefined })}
+        onClick={() => setViewState(workspace, { welcome: undefined })}
       />
     </section>
   );

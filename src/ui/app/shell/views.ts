@@ -1,8 +1,8 @@
 import { type ComponentType, lazy } from 'react';
-import type { Place } from '../../../experiment/place.ts';
+import type { ViewState } from '../../../experiment/view-state.ts';
 import { ExploreView } from '../../views/explore/ExploreView.tsx';
 
-export const VIEW_TABLE: Record<Place['view'], { label: string; View: ComponentType }> = {
+export const VIEW_TABLE: Record<ViewState['view'], { label: string; View: ComponentType }> = {
   explore: { label: 'Explore', View: ExploreView },
   steps: {
     label: 'Steps',

@@ -2,10 +2,10 @@ import { memo, type ReactNode } from 'react';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import { PHASES } from '../../../explain/scene.ts';
 import { newDoc } from '../../../workspace/doc.ts';
-import { open, setPlace } from '../../../workspace/documents.ts';
+import { open, setViewState } from '../../../workspace/documents.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Checkbox } from '../../controls/Checkbox.tsx';
-import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useEvaluation } from './use-evaluation.ts';
 import './build-up.css';
 
@@ -27,7 +27,7 @@ function startEmpty(workspace: Workspace): void {
 }
 
 function NextMove(): ReactNode {
-  const [phase, setPhase] = usePlace('phase');
+  const [phase, setPhase] = useViewState('phase');
   const evaluation = useEvaluation();
   const next = PHASES.at(phase ? PHASES.indexOf(phase) + 1 : 0);
   return (
@@ -53,10 +53,12 @@ function NextMove(): ReactNode {
 /** Under the main plot: the decision one move at a time, and trials placed by hand. */
 export const BuildUp = memo(function BuildUp({ ranks }: { ranks: boolean }): ReactNode {
   const workspace = useWorkspace();
-  const [byRank = false, setByRank] = usePlace('byRank');
-  const [placing = false] = usePlace('placing');
-  const canPlace = useDoc(({ experiment, place }) => experiment.objective !== undefined && !place.embed);
-  if (!useDoc(({ place }) => place.view === 'explore')) return null;
+  const [byRank = false, setByRank] = useViewState('byRank');
+  const [placing = false] = useViewState('placing');
+  const canPlace = useDoc(
+    ({ experiment, viewState }) => experiment.objective !== undefined && !viewState.embed,
+  );
+  if (!useDoc(({ viewState }) => viewState.view === 'explore')) return null;
   return (
     <>
       <NextMove />
@@ -65,7 +67,7 @@ export const BuildUp = memo(function BuildUp({ ranks }: { ranks: boolean }): Rea
           label="Place trials"
           checked={placing}
           onChange={(on) =>
-            setPlace(workspace, on ? { placing: true, trial: undefined } : { placing: undefined })
+            setViewState(workspace, on ? { placing: true, trial: undefined } : { placing: undefined })
           }
         />
       )}

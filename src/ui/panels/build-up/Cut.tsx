@@ -8,7 +8,7 @@ import type { Figure } from '../../../drawing/plot/figure.ts';
 import { MARGIN } from '../../../explain/figure-parts.ts';
 import { cutHeight, topScale } from '../../../explain/parzen/figure-cut.ts';
 import type { ParzenScene } from '../../../explain/parzen/form.ts';
-import { setPlace, stepInView } from '../../../workspace/documents.ts';
+import { setViewState, stepInView } from '../../../workspace/documents.ts';
 import { CLICK_SLOP } from '../../plot/geometry.ts';
 import { beginGesture } from '../../state/gesture.ts';
 import { useWorkspace } from '../../state/hooks.ts';
@@ -38,7 +38,7 @@ export function Cut({ study, scene, figure }: FormProps<ParzenScene> & { figure:
   const change = (to: (count: number) => number): void => {
     const state = workspace.doc.getState();
     const { sampler } = stepInView(state);
-    const tried = state.place.whatIf ?? sampler;
+    const tried = state.viewState.whatIf ?? sampler;
     if (isParzen(sampler) && isParzen(tried))
       tryOut(
         workspace,
@@ -50,10 +50,10 @@ export function Cut({ study, scene, figure }: FormProps<ParzenScene> & { figure:
     event.stopPropagation();
     if (event.button !== 0 || workspace.gesture.getState().moving) return;
     currentTarget.setPointerCapture(pointerId);
-    const { whatIf } = workspace.doc.getState().place;
+    const { whatIf } = workspace.doc.getState().viewState;
     beginGesture(workspace, pointerId, (ending) => {
       grab.current = undefined;
-      if (ending === 'escape') setPlace(workspace, { whatIf });
+      if (ending === 'escape') setViewState(workspace, { whatIf });
     });
     const scale = topScale(study, scene);
     const heights = tpe.ranked.map((_, index) => cutHeight(study, scene, scale, index + 1) ?? Infinity);

@@ -1,6 +1,6 @@
 import { editStepAt, trialsLeft, withRoomFor } from '../../../experiment/edits.ts';
 import { isPassing } from '../../../workspace/doc.ts';
-import { cursorOf, selectTrial, setPlace } from '../../../workspace/documents.ts';
+import { cursorOf, selectTrial, setViewState } from '../../../workspace/documents.ts';
 import { type Change, showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
@@ -8,11 +8,11 @@ import { runAsShown, wordsAtCursor } from '../actions.ts';
 
 export function evaluate(workspace: Workspace): void {
   const state = workspace.doc.getState();
-  const [cursor, { whatIf }] = [cursorOf(state), state.place];
+  const [cursor, { whatIf }] = [cursorOf(state), state.viewState];
   if (workspace.run.getState().run) return;
   if (!whatIf && cursor < state.experiment.trials.length) {
     selectTrial(workspace, cursor + 1);
-    setPlace(workspace, { phase: 'split' });
+    setViewState(workspace, { phase: 'split' });
     return;
   }
   const withTurn: Change = (before) => {
@@ -23,7 +23,7 @@ export function evaluate(workspace: Workspace): void {
   const objection = runAsShown(workspace, withTurn, {
     ...wordsAtCursor(state),
     run: 'next',
-    place: { phase: 'split' },
+    viewState: { phase: 'split' },
   });
   showObjection(workspace, objection, 'Nothing was run');
 }
@@ -32,11 +32,11 @@ export function evaluate(workspace: Workspace): void {
 export function useEvaluation(): { run(): void; hint: string } | undefined {
   const workspace = useWorkspace();
   const hint = useDoc((state) => {
-    const { experiment, place } = state;
-    if (!place.whatIf && cursorOf(state) < experiment.trials.length)
+    const { experiment, viewState } = state;
+    if (!viewState.whatIf && cursorOf(state) < experiment.trials.length)
       return 'Shows this trial’s result, and begins the next decision';
-    if (!experiment.objective || isPassing(place)) return undefined;
-    return `${place.whatIf ? 'Applies the what-if, runs' : 'Runs'} this trial, and begins the next decision`;
+    if (!experiment.objective || isPassing(viewState)) return undefined;
+    return `${viewState.whatIf ? 'Applies the what-if, runs' : 'Runs'} this trial, and begins the next decision`;
   });
   return hint ? { run: () => evaluate(workspace), hint } : undefined;
 }

@@ -99,9 +99,9 @@ function NothingLeft({ experiment }: { experiment: Experiment }): ReactNode {
 export function ByHand(): ReactNode {
   const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
-  const place = useDoc((state) => state.place);
-  const trial = useMemo(() => awaitedTrial({ experiment, place }), [experiment, place]);
-  const shown = place.suggestions?.at(0)?.id;
+  const viewState = useDoc((state) => state.viewState);
+  const trial = useMemo(() => awaitedTrial({ experiment, viewState }), [experiment, viewState]);
+  const shown = viewState.suggestions?.at(0)?.id;
   const { data, error, stale } = useLatest(
     // biome-ignore lint/correctness/useExhaustiveDependencies: dropping a suggestion asks for another.
     useCallback(

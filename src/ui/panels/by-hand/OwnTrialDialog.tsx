@@ -37,7 +37,7 @@ export default function OwnTrialDialog({ onClose }: { onClose(): void }): ReactN
       const trial = added.trials[added.trials.length - 1];
       added = withTrial(added, await withOutcome(added, trial, readOutcome(experiment, read)));
     }
-    return edit(workspace, () => added, { place: { trial: undefined } });
+    return edit(workspace, () => added, { viewState: { trial: undefined } });
   };
   return (
     <Dialog title="Add a trial of your own" onClose={onClose}>

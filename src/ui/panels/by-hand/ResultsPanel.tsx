@@ -57,7 +57,7 @@ function CorrectionDialog({
 /** The results that came from outside, newest first, each of which can be corrected. */
 export default function ResultsPanel(): ReactNode {
   const experiment = useDoc((state) => state.experiment);
-  const selected = useDoc(({ place }) => place.trial);
+  const selected = useDoc(({ viewState }) => viewState.trial);
   const [most, setMost] = useState(FIRST_ROWS);
   const [correcting, setCorrecting] = useState<Trial>();
   const { trials, directions } = experiment;

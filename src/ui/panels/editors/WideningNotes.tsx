@@ -13,7 +13,7 @@ function MoveNote({ index, reason }: { index: number; reason: string }): ReactNo
     tryEdit(workspace, (experiment) => withMoveUndone(experiment, index), {
       name: 'taking back the move',
       run: 'again',
-      place: { trial: undefined },
+      viewState: { trial: undefined },
     });
   return (
     <p className="callout move-note">

@@ -7,7 +7,7 @@ import { forecastText, type LengthScale, shareText } from '../../../explain/gp/s
 import { GP_SENTENCES } from '../../../explain/gp/words.ts';
 import type { Phase } from '../../../explain/scene.ts';
 import { exclusionText } from '../../../explain/words.ts';
-import { usePlace } from '../../state/hooks.ts';
+import { useViewState } from '../../state/hooks.ts';
 import { type Row, RowTable, WhyText } from '../why/RowTable.tsx';
 import type { FormProps } from './form-panels.tsx';
 
@@ -97,7 +97,7 @@ function CandidateTable({ scene }: GpProps): ReactNode {
 }
 
 export default function GpWalk(props: GpProps): ReactNode {
-  const [phase = 'split'] = usePlace('phase');
+  const [phase = 'split'] = useViewState('phase');
   const { scene } = props;
   const { gp } = scene;
   const candidates = gp.candidates.length > 0 && <CandidateTable {...props} />;

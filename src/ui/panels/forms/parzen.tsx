@@ -10,7 +10,7 @@ import { exclusionText } from '../../../explain/words.ts';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
 import { asOptions } from '../../controls/Select.tsx';
-import { useDoc, usePlace } from '../../state/hooks.ts';
+import { useDoc, useViewState } from '../../state/hooks.ts';
 import { BuildUp } from '../build-up/BuildUp.tsx';
 import { Cut } from '../build-up/Cut.tsx';
 import { type Row, RowTable, WhyText } from '../why/RowTable.tsx';
@@ -164,7 +164,7 @@ function PartsTable({ model: { parts } }: { model: ModelStory }): ReactNode {
 const Placer = lazy(() => import('../build-up/Placer.tsx'));
 
 function Story(props: FormProps<ParzenScene>): ReactNode {
-  const [phase = 'split'] = usePlace('phase');
+  const [phase = 'split'] = useViewState('phase');
   const { study, scene } = props;
   const { model } = scene.tpe;
   return (
@@ -181,8 +181,11 @@ function Story(props: FormProps<ParzenScene>): ReactNode {
 
 function Handles(props: FormProps<ParzenScene> & { figure: Figure }): ReactNode {
   const placing = useDoc(
-    ({ place, experiment }) =>
-      place.placing && place.trial === undefined && !place.embed && experiment.objective !== undefined,
+    ({ viewState, experiment }) =>
+      viewState.placing &&
+      viewState.trial === undefined &&
+      !viewState.embed &&
+      experiment.objective !== undefined,
   );
   return (
     <>
@@ -194,7 +197,7 @@ function Handles(props: FormProps<ParzenScene> & { figure: Figure }): ReactNode 
 
 // It sits out the frames of a gesture.
 const CurveChoice = memo(function CurveChoice(): ReactNode {
-  const [kind = 'marginal', setKind] = usePlace('curves');
+  const [kind = 'marginal', setKind] = useViewState('curves');
   const options = asOptions(['marginal', 'slice'] as const);
   return <Segmented label="Kind of curve" value={kind} options={options} onChange={setKind} />;
 });

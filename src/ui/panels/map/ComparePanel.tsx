@@ -10,7 +10,7 @@ import { explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
 import { Plot } from '../../plot/Plot.tsx';
-import { useGesture, usePlace, useWorkspace } from '../../state/hooks.ts';
+import { useGesture, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useStep } from '../actions.ts';
 import { useMap } from './use-map.ts';
 
@@ -66,7 +66,7 @@ function Side({
 
 /** `tpe` and `optuna` on the same history. */
 export function ComparePanel(): ReactNode {
-  const [layer = 'ratio', setLayer] = usePlace('compare');
+  const [layer = 'ratio', setLayer] = useViewState('compare');
   const [ours, stock] = [useSide('tpe', layer), useSide('optuna', layer)];
   const figures = useMemo(() => withSharedShades([ours.figure, stock.figure]), [ours.figure, stock.figure]);
   return (

@@ -3,7 +3,7 @@ import { parameterNames } from '../../../core/study/study.ts';
 import type { MapChoice } from '../../../explain/form.ts';
 import { layerLabel } from '../../../explain/map-figure.ts';
 import { mapNames } from '../../../explain/map-scene.ts';
-import { setPlace } from '../../../workspace/documents.ts';
+import { setViewState } from '../../../workspace/documents.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
@@ -19,7 +19,7 @@ import { useMap } from './use-map.ts';
 import './map.css';
 
 function choose(workspace: Workspace, change: MapChoice): void {
-  setPlace(workspace, { map: { ...workspace.doc.getState().place.map, ...change } });
+  setViewState(workspace, { map: { ...workspace.doc.getState().viewState.map, ...change } });
 }
 
 // It sits out the frames of a gesture.
@@ -51,7 +51,7 @@ const AxisChoice = memo(function AxisChoice({ x, y }: { x: string; y: string }):
 export function MapPanel(): ReactNode {
   const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
-  const { map, embed, whatIf } = useDoc((state) => state.place);
+  const { map, embed, whatIf } = useDoc((state) => state.viewState);
   const paused = useSidePause();
   // In a gesture the map follows the decision on show, so that none is worked out twice.
   const decision = useDecision().data;

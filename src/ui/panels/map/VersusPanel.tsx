@@ -5,7 +5,7 @@ import { explained } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
-import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 
 const VersusSides = lazy(() => import('./VersusSides.tsx'));
 
@@ -20,7 +20,7 @@ export function VersusPanel(): ReactNode {
   const workspace = useWorkspace();
   const isGp = useDoc((state) => stepInView(state).sampler.kind === 'gp');
   const hasMap = useDoc(({ experiment }) => parameterNames(experiment).length > 1);
-  const [chosen = isGp ? 'map' : 'hidden', setView] = usePlace('versus');
+  const [chosen = isGp ? 'map' : 'hidden', setView] = useViewState('versus');
   const view = chosen === 'map' && !hasMap ? 'along' : chosen;
   const options = VIEWS.filter(({ value }) => hasMap || value !== 'map');
   return (

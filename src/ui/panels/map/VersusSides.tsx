@@ -8,7 +8,7 @@ import { cursorOf } from '../../../workspace/documents.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Legend } from '../../plot/Legend.tsx';
 import { Plot } from '../../plot/Plot.tsx';
-import { useDoc, useGesture, usePlace, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useGesture, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import { useStep } from '../actions.ts';
 import { type Shown, useAwaitingReplay } from '../decision-context.tsx';
@@ -47,7 +47,7 @@ function AlongSide({ kind, sampler, paused }: SideProps): ReactNode {
   const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const cursor = useDoc(cursorOf);
-  const [parameter] = usePlace('parameter');
+  const [parameter] = useViewState('parameter');
   const ask = useCallback(async (): Promise<Shown> => {
     const request = { cursor, sampler, parameter, curveKind: 'slice', withoutGhost: true } as const;
     const scene = await workspace.workers.map.about(experiment, async (api) => api.decisionScene(request));

@@ -28,8 +28,8 @@ export function useMap(
   const workspace = useWorkspace();
   const experiment = useDoc((state) => followed?.experiment ?? state.experiment);
   const cursor = useDoc((state) => followed?.scene.number ?? cursorOf(state));
-  const x = useDoc(({ place }) => place.map?.x);
-  const y = useDoc(({ place }) => place.map?.y);
+  const x = useDoc(({ viewState }) => viewState.map?.x);
+  const y = useDoc(({ viewState }) => viewState.map?.y);
   const palette = usePalette();
   const ask = useCallback(async (): Promise<Shown<MapScene | undefined>> => {
     const known = followed && factsIn(followed.scene);

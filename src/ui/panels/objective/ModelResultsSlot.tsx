@@ -7,7 +7,7 @@ const ModelResults = lazy(() => import('./ModelResults.tsx'));
 
 export function ModelResultsSlot(): ReactNode {
   const isShown = useDoc(
-    ({ experiment, place }) => xgboostOf(experiment) && experiment.trials.length > 0 && !place.lesson,
+    ({ experiment, viewState }) => xgboostOf(experiment) && experiment.trials.length > 0 && !viewState.lesson,
   );
   return <Lazy>{isShown && <ModelResults />}</Lazy>;
 }

@@ -47,9 +47,9 @@ const FORMS: Record<Source, ComponentType> = {
 
 /** A formula that gives way stays in the editor, for when the user comes back to it. */
 function chooseSource(workspace: Workspace, source: Source): Objection {
-  const { experiment: before, place } = workspace.doc.getState();
+  const { experiment: before, viewState } = workspace.doc.getState();
   const formulas = formulasOf(before);
-  const draft = place.draft ?? (formulas?.spec.formula ? asDraft(formulas) : undefined);
+  const draft = viewState.draft ?? (formulas?.spec.formula ? asDraft(formulas) : undefined);
   const change = (experiment: Experiment): Experiment => {
     if (source === 'by-hand') return withObjective(experiment, undefined);
     const { first, firstPlan, directions = experiment.directions } = OBJECTIVES[source];
@@ -57,7 +57,7 @@ function chooseSource(workspace: Workspace, source: Source): Objection {
     return firstPlan ? parseExperiment({ ...chosen, ...firstPlan }) : chosen;
   };
   const replaces = source !== 'by-hand' && OBJECTIVES[source].firstPlan !== undefined;
-  return edit(workspace, change, { replaces, place: { draft, trial: undefined } });
+  return edit(workspace, change, { replaces, viewState: { draft, trial: undefined } });
 }
 
 /** A new study. Results that were typed or imported do not depend on these, so they stay. */

@@ -3,7 +3,7 @@ import { useShallow } from 'zustand/shallow';
 import { parameterNames } from '../../../core/study/study.ts';
 import { isSame } from '../../../experiment/compare.ts';
 import { type Formulas, formulasOf, withFormulas } from '../../../experiment/objective-edits.ts';
-import type { Place } from '../../../experiment/place.ts';
+import type { ViewState } from '../../../experiment/view-state.ts';
 import { checkFormulas, type Diagnostic } from '../../../objectives/formula/check.ts';
 import type { FormulaSpec } from '../../../objectives/formula/definition.ts';
 import type { Doc } from '../../../workspace/doc.ts';
@@ -14,13 +14,13 @@ import { useDoc, useWorkspace } from '../../state/hooks.ts';
 
 const PAUSE_MS = 600;
 
-export const asDraft = ({ spec, constraints }: Formulas): Place['draft'] => ({
+export const asDraft = ({ spec, constraints }: Formulas): ViewState['draft'] => ({
   formula: spec.formula,
   constraints,
 });
 
 /** The formulas in the editor, if they are not the experiment's. */
-export function draftOf({ experiment, place: { draft } }: Doc): Formulas | undefined {
+export function draftOf({ experiment, viewState: { draft } }: Doc): Formulas | undefined {
   const saved = formulasOf(experiment);
   return (
     saved && draft && { spec: { ...saved.spec, formula: draft.formula }, constraints: draft.constraints }
@@ -40,7 +40,7 @@ interface FormulaDraft {
 /** What the user has typed. It replaces the study's formulas after a pause, but only once it has no faults. */
 export function useFormulaDraft(spec: FormulaSpec, constraints: string[]): FormulaDraft {
   const workspace = useWorkspace();
-  const draft = useDoc(({ place }) => place.draft);
+  const draft = useDoc(({ viewState }) => viewState.draft);
   const parameters = useDoc(useShallow(({ experiment }) => parameterNames(experiment)));
   const [problem, setProblem] = useProblem();
   const formulas = useMemo(
@@ -62,7 +62,7 @@ export function useFormulaDraft(spec: FormulaSpec, constraints: string[]): Formu
       setProblem(
         edit(workspace, (experiment) => withFormulas(experiment, formulas), {
           run: 'again',
-          place: { draft: undefined },
+          viewState: { draft: undefined },
         }),
       );
     const timer = setTimeout(apply, PAUSE_MS);

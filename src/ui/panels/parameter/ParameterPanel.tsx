@@ -6,7 +6,7 @@ import { parameterNames } from '../../../core/study/study.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { figuresOf, sceneCaption } from '../../../explain/figures.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
-import { setPlace, stepInView } from '../../../workspace/documents.ts';
+import { setViewState, stepInView } from '../../../workspace/documents.ts';
 import { explained } from '../../controls/Explained.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
@@ -49,13 +49,13 @@ const ParameterChoice = memo(function ParameterChoice({ drawn }: { drawn: string
   const workspace = useWorkspace();
   const names = useDoc(useShallow(({ experiment }) => parameterNames(experiment)));
   // The choice shows at once; in a large study the plot takes a moment to follow.
-  const chosen = useDoc(({ place }) => place.parameter);
+  const chosen = useDoc(({ viewState }) => viewState.parameter);
   const value = names.find((name) => name === chosen) ?? drawn;
   const choice = {
     label: 'Parameter to draw',
     value,
     options: asOptions(names),
-    onChange: (parameter: string) => setPlace(workspace, { parameter }),
+    onChange: (parameter: string) => setViewState(workspace, { parameter }),
   };
   return names.length <= 4 && names.join('').length <= 28 ? (
     <Segmented {...choice} />
@@ -71,7 +71,7 @@ const Caption = memo(function Caption({ text }: { text: string }): ReactNode {
 
 export function ParameterPanel(): ReactNode {
   const { data, error, stale } = useLiveDecision();
-  const embed = useDoc(({ place }) => place.embed);
+  const embed = useDoc(({ viewState }) => viewState.embed);
   const running = useRun(({ run }) => run !== undefined);
   const steady = useSteadyAxis(data?.scene.axis, stale);
   const { axis, pulled } = steady;

@@ -10,8 +10,8 @@ const MOST_TRIALS = 500;
 export function usePressedWall(name: string | undefined): Side | undefined {
   const workspace = useWorkspace();
   const running = useRun(({ run }) => run !== undefined);
-  const experiment = useDoc(({ experiment: shown, place }) => {
-    const atRest = place.trial === undefined && shown.trials.at(-1)?.step === shown.steps.length - 1;
+  const experiment = useDoc(({ experiment: shown, viewState }) => {
+    const atRest = viewState.trial === undefined && shown.trials.at(-1)?.step === shown.steps.length - 1;
     return atRest && !running && shown.trials.length <= MOST_TRIALS ? shown : undefined;
   });
   const { data, stale } = useLatest(

@@ -2,7 +2,7 @@ import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Pause, Play } fro
 import { type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { firstTrialOf } from '../../../core/study/study.ts';
 import { stepAt, trialsIn } from '../../../experiment/edits.ts';
-import { cursorOf, placeAfter, selectTrial } from '../../../workspace/documents.ts';
+import { cursorOf, selectTrial, viewStateAfter } from '../../../workspace/documents.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Select } from '../../controls/Select.tsx';
 import { beginGesture } from '../../state/gesture.ts';
@@ -86,8 +86,8 @@ export function Player(): ReactNode {
     if (!scrub.current) goTo(trial);
     else if (!scrub.current.escaped) {
       const state = workspace.doc.getState();
-      const viewed = { experiment: state.experiment, place: { ...state.place, trial } };
-      workspace.gesture.setState({ preview: { ...viewed, place: placeAfter(state, viewed) } });
+      const viewed = { experiment: state.experiment, viewState: { ...state.viewState, trial } };
+      workspace.gesture.setState({ preview: { ...viewed, viewState: viewStateAfter(state, viewed) } });
       scrub.current = { trial };
       setScrubbed(trial);
     }

@@ -11,7 +11,7 @@ import { explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
-import { usePlace, useWorkspace } from '../../state/hooks.ts';
+import { useViewState, useWorkspace } from '../../state/hooks.ts';
 import { openRun } from './open-run.ts';
 import { RunPicker } from './RunPicker.tsx';
 
@@ -24,8 +24,8 @@ const MEASURES = [
 export const RacePlots = memo(function RacePlots({ race, runs }: { race: Race; runs: Runs }): ReactNode {
   const workspace = useWorkspace();
   const palette = usePalette();
-  const [measure = 'regret', setMeasure] = usePlace('measure');
-  const [litName, light] = usePlace('entrant');
+  const [measure = 'regret', setMeasure] = useViewState('measure');
+  const [litName, light] = useViewState('entrant');
   const known = useMemo(() => optimumFor(race, runs), [race, runs]);
   const optimum = measure === 'regret' ? known : undefined;
   const data = useMemo(() => ({ race, runs, optimum }), [race, runs, optimum]);

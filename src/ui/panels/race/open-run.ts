@@ -8,8 +8,8 @@ import type { Workspace } from '../../../workspace/workspace.ts';
 
 /** Replays one run in Explore. */
 export function openRun(workspace: Workspace, race: Race, lane: number, seed: number): void {
-  const { id: parent, place } = workspace.doc.getState();
-  const { embed, parameter } = place;
+  const { id: parent, viewState } = workspace.doc.getState();
+  const { embed, parameter } = viewState;
   const run = experimentOfRun(race, lane, seed);
   const label = `${race.lanes[lane].name}, seed ${seed}`;
   const title = run.title ? `${run.title}: ${label}` : label;

@@ -125,7 +125,7 @@ export function RangesPanel(): ReactNode {
     tryEdit(workspace, (experiment) => startOverAt(experiment, index), {
       name: 'starting over',
       run: 'again',
-      place: { trial: undefined },
+      viewState: { trial: undefined },
     });
   return (
     <Panel

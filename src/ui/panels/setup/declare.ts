@@ -97,12 +97,12 @@ export function declare(
   const fresh = Object.keys(space).filter((name) => !known.includes(name));
   const shown = typed ?? draftOf(state) ?? formulasOf(state.experiment);
   const formulas = shown && fresh.reduce(promoted, shown);
-  const place = { parameter: Object.keys(space)[0] };
+  const viewState = { parameter: Object.keys(space)[0] };
   const inNewStep = (prepare: (experiment: Experiment) => Experiment, more = {}): Objection =>
     editFromCursor(
       workspace,
       (experiment, cursor) => editStepAt(prepare(experiment), cursor, tuning(space)),
-      { warning, place: { ...place, ...more } },
+      { warning, viewState: { ...viewState, ...more } },
     );
 
   const constant = formulas && fresh.length === 1 ? constantBehind(workspace, formulas, fresh[0]) : undefined;
@@ -128,26 +128,28 @@ export function declare(
       const declared = withParameters(experiment, tune);
       return isSound ? withFormulas(declared, formulas) : declared;
     },
-    isSound ? { warning, run: 'again', place: { ...place, draft: undefined } } : { warning, place },
+    isSound
+      ? { warning, run: 'again', viewState: { ...viewState, draft: undefined } }
+      : { warning, viewState },
   );
 }
 
-/** Renames a parameter in the experiment, and wherever the place names it. */
+/** Renames a parameter in the experiment, and wherever the view state names it. */
 export function rename(workspace: Workspace, from: string, to: string): Objection {
   if (from === to) return undefined;
   const state = workspace.doc.getState();
   const typed = draftOf(state);
-  const suggestions = state.place.suggestions?.map(({ id, params }) => ({
+  const suggestions = state.viewState.suggestions?.map(({ id, params }) => ({
     id,
     params: withKeyRenamed(params, from, to),
   }));
   return edit(workspace, (experiment) => withRenamed(experiment, from, to), {
     name: `renaming ${from}`,
     run: 'again',
-    place: {
+    viewState: {
       suggestions,
       ...(typed && { draft: asDraft(renamedIn(typed, from, to)) }),
-      ...(state.place.parameter === from && { parameter: to }),
+      ...(state.viewState.parameter === from && { parameter: to }),
     },
   });
 }

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { isParzen, type ParzenOptions } from '../../../core/samplers/options.ts';
 import { isSame } from '../../../experiment/compare.ts';
-import { setPlace, stepInView } from '../../../workspace/documents.ts';
+import { setViewState, stepInView } from '../../../workspace/documents.ts';
 import { showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Slider } from '../../controls/Slider.tsx';
-import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { editStep, useStep } from '../actions.ts';
 
 const KNOBS = [
@@ -23,15 +23,15 @@ const KNOBS = [
 export function tryOut(workspace: Workspace, tried: ParzenOptions): void {
   const { sampler } = stepInView(workspace.doc.getState());
   const isOwn = isSame({ kernelWidth: 1, ...tried }, { kernelWidth: 1, ...sampler });
-  setPlace(workspace, { whatIf: isOwn ? undefined : tried });
+  setViewState(workspace, { whatIf: isOwn ? undefined : tried });
 }
 
 /** Tries other settings on this one decision. The study changes only if they are applied. */
 export function WhatIf(): ReactNode {
   const workspace = useWorkspace();
   const { sampler } = useStep().step;
-  const [preview] = usePlace('whatIf');
-  const embed = useDoc(({ place }) => place.embed);
+  const [preview] = useViewState('whatIf');
+  const embed = useDoc(({ viewState }) => viewState.embed);
   if (!isParzen(sampler)) return null;
   const shown = preview && isParzen(preview) ? preview : sampler;
   return (

@@ -5,14 +5,14 @@ import { PHASES } from '../../../explain/scene.ts';
 import { caveatSentence } from '../../../explain/words.ts';
 import { Panel } from '../../controls/Panel.tsx';
 import { Segmented } from '../../controls/Segmented.tsx';
-import { usePlace } from '../../state/hooks.ts';
+import { useViewState } from '../../state/hooks.ts';
 import { useEvaluation } from '../build-up/use-evaluation.ts';
 import { useDecision } from '../decision-context.tsx';
 import { type FormPanels, type FormProps, panelsOf } from '../forms/form-panels.tsx';
 import './why.css';
 
 function Moves({ labels, buildsUp }: NonNullable<FormPanels<DecisionScene>['moves']>): ReactNode {
-  const [phase, setPhase] = usePlace('phase');
+  const [phase, setPhase] = useViewState('phase');
   const evaluation = useEvaluation();
   const moves = PHASES.map((value, index) => ({
     value,
@@ -37,7 +37,7 @@ function Moves({ labels, buildsUp }: NonNullable<FormPanels<DecisionScene>['move
 
 /** The selected trial's result, and a warning where the decision shown is not the one that made it. */
 function Outcome({ study, scene }: FormProps<DecisionScene>): ReactNode {
-  const [previewing] = usePlace('whatIf');
+  const [previewing] = useViewState('whatIf');
   const { suggestion, number } = scene;
   const trial = study.trials.at(number);
   if (previewing && typeof suggestion !== 'string') {

@@ -45,7 +45,7 @@ function isWorthComparing(experiment: Experiment, index: number): boolean {
 
 // It reads only yes-or-no answers from the store, so that a drag does not render every panel on every frame.
 export function ExploreView(): ReactNode {
-  const embed = useDoc(({ place }) => place.embed);
+  const embed = useDoc(({ viewState }) => viewState.embed);
   const climbing = useDoc((state) => isClimb(stepInView(state).sampler));
   const comparing = useDoc((state) => isWorthComparing(state.experiment, stepIndexOf(state)));
   // A climb is best watched on the map, and TPE along one parameter; that one gets the larger place.

@@ -1,7 +1,7 @@
 import { CircleCheck, Download, FolderOpen, Target } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { mapValues } from '../../../core/records.ts';
-import { lessonFragment } from '../../../experiment/place.ts';
+import { lessonFragment } from '../../../experiment/view-state.ts';
 import { CORE, COURSE, PRACTICE } from '../../../lessons/course/course.ts';
 import { notify } from '../../../workspace/notices.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';

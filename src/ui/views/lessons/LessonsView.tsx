@@ -21,14 +21,14 @@ function lessonOrProblem(id: string): Lesson | string {
 }
 
 export function LessonsView(): ReactNode {
-  const place = useDoc((state) => state.place.lesson);
+  const position = useDoc((state) => state.viewState.lesson);
   const opening = useDoc((state) => state.opening);
-  const id = place?.id;
+  const id = position?.id;
   const lesson = useMemo(() => (id === undefined || id === PRACTICE ? undefined : lessonOrProblem(id)), [id]);
-  if (place && id === PRACTICE) return <PracticeView key={opening} place={place} />;
+  if (position && id === PRACTICE) return <PracticeView key={opening} position={position} />;
   if (typeof lesson === 'string') return <LessonList problem={lesson} />;
-  const stage = place && lesson?.stages.at(place.stage);
-  if (!place || !lesson || !stage) return <LessonList />;
-  if (place.mode === 'notes') return <HandoutView key={opening} lesson={lesson} place={place} />;
-  return <StageView key={opening} lesson={lesson} stage={stage} place={place} />;
+  const stage = position && lesson?.stages.at(position.stage);
+  if (!position || !lesson || !stage) return <LessonList />;
+  if (position.mode === 'notes') return <HandoutView key={opening} lesson={lesson} position={position} />;
+  return <StageView key={opening} lesson={lesson} stage={stage} position={position} />;
 }

@@ -6,7 +6,7 @@ import { trialsLeft } from '../../../experiment/edits.ts';
 import type { Facts } from '../../../lessons/facts/facts.ts';
 import { type Lesson, panelsOf, type Stage } from '../../../lessons/lesson.ts';
 import type { PanelName } from '../../../lessons/schema.ts';
-import { setPlace } from '../../../workspace/documents.ts';
+import { setViewState } from '../../../workspace/documents.ts';
 import { startRun } from '../../../workspace/run.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Panel } from '../../controls/Panel.tsx';
@@ -66,10 +66,10 @@ const PANELS: Record<PanelName, ComponentType<GameProps>> = {
 /** Without a player there is no way back from another trial, so a click on one selects nothing. */
 function useFixedTrial({ view, panels }: Stage): void {
   const workspace = useWorkspace();
-  const trial = useDoc(({ place }) => place.trial);
+  const trial = useDoc(({ viewState }) => viewState.trial);
   useLayoutEffect(() => {
     if (trial !== undefined && trial !== view.trial && !panels.includes('player'))
-      setPlace(workspace, { trial: view.trial });
+      setViewState(workspace, { trial: view.trial });
   }, [trial, view, panels]);
 }
 
@@ -83,13 +83,13 @@ function finishRun(workspace: Workspace, { experiment: own, variants }: Stage): 
     void startRun(workspace);
 }
 
-export function StageView({ lesson, stage, place }: StageProps & { lesson: Lesson }): ReactNode {
+export function StageView({ lesson, stage, position }: StageProps & { lesson: Lesson }): ReactNode {
   const workspace = useWorkspace();
   const [reported, setReported] = useState<Facts>(new Map());
   const report = useCallback((facts: Facts) => setReported((before) => new Map([...before, ...facts])), []);
-  const progress = useProgress({ stage, place }, reported);
-  const { revealed = false, raced } = useNotes(place);
-  const presenting = place.mode === 'present';
+  const progress = useProgress({ stage, position }, reported);
+  const { revealed = false, raced } = useNotes(position);
+  const presenting = position.mode === 'present';
   const panels = panelsOf(stage, revealed);
   const fillsSlide = panels.find((name) => name === 'findings' || (name === 'race' && raced));
   useFixedTrial(stage);
@@ -98,12 +98,12 @@ export function StageView({ lesson, stage, place }: StageProps & { lesson: Lesso
   return (
     <DecisionProvider>
       <div className={presenting ? 'lesson presenting' : 'lesson'} aria-busy={progress.busy}>
-        <Guide lesson={lesson} stage={stage} place={place} progress={progress} />
+        <Guide lesson={lesson} stage={stage} position={position} progress={progress} />
         <FigureLook value={presenting ? enlarged : undefined}>
           <div className="lesson-panels">
             {(presenting && fillsSlide ? [fillsSlide] : panels).map((name) => {
               const Shown = PANELS[name];
-              return <Shown key={name} stage={stage} place={place} report={report} />;
+              return <Shown key={name} stage={stage} position={position} report={report} />;
             })}
           </div>
         </FigureLook>

@@ -1,33 +1,33 @@
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { counted } from '../../../core/format.ts';
 import { isSame } from '../../../experiment/compare.ts';
-import { FIRST_PLACE, type Place } from '../../../experiment/place.ts';
 import { blankExperiment } from '../../../experiment/readiness.ts';
+import { FIRST_VIEW_STATE, type ViewState } from '../../../experiment/view-state.ts';
 import { CORE, COURSE, PRACTICE } from '../../../lessons/course/course.ts';
 import { type Lesson, panelsOf, type Stage } from '../../../lessons/lesson.ts';
-import { idOfLessonFile, lessonPlaceOf, lessonWithId } from '../../../lessons/lookup.ts';
+import { idOfLessonFile, lessonPositionOf, lessonWithId } from '../../../lessons/lookup.ts';
 import { type Setting, viewOf } from '../../../lessons/work.ts';
 import { Killed } from '../../../workspace/bridge.ts';
 import { newDoc } from '../../../workspace/doc.ts';
-import { firstExample, offerOwnWork, open, returnTo, setPlace } from '../../../workspace/documents.ts';
+import { firstExample, offerOwnWork, open, returnTo, setViewState } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import { notify } from '../../../workspace/notices.ts';
 import { openAndRun } from '../../../workspace/run.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { MOST_LESSON_BYTES } from './lesson-file.ts';
-import { clearNotes, type LessonPlace, note, notesOf } from './notes.ts';
+import { clearNotes, type LessonPosition, note, notesOf } from './notes.ts';
 
 const NOTICE = 'lesson';
 
 /** Whatever is opened from a lesson leads back to the experiment that the user had before. */
 function ownWork(workspace: Workspace): string | undefined {
-  const { place, parent, id } = workspace.doc.getState();
-  return place.lesson ? parent : id;
+  const { viewState, parent, id } = workspace.doc.getState();
+  return viewState.lesson ? parent : id;
 }
 
 /** A stage starts from its own experiment, so its words are true whatever was done before. A finished one is as it was left. */
-export function openStage(workspace: Workspace, { id, stage: index, mode }: LessonPlace): void {
-  const { embed } = workspace.doc.getState().place;
+export function openStage(workspace: Workspace, { id, stage: index, mode }: LessonPosition): void {
+  const { embed } = workspace.doc.getState().viewState;
   const lesson = { id, stage: index, mode };
   if (id === PRACTICE) {
     open(
@@ -40,31 +40,34 @@ export function openStage(workspace: Workspace, { id, stage: index, mode }: Less
   const stage = stages.at(index);
   if (!stage) throw new InputError(`this lesson has only ${counted(stages.length, 'part')}`);
   const { experiment, view, variant }: Setting = notesOf(workspace, lesson).setting ?? stage;
-  const place: Place = { ...view, view: 'lessons', lesson: { ...lesson, variant }, embed };
-  if (experiment === stage.experiment) void openAndRun(workspace, experiment, place, ownWork(workspace));
-  else open(workspace, newDoc(experiment, place, { parent: ownWork(workspace) }));
+  const viewState: ViewState = { ...view, view: 'lessons', lesson: { ...lesson, variant }, embed };
+  if (experiment === stage.experiment) void openAndRun(workspace, experiment, viewState, ownWork(workspace));
+  else open(workspace, newDoc(experiment, viewState, { parent: ownWork(workspace) }));
 }
 
-export function startAgain(workspace: Workspace, place: LessonPlace): void {
-  clearNotes(workspace, place);
-  openStage(workspace, place);
+export function startAgain(workspace: Workspace, position: LessonPosition): void {
+  clearNotes(workspace, position);
+  openStage(workspace, position);
 }
 
 export function openLessonAddress(workspace: Workspace, hash: string): void {
-  const place = lessonPlaceOf(hash);
-  if (place) openStage(workspace, place);
+  const position = lessonPositionOf(hash);
+  if (position) openStage(workspace, position);
   else void backToOwnWork(workspace, 'lessons');
 }
 
 /** The part after this one, which may be in the next lesson of the course. */
-export function placeAfter({ id, stage, mode }: LessonPlace, { stages }: Lesson): LessonPlace | undefined {
+export function positionAfter(
+  { id, stage, mode }: LessonPosition,
+  { stages }: Lesson,
+): LessonPosition | undefined {
   if (stage < stages.length - 1) return { id, stage: stage + 1, mode };
   const ids = [...COURSE.keys()];
   const next = ids.includes(id) && id !== CORE.at(-1) ? ids.at(ids.indexOf(id) + 1) : undefined;
   return next === undefined ? undefined : { id: next, stage: 0, mode };
 }
 
-export function placeBefore({ id, stage, mode }: LessonPlace): LessonPlace | undefined {
+export function positionBefore({ id, stage, mode }: LessonPosition): LessonPosition | undefined {
   if (stage > 0) return { id, stage: stage - 1, mode };
   const course = [...COURSE];
   const before = course[course.findIndex(([name]) => name === id) - 1];
@@ -73,26 +76,30 @@ export function placeBefore({ id, stage, mode }: LessonPlace): LessonPlace | und
 
 export function showSetting(
   workspace: Workspace,
-  place: LessonPlace,
+  position: LessonPosition,
   { experiment, view, variant }: Setting,
 ): void {
   edit(workspace, () => experiment, {
     replaces: true,
-    place: { ...viewOf(view), lesson: { ...place, variant } },
+    viewState: { ...viewOf(view), lesson: { ...position, variant } },
   });
 }
 
 /** Does the task for the learner. */
-export async function showSolution(workspace: Workspace, stage: Stage, place: LessonPlace): Promise<void> {
+export async function showSolution(
+  workspace: Workspace,
+  stage: Stage,
+  position: LessonPosition,
+): Promise<void> {
   const { opening } = workspace.doc.getState();
   try {
     const { setting, ...actions } = await workspace.workers.lessons.call((api) => api.solve(stage));
     const now = workspace.doc.getState();
     if (now.opening !== opening) return;
-    showSetting(workspace, now.place.lesson ?? place, setting);
+    showSetting(workspace, now.viewState.lesson ?? position, setting);
     // The learner's own clicks stand, and the rest are made for them.
-    const { clicks: own = [] } = notesOf(workspace, place);
-    note(workspace, place, {
+    const { clicks: own = [] } = notesOf(workspace, position);
+    note(workspace, position, {
       ...actions,
       clicks: actions.clicks?.map((click, index) => own[index] ?? click),
     });
@@ -115,24 +122,29 @@ export async function openLessonFile(workspace: Workspace, file: File): Promise<
   }
 }
 
-export function showVariant(workspace: Workspace, stage: Stage, place: LessonPlace, variant: number): void {
+export function showVariant(
+  workspace: Workspace,
+  stage: Stage,
+  position: LessonPosition,
+  variant: number,
+): void {
   edit(workspace, () => stage.variants[variant].experiment, {
     run: Infinity,
     replaces: true,
-    place: { lesson: { ...place, variant } },
+    viewState: { lesson: { ...position, variant } },
   });
 }
 
 /** Puts back the experiment that was open before the lessons. */
-export async function backToOwnWork(workspace: Workspace, view: Place['view']): Promise<void> {
-  const { opening, place, parent } = workspace.doc.getState();
-  if (opening > 0 && !place.lesson) setPlace(workspace, { view });
+export async function backToOwnWork(workspace: Workspace, view: ViewState['view']): Promise<void> {
+  const { opening, viewState, parent } = workspace.doc.getState();
+  if (opening > 0 && !viewState.lesson) setViewState(workspace, { view });
   else if (!returnTo(workspace, parent, view))
-    await openAndRun(workspace, firstExample(), { ...FIRST_PLACE, view });
+    await openAndRun(workspace, firstExample(), { ...FIRST_VIEW_STATE, view });
 }
 
 /** The Race view can hold a stage's race if its variants differ only in their one sampler. */
-function raceSetupOf(stage: Stage): Place['race'] {
+function raceSetupOf(stage: Stage): ViewState['race'] {
   const { variants, seeds, experiment } = stage;
   const bare = ({ steps, ...rest }: Stage['experiment']): unknown => [
     rest,
@@ -149,8 +161,11 @@ function raceSetupOf(stage: Stage): Place['race'] {
 
 /** The experiment as the learner has left it, now their own to change. */
 export function openInPlayground(workspace: Workspace, stage: Stage): void {
-  const { experiment, place, parent } = workspace.doc.getState();
+  const { experiment, viewState, parent } = workspace.doc.getState();
   const race = raceSetupOf(stage);
-  open(workspace, newDoc(experiment, { ...place, lesson: undefined, race, view: race ? 'race' : 'explore' }));
+  open(
+    workspace,
+    newDoc(experiment, { ...viewState, lesson: undefined, race, view: race ? 'race' : 'explore' }),
+  );
   offerOwnWork(workspace, parent);
 }

@@ -4,14 +4,14 @@ import * as z from 'zod/mini';
 import { createStore } from 'zustand';
 import { recent } from '../../../core/recent.ts';
 import { perObject } from '../../../core/records.ts';
-import type { Place } from '../../../experiment/place.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
+import type { ViewState } from '../../../experiment/view-state.ts';
 import { actionsSchema, factListSchema, viewSchema } from '../../../lessons/work.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { hookFor } from '../../state/hooks.ts';
 import { keep, kept, keptKeys } from './kept.ts';
 
-export type LessonPlace = NonNullable<Place['lesson']>;
+export type LessonPosition = NonNullable<ViewState['lesson']>;
 
 const notesSchema = z.extend(actionsSchema, {
   prediction: z.optional(z.string()),
@@ -39,7 +39,7 @@ type Notebook = Record<string, Notes | undefined>;
 const digests = recent<string>(1);
 
 /** A teacher's lesson is packed into its id, which is too long for a key. */
-export function keyOf({ id, stage }: LessonPlace): string {
+export function keyOf({ id, stage }: LessonPosition): string {
   return `${id.length > 40 ? digests(id, () => bytesToHex(sha256(utf8ToBytes(id))).slice(0, 20)) : id}/${stage}`;
 }
 
@@ -54,22 +54,24 @@ export const useNotebook = hookFor(notebookOf);
 
 const NONE: Notes = {};
 
-export const notesIn = (notebook: Notebook, place: LessonPlace): Notes => notebook[keyOf(place)] ?? NONE;
+export const notesIn = (notebook: Notebook, position: LessonPosition): Notes =>
+  notebook[keyOf(position)] ?? NONE;
 
-export const notesOf = (workspace: Workspace, place: LessonPlace): Notes =>
-  notesIn(notebookOf(workspace).getState(), place);
+export const notesOf = (workspace: Workspace, position: LessonPosition): Notes =>
+  notesIn(notebookOf(workspace).getState(), position);
 
-export const useNotes = (place: LessonPlace): Notes => useNotebook((notebook) => notesIn(notebook, place));
+export const useNotes = (position: LessonPosition): Notes =>
+  useNotebook((notebook) => notesIn(notebook, position));
 
 export function putNotes(workspace: Workspace, changes: Notebook): void {
   notebookOf(workspace).setState(changes);
   for (const [key, notes] of Object.entries(changes)) keep(key, notes);
 }
 
-export function note(workspace: Workspace, place: LessonPlace, change: Notes): void {
-  putNotes(workspace, { [keyOf(place)]: { ...notesOf(workspace, place), ...change } });
+export function note(workspace: Workspace, position: LessonPosition, change: Notes): void {
+  putNotes(workspace, { [keyOf(position)]: { ...notesOf(workspace, position), ...change } });
 }
 
-export function clearNotes(workspace: Workspace, place: LessonPlace): void {
-  putNotes(workspace, { [keyOf(place)]: { finished: notesOf(workspace, place).finished } });
+export function clearNotes(workspace: Workspace, position: LessonPosition): void {
+  putNotes(workspace, { [keyOf(position)]: { finished: notesOf(workspace, position).finished } });
 }

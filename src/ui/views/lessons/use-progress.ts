@@ -7,11 +7,11 @@ import type { Stage } from '../../../lessons/lesson.ts';
 import { type Setting, screenFacts, viewOf } from '../../../lessons/work.ts';
 import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
-import { type LessonPlace, note, notesOf, useNotes } from './notes.ts';
+import { type LessonPosition, note, notesOf, useNotes } from './notes.ts';
 
 export interface StageProps {
   stage: Stage;
-  place: LessonPlace;
+  position: LessonPosition;
 }
 
 export interface GameProps extends StageProps {
@@ -31,8 +31,8 @@ export interface Progress {
 
 export function useSetting(): Setting {
   const experiment = useDoc((state) => state.experiment);
-  const view = useDoc(useShallow(({ place }) => viewOf(place)));
-  const variant = useDoc(({ place }) => place.lesson?.variant);
+  const view = useDoc(useShallow(({ viewState }) => viewOf(viewState)));
+  const variant = useDoc(({ viewState }) => viewState.lesson?.variant);
   return useMemo(() => ({ experiment, view, variant }), [experiment, view, variant]);
 }
 
@@ -41,11 +41,11 @@ const isSameStory = (then: Setting | undefined, now: Setting): boolean =>
   !then || then.variant !== now.variant || then.experiment.steps.length >= now.experiment.steps.length;
 
 /** Works out the stage's facts, and notes when its check holds. `reported` are those of its games and race. */
-export function useProgress({ stage, place }: StageProps, reported: Facts): Progress {
+export function useProgress({ stage, position }: StageProps, reported: Facts): Progress {
   const workspace = useWorkspace();
   const setting = useSetting();
   const running = useRun(({ run }) => run !== undefined);
-  const { tallies, guess, revealed } = useNotes(place);
+  const { tallies, guess, revealed } = useNotes(position);
   const [standing, setStanding] = useState<Pick<Progress, 'hint' | 'movedOn'>>({ movedOn: false });
 
   const ask = useCallback(
@@ -65,13 +65,13 @@ export function useProgress({ stage, place }: StageProps, reported: Facts): Prog
     if (!isCurrent) return;
     const { variant = 0, experiment } = setting;
     if (stage.controls.includes('variants') && !tallies?.[variant] && trialsLeft(experiment) === 0)
-      return note(workspace, place, { tallies: { ...tallies, [variant]: [...facts] } });
-    const { setting: then, outcome } = notesOf(workspace, place);
+      return note(workspace, position, { tallies: { ...tallies, [variant]: [...facts] } });
+    const { setting: then, outcome } = notesOf(workspace, position);
     const unmet = stage.check.filter((condition) => !holds(condition, facts));
     const follows = unmet.length === 0 && isSameStory(then, setting);
     // After a reload, a panel's own facts may still be on their way.
     if (follows)
-      note(workspace, place, {
+      note(workspace, position, {
         outcome: [...new Map([...(outcome ?? []), ...facts])],
         setting,
         finished: true,
@@ -80,7 +80,7 @@ export function useProgress({ stage, place }: StageProps, reported: Facts): Prog
       hint: unmet.length === 1 && !outcome ? unmet[0].hint : undefined,
       movedOn: !follows && then !== undefined && !isSame(then, setting),
     });
-  }, [isCurrent, stage, place, setting, facts, tallies]);
+  }, [isCurrent, stage, position, setting, facts, tallies]);
 
   return { facts, busy, error, ...standing };
 }

@@ -7,7 +7,7 @@ import { isSame } from '../../../experiment/compare.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import type { RaceSetup } from '../../../experiment/race-setup.ts';
 import { stillNeeded } from '../../../experiment/readiness.ts';
-import { setPlace } from '../../../workspace/documents.ts';
+import { setViewState } from '../../../workspace/documents.ts';
 import { inPageWords } from '../../../workspace/page-words.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { ProblemText } from '../../controls/Field.tsx';
@@ -18,20 +18,20 @@ import { SetupPanel } from './SetupPanel.tsx';
 import '../../panels/race/race.css';
 
 function forgetSuggestedSetup(workspace: Workspace): void {
-  const { experiment, place } = workspace.doc.getState();
-  if (isSame(place.race, defaultSetup(experiment))) setPlace(workspace, { race: undefined });
+  const { experiment, viewState } = workspace.doc.getState();
+  if (isSame(viewState.race, defaultSetup(experiment))) setViewState(workspace, { race: undefined });
 }
 
 /**
- * Suggested entrants go into the place, so that a link spells them out. They leave it with the view, so that the
+ * Suggested entrants go into the view state, so that a link spells them out. They leave it with the view, so that the
  * next visit's suit the steps as they are then.
  */
 function useSetup(experiment: Experiment): RaceSetup {
   const workspace = useWorkspace();
-  const stored = useDoc(({ place }) => place.race);
+  const stored = useDoc(({ viewState }) => viewState.race);
   const setup = useMemo(() => stored ?? defaultSetup(experiment), [stored, experiment]);
   useEffect(() => {
-    if (!stored) setPlace(workspace, { race: setup });
+    if (!stored) setViewState(workspace, { race: setup });
   }, [stored, setup]);
   useEffect(() => () => forgetSuggestedSetup(workspace), []);
   return setup;
@@ -52,7 +52,7 @@ function ToExplore({ children }: { children: ReactNode }): ReactNode {
   const workspace = useWorkspace();
   return (
     <div className="row">
-      <button type="button" onClick={() => setPlace(workspace, { view: 'explore' })}>
+      <button type="button" onClick={() => setViewState(workspace, { view: 'explore' })}>
         {children}
       </button>
     </div>
@@ -60,7 +60,7 @@ function ToExplore({ children }: { children: ReactNode }): ReactNode {
 }
 
 function Raceable({ experiment }: { experiment: Experiment }): ReactNode {
-  const embed = useDoc(({ place }) => place.embed);
+  const embed = useDoc(({ viewState }) => viewState.embed);
   const setup = useSetup(experiment);
   const { race, problem } = useMemo(() => tryRace(experiment, setup), [experiment, setup]);
   return (

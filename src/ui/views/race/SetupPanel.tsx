@@ -16,7 +16,7 @@ import { withEntrantChanged, withNewEntrant } from './setup-edits.ts';
 
 /** Goes through `edit`, so that it can be undone. */
 function store(workspace: Workspace, race: RaceSetup | undefined): Objection {
-  return edit(workspace, (experiment) => experiment, { place: { race } });
+  return edit(workspace, (experiment) => experiment, { viewState: { race } });
 }
 
 export function SetupPanel({ setup, race }: { setup: RaceSetup; race: Race | undefined }): ReactNode {

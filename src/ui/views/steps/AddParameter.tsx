@@ -31,7 +31,8 @@ export function editPlannedStep(
     steps[next]?.sampler !== before.steps[next]?.sampler;
   return edit(workspace, (plan) => changeStep(prepare(plan), index, change), {
     name: `changing step ${index + 1}`,
-    place: (after) => (index < next && hasOutsideResults(before) && hasMoved(after) ? { step: next } : {}),
+    viewState: (after) =>
+      index < next && hasOutsideResults(before) && hasMoved(after) ? { step: next } : {},
   });
 }
 

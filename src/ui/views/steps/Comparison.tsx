@@ -14,7 +14,7 @@ import { notify } from '../../../workspace/notices.ts';
 import { inPageWords } from '../../../workspace/page-words.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { EmbeddedRace } from '../../panels/race/EmbeddedRace.tsx';
-import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 
 const MANY_SEEDS = 30;
 /** The fewest on which winning every time is more than luck. */
@@ -48,7 +48,7 @@ function tryJointRace(experiment: Experiment): Race | string {
 /** The comparison follows the plan. A slow one starts only for the plan that the user asked about. */
 export function useComparison(): ComparisonState {
   const workspace = useWorkspace();
-  const [shown, setShown] = usePlace('joint');
+  const [shown, setShown] = useViewState('joint');
   const last = useRef<Experiment>(undefined);
   const plan = useDoc(({ experiment }) => {
     last.current = shown ? keepingUnchanged(last.current, withoutTrials(experiment)) : undefined;

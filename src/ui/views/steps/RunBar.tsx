@@ -15,7 +15,7 @@ export function RunBar({ actions, children }: { actions: ReactNode; children: Re
   const workspace = useWorkspace();
   const experiment = useDoc((state) => state.experiment);
   const running = useRun(({ run }) => run !== undefined);
-  const embed = useDoc(({ place }) => place.embed);
+  const embed = useDoc(({ viewState }) => viewState.embed);
   const [problem, setProblem] = useProblem();
   const byHand = !experiment.objective && !embed;
   const buttons = experiment.objective && (

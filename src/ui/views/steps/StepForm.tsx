@@ -36,7 +36,7 @@ function RunWarning({ index }: { index: number }): ReactNode {
     );
   const goOn = (): void =>
     tryEdit(workspace, (plan) => goOnFrom(plan, index, (same) => same), {
-      place: { step: stepReached(experiment) + 1 },
+      viewState: { step: stepReached(experiment) + 1 },
     });
   return (
     <div className="callout stack">

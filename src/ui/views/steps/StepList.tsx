@@ -45,7 +45,7 @@ function editAndOpen(
   step: number,
   options?: EditOptions,
 ): void {
-  flushSync(() => tryEdit(workspace, change, { ...options, place: { step } }));
+  flushSync(() => tryEdit(workspace, change, { ...options, viewState: { step } }));
 }
 
 const PRESET: EditOptions = { name: 'the preset', replaces: true };

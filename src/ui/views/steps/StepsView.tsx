@@ -1,11 +1,11 @@
 import { type ReactNode, useCallback } from 'react';
-import { setPlace } from '../../../workspace/documents.ts';
+import { setViewState } from '../../../workspace/documents.ts';
 import { Panel } from '../../controls/Panel.tsx';
 import ResultsPanel from '../../panels/by-hand/ResultsPanel.tsx';
 import { MapPanel } from '../../panels/map/MapPanel.tsx';
 import { ModelResultsSlot } from '../../panels/objective/ModelResultsSlot.tsx';
 import { ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
-import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { CompareButton, Comparison, useComparison } from './Comparison.tsx';
 import { BudgetFields, DefaultsTable } from './PlanSettings.tsx';
 import { PlanTable } from './PlanTable.tsx';
@@ -16,9 +16,9 @@ import './steps.css';
 function Plan(): ReactNode {
   const workspace = useWorkspace();
   const count = useDoc(({ experiment }) => experiment.steps.length);
-  const [chosen = 0] = usePlace('step');
-  const choose = useCallback((index?: number) => setPlace(workspace, { step: index ?? null }), []);
-  const [embed] = usePlace('embed');
+  const [chosen = 0] = useViewState('step');
+  const choose = useCallback((index?: number) => setViewState(workspace, { step: index ?? null }), []);
+  const [embed] = useViewState('embed');
   const hasResults = useDoc(({ experiment }) => !experiment.objective && experiment.trials.length > 0);
   const open = chosen === null ? undefined : Math.min(chosen, count - 1);
   const comparison = useComparison();

@@ -1,7 +1,7 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
-import { setPlace } from '../../../workspace/documents.ts';
+import { setViewState } from '../../../workspace/documents.ts';
 import { Panel } from '../../controls/Panel.tsx';
-import { useDoc, usePlace, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { filtered, NO_FILTER } from './filter.ts';
 import { AgainstPanel } from './panels/AgainstPanel.tsx';
 import { CarryOverPanel } from './panels/CarryOverPanel.tsx';
@@ -22,7 +22,7 @@ import './study.css';
 
 function Dashboard(): ReactNode {
   const latest = useDoc(({ experiment }) => experiment);
-  const [chosen = NO_FILTER, setFilter] = usePlace('filter');
+  const [chosen = NO_FILTER, setFilter] = useViewState('filter');
   const objective = chosen.objective < latest.directions.length ? chosen.objective : 0;
   const filter = useMemo(() => ({ ...chosen, objective }), [chosen, objective]);
   const [experiment, applied] = [useDeferredValue(latest), useDeferredValue(filter)];
@@ -86,7 +86,11 @@ export function StudyView(): ReactNode {
         Run the experiment, or open a study or a table of trials, to see what the trials say about the search
         space.
       </p>
-      <button type="button" className="study-more" onClick={() => setPlace(workspace, { view: 'explore' })}>
+      <button
+        type="button"
+        className="study-more"
+        onClick={() => setViewState(workspace, { view: 'explore' })}
+      >
         Go to Explore
       </button>
     </Panel>

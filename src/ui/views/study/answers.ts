@@ -3,12 +3,12 @@ import { numberOf } from '../../../core/space/value.ts';
 import { type Direction, signOf, type Trial } from '../../../core/study/trial.ts';
 import { resultOf } from '../../../drawing/figures/trials/trial-set.ts';
 import { objectiveName } from '../../../experiment/experiment.ts';
-import type { Place } from '../../../experiment/place.ts';
+import type { ViewState } from '../../../experiment/view-state.ts';
 import { directionByName } from '../../../formats/table/names.ts';
 import type { Column } from './columns.ts';
 import type { Filtered } from './filter.ts';
 
-export type BaselineChoice = NonNullable<Place['baseline']>;
+export type BaselineChoice = NonNullable<ViewState['baseline']>;
 
 export interface Baseline {
   value: number;

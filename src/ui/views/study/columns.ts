@@ -9,7 +9,7 @@ import { parameterNames, type Study } from '../../../core/study/study.ts';
 import { attributeNames, type Json, type Trial, violationOf } from '../../../core/study/trial.ts';
 import { resultOf } from '../../../drawing/figures/trials/trial-set.ts';
 import { objectiveName } from '../../../experiment/experiment.ts';
-import type { STATES } from '../../../experiment/place.ts';
+import type { STATES } from '../../../experiment/view-state.ts';
 
 /** Something that trials have, to list, sort, filter or plot them by. */
 export interface Column {

@@ -3,11 +3,11 @@ import { sortedBy } from '../../../analysis/statistics.ts';
 import { parameterNames, type Study } from '../../../core/study/study.ts';
 import { isFeasible, signOf, type Trial } from '../../../core/study/trial.ts';
 import { resultOf, type TrialSet } from '../../../drawing/figures/trials/trial-set.ts';
-import type { Place } from '../../../experiment/place.ts';
+import type { ViewState } from '../../../experiment/view-state.ts';
 import { type Column, columnsOf, stateOf } from './columns.ts';
 
 /** What the user has chosen to look at. */
-export type Filter = NonNullable<Place['filter']>;
+export type Filter = NonNullable<ViewState['filter']>;
 
 export const NO_FILTER: Filter = {
   hidden: [],

@@ -1,4 +1,4 @@
-import { FRESH_PLACE } from '../../../../experiment/place.ts';
+import { FRESH_VIEW_STATE } from '../../../../experiment/view-state.ts';
 import { type ReactNode, useCallback, useState } from 'react';
 import { isSame } from '../../../../experiment/compare.ts';
 import { planFor, withDataset } from '../../../../experiment/model-plans.ts';
@@ -27,9 +27,9 @@ const TASK_LABELS: Record<TaskChoice, string> = {
 };
 
 function apply(workspace: Workspace, data: OwnData, isNew: boolean): Objection {
-  if (isNew) open(workspace, touched(newDoc(planFor(data), { ...FRESH_PLACE, view: 'steps' })));
+  if (isNew) open(workspace, touched(newDoc(planFor(data), { ...FRESH_VIEW_STATE, view: 'steps' })));
   else if (!isSame(data, ownDataOf(workspace.doc.getState().experiment)))
-    return edit(workspace, (experiment) => withDataset(withoutExampleTitle(experiment), data), { place: { trial: undefined } });
+    return edit(workspace, (experiment) => withDataset(withoutExampleTitle(experiment), data), { viewState: { trial: undefined } });
   return undefined;
 }
 

@@ -80,14 +80,14 @@ export function GuessBoard({ decision: { data, error, stale }, guess, onGuess }:
   );
 }
 
-export function GuessPanel({ place }: StageProps): ReactNode {
+export function GuessPanel({ position }: StageProps): ReactNode {
   const workspace = useWorkspace();
-  const { guess } = useNotes(place);
+  const { guess } = useNotes(position);
   return (
     <GuessBoard
       decision={useDecision()}
       guess={guess}
-      onGuess={(letter) => note(workspace, place, { guess: letter })}
+      onGuess={(letter) => note(workspace, position, { guess: letter })}
     />
   );
 }

@@ -19,9 +19,9 @@ const NO_CLICKS: number[] = [];
 const NOTCHES = 100;
 
 /** The learner searches a hidden curve, with as many trials as the experiment has. */
-export function HuntPanel({ stage, place, report }: GameProps): ReactNode {
+export function HuntPanel({ stage, position, report }: GameProps): ReactNode {
   const workspace = useWorkspace();
-  const { clicks = NO_CLICKS } = useNotes(place);
+  const { clicks = NO_CLICKS } = useNotes(position);
   const [notch, setNotch] = useState(NOTCHES / 2);
   const palette = usePalette();
   const { experiment } = stage;
@@ -39,7 +39,7 @@ export function HuntPanel({ stage, place, report }: GameProps): ReactNode {
   const figure = useMemo(() => data && huntFigure(stage, data, aim, palette), [stage, data, aim, palette]);
 
   const tryAt = (x: number): void => {
-    if (left > 0) note(workspace, place, { clicks: [...clicks, clamp(x, range.low, range.high)] });
+    if (left > 0) note(workspace, position, { clicks: [...clicks, clamp(x, range.low, range.high)] });
   };
   const [latest, best] = [data?.yours.at(-1), data && bestTrial(data.yours, experiment.directions)];
   return (

@@ -5,7 +5,7 @@ import { pictureFigure } from '../../../../lessons/figures/picture.ts';
 import type { Picture } from '../../../../lessons/pictures/pictures.ts';
 import type { PanelName } from '../../../../lessons/schema.ts';
 import type { Setting } from '../../../../lessons/work.ts';
-import { setPlace } from '../../../../workspace/documents.ts';
+import { setViewState } from '../../../../workspace/documents.ts';
 import type { Workspace } from '../../../../workspace/workspace.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
@@ -41,7 +41,7 @@ export function usePictures(
 
 /** Only the tree has names to pick. */
 function pickParameter(workspace: Workspace, { customdata }: PlotDatum): void {
-  if (typeof customdata === 'string') setPlace(workspace, { parameter: customdata });
+  if (typeof customdata === 'string') setViewState(workspace, { parameter: customdata });
 }
 
 export function picturePanel(name: PanelName, title: string): ComponentType<GameProps> {

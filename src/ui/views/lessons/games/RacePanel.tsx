@@ -20,8 +20,8 @@ function WatchedRace({ race, report }: Pick<GameProps, 'report'> & { race: Race 
 }
 
 /** The stage's variants, raced once the learner asks: until then the result would give the answer away. */
-export function RacePanel({ stage, place, report }: GameProps): ReactNode {
-  const { raced } = useNotes(place);
+export function RacePanel({ stage, position, report }: GameProps): ReactNode {
+  const { raced } = useNotes(position);
   const race = useMemo(() => {
     try {
       return raceOfPlans(stage.variants, stage.seeds);

@@ -7,15 +7,15 @@ import { Slider } from '../../../controls/Slider.tsx';
 import { useStep } from '../../../panels/actions.ts';
 import { RunControls } from '../../../panels/setup/RunControls.tsx';
 import { LiarToggle } from '../../../panels/setup/SamplerPanel.tsx';
-import { usePlace, useWorkspace } from '../../../state/hooks.ts';
+import { useViewState, useWorkspace } from '../../../state/hooks.ts';
 import { showVariant } from '../navigation.ts';
 import { note, useNotes } from '../notes.ts';
 import type { StageProps } from '../use-progress.ts';
 import { Words } from './Prose.tsx';
 
-function Variants({ stage, place }: StageProps): ReactNode {
+function Variants({ stage, position }: StageProps): ReactNode {
   const workspace = useWorkspace();
-  const { tallies } = useNotes(place);
+  const { tallies } = useNotes(position);
   const group = useId();
   return (
     <div className="lesson-variants" role="radiogroup" aria-label="What to run">
@@ -24,8 +24,8 @@ function Variants({ stage, place }: StageProps): ReactNode {
           <input
             type="radio"
             name={group}
-            checked={index === (place.variant ?? 0)}
-            onChange={() => showVariant(workspace, stage, place, index)}
+            checked={index === (position.variant ?? 0)}
+            onChange={() => showVariant(workspace, stage, position, index)}
           />
           <span>{name}</span>{' '}
           {stage.tally && tallies?.[index] && (
@@ -48,7 +48,7 @@ interface KnobProps {
 /** Tries a setting on the selected decision, as "What if…" does. */
 function Knob({ field, label, stops }: KnobProps): ReactNode {
   const { sampler } = useStep().step;
-  const [preview, setPreview] = usePlace('whatIf');
+  const [preview, setPreview] = useViewState('whatIf');
   if (!isParzen(sampler)) return null;
   const shown = preview && isParzen(preview) ? preview : sampler;
   const tryOut = (value: number): void => setPreview({ ...shown, [field]: value });
@@ -70,21 +70,21 @@ const CONTROLS: Record<ControlName, ComponentType<StageProps>> = {
   liar: Liar,
 };
 
-export function Controls({ stage, place }: StageProps): ReactNode {
+export function Controls({ stage, position }: StageProps): ReactNode {
   const workspace = useWorkspace();
-  const { raced, revealed = false } = useNotes(place);
+  const { raced, revealed = false } = useNotes(position);
   return (
     <>
       {[...new Set(stage.controls)].map((name) => {
         const Control = CONTROLS[name];
-        return <Control key={name} stage={stage} place={place} />;
+        return <Control key={name} stage={stage} position={position} />;
       })}
       {stage.reveal && (
         <button
           type="button"
           className={revealed ? undefined : 'primary'}
           aria-disabled={revealed}
-          onClick={() => note(workspace, place, { revealed: true })}
+          onClick={() => note(workspace, position, { revealed: true })}
         >
           {stage.reveal.label}
         </button>
@@ -94,7 +94,7 @@ export function Controls({ stage, place }: StageProps): ReactNode {
           type="button"
           className={raced ? undefined : 'primary'}
           aria-disabled={raced}
-          onClick={() => note(workspace, place, { raced: true })}
+          onClick={() => note(workspace, position, { raced: true })}
         >
           <Play size={14} fill="currentColor" /> Race {stage.seeds} seeds
         </button>

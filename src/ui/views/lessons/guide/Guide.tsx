@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowRight, CircleCheck } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState, useTransition } from 'react';
 import { canSolve, type Lesson } from '../../../../lessons/lesson.ts';
-import { setPlace } from '../../../../workspace/documents.ts';
+import { setViewState } from '../../../../workspace/documents.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
 import { elementOf } from '../../../state/host.ts';
@@ -9,8 +9,8 @@ import {
   backToOwnWork,
   openInPlayground,
   openStage,
-  placeAfter,
-  placeBefore,
+  positionAfter,
+  positionBefore,
   showSetting,
   showSolution,
 } from '../navigation.ts';
@@ -30,14 +30,14 @@ interface GuideProps extends StageProps {
 }
 
 /** Beside the plots. On a phone its parts go around them, and the task sticks to the top. */
-export function Guide({ lesson, stage, place, progress }: GuideProps): ReactNode {
+export function Guide({ lesson, stage, position, progress }: GuideProps): ReactNode {
   const workspace = useWorkspace();
   const { facts, hint, movedOn, error } = progress;
-  const { prediction, outcome, setting } = useNotes(place);
+  const { prediction, outcome, setting } = useNotes(position);
   const [asked, setAsked] = useState(false);
   const [solved, setSolved] = useState(false);
   const [solving, startSolving] = useTransition();
-  const presenting = place.mode === 'present';
+  const presenting = position.mode === 'present';
   const done = outcome !== undefined;
   const explained = done && (asked || !presenting);
   const guide = useRef<HTMLDivElement>(null);
@@ -47,15 +47,15 @@ export function Guide({ lesson, stage, place, progress }: GuideProps): ReactNode
     if (explained && why.current) guide.current?.scrollTo({ top: why.current.offsetTop - 8 });
   }, [explained]);
 
-  const [next, before] = [placeAfter(place, lesson), placeBefore(place)];
-  const isLast = next?.id !== place.id;
+  const [next, before] = [positionAfter(position, lesson), positionBefore(position)];
+  const isLast = next?.id !== position.id;
   const goOn = (): void => (next ? openStage(workspace, next) : void backToOwnWork(workspace, 'lessons'));
   const solve =
     !done &&
     canSolve(stage) &&
     (() => {
       setSolved(true);
-      if (!solving) startSolving(() => showSolution(workspace, stage, place));
+      if (!solving) startSolving(() => showSolution(workspace, stage, position));
     });
   const explain = done && !explained && (() => setAsked(true));
   // A teacher's solution may fall short of the check, and must not trap the clicker.
@@ -66,7 +66,7 @@ export function Guide({ lesson, stage, place, progress }: GuideProps): ReactNode
       ? {
           forward: giveUp || solve || explain || goOn,
           back: () => (explained ? setAsked(false) : before && openStage(workspace, before)),
-          leave: () => setPlace(workspace, { lesson: { ...place, mode: undefined } }),
+          leave: () => setViewState(workspace, { lesson: { ...position, mode: undefined } }),
         }
       : undefined,
   );
@@ -77,9 +77,9 @@ export function Guide({ lesson, stage, place, progress }: GuideProps): ReactNode
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold no control */}
       <div ref={guide} className="guide-text" tabIndex={0}>
         <section className="lesson-opening" aria-label="Lesson">
-          <Heading lesson={lesson} place={place} />
+          <Heading lesson={lesson} position={position} />
           <Prose text={stage.intro} facts={facts} />
-          <Question stage={stage} place={place} facts={facts} answered={explained} />
+          <Question stage={stage} position={position} facts={facts} answered={explained} />
         </section>
         <section className="lesson-task" aria-label="Task" data-done={done}>
           <div className="lesson-task-text">
@@ -88,7 +88,7 @@ export function Guide({ lesson, stage, place, progress }: GuideProps): ReactNode
             </span>{' '}
             <Prose text={stage.task} facts={facts} />
           </div>
-          <Controls stage={stage} place={place} />
+          <Controls stage={stage} position={position} />
           {hint && !done && (
             <p className="lesson-hint" role="status">
               <Words text={hint} facts={facts} />
@@ -107,7 +107,11 @@ export function Guide({ lesson, stage, place, progress }: GuideProps): ReactNode
             {movedOn && setting && (
               <p className="callout">
                 The plot has changed since this was written.{' '}
-                <button type="button" className="link" onClick={() => showSetting(workspace, place, setting)}>
+                <button
+                  type="button"
+                  className="link"
+                  onClick={() => showSetting(workspace, position, setting)}
+                >
                   Show it as it was
                 </button>
               </p>

@@ -1,10 +1,10 @@
 import { ChevronLeft, Download, Link, Presentation, Printer, RotateCcw } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { lessonFragment } from '../../../../experiment/place.ts';
+import { lessonFragment } from '../../../../experiment/view-state.ts';
 import { lengthAdvice } from '../../../../formats/link/in-messages.ts';
 import { COURSE } from '../../../../lessons/course/course.ts';
 import type { Lesson } from '../../../../lessons/lesson.ts';
-import { setPlace } from '../../../../workspace/documents.ts';
+import { setViewState } from '../../../../workspace/documents.ts';
 import { pageAddress } from '../../../../workspace/persist/address.ts';
 import { CopyField } from '../../../controls/CopyField.tsx';
 import { Dialog } from '../../../controls/Dialog.tsx';
@@ -30,12 +30,12 @@ function LinkDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode
   );
 }
 
-export function Heading({ lesson, place }: Pick<StageProps, 'place'> & { lesson: Lesson }): ReactNode {
+export function Heading({ lesson, position }: Pick<StageProps, 'position'> & { lesson: Lesson }): ReactNode {
   const workspace = useWorkspace();
   const notebook = useNotebook((all) => all);
   const [linking, setLinking] = useState(false);
   const title = useRef<HTMLHeadingElement>(null);
-  const { id, mode } = place;
+  const { id, mode } = position;
   const presenting = mode === 'present';
   const parts = lesson.stages.map((_, stage) => ({ id, stage, mode }));
   const startLessonAgain = (): void => {
@@ -63,7 +63,7 @@ export function Heading({ lesson, place }: Pick<StageProps, 'place'> & { lesson:
           className="small quiet"
           title={presenting ? 'Keys: → or Page Down goes on, ← or Page Up goes back, Esc stops' : undefined}
           onClick={() =>
-            setPlace(workspace, { lesson: { ...place, mode: presenting ? undefined : 'present' } })
+            setViewState(workspace, { lesson: { ...position, mode: presenting ? undefined : 'present' } })
           }
         >
           <Presentation size={14} /> {presenting ? 'Stop presenting' : 'Present'}
@@ -75,14 +75,14 @@ export function Heading({ lesson, place }: Pick<StageProps, 'place'> & { lesson:
             <button
               type="button"
               className="small quiet"
-              onClick={() => openStage(workspace, { ...place, mode: 'notes' })}
+              onClick={() => openStage(workspace, { ...position, mode: 'notes' })}
             >
               <Printer size={14} /> Notes
             </button>
             <IconButton
               icon={RotateCcw}
               label="Start this part again"
-              onClick={() => startAgain(workspace, place)}
+              onClick={() => startAgain(workspace, position)}
             />
             <IconButton icon={Link} label="Link to this lesson" onClick={() => setLinking(true)} />
           </>
@@ -99,9 +99,9 @@ export function Heading({ lesson, place }: Pick<StageProps, 'place'> & { lesson:
               key={stage}
               type="button"
               className="small quiet"
-              aria-current={stage === place.stage ? 'step' : undefined}
+              aria-current={stage === position.stage ? 'step' : undefined}
               data-finished={notesIn(notebook, parts[stage]).finished}
-              onClick={() => stage === place.stage || openStage(workspace, parts[stage])}
+              onClick={() => stage === position.stage || openStage(workspace, parts[stage])}
             >
               {name ?? `Part ${stage + 1}`}
             </button>

@@ -8,12 +8,12 @@ import { Words } from './Prose.tsx';
 /** The answer stays hidden until the explanation is shown, and the prediction is then final. */
 export function Question({
   stage: { question },
-  place,
+  position,
   facts,
   answered,
 }: StageProps & { facts: Facts; answered: boolean }): ReactNode {
   const workspace = useWorkspace();
-  const { prediction } = useNotes(place);
+  const { prediction } = useNotes(position);
   const name = useId();
   return (
     <fieldset className="lesson-question" disabled={answered}>
@@ -26,7 +26,7 @@ export function Question({
             type="radio"
             name={name}
             checked={option === prediction}
-            onChange={() => note(workspace, place, { prediction: option })}
+            onChange={() => note(workspace, position, { prediction: option })}
           />
           <span>
             <Words text={option} facts={facts} />

@@ -1,6 +1,6 @@
 import { ChevronLeft, Printer } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import { lessonFragment } from '../../../../experiment/place.ts';
+import { lessonFragment } from '../../../../experiment/view-state.ts';
 import { COURSE } from '../../../../lessons/course/course.ts';
 import type { Facts } from '../../../../lessons/facts/facts.ts';
 import type { Lesson, Stage } from '../../../../lessons/lesson.ts';
@@ -12,7 +12,7 @@ import { useLatest } from '../../../state/use-latest.ts';
 import { Formulas, References } from '../guide/Explanation.tsx';
 import { Prose, Words } from '../guide/Prose.tsx';
 import { openStage } from '../navigation.ts';
-import { type LessonPlace, notesOf } from '../notes.ts';
+import { type LessonPosition, notesOf } from '../notes.ts';
 import { useWorkerWhileShown } from '../use-progress.ts';
 import { type Sheet, sheetOf } from './sheet.ts';
 import './handout.css';
@@ -75,10 +75,16 @@ function Part({ stage, sheet, title }: { stage: Stage; sheet: Sheet; title?: str
 }
 
 /** A whole lesson on one page, for printing. */
-export default function HandoutView({ lesson, place }: { lesson: Lesson; place: LessonPlace }): ReactNode {
+export default function HandoutView({
+  lesson,
+  position,
+}: {
+  lesson: Lesson;
+  position: LessonPosition;
+}): ReactNode {
   const workspace = useWorkspace();
   const { title, summary, stages, references } = lesson;
-  const { id } = place;
+  const { id } = position;
   const [sheets, setSheets] = useState<Sheet[]>([]);
   useWorkerWhileShown();
   const { error, stale } = useLatest(
@@ -101,7 +107,7 @@ export default function HandoutView({ lesson, place }: { lesson: Lesson; place: 
   return (
     <article className="handout stack" aria-busy={stale}>
       <div className="row handout-tools">
-        <button type="button" onClick={() => openStage(workspace, { ...place, mode: undefined })}>
+        <button type="button" onClick={() => openStage(workspace, { ...position, mode: undefined })}>
           <ChevronLeft size={14} /> Back to the lesson
         </button>
         <button type="button" className="primary" disabled={stale} onClick={() => print()}>

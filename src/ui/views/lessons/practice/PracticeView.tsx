@@ -11,7 +11,7 @@ import { useWorkspace } from '../../../state/hooks.ts';
 import { useLatest } from '../../../state/use-latest.ts';
 import { GuessBoard } from '../games/GuessPanel.tsx';
 import { backToOwnWork, openStage } from '../navigation.ts';
-import type { LessonPlace } from '../notes.ts';
+import type { LessonPosition } from '../notes.ts';
 import { FaultBoard } from './FaultBoard.tsx';
 import { DRILLS, putScores, type Score, scoresOf, scoreText, useScores } from './scores.ts';
 
@@ -32,9 +32,9 @@ function reasonOf(round: Round, guess: string): string {
   return `The candidate with the highest l / g wins. That ratio is ${ratios.join(', and ')}.`;
 }
 
-export default function PracticeView({ place }: { place: LessonPlace }): ReactNode {
+export default function PracticeView({ position }: { position: LessonPosition }): ReactNode {
   const workspace = useWorkspace();
-  const { kind, title } = DRILLS.at(place.stage) ?? DRILLS[0];
+  const { kind, title } = DRILLS.at(position.stage) ?? DRILLS[0];
   const [fresh] = useState((): Score => ({ key: randomId(), right: 0, rounds: 0, streak: 0 }));
   const score = useScores((scores) => scores[kind]) ?? fresh;
   const { key, answer, right, rounds, streak } = score;
@@ -100,7 +100,7 @@ export default function PracticeView({ place }: { place: LessonPlace }): ReactNo
                     type="button"
                     className="small quiet"
                     aria-current={drill.title === title ? 'step' : undefined}
-                    onClick={() => drill.title === title || openStage(workspace, { ...place, stage })}
+                    onClick={() => drill.title === title || openStage(workspace, { ...position, stage })}
                   >
                     {drill.title}
                   </button>

@@ -12,7 +12,7 @@ import { type Objection, selectTrial } from '../../../../workspace/documents.ts'
 import { NumberField } from '../../../controls/NumberField.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Select } from '../../../controls/Select.tsx';
-import { usePlace, useWorkspace } from '../../../state/hooks.ts';
+import { useViewState, useWorkspace } from '../../../state/hooks.ts';
 import { bargainOf } from '../answers.ts';
 import { type Column, isMeasured, resultId } from '../columns.ts';
 import type { Filtered } from '../filter.ts';
@@ -29,7 +29,7 @@ function scaleFor(set: Filtered, { id, kind, title, read }: Column): TrialScale 
 /** Any column against any other. At first it is the result against the time that it took. */
 export function AgainstPanel({ set }: { set: Filtered }): ReactNode {
   const workspace = useWorkspace();
-  const [chosen = {}, setChosen] = usePlace('against');
+  const [chosen = {}, setChosen] = useViewState('against');
   const { within = USUAL_PERCENT } = chosen;
   const columns = set.columns.filter(({ kind, id }) => kind !== 'other' || id === 'number');
   const costs = useMemo(

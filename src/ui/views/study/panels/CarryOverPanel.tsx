@@ -4,7 +4,7 @@ import { isImported } from '../../../../core/study/study.ts';
 import { changesAhead } from '../../../../experiment/changes-ahead.ts';
 import type { Experiment } from '../../../../experiment/experiment.ts';
 import { carryOver } from '../../../../formats/python/carry-over.ts';
-import { setPlace } from '../../../../workspace/documents.ts';
+import { setViewState } from '../../../../workspace/documents.ts';
 import { CopyField } from '../../../controls/CopyField.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
@@ -29,7 +29,7 @@ export function CarryOverPanel({ experiment }: { experiment: Experiment }): Reac
   }, [mends.length]);
   if (!carried) return null;
   const explore = (): void =>
-    setPlace(workspace, {
+    setViewState(workspace, {
       view: 'explore',
       trial: undefined,
       ...(ranges.length > 0 && { parameter: ranges[0].name }),

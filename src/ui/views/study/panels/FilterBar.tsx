@@ -2,8 +2,8 @@ import { type ReactNode, useMemo } from 'react';
 import { tally } from '../../../../analysis/statistics.ts';
 import { counted, formatCount, outcomeText } from '../../../../core/format.ts';
 import { roleLegend } from '../../../../drawing/plot/marks.ts';
-import { STATES } from '../../../../experiment/place.ts';
-import { type Objection, setPlace } from '../../../../workspace/documents.ts';
+import { STATES } from '../../../../experiment/view-state.ts';
+import { type Objection, setViewState } from '../../../../workspace/documents.ts';
 import { Checkbox } from '../../../controls/Checkbox.tsx';
 import { NumberField } from '../../../controls/NumberField.tsx';
 import { Select } from '../../../controls/Select.tsx';
@@ -23,7 +23,7 @@ const SCALES = [
 
 function Selection({ set }: { set: Filtered }): ReactNode {
   const workspace = useWorkspace();
-  const selected = useDoc(({ experiment, place }) => experiment.trials[place.trial ?? -1]);
+  const selected = useDoc(({ experiment, viewState }) => experiment.trials[viewState.trial ?? -1]);
   const names = useDoc(({ experiment }) => experiment.names);
   const trial = selected ?? set.ranked.at(0);
   if (!trial) return null;
@@ -35,7 +35,7 @@ function Selection({ set }: { set: Filtered }): ReactNode {
       <button
         type="button"
         className="small"
-        onClick={() => setPlace(workspace, { view: 'explore', trial: trial.number })}
+        onClick={() => setViewState(workspace, { view: 'explore', trial: trial.number })}
       >
         Why this trial?
       </button>
@@ -43,7 +43,7 @@ function Selection({ set }: { set: Filtered }): ReactNode {
         <button
           type="button"
           className="small quiet"
-          onClick={() => setPlace(workspace, { trial: undefined })}
+          onClick={() => setViewState(workspace, { trial: undefined })}
         >
           Clear
         </button>

@@ -13,7 +13,7 @@ import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { useProblem } from '../../../controls/use-problem.ts';
 import InOptuna from '../../../panels/InOptuna.tsx';
-import { useDoc, usePlace, useWorkspace } from '../../../state/hooks.ts';
+import { useDoc, useViewState, useWorkspace } from '../../../state/hooks.ts';
 import type { Answer } from '../../../state/use-latest.ts';
 import type { Report } from '../use-analysis.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
@@ -67,7 +67,7 @@ function FindingCard({ experiment, finding, ticked, onTick }: CardProps): ReactN
 
 export function FindingsPanel({ report: { data, error, stale } }: { report: Answer<Report> }): ReactNode {
   const workspace = useWorkspace();
-  const [all, setAll] = usePlace('allFindings');
+  const [all, setAll] = useViewState('allFindings');
   // A followed study is never still, so there its mends wait only for a change of steps.
   const isBehind = useDoc(
     ({ follows, experiment }) =>

@@ -4,7 +4,7 @@ import type { Objection } from '../../../../workspace/documents.ts';
 import { NumberField } from '../../../controls/NumberField.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Select } from '../../../controls/Select.tsx';
-import { usePlace } from '../../../state/hooks.ts';
+import { useViewState } from '../../../state/hooks.ts';
 import {
   type BaselineChoice,
   baselineAnswer,
@@ -16,7 +16,7 @@ import type { Filtered } from '../filter.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 
 export function HistoryPanel({ set }: { set: Filtered }): ReactNode {
-  const [stated, setStated] = usePlace('baseline');
+  const [stated, setStated] = useViewState('baseline');
   const likely = useMemo(() => likelyBaseline(set), [set]);
   const sources = [
     { value: 'trial', label: 'trial' },

@@ -27,7 +27,7 @@ export function LazyPlot({ name, height, draw, minWidth, marksPointed = false }:
   const inView = useInView(element, 150);
   const palette = usePalette();
   const pointed = usePointer(({ trial }) => (marksPointed ? trial : undefined));
-  const marked = useDoc(({ experiment, place }) => experiment.trials[pointed ?? place.trial ?? -1]);
+  const marked = useDoc(({ experiment, viewState }) => experiment.trials[pointed ?? viewState.trial ?? -1]);
   const [shown, setShown] = useState<{ draw?: Draw; marked?: Trial }>();
   if (inView && (shown?.draw !== draw || shown?.marked !== marked)) setShown({ draw, marked });
 

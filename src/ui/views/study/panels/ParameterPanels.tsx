@@ -4,7 +4,7 @@ import { parallelFigure } from '../../../../drawing/figures/trials/parallel.ts';
 import { sliceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import { Panel } from '../../../controls/Panel.tsx';
 import { asOptions, Select } from '../../../controls/Select.tsx';
-import { usePlace } from '../../../state/hooks.ts';
+import { useViewState } from '../../../state/hooks.ts';
 import type { Filtered } from '../filter.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 
@@ -25,7 +25,7 @@ function Slice({ set, name, waits }: { set: Filtered; name: string; waits: boole
 
 /** It `waits` for the order of the names, or it would draw slices only to replace them. */
 export function SlicesPanel({ set, names, waits }: Props & { waits: boolean }): ReactNode {
-  const [all, setAll] = usePlace('allSlices');
+  const [all, setAll] = useViewState('allSlices');
   const shown = all ? names : names.slice(0, FIRST_SLICES);
   return (
     <Panel
@@ -47,7 +47,7 @@ export function SlicesPanel({ set, names, waits }: Props & { waits: boolean }): 
 }
 
 export function ContourPanel({ set, names }: Props): ReactNode {
-  const [chosen = {}, setChosen] = usePlace('contour');
+  const [chosen = {}, setChosen] = useViewState('contour');
   const x = names.find((name) => name === chosen.x) ?? names[0];
   const others = names.filter((name) => name !== x);
   const y = others.find((name) => name === chosen.y) ?? others[0];
@@ -78,7 +78,7 @@ export function ContourPanel({ set, names }: Props): ReactNode {
 }
 
 export function ParallelPanel({ set, names }: Props): ReactNode {
-  const [chosen = 0, setChosen] = usePlace('parallel');
+  const [chosen = 0, setChosen] = useViewState('parallel');
   const first = chosen < names.length ? chosen : 0;
   const shown = useMemo(() => names.slice(first, first + AXES_AT_ONCE), [names, first]);
   const draw = useCallback<Draw>((palette) => parallelFigure(set, shown, palette), [set, shown]);

@@ -8,7 +8,7 @@ import { MARKS } from '../../../../drawing/plot/marks.ts';
 import { distinctLabels } from '../../../../drawing/plot/scale.ts';
 import { pointAt, selectTrial } from '../../../../workspace/documents.ts';
 import { Panel } from '../../../controls/Panel.tsx';
-import { useDoc, usePlace, usePointer, useWorkspace } from '../../../state/hooks.ts';
+import { useDoc, usePointer, useViewState, useWorkspace } from '../../../state/hooks.ts';
 import { type Column, sortedTrials } from '../columns.ts';
 import type { Filtered } from '../filter.ts';
 
@@ -25,7 +25,7 @@ interface RowProps {
 const Row = memo(function Row({ trial, mark, index, columns }: RowProps): ReactNode {
   const workspace = useWorkspace();
   const { number } = trial;
-  const selected = useDoc(({ place }) => place.trial === number);
+  const selected = useDoc(({ viewState }) => viewState.trial === number);
   const pointed = usePointer((pointer) => pointer.trial === number);
   const { glyph, colour } = MARKS[mark];
   return (
@@ -63,7 +63,7 @@ const widthOf = ({ id, title }: Column): number =>
 
 export function TrialTable({ set }: { set: Filtered }): ReactNode {
   const workspace = useWorkspace();
-  const [sorting = BY_NUMBER, setSorting] = usePlace('sorting');
+  const [sorting = BY_NUMBER, setSorting] = useViewState('sorting');
   const { columns } = set;
   const titles = useMemo(
     () =>
@@ -86,7 +86,7 @@ export function TrialTable({ set }: { set: Filtered }): ReactNode {
     scrollMargin: ROW_HEIGHT,
     scrollPaddingStart: ROW_HEIGHT,
   });
-  const selected = useDoc(({ place }) => place.trial);
+  const selected = useDoc(({ viewState }) => viewState.trial);
   const reveal = useEffectEvent((number: number | undefined): void => {
     const index = rows.findIndex((trial) => trial.number === number);
     if (index >= 0) list.scrollToIndex(index);

@@ -25,7 +25,7 @@ const filterSchema = z.object({
 });
 
 /** Unknown keys are dropped, not refused: a link from a later release should still open its experiment. */
-export const placeSchema = z.object({
+export const viewStateSchema = z.object({
   view: z.enum(VIEWS),
   /** Absent: follow the end of the study. */
   trial: z.optional(count(0, LIMITS.trials)),
@@ -95,17 +95,17 @@ export const placeSchema = z.object({
 });
 
 /** All that the user sees besides the experiment itself. A link carries it beside the experiment. */
-export type Place = z.output<typeof placeSchema>;
+export type ViewState = z.output<typeof viewStateSchema>;
 
-export const DEFAULT_PLACE: Place = { view: 'explore' };
+export const DEFAULT_VIEW_STATE: ViewState = { view: 'explore' };
 
 /** For an example or a new problem. Only a slice passes through the next trial; a link without `curves` has marginals. */
-export const FRESH_PLACE: Place = { ...DEFAULT_PLACE, curves: 'slice' };
+export const FRESH_VIEW_STATE: ViewState = { ...DEFAULT_VIEW_STATE, curves: 'slice' };
 
-export const FIRST_PLACE: Place = { ...FRESH_PLACE, byRank: true, welcome: true };
+export const FIRST_VIEW_STATE: ViewState = { ...FRESH_VIEW_STATE, byRank: true, welcome: true };
 
 export const LESSON_PREFIX = '#lesson';
 
-export function lessonFragment({ id, stage, mode }: NonNullable<Place['lesson']>): string {
+export function lessonFragment({ id, stage, mode }: NonNullable<ViewState['lesson']>): string {
   return `${LESSON_PREFIX}.${id}${stage > 0 ? `/${stage + 1}` : ''}${mode ? `/${mode}` : ''}`;
 }
