@@ -66,6 +66,20 @@ test('editing a step that has run drops the trials from there on, says so, and c
   await expect(page.getByLabel('x high')).toHaveValue('5');
 });
 
+test("a step's pruner is chosen, set and taken away", async ({ page }) => {
+  await openExample(page, /One at a time stalls/);
+  await page.getByText('Pruner, workers and sampler settings').click();
+  const pruner = page.getByLabel('Stop poor trials early');
+  await pruner.selectOption('Median pruner');
+  await expect(page.locator('small', { hasText: '· Median pruner' })).toBeVisible();
+  await type(page, 'Warm-up epochs', '-1');
+  await expect(page.getByText(/must be at least 0/)).toBeVisible();
+  await type(page, 'Warm-up epochs', '3');
+  await expect(page.getByText(/must be at least 0/)).toBeHidden();
+  await pruner.selectOption('Never');
+  await expect(page.getByLabel('Warm-up epochs')).toBeHidden();
+});
+
 test('steps can be added, duplicated, moved and removed, within a budget', async ({ page }) => {
   await openExample(page, /One at a time stalls/);
   await button(page, 'Add a step').click();
