@@ -65,7 +65,8 @@ function penalties({ trials, stage: { directions } }: Survey): BadOutcome[] {
   const least = leastPenalty(trials, directions[0]);
   const isBad = (trial: Trial): boolean => lossOf(trial, directions) >= least;
   const orWorse = complete(trials).some((trial) => lossOf(trial, directions) > least) ? ' or worse' : '';
-  const verb = `gave ${formatNumber(signOf(directions[0]) * least)}${orWorse}`;
+  const penalty = formatNumber(signOf(directions[0]) * least).replace('Infinity', 'inf');
+  const verb = `gave ${penalty}${orWorse}`;
   return [{ kind: 'failing-region', verb, exposed: complete, isBad, ...RULED_OUT }];
 }
 

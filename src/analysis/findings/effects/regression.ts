@@ -17,6 +17,8 @@ export interface Fit {
 
 const ROUNDS = 8;
 const LEAST_VARIANCE = 1e-16;
+/** Without noise the ridge would vanish in the rounding of the diagonal, and leave the system singular. */
+const LEAST_RIDGE = 1e-12;
 
 function centred(column: Float64Array): Float64Array {
   const centre = mean(column);
@@ -39,7 +41,7 @@ export function regressionOn(groups: readonly Group[]): (targets: Float64Array) 
     let variances: number[] = groups.map(({ family }) => (family === 'trend' ? 0.5 : 0.05));
     let noise = 0.1;
     for (let round = 1; ; round++) {
-      const ridge = (i: number): number => noise / variances[groupOf[i]];
+      const ridge = (i: number): number => Math.max(noise / variances[groupOf[i]], LEAST_RIDGE * squares[i]);
       for (const [i, row] of products.entries()) row[i] = squares[i] + ridge(i);
       const solver = inverse(products);
       const weights = times(solver, moments);
