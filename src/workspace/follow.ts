@@ -10,7 +10,7 @@ import { open, openDoc, putDoc, returnTo, type Snapshot } from './documents.ts';
 import { notify } from './notices.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Puts a document in the view state of an open one that has had nothing to show. The views begin anew. */
+/** Puts a document in the place of an open one that has had nothing to show. The views begin anew. */
 function fill(workspace: Workspace, doc: Doc): void {
   workspace.doc.setState(({ id, opening }) => ({ ...openDoc({ ...doc, id }), opening: opening + 1 }));
 }

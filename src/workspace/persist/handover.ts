@@ -11,7 +11,7 @@ import { viewStateSchema } from '../../experiment/view-state.ts';
 import type { Doc } from '../doc.ts';
 import { allDocs, putDoc } from '../documents.ts';
 import { notify } from '../notices.ts';
-import { load } from './database.ts';
+import { type Entry, load } from './database.ts';
 import { openSaved } from './saved.ts';
 import { type SavedWorkspace, type Saving, unchangedTrials } from './saving.ts';
 
@@ -99,55 +99,44 @@ export function takeNotes(session: Storage): Note[] {
   return z.array(noteSchema).parse(readJson(text ?? '[]'));
 }
 
-/** Puts the document back on the shelf. Returns what there is to say if another tab has changed its entry. */
-async function restore(workspace: SavedWorkspace, note: Note): Promise<(() => void) | undefined> {
+/** Puts the document back on the shelf, bound to its entry as it was. Resolves to the entry as it is now. */
+async function restore(workspace: SavedWorkspace, note: Note): Promise<Entry | undefined> {
   const { id, place: viewState, keeping, parent, follows, storedAs, stamps, delta, isSaved = !delta } = note;
   const { entry = storedAs ?? id } = note;
   const loaded = await load(entry).catch(() => undefined);
-  const current = loaded && (stamps.includes(loaded.entry.stamp) || !delta) ? loaded.experiment : undefined;
+  // What another tab has written is taken only where nothing else was handed over.
+  const base = loaded && (stamps.includes(loaded.entry.stamp) || !delta) ? loaded : undefined;
   const whole = (kept: Delta): Experiment => {
-    if (kept.changed.length < kept.count && !current) throw new Error('Its first trials have been changed.');
-    return parseDelta(current?.trials ?? [], kept);
+    if (kept.changed.length < kept.count && !base) throw new Error('Its first trials have been changed.');
+    return parseDelta(base?.experiment.trials ?? [], kept);
   };
-  const shown = (isSaved && current) || (delta && whole(delta));
+  const shown = (isSaved && base?.experiment) || (delta && whole(delta));
   if (!shown) return undefined;
-  const experiment = current && !note.retitled ? { ...shown, title: current.title } : shown;
-  const versions = note.versions.map(({ delta: kept, ...version }) => ({
-    ...version,
-    experiment: whole(kept),
-  }));
-  const stamp = current ? loaded?.entry.stamp : stamps.at(0);
-  const last = stamp && { stamp, experiment: current ?? experiment, revision: 0 };
+  const experiment = base && !note.retitled ? { ...shown, title: base.experiment.title } : shown;
+  const versions = note.versions.map(({ delta: kept, ...rest }) => ({ ...rest, experiment: whole(kept) }));
+  const stamp = base?.entry.stamp ?? stamps.at(0);
+  const last = stamp ? { stamp, experiment: base?.experiment ?? experiment, revision: 0 } : undefined;
   workspace.saving.bindings.set(id, {
     entry,
-    last: last || undefined,
-    isShared: storedAs !== undefined,
+    last,
+    isShared: Boolean(storedAs),
     copyOf: loaded?.entry.copyOf,
   });
-  putDoc(workspace, {
-    id,
-    viewState,
-    keeping,
-    parent,
-    follows,
-    experiment,
-    versions,
-    revision: isSaved ? 0 : 1,
-  });
-
-  if (!loaded || !isSaved || storedAs || follows || !stamps.length || stamps.includes(loaded.entry.stamp))
-    return undefined;
-  const [text, action] = current
-    ? ['Another tab has changed this experiment, and this is its newer state.']
-    : [
-        'Another tab has saved a newer state of this experiment. Changing this one saves a copy.',
-        { label: 'Open the newer one', run: () => openNewer(workspace, entry) },
-      ];
-  return () => notify(workspace, text, { tone: 'warning', action });
+  const revision = isSaved ? 0 : 1;
+  putDoc(workspace, { id, viewState, keeping, parent, follows, experiment, versions, revision });
+  return loaded?.entry;
 }
 
-function openNewer(workspace: SavedWorkspace, entry: string): void {
-  openSaved(workspace, entry).catch((error) => notify(workspace, messageOf(error), { tone: 'error' }));
+/** Says so if another tab has gone on with the user's saved work. Unsaved changes get their word when they are saved. */
+function tellOfNewer(workspace: SavedWorkspace, note: Note, { id, stamp }: Entry): void {
+  const { storedAs, follows, stamps, delta, isSaved = !delta } = note;
+  if (storedAs || follows || !isSaved || stamps.includes(stamp)) return;
+  const run = (): void =>
+    void openSaved(workspace, id).catch((error) => notify(workspace, messageOf(error), { tone: 'error' }));
+  const text = delta
+    ? 'Another tab has saved a newer state of this experiment. Changing this one saves a copy.'
+    : 'Another tab has changed this experiment, and this is its newer state.';
+  notify(workspace, text, { tone: 'warning', action: delta && { label: 'Open the newer one', run } });
 }
 
 export interface Reloaded {
@@ -160,6 +149,6 @@ export interface Reloaded {
 /** Puts the documents that this tab had before a reload on the shelf. */
 export async function takeOver(workspace: SavedWorkspace, session: Storage): Promise<Reloaded> {
   const notes = takeNotes(session);
-  const news = await Promise.all(notes.map((note) => restore(workspace, note).catch(() => undefined)));
-  return { id: notes.at(0)?.id, announce: news.at(0) };
+  const [entry] = await Promise.all(notes.map((note) => restore(workspace, note).catch(() => undefined)));
+  return { id: notes.at(0)?.id, announce: entry && (() => tellOfNewer(workspace, notes[0], entry)) };
 }
