@@ -1,5 +1,5 @@
-import { shareOf } from '../../src/analysis/extent.ts';
 import type { Finding, FindingKind } from '../../src/analysis/findings/finding.ts';
+import { shareOf } from '../../src/analysis/statistics.ts';
 import { type Random, seededRandom } from '../../src/core/random.ts';
 import type { NumericParameter, Params } from '../../src/core/space/parameter.ts';
 import { type Landscape, landscape, type Shape } from './landscapes.ts';

@@ -1,4 +1,4 @@
-import { shareOf } from '../../src/analysis/extent.ts';
+import { shareOf } from '../../src/analysis/statistics.ts';
 import { type Random, seededRandom, standardNormal } from '../../src/core/random.ts';
 import type { NumericParameter, Parameter, Params, Side } from '../../src/core/space/parameter.ts';
 import type { Study } from '../../src/core/study/study.ts';

@@ -15,8 +15,7 @@ import { assemble, type Stage } from '../core/steps/stage.ts';
 import type { Study } from '../core/study/study.ts';
 import { bestTrial } from '../core/study/trial.ts';
 import { objectiveLimits } from '../objectives/registry.ts';
-import { type Extent, valueAt } from './extent.ts';
-import { extent } from './statistics.ts';
+import { type Extent, extent, valueAt } from './statistics.ts';
 
 /** A strip at the edge of a plot, for a value that has no place on its line of numbers. */
 export interface Row {

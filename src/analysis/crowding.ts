@@ -2,7 +2,7 @@ import { quantile } from '../core/maths.ts';
 import { own } from '../core/records.ts';
 import type { Space } from '../core/space/parameter.ts';
 import type { Trial } from '../core/study/trial.ts';
-import { shareOf } from './extent.ts';
+import { shareOf } from './statistics.ts';
 
 const RECENT = 200;
 

@@ -7,9 +7,8 @@ import { valueIn } from '../core/steps/history.ts';
 import type { Study } from '../core/study/study.ts';
 import { signOf, type Trial } from '../core/study/trial.ts';
 import { type Axis, coordinate, evenly } from './axis.ts';
-import { shareOf } from './extent.ts';
 import { evidentLosses } from './losses.ts';
-import { ranks, sortedBy } from './statistics.ts';
+import { ranks, shareOf, sortedBy } from './statistics.ts';
 
 /** `z[row][column]` is at the axes' coordinates `(x[column], y[row])`. */
 export interface FittedField {

@@ -14,7 +14,7 @@ import {
 import { heldValueFinder, resolveAround } from '../core/steps/holding.ts';
 import type { Study } from '../core/study/study.ts';
 import { signOf, type Trial } from '../core/study/trial.ts';
-import { shareOf } from './extent.ts';
+import { shareOf } from './statistics.ts';
 
 const MOST_CELLS = 50;
 /** With this width, 90% of a kernel stays within its own cell. */

@@ -1,4 +1,5 @@
 import { mean } from '../core/maths.ts';
+
 /** The least and the greatest, without spreading a long list into `Math.min`. */
 export function extent(values: Iterable<number>): [low: number, high: number] {
   let [low, high] = [Infinity, -Infinity];
@@ -42,4 +43,22 @@ export function standardised(values: Float64Array): Float64Array {
   const centre = mean(shares);
   const spread = Math.sqrt(mean(shares.map((share) => (share - centre) ** 2)));
   return shares.map((share) => (share - centre) / spread);
+}
+
+/** A stretch of numbers on a linear or a log scale: a parameter's range, or an axis. */
+export interface Extent {
+  low: number;
+  high: number;
+  log?: boolean;
+}
+
+/** Where a value lies in its range, from 0 at `low` to 1 at `high`, on the range's own scale. */
+export function shareOf({ low, high, log }: Extent, value: number): number {
+  return log ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
+}
+
+/** The inverse of `shareOf`. The ends are exact, so that they lie within the range. */
+export function valueAt({ low, high, log }: Extent, share: number): number {
+  if (share === 1) return high;
+  return log ? low * (high / low) ** share : low + share * (high - low);
 }

@@ -14,7 +14,7 @@ import { legendOf, roleLegend, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
 import type { Scale } from '../drawing/plot/scale.ts';
 import type { Field } from './field.ts';
-import type { ModelLayer } from './form.ts';
+import type { ModelLayer } from './forms.ts';
 import type { MapScene } from './map-scene.ts';
 import type { Scene } from './scene.ts';
 

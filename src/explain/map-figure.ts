@@ -16,7 +16,7 @@ import { faded, type Palette } from '../drawing/plot/palette.ts';
 import type { Field } from './field.ts';
 import { arrows, type Shading, through } from './figure-parts.ts';
 import { figuresOf } from './figures.ts';
-import type { Layer } from './form.ts';
+import type { Layer } from './forms.ts';
 import type { MapScene } from './map-scene.ts';
 
 /** What a button calls one of the scene's layers. */

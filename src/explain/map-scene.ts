@@ -11,8 +11,7 @@ import { parseExperiment } from '../experiment/schema.ts';
 import { GALLERY, knownOptimum } from '../objectives/gallery/gallery.ts';
 import { explainSelected, SceneCache, sceneOf } from './decision-scene.ts';
 import { type ObjectiveField, objectiveField } from './field.ts';
-import type { Layer, MapChoice, ModelField } from './form.ts';
-import { formOf } from './forms.ts';
+import { formOf, type Layer, type MapChoice, type ModelField } from './forms.ts';
 import { type DecisionFacts, factsIn, type SelectedDecision } from './scene.ts';
 
 export interface MapScene extends DecisionFacts, ModelField {

@@ -9,8 +9,7 @@ import type { Explanation } from '../core/steps/explain.ts';
 import type { Study } from '../core/study/study.ts';
 import type { Objectives } from '../experiment/experiment.ts';
 import { sceneOf } from './decision-scene.ts';
-import type { FormOutput } from './form.ts';
-import { type DecisionScene, formOf } from './forms.ts';
+import { type DecisionScene, type FormOutput, formOf } from './forms.ts';
 import { caveatSentence } from './words.ts';
 
 /** Refuses a point with a parameter that the step lacks, or with a value of the wrong type. */

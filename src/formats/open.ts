@@ -1,16 +1,15 @@
 import { InputError } from '../core/errors.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { experimentFromJson } from '../experiment/file.ts';
-import type { Bytes } from './bytes.ts';
-import { readJournal } from './journal/read-studies.ts';
+import { type Bytes, textOf } from './bytes.ts';
+import { isJournal, readJournal } from './journal/read-studies.ts';
 import { isLink } from './link/in-messages.ts';
 import type { OnProgress, StudyEntry } from './optuna/stored-study.ts';
+import { isSqlite } from './sqlite/pages.ts';
 import { readSqlite } from './sqlite/read-studies.ts';
 import { isWal } from './sqlite/wal.ts';
-import { storageKind } from './storage-kind.ts';
 import { isWorkbook, readTable, readWorkbook, type Table } from './table/cells.ts';
 import { looksNumeric } from './table/numbers.ts';
-import { textOf } from './text.ts';
 
 export interface FileToOpen {
   name: string;
@@ -64,4 +63,13 @@ export async function openFile(
   if (!hasNumbers && isLink(text)) return { kind: 'link', text };
   if (table && (hasNumbers || table.header.length > 2)) return { kind: 'table', title, tables: [table] };
   throw new InputError(`this file is not of a kind that can be opened; open ${KINDS}`);
+}
+
+const SNIFFED_BYTES = 4096;
+
+/** Goes by the content, because a journal is often named `.db`. */
+export function storageKind(file: Bytes): 'sqlite' | 'journal' | undefined {
+  const start = file.read(0, SNIFFED_BYTES);
+  if (isSqlite(start)) return 'sqlite';
+  return isJournal(new TextDecoder().decode(start)) ? 'journal' : undefined;
 }

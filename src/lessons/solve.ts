@@ -1,6 +1,6 @@
-import { valueAt } from '../analysis/extent.ts';
 import { withMends } from '../analysis/findings/apply.ts';
 import { findingsOf } from '../analysis/findings/findings.ts';
+import { valueAt } from '../analysis/statistics.ts';
 import { mapValues, own } from '../core/records.ts';
 import { isParzen } from '../core/samplers/options.ts';
 import { runStudy } from '../core/steps/run.ts';

@@ -1,5 +1,5 @@
-import type { Advice } from '../analysis/findings/advice.ts';
 import { FINDING_TITLES, type Finding, nothingFound } from '../analysis/findings/finding.ts';
+import type { Advice } from '../analysis/findings/findings.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
 import { plainRole } from '../analysis/roles.ts';
 import {

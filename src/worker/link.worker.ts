@@ -3,7 +3,6 @@ import type { Trial } from '../core/study/trial.ts';
 import type { Delta } from '../experiment/delta.ts';
 import type { ViewState } from '../experiment/view-state.ts';
 import { auditTrials } from '../formats/link/audit.ts';
-import { sameTrial } from '../formats/link/digest.ts';
 import { type Audit, stillKnown } from '../formats/link/known.ts';
 import {
   type OpenedLink,
@@ -14,6 +13,7 @@ import {
 } from '../formats/link/open.ts';
 import { textAttributes } from '../formats/link/private-text.ts';
 import { readLink } from '../formats/link/read.ts';
+import { sameTrial } from '../formats/link/replay.ts';
 import { type WrittenLink, writeLink } from '../formats/link/write.ts';
 import { adopt, current, sync } from './mirror.ts';
 import { Feed, type Listener } from './progress.ts';

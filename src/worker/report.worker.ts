@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { adviceOn } from '../analysis/findings/advice.ts';
+import { adviceOn } from '../analysis/findings/findings.ts';
 import { toReport } from '../report/report.ts';
 import { current, sync } from './mirror.ts';
 

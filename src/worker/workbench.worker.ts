@@ -1,7 +1,7 @@
 import { expose } from 'comlink';
 import { boundFindings } from '../analysis/findings/findings.ts';
 import { decisionScene, SceneCache } from '../explain/decision-scene.ts';
-import type { MapChoice } from '../explain/form.ts';
+import type { MapChoice } from '../explain/forms.ts';
 import { mapScene, thumbnails } from '../explain/map-scene.ts';
 import type { DecisionFacts, SceneRequest, SelectedDecision } from '../explain/scene.ts';
 import { fetchLandscape } from '../objectives/registry.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { decisionScene, explainSelected } from '../../src/explain/decision-scene.ts';
-import { huntFacts } from '../../src/lessons/facts/contest-facts.ts';
 import { huntOf } from '../../src/lessons/facts/hunt.ts';
+import { huntFacts } from '../../src/lessons/facts/picture-facts.ts';
 import { letteredCandidates } from '../../src/lessons/facts/run-facts.ts';
 import { bestOf, fact, median, overSeeds, run, runVariants, shareOf, stagesOf } from '../support/lessons.ts';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { pythonWith } from '../../scripts/python-env.ts';
-import { spreadAt } from '../../src/analysis/race/spread.ts';
+import { spreadAt } from '../../src/analysis/race/summary.ts';
 import { judge } from '../../src/analysis/race/verdict.ts';
 import { seededRandom } from '../../src/core/random.ts';
 import { OUTCOMES, syntheticFinals } from '../support/races.ts';

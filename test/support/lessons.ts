@@ -3,7 +3,7 @@ import { raceOfPlans } from '../../src/analysis/race/race.ts';
 import { summarise } from '../../src/analysis/race/summary.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
 import { editStepAt } from '../../src/experiment/edits.ts';
-import { raceFacts } from '../../src/lessons/facts/contest-facts.ts';
+import { raceFacts } from '../../src/lessons/facts/picture-facts.ts';
 import { runFacts } from '../../src/lessons/facts/run-facts.ts';
 import { lessonWithId } from '../../src/lessons/lookup.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';

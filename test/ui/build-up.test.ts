@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { shareOf } from '../../src/analysis/extent.ts';
+import { shareOf } from '../../src/analysis/statistics.ts';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';

@@ -3,10 +3,10 @@ import { roundestIn } from '../../core/maths.ts';
 import type { NumericParameter } from '../../core/space/parameter.ts';
 import { leastPenalty } from '../../core/study/penalty.ts';
 import { bestTrial, hasResult, lossOf, signOf, type Trial, violationOf } from '../../core/study/trial.ts';
+import { numbersOf, type Survey } from './comparable-trials.ts';
 import type { Evidence, Finding, Mend } from './finding.ts';
 import { covers, type Patch, patchesOf, type Thresholds } from './patches.ts';
 import { intervalText, narrowed, rangeMend } from './proposals.ts';
-import { numbersOf, type Survey } from './survey.ts';
 
 interface BadOutcome {
   kind: 'failing-region' | 'infeasible-region' | 'pruned-region';

@@ -7,14 +7,13 @@ import { isLimitKnown, outwardsOf, SIDES, stopOf, widened } from '../../core/spa
 import { byNumber, floatValue, isFloat, numbersIn } from '../../core/space/value.ts';
 import { violationOf } from '../../core/study/trial.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
-import { shareOf } from '../extent.ts';
-import { ranks } from '../statistics.ts';
+import { ranks, shareOf } from '../statistics.ts';
+import { numbersOf, sortedNumbers } from './comparable-trials.ts';
 import { bestWith, chanceThat, clarityOf, lowestIndex, type Model } from './effects/effect-model.ts';
 import type { BoundFinding, Interval } from './finding.ts';
 import { isIdle } from './no-effect.ts';
 import { rangeMend, testsAt, valuesBeyond } from './proposals.ts';
-import { branchWords, isParent, type Subject } from './subjects.ts';
-import { numbersOf, sortedNumbers } from './survey.ts';
+import { branchWords, isParent, type Subject } from './tuned-parameters.ts';
 
 type Range = Subject<NumericParameter>;
 type Kind = BoundFinding['kind'];

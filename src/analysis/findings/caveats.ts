@@ -5,9 +5,9 @@ import { isLimitKnown, outwardsOf, ruleAgainst, SIDES } from '../../core/space/r
 import type { Study } from '../../core/study/study.ts';
 import { violationOf } from '../../core/study/trial.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
+import { numbersOf, valuesOf } from './comparable-trials.ts';
 import { type Finding, type FindingKind, jointTopic } from './finding.ts';
-import { branchWords, type Subject } from './subjects.ts';
-import { numbersOf, valuesOf } from './survey.ts';
+import { branchWords, type Subject } from './tuned-parameters.ts';
 
 /** The kinds that hold whatever the real range was. */
 const OF_TRIALS_ALONE: FindingKind[] = [

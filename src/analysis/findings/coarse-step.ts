@@ -1,11 +1,11 @@
 import { formatNumber } from '../../core/format.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
 import { type NumericParameter, spacingOf } from '../../core/space/parameter.ts';
+import { numbersOf } from './comparable-trials.ts';
 import { bestWith, chanceThat, costOf, costOfOthers, lowestIndex } from './effects/effect-model.ts';
 import type { Finding } from './finding.ts';
 import { rangeMend } from './proposals.ts';
-import type { Subject } from './subjects.ts';
-import { numbersOf } from './survey.ts';
+import type { Subject } from './tuned-parameters.ts';
 
 const MOST_VALUES = 12;
 /** Of all that tuning can gain. */

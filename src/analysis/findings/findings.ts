@@ -1,19 +1,22 @@
 import type { NumericParameter, Params } from '../../core/space/parameter.ts';
 import type { Study } from '../../core/study/study.ts';
 import { leadingTrial } from '../../core/study/trial.ts';
+import { asRun, changesAhead } from '../../experiment/changes-ahead.ts';
 import { stepAt } from '../../experiment/edits.ts';
+import type { Experiment } from '../../experiment/experiment.ts';
+import { withMends } from './apply.ts';
 import { badRegions } from './bad-regions.ts';
 import { endChoice, pressedBounds } from './bounds.ts';
 import { notJudged, withGuessMarked, withUnknownLimitMarked } from './caveats.ts';
 import { coarseStep } from './coarse-step.ts';
+import { type Survey, surveyOf, surveysOf } from './comparable-trials.ts';
 import { type BoundFinding, FINDING_TITLES, type Finding, type FindingKind } from './finding.ts';
 import { constant, failing } from './health.ts';
 import { outOfRange, repeats, stuckRunning } from './housekeeping.ts';
 import { logScale } from './log-scale.ts';
 import { noEffect } from './no-effect.ts';
 import { progress } from './progress.ts';
-import { hasFixedRange, type Subject, subjectsOf } from './subjects.ts';
-import { type Survey, surveyOf, surveysOf } from './survey.ts';
+import { hasFixedRange, type Subject, subjectsOf } from './tuned-parameters.ts';
 import { hasUntriedEnd, untriedRange } from './untried-range.ts';
 import { wastedRange } from './wasted-range.ts';
 
@@ -138,4 +141,27 @@ export function boundFindings(
   return surveyFindings(survey, subjectsOf(survey))
     .filter((finding): finding is BoundFinding => finding.kind === 'at-bound')
     .map((finding) => withUnknownLimitMarked(study, withGuessMarked(study, finding)));
+}
+
+export interface Advice {
+  /** What the findings are about. */
+  study: Experiment;
+  findings: Finding[];
+  /** With the mends that the user has applied since the last trial, or else with all the findings' mends. */
+  mended: Experiment;
+}
+
+interface AdviceOptions {
+  isFollowed?: boolean;
+  /** Picks the findings whose mends to take, in place of all or of those already applied. */
+  choose?(findings: Finding[]): Finding[];
+}
+
+export function adviceOn(experiment: Experiment, { isFollowed, choose }: AdviceOptions = {}): Advice {
+  const isMended = changesAhead(experiment).mends.length > 0;
+  // A mend silences its finding, which a reader still needs to see.
+  const study = isMended ? asRun(experiment) : experiment;
+  const findings = findingsOf(study, undefined, isFollowed);
+  const mended = isMended && !choose ? experiment : withMends(study, choose?.(findings) ?? findings);
+  return { study, findings, mended };
 }

@@ -2,8 +2,8 @@
 
 import { counted, formatCount, formatNumber } from '../../core/format.ts';
 import { tally } from '../statistics.ts';
+import { numbersOf, pointsOf, type Survey } from './comparable-trials.ts';
 import type { Finding } from './finding.ts';
-import { numbersOf, pointsOf, type Survey } from './survey.ts';
 
 const LEAST_FAILURES = 3;
 const LEAST_POINTS = 5;

@@ -12,9 +12,9 @@ import type { Study } from '../../core/study/study.ts';
 import { bestTrial, type Trial } from '../../core/study/trial.ts';
 import { stuckTrials } from '../../experiment/leave-out.ts';
 import { extent } from '../statistics.ts';
+import { numbersOf, pointsOf, type Survey, valuesOf } from './comparable-trials.ts';
 import type { Finding, Mend } from './finding.ts';
 import { intervalText, rangeMend } from './proposals.ts';
-import { numbersOf, pointsOf, type Survey, valuesOf } from './survey.ts';
 
 const LEAST_REPEAT_SHARE = 0.05;
 

@@ -1,14 +1,13 @@
 import { formatNumber } from '../../core/format.ts';
 import { mean, quantile } from '../../core/maths.ts';
 import type { NumericParameter } from '../../core/space/parameter.ts';
-import { shareOf } from '../extent.ts';
-import { extent, standardised } from '../statistics.ts';
+import { extent, shareOf, standardised } from '../statistics.ts';
+import { numbersOf, sortedNumbers } from './comparable-trials.ts';
 import { bestWith, clarityOf, type Effect } from './effects/effect-model.ts';
 import { regressionOn } from './effects/regression.ts';
 import type { Finding } from './finding.ts';
 import { intervalText, rangeMend } from './proposals.ts';
-import type { Subject } from './subjects.ts';
-import { numbersOf, sortedNumbers } from './survey.ts';
+import type { Subject } from './tuned-parameters.ts';
 
 const LEAST_RATIO = 100;
 /** As shares of the linear range: where the best trials must lie, and where that alone is reason enough. */

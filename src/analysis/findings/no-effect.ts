@@ -1,11 +1,10 @@
 import { counted, formatValue, listed } from '../../core/format.ts';
 import type { Value } from '../../core/space/parameter.ts';
-import { shareOf } from '../extent.ts';
-import { extent } from '../statistics.ts';
+import { extent, shareOf } from '../statistics.ts';
+import { numbersOf, valuesOf } from './comparable-trials.ts';
 import { bestWith, chanceThat, clarityOf, type Model, spanOf } from './effects/effect-model.ts';
 import { type Finding, jointTopic } from './finding.ts';
-import { isParent, type Subject } from './subjects.ts';
-import { numbersOf, valuesOf } from './survey.ts';
+import { isParent, type Subject } from './tuned-parameters.ts';
 
 const LEAST_TRIALS = 25;
 const LEAST_SKILL = 0.6;

@@ -1,9 +1,8 @@
 import { own } from '../../core/records.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
 import type { Trial } from '../../core/study/trial.ts';
-
 import { tally } from '../statistics.ts';
-import { valuesOf } from './survey.ts';
+import { valuesOf } from './comparable-trials.ts';
 
 interface BadCount {
   trials: number;

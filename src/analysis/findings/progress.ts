@@ -7,8 +7,8 @@ import { traitsOf } from '../../core/samplers/options.ts';
 import { penalisedAmong } from '../../core/study/penalty.ts';
 import { isFeasible, lossOf, signOf, type Trial } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
+import { numbersOf, pointsOf, type Survey } from './comparable-trials.ts';
 import type { Finding } from './finding.ts';
-import { numbersOf, pointsOf, type Survey } from './survey.ts';
 
 const LEAST_TRIALS = 30;
 const MOST_FITTED = 120;

@@ -13,9 +13,9 @@ import { parameterProblem } from '../../core/space/problems.ts';
 import { outwardsOf } from '../../core/space/reach.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { completed } from '../axis.ts';
-import { valueAt } from '../extent.ts';
+import { valueAt } from '../statistics.ts';
+import type { Survey } from './comparable-trials.ts';
 import type { Interval, Mend } from './finding.ts';
-import type { Survey } from './survey.ts';
 
 export function intervalText([low, high]: Interval): string {
   return `${formatNumber(low)} to ${formatNumber(high)}`;

@@ -4,12 +4,11 @@ import { traitsOf } from '../../core/samplers/options.ts';
 import { type NumericParameter, type Parameter, sameRange, type Value } from '../../core/space/parameter.ts';
 import { outwardsOf, SIDES } from '../../core/space/reach.ts';
 import { leadingTrial } from '../../core/study/trial.ts';
-import { shareOf } from '../extent.ts';
-import { extent } from '../statistics.ts';
+import { extent, shareOf } from '../statistics.ts';
+import { numbersOf, valuesOf } from './comparable-trials.ts';
 import type { Evidence, Finding, Interval } from './finding.ts';
 import { intervalText, testsAt, valuesBeyond } from './proposals.ts';
-import type { Subject } from './subjects.ts';
-import { numbersOf, valuesOf } from './survey.ts';
+import type { Subject } from './tuned-parameters.ts';
 
 const LEAST_TRIALS = 10;
 /** Shares of the range: an untried end that counts after the range was changed, and one that counts always. */

@@ -3,13 +3,12 @@ import { roundestIn } from '../../core/maths.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
 import { contains, type NumericParameter } from '../../core/space/parameter.ts';
 import type { Trial } from '../../core/study/trial.ts';
-import { shareOf, valueAt } from '../extent.ts';
-import { extent } from '../statistics.ts';
+import { extent, shareOf, valueAt } from '../statistics.ts';
+import { numbersOf, sortedNumbers } from './comparable-trials.ts';
 import { bestWith, clarityOf, costOfOthers, type Model } from './effects/effect-model.ts';
 import type { Finding } from './finding.ts';
 import { intervalText, narrowed, rangeMend } from './proposals.ts';
-import type { Subject } from './subjects.ts';
-import { numbersOf, sortedNumbers } from './survey.ts';
+import type { Subject } from './tuned-parameters.ts';
 
 const WIDEST_USEFUL = 0.33;
 const MARGIN = 0.04;

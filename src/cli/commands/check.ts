@@ -1,9 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type Advice, adviceOn } from '../../analysis/findings/advice.ts';
 import { hasMend } from '../../analysis/findings/apply.ts';
-import type { Finding } from '../../analysis/findings/finding.ts';
-import { nothingFound } from '../../analysis/findings/finding.ts';
-import { findingsOf } from '../../analysis/findings/findings.ts';
+import { type Finding, nothingFound } from '../../analysis/findings/finding.ts';
+import { type Advice, adviceOn, findingsOf } from '../../analysis/findings/findings.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { counted, listed } from '../../core/format.ts';
 import { isImported } from '../../core/study/study.ts';

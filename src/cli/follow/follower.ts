@@ -1,8 +1,13 @@
 import pLimit from 'p-limit';
 import { lru } from 'tiny-lru';
 import { InputError } from '../../core/errors.ts';
-import type { Source, Storage } from '../../formats/optuna/source.ts';
-import { Replaced, type StoredStudy, type StudyEntry } from '../../formats/optuna/stored-study.ts';
+import {
+  Replaced,
+  type Source,
+  type Storage,
+  type StoredStudy,
+  type StudyEntry,
+} from '../../formats/optuna/stored-study.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
 import { type FlagEffects, FollowedStudy } from './followed-study.ts';
 

@@ -4,9 +4,9 @@ import { counted, toJson } from '../../core/format.ts';
 import { experimentToJson } from '../../experiment/file.ts';
 import { EXPERIMENT, STUDIES, UPDATES, type Update } from '../../formats/following.ts';
 import { NoTrialsYet } from '../../formats/optuna/import-study.ts';
-import type { Source } from '../../formats/optuna/source.ts';
 import {
   latestCopyOf,
+  type Source,
   type StudyEntry,
   type StudySummary,
   summaryOf,

@@ -1,6 +1,5 @@
 import { JournalReader } from '../../formats/journal/read-studies.ts';
-import type { Storage } from '../../formats/optuna/source.ts';
-import { Replaced } from '../../formats/optuna/stored-study.ts';
+import { Replaced, type Storage } from '../../formats/optuna/stored-study.ts';
 import { type LiveFile, withSameFile } from './live-file.ts';
 
 /** A journal only grows, so it is another one if the last bytes that were read have changed. */

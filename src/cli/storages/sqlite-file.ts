@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../core/errors.ts';
-import type { Storage } from '../../formats/optuna/source.ts';
-import { listStudies } from '../../formats/rdb/read-studies.ts';
-import type { Row, Sql } from '../../formats/rdb/sql.ts';
+import type { Storage } from '../../formats/optuna/stored-study.ts';
+import { listStudies, type Row, type Sql } from '../../formats/rdb/read-studies.ts';
 import { type Engine, loadEngine, SQLITE } from '../../formats/sqlite/database.ts';
 import { committedPages, HEADER_BYTES, usesWal } from '../../formats/sqlite/pages.ts';
 import { warningOfWal } from '../../formats/sqlite/read-studies.ts';

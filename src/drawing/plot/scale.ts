@@ -1,7 +1,6 @@
 import type { LayoutAxis } from 'plotly.js';
 import { type Axis, type AxisLayout, axisLayout, coordinate, nonPositive } from '../../analysis/axis.ts';
-import type { Extent } from '../../analysis/extent.ts';
-import { extent } from '../../analysis/statistics.ts';
+import { type Extent, extent } from '../../analysis/statistics.ts';
 import { choiceTexts, formatNumber, roundSize } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
 import type { Value } from '../../core/space/parameter.ts';

@@ -3,7 +3,7 @@
 import { counted, formatNumber, formatParams } from '../../core/format.ts';
 import type { ClimbDecision, ClimbPoint } from '../../core/samplers/hill-climb/decision.ts';
 import type { Study } from '../../core/study/study.ts';
-import type { Form, FormOutput } from '../form.ts';
+import type { Form, FormOutput } from '../forms.ts';
 import { plainRoles } from '../roles.ts';
 import type { DecisionFacts, Scene } from '../scene.ts';
 

@@ -5,7 +5,7 @@ import type { GpDecision } from '../../core/samplers/gp/sampler.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import { standingOf } from '../../core/steps/history.ts';
 import type { Trial } from '../../core/study/trial.ts';
-import type { Explained, Form } from '../form.ts';
+import type { Explained, Form } from '../forms.ts';
 import { assignRoles, type Exclusion, type TrialRoles } from '../roles.ts';
 import type { DecisionFacts, Phase, Scene } from '../scene.ts';
 import { type GpLayer, type GpSlice, gpField, gpSlice } from './slices.ts';

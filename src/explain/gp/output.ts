@@ -4,7 +4,7 @@ import { own } from '../../core/records.ts';
 import type { GpDecision } from '../../core/samplers/gp/sampler.ts';
 import { contains, type Params } from '../../core/space/parameter.ts';
 import { assemble } from '../../core/steps/stage.ts';
-import type { Explained, FormOutput } from '../form.ts';
+import type { Explained, FormOutput } from '../forms.ts';
 import { PHASES } from '../scene.ts';
 import { GP_PHASES, type GpScene } from './form.ts';
 import { type Forecast, forecastAt, forecastText, gpStoryOf } from './story.ts';

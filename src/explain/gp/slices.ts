@@ -7,7 +7,7 @@ import type { GpDecision } from '../../core/samplers/gp/sampler.ts';
 import { contains, isSinglePoint, type Params, type Value } from '../../core/space/parameter.ts';
 import type { Stage } from '../../core/steps/stage.ts';
 import { type Field, fieldGrid, goodnessOf, isDrawnAsBars } from '../field.ts';
-import type { Explained } from '../form.ts';
+import type { Explained } from '../forms.ts';
 import { type Forecast, forecastAt } from './story.ts';
 
 export interface GpSlice {

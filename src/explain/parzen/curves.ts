@@ -6,7 +6,7 @@ import { own } from '../../core/records.ts';
 import type { Mixture, Model, TpeDecision } from '../../core/samplers/tpe/decision.ts';
 import type { Params, Value } from '../../core/space/parameter.ts';
 import { type Field, fieldGrid, isDrawnAsBars } from '../field.ts';
-import type { Explained } from '../form.ts';
+import type { Explained } from '../forms.ts';
 import type { CurveKind, SceneRequest } from '../scene.ts';
 
 export function modelWith({ models }: TpeDecision, name: string): Model | undefined {

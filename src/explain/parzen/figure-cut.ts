@@ -1,4 +1,4 @@
-import { shareOf } from '../../analysis/extent.ts';
+import { shareOf } from '../../analysis/statistics.ts';
 import { formatNumber } from '../../core/format.ts';
 import type { Value } from '../../core/space/parameter.ts';
 import type { Study } from '../../core/study/study.ts';

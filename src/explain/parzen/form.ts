@@ -8,7 +8,7 @@ import type { Params } from '../../core/space/parameter.ts';
 import type { Explanation } from '../../core/steps/explain.ts';
 import { standingOf } from '../../core/steps/history.ts';
 import type { Trial } from '../../core/study/trial.ts';
-import type { Explained, Form } from '../form.ts';
+import type { Explained, Form } from '../forms.ts';
 import { assignRoles, type Exclusion, type TrialRoles } from '../roles.ts';
 import type { CurveKind, Scene } from '../scene.ts';
 import { type Curves, curvesOf, densityField, modelWith } from './curves.ts';

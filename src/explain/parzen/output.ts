@@ -2,7 +2,7 @@ import { formatNumber } from '../../core/format.ts';
 import type { Model, TpeDecision } from '../../core/samplers/tpe/decision.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import type { Explanation } from '../../core/steps/explain.ts';
-import type { Explained, FormOutput } from '../form.ts';
+import type { Explained, FormOutput } from '../forms.ts';
 import { PHASES } from '../scene.ts';
 import type { ParzenScene } from './form.ts';
 import { SENTENCES } from './words.ts';

@@ -2,7 +2,7 @@
 
 import { traitsOf } from '../../core/samplers/options.ts';
 import type { Decision } from '../../core/samplers/registry.ts';
-import type { Form } from '../form.ts';
+import type { Form } from '../forms.ts';
 import { plainRoles } from '../roles.ts';
 import type { Scene } from '../scene.ts';
 import { historySentence } from '../words.ts';

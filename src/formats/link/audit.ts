@@ -2,9 +2,8 @@ import { InputError } from '../../core/errors.ts';
 import { firstTrialOf, trialsOfStep } from '../../core/study/study.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { loadObjective } from '../../objectives/registry.ts';
-import { digestOf, sameTrial } from './digest.ts';
 import { type Audit, isInDoubt, NOTHING_KNOWN } from './known.ts';
-import { replayStep } from './replay.ts';
+import { digestOf, replayStep, sameTrial } from './replay.ts';
 
 async function auditStep(
   experiment: Experiment,

@@ -7,10 +7,9 @@ import { costFromStart } from '../../experiment/cost.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import type { ViewState } from '../../experiment/view-state.ts';
 import { loadObjective } from '../../objectives/registry.ts';
-import { digestOf } from './digest.ts';
 import type { Audit } from './known.ts';
 import { type LinkContents, readLink } from './read.ts';
-import { replayStep } from './replay.ts';
+import { digestOf, replayStep } from './replay.ts';
 
 export interface OpenedLink {
   experiment: Experiment;

@@ -118,3 +118,16 @@ export function emptyStudy(name: string, directions: Direction[]): StoredStudy {
 export function emptyTrial(number: number, state: StoredTrial['state']): StoredTrial {
   return { number, state, params: new Map(), ranges: new Map(), reports: new Map(), attributes: new Map() };
 }
+
+/** An open storage, which may grow. After any error it is of no further use. */
+export interface Storage {
+  studies(): Promise<StudyEntry[]>;
+  close(): void;
+}
+
+/** A file or a server that Optuna may be writing to. */
+export interface Source {
+  /** Its name in a sentence. Safe to show. */
+  label: string;
+  open(): Promise<Storage>;
+}

@@ -2,8 +2,7 @@ import { LIMITS } from '../../core/limits.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
 import { type Condition, type Parameter, type Space, sameRange } from '../../core/space/parameter.ts';
 import { conditionOf, lackingIn, presenceChanges } from './conditions.ts';
-import { rangeChanges } from './range-changes.ts';
-import { type Change, changesBetween, cutsFor, runsOf } from './range-runs.ts';
+import { type Change, changesBetween, cutsFor, rangeChanges, runsOf } from './range-runs.ts';
 import { type StoredTrial, TUNER_STEP } from './stored-study.ts';
 import { listedNames } from './wording.ts';
 

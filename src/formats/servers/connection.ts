@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
-import type { Sql } from '../rdb/sql.ts';
+import type { Sql } from '../rdb/read-studies.ts';
 
 export interface Connection extends Sql {
   close(): void;

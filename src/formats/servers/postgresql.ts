@@ -5,7 +5,7 @@ import type { ConnectionOptions } from 'node:tls';
 import pg from 'pg';
 import pgpass from 'pgpass';
 import { InputError, messageOf } from '../../core/errors.ts';
-import type { Row } from '../rdb/sql.ts';
+import type { Row } from '../rdb/read-studies.ts';
 import { BATCH, type Connection, connectTimeoutMs, QUERY_MS } from './connection.ts';
 import { type Settings, settingsOf, tlsChoices } from './libpq.ts';
 import { oneHost, portNumber, type ServerUrl } from './url.ts';

@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../../core/errors.ts';
-import type { Source } from '../optuna/source.ts';
+import type { Source } from '../optuna/stored-study.ts';
 import { listStudies } from '../rdb/read-studies.ts';
 import { parseServerUrl } from './url.ts';
 

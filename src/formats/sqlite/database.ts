@@ -1,7 +1,7 @@
 /// <reference path="./sql-wasm-inline.d.ts" />
 import type { Database } from 'sql.js';
 import { InputError, messageOf } from '../../core/errors.ts';
-import type { Row, Sql } from '../rdb/sql.ts';
+import type { Row, Sql } from '../rdb/read-studies.ts';
 import { COPY_AGAIN, type Pages } from './pages.ts';
 
 export type Engine = (pages: Pages, queries: string[]) => Row[][];

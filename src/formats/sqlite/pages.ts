@@ -1,7 +1,6 @@
 // The layouts are from https://www.sqlite.org/fileformat.html.
 import { InputError } from '../../core/errors.ts';
 import { type Bytes, viewOf } from '../bytes.ts';
-import { rolledBack } from './rollback.ts';
 import { WalIndex } from './wal.ts';
 
 export const HEADER_BYTES = 100;
@@ -32,6 +31,28 @@ export function isSqlite(bytes: Uint8Array): boolean {
 
 export function usesWal(header: Uint8Array): boolean {
   return header[18] === 2;
+}
+
+const JOURNAL_MAGIC = 0xd9d505f920a163d7n;
+const JOURNAL_HEADER_BYTES = 28;
+
+/** The pages as they were before a write that is under way, or whose writer was killed. */
+function rolledBack(journal: Uint8Array, pageBytes: number): Overlay | undefined {
+  const view = viewOf(journal);
+  const isHeader = (at: number): boolean =>
+    at + JOURNAL_HEADER_BYTES <= journal.length && view.getBigUint64(at) === JOURNAL_MAGIC;
+  // The mark is written last, just before the database itself is touched.
+  if (!isHeader(0)) return undefined;
+  const sectorBytes = Math.max(view.getUint32(20), JOURNAL_HEADER_BYTES);
+  const recordBytes = pageBytes + 8;
+  const pages = new Map<number, Uint8Array>();
+  for (let at = 0; isHeader(at); at = Math.ceil(at / sectorBytes) * sectorBytes) {
+    let records = view.getUint32(at + 8);
+    for (at += sectorBytes; records > 0 && at + recordBytes <= journal.length; records--, at += recordBytes) {
+      pages.set(view.getUint32(at), journal.subarray(at + 4, at + 4 + pageBytes));
+    }
+  }
+  return { count: view.getUint32(16), page: (number) => pages.get(number) };
 }
 
 /** What SQLite would make of a database and the files beside it. sql.js takes only one file. */

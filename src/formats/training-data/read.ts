@@ -1,9 +1,9 @@
 import { InputError } from '../../core/errors.ts';
 import { listed } from '../../core/format.ts';
 import { type DataTable, isPastLimits, requireWithinLimits } from '../../objectives/xgboost/own/table.ts';
+import { textOf } from '../bytes.ts';
 import { cellOf, isWorkbook, type Row, readTable, readWorkbook, type Table } from '../table/cells.ts';
 import { looksNumeric, numberReader } from '../table/numbers.ts';
-import { textOf } from '../text.ts';
 import { isNumeric, readColumn, withoutCurrency } from './column.ts';
 
 const HEADER_NEEDED = 'its first row must name the columns, and there must be two or more';

@@ -1,9 +1,11 @@
+import type { Race } from '../../analysis/race/race.ts';
+import { type Runs, spreadAt } from '../../analysis/race/summary.ts';
 import { mean } from '../../core/maths.ts';
-import { type Direction, isBetter } from '../../core/study/trial.ts';
+import { bestTrial, type Direction, isBetter, signOf, type Trial } from '../../core/study/trial.ts';
 import type { HeldOutScores } from '../pictures/luck.ts';
 import type { Picture } from '../pictures/pictures.ts';
-import { huntFacts, known, raceFacts } from './contest-facts.ts';
-import type { Facts } from './facts.ts';
+import type { Fact, FactName, Facts } from './facts.ts';
+import type { Hunt } from './hunt.ts';
 
 /** The index of the trial that tuning would hand over. */
 export function chosenOf({ scores }: HeldOutScores): number {
@@ -39,4 +41,43 @@ export function pictureFacts(pictures: Picture[], directions: Direction[]): Fact
     default:
       return new Map();
   }
+}
+
+type Name = FactName<
+  'screen' | 'variants' | 'hunt' | 'guess' | 'race' | 'reveal' | 'reruns' | 'held-out' | 'findings'
+>;
+type Entry = [Name | `${Name}:${string}`, Fact | undefined];
+
+/** Leaves out those that do not apply. */
+export function known(entries: Entry[]): Facts {
+  return new Map(entries.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
+}
+
+export function huntFacts({ yours, rivals = [] }: Hunt, directions: Direction[]): Facts {
+  const best = (trials: Trial[]): number | undefined => bestTrial(trials, directions)?.values?.[0];
+  return known([
+    ['clicks', yours.length],
+    ['yours', best(yours)],
+    ...rivals.flatMap(({ name, trials, beaten }): Entry[] => [
+      [`found:${name}`, best(trials)],
+      [`beaten:${name}`, beaten],
+    ]),
+  ]);
+}
+
+/** Of a finished race. A lane wins a seed by beating every other lane on it. */
+export function raceFacts({ lanes, direction, checkpoints }: Race, runs: Runs): Facts {
+  const losses = runs.map((own) =>
+    own.map(({ best }) => (best === null ? Infinity : signOf(direction) * best)),
+  );
+  const wins = (lane: number): number =>
+    losses[lane].filter((loss, seed) => losses.every((other, at) => at === lane || loss < other[seed]))
+      .length;
+  return known([
+    ['seeds', runs[0].length],
+    ...lanes.flatMap(({ name }, lane): Entry[] => [
+      [`wins:${name}`, wins(lane)],
+      [`median:${name}`, spreadAt(runs[lane], checkpoints.length - 1, direction).median],
+    ]),
+  ]);
 }

@@ -6,7 +6,7 @@ import type { Stage } from '../../../core/steps/stage.ts';
 import { type Trial, violationOf } from '../../../core/study/trial.ts';
 import type { LossOf } from '../../losses.ts';
 import { extent, ranks, standardised, tally } from '../../statistics.ts';
-import { valuesOf } from '../survey.ts';
+import { valuesOf } from '../comparable-trials.ts';
 import { type Fit, regressionOn } from './regression.ts';
 import { interactionsOf, strongestTerms, type Term, termOf } from './terms.ts';
 

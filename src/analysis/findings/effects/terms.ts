@@ -4,8 +4,7 @@ import { own } from '../../../core/records.ts';
 import type { NumericParameter, Parameter, Value } from '../../../core/space/parameter.ts';
 import { scaleOf } from '../../../core/space/scale.ts';
 import type { Trial } from '../../../core/study/trial.ts';
-import { shareOf } from '../../extent.ts';
-import { standardised, tally } from '../../statistics.ts';
+import { shareOf, standardised, tally } from '../../statistics.ts';
 import type { Group } from './regression.ts';
 
 /** The shapes from which one parameter's effect is built. */

@@ -1,6 +1,6 @@
 import type { Data } from 'plotly.js';
 import { stepEnds } from '../../../analysis/race/budgets.ts';
-import { spreadAt } from '../../../analysis/race/spread.ts';
+import { spreadAt } from '../../../analysis/race/summary.ts';
 import { counted } from '../../../core/format.ts';
 import type { Figure } from '../../plot/figure.ts';
 import { rowShapes, stepGuides } from '../../plot/guides.ts';

@@ -1,5 +1,5 @@
 import type { Data } from 'plotly.js';
-import { spreadAt } from '../../../analysis/race/spread.ts';
+import { spreadAt } from '../../../analysis/race/summary.ts';
 import { finalText } from '../../../analysis/race/verdict.ts';
 import type { Figure } from '../../plot/figure.ts';
 import { rowShapes } from '../../plot/guides.ts';

@@ -1,6 +1,5 @@
 import type { Race } from '../../../analysis/race/race.ts';
-import { regretOf } from '../../../analysis/race/spread.ts';
-import type { Runs } from '../../../analysis/race/summary.ts';
+import { type Runs, regretOf } from '../../../analysis/race/summary.ts';
 import { finalText } from '../../../analysis/race/verdict.ts';
 import { signOf } from '../../../core/study/trial.ts';
 import { knownOptimum } from '../../../objectives/gallery/gallery.ts';

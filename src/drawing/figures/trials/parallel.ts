@@ -1,5 +1,5 @@
 import type { Annotation, Shape } from 'plotly.js';
-import { shareOf } from '../../../analysis/extent.ts';
+import { shareOf } from '../../../analysis/statistics.ts';
 import { counted } from '../../../core/format.ts';
 import type { Study } from '../../../core/study/study.ts';
 import type { Trial } from '../../../core/study/trial.ts';

@@ -1,5 +1,5 @@
-import { shareOf } from '../../../analysis/extent.ts';
 import { ROLES, type Role } from '../../../analysis/roles.ts';
+import { shareOf } from '../../../analysis/statistics.ts';
 import { counted, formatCount } from '../../../core/format.ts';
 import { clamp } from '../../../core/maths.ts';
 import type { Trial } from '../../../core/study/trial.ts';

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useState } from 'react';
 import { coordinate, valuesToDraw } from '../../../analysis/axis.ts';
-import { shareOf } from '../../../analysis/extent.ts';
+import { shareOf } from '../../../analysis/statistics.ts';
 import { formatValue } from '../../../core/format.ts';
 import { clamp } from '../../../core/maths.ts';
 import { own } from '../../../core/records.ts';

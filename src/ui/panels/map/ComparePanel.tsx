@@ -3,7 +3,7 @@ import { counted } from '../../../core/format.ts';
 import { SAMPLER_DEFAULTS } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import { ESTIMATOR_SETTINGS } from '../../../core/samplers/tpe/settings.ts';
-import type { Layer } from '../../../explain/form.ts';
+import type { Layer } from '../../../explain/forms.ts';
 import { withSharedShades } from '../../../explain/map-figure.ts';
 import { PARZEN_FIGURES } from '../../../explain/parzen/figure.ts';
 import { explained } from '../../controls/Explained.tsx';

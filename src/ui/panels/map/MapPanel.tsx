@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
 import { parameterNames } from '../../../core/study/study.ts';
-import type { MapChoice } from '../../../explain/form.ts';
+import type { MapChoice } from '../../../explain/forms.ts';
 import { layerLabel } from '../../../explain/map-figure.ts';
 import { mapNames } from '../../../explain/map-scene.ts';
 import { setViewState } from '../../../workspace/documents.ts';

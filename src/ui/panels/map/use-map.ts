@@ -1,7 +1,7 @@
 import { useCallback, useMemo } from 'react';
 import type { SamplerOptions } from '../../../core/samplers/options.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
-import type { Layer } from '../../../explain/form.ts';
+import type { Layer } from '../../../explain/forms.ts';
 import { mapFigure } from '../../../explain/map-figure.ts';
 import type { MapScene } from '../../../explain/map-scene.ts';
 import { factsIn } from '../../../explain/scene.ts';

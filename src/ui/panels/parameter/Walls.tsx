@@ -9,7 +9,7 @@ import {
   useState,
 } from 'react';
 import type { Axis } from '../../../analysis/axis.ts';
-import { shareOf, valueAt } from '../../../analysis/extent.ts';
+import { shareOf, valueAt } from '../../../analysis/statistics.ts';
 import { formatNumber } from '../../../core/format.ts';
 import { clamp } from '../../../core/maths.ts';
 import type { NumericParameter, Side } from '../../../core/space/parameter.ts';

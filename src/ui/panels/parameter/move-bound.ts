@@ -1,5 +1,5 @@
 import type { Axis } from '../../../analysis/axis.ts';
-import { shareOf } from '../../../analysis/extent.ts';
+import { shareOf } from '../../../analysis/statistics.ts';
 import { roundSize } from '../../../core/format.ts';
 import { clamp, tidy } from '../../../core/maths.ts';
 import { type NumericParameter, type Side, spacingOf } from '../../../core/space/parameter.ts';

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'react';
 import type { Axis } from '../../../analysis/axis.ts';
-import { shareOf, valueAt } from '../../../analysis/extent.ts';
+import { shareOf, valueAt } from '../../../analysis/statistics.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import { coordinate } from '../../../../analysis/axis.ts';
-import { shareOf } from '../../../../analysis/extent.ts';
+import { shareOf } from '../../../../analysis/statistics.ts';
 import { formatNumber, formatValue } from '../../../../core/format.ts';
 import { MARGIN } from '../../../../explain/figure-parts.ts';
 import { letteredCandidates } from '../../../../lessons/facts/run-facts.ts';

@@ -1,11 +1,11 @@
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
-import { valueAt } from '../../../../analysis/extent.ts';
+import { valueAt } from '../../../../analysis/statistics.ts';
 import { counted, formatNumber, outcomeText } from '../../../../core/format.ts';
 import { clamp } from '../../../../core/maths.ts';
 import { bestTrial } from '../../../../core/study/trial.ts';
 import { trialsLeft } from '../../../../experiment/edits.ts';
-import { huntFacts } from '../../../../lessons/facts/contest-facts.ts';
 import { huntedRange } from '../../../../lessons/facts/hunt.ts';
+import { huntFacts } from '../../../../lessons/facts/picture-facts.ts';
 import { HUNT_MARGIN, huntFigure } from '../../../../lessons/figures/hunt.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';

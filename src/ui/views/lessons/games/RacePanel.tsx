@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useMemo } from 'react';
 import { useStore } from 'zustand';
 import { type Race, raceOfPlans } from '../../../../analysis/race/race.ts';
 import { messageOf } from '../../../../core/errors.ts';
-import { raceFacts } from '../../../../lessons/facts/contest-facts.ts';
+import { raceFacts } from '../../../../lessons/facts/picture-facts.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { EmbeddedRace } from '../../../panels/race/EmbeddedRace.tsx';
 import { RaceSession } from '../../../panels/race/session.ts';

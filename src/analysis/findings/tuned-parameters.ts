@@ -8,8 +8,8 @@ import {
 } from '../../core/space/parameter.ts';
 import { hasResult, type Trial } from '../../core/study/trial.ts';
 import { evidentLosses } from '../losses.ts';
+import { type Survey, valuesOf } from './comparable-trials.ts';
 import { effectModelOf, type Model } from './effects/effect-model.ts';
-import { type Survey, valuesOf } from './survey.ts';
 
 /** The trials in which some parameters are active together: all of them, for those without a condition. */
 export interface Branch {
