@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dataOf } from '../../src/core/space/value.ts';
-import { parseNumber } from '../../src/ui/controls/parse-number.ts';
-import { parseValues, valueFor, valuesText } from '../../src/ui/controls/parse-values.ts';
+import { parseNumber, parseValues, valueFor, valuesText } from '../../src/ui/controls/parse.ts';
 import { asType } from '../../src/ui/panels/editors/conversions.ts';
 import { anyValue } from '../support/values.ts';
 

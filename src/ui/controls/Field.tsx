@@ -1,5 +1,6 @@
-import { type ComponentProps, type ReactNode, useId } from 'react';
+import { type ComponentProps, type ReactNode, useCallback, useId, useState } from 'react';
 import type { Objection } from '../../workspace/documents.ts';
+import { useDoc, useWorkspace } from '../state/hooks.ts';
 
 export interface FieldProps {
   label: string;
@@ -11,7 +12,7 @@ export interface FieldProps {
   disabled?: boolean;
 }
 
-export interface ControlProps {
+interface ControlProps {
   id: string;
   disabled?: boolean;
   'aria-label'?: string;
@@ -93,4 +94,27 @@ export function focusRefusedField(within: ParentNode | null | undefined): string
   field?.closest('details')?.setAttribute('open', '');
   field?.focus();
   return field ? (field.ariaLabel ?? field.labels?.[0].textContent) : undefined;
+}
+
+/** Why a control's last change was refused. Any edit may have removed the cause, so it lasts until the next. */
+export function useProblem(value?: unknown): [Objection, (problem: Objection) => void] {
+  const workspace = useWorkspace();
+  const [refused, setRefused] = useState<{
+    problem: Objection;
+    value: unknown;
+    past: unknown;
+    draft: unknown;
+  }>();
+  const isCurrent = useDoc(
+    ({ past, viewState }) => past === refused?.past && viewState.draft === refused.draft,
+  );
+  if (refused && !(isCurrent && refused.value === value)) setRefused(undefined);
+  const setProblem = useCallback(
+    (problem: Objection): void => {
+      const { past, viewState } = workspace.doc.getState();
+      setRefused(problem ? { problem, value, past, draft: viewState.draft } : undefined);
+    },
+    [value],
+  );
+  return [refused?.problem, setProblem];
 }

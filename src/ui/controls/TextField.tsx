@@ -1,8 +1,10 @@
 import { type ReactNode, useState } from 'react';
+import type { Parameter, Value } from '../../core/space/parameter.ts';
 import type { Objection } from '../../workspace/documents.ts';
 import { Field, type FieldProps, TextInput } from './Field.tsx';
+import { optional, parseNumber, valueFor, valueText } from './parse.ts';
 
-export interface TextFieldProps extends FieldProps {
+interface TextFieldProps extends FieldProps {
   value: string;
   placeholder?: string;
   /** Called on Enter and on leaving the field. A pause would not do: "5" is on the way to "5e-2". */
@@ -53,4 +55,41 @@ export function TextField({ value, placeholder, onChange, ...field }: TextFieldP
       )}
     </Field>
   );
+}
+
+interface NumberFieldProps extends FieldProps {
+  value: number | undefined;
+  placeholder?: string;
+  onChange(value: number): Objection;
+  /** Given when the field may be left empty. */
+  onClear?(): Objection;
+}
+
+export function NumberField({ value, onChange, onClear, ...field }: NumberFieldProps): ReactNode {
+  const change = (text: string): Objection => {
+    if (onClear && text.trim() === '') return value === undefined ? undefined : onClear();
+    const parsed = parseNumber(text);
+    if ('problem' in parsed) return parsed.problem;
+    return parsed.value === value ? undefined : onChange(parsed.value);
+  };
+  return <TextField {...field} value={value === undefined ? '' : String(value)} onChange={change} />;
+}
+
+interface ValueFieldProps extends FieldProps {
+  value: Value | undefined;
+  /** Whose type the value must have. */
+  parameter: Parameter | undefined;
+  placeholder?: string;
+  /** Undefined when the field is emptied. */
+  onChange(value: Value | undefined): Objection;
+}
+
+/** One value of any type: a number, a word, True, False or None. */
+export function ValueField({ value, parameter, onChange, ...field }: ValueFieldProps): ReactNode {
+  const change = (text: string): Objection => {
+    const parsed = optional(valueFor(parameter))(text);
+    if ('problem' in parsed) return parsed.problem;
+    return parsed.value === value ? undefined : onChange(parsed.value);
+  };
+  return <TextField {...field} value={value === undefined ? '' : valueText(value)} onChange={change} />;
 }

@@ -2,7 +2,7 @@ import { createContext, type ReactNode, use, useState } from 'react';
 import { InputError } from '../../core/errors.ts';
 import type { Objection } from '../../workspace/documents.ts';
 import { Field, type FieldProps, ProblemText, TextInput } from './Field.tsx';
-import type { Parsed } from './parse-number.ts';
+import type { Parsed } from './parse.ts';
 
 /** Thrown while a form is read, to put the message at one field. */
 export class FieldError extends InputError {
@@ -17,7 +17,7 @@ export class FieldError extends InputError {
 /** Reads a field's text with `parse`, or throws a `FieldError`. */
 export type Read = <T>(field: string, parse: (text: string) => Parsed<T>) => T;
 
-export interface Typed {
+interface Typed {
   texts: ReadonlyMap<string, string>;
   /** Sets these fields, or with none given empties them all. */
   type(texts?: Iterable<[field: string, text: string]>): void;

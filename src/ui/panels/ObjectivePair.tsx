@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Study } from '../../core/study/study.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
 import { setViewState } from '../../workspace/documents.ts';
-import { type Option, Select } from '../controls/Select.tsx';
+import { type Option, Select } from '../controls/choices.tsx';
 import { useViewState, useWorkspace } from '../state/hooks.ts';
 
 export function objectiveOptions(study: Study): Option<number>[] {

@@ -1,10 +1,34 @@
 import { createContext, type ReactNode, use, useCallback, useMemo, useState } from 'react';
+import type { Study } from '../../core/study/study.ts';
+import type { Figure } from '../../drawing/plot/figure.ts';
+import { withRanges } from '../../drawing/plot/ranges.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
+import { sceneFigure } from '../../explain/figures.ts';
 import type { DecisionScene } from '../../explain/forms.ts';
 import { cursorOf } from '../../workspace/documents.ts';
-import { useDoc, usePointer, useRun, useViewed, useViewState, useWorkspace } from '../state/hooks.ts';
+import { usePalette } from '../plot/Plot.tsx';
+import {
+  useDoc,
+  useGesture,
+  usePointer,
+  useRun,
+  useViewed,
+  useViewState,
+  useWorkspace,
+} from '../state/hooks.ts';
 import { type Answer, useLatest } from '../state/use-latest.ts';
-import { useSidePause } from './use-side-pause.ts';
+
+const MOST_TRIALS_TO_FOLLOW = 300;
+
+/** A small study is followed by every panel. In a large one the plot under the pointer needs all the time. */
+function useSidesFollow(): boolean {
+  return useDoc(({ experiment }) => experiment.trials.length <= MOST_TRIALS_TO_FOLLOW);
+}
+
+export function useSidePause(): boolean {
+  const follow = useSidesFollow();
+  return useGesture(({ moving }) => moving && !follow);
+}
 
 /** A scene with the experiment it was worked out from, which may be a moment older than the store's. */
 export interface Shown<Scene = DecisionScene> {
@@ -59,4 +83,13 @@ export function useDecision(): Answer<Shown> {
 /** For the plot under the pointer, which follows every gesture. */
 export function useLiveDecision(): Answer<Shown> {
   return use(LiveContext);
+}
+
+/** A decision along one parameter. */
+export function useSceneFigure(study?: Study, scene?: DecisionScene, mostDots?: number): Figure | undefined {
+  const palette = usePalette();
+  return useMemo(
+    () => study && scene && withRanges(sceneFigure(study, scene, palette, mostDots)),
+    [study, scene, palette, mostDots],
+  );
 }

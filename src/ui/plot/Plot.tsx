@@ -12,9 +12,12 @@ import {
   useRef,
   useState,
 } from 'react';
-import { type Figure, TRIALS } from '../../drawing/plot/figure.ts';
+import type { Term } from '../../analysis/glossary.ts';
+import { type Figure, type LegendEntry, TRIALS } from '../../drawing/plot/figure.ts';
 import { PALETTES, type Palette } from '../../drawing/plot/palette.ts';
+import { isSame } from '../../experiment/compare.ts';
 import { pointAt, selectTrial } from '../../workspace/documents.ts';
+import { explained } from '../controls/Explained.tsx';
 import { IconButton } from '../controls/IconButton.tsx';
 import { Menu } from '../controls/Menu.tsx';
 import { useGesture, usePointer, useWorkspace } from '../state/hooks.ts';
@@ -175,3 +178,21 @@ export function Plot({
     </div>
   );
 }
+
+/** In the page, not in Plotly, so that it wraps on a phone and never covers the data. */
+export const Legend = memo(function Legend({ entries = [] }: { entries?: LegendEntry[] }): ReactNode {
+  const workspace = useWorkspace();
+  const seen = new Set<Term>();
+  return (
+    <ul className="legend">
+      {entries.map(({ glyph, colour, label }) => (
+        <li key={label}>
+          <span className="legend-glyph" style={{ color: colour }} aria-hidden="true">
+            {glyph}
+          </span>
+          {explained(workspace, label, seen)}
+        </li>
+      ))}
+    </ul>
+  );
+}, isSame);

@@ -4,9 +4,22 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useErrorBoundary } from 'react-error-boundary';
 import type { Figure } from '../../drawing/plot/figure.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
-import { useInView } from '../controls/use-in-view.ts';
 import { draw, firstPlotDrawn, plotly, type Size } from './draw.ts';
 import type { paint as Paint, Resting } from './motion/paint.ts';
+
+/** Whether the element is on the screen, or within `margin` pixels of it. Undefined until the browser has said. */
+export function useInView(element: HTMLElement | null, margin = 0): boolean | undefined {
+  const [inView, setInView] = useState<boolean>();
+  useEffect(() => {
+    if (!element) return;
+    const observer = new IntersectionObserver((entries) => setInView(entries.at(-1)?.isIntersecting), {
+      rootMargin: `${margin}px`,
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [element, margin]);
+  return inView;
+}
 
 // After a drawing, a side plot rests this many times as long as it took, which leaves the page time to answer.
 const REST = 2;

@@ -1,6 +1,7 @@
 import type { Workspace } from '../../workspace/workspace.ts';
+
 /** `lost`: the browser took the pointer, or another document opened. */
-export type Ending = 'release' | 'escape' | 'lost';
+type Ending = 'release' | 'escape' | 'lost';
 
 /** Begins a gesture at a press, and calls `end` once. Returns a function that abandons it. */
 export function beginGesture(

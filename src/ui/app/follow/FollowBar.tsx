@@ -4,11 +4,31 @@ import { counted, formatCount } from '../../../core/format.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { followedTrials } from '../../../experiment/follow.ts';
 import { awaitStudy } from '../../../workspace/follow.ts';
-import { type FollowStatus, keepFollowing, NO_TOKEN } from '../../../workspace/following.ts';
+import { askForStudies, type FollowStatus, keepFollowing, NO_TOKEN } from '../../../workspace/following.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
+import { ProblemText } from '../../controls/Field.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
-import { StudyChooser } from './StudyChooser.tsx';
+import { useLatest } from '../../state/use-latest.ts';
+import { StudyList } from '../open/StudyList.tsx';
 import './follow.css';
+
+function StudyChooser({ onClose }: { onClose(): void }): ReactNode {
+  const workspace = useWorkspace();
+  const { source = 'the storage', study } = useStore(workspace.following);
+  const { data: studies, error, stale } = useLatest(askForStudies);
+  const choose = (name: string): void => {
+    onClose();
+    if (name !== study) awaitStudy(workspace, name);
+  };
+  return (
+    <Dialog title={`Follow a study in ${source}`} onClose={onClose}>
+      <ProblemText problem={error} />
+      {stale && <progress aria-label="Reading the list of studies" aria-busy="true" />}
+      {studies?.length === 0 && <p>It has no study yet.</p>}
+      {studies && <StudyList studies={studies} mayGrow onChoose={(index) => choose(studies[index].name)} />}
+    </Dialog>
+  );
+}
 
 function tally(trials: readonly Trial[]): string {
   const running = trials.reduce((count, { state }) => count + Number(state === 'running'), 0);

@@ -1,20 +1,48 @@
 import { ChefHat, FileSpreadsheet, Network, Trees } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useCallback } from 'react';
+import { type ReactNode, useCallback, useEffect, useRef } from 'react';
 import { formatNumber, formatParams } from '../../../core/format.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { BY_HAND_EXAMPLE, MODEL_EXAMPLES, TABLE_EXAMPLE } from '../../../experiment/model-examples.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
-import type { ViewState } from '../../../experiment/view-state.ts';
-import { FRESH_VIEW_STATE } from '../../../experiment/view-state.ts';
+import { FRESH_VIEW_STATE, type ViewState } from '../../../experiment/view-state.ts';
+import type { ObjectiveField } from '../../../explain/field.ts';
 import { GALLERY } from '../../../objectives/gallery/gallery.ts';
 import { openAndRun } from '../../../workspace/run.ts';
 import { askForData } from '../../../workspace/training-data.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
+import { usePalette } from '../../plot/Plot.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
-import { Thumbnail } from './Thumbnail.tsx';
 import './gallery.css';
+
+const LEVELS = 9;
+
+/** A problem's landscape, one pixel to a cell. */
+function Thumbnail({ field }: { field: ObjectiveField | undefined }): ReactNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const palette = usePalette();
+  useEffect(() => {
+    const context = canvas.current?.getContext('2d');
+    if (!field || !context) return;
+    context.clearRect(0, 0, field.x.length, field.y.length);
+    for (const [row, cells] of field.goodness.entries()) {
+      for (const [column, goodness] of cells.entries()) {
+        const ruledOut = goodness === null || (field.violation?.[row][column] ?? 0) > 0;
+        context.fillStyle = ruledOut ? palette.failed : palette.fresh;
+        context.globalAlpha = ruledOut ? 0.2 : Math.ceil(goodness * LEVELS) / LEVELS;
+        context.fillRect(column, field.y.length - 1 - row, 1, 1);
+      }
+    }
+  }, [field, palette]);
+  return (
+    <canvas
+      ref={canvas}
+      className={field?.discrete ? 'thumbnail thumbnail-cells' : 'thumbnail'}
+      width={field?.x.length}
+      height={field?.y.length}
+    />
+  );
+}
 
 interface CardProps {
   title: string;

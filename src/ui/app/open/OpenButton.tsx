@@ -1,5 +1,5 @@
 import { FolderOpen, Info } from 'lucide-react';
-import { createRef, lazy, type ReactNode } from 'react';
+import { createRef, lazy, type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
 import { perObject } from '../../../core/records.ts';
 import { isImported } from '../../../core/study/study.ts';
@@ -7,9 +7,46 @@ import type { Workspace } from '../../../workspace/workspace.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
-import { DropTarget } from './DropTarget.tsx';
+import { usePageEvent } from '../../state/host.ts';
 import { openFiles, openingOf } from './opening.ts';
 import './open.css';
+
+/** Takes files dropped anywhere on the page, and says so while they hover. */
+function DropTarget(): ReactNode {
+  const workspace = useWorkspace();
+  // Crossing into a child fires dragenter before dragleave, so only a count tells when the page is left.
+  const [depth, setDepth] = useState(0);
+  const ofFiles = (handle?: (files: File[]) => void) => (event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    // Otherwise the formula editor would also paste the file as text.
+    event.stopPropagation();
+    handle?.([...event.dataTransfer.files]);
+  };
+  const drop = (files: File[]): void => {
+    setDepth(0);
+    void openFiles(workspace, files);
+  };
+  usePageEvent(
+    'dragenter',
+    ofFiles(() => setDepth((before) => before + 1)),
+  );
+  usePageEvent(
+    'dragleave',
+    ofFiles(() => setDepth((before) => Math.max(0, before - 1))),
+  );
+  usePageEvent('dragover', ofFiles());
+  usePageEvent('drop', ofFiles(drop));
+  return (
+    depth > 0 && (
+      <div className="drop-target">
+        <FolderOpen size={40} />
+        <h2>Drop to open</h2>
+        <p>An experiment, an Optuna database or journal, or a table of trials. It stays on this machine.</p>
+      </div>
+    )
+  );
+}
 
 const JobDialog = lazy(async () => ({ default: (await import('./JobDialog.tsx')).JobDialog }));
 const SummaryDialog = lazy(async () => ({ default: (await import('./SummaryDialog.tsx')).SummaryDialog }));

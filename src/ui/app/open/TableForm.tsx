@@ -7,13 +7,81 @@ import type { Direction } from '../../../core/study/trial.ts';
 import { type Role, SINGLE_ROLES } from '../../../formats/table/layouts.ts';
 import type { ParameterPreview, TableChoice, TablePreview } from '../../../formats/table/preview.ts';
 import type { Objection } from '../../../workspace/documents.ts';
-import { Checkbox } from '../../controls/Checkbox.tsx';
+import { Checkbox, type Option, Select } from '../../controls/choices.tsx';
 import { focusRefusedField, ProblemText } from '../../controls/Field.tsx';
-import { type Option, Select } from '../../controls/Select.tsx';
 import { ParameterFields } from '../../panels/editors/ParameterFields.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
-import { ColumnRoles } from './ColumnRoles.tsx';
 import { answerQuestion, previewWith, stopOpening } from './opening.ts';
+
+const ROLES: Option<Role>[] = [
+  { value: 'value', label: 'result' },
+  { value: 'param', label: 'parameter' },
+  { value: 'attr', label: 'attribute' },
+  { value: 'number', label: 'trial number' },
+  { value: 'state', label: 'state' },
+  { value: 'start', label: 'start time' },
+  { value: 'end', label: 'end time' },
+  { value: 'seconds', label: 'duration' },
+  { value: 'constraint', label: 'constraint ≤ 0' },
+  { value: 'ignore', label: 'leave out' },
+];
+
+/** These need Optuna's own header, so they are offered only for a column that came with one. */
+const OPTUNA_ROLES: Option<Role>[] = [
+  { value: 'report', label: 'report' },
+  { value: 'range', label: 'range' },
+  { value: 'system', label: "Optuna's own" },
+];
+
+interface ColumnRolesProps {
+  columns: TablePreview['columns'];
+  onChange(index: number, role: Role): void;
+}
+
+/** The table's first rows, under a menu for the role of each column. */
+function ColumnRoles({ columns, onChange }: ColumnRolesProps): ReactNode {
+  const keyed = columns.map((column, index) => ({ ...column, index }));
+  const rows = columns[0].cells.map((_, row) => row);
+  return (
+    <div className="column-roles">
+      <table aria-label="Columns and their roles">
+        <thead>
+          <tr>
+            {keyed.map(({ index, header, role }) => (
+              <th key={index} scope="col" title={header} data-role={role}>
+                {header}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          <tr>
+            {keyed.map(({ index, header, role, proposed }) => (
+              <td key={index} data-role={role === 'ignore' ? undefined : role}>
+                <Select
+                  label={`${header} role`}
+                  hideLabel
+                  value={role}
+                  options={[...ROLES, ...OPTUNA_ROLES.filter(({ value }) => value === proposed)]}
+                  onChange={(chosen) => onChange(index, chosen)}
+                />
+              </td>
+            ))}
+          </tr>
+          {rows.map((row) => (
+            <tr key={row}>
+              {keyed.map(({ index, role, cells }) => (
+                <td key={index} title={cells[row]} data-role={role}>
+                  {cells[row]}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
 
 const DIRECTIONS: Option<Direction | ''>[] = [
   { value: 'minimize', label: 'Lower is better (minimize)' },

@@ -1,16 +1,36 @@
-import { lazy, type ReactNode, useLayoutEffect } from 'react';
+import { type ComponentType, lazy, type ReactNode, useLayoutEffect } from 'react';
 import { useStore } from 'zustand';
+import type { ViewState } from '../../../experiment/view-state.ts';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { useTheme } from '../../state/theme.ts';
-import { Header } from './Header.tsx';
+import { ExploreView } from '../../views/explore/ExploreView.tsx';
+import { Header, Welcome } from './Header.tsx';
 import { Notices } from './Notices.tsx';
-import { VIEW_TABLE } from './views.ts';
-import { Welcome } from './Welcome.tsx';
 import './shell.css';
 
+export const VIEW_TABLE: Record<ViewState['view'], { label: string; View: ComponentType }> = {
+  explore: { label: 'Explore', View: ExploreView },
+  steps: {
+    label: 'Steps',
+    View: lazy(async () => ({ default: (await import('../../views/steps/StepsView.tsx')).StepsView })),
+  },
+  study: {
+    label: 'Study',
+    View: lazy(async () => ({ default: (await import('../../views/study/StudyView.tsx')).StudyView })),
+  },
+  race: {
+    label: 'Race',
+    View: lazy(async () => ({ default: (await import('../../views/race/RaceView.tsx')).RaceView })),
+  },
+  lessons: {
+    label: 'Lessons',
+    View: lazy(async () => ({ default: (await import('../../views/lessons/LessonsView.tsx')).LessonsView })),
+  },
+};
+
 const FollowBar = lazy(async () => ({ default: (await import('../follow/FollowBar.tsx')).FollowBar }));
-const DataDialog = lazy(() => import('../../panels/objective/data/DataDialog.tsx'));
+const DataDialog = lazy(() => import('../../panels/objective/own-data/DataDialog.tsx'));
 
 export function App(): ReactNode {
   const workspace = useWorkspace();

@@ -1,20 +1,61 @@
-import { Moon, Plus, Sun } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { ChevronDown, Moon, Plus, Redo2, Sun, Undo2, X } from 'lucide-react';
+import { lazy, type ReactNode, useState } from 'react';
 import { blankExperiment } from '../../../experiment/readiness.ts';
 import { FRESH_VIEW_STATE, VIEWS } from '../../../experiment/view-state.ts';
 import { newDoc } from '../../../workspace/doc.ts';
-import { goToView, open } from '../../../workspace/documents.ts';
+import { goToView, nextIn, open, setViewState } from '../../../workspace/documents.ts';
+import { redo, undo } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { explained } from '../../controls/Explained.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
+import { Lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { usePageEvent } from '../../state/host.ts';
 import { chooseTheme, useTheme } from '../../state/theme.ts';
-import { ExamplesButton } from '../gallery/ExamplesButton.tsx';
-import { OpenButton } from '../open/OpenButton.tsx';
+import { askForFiles, OpenButton } from '../open/OpenButton.tsx';
 import { ShareControls } from '../share/ShareControls.tsx';
-import { UndoButtons } from './UndoButtons.tsx';
-import { VIEW_TABLE } from './views.ts';
+import { VIEW_TABLE } from './App.tsx';
 
-export const startNewProblem = (workspace: Workspace): void =>
+function onShortcut(workspace: Workspace, event: KeyboardEvent): void {
+  // A field with text that has not been taken yet has an undo of its own.
+  const typing =
+    event.target instanceof Element &&
+    event.target.closest('[data-typing], textarea, [contenteditable], dialog');
+  const key = event.key.toLowerCase();
+  if (typing || !(event.ctrlKey || event.metaKey) || (key !== 'z' && key !== 'y')) return;
+  event.preventDefault();
+  if (key === 'y' || event.shiftKey) redo(workspace);
+  else undo(workspace);
+}
+
+function UndoButtons(): ReactNode {
+  const workspace = useWorkspace();
+  const canUndo = useDoc((state) => nextIn(state, 'past') !== undefined);
+  const canRedo = useDoc((state) => nextIn(state, 'future') !== undefined);
+  usePageEvent('keydown', (event) => onShortcut(workspace, event));
+  return (
+    <>
+      <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={() => undo(workspace)} />
+      <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={() => redo(workspace)} />
+    </>
+  );
+}
+
+const GalleryDialog = lazy(() => import('../gallery/GalleryDialog.tsx'));
+
+function ExamplesButton(): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        Examples <ChevronDown size={14} />
+      </button>
+      <Lazy>{open && <GalleryDialog onClose={() => setOpen(false)} />}</Lazy>
+    </>
+  );
+}
+
+const startNewProblem = (workspace: Workspace): void =>
   open(workspace, newDoc(blankExperiment(), FRESH_VIEW_STATE));
 
 export function Header(): ReactNode {
@@ -57,5 +98,37 @@ export function Header(): ReactNode {
         <ShareControls />
       </div>
     </header>
+  );
+}
+
+/** What this is, and three ways in, above the first example. */
+export function Welcome(): ReactNode {
+  const workspace = useWorkspace();
+  if (!useDoc(({ viewState }) => viewState.welcome && viewState.view === 'explore')) return null;
+  return (
+    <section className="welcome" aria-label="Welcome">
+      <p>{explained(workspace, 'See how a hyperparameter search picks each trial, and debug your own.')}</p>
+      <div className="welcome-ways">
+        <button type="button" className="small" onClick={() => goToView(workspace, 'lessons')}>
+          Learn how it works
+        </button>
+        <button
+          type="button"
+          className="small"
+          title="An Optuna database or journal, or a table of trials. It stays on this machine."
+          onClick={() => askForFiles(workspace)}
+        >
+          Bring your own study
+        </button>
+        <button type="button" className="small" onClick={() => startNewProblem(workspace)}>
+          Start your own problem
+        </button>
+      </div>
+      <IconButton
+        icon={X}
+        label="Hide this line"
+        onClick={() => setViewState(workspace, { welcome: undefined })}
+      />
+    </section>
   );
 }

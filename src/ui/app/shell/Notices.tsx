@@ -1,10 +1,38 @@
-import { X } from 'lucide-react';
+import { Square, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { counted, formatCount } from '../../../core/format.ts';
 import { dismiss } from '../../../workspace/notices.ts';
+import { stopRun } from '../../../workspace/run.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
-import { useWorkspace } from '../../state/hooks.ts';
-import { RunProgress } from './RunProgress.tsx';
+import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
+
+/** Floats over every view while a run is going, so that Stop is always in reach. */
+function RunProgress(): ReactNode {
+  const workspace = useWorkspace();
+  const run = useRun((state) => state.run);
+  const count = useDoc(({ experiment }) => experiment.trials.length);
+  if (!run) return null;
+  const [done, total] = [count - run.from, run.to - run.from];
+  const known = Number.isFinite(total) && total > 0;
+  return (
+    <div className="notice run-progress" aria-busy="true">
+      <p>
+        {known && `Running: ${formatCount(done)} of ${counted(total, 'trial')}`}
+        {!known && (total === 0 ? 'Running' : `Running: ${counted(done, 'trial')}`)}
+        {run.doing && <small className="note">{run.doing}</small>}
+      </p>
+      <progress
+        aria-label="Progress of the run"
+        max={known ? total : undefined}
+        value={known ? done : undefined}
+      />
+      <button type="button" className="primary" disabled={run.stopping} onClick={() => stopRun(workspace)}>
+        <Square size={12} fill="currentColor" /> {run.stopping ? 'Stopping…' : 'Stop'}
+      </button>
+    </div>
+  );
+}
 
 export function Notices(): ReactNode {
   const workspace = useWorkspace();

@@ -1,12 +1,52 @@
 import { type ReactNode, useMemo } from 'react';
-import { ErrorBoundary } from 'react-error-boundary';
+import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
+import { messageOf } from '../../../core/errors.ts';
+import { nextIn, setViewState } from '../../../workspace/documents.ts';
+import { undo } from '../../../workspace/edit.ts';
 import { pageAddress } from '../../../workspace/persist/address.ts';
-import { useDoc, useRun } from '../../state/hooks.ts';
+import { downloadExperiment } from '../../../workspace/persist/download.ts';
+import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
 import { ReplayProgress } from '../address/ReplayProgress.tsx';
 import { useLink } from '../share/use-link.ts';
 import { App } from './App.tsx';
-import { CrashPage } from './CrashPage.tsx';
 import '../share/share.css';
+
+function CrashPage({ error, resetErrorBoundary }: FallbackProps): ReactNode {
+  const workspace = useWorkspace();
+  const canUndo = useDoc((state) => nextIn(state, 'past') !== undefined);
+  const retryAfter = (change: () => void) => (): void => {
+    change();
+    resetErrorBoundary();
+  };
+  return (
+    <main className="panel crash">
+      <h1>The page could not be drawn</h1>
+      <p role="alert">Your experiment and its trials are unharmed. Download them before you go on.</p>
+      <p className="callout">
+        <code>{messageOf(error)}</code>
+      </p>
+      <div className="row">
+        <button
+          type="button"
+          className="primary"
+          onClick={() => downloadExperiment(workspace.doc.getState().experiment)}
+        >
+          Download the experiment
+        </button>
+        <button
+          type="button"
+          onClick={retryAfter(() => setViewState(workspace, { view: 'explore', trial: undefined }))}
+        >
+          Back to Explore
+        </button>
+        <button type="button" disabled={!canUndo} onClick={retryAfter(() => undo(workspace))}>
+          Undo the last change
+        </button>
+        <a href={pageAddress()}>Start afresh</a>
+      </div>
+    </main>
+  );
+}
 
 function WayOutOfEmbed(): ReactNode {
   const isRunning = useRun(({ run }) => run !== undefined);

@@ -4,7 +4,7 @@ import { PHASES } from '../../../explain/scene.ts';
 import { newDoc } from '../../../workspace/doc.ts';
 import { open, setViewState } from '../../../workspace/documents.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { Checkbox } from '../../controls/Checkbox.tsx';
+import { Checkbox } from '../../controls/choices.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useEvaluation } from './use-evaluation.ts';
 import './build-up.css';

@@ -6,7 +6,7 @@ import { declaredIn, pickParams, withOwnTrial, withTrial } from '../../../experi
 import type { Objection } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
-import { valueFor, valueText } from '../../controls/parse-values.ts';
+import { valueFor, valueText } from '../../controls/parse.ts';
 import { type Read, TypedField, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Outcome } from '../../../core/steps/objective.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
-import { parseNumber } from '../../controls/parse-number.ts';
+import { parseNumber } from '../../controls/parse.ts';
 import { type Read, TypedField } from '../../controls/TypedForm.tsx';
 
 export const FAILED: Outcome = { error: 'marked as failed by hand' };

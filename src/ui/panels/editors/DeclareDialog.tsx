@@ -2,14 +2,53 @@ import { type ReactNode, useState } from 'react';
 import type { Parameter, Value } from '../../../core/space/parameter.ts';
 import { parameterProblem } from '../../../core/space/problems.ts';
 import type { Objection } from '../../../workspace/documents.ts';
-import { Checkbox } from '../../controls/Checkbox.tsx';
+import { Checkbox, Select } from '../../controls/choices.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
-import { optional, parseNumber } from '../../controls/parse-number.ts';
-import { parseValues, valueFor, valuesText } from '../../controls/parse-values.ts';
-import { Select } from '../../controls/Select.tsx';
+import {
+  optional,
+  type Parsed,
+  parseNumber,
+  parseValues,
+  valueFor,
+  valuesText,
+} from '../../controls/parse.ts';
 import { FieldError, type Read, TypedField, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
 import { asTyped, TYPES } from './conversions.ts';
-import { nameOutside } from './RenameDialog.tsx';
+
+const nameOutside =
+  (taken: readonly string[]) =>
+  (typed: string): Parsed<string> => {
+    const value = typed.trim();
+    if (value === '') return { problem: 'type a name, such as learning_rate' };
+    return taken.includes(value)
+      ? { problem: `there is already a parameter named "${value}"; choose another name` }
+      : { value };
+  };
+
+interface RenameDialogProps {
+  name: string;
+  taken: readonly string[];
+  onName(name: string): Objection;
+  onClose(): void;
+}
+
+export function RenameDialog({ name, taken, onName, onClose }: RenameDialogProps): ReactNode {
+  const typed = useTyped([['name', name]]);
+  const others = taken.filter((other) => other !== name);
+  const submit = async (): Promise<void> => {
+    if (await typed.submit((read) => onName(read('name', nameOutside(others))))) onClose();
+  };
+  return (
+    <Dialog title={`Rename ${name}`} onClose={onClose}>
+      <TypedForm typed={typed} className="fields" onSubmit={submit}>
+        <TypedField field="name" label="Name" first />
+        <button type="submit" className="primary">
+          Rename
+        </button>
+      </TypedForm>
+    </Dialog>
+  );
+}
 
 export interface Declaration {
   name: string;

@@ -13,14 +13,12 @@ import type {
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import type { Study } from '../../../core/study/study.ts';
 import type { Objection } from '../../../workspace/documents.ts';
-import { Checkbox } from '../../controls/Checkbox.tsx';
-import { ProblemText } from '../../controls/Field.tsx';
+import { Checkbox, Select } from '../../controls/choices.tsx';
+import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
-import { NumberField } from '../../controls/NumberField.tsx';
-import { valueText } from '../../controls/parse-values.ts';
-import { Select } from '../../controls/Select.tsx';
-import { useProblem } from '../../controls/use-problem.ts';
+import { valueText } from '../../controls/parse.ts';
+import { NumberField } from '../../controls/TextField.tsx';
 import { asType, TYPES } from './conversions.ts';
 import { DeclareDialog } from './DeclareDialog.tsx';
 import { ParameterFields } from './ParameterFields.tsx';

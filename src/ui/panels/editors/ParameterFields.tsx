@@ -1,10 +1,9 @@
 import { type ReactNode, useRef } from 'react';
 import type { NumericParameter, Parameter } from '../../../core/space/parameter.ts';
 import type { Objection } from '../../../workspace/documents.ts';
-import { Checkbox } from '../../controls/Checkbox.tsx';
-import { NumberField } from '../../controls/NumberField.tsx';
-import { parseValues, valuesText } from '../../controls/parse-values.ts';
-import { TextField } from '../../controls/TextField.tsx';
+import { Checkbox } from '../../controls/choices.tsx';
+import { parseValues, valuesText } from '../../controls/parse.ts';
+import { NumberField, TextField } from '../../controls/TextField.tsx';
 import { asTyped } from './conversions.ts';
 import './editors.css';
 

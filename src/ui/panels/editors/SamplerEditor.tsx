@@ -3,10 +3,9 @@ import type { Setting } from '../../../core/samplers/definition.ts';
 import { SAMPLER_DEFAULTS, SAMPLER_KINDS, type SamplerOptions } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import type { Objection } from '../../../workspace/documents.ts';
-import { Checkbox } from '../../controls/Checkbox.tsx';
+import { Checkbox, Select } from '../../controls/choices.tsx';
 import type { FieldProps } from '../../controls/Field.tsx';
-import { NumberField } from '../../controls/NumberField.tsx';
-import { Select } from '../../controls/Select.tsx';
+import { NumberField } from '../../controls/TextField.tsx';
 import './editors.css';
 
 interface SamplerProps {

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { lazy, type ReactNode, useState } from 'react';
 import { PRUNER_KINDS, PRUNERS } from '../../../core/pruners/registry.ts';
 import { canSearch, plannedSize, type SamplerOptions, traitsOf } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
@@ -7,9 +7,9 @@ import { USUAL_TRIALS } from '../../../experiment/edits.ts';
 import { madeDiscrete } from '../../../experiment/range-edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { showObjection } from '../../../workspace/edit.ts';
-import { Checkbox } from '../../controls/Checkbox.tsx';
-import { NumberField } from '../../controls/NumberField.tsx';
-import { Select } from '../../controls/Select.tsx';
+import { Checkbox, Select } from '../../controls/choices.tsx';
+import { Lazy } from '../../controls/Lazy.tsx';
+import { NumberField } from '../../controls/TextField.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
 import { SamplerSelect, SamplerSettings, SettingFields } from './SamplerEditor.tsx';
 
@@ -100,5 +100,29 @@ export function StepSettings({ step, onChange }: StepProps): ReactNode {
         />
       )}
     </div>
+  );
+}
+
+const WideningNotes = lazy(() => import('./WideningNotes.tsx'));
+
+interface WidenSwitchProps {
+  step: Step;
+  index: number;
+  onChange(change: Partial<Step>): Objection;
+}
+
+/** The step's `widen`, and what widening has done. */
+export function WidenSwitch({ step, index, onChange }: WidenSwitchProps): ReactNode {
+  if (traitsOf(step.sampler).plansAhead) return null;
+  return (
+    <>
+      <Checkbox
+        label="Let the bounds widen themselves"
+        hint="When the best trial presses on a bound, the run moves it, up to the parameter’s limit"
+        checked={step.widen === true}
+        onChange={(on) => onChange({ widen: on || undefined })}
+      />
+      <Lazy>{(step.widen || step.widened) && <WideningNotes index={index} reason={step.widened} />}</Lazy>
+    </>
   );
 }

@@ -1,7 +1,7 @@
 import type { NumericParameter, Parameter, Value } from '../../../core/space/parameter.ts';
 import { numberOf, numbersIn } from '../../../core/space/value.ts';
 import { asChoice } from '../../../core/study/floats.ts';
-import type { Option } from '../../controls/Select.tsx';
+import type { Option } from '../../controls/choices.tsx';
 
 export const TYPES: Option<Parameter['type']>[] = [
   { value: 'float', label: 'float' },

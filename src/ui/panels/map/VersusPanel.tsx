@@ -1,10 +1,10 @@
 import { lazy, type ReactNode } from 'react';
 import { parameterNames } from '../../../core/study/study.ts';
 import { stepInView } from '../../../workspace/documents.ts';
+import { Segmented } from '../../controls/choices.tsx';
 import { explained } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { Segmented } from '../../controls/Segmented.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 
 const VersusSides = lazy(() => import('./VersusSides.tsx'));

@@ -6,13 +6,11 @@ import type { Suggestion } from '../../../core/samplers/sampler.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { cursorOf } from '../../../workspace/documents.ts';
 import { ProblemText } from '../../controls/Field.tsx';
-import { Legend } from '../../plot/Legend.tsx';
-import { Plot } from '../../plot/Plot.tsx';
+import { Legend, Plot } from '../../plot/Plot.tsx';
 import { useDoc, useGesture, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import { useStep } from '../actions.ts';
-import { type Shown, useAwaitingReplay } from '../decision-context.tsx';
-import { useSceneFigure } from '../parameter/use-scene-figure.ts';
+import { type Shown, useAwaitingReplay, useSceneFigure } from '../decision-context.tsx';
 import { useMap } from './use-map.ts';
 
 interface SideProps {

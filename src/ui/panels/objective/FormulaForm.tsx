@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import { parameterNames } from '../../../core/study/study.ts';
@@ -10,12 +10,47 @@ import { setDraft } from '../../../workspace/edit.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Menu } from '../../controls/Menu.tsx';
+import { firstPlotDrawn } from '../../plot/draw.ts';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { rangeAbout } from '../editors/conversions.ts';
 import { DeclareDialog } from '../editors/DeclareDialog.tsx';
 import { constantBehind, declare } from '../setup/declare.ts';
-import { FormulaField } from './FormulaField.tsx';
+import type { FormulaEditorProps } from './FormulaEditor.tsx';
 import { useFormulaDraft } from './use-formula-draft.ts';
+
+// CodeMirror is fetched once the first plot is up, so that it does not hold the plot back.
+const FormulaEditor = lazy(() => firstPlotDrawn.then(() => import('./FormulaEditor.tsx')));
+
+interface FormulaFieldProps extends FormulaEditorProps {
+  onAddParameter(name: string): void;
+}
+
+/** One formula with its first fault spelled out below it. */
+function FormulaField({ onAddParameter, ...editor }: FormulaFieldProps): ReactNode {
+  const [first] = editor.diagnostics;
+  const unknown = [...new Set(editor.diagnostics.flatMap(({ unknownName }) => unknownName ?? []))].slice(
+    0,
+    4,
+  );
+  const plain = (
+    <pre className="formula formula-plain" aria-busy="true">
+      {editor.text}
+    </pre>
+  );
+  return (
+    <div className="stack formula-field">
+      <Suspense fallback={plain}>
+        <FormulaEditor {...editor} />
+      </Suspense>
+      <ProblemText problem={first && `Line ${first.line}, column ${first.column}: ${first.message}`} />
+      {unknown.map((name) => (
+        <button key={name} type="button" className="small" onClick={() => onAddParameter(name)}>
+          Add {name} as a parameter
+        </button>
+      ))}
+    </div>
+  );
+}
 
 const CONTEXT = 12;
 const MOST_CONSTANTS = 30;

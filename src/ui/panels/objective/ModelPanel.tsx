@@ -11,11 +11,11 @@ import { TASKS } from '../../../objectives/xgboost/tasks.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import { askForData } from '../../../workspace/training-data.ts';
+import { type Option, Select } from '../../controls/choices.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
-import { NumberField } from '../../controls/NumberField.tsx';
-import { type Option, Select } from '../../controls/Select.tsx';
+import { NumberField } from '../../controls/TextField.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
-import { OwnDataSummary } from './data/OwnDataSummary.tsx';
+import { OwnDataSummary } from './own-data/OwnDataSummary.tsx';
 import './model.css';
 
 const DATASET_OPTIONS = DATASET_NAMES.map((value) => ({

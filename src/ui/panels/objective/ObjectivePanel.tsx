@@ -6,14 +6,14 @@ import { adviceOn, formulasOf, withFormulas, withObjective } from '../../../expe
 import { restarted } from '../../../experiment/own-trials.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import { kindOf, OBJECTIVE_KINDS, OBJECTIVES, type ObjectiveKind } from '../../../objectives/registry.ts';
+import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { type Option, Select } from '../../controls/choices.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
-import { NumberField } from '../../controls/NumberField.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { type Option, Select } from '../../controls/Select.tsx';
-import { TextField } from '../../controls/TextField.tsx';
+import { NumberField, TextField } from '../../controls/TextField.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { FormulaForm } from './FormulaForm.tsx';
 import { asDraft } from './use-formula-draft.ts';
@@ -161,4 +161,13 @@ export function ObjectivePanel(): ReactNode {
       </div>
     </Panel>
   );
+}
+
+const ModelResults = lazy(() => import('./ModelResults.tsx'));
+
+export function ModelResultsSlot(): ReactNode {
+  const isShown = useDoc(
+    ({ experiment, viewState }) => xgboostOf(experiment) && experiment.trials.length > 0 && !viewState.lesson,
+  );
+  return <Lazy>{isShown && <ModelResults />}</Lazy>;
 }

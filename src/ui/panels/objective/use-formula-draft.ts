@@ -9,7 +9,7 @@ import type { FormulaSpec } from '../../../objectives/formula/definition.ts';
 import type { Doc } from '../../../workspace/doc.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { edit, setDraft } from '../../../workspace/edit.ts';
-import { useProblem } from '../../controls/use-problem.ts';
+import { useProblem } from '../../controls/Field.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 
 const PAUSE_MS = 600;

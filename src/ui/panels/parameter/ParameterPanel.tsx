@@ -1,27 +1,46 @@
-import { memo, type ReactNode, useMemo } from 'react';
+import { memo, type ReactNode, useCallback, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { formatCount } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
+import type { Side } from '../../../core/space/parameter.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { figuresOf, sceneCaption } from '../../../explain/figures.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
 import { setViewState, stepInView } from '../../../workspace/documents.ts';
+import { asOptions, Segmented, Select } from '../../controls/choices.tsx';
 import { explained } from '../../controls/Explained.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { Segmented } from '../../controls/Segmented.tsx';
-import { asOptions, Select } from '../../controls/Select.tsx';
-import { Legend } from '../../plot/Legend.tsx';
-import { Plot } from '../../plot/Plot.tsx';
-import { useDoc, useRun, useViewed, useWorkspace } from '../../state/hooks.ts';
-import { useLiveDecision } from '../decision-context.tsx';
+import { Legend, Plot } from '../../plot/Plot.tsx';
+import { useDoc, useGesture, useRun, useViewed, useWorkspace } from '../../state/hooks.ts';
+import { useLatest } from '../../state/use-latest.ts';
+import { useLiveDecision, useSceneFigure } from '../decision-context.tsx';
 import { panelsOf } from '../forms/form-panels.tsx';
-import { usePressedWall } from './use-pressed-wall.ts';
-import { useSceneFigure } from './use-scene-figure.ts';
 import { useSteadyAxis } from './use-steady-axis.ts';
 import { Walls } from './Walls.tsx';
 import './parameter.css';
+
+// The Study view looks for this in larger studies, where it takes too long to do unasked.
+const MOST_TRIALS = 500;
+
+/** The wall of `name` that the best trials press against, at the end of a study whose last step has run. */
+function usePressedWall(name: string | undefined): Side | undefined {
+  const workspace = useWorkspace();
+  const running = useRun(({ run }) => run !== undefined);
+  const experiment = useDoc(({ experiment: shown, viewState }) => {
+    const atRest = viewState.trial === undefined && shown.trials.at(-1)?.step === shown.steps.length - 1;
+    return atRest && !running && shown.trials.length <= MOST_TRIALS ? shown : undefined;
+  });
+  const { data, stale } = useLatest(
+    useCallback(
+      async () => experiment && workspace.workers.map.about(experiment, (api) => api.pressedWalls()),
+      [experiment],
+    ),
+  );
+  const previewing = useGesture(({ preview }) => preview !== undefined);
+  return stale || previewing ? undefined : data?.find(({ parameter }) => parameter === name)?.side;
+}
 
 // Plotly takes about 1 ms for every 20 markers, each time that a run brings new trials.
 const DOTS_IN_A_RUN = 45;

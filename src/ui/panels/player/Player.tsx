@@ -3,8 +3,8 @@ import { type PointerEvent, type ReactNode, useEffect, useRef, useState } from '
 import { firstTrialOf } from '../../../core/study/study.ts';
 import { stepAt, trialsIn } from '../../../experiment/edits.ts';
 import { cursorOf, selectTrial, viewStateAfter } from '../../../workspace/documents.ts';
+import { Select } from '../../controls/choices.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
-import { Select } from '../../controls/Select.tsx';
 import { beginGesture } from '../../state/gesture.ts';
 import { useDoc, useGesture, useWorkspace } from '../../state/hooks.ts';
 import './player.css';

@@ -11,8 +11,7 @@ import { cursorOf, selectTrial } from '../../../workspace/documents.ts';
 import { Panel } from '../../controls/Panel.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
 import { useViewed, useWorkspace } from '../../state/hooks.ts';
-import { useDecision } from '../decision-context.tsx';
-import { useSidePause } from '../use-side-pause.ts';
+import { useDecision, useSidePause } from '../decision-context.tsx';
 import './progress.css';
 
 function TrialLink({ trial }: { trial: Trial }): ReactNode {

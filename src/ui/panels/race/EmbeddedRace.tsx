@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Race } from '../../../analysis/race/race.ts';
 import { RacePlots } from './RacePlots.tsx';
-import { useRace } from './use-race.ts';
+import { useRace } from './session.ts';
 import { VerdictPanel } from './VerdictPanel.tsx';
 import './race.css';
 

@@ -1,19 +1,72 @@
 import type { PlotDatum } from 'plotly.js';
-import { memo, type ReactNode, useMemo } from 'react';
+import { memo, type ReactNode, useMemo, useState } from 'react';
 import type { Race } from '../../../analysis/race/race.ts';
+import { experimentOfRun } from '../../../analysis/race/run.ts';
 import type { Runs } from '../../../analysis/race/summary.ts';
+import { finalText } from '../../../analysis/race/verdict.ts';
 import { formatNumber } from '../../../core/format.ts';
+import { signOf } from '../../../core/study/trial.ts';
 import { bandsFigure } from '../../../drawing/figures/race/bands.ts';
 import { finalsFigure } from '../../../drawing/figures/race/finals.ts';
-import { optimumFor } from '../../../drawing/figures/race/scale.ts';
+import { optimumFor, type RaceData } from '../../../drawing/figures/race/scale.ts';
 import { laneStyles } from '../../../drawing/figures/race/styles.ts';
+import { newDoc } from '../../../workspace/doc.ts';
+import { open, returnTo } from '../../../workspace/documents.ts';
+import { notify } from '../../../workspace/notices.ts';
+import { startRun } from '../../../workspace/run.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
+import { Segmented, Select } from '../../controls/choices.tsx';
 import { explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { Segmented } from '../../controls/Segmented.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
 import { useViewState, useWorkspace } from '../../state/hooks.ts';
-import { openRun } from './open-run.ts';
-import { RunPicker } from './RunPicker.tsx';
+
+/** Replays one run in Explore. */
+function openRun(workspace: Workspace, race: Race, lane: number, seed: number): void {
+  const { id: parent, viewState } = workspace.doc.getState();
+  const { embed, parameter } = viewState;
+  const run = experimentOfRun(race, lane, seed);
+  const label = `${race.lanes[lane].name}, seed ${seed}`;
+  const title = run.title ? `${run.title}: ${label}` : label;
+  open(workspace, newDoc({ ...run, title }, { view: 'explore', embed, parameter }, { parent }));
+  void startRun(workspace);
+  notify(workspace, `This is the run of ${label}.`, {
+    // An embedded page has no tabs, so there the way back must stay.
+    tone: embed ? 'warning' : 'info',
+    action: { label: 'Back to the race', run: () => returnTo(workspace, parent) },
+  });
+}
+
+/** What a click on a point does, for the keyboard. It offers the median run first. */
+function RunPicker({ data: { race, runs } }: { data: RaceData }): ReactNode {
+  const workspace = useWorkspace();
+  const [chosen, choose] = useState<{ lane: number; seed?: number }>({ lane: 0 });
+  const lane = Math.min(chosen.lane, runs.length - 1);
+  const sign = signOf(race.direction);
+  const ranked = runs[lane]
+    .map(({ best }, seed) => ({ seed, best, loss: best === null ? Infinity : sign * best }))
+    .sort((a, b) => a.loss - b.loss || Number(a.best === null) - Number(b.best === null));
+  const { seed } = ranked.find((run) => run.seed === chosen.seed) ?? ranked[(ranked.length - 1) >> 1];
+  return (
+    <div className="fields">
+      <Select
+        label="Run of"
+        value={lane}
+        options={race.lanes.map(({ name }, value) => ({ value, label: name }))}
+        onChange={(value) => choose({ ...chosen, lane: value })}
+      />
+      <Select
+        label="Seed, best first"
+        value={seed}
+        options={ranked.map((run) => ({ value: run.seed, label: `${run.seed}: ${finalText(run.best)}` }))}
+        onChange={(value) => choose({ lane, seed: value })}
+      />
+      <button type="button" aria-label="Open in Explore" onClick={() => openRun(workspace, race, lane, seed)}>
+        Open
+      </button>
+    </div>
+  );
+}
 
 const MEASURES = [
   { value: 'regret', label: 'Regret' },

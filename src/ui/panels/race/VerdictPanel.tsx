@@ -1,14 +1,67 @@
 import { Play, Square } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { type Summary, summarise } from '../../../analysis/race/summary.ts';
+import { type Duel, intervalText } from '../../../analysis/race/verdict.ts';
 import { roughTime } from '../../../core/cost/allowance.ts';
 import { counted } from '../../../core/format.ts';
 import { isSame } from '../../../experiment/compare.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import InOptuna from '../InOptuna.tsx';
-import { DuelTable } from './DuelTable.tsx';
-import type { Racing } from './use-race.ts';
+import type { Racing } from './session.ts';
+
+function IntervalBar({ duel }: { duel: Duel }): ReactNode {
+  const [low, high] = duel.interval;
+  const games = duel.wins + duel.losses;
+  return (
+    <span className="interval" data-clear={duel.winner !== undefined} aria-hidden="true">
+      <span className="interval-span" style={{ left: `${100 * low}%`, width: `${100 * (high - low)}%` }} />
+      {games > 0 && <span className="interval-point" style={{ left: `${(100 * duel.wins) / games}%` }} />}
+    </span>
+  );
+}
+
+interface DuelTableProps {
+  duels: Duel[];
+  names: string[];
+  /** False while seeds are still coming in: calling a result the moment it looks clear would inflate luck. */
+  final: boolean;
+}
+
+function DuelTable({ duels, names, final }: DuelTableProps): ReactNode {
+  return (
+    <table className="duels">
+      <thead>
+        <tr>
+          <th scope="col">Seed by seed</th>
+          <th scope="col">Won–lost</th>
+          <th scope="col">Chance to win (line: 50%)</th>
+        </tr>
+      </thead>
+      <tbody>
+        {duels.map((duel) => (
+          <tr key={`${duel.first} ${duel.second}`}>
+            <th scope="row">
+              {names[duel.first]} <span className="note">against</span> {names[duel.second]}
+            </th>
+            <td>
+              {duel.wins}–{duel.losses} {duel.ties > 0 && <span className="note">({duel.ties} tied)</span>}
+            </td>
+            <td>
+              <div className="duel-chance">
+                <IntervalBar duel={final ? duel : { ...duel, winner: undefined }} />
+                <span>
+                  {intervalText(duel)}
+                  {final && (duel.winner === undefined ? ', not clear' : <strong>, clear</strong>)}
+                </span>
+              </div>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
 
 const RACING = { headline: 'Racing…', detail: 'The verdict comes when the race ends.' };
 

@@ -20,7 +20,7 @@ export interface Job {
   seed: number;
 }
 
-export interface PoolListener {
+interface PoolListener {
   onTrials(job: Job, trials: number): void;
   onRun(job: Job, run: Run): void;
 }

@@ -1,4 +1,5 @@
-import { createStore, type StoreApi } from 'zustand';
+import { useEffect, useMemo } from 'react';
+import { createStore, type StoreApi, useStore } from 'zustand';
 import { type Race, runCost } from '../../../analysis/race/race.ts';
 import type { Run } from '../../../analysis/race/run.ts';
 import type { Runs } from '../../../analysis/race/summary.ts';
@@ -11,12 +12,13 @@ import { MAX_ENTRANTS } from '../../../experiment/race-setup.ts';
 import { objectiveTraits } from '../../../objectives/registry.ts';
 import { storedRuns, storeRuns } from '../../../workspace/persist/race-runs.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { useWorkspace } from '../../state/hooks.ts';
 import { type Job, runJobs } from './pool.ts';
 
 const SHOW_EVERY_MS = 400;
 const SAVE_EVERY_MS = 3000;
 
-export interface RaceState {
+interface RaceState {
   status: 'recalling' | 'waiting' | 'running' | 'stopped' | 'done';
   /** Only the seeds up to the first that some entrant has not finished, so that quick runs get no head start. */
   runs: Runs;
@@ -153,4 +155,19 @@ export class RaceSession {
       progress: 1 - (left.length - begun) / (seeds * lanes.length),
     };
   }
+}
+
+export interface Racing extends RaceState {
+  session: RaceSession;
+}
+
+/** Runs the race while it is in view: at once if it is cheap or `asked` for, and otherwise on `session.start()`. */
+export function useRace(race: Race, asked = false): Racing {
+  const workspace = useWorkspace();
+  const session = useMemo(() => RaceSession.of(workspace, race), [race]);
+  useEffect(() => {
+    void session.enter(asked);
+    return () => session.leave();
+  }, [session, asked]);
+  return { ...useStore(session.store), session };
 }

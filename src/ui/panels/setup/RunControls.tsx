@@ -3,6 +3,7 @@ import { lazy, type ReactNode, useState } from 'react';
 import { counted, formatCount } from '../../../core/format.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { isOverBudget, openSteps } from '../../../core/steps/schedule.ts';
+import { parameterNames } from '../../../core/study/study.ts';
 import {
   resultsLeft,
   trialsIn,
@@ -11,10 +12,9 @@ import {
   withRoomFor,
 } from '../../../experiment/edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
-import { ProblemText } from '../../controls/Field.tsx';
+import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
-import { NumberField } from '../../controls/NumberField.tsx';
-import { useProblem } from '../../controls/use-problem.ts';
+import { NumberField } from '../../controls/TextField.tsx';
 import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
 import './setup.css';
@@ -71,6 +71,27 @@ export function RunControls(): ReactNode {
       <ProblemText problem={problem && `Nothing was run: ${problem}.`} />
       {exhausted && <p className="note">Every point has been tried. Widen a range to go on.</p>}
       {spent && <p className="note">The budget is spent. Raise it in Steps to go on.</p>}
+    </>
+  );
+}
+
+const OwnTrialDialog = lazy(() => import('../by-hand/OwnTrialDialog.tsx'));
+
+export function OwnTrialButton({ className }: { className?: string }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const isBlank = useDoc(({ experiment }) => parameterNames(experiment).length === 0);
+  const running = useRun(({ run }) => run !== undefined);
+  return (
+    <>
+      <button
+        type="button"
+        className={className}
+        disabled={isBlank || running}
+        onClick={() => setAsking(true)}
+      >
+        Add your own trial…
+      </button>
+      <Lazy>{asking && <OwnTrialDialog onClose={() => setAsking(false)} />}</Lazy>
     </>
   );
 }

@@ -11,18 +11,16 @@ import { firstTrialOf, isImported, type Step } from '../../../core/study/study.t
 import { trialsIn } from '../../../experiment/edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { Checkbox } from '../../controls/Checkbox.tsx';
+import { Checkbox } from '../../controls/choices.tsx';
 import { explained } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { ValueField } from '../../controls/ValueField.tsx';
+import { ValueField } from '../../controls/TextField.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { editStep, rerunStep, useStep } from '../actions.ts';
-import { OwnTrialButton } from '../by-hand/OwnTrialButton.tsx';
 import { useDecision } from '../decision-context.tsx';
-import { StepSampler, StepSettings } from '../editors/StepEditor.tsx';
-import { WidenSwitch } from '../editors/WidenSwitch.tsx';
-import { RunControls } from './RunControls.tsx';
+import { StepSampler, StepSettings, WidenSwitch } from '../editors/StepEditor.tsx';
+import { OwnTrialButton, RunControls } from './RunControls.tsx';
 
 const InOptuna = lazy(() => import('../InOptuna.tsx'));
 

@@ -4,7 +4,7 @@ import { isSame } from '../../../experiment/compare.ts';
 import { setViewState, stepInView } from '../../../workspace/documents.ts';
 import { showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { Slider } from '../../controls/Slider.tsx';
+import { Slider } from '../../controls/choices.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { editStep, useStep } from '../actions.ts';
 

@@ -19,7 +19,7 @@ export interface Line {
   dash?: string;
 }
 
-export interface Font {
+interface Font {
   color?: unknown;
   size?: unknown;
   weight?: unknown;

@@ -9,8 +9,7 @@ import { ProblemText } from '../../controls/Field.tsx';
 import { Menu } from '../../controls/Menu.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
-import { downloadLesson } from './download-lesson.ts';
-import { openLessonFile } from './navigation.ts';
+import { downloadLesson, openLessonFile } from './navigation.ts';
 import { notebookOf, notesIn, putNotes, useNotebook } from './notes.ts';
 import { DRILLS, putScores, scoresOf, scoreText, useScores } from './practice/scores.ts';
 

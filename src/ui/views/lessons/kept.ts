@@ -5,7 +5,7 @@ import { toJson } from '../../../core/format.ts';
 const PREFIX = 'parzen-lesson:';
 
 /** Storage may be blocked or full. Progress then lasts as long as the page, which is no reason to stop a lesson. */
-export function ifPossible<T>(use: () => T): T | undefined {
+function ifPossible<T>(use: () => T): T | undefined {
   try {
     return use();
   } catch {

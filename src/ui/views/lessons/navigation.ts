@@ -1,17 +1,18 @@
 import { InputError, messageOf } from '../../../core/errors.ts';
-import { counted } from '../../../core/format.ts';
+import { counted, toJson } from '../../../core/format.ts';
 import { isSame } from '../../../experiment/compare.ts';
 import { blankExperiment } from '../../../experiment/readiness.ts';
 import { FIRST_VIEW_STATE, type ViewState } from '../../../experiment/view-state.ts';
 import { CORE, COURSE, PRACTICE } from '../../../lessons/course/course.ts';
 import { type Lesson, panelsOf, type Stage } from '../../../lessons/lesson.ts';
-import { idOfLessonFile, lessonPositionOf, lessonWithId } from '../../../lessons/lookup.ts';
+import { idOfLessonFile, lessonPositionOf, lessonWithId, writtenLesson } from '../../../lessons/lookup.ts';
 import { type Setting, viewOf } from '../../../lessons/work.ts';
 import { Killed } from '../../../workspace/bridge.ts';
 import { newDoc } from '../../../workspace/doc.ts';
 import { firstExample, offerOwnWork, open, returnTo, setViewState } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import { notify } from '../../../workspace/notices.ts';
+import { download } from '../../../workspace/persist/download.ts';
 import { openAndRun } from '../../../workspace/run.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { MOST_LESSON_BYTES } from './lesson-file.ts';
@@ -168,4 +169,10 @@ export function openInPlayground(workspace: Workspace, stage: Stage): void {
     newDoc(experiment, { ...viewState, lesson: undefined, race, view: race ? 'race' : 'explore' }),
   );
   offerOwnWork(workspace, parent);
+}
+
+/** As its author wrote it, to be changed and opened again. */
+export function downloadLesson(id: string): void {
+  const { title, stages } = lessonWithId(id);
+  download({ ...stages[0].experiment, title }, 'lesson.json', `${toJson(writtenLesson(id), 2)}\n`);
 }

@@ -32,14 +32,14 @@ const notesSchema = z.extend(actionsSchema, {
 });
 
 /** What the learner has done in one stage. */
-export type Notes = z.output<typeof notesSchema>;
+type Notes = z.output<typeof notesSchema>;
 
 type Notebook = Record<string, Notes | undefined>;
 
 const digests = recent<string>(1);
 
 /** A teacher's lesson is packed into its id, which is too long for a key. */
-export function keyOf({ id, stage }: LessonPosition): string {
+function keyOf({ id, stage }: LessonPosition): string {
   return `${id.length > 40 ? digests(id, () => bytesToHex(sha256(utf8ToBytes(id))).slice(0, 20)) : id}/${stage}`;
 }
 

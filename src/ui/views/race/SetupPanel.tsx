@@ -1,18 +1,105 @@
-import { Plus } from 'lucide-react';
+import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Race } from '../../../analysis/race/race.ts';
-import { laneStyles } from '../../../drawing/figures/race/styles.ts';
-import { MAX_ENTRANTS, parseRaceSetup, type RaceSetup } from '../../../experiment/race-setup.ts';
+import { SAMPLER_DEFAULTS, SAMPLER_KINDS, type SamplerKind } from '../../../core/samplers/options.ts';
+import { SAMPLERS } from '../../../core/samplers/registry.ts';
+import { type LaneStyle, laneStyles } from '../../../drawing/figures/race/styles.ts';
+import {
+  type Entrant,
+  MAX_ENTRANTS,
+  parseRaceSetup,
+  type RaceSetup,
+} from '../../../experiment/race-setup.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import { inPageWords } from '../../../workspace/page-words.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { NumberField } from '../../controls/NumberField.tsx';
+import { type Option, Select } from '../../controls/choices.tsx';
+import { IconButton } from '../../controls/IconButton.tsx';
 import { Panel } from '../../controls/Panel.tsx';
+import { NumberField, TextField } from '../../controls/TextField.tsx';
+import { SamplerSettings } from '../../panels/editors/SamplerEditor.tsx';
 import { usePalette } from '../../plot/Plot.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
-import { EntrantEditor } from './EntrantEditor.tsx';
 import { withEntrantChanged, withNewEntrant } from './setup-edits.ts';
+
+const KINDS: Option<SamplerKind | 'planned'>[] = [
+  { value: 'planned', label: 'As each step has it' },
+  ...SAMPLER_KINDS.map((value) => ({ value, label: SAMPLERS[value].name })),
+];
+
+const HISTORIES: Option<NonNullable<Entrant['history']> | 'planned'>[] = [
+  { value: 'planned', label: 'As planned' },
+  { value: 'all', label: 'Keep' },
+  { value: 'step', label: 'Forget' },
+];
+
+const BOUNDS: Option<'planned' | 'widen' | 'fixed'>[] = [
+  { value: 'planned', label: 'As planned' },
+  { value: 'widen', label: 'Widen' },
+  { value: 'fixed', label: 'Fixed' },
+];
+
+interface EntrantEditorProps {
+  entrant: Entrant;
+  style: LaneStyle | undefined;
+  onChange(change: Partial<Entrant>): Objection;
+  /** Absent for the only entrant. */
+  onRemove?(): void;
+}
+
+function EntrantEditor({ entrant, style, onChange, onRemove }: EntrantEditorProps): ReactNode {
+  const { name, sampler, history, widen } = entrant;
+  return (
+    <fieldset className="entrant" aria-label={name}>
+      <details>
+        <summary>
+          <span style={{ color: style?.colour }} aria-hidden="true">
+            {style?.glyph}
+          </span>{' '}
+          {name}
+        </summary>
+        <div className="stack">
+          <div className="fields">
+            <Select
+              label="Sampler"
+              value={sampler?.kind ?? 'planned'}
+              options={KINDS}
+              onChange={(kind) =>
+                onChange({ sampler: kind === 'planned' ? undefined : SAMPLER_DEFAULTS[kind] })
+              }
+            />
+            <Select
+              label="History at each step"
+              hint="Whether a step may learn from the trials of earlier steps"
+              value={history ?? 'planned'}
+              options={HISTORIES}
+              onChange={(kept) => onChange({ history: kept === 'planned' ? undefined : kept })}
+            />
+            <Select
+              label="Bounds"
+              hint="Whether a bound moves when the search presses on it"
+              value={widen === undefined ? 'planned' : widen ? 'widen' : 'fixed'}
+              options={BOUNDS}
+              onChange={(bounds) =>
+                onChange({ widen: bounds === 'planned' ? undefined : bounds === 'widen' })
+              }
+            />
+          </div>
+          {sampler && (
+            <SamplerSettings sampler={sampler} onChange={(tuned) => onChange({ sampler: tuned })} />
+          )}
+          <TextField
+            label="Name"
+            value={name}
+            onChange={(text) => (text.trim() === name ? undefined : onChange({ name: text.trim() }))}
+          />
+        </div>
+      </details>
+      <IconButton icon={X} label={`Remove ${name}`} disabled={!onRemove} onClick={onRemove} />
+    </fieldset>
+  );
+}
 
 /** Goes through `edit`, so that it can be undone. */
 function store(workspace: Workspace, race: RaceSetup | undefined): Objection {

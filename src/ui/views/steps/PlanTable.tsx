@@ -2,9 +2,9 @@ import { Fragment, type ReactNode, useDeferredValue, useMemo, useState } from 'r
 import { formatCount, formatNumber } from '../../../core/format.ts';
 import { parameterNames, type Step } from '../../../core/study/study.ts';
 import { ENDING_WORDS, type StepResult } from '../../../experiment/step-results.ts';
+import { Select } from '../../controls/choices.tsx';
 import { explained } from '../../controls/Explained.tsx';
-import { InTurns } from '../../controls/InTurns.tsx';
-import { Select } from '../../controls/Select.tsx';
+import { InTurns } from '../../controls/Lazy.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import type { OpenStep } from './StepList.tsx';
 import { type Cell, type Row, tableRows } from './table-rows.ts';

@@ -10,13 +10,11 @@ import { goOnFrom, hasOutsideResults, stepReached } from '../../../experiment/ed
 import { withRange } from '../../../experiment/range-edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { tryEdit } from '../../../workspace/edit.ts';
-import { Checkbox } from '../../controls/Checkbox.tsx';
-import { InTurns } from '../../controls/InTurns.tsx';
-import { NumberField } from '../../controls/NumberField.tsx';
-import { TextField } from '../../controls/TextField.tsx';
+import { Checkbox } from '../../controls/choices.tsx';
+import { InTurns } from '../../controls/Lazy.tsx';
+import { NumberField, TextField } from '../../controls/TextField.tsx';
 import { ParameterEditor, parentsIn } from '../../panels/editors/ParameterEditor.tsx';
-import { StepSampler, StepSettings } from '../../panels/editors/StepEditor.tsx';
-import { WidenSwitch } from '../../panels/editors/WidenSwitch.tsx';
+import { StepSampler, StepSettings, WidenSwitch } from '../../panels/editors/StepEditor.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { AddParameter, editPlannedStep } from './AddParameter.tsx';
 

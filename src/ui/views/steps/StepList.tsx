@@ -18,7 +18,7 @@ import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import { type EditOptions, tryEdit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
-import { InTurns } from '../../controls/InTurns.tsx';
+import { InTurns } from '../../controls/Lazy.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';

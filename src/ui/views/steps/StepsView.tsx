@@ -1,17 +1,120 @@
+import { Play } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
+import { own } from '../../../core/records.ts';
+import { latestDeclarations } from '../../../core/steps/holding.ts';
+import { parameterNames } from '../../../core/study/study.ts';
+import { resultsLeft } from '../../../experiment/edits.ts';
+import { changeBudget, changeDefault } from '../../../experiment/plan-edits.ts';
 import { setViewState } from '../../../workspace/documents.ts';
+import { edit } from '../../../workspace/edit.ts';
+import { ProblemText, useProblem } from '../../controls/Field.tsx';
+import { InTurns } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
+import { NumberField, ValueField } from '../../controls/TextField.tsx';
+import { runAsShown } from '../../panels/actions.ts';
+import { ByHand } from '../../panels/by-hand/ByHand.tsx';
 import ResultsPanel from '../../panels/by-hand/ResultsPanel.tsx';
 import { MapPanel } from '../../panels/map/MapPanel.tsx';
-import { ModelResultsSlot } from '../../panels/objective/ModelResultsSlot.tsx';
-import { ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
-import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
+import { ModelResultsSlot, ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
+import { OwnTrialButton } from '../../panels/setup/RunControls.tsx';
+import { useDoc, useRun, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { CompareButton, Comparison, useComparison } from './Comparison.tsx';
-import { BudgetFields, DefaultsTable } from './PlanSettings.tsx';
 import { PlanTable } from './PlanTable.tsx';
-import { RunBar } from './RunBar.tsx';
 import { StepList } from './StepList.tsx';
+import { planSentence } from './words.ts';
 import './steps.css';
+
+/** The plan's size and the way to run it, above `children`. */
+function RunBar({ actions, children }: { actions: ReactNode; children: ReactNode }): ReactNode {
+  const workspace = useWorkspace();
+  const experiment = useDoc((state) => state.experiment);
+  const running = useRun(({ run }) => run !== undefined);
+  const embed = useDoc(({ viewState }) => viewState.embed);
+  const [problem, setProblem] = useProblem();
+  const byHand = !experiment.objective && !embed;
+  const buttons = experiment.objective && (
+    <>
+      {actions}
+      <button
+        type="button"
+        className="primary"
+        disabled={running || resultsLeft(experiment) === 0}
+        onClick={() => setProblem(runAsShown(workspace))}
+      >
+        <Play size={14} fill="currentColor" />{' '}
+        {experiment.trials.length === 0 ? 'Run the plan' : 'Run the rest'}
+      </button>
+    </>
+  );
+  return (
+    <Panel
+      title={experiment.title || 'The plan'}
+      actions={
+        !embed && (
+          <>
+            <OwnTrialButton />
+            {buttons}
+          </>
+        )
+      }
+    >
+      <p className="plan-sentence">{planSentence(experiment)}</p>
+      <ProblemText problem={problem && `Nothing was run: ${problem}.`} />
+      {byHand && <ByHand />}
+      {children}
+      {byHand && (
+        <p className="note">
+          A script can give the results too. Export the experiment, then:{' '}
+          <code>parzen run plan.json --exec "python train.py" --out study.json</code>
+        </p>
+      )}
+    </Panel>
+  );
+}
+
+function BudgetFields(): ReactNode {
+  const workspace = useWorkspace();
+  const budget = useDoc(({ experiment }) => experiment.budget);
+  const limit = (key: 'trials' | 'seconds') => ({
+    placeholder: 'no limit',
+    value: budget?.[key],
+    onChange: (value: number) => edit(workspace, (plan) => changeBudget(plan, { [key]: value })),
+    onClear: () => edit(workspace, (plan) => changeBudget(plan, { [key]: undefined })),
+  });
+  return (
+    <div className="fields">
+      <NumberField label="Trials in all" {...limit('trials')} />
+      <NumberField label="Seconds in all" {...limit('seconds')} />
+    </div>
+  );
+}
+
+function DefaultsTable(): ReactNode {
+  const workspace = useWorkspace();
+  const steps = useDoc(({ experiment }) => experiment.steps);
+  const defaults = useDoc(({ experiment }) => experiment.defaults);
+  const ranges = latestDeclarations(steps, steps.length);
+  return (
+    <>
+      <p className="note">A parameter has this value until a step tunes it.</p>
+      <div className="defaults">
+        <InTurns>
+          {parameterNames({ steps, defaults }).map((name) => (
+            <ValueField
+              key={name}
+              label={name}
+              fullLabel={`${name} default`}
+              placeholder="none"
+              parameter={ranges.get(name)}
+              value={own(defaults, name)}
+              onChange={(value) => edit(workspace, (plan) => changeDefault(plan, name, value))}
+            />
+          ))}
+        </InTurns>
+      </div>
+    </>
+  );
+}
 
 function Plan(): ReactNode {
   const workspace = useWorkspace();

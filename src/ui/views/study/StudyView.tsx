@@ -16,7 +16,7 @@ import {
   ParetoPanel,
   TimelinePanel,
 } from './panels/ResultPanels.tsx';
-import { TrialTable } from './table/TrialTable.tsx';
+import { TrialTable } from './panels/TrialTable.tsx';
 import { useOverview, useReport } from './use-analysis.ts';
 import './study.css';
 

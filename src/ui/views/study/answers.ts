@@ -10,7 +10,7 @@ import type { Filtered } from './filter.ts';
 
 export type BaselineChoice = NonNullable<ViewState['baseline']>;
 
-export interface Baseline {
+interface Baseline {
   value: number;
   /** What to call it in a sentence. */
   label: string;
@@ -70,7 +70,7 @@ export function baselineAnswer(
   return `${subject} beats ${margin}. ${formatCount(better.length)} of ${counted(ranked.length, 'trial')} beat it; the first was trial ${first.number}.`;
 }
 
-export interface Bargain {
+interface Bargain {
   /** The worst result that is still nearly as good. */
   limit: number;
   /** The trial that does best by the column, of those within the limit. */

@@ -1,22 +1,25 @@
 import type { PlotDatum } from 'plotly.js';
 import { type ComponentType, type ReactNode, useCallback, useEffect, useMemo } from 'react';
+import { withMends } from '../../../../analysis/findings/apply.ts';
+import { FINDING_TITLES, nothingFound } from '../../../../analysis/findings/finding.ts';
+import { evidenceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import { pictureFacts } from '../../../../lessons/facts/picture-facts.ts';
 import { pictureFigure } from '../../../../lessons/figures/picture.ts';
 import type { Picture } from '../../../../lessons/pictures/pictures.ts';
 import type { PanelName } from '../../../../lessons/schema.ts';
 import type { Setting } from '../../../../lessons/work.ts';
 import { setViewState } from '../../../../workspace/documents.ts';
+import { tryEdit } from '../../../../workspace/edit.ts';
 import type { Workspace } from '../../../../workspace/workspace.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
-import { Legend } from '../../../plot/Legend.tsx';
-import { Plot, usePalette } from '../../../plot/Plot.tsx';
+import { Legend, Plot, usePalette } from '../../../plot/Plot.tsx';
 import { useRun, useWorkspace } from '../../../state/hooks.ts';
 import { type Answer, useLatest } from '../../../state/use-latest.ts';
 import { type GameProps, useSetting } from '../use-progress.ts';
 
 /** A panel's pictures, with the setting that they were worked out from. Their facts are handed up. */
-export function usePictures(
+function usePictures(
   name: PanelName,
   { stage, report }: GameProps,
 ): Answer<{ pictures: Picture[]; setting: Setting }> {
@@ -67,4 +70,50 @@ export function picturePanel(name: PanelName, title: string): ComponentType<Game
       </Panel>
     );
   };
+}
+
+/** The study's findings. Their mends are offered only in a stage that can run them. */
+export function FindingsGame(props: GameProps): ReactNode {
+  const workspace = useWorkspace();
+  const { data, error, stale } = usePictures('findings', props);
+  const palette = usePalette();
+  const cards = useMemo(
+    () =>
+      data?.pictures
+        .filter((picture) => picture.kind === 'findings')
+        .map(({ finding }) => ({
+          finding,
+          figure: evidenceFigure(data.setting.experiment, finding, palette),
+        })),
+    [data, palette],
+  );
+  return (
+    <Panel className="wide-panel" title="Findings">
+      <ProblemText problem={error} />
+      {data?.pictures.length === 0 && <p>{nothingFound(data.setting.experiment)}</p>}
+      <ul className="lesson-findings" aria-busy={stale}>
+        {[...(cards ?? []).entries()].map(([rank, { finding, figure }]) => (
+          <li key={rank}>
+            <h3>
+              {FINDING_TITLES[finding.kind]} <code>{finding.parameter}</code>
+            </h3>
+            <p className="note">{finding.message}</p>
+            {finding.mend && props.stage.controls.includes('run') && (
+              <button
+                type="button"
+                className="small primary"
+                disabled={stale}
+                onClick={() =>
+                  tryEdit(workspace, (experiment) => withMends(experiment, [finding]), { name: 'the mend' })
+                }
+              >
+                {finding.mend.label}
+              </button>
+            )}
+            <Plot name={`evidence-${finding.parameter}`} figure={figure} />
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
 }

@@ -3,7 +3,7 @@ import { type ComponentType, type ReactNode, useId } from 'react';
 import { isParzen } from '../../../../core/samplers/options.ts';
 import { panelsOf } from '../../../../lessons/lesson.ts';
 import type { ControlName } from '../../../../lessons/schema.ts';
-import { Slider } from '../../../controls/Slider.tsx';
+import { Slider } from '../../../controls/choices.tsx';
 import { useStep } from '../../../panels/actions.ts';
 import { RunControls } from '../../../panels/setup/RunControls.tsx';
 import { LiarToggle } from '../../../panels/setup/SamplerPanel.tsx';

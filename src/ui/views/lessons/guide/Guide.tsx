@@ -1,5 +1,6 @@
 import { ArrowDown, ArrowRight, CircleCheck } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useState, useTransition } from 'react';
+import { type ReactNode, useEffect, useId, useRef, useState, useTransition } from 'react';
+import type { Facts } from '../../../../lessons/facts/facts.ts';
 import { canSolve, type Lesson } from '../../../../lessons/lesson.ts';
 import { setViewState } from '../../../../workspace/documents.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
@@ -14,15 +15,46 @@ import {
   showSetting,
   showSolution,
 } from '../navigation.ts';
-import { useNotes } from '../notes.ts';
+import { note, useNotes } from '../notes.ts';
 import type { Progress, StageProps } from '../use-progress.ts';
 import { Controls } from './Controls.tsx';
 import { Explanation } from './Explanation.tsx';
 import { Heading } from './Heading.tsx';
 import { Prose, Words } from './Prose.tsx';
-import { Question } from './Question.tsx';
 import { useClicker } from './use-clicker.ts';
 import './guide.css';
+
+/** The answer stays hidden until the explanation is shown, and the prediction is then final. */
+function Question({
+  stage: { question },
+  position,
+  facts,
+  answered,
+}: StageProps & { facts: Facts; answered: boolean }): ReactNode {
+  const workspace = useWorkspace();
+  const { prediction } = useNotes(position);
+  const name = useId();
+  return (
+    <fieldset className="lesson-question" disabled={answered}>
+      <legend>
+        <span className="lesson-label">Predict</span> <Words text={question.text} facts={facts} />
+      </legend>
+      {question.options.map((option) => (
+        <label key={option} className="lesson-option" data-right={answered && option === question.answer}>
+          <input
+            type="radio"
+            name={name}
+            checked={option === prediction}
+            onChange={() => note(workspace, position, { prediction: option })}
+          />
+          <span>
+            <Words text={option} facts={facts} />
+          </span>
+        </label>
+      ))}
+    </fieldset>
+  );
+}
 
 interface GuideProps extends StageProps {
   lesson: Lesson;

@@ -10,8 +10,7 @@ import { CopyField } from '../../../controls/CopyField.tsx';
 import { Dialog } from '../../../controls/Dialog.tsx';
 import { IconButton } from '../../../controls/IconButton.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
-import { downloadLesson } from '../download-lesson.ts';
-import { backToOwnWork, openStage, startAgain } from '../navigation.ts';
+import { backToOwnWork, downloadLesson, openStage, startAgain } from '../navigation.ts';
 import { clearNotes, notesIn, useNotebook } from '../notes.ts';
 import type { StageProps } from '../use-progress.ts';
 

@@ -1,6 +1,6 @@
 import { usePageEvent } from '../../../state/host.ts';
 
-export interface Clicker {
+interface Clicker {
   forward(): void;
   back(): void;
   leave(): void;

@@ -1,12 +1,18 @@
 import { ChevronLeft, Printer } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
+import type { Figure } from '../../../../drawing/plot/figure.ts';
+import { PALETTES } from '../../../../drawing/plot/palette.ts';
 import { lessonFragment } from '../../../../experiment/view-state.ts';
 import { COURSE } from '../../../../lessons/course/course.ts';
 import type { Facts } from '../../../../lessons/facts/facts.ts';
+import { pictureFigure } from '../../../../lessons/figures/picture.ts';
+import type { Handout } from '../../../../lessons/handout.ts';
 import type { Lesson, Stage } from '../../../../lessons/lesson.ts';
 import { pageAddress } from '../../../../workspace/persist/address.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
-import { Legend } from '../../../plot/Legend.tsx';
+import { plotly } from '../../../plot/draw.ts';
+import { Legend } from '../../../plot/Plot.tsx';
+import { toPlotly } from '../../../plot/to-plotly.ts';
 import { useWorkspace } from '../../../state/hooks.ts';
 import { useLatest } from '../../../state/use-latest.ts';
 import { Formulas, References } from '../guide/Explanation.tsx';
@@ -14,8 +20,27 @@ import { Prose, Words } from '../guide/Prose.tsx';
 import { openStage } from '../navigation.ts';
 import { type LessonPosition, notesOf } from '../notes.ts';
 import { useWorkerWhileShown } from '../use-progress.ts';
-import { type Sheet, sheetOf } from './sheet.ts';
 import './handout.css';
+
+interface Sheet extends Handout {
+  figures: { figure: Figure; image: string; variant?: string }[];
+}
+
+/** In pixels, for a figure alone on its line and for one of a pair. */
+const SIZES = { alone: { width: 680, height: 360 }, paired: { width: 400, height: 340 } };
+
+/** Figures become images, in the light palette: a live plot would keep its size on the screen when printed. */
+async function sheetOf(handout: Handout, stage: Stage): Promise<Sheet> {
+  const { printed, work } = handout;
+  const figures: Sheet['figures'] = [];
+  for (const { picture, study, variant } of printed) {
+    const figure = pictureFigure(picture, stage, { ...work.setting, experiment: study }, PALETTES.light);
+    const size = printed.length > 1 ? SIZES.paired : SIZES.alone;
+    const image = await (await plotly).toImage(toPlotly(figure, PALETTES.light), { format: 'svg', ...size });
+    figures.push({ figure, image, variant });
+  }
+  return { ...handout, figures };
+}
 
 function Part({ stage, sheet, title }: { stage: Stage; sheet: Sheet; title?: string }): ReactNode {
   const { intro, question, task, tally, variants, explanation } = stage;

@@ -1,19 +1,43 @@
 import { ArrowRight, ChevronLeft } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
-import { formatNumber } from '../../../../core/format.ts';
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
+import { plainRole } from '../../../../analysis/roles.ts';
+import { formatNumber, rangeText } from '../../../../core/format.ts';
+import { evidenceFigure, sliceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import { letteredCandidates } from '../../../../lessons/facts/run-facts.ts';
-import { FAULT_OPTIONS } from '../../../../lessons/practice/fault.ts';
+import { FAULT_OPTIONS, type FaultRound } from '../../../../lessons/practice/fault.ts';
 import type { Round } from '../../../../lessons/practice/rounds.ts';
 import { randomId } from '../../../../workspace/doc.ts';
 import { openDoc, putDoc } from '../../../../workspace/documents.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
+import { Panel } from '../../../controls/Panel.tsx';
+import { Legend, Plot, usePalette } from '../../../plot/Plot.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
 import { useLatest } from '../../../state/use-latest.ts';
 import { GuessBoard } from '../games/GuessPanel.tsx';
 import { backToOwnWork, openStage } from '../navigation.ts';
 import type { LessonPosition } from '../notes.ts';
-import { FaultBoard } from './FaultBoard.tsx';
 import { DRILLS, putScores, type Score, scoresOf, scoreText, useScores } from './scores.ts';
+
+/** The trials along each parameter. Once the answer is in, the faulty one shows its finding's evidence. */
+function FaultBoard({ round, answered }: { round: FaultRound; answered: boolean }): ReactNode {
+  const palette = usePalette();
+  const slices = useMemo(() => {
+    const { experiment: study, finding } = round;
+    // Each on its declared scale, or the plot would mend a missing log scale by itself.
+    const set = { study, trials: study.trials, roleOf: plainRole, logParameters: false };
+    return Object.entries(study.steps[0].space).map(([name, range]) => {
+      const isFaulty = answered && finding?.parameter === name;
+      const figure = isFaulty ? evidenceFigure(study, finding, palette) : sliceFigure(set, name, palette);
+      return { name, range, figure, isFaulty };
+    });
+  }, [round, answered, palette]);
+  return slices.map(({ name, range, figure, isFaulty }) => (
+    <Panel key={name} className="picture-panel" title={`${name} in ${rangeText(range)}`}>
+      <Plot name={`slice-${name}`} figure={figure} onPick={() => undefined} />
+      {isFaulty ? <p className="note">{figure.caption}</p> : <Legend entries={figure.legend} />}
+    </Panel>
+  ));
+}
 
 const ASKS = {
   pick: 'TPE has drawn four candidates from the blue curve. Compare blue with orange at each letter, and pick the one that it will run.',

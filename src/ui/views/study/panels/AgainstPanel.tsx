@@ -9,9 +9,9 @@ import {
 import { withExtras } from '../../../../drawing/plot/figure.ts';
 import { levelLine } from '../../../../drawing/plot/guides.ts';
 import { type Objection, selectTrial } from '../../../../workspace/documents.ts';
-import { NumberField } from '../../../controls/NumberField.tsx';
+import { Select } from '../../../controls/choices.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
-import { Select } from '../../../controls/Select.tsx';
+import { NumberField } from '../../../controls/TextField.tsx';
 import { useViewState, useWorkspace } from '../../../state/hooks.ts';
 import { bargainOf } from '../answers.ts';
 import { type Column, isMeasured, resultId } from '../columns.ts';

@@ -1,19 +1,76 @@
+import { X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { tally } from '../../../../analysis/statistics.ts';
-import { counted, formatCount, outcomeText } from '../../../../core/format.ts';
+import { counted, formatCount, formatValue, outcomeText } from '../../../../core/format.ts';
+import type { Value } from '../../../../core/space/parameter.ts';
+import { numbersIn } from '../../../../core/space/value.ts';
 import { roleLegend } from '../../../../drawing/plot/marks.ts';
 import { STATES } from '../../../../experiment/view-state.ts';
 import { type Objection, setViewState } from '../../../../workspace/documents.ts';
-import { Checkbox } from '../../../controls/Checkbox.tsx';
-import { NumberField } from '../../../controls/NumberField.tsx';
-import { Select } from '../../../controls/Select.tsx';
+import { Checkbox, Select } from '../../../controls/choices.tsx';
+import { NumberField } from '../../../controls/TextField.tsx';
 import { objectiveOptions } from '../../../panels/ObjectivePair.tsx';
-import { Legend } from '../../../plot/Legend.tsx';
-import { usePalette } from '../../../plot/Plot.tsx';
+import { Legend, usePalette } from '../../../plot/Plot.tsx';
 import { useDoc, useWorkspace } from '../../../state/hooks.ts';
-import { stateOf } from '../columns.ts';
+import { choicesIn, stateOf } from '../columns.ts';
 import type { Filter, Filtered } from '../filter.ts';
-import { ChoiceFilter } from './ChoiceFilter.tsx';
+
+type Choice = [column: string, value: Value];
+
+/** A column of numbers with more values than this is a range, and one of texts a label for each trial. */
+const MOST_CHOICES = { number: 12, text: 50 };
+
+interface ChoiceFilterProps {
+  set: Filtered;
+  only: Choice[];
+  onChange(only: Choice[]): void;
+}
+
+/** Keeps the trials with a choice such as "model = rf". Two choices of one column keep the trials of both. */
+function ChoiceFilter({ set: { study, columns }, only, onChange }: ChoiceFilterProps): ReactNode {
+  const all = useMemo(
+    () =>
+      columns
+        .filter(({ kind, id }) => kind === 'parameter' || kind === 'attribute' || id === 'step')
+        .flatMap((column) => {
+          const values = choicesIn(study.trials, column, MOST_CHOICES.text);
+          const isRange = values.length > MOST_CHOICES.number && numbersIn(values);
+          return isRange ? [] : values.map((value): Choice => [column.id, value]);
+        }),
+    [study, columns],
+  );
+  const titleOf = (column: string): string | undefined => columns.find(({ id }) => id === column)?.title;
+  const textOf = ([column, value]: Choice): string => `${titleOf(column)} = ${formatValue(value, 6)}`;
+  const offered = all.filter(([column, value]) => !only.some((on) => on[0] === column && on[1] === value));
+  return (
+    <>
+      {offered.length > 0 && (
+        <Select
+          label="Only with"
+          value={-1}
+          options={[
+            { value: -1, label: 'a choice…' },
+            ...offered.map((choice, value) => ({ value, label: textOf(choice) })),
+          ]}
+          onChange={(index) => onChange([...only, ...offered.slice(index, index + 1)])}
+        />
+      )}
+      {only
+        .filter(([column]) => titleOf(column) !== undefined)
+        .map((choice) => (
+          <button
+            key={JSON.stringify(choice)}
+            type="button"
+            className="small"
+            aria-label={`Remove the filter ${textOf(choice)}`}
+            onClick={() => onChange(only.filter((other) => other !== choice))}
+          >
+            {textOf(choice)} <X size={13} aria-hidden="true" />
+          </button>
+        ))}
+    </>
+  );
+}
 
 const SCALES = [
   { value: 'declared', label: 'as declared' },

@@ -1,9 +1,9 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
 import { historyFigure } from '../../../../drawing/figures/trials/history.ts';
 import type { Objection } from '../../../../workspace/documents.ts';
-import { NumberField } from '../../../controls/NumberField.tsx';
+import { Select } from '../../../controls/choices.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
-import { Select } from '../../../controls/Select.tsx';
+import { NumberField } from '../../../controls/TextField.tsx';
 import { useViewState } from '../../../state/hooks.ts';
 import {
   type BaselineChoice,

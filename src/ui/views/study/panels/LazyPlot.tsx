@@ -3,8 +3,8 @@ import type { Trial } from '../../../../core/study/trial.ts';
 import { type Figure, withSelected } from '../../../../drawing/plot/figure.ts';
 import type { Palette } from '../../../../drawing/plot/palette.ts';
 import { explained } from '../../../controls/Explained.tsx';
-import { useInView } from '../../../controls/use-in-view.ts';
 import { Plot, usePalette } from '../../../plot/Plot.tsx';
+import { useInView } from '../../../plot/use-drawing.ts';
 import { useDoc, usePointer, useWorkspace } from '../../../state/hooks.ts';
 
 export type Draw = (palette: Palette) => Figure;
