@@ -1,8 +1,7 @@
 type Column = Float64Array | Int32Array;
 type Kind<C extends Column> = new (length: number) => C;
 
-/** A short column grows trial by trial, and a long one is more often fitted once and looked at. */
-const roomFor = (length: number): number => length + (length < 4096 ? length : length >> 4) + 32;
+const roomFor = (length: number): number => 2 * length + 32;
 
 /** The column itself if it has `length` entries, or else a copy with room for them and some more. */
 export function withRoom<C extends Column>(column: C, length: number, Kind: Kind<C>): C {

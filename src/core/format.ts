@@ -4,8 +4,7 @@ import { type Trial, violationOf } from './study/trial.ts';
 
 /** A number for people to read: `digits` significant digits, and whole numbers in full. */
 export function formatNumber(value: number, digits = 4): string {
-  if (!Number.isFinite(value)) return String(value);
-  if (Number.isSafeInteger(value)) return String(value);
+  if (!Number.isFinite(value) || Number.isSafeInteger(value)) return String(value);
   const rounded = Number(value.toPrecision(digits));
   const size = Math.abs(rounded);
   return size < 1e-4 || size >= 1e7 ? rounded.toExponential() : String(rounded);
@@ -83,9 +82,9 @@ export function timeUnit(seconds: number): [name: string, seconds: number] {
   return seconds < 3 * 86_400 ? ['h', 3600] : ['days', 86_400];
 }
 
-export function formatDuration(seconds: number): string {
+export function formatDuration(seconds: number, digits = 3): string {
   const [name, length] = timeUnit(seconds);
-  return `${formatNumber(seconds / length, 3)} ${name}`;
+  return `${formatNumber(seconds / length, digits)} ${name}`;
 }
 
 /** A trial's outcome in a few words. */

@@ -29,7 +29,7 @@ function fitted(kind, space, count, random, { stray = false, priorWeight = 1, go
   const group = { names: Object.keys(space), role: 'joint' };
   const estimator =
     kind === 'tpe'
-      ? new Estimator(group, space, gapBandwidth, priorWeight)
+      ? new Estimator(group, space, { priorWeight }, gapBandwidth)
       : new FrontierEstimator(group, space, { priorWeight }, { ...RECIPE, memory: count });
   const centre = mapValues(space, (parameter) => drawUniform(parameter, random));
   const params = Array.from({ length: count }, (_, number) =>

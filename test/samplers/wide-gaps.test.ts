@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../src/core/random.ts';
-import { writeWideGaps } from '../../src/core/samplers/tpe/fast/incremental-kernels.ts';
+import { NumericAxis } from '../../src/core/samplers/tpe/axis.ts';
+import { IncrementalKernels } from '../../src/core/samplers/tpe/fast/incremental-kernels.ts';
 
 const LEAST = 0.01;
 
@@ -14,9 +15,17 @@ function gapsBySorting(centres) {
   return gaps;
 }
 
-test('the wide gaps of a crowd are those that sorting finds, with clusters, ties and lone centres', () => {
+function checkedSigmas(centres) {
+  const kernels = new IncrementalKernels(new NumericAxis('x', { type: 'float', low: 0, high: 1 }));
+  kernels.reset([...centres.keys()], centres);
+  kernels.settle({ least: LEAST, most: 1, smoothing: 0 });
+  const sigmas = kernels.sigmas().slice(0, -1);
+  expect(sigmas).toEqual(gapsBySorting(centres).map((gap) => 1 / (1 / Math.min(Math.max(gap, LEAST), 1))));
+  return sigmas;
+}
+
+test('each σ in a crowd is the gap that sorting finds, with clusters, ties and lone centres', () => {
   const random = seededRandom('gaps');
-  const widened = (gaps) => Array.from(gaps, (gap) => Math.max(gap, LEAST));
   for (let round = 0; round < 40; round++) {
     const clusters = Array.from({ length: 2 + round }, () => 2 * random() - 0.5);
     const centres = Float64Array.from({ length: 1000 }, () => {
@@ -25,14 +34,11 @@ test('the wide gaps of a crowd are those that sorting finds, with clusters, ties
         ? random()
         : clusters[Math.floor(random() * clusters.length)] + spread * random();
     });
-    const gaps = new Float64Array(centres.length).fill(9);
-    expect(writeWideGaps(gaps, centres, LEAST)).toBe(true);
-    expect(widened(gaps)).toEqual(widened(gapsBySorting(centres)));
-    expect(Math.max(...gaps)).toBeGreaterThan(LEAST);
+    expect(Math.max(...checkedSigmas(centres))).toBeGreaterThan(LEAST);
   }
 });
 
-test('centres that lie far apart are left to be sorted', () => {
+test('a centre that lies far from the rest gets the widest σ', () => {
   const centres = Float64Array.from({ length: 1000 }, (_, index) => (index === 0 ? 1e5 : index / 1000));
-  expect(writeWideGaps(new Float64Array(1000), centres, LEAST)).toBe(false);
+  expect(checkedSigmas(centres)[0]).toBe(1);
 });

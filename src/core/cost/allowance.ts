@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts';
-import { counted, formatCount, formatNumber, timeUnit } from '../format.ts';
+import { counted, formatCount, formatDuration } from '../format.ts';
 import { LIMITS, MOST_EXPLAINED, WORK_LIMITS, type WorkLimits } from '../limits.ts';
 import { firstFailing } from '../maths.ts';
 import { definitionOf } from '../samplers/registry.ts';
@@ -22,10 +22,7 @@ import { resultBytes } from './size.ts';
 
 export const megabytes = (bytes: number): string => `${formatCount(Math.ceil(bytes / 1e6))} MB`;
 
-export function roughTime(seconds: number): string {
-  const [name, length] = timeUnit(seconds);
-  return `${formatNumber(seconds / length, 2)} ${name}`;
-}
+export const roughTime = (seconds: number): string => formatDuration(seconds, 2);
 
 /** The first limit that the cost passes, with the mend. */
 export function excessOf(cost: Cost, limits = WORK_LIMITS): string | undefined {

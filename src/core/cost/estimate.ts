@@ -7,7 +7,7 @@ import { definitionOf } from '../samplers/registry.ts';
 import { latticeOf } from '../space/lattice.ts';
 import type { Effort } from '../steps/objective.ts';
 import { openSteps } from '../steps/schedule.ts';
-import { firstTrialOf, isMadeByRun, type Step, type Study } from '../study/study.ts';
+import { firstTrialOf, isMadeByRun, type Step, type Study, trialsOfStep } from '../study/study.ts';
 import { BYTES, heldBytes, parameterBytes, resultBytes } from './size.ts';
 
 const SECONDS = {
@@ -136,7 +136,7 @@ export function countsAhead(study: Study): number[] {
     const step = steps[index];
     const { repeats, plansAhead } = traitsOf(step.sampler);
     const planned = Math.min(plannedTrials(step), repeats || plansAhead ? Infinity : pointsIn(step));
-    const done = firstTrialOf(trials, index + 1) - firstTrialOf(trials, index);
+    const done = trialsOfStep(trials, index).length;
     const left = Math.min(Math.max(0, planned - done), allowed);
     // A climb without a limit is meant to be stopped.
     const isOpenEnded = (step.trials ?? budget?.trials ?? plannedSize(step)) === undefined;
@@ -152,7 +152,7 @@ export function countsUpTo(study: Study, total: number): number[] {
   const open = new Set(openSteps(study));
   let left = total;
   return study.steps.map((step, index) => {
-    const done = firstTrialOf(study.trials, index + 1) - firstTrialOf(study.trials, index);
+    const done = trialsOfStep(study.trials, index).length;
     const room = index === study.steps.length - 1 ? Infinity : open.has(index) ? plannedTrials(step) : done;
     const count = Math.min(left, room);
     left -= count;

@@ -1,6 +1,6 @@
 // Sizes are in bytes of the experiment file. In memory a trial takes two to three times as much.
 
-import type { Parameter, Value } from '../space/parameter.ts';
+import { extremesOf, type Parameter, type Value } from '../space/parameter.ts';
 import type { Trial } from '../study/trial.ts';
 
 export const BYTES = { trial: 70, number: 20, report: 27, pending: 6 };
@@ -16,7 +16,7 @@ export const heldBytes = (name: string, value: Value): number =>
 /** What a parameter adds to each trial, on average. */
 export function parameterBytes(name: string, parameter: Parameter): number {
   if (parameter.type === 'float') return entryBytes(name, BYTES.number);
-  const values = parameter.type === 'categorical' ? parameter.choices : [parameter.low, parameter.high];
+  const values = extremesOf(parameter);
   return entryBytes(name, values.reduce((sum: number, value) => sum + valueBytes(value), 0) / values.length);
 }
 

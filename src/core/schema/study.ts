@@ -3,6 +3,7 @@ import { LIMITS } from '../limits.ts';
 import { mapValues, own } from '../records.ts';
 import { withSamplerParams } from '../samplers/options.ts';
 import type { Condition, Value } from '../space/parameter.ts';
+import { NON_FINITE } from '../space/value.ts';
 import type { PlanProblem } from '../steps/plan-problems.ts';
 import { asDeclared, declarationAt, withEachParams, withoutFloats } from '../study/floats.ts';
 import type { Step, Study } from '../study/study.ts';
@@ -10,9 +11,6 @@ import type { Json, Trial } from '../study/trial.ts';
 import { byName, count, isPlainObject, list, paramsSchema } from './fields.ts';
 import { parameterSchema } from './step.ts';
 
-const NON_FINITE: unknown[] = ['Infinity', '-Infinity', 'NaN'];
-
-/** A measured number. JSON has no way to write the non-finite ones, so files hold them as strings. */
 const measureSchema = z.pipe(
   z.custom<number | string>(
     (input) => typeof input === 'number' || NON_FINITE.includes(input),

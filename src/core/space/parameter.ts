@@ -1,5 +1,6 @@
 import { InputError } from '../errors.ts';
 import { own } from '../records.ts';
+import { isSameList } from '../sorted.ts';
 
 /** A whole float, a list or a tuple is a tagged string, which `value.ts` makes and reads. */
 export type Value = string | number | boolean | null;
@@ -57,6 +58,11 @@ export function contains(parameter: Parameter, value: Value | undefined): boolea
   return typeof value === 'number' && value >= parameter.low && value <= parameter.high;
 }
 
+/** A range's two bounds, or all of the choices. */
+export function extremesOf(parameter: Parameter): Value[] {
+  return parameter.type === 'categorical' ? parameter.choices : [parameter.low, parameter.high];
+}
+
 export function isGuessed(parameter: Parameter | undefined): boolean {
   return parameter?.type !== 'categorical' && parameter?.guessed === true;
 }
@@ -82,8 +88,7 @@ export function isSinglePoint(parameter: Parameter): boolean {
 
 /** The one value of a parameter that is held as `idle`. */
 export function idleValueOf(parameter: Parameter): Value | undefined {
-  if (!parameter.idle || !isSinglePoint(parameter)) return undefined;
-  return parameter.type === 'categorical' ? parameter.choices[0] : parameter.low;
+  return parameter.idle && isSinglePoint(parameter) ? extremesOf(parameter)[0] : undefined;
 }
 
 /** The distance between neighbouring values; undefined for a continuous range. */
@@ -93,14 +98,8 @@ export function spacingOf(parameter: NumericParameter): number | undefined {
 
 /** Whether two declarations allow the same values on the same scale. */
 export function sameRange(a: Parameter, b: Parameter): boolean {
-  if (a.type === 'categorical' || b.type === 'categorical') {
-    return (
-      a.type === 'categorical' &&
-      b.type === 'categorical' &&
-      a.choices.length === b.choices.length &&
-      a.choices.every((choice, index) => choice === b.choices[index])
-    );
-  }
+  if (a.type === 'categorical' || b.type === 'categorical')
+    return a.type === b.type && isSameList(extremesOf(a), extremesOf(b));
   return (
     a.type === b.type &&
     a.low === b.low &&
@@ -112,8 +111,7 @@ export function sameRange(a: Parameter, b: Parameter): boolean {
 
 /** Whether `parameter` allows something outside `earlier`. */
 export function reachesBeyond(parameter: Parameter, earlier: Parameter): boolean {
-  const extremes = parameter.type === 'categorical' ? parameter.choices : [parameter.low, parameter.high];
-  return extremes.some((value) => !contains(earlier, value));
+  return extremesOf(parameter).some((value) => !contains(earlier, value));
 }
 
 /** Names in order, but each after the parents in its condition, and after the names in `after`. Refuses a cycle. */

@@ -79,7 +79,8 @@ function taggedValue(structure: Structure): Value {
     : sequenceValue(structure.kind, structure.items);
 }
 
-const NON_FINITE: unknown[] = ['Infinity', '-Infinity', 'NaN'];
+/** JSON has no way to write these numbers, so files hold them as strings. */
+export const NON_FINITE: unknown[] = ['Infinity', '-Infinity', 'NaN'];
 
 function structureIn(data: unknown, depth: number): Structure | undefined {
   if (typeof data !== 'object' || data === null || depth === 0) return undefined;

@@ -1,9 +1,7 @@
 import { requireExplainable } from '../cost/allowance.ts';
 import { InputError } from '../errors.ts';
 import { trialRandom } from '../random.ts';
-import type { Decision } from '../samplers/registry.ts';
-import { createSampler } from '../samplers/registry.ts';
-import type { Params } from '../space/parameter.ts';
+import { createSampler, type Decision } from '../samplers/registry.ts';
 import type { Study } from '../study/study.ts';
 import { asRunning, type Trial } from '../study/trial.ts';
 import { narrowedStage, pinned } from './narrowing.ts';
@@ -20,17 +18,16 @@ export interface Explanation {
 }
 
 function decideAsSampled(
+  study: Study,
   stage: Stage,
-  earlier: Trial[],
-  pending: ReadonlySet<number>,
+  number: number,
+  pending: readonly number[],
   seed: number,
-  fixed: Params = {},
 ): Explanation {
-  const number = earlier.length;
-  const seen = earlier.map((trial) =>
-    asSampled(stage, trial, trial.state === 'running' || pending.has(trial.number)),
-  );
-  const narrowed = narrowedStage(stage, seen, pinned(fixed));
+  const seen = study.trials
+    .slice(0, number)
+    .map((trial) => asSampled(stage, trial, trial.state === 'running' || pending.includes(trial.number)));
+  const narrowed = narrowedStage(stage, seen, pinned(study.trials.at(number)?.sampled?.fixed ?? {}));
   const from = (trials: Trial[]): Decision =>
     createSampler(narrowed).explain(trials, trialRandom(seed, number, 'sampler'));
   const first = from(seen);
@@ -43,13 +40,7 @@ function decide(study: Study, index: number, number: number, pending: readonly n
   const stage = stageOf(study, index);
   const { sampled } = study.trials.at(number) ?? study.trials.at(-1) ?? {};
   if (sampled && stage.step.ended === 'imported')
-    return decideAsSampled(
-      stage,
-      study.trials.slice(0, number),
-      new Set(pending),
-      sampled.seed ?? study.seed,
-      study.trials.at(number)?.sampled?.fixed,
-    );
+    return decideAsSampled(study, stage, number, pending, sampled.seed ?? study.seed);
   requireExplainable(stage, study, number);
   const seen = study.trials.slice(0, number);
   for (const running of pending) seen[running] = asRunning(seen[running]);

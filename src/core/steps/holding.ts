@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts';
-import { clamp } from '../maths.ts';
+import { clamp, tidy } from '../maths.ts';
 import { mapValues, own } from '../records.ts';
 import { numericLattice } from '../space/lattice.ts';
 import {
@@ -17,7 +17,7 @@ import { asDeclared } from '../study/floats.ts';
 import { firstTrialOf, originOf, type Step, type Study } from '../study/study.ts';
 import { leadingTrial, type Trial } from '../study/trial.ts';
 
-type Declarations = ReadonlyMap<string, Parameter>;
+export type Declarations = ReadonlyMap<string, Parameter>;
 
 /** Each parameter's latest declaration, up to and including step `index`. */
 export function latestDeclarations(steps: readonly Step[], index: number): Map<string, Parameter> {
@@ -123,8 +123,8 @@ export function heldValueFinder(
 function narrowedAround({ around = 0, ...parameter }: NumericParameter, value: number): NumericParameter {
   const centre = clamp(value, parameter.low, parameter.high);
   // 0.7 + 0.08 is 0.7799999999999999 in binary; users mean 0.78.
-  const tidy = (bound: number): number => clamp(Number(bound.toPrecision(15)), parameter.low, parameter.high);
-  const [low, high] = [tidy(centre - around), tidy(centre + around)];
+  const inside = (bound: number): number => clamp(tidy(bound), parameter.low, parameter.high);
+  const [low, high] = [inside(centre - around), inside(centre + around)];
   const lattice = numericLattice(parameter);
   if (!lattice) return { ...parameter, low, high };
   const [nearLow, nearHigh] = [lattice.nearest(low), lattice.nearest(high)];

@@ -5,14 +5,13 @@ import { canSearch, plannedSize } from '../samplers/options.ts';
 import { definitionOf } from '../samplers/registry.ts';
 import { type Parameter, parentsFirst } from '../space/parameter.ts';
 import type { Step, Study } from '../study/study.ts';
-import { openSteps } from './schedule.ts';
+import type { Declarations } from './holding.ts';
+import { nextOpenStep } from './schedule.ts';
 
 export interface PlanProblem {
   path: (string | number)[];
   message: string;
 }
-
-type Declarations = ReadonlyMap<string, Parameter>;
 
 function* parameterProblems(study: Study, step: Step, earlier: Declarations): Generator<PlanProblem> {
   const sampler = definitionOf(step.sampler);
@@ -43,13 +42,13 @@ function* parameterProblems(study: Study, step: Step, earlier: Declarations): Ge
 
 function* stepProblems(study: Study, step: Step, earlier: Declarations): Generator<PlanProblem> {
   yield* parameterProblems(study, step, earlier);
-  for (const { path, message } of definitionOf(step.sampler).problems?.(step.sampler, step.space) ?? [])
+  const sampler = definitionOf(step.sampler);
+  for (const { path, message } of sampler.problems?.(step.sampler, step.space) ?? [])
     yield { path: ['sampler', ...path], message };
-  if (step.widen && definitionOf(step.sampler).traits.plansAhead) {
-    const name = definitionOf(step.sampler).name.toLowerCase();
+  if (step.widen && sampler.traits.plansAhead) {
     yield {
       path: ['widen'],
-      message: `a ${name} lays out its points beforehand, so it cannot widen; remove "widen" or use another sampler`,
+      message: `a ${sampler.name.toLowerCase()} lays out its points beforehand, so it cannot widen; remove "widen" or use another sampler`,
     };
   }
   try {
@@ -84,7 +83,7 @@ export function* planProblems(study: Study): Generator<PlanProblem> {
 
 /** Refuses a plan in which a step still to run can be seen to have no value for a name that is needed. */
 export function requireValues(study: Study, needs: readonly string[]): void {
-  const index = openSteps(study).at(0);
+  const index = nextOpenStep(study);
   if (index === undefined) return;
   for (const name of needs) {
     const first = study.steps.findIndex((step) => Object.hasOwn(step.space, name));

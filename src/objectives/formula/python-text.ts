@@ -40,6 +40,5 @@ function scalarLiteral(value: Value): string {
   if (!Number.isFinite(value)) return value > 0 ? 'float("inf")' : '-float("inf")';
   // Written out in full, a large double would be a slightly different integer.
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toExponential();
-  // `String` gives the same text, but V8 caches it, and a large study's numbers would linger as garbage.
-  return JSON.stringify(value);
+  return String(value);
 }

@@ -3,9 +3,9 @@ import { LIMITS } from '../../core/limits.ts';
 import { own } from '../../core/records.ts';
 import { FormulaError, type Span } from './syntax.ts';
 
-/** A `symbol` is an operator, a bracket or a keyword. A string's `text` is its content. */
+/** A `symbol` is an operator, a bracket or a keyword, and a `blank` may be a comment. A string's `text` is its content. */
 export interface Token extends Span {
-  kind: 'number' | 'string' | 'name' | 'symbol' | 'newline' | 'end';
+  kind: 'number' | 'string' | 'name' | 'symbol' | 'blank' | 'newline' | 'end';
   text: string;
 }
 
@@ -84,25 +84,17 @@ function unquote(quoted: string): string {
   });
 }
 
-/** Blanks and comments have no token. */
-type TokenMatch = { token?: Token; to: number };
-
-function readToken(text: string, from: number): TokenMatch {
+function readToken(text: string, from: number): Token {
   for (const { kind, pattern } of PATTERNS) {
     pattern.lastIndex = from;
     const typed = pattern.exec(text)?.[0];
     if (typed === undefined) continue;
     const to = from + typed.length;
-    const token = (kind: Token['kind'], text: string): TokenMatch => ({
-      token: { kind, text, from, to },
-      to,
-    });
-    if (kind === 'blank') return { to };
-    if (kind === 'newline') return token(kind, typed);
-    if (kind === 'number') return token(kind, typed.replaceAll('_', '').replace('−', '-'));
-    if (kind === 'string') return token(kind, unquote(typed));
-    if (kind === 'name' && !KEYWORDS.has(typed)) return token(kind, typed);
-    return token('symbol', own(SPELLINGS, typed) ?? typed);
+    if (kind === 'number') return { kind, text: typed.replaceAll('_', '').replace('−', '-'), from, to };
+    if (kind === 'string') return { kind, text: unquote(typed), from, to };
+    if (kind === 'blank' || kind === 'newline' || (kind === 'name' && !KEYWORDS.has(typed)))
+      return { kind, text: typed, from, to };
+    return { kind: 'symbol', text: own(SPELLINGS, typed) ?? typed, from, to };
   }
   throw strayCharacter(text, from);
 }
@@ -137,10 +129,11 @@ export function tokenise(text: string): Token[] {
   const tokens: Token[] = [];
   const open: Token[] = [];
   for (let position = 0; position < text.length; ) {
-    const { token, to } = readToken(text, position);
-    position = to;
-    if (token?.kind === 'symbol') trackBracket(open, token);
-    if (token && (token.kind !== 'newline' || open.length === 0 || token.text === ';')) tokens.push(token);
+    const token = readToken(text, position);
+    position = token.to;
+    if (token.kind === 'blank') continue;
+    if (token.kind === 'symbol') trackBracket(open, token);
+    if (token.kind !== 'newline' || open.length === 0 || token.text === ';') tokens.push(token);
   }
   const unclosed = open.at(-1);
   if (unclosed)

@@ -3,7 +3,7 @@ import { formatValue, listed } from '../../core/format.ts';
 import { mean } from '../../core/maths.ts';
 import { randomIndex } from '../../core/random.ts';
 import { own } from '../../core/records.ts';
-import type { Value } from '../../core/space/parameter.ts';
+import { extremesOf, type Value } from '../../core/space/parameter.ts';
 import type { Objective } from '../../core/steps/objective.ts';
 import { parameterNames } from '../../core/study/study.ts';
 import { constraintProblems, withConstraints } from '../constraints.ts';
@@ -42,10 +42,11 @@ function* tableProblems(problem: Problem): Generator<ObjectiveProblem> {
   }
   for (const [index, { space }] of steps.entries()) {
     for (const [name, range] of Object.entries(space)) {
-      const values = range.type === 'categorical' ? range.choices : [range.low, range.high];
       const isBetween = range.type === 'float' && !Number.isInteger(range.step);
       const message =
-        values.map((value) => valueProblem(name, value)).find(Boolean) ??
+        extremesOf(range)
+          .map((value) => valueProblem(name, value))
+          .find(Boolean) ??
         (isBetween && `the table has nothing between the levels of ${name}; make its range an int`);
       if (message) yield { path: ['steps', index, 'space', name], message };
     }
@@ -115,7 +116,7 @@ export const table: ObjectiveDefinition<TableSpec> = {
     const constrained = landscape({ formula: '0' }, problem.constraints, parameterNames(problem));
     return (params) => {
       const repeats = cells?.repeatsAt(params);
-      return repeats && { values: [mean(repeats)], constraints: constrained?.(params)?.constraints ?? [] };
+      return repeats && { values: [mean(repeats)], constraints: constrained(params)?.constraints ?? [] };
     };
   },
 };

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { formatCount, toJson } from '../../core/format.ts';
 import { sortedNames } from '../../core/records.ts';
-import type { Parameter, Params, Value } from '../../core/space/parameter.ts';
+import { extremesOf, type Parameter, type Params, type Value } from '../../core/space/parameter.ts';
 import { numberOf } from '../../core/space/value.ts';
 import type { PlanProblem } from '../../core/steps/plan-problems.ts';
 import type { Study } from '../../core/study/study.ts';
@@ -29,7 +29,7 @@ function valueProblem(name: string, value: Value, task: Task): string | undefine
 }
 
 function rangeProblem(name: string, parameter: Parameter, task: Task): string | undefined {
-  const values = parameter.type === 'categorical' ? parameter.choices : [parameter.low, parameter.high];
+  const values = extremesOf(parameter);
   const problem = values.map((value) => valueProblem(name, value, task)).find(Boolean);
   if (problem || parameter.type !== 'float' || Number.isInteger(parameter.step)) return problem;
   return ruleOf(name)?.type === 'int' ? `"${name}" is a whole number; make its range an int` : undefined;

@@ -3,7 +3,7 @@ import { scratch } from '../../columns.ts';
 import { mean } from '../../maths.ts';
 import type { Space } from '../../space/parameter.ts';
 import { ChoiceAxis } from '../tpe/axis.ts';
-import { type Bandwidth, gapBandwidth, scaled } from '../tpe/kernels.ts';
+import { type Bandwidth, gapBandwidth } from '../tpe/kernels.ts';
 import { RawWeights } from '../tpe/mixture.ts';
 import type { Group } from '../tpe/rules.ts';
 import { Estimator } from '../tpe/sampler.ts';
@@ -50,12 +50,12 @@ export class FrontierEstimator extends Estimator {
   constructor(
     group: Group,
     space: Space,
-    private readonly options: EstimatorOptions,
+    options: EstimatorOptions,
     private readonly recipe: Recipe,
   ) {
     // In many dimensions a candidate is far from every trial above, and only the marginals tell good from bad.
     const marginalShare = group.names.length > 1 ? recipe.marginals : 0;
-    super(group, space, scaled(gapBandwidth, options.kernelWidth), options.priorWeight, marginalShare);
+    super(group, space, options, gapBandwidth, marginalShare);
     this.belowWeight = rememberedPowers(-recipe.belowPower);
     this.aboveWeight = rememberedPowers(recipe.abovePower);
   }
@@ -66,7 +66,8 @@ export class FrontierEstimator extends Estimator {
       super.fit(history, split);
       return;
     }
-    const { locations, priorWeight, recipe } = this;
+    const { locations, recipe } = this;
+    const { priorWeight, kernelWidth } = this.options;
     locations.extend(history.params);
     const below = locations.having(split.below);
     const allAbove = locations.having(split.above);
@@ -84,7 +85,7 @@ export class FrontierEstimator extends Estimator {
       (axis: number): Bandwidth => ({
         least: share * sigmas[axis],
         most: share * sigmas[axis],
-        scale: this.options.kernelWidth,
+        scale: kernelWidth,
         smoothing: (CHOICE_SMOOTHING * priorWeight) / (trials.length + 1),
       });
     this.below.fit(

@@ -1,7 +1,7 @@
 import { clamp, exp } from '../../maths.ts';
 import { type Random, randomIndex } from '../../random.ts';
 import { own } from '../../records.ts';
-import type { Params, Space, Value } from '../../space/parameter.ts';
+import { extremesOf, type Params, type Space, type Value } from '../../space/parameter.ts';
 import type { Stage } from '../../steps/stage.ts';
 import type { Trial } from '../../study/trial.ts';
 import { ChoiceAxis, type KernelAxis, kernelAxisOf, type NumericAxis, type Point } from '../tpe/axis.ts';
@@ -114,9 +114,7 @@ export class EarlierRanges {
         extent.step = step;
         space ??= stage.earlierSpace(step);
         const earlier = own(space, name);
-        if (!earlier) continue;
-        for (const end of earlier.type === 'categorical' ? earlier.choices : [earlier.low, earlier.high])
-          extent.add(end);
+        if (earlier) for (const end of extremesOf(earlier)) extent.add(end);
       }
     }
   }

@@ -94,7 +94,7 @@ export function kernelAxisOf(name: string, parameter: Parameter): KernelAxis {
 /** Where each trial lies along the axes of one group. */
 export class Locations {
   /** For each axis, the coordinates by trial number. */
-  readonly columns: Float64Array[] = [];
+  readonly columns: Float64Array[];
   /** By trial number; undefined for one that is left out. The first `located` are in the columns. */
   private params: readonly (Params | undefined)[] = [];
   private located = 0;
@@ -102,7 +102,7 @@ export class Locations {
   private readonly lacking = new Set<number>();
 
   constructor(private readonly axes: readonly KernelAxis[]) {
-    for (const _ of axes) this.columns.push(new Float64Array(0));
+    this.columns = axes.map(() => new Float64Array(0));
   }
 
   /** Locates the trials that are new. */

@@ -34,13 +34,6 @@ export function gapBandwidth(count: number, priorWeight: number): Bandwidth {
   return { least: 1 / Math.min(100, count + 2), most: 1, smoothing: priorWeight / (count + 1) };
 }
 
-export function scaled<Args extends unknown[]>(
-  rule: (...args: Args) => Bandwidth,
-  scale = 1,
-): (...args: Args) => Bandwidth {
-  return scale === 1 ? rule : (...args) => ({ ...rule(...args), scale });
-}
-
 /** A trial's kernel gives each choice the same small mass, adds 1 to its own, and is normalised. */
 export class ChoiceKernels implements Kernels {
   private centres: number[] = [];

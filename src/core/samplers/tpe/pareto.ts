@@ -111,12 +111,12 @@ interface Entry {
 const compareEntries = (a: Entry, b: Entry): number =>
   lexicographic(a.losses, b.losses) || a.number - b.number;
 
-const viewStateIn = (front: readonly Entry[], entry: Entry): number =>
+const placeIn = (front: readonly Entry[], entry: Entry): number =>
   partitionPoint(front, (other) => compareEntries(other, entry) < 0);
 
 /** Only an entry that sorts earlier can dominate; with two objectives, the nearest does if any does. */
 function isDominatedBy(front: readonly Entry[], entry: Entry): boolean {
-  const place = viewStateIn(front, entry);
+  const place = placeIn(front, entry);
   const first = entry.losses.length === 2 ? Math.max(place - 1, 0) : 0;
   for (let index = place - 1; index >= first; index--) {
     if (dominates(front[index].losses, entry.losses)) return true;
@@ -181,7 +181,7 @@ export class Fronts {
   private admit(front: Entry[], arriving: Entry[]): Entry[] {
     if (this.choice?.front === front) this.choice = undefined;
     const displaced: Entry[] = [];
-    let kept = viewStateIn(front, arriving[0]);
+    let kept = placeIn(front, arriving[0]);
     for (let index = kept; index < front.length; index++) {
       if (isDominatedBy(arriving, front[index])) displaced.push(front[index]);
       else front[kept++] = front[index];

@@ -10,7 +10,14 @@
 import type { Random } from '../../random.ts';
 import { own } from '../../records.ts';
 import { indexOfHighest, isSameList, lexicographic } from '../../sorted.ts';
-import { type Parameter, type Params, type Space, sameRange, type Value } from '../../space/parameter.ts';
+import {
+  extremesOf,
+  type Parameter,
+  type Params,
+  type Space,
+  sameRange,
+  type Value,
+} from '../../space/parameter.ts';
 import { assemble, type Stage } from '../../steps/stage.ts';
 import type { Trial } from '../../study/trial.ts';
 import type { ParzenOptions } from '../options.ts';
@@ -20,9 +27,9 @@ import { type KernelAxis, kernelAxisOf, Locations, NumericAxis, type Point } fro
 import type { Candidate, Model, TpeDecision } from './decision.ts';
 import { Screen } from './fast/screen.ts';
 import { vectorUnit } from './fast/vector-unit.ts';
-import { scaled } from './kernels.ts';
 import { ParzenMixture, RawWeights } from './mixture.ts';
 import type { Group, Rules } from './rules.ts';
+import type { EstimatorOptions } from './settings.ts';
 import { History, type Split } from './split.ts';
 
 interface GroupPick {
@@ -43,9 +50,8 @@ export type Picked = ReadonlyMap<string, Value>;
 
 export function pickedValue(picked: Picked, name: string, parameter: Parameter): Value {
   const value = picked.get(name);
-  if (value !== undefined) return value;
   // A range of one point is in no model.
-  return parameter.type === 'categorical' ? parameter.choices[0] : parameter.low;
+  return value === undefined ? extremesOf(parameter)[0] : value;
 }
 
 const isSameGroup = (a: Group, b: Group): boolean =>
@@ -135,8 +141,7 @@ export class TpeSampler implements Sampler<TpeDecision> {
   }
 
   protected createEstimator(group: Group): Estimator {
-    const { kernelWidth, priorWeight } = this.options;
-    return new Estimator(group, this.stage.space, scaled(this.rules.bandwidth, kernelWidth), priorWeight);
+    return new Estimator(group, this.stage.space, this.options, this.rules.bandwidth);
   }
 
   private fitted(group: Group, split: Split): Estimator {
@@ -200,8 +205,8 @@ export class Estimator {
   constructor(
     readonly group: Group,
     space: Space,
+    protected readonly options: EstimatorOptions,
     private readonly bandwidth: Rules['bandwidth'],
-    protected readonly priorWeight: number,
     /** The share of each parameter's own log l − log g in the score. */
     private readonly marginalShare = 0,
   ) {
@@ -221,11 +226,12 @@ export class Estimator {
   }
 
   private fitMixture(mixture: ParzenMixture, group: number[], weights?: Split['belowWeights']): void {
-    const { priorWeight, locations } = this;
+    const { locations } = this;
+    const { priorWeight, kernelWidth } = this.options;
     const trials = locations.having(group);
     const listed = weights && trials.map((trial) => weights.get(trial) ?? 0);
     const rawWeights = new RawWeights(trials.length, priorWeight, listed);
-    const bandwidth = this.bandwidth(trials.length, priorWeight, this.axes.length);
+    const bandwidth = { scale: kernelWidth, ...this.bandwidth(trials.length, priorWeight, this.axes.length) };
     mixture.fit(trials, locations.columns, rawWeights, () => bandwidth);
   }
 

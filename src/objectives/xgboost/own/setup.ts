@@ -39,9 +39,9 @@ export function setUp(table: DataTable, { target, task, use = new Map() }: Choic
   const ignore = others
     .filter((other) => !(use.get(other.name) ?? !reasonToIgnore(other, column)))
     .map(({ name }) => name);
-  const { layout } = table;
+  const { file, layout } = table;
   const data = {
-    file: table.file,
+    file,
     ...fingerprintOf(table),
     target,
     task: predicted.task,
@@ -112,14 +112,12 @@ export function describeData(table: DataTable, data: OwnData): { facts: string[]
     ...[columnNamed(table, data.target), ...features].flatMap(({ name, note }) =>
       note ? [`In ${JSON.stringify(name)}, ${note}`] : [],
     ),
-    ...(repeats > 0
-      ? [
-          `Copies of a row stay together, so that none is tested on its twin: ${counted(repeats, 'copy', 'copies')}`,
-        ]
-      : []),
-    ...(dates > 0
-      ? ['Rows are split at random, not by date, so a forecast would score worse than this']
-      : []),
   ];
+  if (repeats > 0)
+    remarks.push(
+      `Copies of a row stay together, so that none is tested on its twin: ${counted(repeats, 'copy', 'copies')}`,
+    );
+  if (dates > 0)
+    remarks.push('Rows are split at random, not by date, so a forecast would score worse than this');
   return { facts, remarks: remarks.map((text) => `${text}.`) };
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../../../core/errors.ts';
+import { partitionPoint } from '../../../core/sorted.ts';
 import { MISSING } from '../booster.ts';
 import type { Fold, Rows } from '../folds.ts';
 import type { TrainingFolds } from '../training.ts';
@@ -21,16 +22,6 @@ function binEdges(values: Float64Array, rows: number[], maxBin: number): number[
   return starts.slice(1);
 }
 
-function binOf(edges: number[], value: number): number {
-  let [low, high] = [0, edges.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (edges[middle] <= value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /** The training rows alone decide the bins. A text's bin follows its place in the alphabet, never the target. */
 function binnedFold({ features, target }: Partition, train: number[], test: number[], maxBin: number): Fold {
   const edges = features.map(({ values }) => binEdges(values, train, maxBin));
@@ -40,7 +31,9 @@ function binnedFold({ features, target }: Partition, train: number[], test: numb
     for (const [column, { values }] of features.entries()) {
       for (let index = 0; index < rows.length; index++) {
         const value = values[rows[index]];
-        bins[index * columns + column] = Number.isNaN(value) ? MISSING : binOf(edges[column], value);
+        bins[index * columns + column] = Number.isNaN(value)
+          ? MISSING
+          : partitionPoint(edges[column], (edge) => edge <= value);
       }
     }
     return { columns, features: bins, labels: Float32Array.from(rows, (row) => target.labels[row]) };

@@ -1,6 +1,5 @@
-import { scratch, withRoom } from '../../../columns.ts';
+import { withRoom } from '../../../columns.ts';
 import { clamp } from '../../../maths.ts';
-import { sortIndices } from '../../../sorted.ts';
 import type { NumericAxis } from '../axis.ts';
 import { type Bandwidth, type Kernels, NormalKernels } from '../kernels.ts';
 
@@ -34,48 +33,13 @@ export class Changes {
 }
 
 /**
- * Writes each centre's gap to its further neighbour where that is wider than `least`, and else no more than `least`.
- * It needs no sorting: in buckets narrower than that, only the outermost centres can have such a gap.
- * False, with nothing written, unless the centres far outnumber the buckets.
- */
-export function writeWideGaps(gaps: Float64Array, centres: Float64Array, least: number): boolean {
-  const count = centres.length;
-  let [low, high] = [Infinity, -Infinity];
-  for (let index = 0; index < count; index++) {
-    low = Math.min(low, centres[index]);
-    high = Math.max(high, centres[index]);
-  }
-  const perUnit = 2 / least;
-  const buckets = Math.floor((high - low) * perUnit) + 1;
-  if (!(count > 1 && 2 * buckets < count)) return false;
-  const [firsts, lasts] = [new Int32Array(buckets).fill(-1), new Int32Array(buckets).fill(-1)];
-  // Ties are in the order of their indices.
-  for (let index = 0; index < count; index++) {
-    const bucket = ((centres[index] - low) * perUnit) | 0;
-    if (firsts[bucket] < 0 || centres[index] < centres[firsts[bucket]]) firsts[bucket] = index;
-    if (lasts[bucket] < 0 || centres[index] >= centres[lasts[bucket]]) lasts[bucket] = index;
-  }
-  gaps.fill(0, 0, count);
-  for (let bucket = 1, before = lasts[0]; bucket < buckets; bucket++) {
-    const first = firsts[bucket];
-    if (first < 0) continue;
-    gaps[first] = centres[first] - centres[before];
-    gaps[before] = Math.max(gaps[before], gaps[first]);
-    before = lasts[bucket];
-  }
-  return true;
-}
-
-const spareGaps = scratch(Float64Array);
-
-/**
  * Keeps normal kernels up to date. A trial that comes or goes changes only its neighbours' σ, so the sorted order
  * and every other kernel's normaliser are kept.
  */
 export class IncrementalKernels extends NormalKernels implements Kernels {
   /** The trials' kernels by centre, ties in trial order. */
   private order = new Int32Array(0);
-  /** Sorting is put off, because many kernels that are fitted only once can do without it. */
+  /** Sorting is put off, because kernels that all have one σ can do without it. */
   private isSorted = true;
   private least = Number.NaN;
   private most = Number.NaN;
@@ -136,7 +100,7 @@ export class IncrementalKernels extends NormalKernels implements Kernels {
     this.most = most;
     this.scale = scale;
     this.changes?.addFrom(0);
-    if (least < most) this.refitAll();
+    if (least < most) this.refit(0, this.count);
     else for (let index = 0; index < this.count; index++) this.setSigma(index, scale * most);
   }
 
@@ -149,7 +113,10 @@ export class IncrementalKernels extends NormalKernels implements Kernels {
   }
 
   private sort(): void {
-    if (!this.isSorted) sortIndices(this.order, this.centres.subarray(0, this.count));
+    if (this.isSorted) return;
+    const { order, centres, count } = this;
+    for (let index = 0; index < count; index++) order[index] = index;
+    order.subarray(0, count).sort((a, b) => centres[a] - centres[b] || a - b);
     this.isSorted = true;
   }
 
@@ -182,24 +149,10 @@ export class IncrementalKernels extends NormalKernels implements Kernels {
   }
 
   private refit(fromRank: number, toRank: number): void {
-    const { order, count } = this;
+    this.sort();
+    const { order, count, least, most, scale } = this;
     for (let rank = Math.max(fromRank, 0); rank < Math.min(toRank, count); rank++)
-      this.setSigma(order[rank], this.sigmaFor(this.gapAt(order, rank)));
-  }
-
-  /** In the order of memory, which for many kernels is far quicker than that of their centres. */
-  private refitAll(): void {
-    const { order, count } = this;
-    const gaps = spareGaps(count);
-    if (this.isSorted || !writeWideGaps(gaps, this.centres.subarray(0, count), this.least)) {
-      this.sort();
-      for (let rank = 0; rank < count; rank++) gaps[order[rank]] = this.gapAt(order, rank);
-    }
-    for (let index = 0; index < count; index++) this.setSigma(index, this.sigmaFor(gaps[index]));
-  }
-
-  private sigmaFor(gap: number): number {
-    return this.scale * clamp(gap, this.least, this.most);
+      this.setSigma(order[rank], scale * clamp(this.gapAt(order, rank), least, most));
   }
 
   protected override setSigma(index: number, sigma: number): void {
