@@ -9,7 +9,7 @@ import {
   emptyTrial,
   isFinished,
   isUsedAttribute,
-  STATE_NAMES,
+  STATES,
   type StoredStudy,
   type StoredTrial,
 } from '../optuna/stored-study.ts';
@@ -51,7 +51,6 @@ const OPERATION = {
   discardTrials: 10,
 } as const;
 
-const STATES = [...STATE_NAMES.values()];
 const MAXIMIZE = 2;
 
 interface JournalStudy {

@@ -1,4 +1,5 @@
 import { sha256 } from '@noble/hashes/sha2.js';
+import { utf8ToBytes } from '@noble/hashes/utils.js';
 import { base64urlnopad } from '@scure/base';
 import { toJson } from '../../core/format.ts';
 import { REPLAY_LIMITS } from '../../core/limits.ts';
@@ -38,7 +39,6 @@ export async function replayStep(
 }
 
 const DIGEST_BYTES = 6;
-const CHUNK_BYTES = 65_536;
 
 /** Part of the v1 format. It leaves out why a trial failed, so that a later release may word that better, and counts 1.0 as 1. */
 function canonical(trial: Trial): string {
@@ -56,14 +56,6 @@ export function sameTrial(a: Trial, b: Trial): boolean {
 /** Tells a replay that went differently from one that did not. It is no signature. */
 export function digestOf(trials: readonly Trial[]): string {
   const hash = sha256.create();
-  // A buffer for each trial would come to more memory than the study.
-  const [encoder, chunk] = [new TextEncoder(), new Uint8Array(CHUNK_BYTES)];
-  for (const trial of trials) {
-    for (let text = canonical(trial); text.length > 0; ) {
-      const { read, written } = encoder.encodeInto(text, chunk);
-      hash.update(chunk.subarray(0, written));
-      text = text.slice(read);
-    }
-  }
+  for (const trial of trials) hash.update(utf8ToBytes(canonical(trial)));
   return base64urlnopad.encode(hash.digest().subarray(0, DIGEST_BYTES));
 }

@@ -16,11 +16,7 @@ const CONVINCING_AMID_CHANCE = 10;
 export function lackingIn(trials: readonly StoredTrial[], name: string): (trial: StoredTrial) => boolean {
   let companions: Set<string> | undefined;
   const isRival = (other: string): boolean => {
-    if (!companions) {
-      companions = new Set();
-      for (const { ranges } of trials)
-        if (ranges.has(name)) for (const key of ranges.keys()) companions.add(key);
-    }
+    companions ??= new Set(trials.flatMap(({ ranges }) => (ranges.has(name) ? [...ranges.keys()] : [])));
     return !companions.has(other);
   };
   return ({ state, ranges }) =>

@@ -135,25 +135,14 @@ function readDistribution(
     );
   }
   const { name, attributes } = parsed.data;
-  return {
-    name,
-    ...('choices' in attributes
-      ? readChoices(
-          restore(
-            parameterName,
-            attributes.choices.map((choice) => asChoice(choice, remark)),
-            remark,
-          ),
-          remark,
-        )
-      : readRange(name, attributes, remark)),
-  };
+  if (!('choices' in attributes)) return { name, ...readRange(name, attributes, remark) };
+  const stored = attributes.choices.map((choice) => asChoice(choice, remark));
+  return { name, ...readChoices(restore(parameterName, stored, remark), remark) };
 }
 
 /** Reads each distinct distribution of a study once, however many trials repeat it. */
 export class Distributions {
   private readonly known = new Map<string, Distribution>();
-  private readonly names = new Map<string, string>();
 
   constructor(
     private readonly notes: Set<string>,
@@ -177,10 +166,7 @@ export class Distributions {
       this.notes.add(`Values of ${quoted(name)} that are infinite or not among its choices were left out.`);
       return;
     }
-    // Every row brings its own copy of the name; sharing one saves memory and makes look-ups quick.
-    const shared = this.names.get(name) ?? name;
-    this.names.set(shared, shared);
-    trial.params.set(shared, value);
-    trial.ranges.set(shared, parameter);
+    trial.params.set(name, value);
+    trial.ranges.set(name, parameter);
   }
 }

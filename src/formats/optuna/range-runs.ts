@@ -1,5 +1,5 @@
 /** What one trial shows of something that may change during a study. */
-export interface Sighting<Key> {
+interface Sighting<Key> {
   trial: number;
   key: Key;
 }
@@ -35,10 +35,10 @@ export function runsOf<Key>(sightings: Iterable<Sighting<Key>>): Run<Key>[] {
 /** The changes into those runs for which `counts` holds. */
 export function changesBetween<Key>(
   runs: readonly Run<Key>[],
-  counts: (before: Run<Key>, run: Run<Key>, index: number) => boolean = () => true,
+  counts: (before: Run<Key>, run: Run<Key>) => boolean = () => true,
 ): Change[] {
   return runs.flatMap((run, index) =>
-    index > 0 && counts(runs[index - 1], run, index) ? [{ after: runs[index - 1].last, by: run.first }] : [],
+    index > 0 && counts(runs[index - 1], run) ? [{ after: runs[index - 1].last, by: run.first }] : [],
   );
 }
 

@@ -103,13 +103,16 @@ export function isUsedAttribute(key: string): boolean {
   );
 }
 
-export const STATE_NAMES: ReadonlyMap<string, StoredTrial['state']> = new Map([
-  ['RUNNING', 'running'],
-  ['COMPLETE', 'complete'],
-  ['PRUNED', 'pruned'],
-  ['FAIL', 'failed'],
-  ['WAITING', 'waiting'],
-]);
+/** In the order of the codes that a journal gives them. */
+export const OPTUNA_STATES: Record<StoredTrial['state'], string> = {
+  running: 'RUNNING',
+  complete: 'COMPLETE',
+  pruned: 'PRUNED',
+  failed: 'FAIL',
+  waiting: 'WAITING',
+};
+
+export const STATES = Object.keys(OPTUNA_STATES) as StoredTrial['state'][];
 
 export function emptyStudy(name: string, directions: Direction[]): StoredStudy {
   return { name, directions, trials: [], writtenChoices: new Map(), systemKeys: new Set(), notes: new Set() };

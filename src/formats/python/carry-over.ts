@@ -1,7 +1,5 @@
 // What a user pastes into their own Optuna code, to go on there with the changes made here.
 
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import carryOverSource from '../../../python/src/parzen_playground/handouts/carry_over.py?raw';
 import exactChoices from '../../../python/src/parzen_playground/handouts/exact_choices.py?raw';
 import { counted } from '../../core/format.ts';
@@ -21,7 +19,7 @@ import { type ChangesAhead, changesAhead, type RangeChange } from '../../experim
 import type { Experiment } from '../../experiment/experiment.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
-import { argumentsOfRange, indented, keywords, literal } from './literals.ts';
+import { argumentsOfRange, indented, keywords, literal, shortDigest } from './literals.ts';
 import { adaptorArgument } from './samplers.ts';
 
 export interface Snippet {
@@ -111,8 +109,8 @@ function historySnippet(experiment: Experiment, changes: ChangesAhead): Snippet 
     .map(({ params, step }) => `${literal(withFloats(params, steps, step))},`);
   const cuts = ranges.length > 0 ? cutsOf(experiment, changes) : [];
   // The name depends on the change alone, so it stays while trials arrive.
-  const digest = sha256(utf8ToBytes(literal([source, ranges.toSorted(), idle.toSorted()])));
-  const mark = ranges.length > 0 && `mended-${bytesToHex(digest).slice(0, 6)}`;
+  const digest = shortDigest(literal([source, ranges.toSorted(), idle.toSorted()]));
+  const mark = ranges.length > 0 && `mended-${digest}`;
   const block = (open: string, lines: string[], close: string): string =>
     [open, ...indented(lines, 2), `    ${close}`].join('\n');
   const settings = keywords({

@@ -1,3 +1,5 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
 import { pythonLiteral } from '../../objectives/formula/python-text.ts';
 
@@ -32,3 +34,6 @@ export function distribution(parameter: Parameter): string {
 export function indented(lines: readonly string[], levels = 1): string[] {
   return lines.map((line) => line && '    '.repeat(levels) + line);
 }
+
+/** Six hexadecimal digits, for the name of a study. */
+export const shortDigest = (text: string): string => bytesToHex(sha256(utf8ToBytes(text))).slice(0, 6);

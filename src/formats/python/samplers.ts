@@ -40,13 +40,9 @@ export function counterpartOf(sampler: SamplerOptions): Counterpart {
 
 /** An expression that may read `seed`. */
 export function samplerExpression(counterpart: Counterpart, shape: Shape): string {
-  switch (counterpart.use) {
-    case 'tpe':
-      return tpeSampler(counterpart, shape);
-    case 'grid':
-    case 'random':
-      return 'optuna.samplers.RandomSampler(seed=seed)';
-  }
+  return counterpart.use === 'tpe'
+    ? tpeSampler(counterpart, shape)
+    : 'optuna.samplers.RandomSampler(seed=seed)';
 }
 
 /**

@@ -1,20 +1,16 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import exactChoices from '../../../python/src/parzen_playground/handouts/exact_choices.py?raw';
 import script from '../../../python/src/parzen_playground/handouts/study_script.py?raw';
-import { inBatches, PIECE_BYTES } from '../../core/cost/size.ts';
 import { counted } from '../../core/format.ts';
 import { withFloats } from '../../core/study/floats.ts';
 import { isWaiting, type Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { aroundPlaceholders } from '../../objectives/formula/python-text.ts';
-import { indented, literal } from './literals.ts';
+import { OPTUNA_STATES } from '../optuna/stored-study.ts';
+import { indented, literal, shortDigest } from './literals.ts';
 import { objectiveLines } from './objective.ts';
 import { stepsLines } from './steps.ts';
 
 const [HEAD, RUNNER, END] = aroundPlaceholders(script);
-
-const STATE_NAMES = { complete: 'COMPLETE', pruned: 'PRUNED', failed: 'FAIL', running: 'RUNNING' };
 
 function settingsLines(
   { title, seed, directions, names, defaults, budget, steps }: Experiment,
@@ -36,7 +32,7 @@ function trialLine(trial: Trial, { steps }: Experiment): string {
   const { step, state, params, values, constraints, intermediate, attrs, started, seconds } = trial;
   const row = {
     step,
-    state: STATE_NAMES[state],
+    state: OPTUNA_STATES[state],
     params: withFloats(params, steps, step),
     ...(values && state !== 'failed' && { values }),
     // Optuna refuses NaN here; as in this program, it counts as infinitely violated.
@@ -50,39 +46,24 @@ function trialLine(trial: Trial, { steps }: Experiment): string {
   return `${literal(row)},`;
 }
 
-function* trialsPieces(experiment: Experiment): Generator<string> {
+function trialsLines(experiment: Experiment): string[] {
   const { trials } = experiment;
   const finished = trials.filter(({ state }) => state !== 'running');
   const running = trials.length - finished.length - trials.filter(isWaiting).length;
-  yield `# The trials so far${running > 0 ? `, without ${counted(running, 'trial')} still running` : ''}.\n`;
-  yield 'TRIALS = [  # "step" is an index into STEPS\n';
-  for (const batch of inBatches(finished, PIECE_BYTES))
-    yield indented(batch.map((trial) => trialLine(trial, experiment)))
-      .concat('')
-      .join('\n');
-  yield ']';
+  return [
+    `# The trials so far${running > 0 ? `, without ${counted(running, 'trial')} still running` : ''}.`,
+    'TRIALS = [  # "step" is an index into STEPS',
+    ...indented(finished.map((trial) => trialLine(trial, experiment))),
+    ']',
+  ];
 }
 
-/**
- * A script for stock Optuna 4 or 5. What a user would edit comes first, and the trials last. The head names their
- * digest, so the first pieces are empty: they only let the caller pause.
- */
-export function* pythonPieces(experiment: Experiment): Generator<string> {
-  const [steps, objective] = [stepsLines(experiment), objectiveLines(experiment)].map((lines) =>
-    lines.join('\n'),
+/** A script for stock Optuna 4 or 5. What a user would edit comes first, and the trials last. */
+export function toPython(experiment: Experiment): string {
+  const [steps, objective, trials] = [stepsLines, objectiveLines, trialsLines].map((linesOf) =>
+    linesOf(experiment).join('\n'),
   );
   // Two different exports to one storage must not land in each other's studies.
-  const hash = sha256.create().update(utf8ToBytes(steps + objective));
-  for (const piece of trialsPieces(experiment)) {
-    hash.update(utf8ToBytes(piece));
-    yield '';
-  }
-  const digest = bytesToHex(hash.digest()).slice(0, 6);
-  yield `${HEAD}${settingsLines(experiment, digest).join('\n')}\n\n${steps}\n\n${objective}${RUNNER}`;
-  yield `${exactChoices}\n\nparzen_exact_choices()\n\n`;
-  // Written twice, since keeping them would add much to the memory of a page with a large study.
-  yield* trialsPieces(experiment);
-  yield END;
+  const settings = settingsLines(experiment, shortDigest(steps + objective + trials)).join('\n');
+  return `${HEAD}${settings}\n\n${steps}\n\n${objective}${RUNNER}${exactChoices}\n\nparzen_exact_choices()\n\n${trials}${END}`;
 }
-
-export const toPython = (experiment: Experiment): string => [...pythonPieces(experiment)].join('');

@@ -12,14 +12,27 @@ import {
   isFinished,
   isUsedAttribute,
   type OnProgress,
+  OPTUNA_STATES,
   Replaced,
-  STATE_NAMES,
+  STATES,
   type StoredStudy,
   type StoredTrial,
   type StudyEntry,
 } from '../optuna/stored-study.ts';
 
-export interface Schema {
+export type Row = unknown[];
+
+/** All that the reader needs of SQLite, PostgreSQL or MySQL. Times come as text. */
+export interface Sql {
+  /** The rows of each query, all from one moment of the database. */
+  ask(queries: string[]): Promise<Row[][]>;
+  /** The query for the table and the name of every column of these tables, which come as a list in SQL. */
+  columnsOf(tables: string): string;
+  /** How many trials to ask for at once. */
+  batch: number;
+}
+
+interface Schema {
   columns: ReadonlySet<string>;
   /** The major version of the Optuna that made the database. */
   library: number;
@@ -97,10 +110,9 @@ class StudyReader {
     const { trials } = this.study;
     // Reading one finished trial again tells this study from another that has taken its place.
     const witness = trials.findLastIndex(isFinished);
-    const wanted: number[] = [];
-    for (let index = 0; index < this.ids.length; index++) {
-      if (index >= trials.length || index === witness || !isFinished(trials[index])) wanted.push(index);
-    }
+    const wanted = [...this.ids.keys()].filter(
+      (index) => index >= trials.length || index === witness || !isFinished(trials[index]),
+    );
     let changed = false;
     for (let from = 0; from < wanted.length; from += this.sql.batch) {
       const indices = wanted.slice(from, from + this.sql.batch);
@@ -144,13 +156,12 @@ class StudyReader {
   }
 
   private trialOf([, number, stateName, start, end]: Row, index: number): StoredTrial {
-    const state = STATE_NAMES.get(String(stateName));
+    const state = STATES.find((known) => OPTUNA_STATES[known] === stateName);
     if (!state) throw new Error(`a trial has the state ${stateName}`);
     // Optuna 5 stores UTC, and earlier versions the worker's local time.
     const zoned = this.schema.library >= 5;
-    // A spread would give each trial a shape of its own in V8, and make every pass over a large study slow.
     const times = { start: readDate(start)?.time, end: readDate(end)?.time, zoned };
-    return Object.assign(emptyTrial(Number(number ?? index), state), times);
+    return { ...emptyTrial(Number(number ?? index), state), ...times };
   }
 
   private parts(): TrialPartQuery[] {
@@ -250,16 +261,4 @@ export async function listStudies(sql: Sql, onProgress?: OnProgress): Promise<St
       read: () => reader.read(onProgress),
     };
   });
-}
-
-export type Row = unknown[];
-
-/** All that the reader needs of SQLite, PostgreSQL or MySQL. Times come as text. */
-export interface Sql {
-  /** The rows of each query, all from one moment of the database. */
-  ask(queries: string[]): Promise<Row[][]>;
-  /** The query for the table and the name of every column of these tables, which come as a list in SQL. */
-  columnsOf(tables: string): string;
-  /** How many trials to ask for at once. */
-  batch: number;
 }

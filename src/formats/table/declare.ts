@@ -74,20 +74,15 @@ export function declareTable(read: TableStudy, { directions, space }: Declaratio
         `The range of ${quoted(name)} leaves out the value of ${counted(outside, 'trial')}. No trial was removed.`,
       );
   }
-  let last = new Map<string, Parameter>();
   const trials = study.trials.map((trial) => {
-    const ranges = new Map(trial.ranges);
-    let { params } = trial;
+    const [params, ranges] = [new Map(trial.params), new Map(trial.ranges)];
     for (const [name, value] of trial.params) {
       const parameter = own(space, name);
       if (!parameter) continue;
+      params.set(name, atBound(parameter, value));
       ranges.set(name, parameter);
-      if (atBound(parameter, value) !== value) params = new Map(params).set(name, atBound(parameter, value));
     }
-    // Most trials have the same ranges, and a copy for each would take as much memory as their values.
-    if (ranges.size !== last.size || [...ranges].some(([name, range]) => last.get(name) !== range))
-      last = ranges;
-    return { ...trial, params, ranges: last };
+    return { ...trial, params, ranges };
   });
   return { ...study, directions, trials, notes };
 }

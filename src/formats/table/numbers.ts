@@ -1,9 +1,9 @@
 import { InputError } from '../../core/errors.ts';
+import { DECIMAL } from '../printed-values.ts';
 import type { Row, Table } from './cells.ts';
 
 export type NumberReader = (cell: string) => number | undefined;
 
-const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const INFINITE = /^[+-]?(inf|infinity|∞)$/i;
 const MISSING = /^(|nan|na|n\/a|#n\/a|<na>|nat|-|–|—)$/i;
 /** Enough different cells of one column to tell its decimal mark. */
@@ -39,8 +39,8 @@ const bareNumber = (cell: string): string =>
 /** Whether it is a number under one decimal mark or the other. */
 export function looksNumeric(cell: string): boolean {
   const bare = bareNumber(cell);
-  const spellings = [PLAIN, INFINITE, SPELLINGS['.'].grouped, SPELLINGS[','].grouped];
-  return spellings.some((spelling) => spelling.test(bare)) || PLAIN.test(bare.replace(',', '.'));
+  const spellings = [DECIMAL, INFINITE, SPELLINGS['.'].grouped, SPELLINGS[','].grouped];
+  return spellings.some((spelling) => spelling.test(bare)) || DECIMAL.test(bare.replace(',', '.'));
 }
 
 /**
@@ -76,7 +76,7 @@ function decimalMark(
 /** Spells Python's numbers as the table's other cells do. A spreadsheet leaves those inside a dict alone. */
 export function respeller({ rows, header, delimiter }: Table): (cell: string) => string {
   const mark = decimalMark(rows, [...header.keys()], delimiter);
-  return (cell) => (mark === ',' && PLAIN.test(cell) ? cell.replace('.', ',') : cell);
+  return (cell) => (mark === ',' && DECIMAL.test(cell) ? cell.replace('.', ',') : cell);
 }
 
 /** Reads the numbers of these columns, however a spreadsheet spelled them. 80% is 0.8, as it is there. */
@@ -92,11 +92,11 @@ export function numberReader(
     );
   const { grouped } = SPELLINGS[mark];
   return (written) => {
-    if (mark === '.' && PLAIN.test(written)) return Number(written) + 0;
+    if (mark === '.' && DECIMAL.test(written)) return Number(written) + 0;
     const cell = bareNumber(written);
     const digits = grouped.test(cell) ? cell.replace(mark === '.' ? /[,'’\s]/g : /[.'’\s]/g, '') : cell;
     const plain = mark === ',' ? digits.replace(',', '.') : digits;
-    if (PLAIN.test(plain))
+    if (DECIMAL.test(plain))
       return /[%％]$/.test(written) ? Number((Number(plain) / 100).toPrecision(15)) : Number(plain) + 0;
     if (INFINITE.test(plain)) return plain.startsWith('-') ? -Infinity : Infinity;
     return undefined;

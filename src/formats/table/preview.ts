@@ -1,7 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import { counted, formatNumber } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { recent } from '../../core/recent.ts';
 import { perObject } from '../../core/records.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
 import { numbersIn } from '../../core/space/value.ts';
@@ -46,10 +45,12 @@ export interface TablePreview {
 
 const ROWS_SHOWN = 3;
 
-function parameterPreview(name: string, values: Value[]): Omit<ParameterPreview, 'proposal'> {
+function parameterPreview(name: string, values: Value[]): ParameterPreview {
+  const proposal = proposeParameter(values);
   const trials = counted(values.length, 'trial');
   const numbers = numbersIn(values);
-  if (!numbers) return { name, seen: `in ${trials}`, alternatives: [proposeAs('categorical', values)] };
+  if (!numbers)
+    return { name, proposal, seen: `in ${trials}`, alternatives: [proposeAs('categorical', values)] };
   const types: Parameter['type'][] = ['float'];
   if (numbers.every(Number.isSafeInteger)) types.push('int');
   if (new Set(values).size <= LIMITS.choices) types.push('categorical');
@@ -58,17 +59,16 @@ function parameterPreview(name: string, values: Value[]): Omit<ParameterPreview,
   );
   return {
     name,
+    proposal,
     seen: `${least} to ${most} in ${trials}`,
     alternatives: types.map((type) => proposeAs(type, values)),
   };
 }
 
 const proposalFor = perObject(mapColumns);
-const lastRead = perObject((_: Table) => recent<TableStudy>(1));
 
-/** The table that is opened is nearly always the one last previewed, and a large one takes seconds to read. */
-function readOnce(mapping: Mapping): TableStudy {
-  return lastRead(mapping.table)(JSON.stringify(mapping.columns), () => readStudy(mapping, ''));
+function chosenMapping(table: Table, roles?: Role[]): Mapping {
+  return roles ? withRoles(proposalFor(table), ({ index }) => roles[index]) : proposalFor(table);
 }
 
 export function chosenStudy(
@@ -76,9 +76,7 @@ export function chosenStudy(
   { sheet = likeliestSheet(tables), roles }: TableChoice,
   name: string,
 ): TableStudy {
-  const mapping = proposalFor(tables[sheet]);
-  const read = readOnce(roles ? withRoles(mapping, ({ index }) => roles[index]) : mapping);
-  return { ...read, study: { ...read.study, name } };
+  return readStudy(chosenMapping(tables[sheet], roles), name);
 }
 
 function studyPreview(mapping: Mapping): Pick<TablePreview, 'objectives' | 'parameters' | 'problem'> {
@@ -87,14 +85,11 @@ function studyPreview(mapping: Mapping): Pick<TablePreview, 'objectives' | 'para
   if (having(mapping, 'param').length === 0)
     return { ...nothing, problem: 'no column is a parameter; give at least one that role' };
   try {
-    const read = readOnce(mapping);
+    const read = readStudy(mapping, '');
     const settled = settledDirections(read);
     return {
       objectives: read.objectives.map(({ header }, at) => ({ header, settled: settled[at] })),
-      parameters: [...read.observed].map(([name, values]) => ({
-        ...parameterPreview(name, values),
-        proposal: proposeParameter(values),
-      })),
+      parameters: [...read.observed].map(([name, values]) => parameterPreview(name, values)),
     };
   } catch (error) {
     if (error instanceof InputError) return { ...nothing, problem: error.message };
@@ -106,16 +101,15 @@ export function previewTable(
   tables: readonly Table[],
   { sheet = likeliestSheet(tables), roles }: TableChoice,
 ): TablePreview {
-  const proposal = proposalFor(tables[sheet]);
-  const mapping = roles ? withRoles(proposal, ({ index }) => roles[index]) : proposal;
+  const mapping = chosenMapping(tables[sheet], roles);
   const { rows } = mapping.table;
   return {
     sheets: tables.map((table) => table.sheet ?? ''),
     sheet,
     layout: mapping.layout.title,
     rows: rows.length,
-    columns: proposal.columns
-      .toSorted((a, b) => a.index - b.index)
+    columns: proposalFor(tables[sheet])
+      .columns.toSorted((a, b) => a.index - b.index)
       .map(({ header, name, role, index }) => ({
         header: header || name,
         role: roles?.[index] ?? role,

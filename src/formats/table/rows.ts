@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import { listed } from '../../core/format.ts';
-import { STATE_NAMES, type StoredTrial } from '../optuna/stored-study.ts';
+import { OPTUNA_STATES, type StoredTrial } from '../optuna/stored-study.ts';
 import { quoted } from '../optuna/wording.ts';
 import { cellOf, type Row } from './cells.ts';
 import { having, isIndex, type Mapping } from './columns.ts';
@@ -71,7 +71,7 @@ export function trialRows(mapping: Mapping, readNumber: NumberReader, notes: Set
       notes.add(`Row ${row.number}, the last, is cut short or has no state; it was left out.`);
     } else if (states && !state) {
       throw new InputError(
-        `row ${row.number}: the state is ${quoted(stateCell)}; use one of ${listed(STATE_NAMES.keys())}`,
+        `row ${row.number}: the state is ${quoted(stateCell)}; use one of ${listed(Object.values(OPTUNA_STATES))}`,
       );
     } else if (numbers && trial === undefined && !isIndex(numbers.header)) {
       throw new InputError(`row ${row.number}: ${quoted(numberCell)} is not a trial number; mend it`);

@@ -4,18 +4,12 @@ import { own, perObject } from '../../core/records.ts';
 import type { Value } from '../../core/space/parameter.ts';
 import { isText } from '../../core/space/value.ts';
 import { withFloats } from '../../core/study/floats.ts';
-import { attributeNames, type Json, startOf, type Trial, type TrialState } from '../../core/study/trial.ts';
+import { attributeNames, type Json, startOf, type Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { readDate } from '../dates.ts';
+import { OPTUNA_STATES } from '../optuna/stored-study.ts';
 import { printedValue } from '../printed-values.ts';
 import { isMissing, looksNumeric } from './numbers.ts';
-
-const OPTUNA_STATES: Record<TrialState, string> = {
-  complete: 'COMPLETE',
-  pruned: 'PRUNED',
-  failed: 'FAIL',
-  running: 'RUNNING',
-};
 
 /** Text that a spreadsheet would run. Papa's own pattern misses a formula that has a second line. */
 const FORMULA = /^(?!-(?:inf|\d+\.0)$)(?:[\t\r]|\s*[=+\-@])/;
@@ -59,14 +53,14 @@ function endOf(trial: Trial): Cell {
   return readDate(trial.started)?.zoned ? end : end?.slice(0, -1);
 }
 
-/** The trials in the layout of Optuna's `trials_dataframe().to_csv(index=False)`, a batch at a time. */
+/** The trials in the layout of Optuna's `trials_dataframe().to_csv(index=False)`. */
 export function trialsToCsv({ trials, directions, steps, names: objectives }: Experiment): string {
   const attrs = attributeNames(trials);
-  const names = new Set<string>();
-  for (const trial of trials) for (const name of Object.keys(trial.params)) names.add(name);
+  const names = new Set(trials.flatMap(({ params }) => Object.keys(params)));
   const paramsOf = perObject((trial: Trial) => withFloats(trial.params, steps, trial.step));
   type Column = [header: string, read: (trial: Trial) => Cell];
   const when = (wanted: boolean, ...column: Column): Column[] => (wanted ? [column] : []);
+  const has = (key: keyof Trial): boolean => trials.some((trial) => trial[key]);
   const columns: Column[] = [
     ['number', (trial) => trial.number],
     ...directions.map(
@@ -77,16 +71,8 @@ export function trialsToCsv({ trials, directions, steps, names: objectives }: Ex
         (trial) => cell(trial.values?.[at]),
       ],
     ),
-    ...when(
-      trials.some((trial) => trial.started),
-      'datetime_start',
-      (trial) => trial.started,
-    ),
-    ...when(
-      trials.some((trial) => trial.started),
-      'datetime_complete',
-      endOf,
-    ),
+    ...when(has('started'), 'datetime_start', (trial) => trial.started),
+    ...when(has('started'), 'datetime_complete', endOf),
     ...when(
       trials.some((trial) => trial.seconds !== undefined),
       'duration',
@@ -99,7 +85,7 @@ export function trialsToCsv({ trials, directions, steps, names: objectives }: Ex
       (name): Column => [`user_attrs_${name}`, (trial) => attributeCell(own(trial.attrs ?? {}, name))],
     ),
     ...when(
-      trials.some((trial) => trial.error),
+      has('error'),
       attrs.includes('error') ? 'system_attrs_fail_reason' : 'user_attrs_error',
       (trial) => trial.error,
     ),
@@ -109,7 +95,7 @@ export function trialsToCsv({ trials, directions, steps, names: objectives }: Ex
       (trial) => trial.step,
     ),
     ...when(
-      trials.some((trial) => trial.constraints),
+      has('constraints'),
       'system_attrs_constraints',
       (trial) => trial.constraints && pythonList(trial.constraints),
     ),
