@@ -1,5 +1,6 @@
 import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { Button } from './buttons.tsx';
 
 interface CopyFieldProps {
   label: string;
@@ -37,14 +38,9 @@ export function CopyField({ label, text, atOnce = false, lines }: CopyFieldProps
             onFocus={({ target }) => target.select()}
           />
         )}
-        <button
-          type="button"
-          className="primary"
-          aria-label={`Copy the ${label.toLowerCase()}`}
-          onClick={copy}
-        >
+        <Button className="primary" aria-label={`Copy the ${label.toLowerCase()}`} onClick={copy}>
           {copied ? <Check size={16} /> : <Copy size={16} />} Copy
-        </button>
+        </Button>
       </div>
       <p className="note" role="status">
         {copied && 'Copied to the clipboard.'}

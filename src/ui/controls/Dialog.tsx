@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useId, useRef } from 'react';
-import { IconButton } from './IconButton.tsx';
+import { IconButton } from './buttons.tsx';
 
 interface DialogProps {
   title: string;

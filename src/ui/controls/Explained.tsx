@@ -1,7 +1,6 @@
-import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
+import { lazy, memo, type ReactNode, Suspense, useRef, useState } from 'react';
 import { type Term, withTerms } from '../../analysis/glossary.ts';
-import { parameterNames } from '../../core/study/study.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { useParameterNames } from '../state/hooks.ts';
 
 const TermCard = lazy(() => import('./TermCard.tsx'));
 
@@ -27,9 +26,7 @@ function TermButton({ term, text }: { term: Term; text: string }): ReactNode {
   );
 }
 
-/** `text` with its terms of art as buttons. Texts that are read as one share `seen`, so that each is marked once. */
-export function explained(workspace: Workspace, text: string, seen?: Set<Term>): ReactNode {
-  const pieces = withTerms(text, seen, parameterNames(workspace.doc.getState().experiment));
+function withButtons(pieces: ReturnType<typeof withTerms>): ReactNode {
   // A line may break after any button, which would leave its comma to begin the next.
   const marksAfter = (at: number): string =>
     (pieces[at]?.term && pieces[at + 1]?.text.match(/^[.,;:?)]+/)?.[0]) ?? '';
@@ -44,3 +41,20 @@ export function explained(workspace: Workspace, text: string, seen?: Set<Term>):
     ),
   );
 }
+
+/** Turns a text's terms of art into buttons. The texts of one rendering are read as one, so each term is marked once. */
+export function useExplain(): (text: string) => ReactNode {
+  const names = useParameterNames();
+  const seen = new Set<Term>();
+  return (text) => withButtons(withTerms(text, seen, names));
+}
+
+export const Explained = memo(function Explained({ text }: { text: string }): ReactNode {
+  return useExplain()(text);
+});
+
+export const Note = ({ text }: { text: string }): ReactNode => (
+  <p className="note">
+    <Explained text={text} />
+  </p>
+);

@@ -1,4 +1,4 @@
-import { type ComponentProps, type ReactNode, useCallback, useId, useState } from 'react';
+import { type ChangeEvent, type ComponentProps, type ReactNode, useCallback, useId, useState } from 'react';
 import type { Objection } from '../../workspace/documents.ts';
 import { useDoc, useWorkspace } from '../state/hooks.ts';
 
@@ -117,4 +117,18 @@ export function useProblem(value?: unknown): [Objection, (problem: Objection) =>
     [value],
   );
   return [refused?.problem, setProblem];
+}
+
+interface FileInputProps extends Pick<ComponentProps<'input'>, 'ref' | 'multiple'> {
+  onFiles(files: File[]): void;
+}
+
+/** It is hidden, for a button to click. */
+export function FileInput({ onFiles, ...input }: FileInputProps): ReactNode {
+  const choose = ({ target }: ChangeEvent<HTMLInputElement>): void => {
+    if (target.files?.length) onFiles([...target.files]);
+    // Or choosing the same file again would not count as a change.
+    target.value = '';
+  };
+  return <input {...input} type="file" hidden onChange={choose} />;
 }

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Study } from '../../core/study/study.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
-import { setViewState } from '../../workspace/documents.ts';
 import { type Option, Select } from '../controls/choices.tsx';
-import { useViewState, useWorkspace } from '../state/hooks.ts';
+import { useViewState } from '../state/hooks.ts';
 
 export function objectiveOptions(study: Study): Option<number>[] {
   return study.directions.map((direction, value) => ({
@@ -19,12 +18,12 @@ export function useObjectivePair(study: Study | undefined): [number, number] {
 }
 
 export function ObjectivePair({ study }: { study: Study }): ReactNode {
-  const workspace = useWorkspace();
   const [x, y] = useObjectivePair(study);
+  const [, setPair] = useViewState('pareto');
   if (study.directions.length < 3) return null;
   const shared = { hideLabel: true, options: objectiveOptions(study) };
-  const across = (index: number): void => setViewState(workspace, { pareto: [index, index === y ? x : y] });
-  const up = (index: number): void => setViewState(workspace, { pareto: [index === x ? y : x, index] });
+  const across = (index: number): void => setPair([index, index === y ? x : y]);
+  const up = (index: number): void => setPair([index === x ? y : x, index]);
   return (
     <>
       <Select<number> label="Front across" value={x} onChange={across} {...shared} />

@@ -11,7 +11,7 @@ import {
   useDoc,
   useGesture,
   usePointer,
-  useRun,
+  useRunning,
   useViewed,
   useViewState,
   useWorkspace,
@@ -21,13 +21,9 @@ import { type Answer, useLatest } from '../state/use-latest.ts';
 const MOST_TRIALS_TO_FOLLOW = 300;
 
 /** A small study is followed by every panel. In a large one the plot under the pointer needs all the time. */
-function useSidesFollow(): boolean {
-  return useDoc(({ experiment }) => experiment.trials.length <= MOST_TRIALS_TO_FOLLOW);
-}
-
 export function useSidePause(): boolean {
-  const follow = useSidesFollow();
-  return useGesture(({ moving }) => moving && !follow);
+  const isLarge = useDoc(({ experiment }) => experiment.trials.length > MOST_TRIALS_TO_FOLLOW);
+  return useGesture(({ moving }) => moving && isLarge);
 }
 
 /** A scene with the experiment it was worked out from, which may be a moment older than the store's. */
@@ -41,8 +37,8 @@ const DecisionContext = createContext<Answer<Shown>>({ stale: true });
 
 /** True while a replay has yet to deliver; the old study then stays on screen in place of an empty one. */
 export function useAwaitingReplay(): boolean {
-  const running = useRun(({ run }) => run !== undefined);
-  return useDoc(({ experiment, opening }) => experiment.trials.length === 0 && (running || opening === 0));
+  const running = useRunning();
+  return useDoc(({ experiment }) => running && experiment.trials.length === 0);
 }
 
 /** Keeps the selected decision explained, for the panels inside it. */
@@ -58,10 +54,10 @@ export function DecisionProvider({ children }: { children: ReactNode }): ReactNo
   const kernels = usePointer(({ trial }) => (phase === 'fit' ? ('all' as const) : trial));
   const ask = useCallback(async (): Promise<Shown> => {
     const request = { cursor, sampler, parameter, curveKind, kernels, upTo: phase, byRank };
-    return {
-      experiment,
-      scene: await workspace.workers.decision.about(experiment, async (api) => api.decisionScene(request)),
-    };
+    const scene = await workspace.workers.decision.about(experiment, async (api) =>
+      api.decisionScene(request),
+    );
+    return { experiment, scene };
   }, [experiment, cursor, sampler, parameter, curveKind, kernels, phase, byRank]);
   const { data, error, stale } = useLatest(useAwaitingReplay() ? undefined : ask);
   const live = useMemo(() => ({ data, error, stale }), [data, error, stale]);
@@ -76,14 +72,10 @@ export function DecisionProvider({ children }: { children: ReactNode }): ReactNo
 }
 
 /** In a large study it waits for the end of a gesture. */
-export function useDecision(): Answer<Shown> {
-  return use(DecisionContext);
-}
+export const useDecision = (): Answer<Shown> => use(DecisionContext);
 
 /** For the plot under the pointer, which follows every gesture. */
-export function useLiveDecision(): Answer<Shown> {
-  return use(LiveContext);
-}
+export const useLiveDecision = (): Answer<Shown> => use(LiveContext);
 
 /** A decision along one parameter. */
 export function useSceneFigure(study?: Study, scene?: DecisionScene, mostDots?: number): Figure | undefined {

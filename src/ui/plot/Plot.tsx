@@ -12,15 +12,14 @@ import {
   useRef,
   useState,
 } from 'react';
-import type { Term } from '../../analysis/glossary.ts';
 import { type Figure, type LegendEntry, TRIALS } from '../../drawing/plot/figure.ts';
 import { PALETTES, type Palette } from '../../drawing/plot/palette.ts';
 import { isSame } from '../../experiment/compare.ts';
 import { pointAt, selectTrial } from '../../workspace/documents.ts';
-import { explained } from '../controls/Explained.tsx';
-import { IconButton } from '../controls/IconButton.tsx';
+import { IconButton } from '../controls/buttons.tsx';
+import { useExplain } from '../controls/Explained.tsx';
 import { Menu } from '../controls/Menu.tsx';
-import { useGesture, usePointer, useWorkspace } from '../state/hooks.ts';
+import { useMoving, usePointer, useWorkspace } from '../state/hooks.ts';
 import { useTheme } from '../state/theme.ts';
 import { plotly } from './draw.ts';
 import { CLICK_SLOP, dataAt, type Point, pixelsOfTrial, trialAt } from './geometry.ts';
@@ -125,7 +124,7 @@ export function Plot({
   const look = use(FigureLook);
   const figure = useMemo(() => (given && look ? look(given) : given), [given, look]);
   const [canvas, setCanvas] = useState<HTMLCanvasElement | null>(null);
-  const moving = useGesture((gesture) => gesture.moving) || animated;
+  const moving = useMoving() || animated;
   const drawn = useDrawing(element, canvas, { figure, palette: usePalette(), main, moving });
   const plot = drawn?.plot;
 
@@ -181,8 +180,7 @@ export function Plot({
 
 /** In the page, not in Plotly, so that it wraps on a phone and never covers the data. */
 export const Legend = memo(function Legend({ entries = [] }: { entries?: LegendEntry[] }): ReactNode {
-  const workspace = useWorkspace();
-  const seen = new Set<Term>();
+  const explain = useExplain();
   return (
     <ul className="legend">
       {entries.map(({ glyph, colour, label }) => (
@@ -190,7 +188,7 @@ export const Legend = memo(function Legend({ entries = [] }: { entries?: LegendE
           <span className="legend-glyph" style={{ color: colour }} aria-hidden="true">
             {glyph}
           </span>
-          {explained(workspace, label, seen)}
+          {explain(label)}
         </li>
       ))}
     </ul>

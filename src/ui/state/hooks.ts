@@ -1,5 +1,8 @@
-import { createContext, use } from 'react';
+import { createContext, use, useCallback } from 'react';
 import { type ExtractState, type StoreApi, useStore } from 'zustand';
+import { useShallow } from 'zustand/react/shallow';
+import { parameterNames } from '../../core/study/study.ts';
+import type { Experiment } from '../../experiment/experiment.ts';
 import type { ViewState } from '../../experiment/view-state.ts';
 import type { Viewed } from '../../workspace/doc.ts';
 import { setViewState } from '../../workspace/documents.ts';
@@ -24,12 +27,21 @@ export const useRun = hookFor(({ run }) => run);
 export const useGesture = hookFor(({ gesture }) => gesture);
 export const usePointer = hookFor(({ pointer }) => pointer);
 
+export const useExperiment = (): Experiment => useDoc(({ experiment }) => experiment);
+export const useRunning = (): boolean => useRun(({ run }) => run !== undefined);
+export const useMoving = (): boolean => useGesture(({ moving }) => moving);
+
+/** The same list for as long as the names are the same. */
+export const useParameterNames = (): string[] =>
+  useDoc(useShallow(({ experiment }) => parameterNames(experiment)));
+
 /** Like `useState`, for whatever changes the picture: kept here, it travels in a link and survives a reload. */
 export function useViewState<Key extends keyof ViewState>(
   key: Key,
 ): [ViewState[Key], (value: ViewState[Key]) => void] {
   const workspace = useWorkspace();
-  return [useDoc(({ viewState }) => viewState[key]), (value) => setViewState(workspace, { [key]: value })];
+  const set = useCallback((value: ViewState[Key]) => setViewState(workspace, { [key]: value }), [key]);
+  return [useDoc(({ viewState }) => viewState[key]), set];
 }
 
 /** Like `useDoc`, for what follows a gesture. With `follows` off, it reads the document itself. */

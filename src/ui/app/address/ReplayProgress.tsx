@@ -3,6 +3,7 @@ import { useStore } from 'zustand';
 import { roughTime } from '../../../core/cost/allowance.ts';
 import { counted, formatCount } from '../../../core/format.ts';
 import { type Replay, stopReplay } from '../../../workspace/open-link.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
@@ -27,9 +28,9 @@ function SlowReplay({ done, total }: Replay): ReactNode {
         value={total ? done : undefined}
       />
       <div className="row">
-        <button type="button" className="primary" data-autofocus onClick={() => stopReplay(workspace)}>
+        <Button className="primary" data-autofocus onClick={() => stopReplay(workspace)}>
           Stop
-        </button>
+        </Button>
         <p className="note">Stopping keeps the trials so far.</p>
       </div>
     </Dialog>
@@ -54,13 +55,11 @@ function Question({ total = 0, question }: Replay & Required<Pick<Replay, 'quest
       )}
       <div className="row">
         {!refusal && (
-          <button type="button" className="primary" data-autofocus onClick={agree}>
+          <Button className="primary" data-autofocus onClick={agree}>
             Replay
-          </button>
+          </Button>
         )}
-        <button type="button" onClick={() => stopReplay(workspace)}>
-          Open the plan alone
-        </button>
+        <Button onClick={() => stopReplay(workspace)}>Open the plan alone</Button>
       </div>
     </Dialog>
   );

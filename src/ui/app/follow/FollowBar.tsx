@@ -5,9 +5,10 @@ import type { Trial } from '../../../core/study/trial.ts';
 import { followedTrials } from '../../../experiment/follow.ts';
 import { awaitStudy } from '../../../workspace/follow.ts';
 import { askForStudies, type FollowStatus, keepFollowing, NO_TOKEN } from '../../../workspace/following.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useExperiment, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import { StudyList } from '../open/StudyList.tsx';
 import './follow.css';
@@ -47,11 +48,11 @@ function describe(
 }
 
 /** Follows the open document's study for as long as it is shown, and says how that is going. */
-export function FollowBar(): ReactNode {
+export default function FollowBar(): ReactNode {
   const workspace = useWorkspace();
   const status = useStore(workspace.following);
   // The user's own trials are no part of the followed study.
-  const trials = followedTrials(useDoc(({ experiment }) => experiment));
+  const trials = followedTrials(useExperiment());
   const chosen = useDoc(({ follows }) => follows?.chosen);
   const [asked, setAsked] = useState<boolean>();
   const [wasTold, setWasTold] = useState(false);
@@ -65,24 +66,24 @@ export function FollowBar(): ReactNode {
         <strong role="status">{state}</strong> <span>{detail}</span>
       </p>
       {status.heldBy && (
-        <button type="button" className="small" onClick={() => awaitStudy(workspace, chosen)}>
+        <Button className="small" onClick={() => awaitStudy(workspace, chosen)}>
           Follow in a fresh copy
-        </button>
+        </Button>
       )}
       {copy !== undefined &&
         (status.mayChoose ? (
-          <button type="button" className="small primary" onClick={() => awaitStudy(workspace, copy)}>
+          <Button className="small primary" onClick={() => awaitStudy(workspace, copy)}>
             Follow its copy, “{copy}”
-          </button>
+          </Button>
         ) : (
           <p>
             It goes on in a copy. To follow that, start the command again with <code>--study {copy}</code>.
           </p>
         ))}
       {status.mayChoose && (
-        <button type="button" className="small" onClick={() => setAsked(true)}>
+        <Button className="small" onClick={() => setAsked(true)}>
           Choose a study
-        </button>
+        </Button>
       )}
       {(asked ?? isUndecided) && <StudyChooser onClose={() => setAsked(false)} />}
       {status.problem === NO_TOKEN.problem && trials.length === 0 && !wasTold && (

@@ -9,6 +9,7 @@ import type { ObjectiveField } from '../../../explain/field.ts';
 import { GALLERY } from '../../../objectives/gallery/gallery.ts';
 import { openAndRun } from '../../../workspace/run.ts';
 import { askForData } from '../../../workspace/training-data.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { usePalette } from '../../plot/Plot.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
@@ -54,14 +55,14 @@ interface CardProps {
 
 function Card({ title, blurb, footnote, onOpen, children }: CardProps): ReactNode {
   return (
-    <button type="button" className="example" onClick={onOpen}>
+    <Button className="example" onClick={onOpen}>
       {children}
       <span>
         <strong>{title}</strong>
         <span className="note">{blurb}</span>
         {footnote && <span className="note example-optimum">{footnote}</span>}
       </span>
-    </button>
+    </Button>
   );
 }
 

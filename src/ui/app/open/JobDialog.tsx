@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../../core/format.ts';
 import { askForData } from '../../../workspace/training-data.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
@@ -8,7 +9,7 @@ import { answerQuestion, type Job, stopOpening } from './opening.ts';
 import { StudyList } from './StudyList.tsx';
 import { TableForm } from './TableForm.tsx';
 
-export function JobDialog({ job: { file, work, question, problem } }: { job: Job }): ReactNode {
+export default function JobDialog({ job: { file, work, question, problem } }: { job: Job }): ReactNode {
   const workspace = useWorkspace();
   const trainOnIt = (): void => {
     stopOpening(workspace);
@@ -34,9 +35,9 @@ export function JobDialog({ job: { file, work, question, problem } }: { job: Job
         {question?.kind === 'table' && (
           <p className="note">
             Is it data to learn from, and not a table of trials?{' '}
-            <button type="button" className="link" onClick={trainOnIt}>
+            <Button className="link" onClick={trainOnIt}>
               Tune XGBoost on it
-            </button>
+            </Button>
           </p>
         )}
         {question?.kind === 'table' && <TableForm first={question.preview} />}
@@ -46,9 +47,7 @@ export function JobDialog({ job: { file, work, question, problem } }: { job: Job
         <>
           <progress aria-label="Progress of the reading" value={work.share} />
           <div className="row">
-            <button type="button" onClick={() => stopOpening(workspace)}>
-              Cancel
-            </button>
+            <Button onClick={() => stopOpening(workspace)}>Cancel</Button>
             <p className="note">The file is read on this machine; nothing is uploaded.</p>
           </div>
         </>

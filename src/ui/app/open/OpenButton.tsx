@@ -4,7 +4,8 @@ import { useStore } from 'zustand';
 import { perObject } from '../../../core/records.ts';
 import { isImported } from '../../../core/study/study.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { IconButton } from '../../controls/IconButton.tsx';
+import { Button, IconButton } from '../../controls/buttons.tsx';
+import { FileInput } from '../../controls/Field.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { usePageEvent } from '../../state/host.ts';
@@ -48,8 +49,8 @@ function DropTarget(): ReactNode {
   );
 }
 
-const JobDialog = lazy(async () => ({ default: (await import('./JobDialog.tsx')).JobDialog }));
-const SummaryDialog = lazy(async () => ({ default: (await import('./SummaryDialog.tsx')).SummaryDialog }));
+const JobDialog = lazy(() => import('./JobDialog.tsx'));
+const SummaryDialog = lazy(() => import('./SummaryDialog.tsx'));
 
 const pickerOf = perObject((_: Workspace) => createRef<HTMLInputElement>());
 
@@ -57,7 +58,8 @@ export const askForFiles = (workspace: Workspace): void => pickerOf(workspace).c
 
 export function OpenButton(): ReactNode {
   const workspace = useWorkspace();
-  const { job, showSummary } = useStore(openingOf(workspace));
+  const opening = openingOf(workspace);
+  const { job, showSummary } = useStore(opening);
   const imported = useDoc(({ experiment }) => isImported(experiment));
   return (
     <>
@@ -65,33 +67,22 @@ export function OpenButton(): ReactNode {
         <IconButton
           icon={Info}
           label="What was assumed about this study"
-          onClick={() => openingOf(workspace).setState({ showSummary: true })}
+          onClick={() => opening.setState({ showSummary: true })}
         />
       )}
-      <button
-        type="button"
+      <Button
         title="Open an experiment, an Optuna database or journal, or a table of trials (CSV or xlsx). It stays on this machine."
         aria-busy={job?.work !== undefined}
         onClick={() => askForFiles(workspace)}
       >
         <FolderOpen size={16} /> Open
-      </button>
-      <input
-        ref={pickerOf(workspace)}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          void openFiles(workspace, [...(target.files ?? [])]);
-          // Or choosing the same file again would not count as a change.
-          target.value = '';
-        }}
-      />
+      </Button>
+      <FileInput ref={pickerOf(workspace)} multiple onFiles={(files) => openFiles(workspace, files)} />
       <DropTarget />
       <Lazy>
         {job && <JobDialog job={job} />}
         {imported && showSummary && (
-          <SummaryDialog onClose={() => openingOf(workspace).setState({ showSummary: false })} />
+          <SummaryDialog onClose={() => opening.setState({ showSummary: false })} />
         )}
       </Lazy>
     </>

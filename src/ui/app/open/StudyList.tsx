@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../../core/format.ts';
 import type { StudySummary } from '../../../formats/optuna/stored-study.ts';
+import { Button } from '../../controls/buttons.tsx';
 
 interface StudyListProps {
   studies: StudySummary[];
@@ -11,14 +12,13 @@ interface StudyListProps {
 
 export function StudyList({ studies, mayGrow, onChoose }: StudyListProps): ReactNode {
   return studies.map(({ name, trials }, index) => (
-    <button
+    <Button
       key={name}
-      type="button"
       className="study-choice"
       disabled={trials === 0 && !mayGrow}
       onClick={() => onChoose(index)}
     >
       <span>{name}</span> <span className="note">{counted(trials, 'trial')}</span>
-    </button>
+    </Button>
   ));
 }

@@ -15,9 +15,10 @@ import { isFollowing } from '../../../workspace/doc.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { SamplerSettings } from '../../panels/editors/SamplerEditor.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useExperiment, useWorkspace } from '../../state/hooks.ts';
 
 function describeTrials(experiment: Experiment): string {
   const { trials, steps } = experiment;
@@ -35,9 +36,9 @@ function assume(workspace: Workspace, sampler: SamplerOptions): Objection {
 }
 
 /** What an import brought, and the assumptions that can still be changed. */
-export function SummaryDialog({ onClose }: { onClose(): void }): ReactNode {
+export default function SummaryDialog({ onClose }: { onClose(): void }): ReactNode {
   const workspace = useWorkspace();
-  const experiment = useDoc((state) => state.experiment);
+  const experiment = useExperiment();
   const { notes } = experiment;
   const sampler = importedSampler(experiment);
   // Leaving trials out would end the following.
@@ -49,8 +50,7 @@ export function SummaryDialog({ onClose }: { onClose(): void }): ReactNode {
         <div className="callout stack">
           <p>{describeStuck(stuck)}</p>
           <div className="row">
-            <button
-              type="button"
+            <Button
               className="small"
               onClick={() =>
                 edit(workspace, withoutRunningTrials, {
@@ -60,7 +60,7 @@ export function SummaryDialog({ onClose }: { onClose(): void }): ReactNode {
               }
             >
               Leave out {counted(stuck.length, 'running trial')}
-            </button>
+            </Button>
             <span className="note">Later trials are renumbered.</span>
           </div>
         </div>
@@ -86,9 +86,9 @@ export function SummaryDialog({ onClose }: { onClose(): void }): ReactNode {
         </div>
       )}
       <div className="row dialog-actions">
-        <button type="button" className="primary" data-autofocus onClick={onClose}>
+        <Button className="primary" data-autofocus onClick={onClose}>
           Done
-        </button>
+        </Button>
         <p className="note">
           The <Info size={13} aria-label="information" /> button beside Open brings this back.
         </p>

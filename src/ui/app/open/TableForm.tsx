@@ -7,6 +7,7 @@ import type { Direction } from '../../../core/study/trial.ts';
 import { type Role, SINGLE_ROLES } from '../../../formats/table/layouts.ts';
 import type { ParameterPreview, TableChoice, TablePreview } from '../../../formats/table/preview.ts';
 import type { Objection } from '../../../workspace/documents.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Checkbox, type Option, Select } from '../../controls/choices.tsx';
 import { focusRefusedField, ProblemText } from '../../controls/Field.tsx';
 import { ParameterFields } from '../../panels/editors/ParameterFields.tsx';
@@ -248,17 +249,10 @@ export function TableForm({ first }: { first: TablePreview }): ReactNode {
         />
       ))}
       <div className="row dialog-actions">
-        <button
-          type="button"
-          className="primary"
-          disabled={waiting > 0 || problem !== undefined}
-          onClick={confirm}
-        >
+        <Button className="primary" disabled={waiting > 0 || problem !== undefined} onClick={confirm}>
           Confirm and open
-        </button>
-        <button type="button" onClick={() => stopOpening(workspace)}>
-          Cancel
-        </button>
+        </Button>
+        <Button onClick={() => stopOpening(workspace)}>Cancel</Button>
         <ProblemText problem={problem ? `The table cannot be opened like this: ${problem}.` : objection} />
       </div>
     </div>

@@ -8,9 +8,9 @@ import { notify } from '../../../workspace/notices.ts';
 import { type Entry, listEntries } from '../../../workspace/persist/database.ts';
 import { deleteSaved, openSaved, renameSaved, restoreVersion } from '../../../workspace/persist/saved.ts';
 import type { SavedWorkspace } from '../../../workspace/persist/saving.ts';
+import { Button, IconButton } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
-import { IconButton } from '../../controls/IconButton.tsx';
 import { useDoc } from '../../state/hooks.ts';
 import './saved.css';
 
@@ -53,9 +53,9 @@ function SavedRow({ workspace, entry, versions = 0, act }: RowProps): ReactNode 
   const isOpen = useDoc((doc) => workspace.saving.bindings.get(doc.id)?.entry === id);
   const title = titleOf(entry);
   const cancel = (
-    <button type="button" ref={mode === 'delete' ? focus : undefined} onClick={() => setMode(undefined)}>
+    <Button ref={mode === 'delete' ? focus : undefined} onClick={() => setMode(undefined)}>
       Cancel
-    </button>
+    </Button>
   );
   if (mode === 'rename') {
     return (
@@ -87,9 +87,9 @@ function SavedRow({ workspace, entry, versions = 0, act }: RowProps): ReactNode 
         <p>
           Delete “{title}”{versions > 0 && ` and its ${counted(versions, 'earlier version')}`} for good?
         </p>
-        <button type="button" className="primary" onClick={() => act(deleteSaved(workspace, id))}>
+        <Button className="primary" onClick={() => act(deleteSaved(workspace, id))}>
           Delete
-        </button>
+        </Button>
         {cancel}
       </div>
     );
@@ -106,14 +106,13 @@ function SavedRow({ workspace, entry, versions = 0, act }: RowProps): ReactNode 
   );
   return (
     <div className="saved-row">
-      <button
-        type="button"
+      <Button
         className={version ? 'saved-version' : 'saved-open'}
         onClick={() => act(openEntry(workspace, entry), 'close')}
       >
         <span className="saved-title">{title}</span>
         <span className="note saved-title">{facts.filter(Boolean).join(' · ')}</span>
-      </button>
+      </Button>
       {version
         ? button(ArchiveRestore, 'Restore', () => act(restoreVersion(workspace, id, version.of), 'close'))
         : button(Pencil, 'Rename', () => setMode('rename'))}
@@ -135,15 +134,15 @@ function Versions({
         <SavedRow key={entry.id} entry={entry} workspace={workspace} act={act} />
       ))}
       {versions.length > most && (
-        <button type="button" className="small quiet" onClick={() => setMost(Infinity)}>
+        <Button className="small quiet" onClick={() => setMost(Infinity)}>
           Show all {versions.length}
-        </button>
+        </Button>
       )}
     </details>
   );
 }
 
-export function SavedDialog({
+export default function SavedDialog({
   workspace,
   onClose,
 }: {

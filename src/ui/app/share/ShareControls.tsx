@@ -9,6 +9,7 @@ import { notify } from '../../../workspace/notices.ts';
 import { download } from '../../../workspace/persist/download.ts';
 import { hasSaving, type SavedWorkspace } from '../../../workspace/persist/saving.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Menu } from '../../controls/Menu.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
@@ -53,29 +54,28 @@ function ExportMenu(): ReactNode {
     },
   }));
   const trigger = (
-    <button type="button">
+    <Button>
       <Download size={16} /> Export
-    </button>
+    </Button>
   );
   return <Menu trigger={trigger} items={items} />;
 }
 
-const ShareDialog = lazy(async () => ({ default: (await import('./ShareDialog.tsx')).ShareDialog }));
-const SavedDialog = lazy(async () => ({ default: (await import('../saved/SavedDialog.tsx')).SavedDialog }));
+const ShareDialog = lazy(() => import('./ShareDialog.tsx'));
+const SavedDialog = lazy(() => import('../saved/SavedDialog.tsx'));
 
 function SavedButton({ saved }: { saved: SavedWorkspace }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const problem = useStore(saved.saving.status, (status) => status.problem);
   return (
     <>
-      <button
-        type="button"
+      <Button
         className={problem && 'not-saving'}
         title={problem ?? 'The experiments saved in this browser'}
         onClick={() => setOpen(true)}
       >
         {problem ? <TriangleAlert size={16} /> : <History size={16} />} {problem ? 'Not saving' : 'Saved'}
-      </button>
+      </Button>
       <Lazy>{isOpen && <SavedDialog workspace={saved} onClose={() => setOpen(false)} />}</Lazy>
     </>
   );
@@ -88,9 +88,9 @@ export function ShareControls(): ReactNode {
     <>
       {hasSaving(workspace) && <SavedButton saved={workspace} />}
       <ExportMenu />
-      <button type="button" onClick={() => setSharing(true)}>
+      <Button onClick={() => setSharing(true)}>
         <Share2 size={16} /> Share
-      </button>
+      </Button>
       <Lazy>{isSharing && <ShareDialog onClose={() => setSharing(false)} />}</Lazy>
     </>
   );

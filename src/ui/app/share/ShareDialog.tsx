@@ -14,6 +14,7 @@ import {
 import { pageAddress } from '../../../workspace/persist/address.ts';
 import { downloadExperiment } from '../../../workspace/persist/download.ts';
 import { isOwnComputer } from '../../../workspace/served.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { CopyField } from '../../controls/CopyField.tsx';
 import { Checkbox } from '../../controls/choices.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
@@ -37,9 +38,9 @@ function Values({ values }: Pick<TextAttribute, 'values'>): ReactNode {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard must be able to scroll it. */}
       <pre tabIndex={0}>{(all ? values : values.slice(0, FIRST_VALUES)).join('\n')}</pre>
       {rest > 0 && !all && (
-        <button type="button" className="small" onClick={() => setAll(true)}>
+        <Button className="small" onClick={() => setAll(true)}>
           Show {formatCount(rest)} more
-        </button>
+        </Button>
       )}
     </div>
   );
@@ -107,7 +108,7 @@ function EmbedCode({ experiment, viewState, picked }: Shared & { picked: readonl
   );
 }
 
-export function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
+export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
   const workspace = useWorkspace();
   // As it was when Share was pressed, even if a run goes on behind the dialog.
   const [{ experiment, viewState }] = useState<Shared>(workspace.doc.getState);
@@ -145,9 +146,9 @@ export function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
         <p className="callout">{usable ? advice : `${advice} It is too long for a browser to open.`}</p>
       )}
       {(advice || problem || checked !== undefined) && (
-        <button type="button" onClick={() => downloadExperiment(experiment)}>
+        <Button onClick={() => downloadExperiment(experiment)}>
           <Download size={16} /> Download the file instead{texts.length > 0 && ', with all of its text'}
-        </button>
+        </Button>
       )}
       {usable && isOwnComputer() && (
         <p className="note">

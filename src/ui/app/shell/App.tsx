@@ -2,7 +2,7 @@ import { type ComponentType, lazy, type ReactNode, useLayoutEffect } from 'react
 import { useStore } from 'zustand';
 import type { ViewState } from '../../../experiment/view-state.ts';
 import { Lazy } from '../../controls/Lazy.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useTheme } from '../../state/theme.ts';
 import { ExploreView } from '../../views/explore/ExploreView.tsx';
 import { Header, Welcome } from './Header.tsx';
@@ -13,29 +13,29 @@ export const VIEW_TABLE: Record<ViewState['view'], { label: string; View: Compon
   explore: { label: 'Explore', View: ExploreView },
   steps: {
     label: 'Steps',
-    View: lazy(async () => ({ default: (await import('../../views/steps/StepsView.tsx')).StepsView })),
+    View: lazy(() => import('../../views/steps/StepsView.tsx')),
   },
   study: {
     label: 'Study',
-    View: lazy(async () => ({ default: (await import('../../views/study/StudyView.tsx')).StudyView })),
+    View: lazy(() => import('../../views/study/StudyView.tsx')),
   },
   race: {
     label: 'Race',
-    View: lazy(async () => ({ default: (await import('../../views/race/RaceView.tsx')).RaceView })),
+    View: lazy(() => import('../../views/race/RaceView.tsx')),
   },
   lessons: {
     label: 'Lessons',
-    View: lazy(async () => ({ default: (await import('../../views/lessons/LessonsView.tsx')).LessonsView })),
+    View: lazy(() => import('../../views/lessons/LessonsView.tsx')),
   },
 };
 
-const FollowBar = lazy(async () => ({ default: (await import('../follow/FollowBar.tsx')).FollowBar }));
+const FollowBar = lazy(() => import('../follow/FollowBar.tsx'));
 const DataDialog = lazy(() => import('../../panels/objective/own-data/DataDialog.tsx'));
 
 export function App(): ReactNode {
   const workspace = useWorkspace();
   const { View } = VIEW_TABLE[useDoc(({ viewState }) => viewState.view)];
-  const embed = useDoc(({ viewState }) => viewState.embed);
+  const [embed] = useViewState('embed');
   const followed = useDoc(({ follows, opening }) => follows && opening);
   const request = useStore(workspace.data, (data) => data.request);
   const theme = useTheme();

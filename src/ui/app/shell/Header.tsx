@@ -6,10 +6,10 @@ import { newDoc } from '../../../workspace/doc.ts';
 import { goToView, nextIn, open, setViewState } from '../../../workspace/documents.ts';
 import { redo, undo } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { explained } from '../../controls/Explained.tsx';
-import { IconButton } from '../../controls/IconButton.tsx';
+import { Button, IconButton } from '../../controls/buttons.tsx';
+import { Explained } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { usePageEvent } from '../../state/host.ts';
 import { chooseTheme, useTheme } from '../../state/theme.ts';
 import { askForFiles, OpenButton } from '../open/OpenButton.tsx';
@@ -47,9 +47,9 @@ function ExamplesButton(): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <button type="button" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+      <Button aria-haspopup="dialog" onClick={() => setOpen(true)}>
         Examples <ChevronDown size={14} />
-      </button>
+      </Button>
       <Lazy>{open && <GalleryDialog onClose={() => setOpen(false)} />}</Lazy>
     </>
   );
@@ -60,7 +60,7 @@ const startNewProblem = (workspace: Workspace): void =>
 
 export function Header(): ReactNode {
   const workspace = useWorkspace();
-  const current = useDoc(({ viewState }) => viewState.view);
+  const [current] = useViewState('view');
   const other = useTheme() === 'dark' ? 'light' : 'dark';
   return (
     <header className="header">
@@ -69,22 +69,21 @@ export function Header(): ReactNode {
         <span>Parzen Playground</span>
       </h1>
       <div className="header-start">
-        <button type="button" onClick={() => startNewProblem(workspace)}>
+        <Button onClick={() => startNewProblem(workspace)}>
           <Plus size={16} /> New problem
-        </button>
+        </Button>
         <ExamplesButton />
       </div>
       <nav className="views" aria-label="Views">
         {VIEWS.map((view) => (
-          <button
+          <Button
             key={view}
-            type="button"
             className="quiet"
             aria-current={view === current ? 'page' : undefined}
             onClick={() => goToView(workspace, view)}
           >
             {VIEW_TABLE[view].label}
-          </button>
+          </Button>
         ))}
       </nav>
       <div className="header-actions">
@@ -107,22 +106,23 @@ export function Welcome(): ReactNode {
   if (!useDoc(({ viewState }) => viewState.welcome && viewState.view === 'explore')) return null;
   return (
     <section className="welcome" aria-label="Welcome">
-      <p>{explained(workspace, 'See how a hyperparameter search picks each trial, and debug your own.')}</p>
+      <p>
+        <Explained text="See how a hyperparameter search picks each trial, and debug your own." />
+      </p>
       <div className="welcome-ways">
-        <button type="button" className="small" onClick={() => goToView(workspace, 'lessons')}>
+        <Button className="small" onClick={() => goToView(workspace, 'lessons')}>
           Learn how it works
-        </button>
-        <button
-          type="button"
+        </Button>
+        <Button
           className="small"
           title="An Optuna database or journal, or a table of trials. It stays on this machine."
           onClick={() => askForFiles(workspace)}
         >
           Bring your own study
-        </button>
-        <button type="button" className="small" onClick={() => startNewProblem(workspace)}>
+        </Button>
+        <Button className="small" onClick={() => startNewProblem(workspace)}>
           Start your own problem
-        </button>
+        </Button>
       </div>
       <IconButton
         icon={X}

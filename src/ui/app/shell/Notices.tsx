@@ -4,7 +4,7 @@ import { useStore } from 'zustand';
 import { counted, formatCount } from '../../../core/format.ts';
 import { dismiss } from '../../../workspace/notices.ts';
 import { stopRun } from '../../../workspace/run.ts';
-import { IconButton } from '../../controls/IconButton.tsx';
+import { Button, IconButton } from '../../controls/buttons.tsx';
 import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
 
 /** Floats over every view while a run is going, so that Stop is always in reach. */
@@ -27,9 +27,9 @@ function RunProgress(): ReactNode {
         max={known ? total : undefined}
         value={known ? done : undefined}
       />
-      <button type="button" className="primary" disabled={run.stopping} onClick={() => stopRun(workspace)}>
+      <Button className="primary" disabled={run.stopping} onClick={() => stopRun(workspace)}>
         <Square size={12} fill="currentColor" /> {run.stopping ? 'Stopping…' : 'Stop'}
-      </button>
+      </Button>
     </div>
   );
 }
@@ -43,8 +43,7 @@ export function Notices(): ReactNode {
         <div key={id} className={`notice notice-${tone}`} role={tone === 'info' ? 'status' : 'alert'}>
           <p>{text}</p>
           {action && (
-            <button
-              type="button"
+            <Button
               className="small"
               onClick={() => {
                 dismiss(workspace, id);
@@ -52,7 +51,7 @@ export function Notices(): ReactNode {
               }}
             >
               {action.label}
-            </button>
+            </Button>
           )}
           <IconButton icon={X} label="Dismiss" onClick={() => dismiss(workspace, id)} />
         </div>

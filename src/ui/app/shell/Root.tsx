@@ -5,7 +5,8 @@ import { nextIn, setViewState } from '../../../workspace/documents.ts';
 import { undo } from '../../../workspace/edit.ts';
 import { pageAddress } from '../../../workspace/persist/address.ts';
 import { downloadExperiment } from '../../../workspace/persist/download.ts';
-import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
+import { Button } from '../../controls/buttons.tsx';
+import { useDoc, useRunning, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { ReplayProgress } from '../address/ReplayProgress.tsx';
 import { useLink } from '../share/use-link.ts';
 import { App } from './App.tsx';
@@ -26,22 +27,15 @@ function CrashPage({ error, resetErrorBoundary }: FallbackProps): ReactNode {
         <code>{messageOf(error)}</code>
       </p>
       <div className="row">
-        <button
-          type="button"
-          className="primary"
-          onClick={() => downloadExperiment(workspace.doc.getState().experiment)}
-        >
+        <Button className="primary" onClick={() => downloadExperiment(workspace.doc.getState().experiment)}>
           Download the experiment
-        </button>
-        <button
-          type="button"
-          onClick={retryAfter(() => setViewState(workspace, { view: 'explore', trial: undefined }))}
-        >
+        </Button>
+        <Button onClick={retryAfter(() => setViewState(workspace, { view: 'explore', trial: undefined }))}>
           Back to Explore
-        </button>
-        <button type="button" disabled={!canUndo} onClick={retryAfter(() => undo(workspace))}>
+        </Button>
+        <Button disabled={!canUndo} onClick={retryAfter(() => undo(workspace))}>
           Undo the last change
-        </button>
+        </Button>
         <a href={pageAddress()}>Start afresh</a>
       </div>
     </main>
@@ -49,7 +43,7 @@ function CrashPage({ error, resetErrorBoundary }: FallbackProps): ReactNode {
 }
 
 function WayOutOfEmbed(): ReactNode {
-  const isRunning = useRun(({ run }) => run !== undefined);
+  const isRunning = useRunning();
   const experiment = useDoc((doc) => (isRunning ? undefined : doc.experiment));
   const viewState = useDoc((doc) => doc.viewState);
   const { link } = useLink(
@@ -70,7 +64,7 @@ function WayOutOfEmbed(): ReactNode {
 
 export function Root(): ReactNode {
   const opening = useDoc((state) => state.opening);
-  const embed = useDoc(({ viewState }) => viewState.embed);
+  const [embed] = useViewState('embed');
   return (
     <>
       <ErrorBoundary FallbackComponent={CrashPage} resetKeys={[opening]}>

@@ -4,6 +4,7 @@ import { PHASES } from '../../../explain/scene.ts';
 import { newDoc } from '../../../workspace/doc.ts';
 import { open, setViewState } from '../../../workspace/documents.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Checkbox } from '../../controls/choices.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useEvaluation } from './use-evaluation.ts';
@@ -32,19 +33,18 @@ function NextMove(): ReactNode {
   const next = PHASES.at(phase ? PHASES.indexOf(phase) + 1 : 0);
   return (
     <>
-      <button
-        type="button"
+      <Button
         className={phase ? 'small primary' : 'small'}
         disabled={!next && !evaluation}
         title={next ? undefined : evaluation?.hint}
         onClick={next ? () => setPhase(next) : evaluation?.run}
       >
         {phase ? `Then ${next ?? 'evaluate'} →` : 'Build it up'}
-      </button>
+      </Button>
       {phase && (
-        <button type="button" className="small quiet" onClick={() => setPhase(undefined)}>
+        <Button className="small quiet" onClick={() => setPhase(undefined)}>
           Show all
-        </button>
+        </Button>
       )}
     </>
   );
@@ -72,9 +72,9 @@ export const BuildUp = memo(function BuildUp({ ranks }: { ranks: boolean }): Rea
         />
       )}
       {canPlace && placing && (
-        <button type="button" className="small quiet" onClick={() => startEmpty(workspace)}>
+        <Button className="small quiet" onClick={() => startEmpty(workspace)}>
           Start with no trials
-        </button>
+        </Button>
       )}
       {ranks && <Checkbox label="By rank" checked={byRank} onChange={(on) => setByRank(on || undefined)} />}
     </>

@@ -12,6 +12,7 @@ import { MARGIN } from '../../../explain/figure-parts.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
 import { showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
 
@@ -65,8 +66,7 @@ export default function Placer({ scene }: { scene: DecisionScene }): ReactNode {
   const label = `${axis.name} = ${formatValue(values[index], 3)}`;
 
   return (
-    <button
-      type="button"
+    <Button
       className="over-rows placer"
       style={{ inset: `${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px` }}
       aria-label={`Click to try ${label}; the arrow keys move it`}
@@ -81,6 +81,6 @@ export default function Placer({ scene }: { scene: DecisionScene }): ReactNode {
       >
         <span>Click to try {label}</span>
       </span>
-    </button>
+    </Button>
   );
 }

@@ -10,9 +10,10 @@ import { stillNeeded } from '../../../experiment/readiness.ts';
 import { awaitedTrial, dropSuggestion, record, suggest } from '../../../workspace/by-hand.ts';
 import { tryEdit } from '../../../workspace/edit.ts';
 import { inPageWords } from '../../../workspace/page-words.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { type Read, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useExperiment, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import { FAILED, ResultFields, readOutcome } from './ResultFields.tsx';
 import './by-hand.css';
@@ -48,9 +49,7 @@ function ResultForm({ experiment }: { experiment: Experiment }): ReactNode {
       <button type="submit" className="primary">
         Record
       </button>
-      <button type="button" onClick={fail}>
-        It failed
-      </button>
+      <Button onClick={fail}>It failed</Button>
     </TypedForm>
   );
 }
@@ -88,17 +87,17 @@ function NothingLeft({ experiment }: { experiment: Experiment }): ReactNode {
         This study has no objective, so its results come from you. The page can suggest further trials, and
         you type in how each went.
       </p>
-      <button type="button" onClick={() => tryEdit(workspace, (study) => withRoomFor(study, MORE_TRIALS))}>
+      <Button onClick={() => tryEdit(workspace, (study) => withRoomFor(study, MORE_TRIALS))}>
         Suggest {MORE_TRIALS} more trials
-      </button>
+      </Button>
     </>
   );
 }
 
 /** In place of Run when there is no objective: the page suggests a trial, and the user types in its result. */
-export function ByHand(): ReactNode {
+export default function ByHand(): ReactNode {
   const workspace = useWorkspace();
-  const experiment = useDoc((state) => state.experiment);
+  const experiment = useExperiment();
   const viewState = useDoc((state) => state.viewState);
   const trial = useMemo(() => awaitedTrial({ experiment, viewState }), [experiment, viewState]);
   const shown = viewState.suggestions?.at(0)?.id;
@@ -125,9 +124,9 @@ export function ByHand(): ReactNode {
       {isOutdated && (
         <p className="note">
           The study has changed since this was suggested. If you have not tried it, you can{' '}
-          <button type="button" className="link" onClick={() => dropSuggestion(workspace)}>
+          <Button className="link" onClick={() => dropSuggestion(workspace)}>
             drop this suggestion
-          </button>
+          </Button>
           .{next?.own && ` Your trial ${next.number} comes next.`}
         </p>
       )}

@@ -8,7 +8,7 @@ import { edit } from '../../../workspace/edit.ts';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { valueFor, valueText } from '../../controls/parse.ts';
 import { type Read, TypedField, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useExperiment, useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
 import { ResultFields, readOutcome, resultLabels } from './ResultFields.tsx';
 
@@ -17,7 +17,7 @@ const fieldOf = (name: string): string => `parameter ${name}`;
 
 export default function OwnTrialDialog({ onClose }: { onClose(): void }): ReactNode {
   const workspace = useWorkspace();
-  const experiment = useDoc((state) => state.experiment);
+  const experiment = useExperiment();
   const [declared] = useState(() => declaredIn(experiment));
   const typed = useTyped(
     Object.entries(experiment.defaults).map(([name, value]) => [fieldOf(name), valueText(value)]),

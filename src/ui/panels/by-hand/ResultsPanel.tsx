@@ -6,10 +6,11 @@ import { withOutcome } from '../../../experiment/by-hand.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { withTrial } from '../../../experiment/own-trials.ts';
 import { edit } from '../../../workspace/edit.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { type Read, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useExperiment, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { FAILED, ResultFields, readOutcome, resultTexts } from './ResultFields.tsx';
 import './by-hand.css';
 
@@ -45,9 +46,9 @@ function CorrectionDialog({
         <button type="submit" className="primary">
           Save
         </button>
-        <button type="button" disabled={trial.state === 'failed'} onClick={() => correct(() => FAILED)}>
+        <Button disabled={trial.state === 'failed'} onClick={() => correct(() => FAILED)}>
           Mark as failed
-        </button>
+        </Button>
       </TypedForm>
       <p className="note">The later trials stay as they are.</p>
     </Dialog>
@@ -56,8 +57,8 @@ function CorrectionDialog({
 
 /** The results that came from outside, newest first, each of which can be corrected. */
 export default function ResultsPanel(): ReactNode {
-  const experiment = useDoc((state) => state.experiment);
-  const selected = useDoc(({ viewState }) => viewState.trial);
+  const experiment = useExperiment();
+  const [selected] = useViewState('trial');
   const [most, setMost] = useState(FIRST_ROWS);
   const [correcting, setCorrecting] = useState<Trial>();
   const { trials, directions } = experiment;
@@ -96,23 +97,22 @@ export default function ResultsPanel(): ReactNode {
                 {trial === best && <span className="note">best</span>}
               </td>
               <td>
-                <button
-                  type="button"
+                <Button
                   className="small quiet"
                   aria-label={`Edit the result of trial ${trial.number}`}
                   onClick={() => setCorrecting(trial)}
                 >
                   Edit
-                </button>
+                </Button>
               </td>
             </tr>
           ))}
         </tbody>
       </table>
       {hidden > 0 && (
-        <button type="button" className="small quiet" onClick={() => setMost(4 * most)}>
+        <Button className="small quiet" onClick={() => setMost(4 * most)}>
           Show more of the {formatCount(hidden)} earlier
-        </button>
+        </Button>
       )}
       {correcting && (
         <CorrectionDialog

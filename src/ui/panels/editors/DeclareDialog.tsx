@@ -13,6 +13,7 @@ import {
   valuesText,
 } from '../../controls/parse.ts';
 import { FieldError, type Read, TypedField, TypedForm, useTyped } from '../../controls/TypedForm.tsx';
+import { useParameterNames } from '../../state/hooks.ts';
 import { asTyped, TYPES } from './conversions.ts';
 
 const nameOutside =
@@ -27,14 +28,13 @@ const nameOutside =
 
 interface RenameDialogProps {
   name: string;
-  taken: readonly string[];
   onName(name: string): Objection;
   onClose(): void;
 }
 
-export function RenameDialog({ name, taken, onName, onClose }: RenameDialogProps): ReactNode {
+export function RenameDialog({ name, onName, onClose }: RenameDialogProps): ReactNode {
   const typed = useTyped([['name', name]]);
-  const others = taken.filter((other) => other !== name);
+  const others = useParameterNames().filter((other) => other !== name);
   const submit = async (): Promise<void> => {
     if (await typed.submit((read) => onName(read('name', nameOutside(others))))) onClose();
   };

@@ -13,9 +13,9 @@ import type {
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import type { Study } from '../../../core/study/study.ts';
 import type { Objection } from '../../../workspace/documents.ts';
+import { IconButton } from '../../controls/buttons.tsx';
 import { Checkbox, Select } from '../../controls/choices.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
-import { IconButton } from '../../controls/IconButton.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { valueText } from '../../controls/parse.ts';
 import { NumberField } from '../../controls/TextField.tsx';

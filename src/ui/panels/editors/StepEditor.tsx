@@ -7,6 +7,7 @@ import { USUAL_TRIALS } from '../../../experiment/edits.ts';
 import { madeDiscrete } from '../../../experiment/range-edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { showObjection } from '../../../workspace/edit.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Checkbox, Select } from '../../controls/choices.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { NumberField } from '../../controls/TextField.tsx';
@@ -49,12 +50,12 @@ export function StepSampler({ step, onChange, hideLabel }: StepProps & { hideLab
             {continuous.length > 1 ? 'are' : 'is'} continuous.
           </p>
           <div className="row">
-            <button type="button" className="small primary" onClick={addSteps}>
+            <Button className="small primary" onClick={addSteps}>
               Add steps and switch
-            </button>
-            <button type="button" className="small" onClick={() => setWanted(undefined)}>
+            </Button>
+            <Button className="small" onClick={() => setWanted(undefined)}>
               Cancel
-            </button>
+            </Button>
           </div>
         </div>
       )}

@@ -4,7 +4,8 @@ import { stoppedBounds } from '../../../core/steps/widening.ts';
 import { withMoveUndone } from '../../../experiment/undo-move.ts';
 import { objectiveLimits } from '../../../objectives/registry.ts';
 import { tryEdit } from '../../../workspace/edit.ts';
-import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
+import { Button } from '../../controls/buttons.tsx';
+import { useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
 
 /** Why the run moved the bounds of step `index`, and the way back. */
 function MoveNote({ index, reason }: { index: number; reason: string }): ReactNode {
@@ -18,14 +19,13 @@ function MoveNote({ index, reason }: { index: number; reason: string }): ReactNo
   return (
     <p className="callout move-note">
       {reason}{' '}
-      <button
-        type="button"
+      <Button
         className="link"
         title="Puts the old bounds back as limits, and searches within them from there"
         onClick={undoMove}
       >
         Undo this move
-      </button>
+      </Button>
     </p>
   );
 }
@@ -35,8 +35,8 @@ const limitField = (side: Side): string =>
 
 /** The move that began step `index`, if one did, and the bounds that can move no further. */
 export default function WideningNotes({ index, reason }: { index: number; reason?: string }): ReactNode {
-  const experiment = useDoc((state) => state.experiment);
-  const running = useRun(({ run }) => run !== undefined);
+  const experiment = useExperiment();
+  const running = useRunning();
   const stops = useMemo(
     () => (running ? [] : stoppedBounds(experiment, index, objectiveLimits(experiment), limitField)),
     [experiment, index, running],

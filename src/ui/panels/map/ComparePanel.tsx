@@ -7,10 +7,10 @@ import type { Layer } from '../../../explain/forms.ts';
 import { withSharedShades } from '../../../explain/map-figure.ts';
 import { PARZEN_FIGURES } from '../../../explain/parzen/figure.ts';
 import { Segmented } from '../../controls/choices.tsx';
-import { explained } from '../../controls/Explained.tsx';
+import { Note } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Plot } from '../../plot/Plot.tsx';
-import { useGesture, useViewState, useWorkspace } from '../../state/hooks.ts';
+import { useMoving, useViewState } from '../../state/hooks.ts';
 import { useStep } from '../actions.ts';
 import { useMap } from './use-map.ts';
 
@@ -29,7 +29,7 @@ function useSide(kind: 'tpe' | 'optuna', layer: Layer): ReturnType<typeof useMap
     return { ...SAMPLER_DEFAULTS[kind], ...Object.fromEntries(shared) };
   }, [kind, sampler]);
   // Far from the pointer, so these maps wait for the end of a drag.
-  const dragging = useGesture(({ moving }) => moving);
+  const dragging = useMoving();
   return useMap(layer, options, dragging);
 }
 
@@ -39,7 +39,6 @@ function Side({
   figure,
   stale,
 }: { kind: 'tpe' | 'optuna' } & ReturnType<typeof useMap>): ReactNode {
-  const workspace = useWorkspace();
   const [x, y] = scene?.axes.map(({ name }) => name) ?? [];
   const independent = scene?.independent ?? [];
   return (
@@ -51,21 +50,20 @@ function Side({
         <div style={{ height: HEIGHT }} />
       )}
       {scene?.density && (
-        <p className="note">
-          {explained(
-            workspace,
+        <Note
+          text={
             scene.joint
               ? `${x} and ${y} are in one joint model of ${counted(scene.used, 'trial')}, so it knows which values go well together.`
-              : `${independent.join(' and ') || `${x} or ${y}`} ${independent.length > 1 ? 'are' : 'is'} outside the joint model. The density is a product of two curves, blind to which ${x} went with which ${y}.`,
-          )}
-        </p>
+              : `${independent.join(' and ') || `${x} or ${y}`} ${independent.length > 1 ? 'are' : 'is'} outside the joint model. The density is a product of two curves, blind to which ${x} went with which ${y}.`
+          }
+        />
       )}
     </div>
   );
 }
 
 /** `tpe` and `optuna` on the same history. */
-export function ComparePanel(): ReactNode {
+export default function ComparePanel(): ReactNode {
   const [layer = 'ratio', setLayer] = useViewState('compare');
   const [ours, stock] = [useSide('tpe', layer), useSide('optuna', layer)];
   const figures = useMemo(() => withSharedShades([ours.figure, stock.figure]), [ours.figure, stock.figure]);

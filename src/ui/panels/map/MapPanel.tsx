@@ -1,28 +1,28 @@
 import { memo, type ReactNode } from 'react';
-import { parameterNames } from '../../../core/study/study.ts';
-import type { MapChoice } from '../../../explain/forms.ts';
 import { layerLabel } from '../../../explain/map-figure.ts';
 import { mapNames } from '../../../explain/map-scene.ts';
 import { setViewState } from '../../../workspace/documents.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
 import { asOptions, Segmented, Select } from '../../controls/choices.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Legend, Plot } from '../../plot/Plot.tsx';
-import { useDoc, useGesture, useWorkspace } from '../../state/hooks.ts';
+import {
+  useDoc,
+  useExperiment,
+  useGesture,
+  useParameterNames,
+  useViewState,
+  useWorkspace,
+} from '../../state/hooks.ts';
 import { useDecision, useSidePause } from '../decision-context.tsx';
 import { panelsOf } from '../forms/form-panels.tsx';
 import { useMap } from './use-map.ts';
 import './map.css';
 
-function choose(workspace: Workspace, change: MapChoice): void {
-  setViewState(workspace, { map: { ...workspace.doc.getState().viewState.map, ...change } });
-}
-
 // It sits out the frames of a gesture.
 const AxisChoice = memo(function AxisChoice({ x, y }: { x: string; y: string }): ReactNode {
-  const workspace = useWorkspace();
-  const options = asOptions(parameterNames(useDoc((state) => state.experiment)));
+  const [map, setMap] = useViewState('map');
+  const options = asOptions(useParameterNames());
   if (options.length <= 2) return null;
   return (
     <div className="map-axes">
@@ -31,7 +31,7 @@ const AxisChoice = memo(function AxisChoice({ x, y }: { x: string; y: string }):
         hideLabel
         value={x}
         options={options}
-        onChange={(name) => choose(workspace, { x: name, y: name === y ? x : y })}
+        onChange={(name) => setMap({ ...map, x: name, y: name === y ? x : y })}
       />
       ×
       <Select
@@ -39,7 +39,7 @@ const AxisChoice = memo(function AxisChoice({ x, y }: { x: string; y: string }):
         hideLabel
         value={y}
         options={options}
-        onChange={(name) => choose(workspace, { x: name === x ? y : x, y: name })}
+        onChange={(name) => setMap({ ...map, x: name === x ? y : x, y: name })}
       />
     </div>
   );
@@ -47,7 +47,7 @@ const AxisChoice = memo(function AxisChoice({ x, y }: { x: string; y: string }):
 
 export function MapPanel(): ReactNode {
   const workspace = useWorkspace();
-  const experiment = useDoc((state) => state.experiment);
+  const experiment = useExperiment();
   const { map, embed, whatIf } = useDoc((state) => state.viewState);
   const paused = useSidePause();
   // In a gesture the map follows the decision on show, so that none is worked out twice.
@@ -70,7 +70,7 @@ export function MapPanel(): ReactNode {
               label="What the map shows"
               value={map?.layer && scene.layers.includes(map.layer) ? map.layer : scene.layer}
               options={scene.layers.map((value) => ({ value, label: layerLabel(scene, value) }))}
-              onChange={(layer) => choose(workspace, { layer })}
+              onChange={(layer) => setViewState(workspace, { map: { ...map, layer } })}
             />
           )}
         </>

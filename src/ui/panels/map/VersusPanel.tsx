@@ -2,10 +2,10 @@ import { lazy, type ReactNode } from 'react';
 import { parameterNames } from '../../../core/study/study.ts';
 import { stepInView } from '../../../workspace/documents.ts';
 import { Segmented } from '../../controls/choices.tsx';
-import { explained } from '../../controls/Explained.tsx';
+import { Note } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useViewState } from '../../state/hooks.ts';
 
 const VersusSides = lazy(() => import('./VersusSides.tsx'));
 
@@ -17,7 +17,6 @@ const VIEWS = [
 
 /** The selected decision as TPE and as a Gaussian process would make it. */
 export function VersusPanel(): ReactNode {
-  const workspace = useWorkspace();
   const isGp = useDoc((state) => stepInView(state).sampler.kind === 'gp');
   const hasMap = useDoc(({ experiment }) => parameterNames(experiment).length > 1);
   const [chosen = isGp ? 'map' : 'hidden', setView] = useViewState('versus');
@@ -31,12 +30,7 @@ export function VersusPanel(): ReactNode {
         <Segmented label="How the two are compared" value={view} options={options} onChange={setView} />
       }
     >
-      <p className="note">
-        {explained(
-          workspace,
-          'TPE asks where good trials are common. A Gaussian process predicts the value itself, and how sure it is.',
-        )}
-      </p>
+      <Note text="TPE asks where good trials are common. A Gaussian process predicts the value itself, and how sure it is." />
       <Lazy shown>{view !== 'hidden' && <VersusSides view={view} />}</Lazy>
     </Panel>
   );

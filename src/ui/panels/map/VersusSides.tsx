@@ -7,7 +7,7 @@ import type { Figure } from '../../../drawing/plot/figure.ts';
 import { cursorOf } from '../../../workspace/documents.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Legend, Plot } from '../../plot/Plot.tsx';
-import { useDoc, useGesture, useViewState, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useExperiment, useMoving, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import { useStep } from '../actions.ts';
 import { type Shown, useAwaitingReplay, useSceneFigure } from '../decision-context.tsx';
@@ -43,7 +43,7 @@ function Drawn({ kind, figure, suggestion, error, stale }: DrawnProps): ReactNod
 
 function AlongSide({ kind, sampler, paused }: SideProps): ReactNode {
   const workspace = useWorkspace();
-  const experiment = useDoc((state) => state.experiment);
+  const experiment = useExperiment();
   const cursor = useDoc(cursorOf);
   const [parameter] = useViewState('parameter');
   const ask = useCallback(async (): Promise<Shown> => {
@@ -66,7 +66,7 @@ function MapSide({ kind, sampler, paused }: SideProps): ReactNode {
 export default function VersusSides({ view }: { view: 'along' | 'map' }): ReactNode {
   const { sampler } = useStep().step;
   // Far from the pointer, so these plots wait for the end of a drag.
-  const paused = useGesture(({ moving }) => moving);
+  const paused = useMoving();
   const Side = view === 'map' ? MapSide : AlongSide;
   const { tpe, gp } = SAMPLER_DEFAULTS;
   return (

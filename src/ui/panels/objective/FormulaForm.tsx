@@ -7,8 +7,8 @@ import type { Experiment } from '../../../experiment/experiment.ts';
 import { type Formulas, formulaTexts } from '../../../experiment/objective-edits.ts';
 import { type Constant, constantsIn, promoteConstant, textsIn } from '../../../objectives/formula/edit.ts';
 import { setDraft } from '../../../workspace/edit.ts';
+import { Button, IconButton } from '../../controls/buttons.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
-import { IconButton } from '../../controls/IconButton.tsx';
 import { Menu } from '../../controls/Menu.tsx';
 import { firstPlotDrawn } from '../../plot/draw.ts';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
@@ -44,9 +44,9 @@ function FormulaField({ onAddParameter, ...editor }: FormulaFieldProps): ReactNo
       </Suspense>
       <ProblemText problem={first && `Line ${first.line}, column ${first.column}: ${first.message}`} />
       {unknown.map((name) => (
-        <button key={name} type="button" className="small" onClick={() => onAddParameter(name)}>
+        <Button key={name} className="small" onClick={() => onAddParameter(name)}>
           Add {name} as a parameter
-        </button>
+        </Button>
       ))}
     </div>
   );
@@ -133,30 +133,26 @@ export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
       {draft === 'faulty' && saved.spec.formula !== '' && (
         <p className="note">
           The plots still show the formula before this.{' '}
-          <button type="button" className="link" onClick={() => setDraft(workspace, undefined)}>
+          <Button className="link" onClick={() => setDraft(workspace, undefined)}>
             Go back to it
-          </button>
+          </Button>
         </p>
       )}
       <div className="row formula-actions">
         <Menu
           trigger={
-            <button type="button" className="small quiet" disabled={constants.length === 0}>
+            <Button className="small quiet" disabled={constants.length === 0}>
               Tune a constant…
-            </button>
+            </Button>
           }
           items={constants.map((constant) => ({
             label: constantLabel(spec.formula, constant),
             run: () => setAdding({ ...constant, constant }),
           }))}
         />
-        <button
-          type="button"
-          className="small quiet"
-          onClick={() => change({ spec, constraints: [...constraints, ''] })}
-        >
+        <Button className="small quiet" onClick={() => change({ spec, constraints: [...constraints, ''] })}>
           + constraint
-        </button>
+        </Button>
       </div>
       {adding && (
         <DeclareDialog

@@ -14,7 +14,7 @@ import { askForData } from '../../../workspace/training-data.ts';
 import { type Option, Select } from '../../controls/choices.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { NumberField } from '../../controls/TextField.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useExperiment, useWorkspace } from '../../state/hooks.ts';
 import { OwnDataSummary } from './own-data/OwnDataSummary.tsx';
 import './model.css';
 
@@ -81,9 +81,9 @@ function DatasetSelect({ dataset }: Pick<ModelSpec, 'dataset'>): ReactNode {
 }
 
 /** The settings of the XGBoost objective, for inside a panel. */
-export function ModelPanel(): ReactNode {
+export default function ModelPanel(): ReactNode {
   const workspace = useWorkspace();
-  const experiment = useDoc((state) => state.experiment);
+  const experiment = useExperiment();
   const model = xgboostOf(experiment);
   if (!model) return null;
   const change = (settings: Partial<ModelSpec>): Objection =>

@@ -10,28 +10,24 @@ import { modelAsPython } from '../../../objectives/xgboost/python.ts';
 import { TASKS, type Task } from '../../../objectives/xgboost/tasks.ts';
 import { startRun } from '../../../workspace/run.ts';
 import { askForData, keptTable } from '../../../workspace/training-data.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { CopyField } from '../../controls/CopyField.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
+import { useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import './model.css';
 
 function HeldOut({ best, task }: { best: Trial; task: Task }): ReactNode {
   const workspace = useWorkspace();
-  const running = useRun(({ run }) => run !== undefined);
+  const running = useRunning();
   const scores = heldOutOf(best);
   if (!scores) {
     return (
       <div className="row">
         <p className="note">When the plan ends, the best trial meets an untuned model on held-out rows.</p>
-        <button
-          type="button"
-          className="small"
-          disabled={running}
-          onClick={() => void startRun(workspace, 'review')}
-        >
+        <Button className="small" disabled={running} onClick={() => void startRun(workspace, 'review')}>
           Compare them now
-        </button>
+        </Button>
       </div>
     );
   }
@@ -68,7 +64,7 @@ function HeldOut({ best, task }: { best: Trial; task: Task }): ReactNode {
 
 /** What tuning a model has come to: its worth on rows that no trial saw, and its parameters to take away. */
 export default function ModelResults(): ReactNode {
-  const experiment = useDoc((state) => state.experiment);
+  const experiment = useExperiment();
   const workspace = useWorkspace();
   const [model, data] = [xgboostOf(experiment), ownDataOf(experiment)];
   const given = useStore(workspace.data, ({ tables }) => data && tables[dataKey(data)]);
@@ -84,13 +80,12 @@ export default function ModelResults(): ReactNode {
       <p className="note">The best parameters, as Python for today’s XGBoost:</p>
       <CopyField key={python} label={`Python for trial ${best.number}`} text={python} lines={8} />
       {data && !kept.stale && !(table?.layout ?? data.layout) && (
-        <button
-          type="button"
+        <Button
           className="small"
           onClick={() => askForData(workspace, { purpose: 'same file', data, answer: () => undefined })}
         >
           Add the code that reads {data.file}
-        </button>
+        </Button>
       )}
     </Panel>
   );

@@ -38,8 +38,8 @@ const FORMS: Record<Source, ComponentType> = {
     const saved = useFormulas();
     return saved && <FormulaForm saved={saved} />;
   },
-  xgboost: lazy(async () => ({ default: (await import('./ModelPanel.tsx')).ModelPanel })),
-  table: lazy(async () => ({ default: (await import('./TablePanel.tsx')).TablePanel })),
+  xgboost: lazy(() => import('./ModelPanel.tsx')),
+  table: lazy(() => import('./TablePanel.tsx')),
   'by-hand': () => (
     <p className="note">The values come from outside: from you, a command or an imported study.</p>
   ),

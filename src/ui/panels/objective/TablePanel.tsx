@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { LEVELS, REPEATS } from '../../../objectives/table/catalogue.ts';
 
 /** What the table of trained networks is, for inside a panel. */
-export function TablePanel(): ReactNode {
+export default function TablePanel(): ReactNode {
   return (
     <div className="stack">
       <p className="note">

@@ -1,6 +1,4 @@
 import { useEffect, useMemo } from 'react';
-import { useShallow } from 'zustand/shallow';
-import { parameterNames } from '../../../core/study/study.ts';
 import { isSame } from '../../../experiment/compare.ts';
 import { type Formulas, formulasOf, withFormulas } from '../../../experiment/objective-edits.ts';
 import type { ViewState } from '../../../experiment/view-state.ts';
@@ -10,7 +8,7 @@ import type { Doc } from '../../../workspace/doc.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { edit, setDraft } from '../../../workspace/edit.ts';
 import { useProblem } from '../../controls/Field.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useParameterNames, useViewState, useWorkspace } from '../../state/hooks.ts';
 
 const PAUSE_MS = 600;
 
@@ -40,8 +38,8 @@ interface FormulaDraft {
 /** What the user has typed. It replaces the study's formulas after a pause, but only once it has no faults. */
 export function useFormulaDraft(spec: FormulaSpec, constraints: string[]): FormulaDraft {
   const workspace = useWorkspace();
-  const draft = useDoc(({ viewState }) => viewState.draft);
-  const parameters = useDoc(useShallow(({ experiment }) => parameterNames(experiment)));
+  const [draft] = useViewState('draft');
+  const parameters = useParameterNames();
   const [problem, setProblem] = useProblem();
   const formulas = useMemo(
     (): Formulas =>

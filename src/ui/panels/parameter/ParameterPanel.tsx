@@ -1,19 +1,25 @@
 import { memo, type ReactNode, useCallback, useMemo } from 'react';
-import { useShallow } from 'zustand/react/shallow';
 import { formatCount } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
 import type { Side } from '../../../core/space/parameter.ts';
-import { parameterNames } from '../../../core/study/study.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { figuresOf, sceneCaption } from '../../../explain/figures.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
-import { setViewState, stepInView } from '../../../workspace/documents.ts';
+import { stepInView } from '../../../workspace/documents.ts';
 import { asOptions, Segmented, Select } from '../../controls/choices.tsx';
-import { explained } from '../../controls/Explained.tsx';
+import { Explained } from '../../controls/Explained.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Legend, Plot } from '../../plot/Plot.tsx';
-import { useDoc, useGesture, useRun, useViewed, useWorkspace } from '../../state/hooks.ts';
+import {
+  useDoc,
+  useGesture,
+  useParameterNames,
+  useRunning,
+  useViewed,
+  useViewState,
+  useWorkspace,
+} from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import { useLiveDecision, useSceneFigure } from '../decision-context.tsx';
 import { panelsOf } from '../forms/form-panels.tsx';
@@ -27,7 +33,7 @@ const MOST_TRIALS = 500;
 /** The wall of `name` that the best trials press against, at the end of a study whose last step has run. */
 function usePressedWall(name: string | undefined): Side | undefined {
   const workspace = useWorkspace();
-  const running = useRun(({ run }) => run !== undefined);
+  const running = useRunning();
   const experiment = useDoc(({ experiment: shown, viewState }) => {
     const atRest = viewState.trial === undefined && shown.trials.at(-1)?.step === shown.steps.length - 1;
     return atRest && !running && shown.trials.length <= MOST_TRIALS ? shown : undefined;
@@ -63,19 +69,13 @@ function Counts({ scene }: { scene: DecisionScene }): ReactNode {
   );
 }
 
-// These sit out the frames of a gesture.
+// It sits out the frames of a gesture.
 const ParameterChoice = memo(function ParameterChoice({ drawn }: { drawn: string }): ReactNode {
-  const workspace = useWorkspace();
-  const names = useDoc(useShallow(({ experiment }) => parameterNames(experiment)));
+  const names = useParameterNames();
   // The choice shows at once; in a large study the plot takes a moment to follow.
-  const chosen = useDoc(({ viewState }) => viewState.parameter);
+  const [chosen, choose] = useViewState('parameter');
   const value = names.find((name) => name === chosen) ?? drawn;
-  const choice = {
-    label: 'Parameter to draw',
-    value,
-    options: asOptions(names),
-    onChange: (parameter: string) => setViewState(workspace, { parameter }),
-  };
+  const choice = { label: 'Parameter to draw', value, options: asOptions(names), onChange: choose };
   return names.length <= 4 && names.join('').length <= 28 ? (
     <Segmented {...choice} />
   ) : (
@@ -83,15 +83,10 @@ const ParameterChoice = memo(function ParameterChoice({ drawn }: { drawn: string
   );
 });
 
-const Caption = memo(function Caption({ text }: { text: string }): ReactNode {
-  const workspace = useWorkspace();
-  return <p className="note caption">{explained(workspace, text)}</p>;
-});
-
 export function ParameterPanel(): ReactNode {
   const { data, error, stale } = useLiveDecision();
-  const embed = useDoc(({ viewState }) => viewState.embed);
-  const running = useRun(({ run }) => run !== undefined);
+  const [embed] = useViewState('embed');
+  const running = useRunning();
   const steady = useSteadyAxis(data?.scene.axis, stale);
   const { axis, pulled } = steady;
   // Walls follow a scrub from step to step. One that is dragged keeps its own place.
@@ -137,7 +132,9 @@ export function ParameterPanel(): ReactNode {
       {data && scene && (
         <>
           <div className="plot-tools">{Tools && <Tools study={data.experiment} scene={scene} />}</div>
-          <Caption text={sceneCaption(data.experiment, scene)} />
+          <p className="note caption">
+            <Explained text={sceneCaption(data.experiment, scene)} />
+          </p>
         </>
       )}
     </Panel>

@@ -3,10 +3,10 @@ import { type PointerEvent, type ReactNode, useEffect, useRef, useState } from '
 import { firstTrialOf } from '../../../core/study/study.ts';
 import { stepAt, trialsIn } from '../../../experiment/edits.ts';
 import { cursorOf, selectTrial, viewStateAfter } from '../../../workspace/documents.ts';
+import { Button, IconButton } from '../../controls/buttons.tsx';
 import { Select } from '../../controls/choices.tsx';
-import { IconButton } from '../../controls/IconButton.tsx';
 import { beginGesture } from '../../state/gesture.ts';
-import { useDoc, useGesture, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useExperiment, useGesture, useWorkspace } from '../../state/hooks.ts';
 import './player.css';
 
 const SPEEDS = [1, 4, 15].map((value) => ({ value, label: `${value}/s` }));
@@ -15,7 +15,7 @@ const SPEEDS = [1, 4, 15].map((value) => ({ value, label: `${value}/s` }));
 const NAMED_PERCENT = 10;
 
 function StepBands(): ReactNode {
-  const experiment = useDoc((state) => state.experiment);
+  const experiment = useExperiment();
   const total = Math.max(1, experiment.trials.length);
   return (
     <div className="step-bands" aria-hidden="true">
@@ -99,9 +99,9 @@ export function Player(): ReactNode {
       <div className="player-buttons">
         <IconButton icon={ChevronFirst} label="First trial" onClick={() => goTo(0)} />
         <IconButton icon={ChevronLeft} label="Previous trial" onClick={() => goTo(cursor - 1)} />
-        <button type="button" className="player-play" disabled={count === 0} onClick={toggle}>
+        <Button className="player-play" disabled={count === 0} onClick={toggle}>
           {playing ? <Pause size={14} /> : <Play size={14} />} {playing ? 'Pause' : 'Play'}
-        </button>
+        </Button>
         <IconButton icon={ChevronRight} label="Next trial" onClick={() => goTo(cursor + 1)} />
         <IconButton icon={ChevronLast} label="End of the study" onClick={() => goTo(count)} />
         <Select label="Trials per second" hideLabel value={speed} options={SPEEDS} onChange={setSpeed} />

@@ -8,6 +8,7 @@ import { historyFigure } from '../../../drawing/figures/trials/history.ts';
 import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
 import { stepAt } from '../../../experiment/edits.ts';
 import { cursorOf, selectTrial } from '../../../workspace/documents.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
 import { useViewed, useWorkspace } from '../../state/hooks.ts';
@@ -17,9 +18,9 @@ import './progress.css';
 function TrialLink({ trial }: { trial: Trial }): ReactNode {
   const workspace = useWorkspace();
   return (
-    <button type="button" className="link" onClick={() => selectTrial(workspace, trial.number)}>
+    <Button className="link" onClick={() => selectTrial(workspace, trial.number)}>
       trial {trial.number}
-    </button>
+    </Button>
   );
 }
 

@@ -4,10 +4,9 @@ import { paretoFigure } from '../../../drawing/figures/trials/pareto.ts';
 import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
 import { seenBy } from '../../../drawing/figures/trials/trial-set.ts';
 import { withSelected } from '../../../drawing/plot/figure.ts';
-import { explained } from '../../controls/Explained.tsx';
+import { Note } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Legend, Plot, usePalette } from '../../plot/Plot.tsx';
-import { useWorkspace } from '../../state/hooks.ts';
 import { useDecision } from '../decision-context.tsx';
 import { panelsOf } from '../forms/form-panels.tsx';
 import { ObjectivePair, useObjectivePair } from '../ObjectivePair.tsx';
@@ -38,7 +37,6 @@ export function ParetoPanel(): ReactNode {
 }
 
 export function CurvesPanel(): ReactNode {
-  const workspace = useWorkspace();
   const shown = useDecision().data;
   const palette = usePalette();
   const figure = useMemo(
@@ -56,7 +54,7 @@ export function CurvesPanel(): ReactNode {
     <Panel title="Learning curves">
       <Plot name="curves" figure={figure} height={260} />
       <Legend entries={figure.legend} />
-      {figure.caption && <p className="note">{explained(workspace, figure.caption)}</p>}
+      {figure.caption && <Note text={figure.caption} />}
     </Panel>
   );
 }

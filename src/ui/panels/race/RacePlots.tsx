@@ -15,8 +15,9 @@ import { open, returnTo } from '../../../workspace/documents.ts';
 import { notify } from '../../../workspace/notices.ts';
 import { startRun } from '../../../workspace/run.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Segmented, Select } from '../../controls/choices.tsx';
-import { explained } from '../../controls/Explained.tsx';
+import { Explained } from '../../controls/Explained.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
 import { useViewState, useWorkspace } from '../../state/hooks.ts';
@@ -61,9 +62,9 @@ function RunPicker({ data: { race, runs } }: { data: RaceData }): ReactNode {
         options={ranked.map((run) => ({ value: run.seed, label: `${run.seed}: ${finalText(run.best)}` }))}
         onChange={(value) => choose({ lane, seed: value })}
       />
-      <button type="button" aria-label="Open in Explore" onClick={() => openRun(workspace, race, lane, seed)}>
+      <Button aria-label="Open in Explore" onClick={() => openRun(workspace, race, lane, seed)}>
         Open
-      </button>
+      </Button>
     </div>
   );
 }
@@ -104,9 +105,8 @@ export const RacePlots = memo(function RacePlots({ race, runs }: { race: Race; r
       >
         <div className="race-legend">
           {race.lanes.map(({ name }, lane) => (
-            <button
+            <Button
               key={name}
-              type="button"
               className="small quiet"
               title="Show this band alone"
               aria-pressed={lane === lit}
@@ -116,17 +116,15 @@ export const RacePlots = memo(function RacePlots({ race, runs }: { race: Race; r
                 {styles[lane].glyph}
               </span>
               {name}
-            </button>
+            </Button>
           ))}
         </div>
         <Plot name="race-bands" figure={bands} />
         <p className="note">
-          {explained(
-            workspace,
-            'The line is the median seed, and the band holds the middle half. Entrants share their random draws, so lines can coincide; pick a name to see its band alone.',
+          <Explained text="The line is the median seed, and the band holds the middle half. Entrants share their random draws, so lines can coincide; pick a name to see its band alone." />
+          {optimum !== undefined && (
+            <Explained text={` Regret is the gap to the known optimum, ${formatNumber(optimum)}.`} />
           )}
-          {optimum !== undefined &&
-            explained(workspace, ` Regret is the gap to the known optimum, ${formatNumber(optimum)}.`)}
         </p>
       </Panel>
       <Panel title="Where each seed ended" className="race-finals">

@@ -6,6 +6,7 @@ import { roughTime } from '../../../core/cost/allowance.ts';
 import { counted } from '../../../core/format.ts';
 import { isSame } from '../../../experiment/compare.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import InOptuna from '../InOptuna.tsx';
 import type { Racing } from './session.ts';
@@ -88,14 +89,10 @@ function Controls({ racing: { session, status, runs, progress, error } }: { raci
   return (
     <>
       <div className="race-controls">
-        <button
-          type="button"
-          className="primary"
-          onClick={() => (running ? session.stop() : void session.start())}
-        >
+        <Button className="primary" onClick={() => (running ? session.stop() : void session.start())}>
           {running ? <Square size={12} fill="currentColor" /> : <Play size={14} fill="currentColor" />}
           {running ? 'Stop' : progress > 0 ? 'Go on' : 'Start the race'}
-        </button>
+        </Button>
         <progress aria-label="Progress of the race" value={progress} />
       </div>
       <p className="note">

@@ -5,6 +5,7 @@ import { parameterNames } from '../../../core/study/study.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { formulaOf } from '../../../objectives/formula/definition.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { hookFor, useWorkspace } from '../../state/hooks.ts';
 import { usePageEvent } from '../../state/host.ts';
@@ -61,17 +62,16 @@ export function AddParameters(): ReactNode {
   useEffect(() => () => askForParameters(workspace, undefined), []);
   return (
     <>
-      <button
-        type="button"
+      <Button
         className="small quiet"
         title="Paste trial.suggest_* lines"
         onClick={() => askForParameters(workspace, { pasted: '' })}
       >
         Paste
-      </button>
-      <button type="button" className="small quiet" onClick={() => askForParameters(workspace, 'one')}>
+      </Button>
+      <Button className="small quiet" onClick={() => askForParameters(workspace, 'one')}>
         + parameter
-      </button>
+      </Button>
       {asking === 'one' && <AddDialog onClose={close} />}
       <Lazy>{typeof asking === 'object' && <PasteDialog pasted={asking.pasted} onClose={close} />}</Lazy>
     </>

@@ -1,12 +1,12 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { counted, formatValue } from '../../../core/format.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
-import { parameterNames } from '../../../core/study/study.ts';
 import { readSuggestions } from '../../../formats/pasted-python/read-suggestions.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { Field, ProblemText, useProblem } from '../../controls/Field.tsx';
 import { valuesText } from '../../controls/parse.ts';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useParameterNames, useWorkspace } from '../../state/hooks.ts';
 import { asTyped } from '../editors/conversions.ts';
 import { declare } from './declare.ts';
 
@@ -31,7 +31,7 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
   const [problem, setProblem] = useProblem(text);
   const read = useDeferredValue(text);
   const { parameters, unread } = useMemo(() => readSuggestions(read), [read]);
-  const known = parameterNames(useDoc((state) => state.experiment));
+  const known = useParameterNames();
   const submit = (): void => {
     const lines = unread.map(({ line }) => line).join(', ');
     const warning = `Not declared: line ${lines} of the pasted code. Add ${unread.length > 1 ? 'those' : 'it'} with + parameter.`;
@@ -85,14 +85,9 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
       )}
       <ProblemText problem={problem} />
       <div className="row">
-        <button
-          type="button"
-          className="primary"
-          disabled={parameters.length === 0 || read !== text}
-          onClick={submit}
-        >
+        <Button className="primary" disabled={parameters.length === 0 || read !== text} onClick={submit}>
           {parameters.length > 0 ? `Declare ${counted(parameters.length, 'parameter')}` : 'Declare'}
-        </button>
+        </Button>
       </div>
     </Dialog>
   );

@@ -2,15 +2,15 @@ import { memo, type ReactNode, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { formatValue } from '../../../core/format.ts';
 import type { Value } from '../../../core/space/parameter.ts';
-import { parameterNames } from '../../../core/study/study.ts';
 import { withoutParameter } from '../../../experiment/parameter-edits.ts';
 import { holdAt, startOverAt } from '../../../experiment/range-edits.ts';
 import { type Objection, stepIndexOf, stepInView } from '../../../workspace/documents.ts';
 import { edit, tryEdit } from '../../../workspace/edit.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { InTurns } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useParameterNames, useWorkspace } from '../../state/hooks.ts';
 import { editFromCursor, useStep } from '../actions.ts';
 import { useDecision } from '../decision-context.tsx';
 import { rangeAbout } from '../editors/conversions.ts';
@@ -35,9 +35,9 @@ function Held({ name, value }: { name: string; value: Value }): ReactNode {
         {name}
       </strong>
       <span className="note held-value">held at {formatValue(value)}</span>
-      <button type="button" className="small" aria-label={`Tune ${name}`} onClick={tune}>
+      <Button className="small" aria-label={`Tune ${name}`} onClick={tune}>
         Tune
-      </button>
+      </Button>
       <ProblemText problem={problem} />
       {asking && (
         <DeclareDialog
@@ -55,7 +55,7 @@ function Held({ name, value }: { name: string; value: Value }): ReactNode {
 
 function HeldParameters(): ReactNode {
   const { step } = useStep();
-  const names = useDoc(useShallow(({ experiment }) => parameterNames(experiment)));
+  const names = useParameterNames();
   const held = useDecision().data?.scene.held ?? {};
   const rows = Object.entries(held).filter(
     ([name]) => names.includes(name) && !Object.hasOwn(step.space, name),
@@ -104,7 +104,6 @@ const Row = memo(function Row({ name }: { name: string }): ReactNode {
       {renaming && (
         <RenameDialog
           name={name}
-          taken={parameterNames(workspace.doc.getState().experiment)}
           onName={(to) => rename(workspace, name, to)}
           onClose={() => setRenaming(false)}
         />
@@ -141,9 +140,9 @@ export function RangesPanel(): ReactNode {
       )}
       <HeldParameters />
       {begun && (
-        <button type="button" className="small quiet start-over" onClick={startOver}>
+        <Button className="small quiet start-over" onClick={startOver}>
           Start over with these ranges
-        </button>
+        </Button>
       )}
     </Panel>
   );

@@ -12,19 +12,20 @@ import {
   withRoomFor,
 } from '../../../experiment/edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { NumberField } from '../../controls/TextField.tsx';
-import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
 import './setup.css';
 
-const ByHand = lazy(async () => ({ default: (await import('../by-hand/ByHand.tsx')).ByHand }));
+const ByHand = lazy(() => import('../by-hand/ByHand.tsx'));
 
 export function RunControls(): ReactNode {
   const workspace = useWorkspace();
-  const experiment = useDoc((state) => state.experiment);
-  const running = useRun(({ run }) => run !== undefined);
+  const experiment = useExperiment();
+  const running = useRunning();
   const [chosen, setChosen] = useState<number>();
   const [problem, setProblem] = useProblem();
   if (!experiment.objective)
@@ -53,8 +54,7 @@ export function RunControls(): ReactNode {
     <>
       <div className="fields inline run-controls">
         {!hasPlanAhead && <NumberField label="Trials" value={count} onChange={choose} />}
-        <button
-          type="button"
+        <Button
           className="primary"
           disabled={running || exhausted || spent}
           onClick={() =>
@@ -66,7 +66,7 @@ export function RunControls(): ReactNode {
           }
         >
           <Play size={14} fill="currentColor" /> {hasPlanAhead ? 'Run the rest of the plan' : label}
-        </button>
+        </Button>
       </div>
       <ProblemText problem={problem && `Nothing was run: ${problem}.`} />
       {exhausted && <p className="note">Every point has been tried. Widen a range to go on.</p>}
@@ -80,17 +80,12 @@ const OwnTrialDialog = lazy(() => import('../by-hand/OwnTrialDialog.tsx'));
 export function OwnTrialButton({ className }: { className?: string }): ReactNode {
   const [asking, setAsking] = useState(false);
   const isBlank = useDoc(({ experiment }) => parameterNames(experiment).length === 0);
-  const running = useRun(({ run }) => run !== undefined);
+  const running = useRunning();
   return (
     <>
-      <button
-        type="button"
-        className={className}
-        disabled={isBlank || running}
-        onClick={() => setAsking(true)}
-      >
+      <Button className={className} disabled={isBlank || running} onClick={() => setAsking(true)}>
         Add your own trial…
-      </button>
+      </Button>
       <Lazy>{asking && <OwnTrialDialog onClose={() => setAsking(false)} />}</Lazy>
     </>
   );

@@ -11,8 +11,9 @@ import { firstTrialOf, isImported, type Step } from '../../../core/study/study.t
 import { trialsIn } from '../../../experiment/edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Checkbox } from '../../controls/choices.tsx';
-import { explained } from '../../controls/Explained.tsx';
+import { Explained } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { ValueField } from '../../controls/TextField.tsx';
@@ -45,17 +46,16 @@ function SamplerNote(): ReactNode {
         {offered ? (
           <>
             TPE is slow to enter new territory.{' '}
-            <button
-              type="button"
+            <Button
               className="link"
               onClick={() => change(workspace, { sampler: SAMPLER_DEFAULTS.frontier })}
             >
               Use Frontier TPE
-            </button>{' '}
+            </Button>{' '}
             to look there at once.
           </>
         ) : (
-          explained(workspace, SAMPLERS[step.sampler.kind].blurb)
+          <Explained text={SAMPLERS[step.sampler.kind].blurb} />
         )}
       </p>
       {imported && unrun && (

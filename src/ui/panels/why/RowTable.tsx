@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { formatCount } from '../../../core/format.ts';
 import { pointAt } from '../../../workspace/documents.ts';
-import { explained } from '../../controls/Explained.tsx';
+import { Button } from '../../controls/buttons.tsx';
+import { Explained } from '../../controls/Explained.tsx';
 import { useGesture, usePointer, useWorkspace } from '../../state/hooks.ts';
 
 export interface Row {
@@ -63,9 +64,9 @@ export function RowTable({ label, headings, count, rowAt }: RowTableProps): Reac
         </tbody>
       </table>
       {count > rows && (
-        <button type="button" className="small quiet" onClick={() => setShown(shown * 4)}>
+        <Button className="small quiet" onClick={() => setShown(shown * 4)}>
           Show more ({formatCount(count - rows)} left)
-        </button>
+        </Button>
       )}
     </section>
   );
@@ -73,5 +74,9 @@ export function RowTable({ label, headings, count, rowAt }: RowTableProps): Reac
 
 /** The sentences above a table. */
 export function WhyText({ text }: { text: string }): ReactNode {
-  return <p className="why-text">{explained(useWorkspace(), text)}</p>;
+  return (
+    <p className="why-text">
+      <Explained text={text} />
+    </p>
+  );
 }

@@ -4,8 +4,9 @@ import { isSame } from '../../../experiment/compare.ts';
 import { setViewState, stepInView } from '../../../workspace/documents.ts';
 import { showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Slider } from '../../controls/choices.tsx';
-import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
+import { useViewState, useWorkspace } from '../../state/hooks.ts';
 import { editStep, useStep } from '../actions.ts';
 
 const KNOBS = [
@@ -31,19 +32,18 @@ export function WhatIf(): ReactNode {
   const workspace = useWorkspace();
   const { sampler } = useStep().step;
   const [preview] = useViewState('whatIf');
-  const embed = useDoc(({ viewState }) => viewState.embed);
+  const [embed] = useViewState('embed');
   if (!isParzen(sampler)) return null;
   const shown = preview && isParzen(preview) ? preview : sampler;
   return (
     <div className="fields what-if">
       <strong>What if…</strong>
       <div className="row" style={{ visibility: preview ? undefined : 'hidden' }}>
-        <button type="button" className="small" onClick={() => tryOut(workspace, sampler)}>
+        <Button className="small" onClick={() => tryOut(workspace, sampler)}>
           Reset
-        </button>
+        </Button>
         {!embed && (
-          <button
-            type="button"
+          <Button
             className="small primary"
             onClick={() =>
               showObjection(
@@ -53,7 +53,7 @@ export function WhatIf(): ReactNode {
             }
           >
             Apply
-          </button>
+          </Button>
         )}
       </div>
       <div className="knobs">

@@ -3,6 +3,7 @@ import { formatParams, outcomeText } from '../../../core/format.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
 import { PHASES } from '../../../explain/scene.ts';
 import { caveatSentence } from '../../../explain/words.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Segmented } from '../../controls/choices.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useViewState } from '../../state/hooks.ts';
@@ -27,9 +28,9 @@ function Moves({ labels, buildsUp }: NonNullable<FormPanels<DecisionScene>['move
         onChange={(value) => setPhase(value === 'all' ? undefined : value)}
       />
       {evaluation && (
-        <button type="button" className="small" title={evaluation.hint} onClick={evaluation.run}>
+        <Button className="small" title={evaluation.hint} onClick={evaluation.run}>
           5 evaluate
-        </button>
+        </Button>
       )}
     </div>
   );

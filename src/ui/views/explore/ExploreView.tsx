@@ -19,13 +19,11 @@ import { CurvesPanel, FormDetailPanel, ParetoPanel } from '../../panels/progress
 import { RangesPanel } from '../../panels/setup/RangesPanel.tsx';
 import { SamplerPanel } from '../../panels/setup/SamplerPanel.tsx';
 import { WhyPanel } from '../../panels/why/WhyPanel.tsx';
-import { useDoc } from '../../state/hooks.ts';
+import { useDoc, useViewState } from '../../state/hooks.ts';
 import { GettingStarted } from './GettingStarted.tsx';
 import './explore.css';
 
-const ComparePanel = lazy(async () => ({
-  default: (await import('../../panels/map/ComparePanel.tsx')).ComparePanel,
-}));
+const ComparePanel = lazy(() => import('../../panels/map/ComparePanel.tsx'));
 const ResultsPanel = lazy(() => import('../../panels/by-hand/ResultsPanel.tsx'));
 
 /** Whether the step in view is a TPE with a range that an earlier step had otherwise. */
@@ -44,7 +42,7 @@ function isWorthComparing(experiment: Experiment, index: number): boolean {
 
 // It reads only yes-or-no answers from the store, so that a drag does not render every panel on every frame.
 export function ExploreView(): ReactNode {
-  const embed = useDoc(({ viewState }) => viewState.embed);
+  const [embed] = useViewState('embed');
   const climbing = useDoc((state) => isClimb(stepInView(state).sampler));
   const comparing = useDoc((state) => isWorthComparing(state.experiment, stepIndexOf(state)));
   // A climb is best watched on the map, and TPE along one parameter; that one gets the larger place.

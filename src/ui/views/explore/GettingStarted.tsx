@@ -1,6 +1,7 @@
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { askForData } from '../../../workspace/training-data.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { askForParameters } from '../../panels/setup/AddParameters.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
@@ -19,16 +20,13 @@ export function GettingStarted({
           <b>Declare what to tune</b> {hasParameters && done}
           <p className="note">Each parameter has a type, and a range or a list of choices.</p>
           <div className="row">
-            <button
-              type="button"
+            <Button
               className={hasParameters ? undefined : 'primary'}
               onClick={() => askForParameters(workspace, 'one')}
             >
               Add a parameter
-            </button>
-            <button type="button" onClick={() => askForParameters(workspace, { pasted: '' })}>
-              Paste Optuna code
-            </button>
+            </Button>
+            <Button onClick={() => askForParameters(workspace, { pasted: '' })}>Paste Optuna code</Button>
           </div>
         </li>
         <li>
@@ -49,13 +47,9 @@ export function GettingStarted({
       </ol>
       <p className="note">
         Have a table with a column to predict?{' '}
-        <button
-          type="button"
-          className="link"
-          onClick={() => askForData(workspace, { purpose: 'new experiment' })}
-        >
+        <Button className="link" onClick={() => askForData(workspace, { purpose: 'new experiment' })}>
           Tune XGBoost on your own CSV
-        </button>
+        </Button>
       </p>
     </Panel>
   );

@@ -5,7 +5,8 @@ import { lessonFragment } from '../../../experiment/view-state.ts';
 import { CORE, COURSE, PRACTICE } from '../../../lessons/course/course.ts';
 import { notify } from '../../../workspace/notices.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { ProblemText } from '../../controls/Field.tsx';
+import { Button } from '../../controls/buttons.tsx';
+import { FileInput, ProblemText } from '../../controls/Field.tsx';
 import { Menu } from '../../controls/Menu.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
@@ -29,26 +30,16 @@ function ForTeachers(): ReactNode {
       <div className="row">
         <Menu
           trigger={
-            <button type="button">
+            <Button>
               <Download size={16} /> Download a template
-            </button>
+            </Button>
           }
           items={[...COURSE].map(([id, { title }]) => ({ label: title, run: () => downloadLesson(id) }))}
         />
-        <button type="button" onClick={() => picker.current?.click()}>
+        <Button onClick={() => picker.current?.click()}>
           <FolderOpen size={16} /> Open a lesson file
-        </button>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          onChange={({ target }) => {
-            const file = target.files?.item(0);
-            if (file) void openLessonFile(workspace, file);
-            // Or a mended file of the same name would not count as a change.
-            target.value = '';
-          }}
-        />
+        </Button>
+        <FileInput ref={picker} onFiles={([file]) => openLessonFile(workspace, file)} />
       </div>
     </Panel>
   );
@@ -133,9 +124,9 @@ export function LessonList({ problem }: { problem?: string }): ReactNode {
       {(hasNotes || Object.keys(scores).length > 0) && (
         <p className="note">
           Your progress is kept in this browser.{' '}
-          <button type="button" className="link" onClick={() => forgetProgress(workspace)}>
+          <Button className="link" onClick={() => forgetProgress(workspace)}>
             Forget my progress
-          </button>
+          </Button>
         </p>
       )}
       <ForTeachers />

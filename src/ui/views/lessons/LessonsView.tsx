@@ -20,7 +20,7 @@ function lessonOrProblem(id: string): Lesson | string {
   }
 }
 
-export function LessonsView(): ReactNode {
+export default function LessonsView(): ReactNode {
   const position = useDoc((state) => state.viewState.lesson);
   const opening = useDoc((state) => state.opening);
   const id = position?.id;

@@ -11,7 +11,7 @@ import { startRun } from '../../../workspace/run.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Panel } from '../../controls/Panel.tsx';
 import { DecisionProvider } from '../../panels/decision-context.tsx';
-import { ComparePanel } from '../../panels/map/ComparePanel.tsx';
+import ComparePanel from '../../panels/map/ComparePanel.tsx';
 import { MapPanel } from '../../panels/map/MapPanel.tsx';
 import VersusSides from '../../panels/map/VersusSides.tsx';
 import { ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
@@ -22,7 +22,7 @@ import { RangesPanel } from '../../panels/setup/RangesPanel.tsx';
 import { SamplerPanel } from '../../panels/setup/SamplerPanel.tsx';
 import { WhyPanel } from '../../panels/why/WhyPanel.tsx';
 import { FigureLook } from '../../plot/Plot.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useViewState, useWorkspace } from '../../state/hooks.ts';
 import { GuessPanel } from './games/GuessPanel.tsx';
 import { HuntPanel } from './games/HuntPanel.tsx';
 import { FindingsGame, picturePanel } from './games/PicturePanel.tsx';
@@ -65,7 +65,7 @@ const PANELS: Record<PanelName, ComponentType<GameProps>> = {
 /** Without a player there is no way back from another trial, so a click on one selects nothing. */
 function useFixedTrial({ view, panels }: Stage): void {
   const workspace = useWorkspace();
-  const trial = useDoc(({ viewState }) => viewState.trial);
+  const [trial] = useViewState('trial');
   useLayoutEffect(() => {
     if (trial !== undefined && trial !== view.trial && !panels.includes('player'))
       setViewState(workspace, { trial: view.trial });

@@ -5,7 +5,7 @@ import { trialsLeft } from '../../../experiment/edits.ts';
 import { type Facts, holds } from '../../../lessons/facts/facts.ts';
 import type { Stage } from '../../../lessons/lesson.ts';
 import { type Setting, screenFacts, viewOf } from '../../../lessons/work.ts';
-import { useDoc, useRun, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import { type LessonPosition, note, notesOf, useNotes } from './notes.ts';
 
@@ -30,7 +30,7 @@ export interface Progress {
 }
 
 export function useSetting(): Setting {
-  const experiment = useDoc((state) => state.experiment);
+  const experiment = useExperiment();
   const view = useDoc(useShallow(({ viewState }) => viewOf(viewState)));
   const variant = useDoc(({ viewState }) => viewState.lesson?.variant);
   return useMemo(() => ({ experiment, view, variant }), [experiment, view, variant]);
@@ -44,7 +44,7 @@ const isSameStory = (then: Setting | undefined, now: Setting): boolean =>
 export function useProgress({ stage, position }: StageProps, reported: Facts): Progress {
   const workspace = useWorkspace();
   const setting = useSetting();
-  const running = useRun(({ run }) => run !== undefined);
+  const running = useRunning();
   const { tallies, guess, revealed } = useNotes(position);
   const [standing, setStanding] = useState<Pick<Progress, 'hint' | 'movedOn'>>({ movedOn: false });
 

@@ -10,10 +10,11 @@ import { stillNeeded } from '../../../experiment/readiness.ts';
 import { setViewState } from '../../../workspace/documents.ts';
 import { inPageWords } from '../../../workspace/page-words.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { EmbeddedRace } from '../../panels/race/EmbeddedRace.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useExperiment, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { SetupPanel } from './SetupPanel.tsx';
 import '../../panels/race/race.css';
 
@@ -28,7 +29,7 @@ function forgetSuggestedSetup(workspace: Workspace): void {
  */
 function useSetup(experiment: Experiment): RaceSetup {
   const workspace = useWorkspace();
-  const stored = useDoc(({ viewState }) => viewState.race);
+  const [stored] = useViewState('race');
   const setup = useMemo(() => stored ?? defaultSetup(experiment), [stored, experiment]);
   useEffect(() => {
     if (!stored) setViewState(workspace, { race: setup });
@@ -52,15 +53,13 @@ function ToExplore({ children }: { children: ReactNode }): ReactNode {
   const workspace = useWorkspace();
   return (
     <div className="row">
-      <button type="button" onClick={() => setViewState(workspace, { view: 'explore' })}>
-        {children}
-      </button>
+      <Button onClick={() => setViewState(workspace, { view: 'explore' })}>{children}</Button>
     </div>
   );
 }
 
 function Raceable({ experiment }: { experiment: Experiment }): ReactNode {
-  const embed = useDoc(({ viewState }) => viewState.embed);
+  const [embed] = useViewState('embed');
   const setup = useSetup(experiment);
   const { race, problem } = useMemo(() => tryRace(experiment, setup), [experiment, setup]);
   return (
@@ -78,8 +77,8 @@ function Raceable({ experiment }: { experiment: Experiment }): ReactNode {
   );
 }
 
-export function RaceView(): ReactNode {
-  const experiment = useDoc((state) => state.experiment);
+export default function RaceView(): ReactNode {
+  const experiment = useExperiment();
   if (experiment.objective) return <Raceable experiment={experiment} />;
   return (
     <Panel title="This study cannot race" className="race-refusal">

@@ -14,8 +14,8 @@ import type { Objection } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import { inPageWords } from '../../../workspace/page-words.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Button, IconButton } from '../../controls/buttons.tsx';
 import { type Option, Select } from '../../controls/choices.tsx';
-import { IconButton } from '../../controls/IconButton.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { NumberField, TextField } from '../../controls/TextField.tsx';
 import { SamplerSettings } from '../../panels/editors/SamplerEditor.tsx';
@@ -122,9 +122,9 @@ export function SetupPanel({ setup, race }: { setup: RaceSetup; race: Race | und
       title="Entrants"
       className="race-setup"
       actions={
-        <button type="button" className="small quiet" onClick={() => store(workspace, undefined)}>
+        <Button className="small quiet" onClick={() => store(workspace, undefined)}>
           Reset
-        </button>
+        </Button>
       }
     >
       <p className="note">
@@ -146,13 +146,12 @@ export function SetupPanel({ setup, race }: { setup: RaceSetup; race: Race | und
       </div>
       <div className="fields">
         <NumberField label="Seeds" value={seeds} onChange={(value) => change({ seeds: value })} />
-        <button
-          type="button"
+        <Button
           disabled={entrants.length >= MAX_ENTRANTS}
           onClick={() => change({ entrants: withNewEntrant(entrants) })}
         >
           <Plus size={14} /> Add an entrant
-        </button>
+        </Button>
       </div>
     </Panel>
   );

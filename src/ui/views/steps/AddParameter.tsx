@@ -8,12 +8,13 @@ import { changeStep, withDefaultsFor } from '../../../experiment/plan-edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { type Change, edit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { Menu } from '../../controls/Menu.tsx';
 import { rangeAbout } from '../../panels/editors/conversions.ts';
 import { type Declaration, DeclareDialog } from '../../panels/editors/DeclareDialog.tsx';
 import { knownRange, namesOnOffer, tuning } from '../../panels/setup/declare.ts';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useExperiment, useWorkspace } from '../../state/hooks.ts';
 
 /** Where the change has gone into a later step, to keep results from outside, the form follows it there. */
 export function editPlannedStep(
@@ -37,7 +38,7 @@ export function editPlannedStep(
 
 export function AddParameter({ index }: { index: number }): ReactNode {
   const workspace = useWorkspace();
-  const experiment = useDoc((state) => state.experiment);
+  const experiment = useExperiment();
   const [asking, setAsking] = useState<{ name?: string }>();
   const [problem, setProblem] = useProblem();
   const tune = ({ name, parameter, soFar }: Declaration): Objection =>
@@ -54,9 +55,9 @@ export function AddParameter({ index }: { index: number }): ReactNode {
     .filter((name) => !taken.includes(name))
     .map((name) => ({ label: name, run: () => choose(name) }));
   const trigger = (
-    <button type="button" className="small">
+    <Button className="small">
       <Plus size={14} /> Tune a parameter
-    </button>
+    </Button>
   );
   const usual = asking?.name === undefined ? undefined : own(experiment.defaults, asking.name);
   return (

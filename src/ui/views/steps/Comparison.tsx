@@ -12,7 +12,7 @@ import type { Experiment } from '../../../experiment/experiment.ts';
 import { stillNeeded } from '../../../experiment/readiness.ts';
 import { notify } from '../../../workspace/notices.ts';
 import { inPageWords } from '../../../workspace/page-words.ts';
-import { IconButton } from '../../controls/IconButton.tsx';
+import { Button, IconButton } from '../../controls/buttons.tsx';
 import { EmbeddedRace } from '../../panels/race/EmbeddedRace.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 
@@ -74,9 +74,9 @@ export function useComparison(): ComparisonState {
 
 export function CompareButton({ comparison }: { comparison: ComparisonState }): ReactNode {
   return (
-    <button type="button" disabled={comparison.race !== undefined} onClick={comparison.start}>
+    <Button disabled={comparison.race !== undefined} onClick={comparison.start}>
       <Scale size={14} /> Compare with joint tuning
-    </button>
+    </Button>
   );
 }
 

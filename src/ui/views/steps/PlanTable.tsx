@@ -2,10 +2,11 @@ import { Fragment, type ReactNode, useDeferredValue, useMemo, useState } from 'r
 import { formatCount, formatNumber } from '../../../core/format.ts';
 import { parameterNames, type Step } from '../../../core/study/study.ts';
 import { ENDING_WORDS, type StepResult } from '../../../experiment/step-results.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Select } from '../../controls/choices.tsx';
-import { explained } from '../../controls/Explained.tsx';
+import { Note } from '../../controls/Explained.tsx';
 import { InTurns } from '../../controls/Lazy.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useExperiment } from '../../state/hooks.ts';
 import type { OpenStep } from './StepList.tsx';
 import { type Cell, type Row, tableRows } from './table-rows.ts';
 
@@ -69,8 +70,7 @@ function TrialCount({ row: { planned, result }, step }: { row: Row; step: Step }
 
 /** Steps down, parameters across: what each step tunes and holds and, once it has run, what came of it. */
 export function PlanTable({ open, onOpen }: OpenStep): ReactNode {
-  const workspace = useWorkspace();
-  const experiment = useDeferredValue(useDoc((state) => state.experiment));
+  const experiment = useDeferredValue(useExperiment());
   const { steps } = experiment;
   const names = parameterNames(experiment);
   const perPage = Math.min(MOST.steps, Math.floor(MOST.cells / names.length));
@@ -116,8 +116,7 @@ export function PlanTable({ open, onOpen }: OpenStep): ReactNode {
                 return (
                   <tr key={index} className={result?.gain === 0 ? 'no-gain' : undefined}>
                     <th scope="row">
-                      <button
-                        type="button"
+                      <Button
                         className="quiet small"
                         aria-current={open === index}
                         onClick={() => onOpen(index)}
@@ -126,7 +125,7 @@ export function PlanTable({ open, onOpen }: OpenStep): ReactNode {
                         <span className="step-name">
                           <Breakable name={step.name ?? ''} />
                         </span>
-                      </button>
+                      </Button>
                     </th>
                     {begun && (
                       <>
@@ -156,14 +155,13 @@ export function PlanTable({ open, onOpen }: OpenStep): ReactNode {
           </tbody>
         </table>
       </div>
-      <p className="note">
-        {explained(
-          workspace,
+      <Note
+        text={
           begun
             ? 'Shaded: tuned, with the step’s best value and its range. Paler where that did not beat the best so far. The rest were held.'
-            : 'A step tunes its shaded parameters. It holds the others at the best trial before it, or at their defaults until they are tuned.',
-        )}
-      </p>
+            : 'A step tunes its shaded parameters. It holds the others at the best trial before it, or at their defaults until they are tuned.'
+        }
+      />
     </>
   );
 }

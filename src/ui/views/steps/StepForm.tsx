@@ -10,17 +10,18 @@ import { goOnFrom, hasOutsideResults, stepReached } from '../../../experiment/ed
 import { withRange } from '../../../experiment/range-edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { tryEdit } from '../../../workspace/edit.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Checkbox } from '../../controls/choices.tsx';
 import { InTurns } from '../../controls/Lazy.tsx';
 import { NumberField, TextField } from '../../controls/TextField.tsx';
 import { ParameterEditor, parentsIn } from '../../panels/editors/ParameterEditor.tsx';
 import { StepSampler, StepSettings, WidenSwitch } from '../../panels/editors/StepEditor.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useExperiment, useWorkspace } from '../../state/hooks.ts';
 import { AddParameter, editPlannedStep } from './AddParameter.tsx';
 
 function RunWarning({ index }: { index: number }): ReactNode {
   const workspace = useWorkspace();
-  const experiment = useDoc((state) => state.experiment);
+  const experiment = useExperiment();
   const { trials } = experiment;
   const isOutside = hasOutsideResults(experiment);
   // The user's own trials run again, and an unfinished one has no result to lose.
@@ -42,9 +43,9 @@ function RunWarning({ index }: { index: number }): ReactNode {
         This step has run. Changing how it searches sets aside {counted(atStake, 'trial')}, its own and any
         later, as a version in Saved.
       </p>
-      <button type="button" className="small" onClick={goOn}>
+      <Button className="small" onClick={goOn}>
         Keep the trials: go on in a new step
-      </button>
+      </Button>
     </div>
   );
 }

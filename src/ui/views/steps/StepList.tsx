@@ -17,7 +17,7 @@ import { mostLeavesFor } from '../../../objectives/xgboost/datasets.ts';
 import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import { type EditOptions, tryEdit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { IconButton } from '../../controls/IconButton.tsx';
+import { Button, IconButton } from '../../controls/buttons.tsx';
 import { InTurns } from '../../controls/Lazy.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { Panel } from '../../controls/Panel.tsx';
@@ -29,7 +29,8 @@ import { stepSummary } from './words.ts';
 export interface OpenStep {
   /** The step whose settings are on show. */
   open: number | undefined;
-  onOpen(index: number | undefined): void;
+  /** Null closes it. */
+  onOpen(index: number | null): void;
 }
 
 interface StepItemProps extends Pick<OpenStep, 'onOpen'> {
@@ -77,18 +78,13 @@ const StepItem = memo(({ step, index, count, expanded, onOpen }: StepItemProps):
   return (
     <li className="step" aria-label={`Step ${index + 1}`}>
       <div className="step-heading">
-        <button
-          type="button"
-          className="quiet"
-          aria-expanded={expanded}
-          onClick={() => onOpen(expanded ? undefined : index)}
-        >
+        <Button className="quiet" aria-expanded={expanded} onClick={() => onOpen(expanded ? null : index)}>
           <span className="step-number">{index + 1}</span>
           <span className="step-title">
             <b>{step.name || Object.keys(step.space).join(', ') || 'New step'}</b>{' '}
             <small>{stepSummary(step)}</small>
           </span>
-        </button>
+        </Button>
         <IconButton
           icon={ArrowUp}
           label={`Move ${label} up`}
@@ -128,9 +124,9 @@ export function StepList({ open, onOpen }: OpenStep): ReactNode {
     ...xgboost.steps.map((step) => ({ label: `Add XGBoost’s ${step.name} step`, run: () => append(step) })),
   ];
   const presetButton = (
-    <button type="button" className="small">
+    <Button className="small">
       Presets <ChevronDown size={14} />
-    </button>
+    </Button>
   );
   return (
     <Panel title="Steps" actions={<Menu trigger={presetButton} items={presets} />}>
@@ -148,9 +144,9 @@ export function StepList({ open, onOpen }: OpenStep): ReactNode {
           ))}
         </InTurns>
       </ol>
-      <button type="button" onClick={() => append(emptyStep())}>
+      <Button onClick={() => append(emptyStep())}>
         <Plus size={14} /> Add a step
-      </button>
+      </Button>
     </Panel>
   );
 }

@@ -1,23 +1,23 @@
 import { Play } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import { own } from '../../../core/records.ts';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { resultsLeft } from '../../../experiment/edits.ts';
 import { changeBudget, changeDefault } from '../../../experiment/plan-edits.ts';
-import { setViewState } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { InTurns } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { NumberField, ValueField } from '../../controls/TextField.tsx';
 import { runAsShown } from '../../panels/actions.ts';
-import { ByHand } from '../../panels/by-hand/ByHand.tsx';
+import ByHand from '../../panels/by-hand/ByHand.tsx';
 import ResultsPanel from '../../panels/by-hand/ResultsPanel.tsx';
 import { MapPanel } from '../../panels/map/MapPanel.tsx';
 import { ModelResultsSlot, ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
 import { OwnTrialButton } from '../../panels/setup/RunControls.tsx';
-import { useDoc, useRun, useViewState, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useExperiment, useRunning, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { CompareButton, Comparison, useComparison } from './Comparison.tsx';
 import { PlanTable } from './PlanTable.tsx';
 import { StepList } from './StepList.tsx';
@@ -27,23 +27,22 @@ import './steps.css';
 /** The plan's size and the way to run it, above `children`. */
 function RunBar({ actions, children }: { actions: ReactNode; children: ReactNode }): ReactNode {
   const workspace = useWorkspace();
-  const experiment = useDoc((state) => state.experiment);
-  const running = useRun(({ run }) => run !== undefined);
-  const embed = useDoc(({ viewState }) => viewState.embed);
+  const experiment = useExperiment();
+  const running = useRunning();
+  const [embed] = useViewState('embed');
   const [problem, setProblem] = useProblem();
   const byHand = !experiment.objective && !embed;
   const buttons = experiment.objective && (
     <>
       {actions}
-      <button
-        type="button"
+      <Button
         className="primary"
         disabled={running || resultsLeft(experiment) === 0}
         onClick={() => setProblem(runAsShown(workspace))}
       >
         <Play size={14} fill="currentColor" />{' '}
         {experiment.trials.length === 0 ? 'Run the plan' : 'Run the rest'}
-      </button>
+      </Button>
     </>
   );
   return (
@@ -117,10 +116,8 @@ function DefaultsTable(): ReactNode {
 }
 
 function Plan(): ReactNode {
-  const workspace = useWorkspace();
   const count = useDoc(({ experiment }) => experiment.steps.length);
-  const [chosen = 0] = useViewState('step');
-  const choose = useCallback((index?: number) => setViewState(workspace, { step: index ?? null }), []);
+  const [chosen = 0, choose] = useViewState('step');
   const [embed] = useViewState('embed');
   const hasResults = useDoc(({ experiment }) => !experiment.objective && experiment.trials.length > 0);
   const open = chosen === null ? undefined : Math.min(chosen, count - 1);
@@ -158,6 +155,6 @@ function Plan(): ReactNode {
   );
 }
 
-export function StepsView(): ReactNode {
+export default function StepsView(): ReactNode {
   return <Plan key={useDoc((state) => state.opening)} />;
 }

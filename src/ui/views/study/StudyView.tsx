@@ -1,7 +1,8 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { setViewState } from '../../../workspace/documents.ts';
+import { Button } from '../../controls/buttons.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useExperiment, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { filtered, NO_FILTER } from './filter.ts';
 import { AgainstPanel } from './panels/AgainstPanel.tsx';
 import { CarryOverPanel } from './panels/CarryOverPanel.tsx';
@@ -21,7 +22,7 @@ import { useOverview, useReport } from './use-analysis.ts';
 import './study.css';
 
 function Dashboard(): ReactNode {
-  const latest = useDoc(({ experiment }) => experiment);
+  const latest = useExperiment();
   const [chosen = NO_FILTER, setFilter] = useViewState('filter');
   const objective = chosen.objective < latest.directions.length ? chosen.objective : 0;
   const filter = useMemo(() => ({ ...chosen, objective }), [chosen, objective]);
@@ -74,7 +75,7 @@ function Dashboard(): ReactNode {
   );
 }
 
-export function StudyView(): ReactNode {
+export default function StudyView(): ReactNode {
   const workspace = useWorkspace();
   const empty = useDoc(({ experiment }) => experiment.trials.length === 0);
   // Answers about one study mean nothing for another, or for other objectives.
@@ -86,13 +87,9 @@ export function StudyView(): ReactNode {
         Run the experiment, or open a study or a table of trials, to see what the trials say about the search
         space.
       </p>
-      <button
-        type="button"
-        className="study-more"
-        onClick={() => setViewState(workspace, { view: 'explore' })}
-      >
+      <Button className="study-more" onClick={() => setViewState(workspace, { view: 'explore' })}>
         Go to Explore
-      </button>
+      </Button>
     </Panel>
   );
 }

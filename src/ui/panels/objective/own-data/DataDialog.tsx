@@ -20,9 +20,10 @@ import { type Objection, open } from '../../../../workspace/documents.ts';
 import { edit } from '../../../../workspace/edit.ts';
 import { askForData, type DataRequest, keepTable } from '../../../../workspace/training-data.ts';
 import type { Workspace } from '../../../../workspace/workspace.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { asOptions, Checkbox, Select } from '../../../controls/choices.tsx';
 import { Dialog } from '../../../controls/Dialog.tsx';
-import { ProblemText } from '../../../controls/Field.tsx';
+import { FileInput, ProblemText } from '../../../controls/Field.tsx';
 import { useDoc, useWorkspace } from '../../../state/hooks.ts';
 import { useLatest } from '../../../state/use-latest.ts';
 import { DataFacts } from './OwnDataSummary.tsx';
@@ -116,14 +117,13 @@ function SetupForm({ table, isNew, onDone }: SetupProps): ReactNode {
       </details>
       <ProblemText problem={refusal ?? error} />
       <div className="row">
-        <button
-          type="button"
+        <Button
           className="primary"
           disabled={stale || error !== undefined || 'problem' in outcome}
           onClick={() => 'data' in outcome && confirm(outcome.data)}
         >
           Use this data
-        </button>
+        </Button>
       </div>
     </div>
   );
@@ -185,25 +185,12 @@ export default function DataDialog({ request }: { request: DataRequest }): React
         </p>
       )}
       <div className="row">
-        <button
-          type="button"
-          className={table ? undefined : 'primary'}
-          onClick={() => picker.current?.click()}
-        >
+        <Button className={table ? undefined : 'primary'} onClick={() => picker.current?.click()}>
           <FolderOpen size={16} /> {table ? 'Another file' : 'Choose a file'}
-        </button>
+        </Button>
         <span className="note data-text">{table?.file ?? 'or drop it here'}</span>
       </div>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.length) askForData(workspace, { ...request, file: target.files[0] });
-          // Or choosing the same file again, once mended, would not count as a change.
-          target.value = '';
-        }}
-      />
+      <FileInput ref={picker} onFiles={([file]) => askForData(workspace, { ...request, file })} />
       {isReading && <progress aria-label="Reading the file" aria-busy="true" />}
       <ProblemText problem={problem} />
       {table && (

@@ -4,6 +4,7 @@ import { counted } from '../../../../core/format.ts';
 import { taskText } from '../../../../objectives/xgboost/own/setup.ts';
 import { dataKey, type OwnData } from '../../../../objectives/xgboost/own/spec.ts';
 import { askForData, keptTable, tableFor } from '../../../../workspace/training-data.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
 import { useLatest } from '../../../state/use-latest.ts';
 
@@ -57,8 +58,7 @@ export function OwnDataSummary({ data }: { data: OwnData }): ReactNode {
         </p>
       )}
       <div className="row">
-        <button
-          type="button"
+        <Button
           className="small"
           onClick={() =>
             table
@@ -67,7 +67,7 @@ export function OwnDataSummary({ data }: { data: OwnData }): ReactNode {
           }
         >
           {table ? 'Change the target or columns' : 'Choose the file'}
-        </button>
+        </Button>
       </div>
     </>
   );

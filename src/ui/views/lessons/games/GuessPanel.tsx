@@ -5,6 +5,7 @@ import { formatNumber, formatValue } from '../../../../core/format.ts';
 import { MARGIN } from '../../../../explain/figure-parts.ts';
 import { letteredCandidates } from '../../../../lessons/facts/run-facts.ts';
 import { guessFigure } from '../../../../lessons/figures/guess.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { type Shown, useDecision } from '../../../panels/decision-context.tsx';
@@ -38,9 +39,8 @@ export function GuessBoard({ decision: { data, error, stale }, guess, onGuess }:
           {data && !revealed && (
             <div className="guess-columns" style={{ left: MARGIN.l, right: MARGIN.r, bottom: MARGIN.b }}>
               {candidates.map(({ letter, value }) => (
-                <button
+                <Button
                   key={letter}
-                  type="button"
                   tabIndex={-1}
                   aria-label={`Pick ${letter} in the plot`}
                   style={{
@@ -57,9 +57,8 @@ export function GuessBoard({ decision: { data, error, stale }, guess, onGuess }:
       <Legend entries={figure?.legend} />
       <div className="guess-options">
         {candidates.map(({ letter, value, below, above, won }) => (
-          <button
+          <Button
             key={letter}
-            type="button"
             aria-pressed={letter === guess}
             data-won={revealed && won}
             onClick={() => revealed || onGuess(letter)}
@@ -72,7 +71,7 @@ export function GuessBoard({ decision: { data, error, stale }, guess, onGuess }:
                 ? `${formatNumber(below, 2)} / ${formatNumber(above, 2)} ≈ ${formatNumber(below / above, 2)}`
                 : `${data?.scene.axis.name} = ${formatValue(value, 3)}`}
             </span>
-          </button>
+          </Button>
         ))}
       </div>
     </Panel>

@@ -7,6 +7,7 @@ import { trialsLeft } from '../../../../experiment/edits.ts';
 import { huntedRange } from '../../../../lessons/facts/hunt.ts';
 import { huntFacts } from '../../../../lessons/facts/picture-facts.ts';
 import { HUNT_MARGIN, huntFigure } from '../../../../lessons/figures/hunt.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Plot, usePalette } from '../../../plot/Plot.tsx';
@@ -68,9 +69,9 @@ export function HuntPanel({ stage, position, report }: GameProps): ReactNode {
         onChange={({ target }) => setNotch(target.valueAsNumber)}
         onKeyDown={({ key, repeat }) => key === 'Enter' && !repeat && tryAt(aim)}
       />
-      <button type="button" className="hunt-try" aria-disabled={left <= 0} onClick={() => tryAt(aim)}>
+      <Button className="hunt-try" aria-disabled={left <= 0} onClick={() => tryAt(aim)}>
         Try {name} = {formatNumber(aim, 3)}
-      </button>
+      </Button>
     </Panel>
   );
 }

@@ -11,10 +11,11 @@ import type { Setting } from '../../../../lessons/work.ts';
 import { setViewState } from '../../../../workspace/documents.ts';
 import { tryEdit } from '../../../../workspace/edit.ts';
 import type { Workspace } from '../../../../workspace/workspace.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Legend, Plot, usePalette } from '../../../plot/Plot.tsx';
-import { useRun, useWorkspace } from '../../../state/hooks.ts';
+import { useRunning, useWorkspace } from '../../../state/hooks.ts';
 import { type Answer, useLatest } from '../../../state/use-latest.ts';
 import { type GameProps, useSetting } from '../use-progress.ts';
 
@@ -25,7 +26,7 @@ function usePictures(
 ): Answer<{ pictures: Picture[]; setting: Setting }> {
   const workspace = useWorkspace();
   const setting = useSetting();
-  const running = useRun(({ run }) => run !== undefined);
+  const running = useRunning();
   const ask = useCallback(async () => {
     const { experiment, view } = setting;
     return {
@@ -99,8 +100,7 @@ export function FindingsGame(props: GameProps): ReactNode {
             </h3>
             <p className="note">{finding.message}</p>
             {finding.mend && props.stage.controls.includes('run') && (
-              <button
-                type="button"
+              <Button
                 className="small primary"
                 disabled={stale}
                 onClick={() =>
@@ -108,7 +108,7 @@ export function FindingsGame(props: GameProps): ReactNode {
                 }
               >
                 {finding.mend.label}
-              </button>
+              </Button>
             )}
             <Plot name={`evidence-${finding.parameter}`} figure={figure} />
           </li>

@@ -3,6 +3,7 @@ import { type ComponentType, type ReactNode, useId } from 'react';
 import { isParzen } from '../../../../core/samplers/options.ts';
 import { panelsOf } from '../../../../lessons/lesson.ts';
 import type { ControlName } from '../../../../lessons/schema.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { Slider } from '../../../controls/choices.tsx';
 import { useStep } from '../../../panels/actions.ts';
 import { RunControls } from '../../../panels/setup/RunControls.tsx';
@@ -80,24 +81,22 @@ export function Controls({ stage, position }: StageProps): ReactNode {
         return <Control key={name} stage={stage} position={position} />;
       })}
       {stage.reveal && (
-        <button
-          type="button"
+        <Button
           className={revealed ? undefined : 'primary'}
           aria-disabled={revealed}
           onClick={() => note(workspace, position, { revealed: true })}
         >
           {stage.reveal.label}
-        </button>
+        </Button>
       )}
       {panelsOf(stage, revealed).includes('race') && (
-        <button
-          type="button"
+        <Button
           className={raced ? undefined : 'primary'}
           aria-disabled={raced}
           onClick={() => note(workspace, position, { raced: true })}
         >
           <Play size={14} fill="currentColor" /> Race {stage.seeds} seeds
-        </button>
+        </Button>
       )}
     </>
   );

@@ -2,6 +2,7 @@ import { BookOpen, Sigma } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Facts } from '../../../../lessons/facts/facts.ts';
 import type { Stage } from '../../../../lessons/lesson.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { Dialog } from '../../../controls/Dialog.tsx';
 import { Lazy } from '../../../controls/Lazy.tsx';
 import { Formula, Prose, Words } from './Prose.tsx';
@@ -52,14 +53,14 @@ export function Explanation({ stage, facts, prediction, references }: Explanatio
       <Prose text={stage.explanation} facts={facts} />
       <div className="row">
         {stage.formulas.length > 0 && (
-          <button type="button" className="small" onClick={() => show('The formulas')}>
+          <Button className="small" onClick={() => show('The formulas')}>
             <Sigma size={14} /> Show the formulas
-          </button>
+          </Button>
         )}
         {references.length > 0 && (
-          <button type="button" className="small" onClick={() => show('References')}>
+          <Button className="small" onClick={() => show('References')}>
             <BookOpen size={14} /> References
-          </button>
+          </Button>
         )}
       </div>
       {shown && (

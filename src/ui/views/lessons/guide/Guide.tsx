@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useId, useRef, useState, useTransition } fro
 import type { Facts } from '../../../../lessons/facts/facts.ts';
 import { canSolve, type Lesson } from '../../../../lessons/lesson.ts';
 import { setViewState } from '../../../../workspace/documents.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
 import { elementOf } from '../../../state/host.ts';
@@ -128,9 +129,9 @@ export function Guide({ lesson, stage, position, progress }: GuideProps): ReactN
           )}
           <ProblemText problem={error} />
           {explained && (
-            <button type="button" className="small primary lesson-jump" onClick={() => why.current?.focus()}>
+            <Button className="small primary lesson-jump" onClick={() => why.current?.focus()}>
               Read why <ArrowDown size={14} />
-            </button>
+            </Button>
           )}
         </section>
         {explained && (
@@ -139,13 +140,9 @@ export function Guide({ lesson, stage, position, progress }: GuideProps): ReactN
             {movedOn && setting && (
               <p className="callout">
                 The plot has changed since this was written.{' '}
-                <button
-                  type="button"
-                  className="link"
-                  onClick={() => showSetting(workspace, position, setting)}
-                >
+                <Button className="link" onClick={() => showSetting(workspace, position, setting)}>
                   Show it as it was
-                </button>
+                </Button>
               </p>
             )}
           </section>
@@ -153,28 +150,23 @@ export function Guide({ lesson, stage, position, progress }: GuideProps): ReactN
       </div>
       <footer className="lesson-onward">
         {solve && (
-          <button
-            type="button"
-            className={presenting ? 'primary' : undefined}
-            aria-disabled={solving}
-            onClick={solve}
-          >
+          <Button className={presenting ? 'primary' : undefined} aria-disabled={solving} onClick={solve}>
             Show me
-          </button>
+          </Button>
         )}
         {explain && (
-          <button type="button" className="primary" onClick={explain}>
+          <Button className="primary" onClick={explain}>
             Show the explanation
-          </button>
+          </Button>
         )}
         {isLast && !solve && !presenting && (
-          <button type="button" className="small quiet" onClick={() => openInPlayground(workspace, stage)}>
+          <Button className="small quiet" onClick={() => openInPlayground(workspace, stage)}>
             Open this in the playground
-          </button>
+          </Button>
         )}
-        <button type="button" className={explained ? 'primary' : 'quiet'} onClick={goOn}>
+        <Button className={explained ? 'primary' : 'quiet'} onClick={goOn}>
           {done ? (isLast ? (next ? 'Next lesson' : 'Finish') : 'Next') : 'Skip'} <ArrowRight size={14} />
-        </button>
+        </Button>
       </footer>
     </div>
   );

@@ -6,9 +6,9 @@ import { COURSE } from '../../../../lessons/course/course.ts';
 import type { Lesson } from '../../../../lessons/lesson.ts';
 import { setViewState } from '../../../../workspace/documents.ts';
 import { pageAddress } from '../../../../workspace/persist/address.ts';
+import { Button, IconButton } from '../../../controls/buttons.tsx';
 import { CopyField } from '../../../controls/CopyField.tsx';
 import { Dialog } from '../../../controls/Dialog.tsx';
-import { IconButton } from '../../../controls/IconButton.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
 import { backToOwnWork, downloadLesson, openStage, startAgain } from '../navigation.ts';
 import { clearNotes, notesIn, useNotebook } from '../notes.ts';
@@ -22,9 +22,9 @@ function LinkDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode
       <p>It opens the lesson at its start, and holds none of your answers.</p>
       <CopyField label="Link" text={address} atOnce />
       {advice && <p className="callout">{advice}</p>}
-      <button type="button" onClick={() => downloadLesson(id)}>
+      <Button onClick={() => downloadLesson(id)}>
         <Download size={16} /> Download the lesson as a file
-      </button>
+      </Button>
     </Dialog>
   );
 }
@@ -50,15 +50,10 @@ export function Heading({ lesson, position }: Pick<StageProps, 'position'> & { l
   return (
     <header className="lesson-heading">
       <div className="row">
-        <button
-          type="button"
-          className="small quiet"
-          onClick={() => void backToOwnWork(workspace, 'lessons')}
-        >
+        <Button className="small quiet" onClick={() => void backToOwnWork(workspace, 'lessons')}>
           <ChevronLeft size={14} /> All lessons
-        </button>
-        <button
-          type="button"
+        </Button>
+        <Button
           className="small quiet"
           title={presenting ? 'Keys: → or Page Down goes on, ← or Page Up goes back, Esc stops' : undefined}
           onClick={() =>
@@ -66,18 +61,17 @@ export function Heading({ lesson, position }: Pick<StageProps, 'position'> & { l
           }
         >
           <Presentation size={14} /> {presenting ? 'Stop presenting' : 'Present'}
-        </button>
+        </Button>
         {presenting ? (
           <IconButton icon={RotateCcw} label="Start this lesson again" onClick={startLessonAgain} />
         ) : (
           <>
-            <button
-              type="button"
+            <Button
               className="small quiet"
               onClick={() => openStage(workspace, { ...position, mode: 'notes' })}
             >
               <Printer size={14} /> Notes
-            </button>
+            </Button>
             <IconButton
               icon={RotateCcw}
               label="Start this part again"
@@ -94,16 +88,15 @@ export function Heading({ lesson, position }: Pick<StageProps, 'position'> & { l
       {lesson.stages.length > 1 && (
         <nav className="lesson-parts" aria-label="Parts of this lesson">
           {[...lesson.stages.entries()].map(([stage, { title: name }]) => (
-            <button
+            <Button
               key={stage}
-              type="button"
               className="small quiet"
               aria-current={stage === position.stage ? 'step' : undefined}
               data-finished={notesIn(notebook, parts[stage]).finished}
               onClick={() => stage === position.stage || openStage(workspace, parts[stage])}
             >
               {name ?? `Part ${stage + 1}`}
-            </button>
+            </Button>
           ))}
         </nav>
       )}

@@ -1,10 +1,7 @@
 import { Fragment, lazy, type ReactNode, Suspense } from 'react';
-import type { Term } from '../../../../analysis/glossary.ts';
 import type { Facts } from '../../../../lessons/facts/facts.ts';
 import { spansOf } from '../../../../lessons/markup.ts';
-import type { Workspace } from '../../../../workspace/workspace.ts';
-import { explained } from '../../../controls/Explained.tsx';
-import { useWorkspace } from '../../../state/hooks.ts';
+import { useExplain } from '../../../controls/Explained.tsx';
 
 export const Formula = lazy(() => import('./Formula.tsx'));
 
@@ -16,7 +13,7 @@ interface ProseProps {
 const TAGS = { plain: Fragment, strong: 'strong', symbol: 'var', fact: 'b' } as const;
 
 /** A lesson's words become text and formulas and nothing else, whoever wrote them. */
-function wordsOf(workspace: Workspace, { text, facts }: ProseProps, seen?: Set<Term>): ReactNode {
+function wordsOf({ text, facts }: ProseProps, explain?: (words: string) => ReactNode): ReactNode {
   return [...spansOf(text, facts).entries()].map(([at, { kind, text: words }]) => {
     if (kind === 'tex')
       return (
@@ -25,20 +22,16 @@ function wordsOf(workspace: Workspace, { text, facts }: ProseProps, seen?: Set<T
         </Suspense>
       );
     const Tag = TAGS[kind];
-    return <Tag key={at}>{seen && kind !== 'fact' ? explained(workspace, words, seen) : words}</Tag>;
+    return <Tag key={at}>{explain && kind !== 'fact' ? explain(words) : words}</Tag>;
   });
 }
 
 /** For a line that may stand inside a control, where a term cannot be a button. */
-export const Words = (props: ProseProps): ReactNode => {
-  const workspace = useWorkspace();
-  return wordsOf(workspace, props);
-};
+export const Words = (props: ProseProps): ReactNode => wordsOf(props);
 
 export function Prose({ text, facts }: ProseProps): ReactNode {
-  const workspace = useWorkspace();
-  const seen = new Set<Term>();
+  const explain = useExplain();
   return [...text.split(/\n\s*\n/).entries()].map(([at, paragraph]) => (
-    <p key={at}>{wordsOf(workspace, { text: paragraph, facts }, seen)}</p>
+    <p key={at}>{wordsOf({ text: paragraph, facts }, explain)}</p>
   ));
 }

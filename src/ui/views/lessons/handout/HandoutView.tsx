@@ -9,6 +9,7 @@ import { pictureFigure } from '../../../../lessons/figures/picture.ts';
 import type { Handout } from '../../../../lessons/handout.ts';
 import type { Lesson, Stage } from '../../../../lessons/lesson.ts';
 import { pageAddress } from '../../../../workspace/persist/address.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { plotly } from '../../../plot/draw.ts';
 import { Legend } from '../../../plot/Plot.tsx';
@@ -132,12 +133,12 @@ export default function HandoutView({
   return (
     <article className="handout stack" aria-busy={stale}>
       <div className="row handout-tools">
-        <button type="button" onClick={() => openStage(workspace, { ...position, mode: undefined })}>
+        <Button onClick={() => openStage(workspace, { ...position, mode: undefined })}>
           <ChevronLeft size={14} /> Back to the lesson
-        </button>
-        <button type="button" className="primary" disabled={stale} onClick={() => print()}>
+        </Button>
+        <Button className="primary" disabled={stale} onClick={() => print()}>
           <Printer size={14} /> Print
-        </button>
+        </Button>
         <p className="note" role="status">
           {stale
             ? `Working out part ${sheets.length + 1} of ${stages.length}…`

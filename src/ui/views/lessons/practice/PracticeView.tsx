@@ -8,6 +8,7 @@ import { FAULT_OPTIONS, type FaultRound } from '../../../../lessons/practice/fau
 import type { Round } from '../../../../lessons/practice/rounds.ts';
 import { randomId } from '../../../../workspace/doc.ts';
 import { openDoc, putDoc } from '../../../../workspace/documents.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Legend, Plot, usePalette } from '../../../plot/Plot.tsx';
@@ -99,35 +100,29 @@ export default function PracticeView({ position }: { position: LessonPosition })
           <section className="lesson-opening" aria-label="Practice">
             <header className="lesson-heading">
               <div className="row">
-                <button
-                  type="button"
-                  className="small quiet"
-                  onClick={() => void backToOwnWork(workspace, 'lessons')}
-                >
+                <Button className="small quiet" onClick={() => void backToOwnWork(workspace, 'lessons')}>
                   <ChevronLeft size={14} /> All lessons
-                </button>
+                </Button>
                 {rounds > 0 && (
-                  <button
-                    type="button"
+                  <Button
                     className="small quiet"
                     onClick={() => put({ ...fresh, key: randomId(), answer: undefined })}
                   >
                     Reset the score
-                  </button>
+                  </Button>
                 )}
               </div>
               <h2>Practice</h2>
               <nav className="lesson-parts" aria-label="Kinds of round">
                 {DRILLS.map((drill, stage) => (
-                  <button
+                  <Button
                     key={drill.kind}
-                    type="button"
                     className="small quiet"
                     aria-current={drill.title === title ? 'step' : undefined}
                     onClick={() => drill.title === title || openStage(workspace, { ...position, stage })}
                   >
                     {drill.title}
-                  </button>
+                  </Button>
                 ))}
               </nav>
             </header>
@@ -141,9 +136,8 @@ export default function PracticeView({ position }: { position: LessonPosition })
           <section className="practice-answer" aria-label="Answer">
             {kind === 'fault' &&
               FAULT_OPTIONS.map((option) => (
-                <button
+                <Button
                   key={option}
-                  type="button"
                   className="lesson-option"
                   disabled={!round}
                   aria-pressed={option === answer}
@@ -151,7 +145,7 @@ export default function PracticeView({ position }: { position: LessonPosition })
                   onClick={() => give(option)}
                 >
                   {option}
-                </button>
+                </Button>
               ))}
             <p role="status">
               {answered && (
@@ -166,13 +160,12 @@ export default function PracticeView({ position }: { position: LessonPosition })
           </section>
         </div>
         <footer className="lesson-onward">
-          <button
-            type="button"
+          <Button
             className={answered ? 'primary' : 'quiet'}
             onClick={() => put({ key: randomId(), answer: undefined })}
           >
             {answered ? 'Next round' : 'Skip'} <ArrowRight size={14} />
-          </button>
+          </Button>
         </footer>
       </div>
       <div className="lesson-panels">

@@ -9,6 +9,7 @@ import {
 import { withExtras } from '../../../../drawing/plot/figure.ts';
 import { levelLine } from '../../../../drawing/plot/guides.ts';
 import { type Objection, selectTrial } from '../../../../workspace/documents.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { Select } from '../../../controls/choices.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { NumberField } from '../../../controls/TextField.tsx';
@@ -82,13 +83,9 @@ export function AgainstPanel({ set }: { set: Filtered }): ReactNode {
         <div className="row study-question">
           <NumberField label="Nearly as good: % from the best" value={within} onChange={setWithin} />
           {bargain && (
-            <button
-              type="button"
-              className="small"
-              onClick={() => selectTrial(workspace, bargain.trial.number)}
-            >
+            <Button className="small" onClick={() => selectTrial(workspace, bargain.trial.number)}>
               Select trial {bargain.trial.number}
-            </button>
+            </Button>
           )}
           <p>{bargain?.words ?? `No trial that near the best has a ${x.title}.`}</p>
         </div>

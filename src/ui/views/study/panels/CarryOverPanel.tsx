@@ -5,6 +5,7 @@ import { changesAhead } from '../../../../experiment/changes-ahead.ts';
 import type { Experiment } from '../../../../experiment/experiment.ts';
 import { carryOver } from '../../../../formats/python/carry-over.ts';
 import { setViewState } from '../../../../workspace/documents.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { CopyField } from '../../../controls/CopyField.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
@@ -35,9 +36,9 @@ export function CarryOverPanel({ experiment }: { experiment: Experiment }): Reac
       ...(ranges.length > 0 && { parameter: ranges[0].name }),
     });
   const actions = (
-    <button type="button" className="small" onClick={explore}>
+    <Button className="small" onClick={explore}>
       Preview in Explore
-    </button>
+    </Button>
   );
   return (
     <Panel title={mends.length > 0 ? `Applied mends (${mends.length})` : 'Changed ranges'} actions={actions}>

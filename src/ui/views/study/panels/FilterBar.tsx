@@ -7,6 +7,7 @@ import { numbersIn } from '../../../../core/space/value.ts';
 import { roleLegend } from '../../../../drawing/plot/marks.ts';
 import { STATES } from '../../../../experiment/view-state.ts';
 import { type Objection, setViewState } from '../../../../workspace/documents.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { Checkbox, Select } from '../../../controls/choices.tsx';
 import { NumberField } from '../../../controls/TextField.tsx';
 import { objectiveOptions } from '../../../panels/ObjectivePair.tsx';
@@ -58,15 +59,14 @@ function ChoiceFilter({ set: { study, columns }, only, onChange }: ChoiceFilterP
       {only
         .filter(([column]) => titleOf(column) !== undefined)
         .map((choice) => (
-          <button
+          <Button
             key={JSON.stringify(choice)}
-            type="button"
             className="small"
             aria-label={`Remove the filter ${textOf(choice)}`}
             onClick={() => onChange(only.filter((other) => other !== choice))}
           >
             {textOf(choice)} <X size={13} aria-hidden="true" />
-          </button>
+          </Button>
         ))}
     </>
   );
@@ -89,21 +89,16 @@ function Selection({ set }: { set: Filtered }): ReactNode {
       <span className={selected ? 'text-ratio' : undefined}>
         {selected ? 'Selected' : 'Best'}: trial {trial.number} ({outcomeText(trial, names)})
       </span>
-      <button
-        type="button"
+      <Button
         className="small"
         onClick={() => setViewState(workspace, { view: 'explore', trial: trial.number })}
       >
         Why this trial?
-      </button>
+      </Button>
       {selected && (
-        <button
-          type="button"
-          className="small quiet"
-          onClick={() => setViewState(workspace, { trial: undefined })}
-        >
+        <Button className="small quiet" onClick={() => setViewState(workspace, { trial: undefined })}>
           Clear
-        </button>
+        </Button>
       )}
     </p>
   );

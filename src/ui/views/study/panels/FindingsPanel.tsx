@@ -8,6 +8,7 @@ import type { Experiment } from '../../../../experiment/experiment.ts';
 import type { Objection } from '../../../../workspace/documents.ts';
 import { edit } from '../../../../workspace/edit.ts';
 import type { Workspace } from '../../../../workspace/workspace.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { Checkbox } from '../../../controls/choices.tsx';
 import { ProblemText, useProblem } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
@@ -116,25 +117,16 @@ export function FindingsPanel({ report: { data, error, stale } }: { report: Answ
         </ul>
       )}
       {count > shown.length && (
-        <button type="button" className="study-more" onClick={() => setAll(true)}>
+        <Button className="study-more" onClick={() => setAll(true)}>
           Show all {count} findings
-        </button>
+        </Button>
       )}
       {mendable.length > 0 && (
         <div className="row findings-apply">
-          <button
-            type="button"
-            className="primary"
-            disabled={isBehind || chosen.length === 0}
-            onClick={apply}
-          >
+          <Button className="primary" disabled={isBehind || chosen.length === 0} onClick={apply}>
             Apply {chosen.length > 0 ? counted(chosen.length, 'mend') : 'the ticked mends'}
-          </button>
-          {mendable.length > 1 && (
-            <button type="button" onClick={tickAll}>
-              {hasAll ? 'Untick all' : 'Tick all'}
-            </button>
-          )}
+          </Button>
+          {mendable.length > 1 && <Button onClick={tickAll}>{hasAll ? 'Untick all' : 'Tick all'}</Button>}
           <ProblemText problem={problem} />
         </div>
       )}

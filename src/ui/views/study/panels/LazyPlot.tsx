@@ -2,10 +2,10 @@ import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import type { Trial } from '../../../../core/study/trial.ts';
 import { type Figure, withSelected } from '../../../../drawing/plot/figure.ts';
 import type { Palette } from '../../../../drawing/plot/palette.ts';
-import { explained } from '../../../controls/Explained.tsx';
+import { Explained } from '../../../controls/Explained.tsx';
 import { Plot, usePalette } from '../../../plot/Plot.tsx';
 import { useInView } from '../../../plot/use-drawing.ts';
-import { useDoc, usePointer, useWorkspace } from '../../../state/hooks.ts';
+import { useDoc, usePointer } from '../../../state/hooks.ts';
 
 export type Draw = (palette: Palette) => Figure;
 
@@ -22,7 +22,6 @@ interface LazyPlotProps {
 
 /** A plot that does no work while it is off the screen: it keeps what it last showed. */
 export function LazyPlot({ name, height, draw, minWidth, marksPointed = false }: LazyPlotProps): ReactNode {
-  const workspace = useWorkspace();
   const [element, setElement] = useState<HTMLElement | null>(null);
   const inView = useInView(element, 150);
   const palette = usePalette();
@@ -48,7 +47,11 @@ export function LazyPlot({ name, height, draw, minWidth, marksPointed = false }:
           {figure && <Plot name={name} figure={figure} height={height} />}
         </div>
       </div>
-      {base?.caption && <figcaption className="note">{explained(workspace, base.caption)}</figcaption>}
+      {base?.caption && (
+        <figcaption className="note">
+          <Explained text={base.caption} />
+        </figcaption>
+      )}
     </figure>
   );
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useCallback, useMemo } from 'react';
 import { contourFigure } from '../../../../drawing/figures/trials/contour.ts';
 import { parallelFigure } from '../../../../drawing/figures/trials/parallel.ts';
 import { sliceFigure } from '../../../../drawing/figures/trials/slice.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { asOptions, Select } from '../../../controls/choices.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { useViewState } from '../../../state/hooks.ts';
@@ -38,9 +39,9 @@ export function SlicesPanel({ set, names, waits }: Props & { waits: boolean }): 
         ))}
       </div>
       {names.length > shown.length && (
-        <button type="button" className="study-more" onClick={() => setAll(true)}>
+        <Button className="study-more" onClick={() => setAll(true)}>
           Show all {names.length} parameters
-        </button>
+        </Button>
       )}
     </Panel>
   );

@@ -7,6 +7,7 @@ import type { Trial } from '../../../../core/study/trial.ts';
 import { MARKS } from '../../../../drawing/plot/marks.ts';
 import { distinctLabels } from '../../../../drawing/plot/scale.ts';
 import { pointAt, selectTrial } from '../../../../workspace/documents.ts';
+import { Button } from '../../../controls/buttons.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { useDoc, usePointer, useViewState, useWorkspace } from '../../../state/hooks.ts';
 import { type Column, sortedTrials } from '../columns.ts';
@@ -39,12 +40,12 @@ const Row = memo(function Row({ trial, mark, index, columns }: RowProps): ReactN
       onPointerLeave={() => pointAt(workspace, undefined)}
     >
       <th scope="row">
-        <button type="button" aria-label={`Select trial ${number}`} aria-pressed={selected}>
+        <Button aria-label={`Select trial ${number}`} aria-pressed={selected}>
           <span style={{ color: `var(--${colour})` }} aria-hidden="true">
             {glyph}
           </span>
           {number}
-        </button>
+        </Button>
       </th>
       {columns.slice(1).map(({ id, read }) => {
         const value = read(trial);
@@ -86,7 +87,7 @@ export function TrialTable({ set }: { set: Filtered }): ReactNode {
     scrollMargin: ROW_HEIGHT,
     scrollPaddingStart: ROW_HEIGHT,
   });
-  const selected = useDoc(({ viewState }) => viewState.trial);
+  const [selected] = useViewState('trial');
   const reveal = useEffectEvent((number: number | undefined): void => {
     const index = rows.findIndex((trial) => trial.number === number);
     if (index >= 0) list.scrollToIndex(index);
@@ -123,10 +124,10 @@ export function TrialTable({ set }: { set: Filtered }): ReactNode {
                   style={{ width: widthOf(each) }}
                   aria-sort={each !== column ? undefined : sorting.descending ? 'descending' : 'ascending'}
                 >
-                  <button type="button" title={each.title} onClick={() => sortBy(each.id)}>
+                  <Button title={each.title} onClick={() => sortBy(each.id)}>
                     {titles[at]}
                     {each === column && <Arrow size={13} aria-hidden="true" />}
-                  </button>
+                  </Button>
                 </th>
               ))}
             </tr>

@@ -1,6 +1,9 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 
+/** Unlike a plain `<button>`, it does not send the form that it stands in. */
+export const Button = (props: ComponentProps<'button'>): ReactNode => <button type="button" {...props} />;
+
 interface IconButtonProps extends ComponentProps<'button'> {
   icon: LucideIcon;
   label: string;
@@ -8,8 +11,8 @@ interface IconButtonProps extends ComponentProps<'button'> {
 
 export function IconButton({ icon: Icon, label, className = '', ...button }: IconButtonProps): ReactNode {
   return (
-    <button type="button" className={`icon-button ${className}`} aria-label={label} title={label} {...button}>
+    <Button className={`icon-button ${className}`} aria-label={label} title={label} {...button}>
       <Icon size={16} />
-    </button>
+    </Button>
   );
 }
