@@ -5,7 +5,7 @@ import { timelineFigure } from '../../src/drawing/figures/trials/timeline.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { openLink } from '../../src/formats/link/open.ts';
 import { linkTo } from '../../src/formats/link/write.ts';
-import { bargainOf, baselineAnswer, baselineOf, likelyBaseline } from '../../src/ui/views/study/answers.ts';
+import { baselineAnswer, baselineOf, likelyBaseline, nearBestOf } from '../../src/ui/views/study/answers.ts';
 import { filtered, NO_FILTER } from '../../src/ui/views/study/filter.ts';
 import { choice, completeTrials, experiment, float, run } from '../support/studies.ts';
 
@@ -51,12 +51,14 @@ test('a choice narrows the trials, the best and the best so far', () => {
 });
 
 test('what is nearly as good but faster, or smaller', () => {
-  expect(bargainOf(setOf(), column('duration (s)'), 1).words).toBe(
+  expect(nearBestOf(setOf(), column('duration (s)'), 1).words).toBe(
     'Of these 2 trials, trial 2 is the fastest: 30 s against 5 min for the best. Its f1 is 0.895 against 0.9.',
   );
-  expect(bargainOf(setOf(), column('duration (s)'), 12).trial.number).toBe(1);
-  expect(bargainOf(setOf(), column('duration (s)'), 0).words).toContain('No other trial');
-  expect(bargainOf(setOf(), column('cost.mb'), 1).words).toContain('trial 3, also has the lowest cost.mb: 5');
+  expect(nearBestOf(setOf(), column('duration (s)'), 12).trial.number).toBe(1);
+  expect(nearBestOf(setOf(), column('duration (s)'), 0).words).toContain('No other trial');
+  expect(nearBestOf(setOf(), column('cost.mb'), 1).words).toContain(
+    'trial 3, also has the lowest cost.mb: 5',
+  );
 });
 
 test('how far the baseline was beaten', () => {

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
+import type { SamplerOptions } from '../../core/samplers/options.ts';
 import { parameterNames, type Step } from '../../core/study/study.ts';
 import { editStepAt, hasOutsideResults, type StepChange, stepAt } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
@@ -16,7 +17,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { focusRefusedField } from '../controls/Field.tsx';
 import { useDoc } from '../state/hooks.ts';
 import { elementOf } from '../state/host.ts';
-import { draftOf } from './objective/use-formula-draft.ts';
+import { draftOf } from './objective/draft.ts';
 
 export function useStep(): { index: number; step: Step } {
   return { index: useDoc(stepIndexOf), step: useDoc(stepInView) };
@@ -58,6 +59,9 @@ export function editStep(workspace: Workspace, change: StepChange, options?: Cur
   return editFromCursor(workspace, ofStep(change), options);
 }
 
+export const changeStepInView = (workspace: Workspace, changed: Partial<Step>): Objection =>
+  editStep(workspace, (step) => ({ ...step, ...changed }));
+
 /** Shows what `editStep` would make, until the gesture ends. False if it would be refused. */
 export function previewStep(workspace: Workspace, change: StepChange): boolean {
   const cursor = cursorOf(workspace.doc.getState());
@@ -68,14 +72,18 @@ export function previewStep(workspace: Workspace, change: StepChange): boolean {
   return preview !== undefined;
 }
 
-/** Runs the selected step again from its first trial, with a change. */
-export function rerunStep(workspace: Workspace, change: StepChange): Objection {
+/** For an edit that sets trials aside, makes them up again, and shows the next. */
+export const afresh = (name: string): EditOptions => ({
+  name,
+  run: 'again',
+  viewState: { trial: undefined },
+});
+
+/** Runs the selected step again from its first trial, with these settings. */
+export function rerunStep(workspace: Workspace, sampler: SamplerOptions): Objection {
   const index = stepIndexOf(workspace.doc.getState());
-  return edit(workspace, (experiment) => restartStep(experiment, index, change), {
-    name: `starting step ${index + 1} again`,
-    run: 'again',
-    viewState: { trial: undefined },
-  });
+  const restart: Change = (experiment) => restartStep(experiment, index, (step) => ({ ...step, sampler }));
+  return edit(workspace, restart, afresh(`starting step ${index + 1} again`));
 }
 
 /** Runs the plan after `change`, as the page shows it: with what has been typed, or not at all. */

@@ -22,7 +22,7 @@ import { Menu } from '../controls/Menu.tsx';
 import { useMoving, usePointer, useWorkspace } from '../state/hooks.ts';
 import { useTheme } from '../state/theme.ts';
 import { plotly } from './draw.ts';
-import { CLICK_SLOP, dataAt, type Point, pixelsOfTrial, trialAt } from './geometry.ts';
+import { CLICK_SLOP, dataAt, dotsOf, type Point, trialAt } from './geometry.ts';
 import { useDrawing } from './use-drawing.ts';
 import './plot.css';
 
@@ -58,7 +58,7 @@ function trialOf(point: PlotDatum | undefined): number | undefined {
 function LitTrial({ plot }: { plot: PlotlyHTMLElement }): ReactNode {
   const trial = usePointer((pointer) => pointer.trial);
   if (trial === undefined) return null;
-  return pixelsOfTrial(plot, trial).map(({ x, y }) => (
+  return dotsOf(plot, (other) => other === trial).map(({ x, y }) => (
     <span key={`${x},${y}`} className="plot-ring" style={{ left: x, top: y }} />
   ));
 }
@@ -182,7 +182,7 @@ export function Plot({
 export const Legend = memo(function Legend({ entries = [] }: { entries?: LegendEntry[] }): ReactNode {
   const explain = useExplain();
   return (
-    <ul className="legend">
+    <ul className="bare-list legend">
       {entries.map(({ glyph, colour, label }) => (
         <li key={label}>
           <span className="legend-glyph" style={{ color: colour }} aria-hidden="true">

@@ -42,7 +42,7 @@ export const CLICK_SLOP = 3;
 const REACH = 8;
 
 /** The dots of the wanted trials, in pixels from the plot's corner. */
-function dotsOf(plot: DrawnPlot, wanted: (trial: number) => boolean): (Point & { trial: number })[] {
+export function dotsOf(plot: DrawnPlot, wanted: (trial: number) => boolean): (Point & { trial: number })[] {
   return (plot.data ?? []).flatMap((trace) => {
     const { meta, customdata, x: xs, y: ys } = trace;
     const axes = meta === TRIALS && axesOf(plot, trace);
@@ -54,10 +54,6 @@ function dotsOf(plot: DrawnPlot, wanted: (trial: number) => boolean): (Point & {
       return { trial, x: x._offset + x.d2p(xs[at]), y: y._offset + y.d2p(ys[at]) };
     });
   });
-}
-
-export function pixelsOfTrial(plot: DrawnPlot, trial: number): Point[] {
-  return dotsOf(plot, (other) => other === trial);
 }
 
 /** The trial whose dot is at a place on the screen. */

@@ -44,13 +44,10 @@ function useSize(element: HTMLElement | null): Size | undefined {
   const [size, setSize] = useState<Size>();
   useEffect(() => {
     if (!element) return;
-    const observer = new ResizeObserver(
-      ([
-        {
-          contentRect: { width, height },
-        },
-      ]) => setSize(width > 0 ? { width, height } : undefined),
-    );
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      const { width, height } = contentRect;
+      setSize(width > 0 ? { width, height } : undefined);
+    });
     observer.observe(element);
     return () => observer.disconnect();
   }, [element]);

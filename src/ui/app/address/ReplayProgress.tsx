@@ -11,8 +11,9 @@ import { useWorkspace } from '../../state/hooks.ts';
 /** Most links open sooner than this, and a dialog would only flash. */
 const SHOW_AFTER_MS = 500;
 
-function SlowReplay({ done, total }: Replay): ReactNode {
-  const workspace = useWorkspace();
+type ReplayProps = Replay & { stop(): void };
+
+function SlowReplay({ done, total, stop }: ReplayProps): ReactNode {
   const [slow, setSlow] = useState(false);
   useEffect(() => {
     const timer = setTimeout(setSlow, SHOW_AFTER_MS, true);
@@ -20,7 +21,7 @@ function SlowReplay({ done, total }: Replay): ReactNode {
   }, []);
   if (!slow) return null;
   return (
-    <Dialog title="Opening the link" onClose={() => stopReplay(workspace)}>
+    <Dialog title="Opening the link" onClose={stop}>
       <p>{total ? `Replayed ${formatCount(done)} of ${counted(total, 'trial')}` : 'Reading it…'}</p>
       <progress
         aria-label="Progress of the replay"
@@ -28,7 +29,7 @@ function SlowReplay({ done, total }: Replay): ReactNode {
         value={total ? done : undefined}
       />
       <div className="row">
-        <Button className="primary" data-autofocus onClick={() => stopReplay(workspace)}>
+        <Button className="primary" data-autofocus onClick={stop}>
           Stop
         </Button>
         <p className="note">Stopping keeps the trials so far.</p>
@@ -37,14 +38,14 @@ function SlowReplay({ done, total }: Replay): ReactNode {
   );
 }
 
-function Question({ total = 0, question }: Replay & Required<Pick<Replay, 'question'>>): ReactNode {
-  const workspace = useWorkspace();
+function Question({
+  total = 0,
+  question,
+  stop,
+}: ReplayProps & Required<Pick<Replay, 'question'>>): ReactNode {
   const { seconds, caution, refusal, agree } = question;
   return (
-    <Dialog
-      title={refusal ? 'This link is too large' : 'Replay this link?'}
-      onClose={() => stopReplay(workspace)}
-    >
+    <Dialog title={refusal ? 'This link is too large' : 'Replay this link?'} onClose={stop}>
       {refusal ? (
         <ProblemText problem={`${refusal}.`} />
       ) : (
@@ -59,7 +60,7 @@ function Question({ total = 0, question }: Replay & Required<Pick<Replay, 'quest
             Replay
           </Button>
         )}
-        <Button onClick={() => stopReplay(workspace)}>Open the plan alone</Button>
+        <Button onClick={stop}>Open the plan alone</Button>
       </div>
     </Dialog>
   );
@@ -68,11 +69,12 @@ function Question({ total = 0, question }: Replay & Required<Pick<Replay, 'quest
 export function ReplayProgress(): ReactNode {
   const workspace = useWorkspace();
   const replay = useStore(workspace.replay, (state) => state.replay);
-  if (replay?.question) return <Question {...replay} question={replay.question} />;
+  const stop = (): void => stopReplay(workspace);
+  if (replay?.question) return <Question {...replay} question={replay.question} stop={stop} />;
   return (
     replay && (
       <div aria-busy="true">
-        <SlowReplay {...replay} />
+        <SlowReplay {...replay} stop={stop} />
       </div>
     )
   );

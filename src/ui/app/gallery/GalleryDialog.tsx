@@ -1,8 +1,13 @@
-import { ChefHat, FileSpreadsheet, Network, Trees } from 'lucide-react';
+import { ChefHat, FileSpreadsheet, type LucideIcon, Network, Trees } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useRef } from 'react';
 import { formatNumber, formatParams } from '../../../core/format.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
-import { BY_HAND_EXAMPLE, MODEL_EXAMPLES, TABLE_EXAMPLE } from '../../../experiment/model-examples.ts';
+import {
+  BY_HAND_EXAMPLE,
+  MODEL_EXAMPLES,
+  type ModelExample,
+  TABLE_EXAMPLE,
+} from '../../../experiment/model-examples.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import { FRESH_VIEW_STATE, type ViewState } from '../../../experiment/view-state.ts';
 import type { ObjectiveField } from '../../../explain/field.ts';
@@ -84,6 +89,17 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
     onClose();
     return openAndRun(workspace, experiment, viewState);
   };
+  const ready = (
+    { id, title, blurb, experiment, view }: ModelExample,
+    Icon: LucideIcon,
+    footnote?: string,
+  ): ReactNode => (
+    <Card key={id} title={title} blurb={blurb} footnote={footnote} onOpen={() => open(experiment, { view })}>
+      <span className="thumbnail">
+        <Icon size={36} />
+      </span>
+    </Card>
+  );
   const { view } = workspace.doc.getState().viewState;
   return (
     <Dialog title="Examples" wide onClose={onClose}>
@@ -111,16 +127,7 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
         </Group>
       ))}
       <Group heading="A real landscape">
-        <Card
-          title={TABLE_EXAMPLE.title}
-          blurb={TABLE_EXAMPLE.blurb}
-          footnote="HPOLib’s protein_structure (Klein and Hutter 2019, BSD-3-Clause)"
-          onOpen={() => open(TABLE_EXAMPLE.experiment, { view: TABLE_EXAMPLE.view })}
-        >
-          <span className="thumbnail">
-            <Network size={36} />
-          </span>
-        </Card>
+        {ready(TABLE_EXAMPLE, Network, 'HPOLib’s protein_structure (Klein and Hutter 2019, BSD-3-Clause)')}
       </Group>
       <Group heading="Real models (XGBoost) and real kitchens">
         <Card
@@ -135,18 +142,8 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
             <FileSpreadsheet size={36} />
           </span>
         </Card>
-        {[...MODEL_EXAMPLES, BY_HAND_EXAMPLE].map((example) => (
-          <Card
-            key={example.id}
-            title={example.title}
-            blurb={example.blurb}
-            onOpen={() => open(example.experiment, { view: example.view })}
-          >
-            <span className="thumbnail">
-              {example.experiment.objective ? <Trees size={36} /> : <ChefHat size={36} />}
-            </span>
-          </Card>
-        ))}
+        {MODEL_EXAMPLES.map((example) => ready(example, Trees))}
+        {ready(BY_HAND_EXAMPLE, ChefHat)}
       </Group>
     </Dialog>
   );

@@ -11,16 +11,13 @@ import { TableForm } from './TableForm.tsx';
 
 export default function JobDialog({ job: { file, work, question, problem } }: { job: Job }): ReactNode {
   const workspace = useWorkspace();
+  const stop = (): void => stopOpening(workspace);
   const trainOnIt = (): void => {
-    stopOpening(workspace);
+    stop();
     askForData(workspace, { purpose: 'new experiment', file });
   };
   return (
-    <Dialog
-      title={`Open ${file.name}`}
-      wide={question?.kind === 'table'}
-      onClose={() => stopOpening(workspace)}
-    >
+    <Dialog title={`Open ${file.name}`} wide={question?.kind === 'table'} onClose={stop}>
       {/* Hidden, not removed, so that what was typed is still there if it is refused. */}
       <div hidden={work !== undefined}>
         {question?.kind === 'storage' && (
@@ -47,7 +44,7 @@ export default function JobDialog({ job: { file, work, question, problem } }: { 
         <>
           <progress aria-label="Progress of the reading" value={work.share} />
           <div className="row">
-            <Button onClick={() => stopOpening(workspace)}>Cancel</Button>
+            <Button onClick={stop}>Cancel</Button>
             <p className="note">The file is read on this machine; nothing is uploaded.</p>
           </div>
         </>

@@ -14,7 +14,6 @@ import { describeStuck } from '../../../formats/optuna/wording.ts';
 import { isFollowing } from '../../../workspace/doc.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { SamplerSettings } from '../../panels/editors/SamplerEditor.tsx';
@@ -31,10 +30,6 @@ function describeTrials(experiment: Experiment): string {
   return `${counted(trials.length, 'trial')} (${states.join(', ')}) over ${parameters}${division}.`;
 }
 
-function assume(workspace: Workspace, sampler: SamplerOptions): Objection {
-  return edit(workspace, (experiment) => withImportedSampler(experiment, sampler));
-}
-
 /** What an import brought, and the assumptions that can still be changed. */
 export default function SummaryDialog({ onClose }: { onClose(): void }): ReactNode {
   const workspace = useWorkspace();
@@ -43,6 +38,13 @@ export default function SummaryDialog({ onClose }: { onClose(): void }): ReactNo
   const sampler = importedSampler(experiment);
   // Leaving trials out would end the following.
   const stuck = useDoc(isFollowing) ? [] : stuckTrials(experiment);
+  const assume = (next: SamplerOptions): Objection =>
+    edit(workspace, (study) => withImportedSampler(study, next));
+  const leaveOutStuck = (): Objection =>
+    edit(workspace, withoutRunningTrials, {
+      name: 'leaving out the running trials',
+      viewState: { trial: undefined },
+    });
   return (
     <Dialog title={`Imported: ${experiment.title ?? 'a study'}`} onClose={onClose}>
       <p>{describeTrials(experiment)}</p>
@@ -50,15 +52,7 @@ export default function SummaryDialog({ onClose }: { onClose(): void }): ReactNo
         <div className="callout stack">
           <p>{describeStuck(stuck)}</p>
           <div className="row">
-            <Button
-              className="small"
-              onClick={() =>
-                edit(workspace, withoutRunningTrials, {
-                  name: 'leaving out the running trials',
-                  viewState: { trial: undefined },
-                })
-              }
-            >
+            <Button className="small" onClick={leaveOutStuck}>
               Leave out {counted(stuck.length, 'running trial')}
             </Button>
             <span className="note">Later trials are renumbered.</span>
@@ -80,7 +74,7 @@ export default function SummaryDialog({ onClose }: { onClose(): void }): ReactNo
           <details>
             <summary>Change it for every imported step</summary>
             <div className="stack">
-              <SamplerSettings sampler={sampler} onChange={(next) => assume(workspace, next)} />
+              <SamplerSettings sampler={sampler} onChange={assume} />
             </div>
           </details>
         </div>

@@ -1,5 +1,5 @@
 import { ArchiveRestore, type LucideIcon, Pencil, Trash2 } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { type FormEvent, type ReactNode, useCallback, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import { counted } from '../../../core/format.ts';
@@ -52,6 +52,12 @@ function SavedRow({ workspace, entry, versions = 0, act }: RowProps): ReactNode 
   const { id, version } = entry;
   const isOpen = useDoc((doc) => workspace.saving.bindings.get(doc.id)?.entry === id);
   const title = titleOf(entry);
+  const rename = (event: FormEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    const typed = String(new FormData(event.currentTarget).get('title')).trim();
+    act(renameSaved(workspace, id, typed || undefined));
+    setMode(undefined);
+  };
   const cancel = (
     <Button ref={mode === 'delete' ? focus : undefined} onClick={() => setMode(undefined)}>
       Cancel
@@ -59,20 +65,7 @@ function SavedRow({ workspace, entry, versions = 0, act }: RowProps): ReactNode 
   );
   if (mode === 'rename') {
     return (
-      <form
-        className="saved-row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          act(
-            renameSaved(
-              workspace,
-              id,
-              String(new FormData(event.currentTarget).get('title')).trim() || undefined,
-            ),
-          );
-          setMode(undefined);
-        }}
-      >
+      <form className="saved-row" onSubmit={rename}>
         <input type="text" name="title" aria-label="Title" defaultValue={entry.plan.title} ref={focus} />
         <button type="submit" className="primary">
           Rename
@@ -123,15 +116,14 @@ function SavedRow({ workspace, entry, versions = 0, act }: RowProps): ReactNode 
 
 function Versions({
   versions,
-  workspace,
-  act,
-}: Omit<RowProps, 'entry' | 'versions'> & { versions: Entry[] }): ReactNode {
+  ...row
+}: Pick<RowProps, 'workspace' | 'act'> & { versions: Entry[] }): ReactNode {
   const [most, setMost] = useState(FIRST_VERSIONS);
   return (
     <details className="saved-versions">
       <summary>{counted(versions.length, 'earlier version')}</summary>
       {versions.slice(0, most).map((entry) => (
-        <SavedRow key={entry.id} entry={entry} workspace={workspace} act={act} />
+        <SavedRow key={entry.id} entry={entry} {...row} />
       ))}
       {versions.length > most && (
         <Button className="small quiet" onClick={() => setMost(Infinity)}>
@@ -166,7 +158,7 @@ export default function SavedDialog({
       </p>
       <ProblemText problem={entries ? (problem ?? notSaving) : (notSaving ?? problem)} />
       {entries?.length === 0 && <p>Nothing is saved yet.</p>}
-      <ul className="saved-list" aria-busy={!entries && !problem}>
+      <ul className="bare-list saved-list" aria-busy={!entries && !problem}>
         {entries
           ?.filter(({ version }) => !version)
           .map((entry) => {

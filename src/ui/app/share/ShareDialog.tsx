@@ -2,7 +2,6 @@ import { Download } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { renderSVG } from 'uqr';
 import { counted, formatCount } from '../../../core/format.ts';
-import type { Experiment } from '../../../experiment/experiment.ts';
 import type { ViewState } from '../../../experiment/view-state.ts';
 import { lengthAdvice } from '../../../formats/link/in-messages.ts';
 import {
@@ -11,6 +10,7 @@ import {
   type TextAttribute,
   textAttributes,
 } from '../../../formats/link/private-text.ts';
+import type { Viewed } from '../../../workspace/doc.ts';
 import { pageAddress } from '../../../workspace/persist/address.ts';
 import { downloadExperiment } from '../../../workspace/persist/download.ts';
 import { isOwnComputer } from '../../../workspace/served.ts';
@@ -78,11 +78,6 @@ const QR_BYTES = 2953;
 /** Firefox refuses a longer address. */
 const LONGEST_LINK = 1_000_000;
 
-interface Shared {
-  experiment: Experiment;
-  viewState: ViewState;
-}
-
 function QrCode({ text }: { text: string }): ReactNode {
   const source = useMemo(
     () => `data:image/svg+xml,${encodeURIComponent(renderSVG(text, { border: 4 }))}`,
@@ -91,7 +86,7 @@ function QrCode({ text }: { text: string }): ReactNode {
   return <img className="qr-code" src={source} alt="QR code of the link" />;
 }
 
-function EmbedCode({ experiment, viewState, picked }: Shared & { picked: readonly string[] }): ReactNode {
+function EmbedCode({ experiment, viewState, picked }: Viewed & { picked: readonly string[] }): ReactNode {
   const embedded = useMemo((): ViewState => ({ ...viewState, embed: true }), [viewState]);
   const { link } = useLink(experiment, embedded, picked);
   if (!link) return null;
@@ -111,7 +106,7 @@ function EmbedCode({ experiment, viewState, picked }: Shared & { picked: readonl
 export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
   const workspace = useWorkspace();
   // As it was when Share was pressed, even if a run goes on behind the dialog.
-  const [{ experiment, viewState }] = useState<Shared>(workspace.doc.getState);
+  const [{ experiment, viewState }] = useState<Viewed>(workspace.doc.getState);
   const [embedding, setEmbedding] = useState(false);
   const texts = useMemo(() => textAttributes(experiment), [experiment]);
   const [picked, setPicked] = useState<readonly string[]>([]);

@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import { PHASES } from '../../../explain/scene.ts';
-import { newDoc } from '../../../workspace/doc.ts';
+import { newDoc, type Viewed } from '../../../workspace/doc.ts';
 import { open, setViewState } from '../../../workspace/documents.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
@@ -26,6 +26,9 @@ function startEmpty(workspace: Workspace): void {
   });
   open(workspace, newDoc(experiment, { view: 'explore', placing: true, phase: 'fit' }));
 }
+
+export const canPlace = ({ experiment, viewState }: Viewed): boolean =>
+  experiment.objective !== undefined && !viewState.embed;
 
 function NextMove(): ReactNode {
   const [phase, setPhase] = useViewState('phase');
@@ -55,14 +58,12 @@ export const BuildUp = memo(function BuildUp({ ranks }: { ranks: boolean }): Rea
   const workspace = useWorkspace();
   const [byRank = false, setByRank] = useViewState('byRank');
   const [placing = false] = useViewState('placing');
-  const canPlace = useDoc(
-    ({ experiment, viewState }) => experiment.objective !== undefined && !viewState.embed,
-  );
+  const offersPlacing = useDoc(canPlace);
   if (!useDoc(({ viewState }) => viewState.view === 'explore')) return null;
   return (
     <>
       <NextMove />
-      {canPlace && (
+      {offersPlacing && (
         <Checkbox
           label="Place trials"
           checked={placing}
@@ -71,7 +72,7 @@ export const BuildUp = memo(function BuildUp({ ranks }: { ranks: boolean }): Rea
           }
         />
       )}
-      {canPlace && placing && (
+      {offersPlacing && placing && (
         <Button className="small quiet" onClick={() => startEmpty(workspace)}>
           Start with no trials
         </Button>

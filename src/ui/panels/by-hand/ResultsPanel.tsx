@@ -3,7 +3,6 @@ import { formatCount, formatParams, outcomeText } from '../../../core/format.ts'
 import type { Outcome } from '../../../core/steps/objective.ts';
 import { bestTrial, type Trial } from '../../../core/study/trial.ts';
 import { withOutcome } from '../../../experiment/by-hand.ts';
-import type { Experiment } from '../../../experiment/experiment.ts';
 import { withTrial } from '../../../experiment/own-trials.ts';
 import { edit } from '../../../workspace/edit.ts';
 import { Button } from '../../controls/buttons.tsx';
@@ -15,16 +14,10 @@ import { FAILED, ResultFields, readOutcome, resultTexts } from './ResultFields.t
 import './by-hand.css';
 
 const FIRST_ROWS = 12;
+const UNFINISHED = { running: 'waiting', failed: 'failed', pruned: 'pruned' };
 
-function CorrectionDialog({
-  experiment,
-  trial,
-  onClose,
-}: {
-  experiment: Experiment;
-  trial: Trial;
-  onClose(): void;
-}): ReactNode {
+function CorrectionDialog({ trial, onClose }: { trial: Trial; onClose(): void }): ReactNode {
+  const experiment = useExperiment();
   const workspace = useWorkspace();
   const typed = useTyped(resultTexts(experiment, trial));
   const correct = async (outcomeIn: (read: Read) => Outcome): Promise<void> => {
@@ -87,13 +80,7 @@ export default function ResultsPanel(): ReactNode {
               </th>
               <td>{formatParams(trial.params)}</td>
               <td title={trial.error}>
-                <b>
-                  {
-                    { running: 'waiting', failed: 'failed', pruned: 'pruned', complete: outcomeText(trial) }[
-                      trial.state
-                    ]
-                  }
-                </b>{' '}
+                <b>{trial.state === 'complete' ? outcomeText(trial) : UNFINISHED[trial.state]}</b>{' '}
                 {trial === best && <span className="note">best</span>}
               </td>
               <td>
@@ -114,13 +101,7 @@ export default function ResultsPanel(): ReactNode {
           Show more of the {formatCount(hidden)} earlier
         </Button>
       )}
-      {correcting && (
-        <CorrectionDialog
-          experiment={experiment}
-          trial={correcting}
-          onClose={() => setCorrecting(undefined)}
-        />
-      )}
+      {correcting && <CorrectionDialog trial={correcting} onClose={() => setCorrecting(undefined)} />}
     </Panel>
   );
 }

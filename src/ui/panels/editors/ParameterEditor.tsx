@@ -148,17 +148,9 @@ export function ParameterEditor({
       label: `Only for some choices of ${parent}`,
       run: () => setCondition(parent, choices.slice(0, 1)),
     }));
-  if (
-    parameter.type !== 'categorical' &&
-    !parameter.log &&
-    parameter.around === undefined &&
-    parameter.low < parameter.high
-  ) {
-    const around = Math.max(
-      roundSize((parameter.high - parameter.low) / 10),
-      parameter.type === 'int' ? 1 : 0,
-    );
-    offers.push({ label: 'Search around the best so far', run: () => onChange({ ...parameter, around }) });
+  if (range && !range.log && range.around === undefined && range.low < range.high) {
+    const around = Math.max(roundSize((range.high - range.low) / 10), range.type === 'int' ? 1 : 0);
+    offers.push({ label: 'Search around the best so far', run: () => onChange({ ...range, around }) });
   }
   if (range && !showsLimits) offers.push({ label: 'Set limits', run: () => void setAsksLimits(true) });
   const items = [...actions, ...offers].map(

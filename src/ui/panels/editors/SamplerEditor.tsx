@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Setting } from '../../../core/samplers/definition.ts';
-import { SAMPLER_DEFAULTS, SAMPLER_KINDS, type SamplerOptions } from '../../../core/samplers/options.ts';
+import { SAMPLER_KINDS, type SamplerOptions } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import type { Objection } from '../../../workspace/documents.ts';
-import { Checkbox, Select } from '../../controls/choices.tsx';
-import type { FieldProps } from '../../controls/Field.tsx';
+import { Checkbox } from '../../controls/choices.tsx';
 import { NumberField } from '../../controls/TextField.tsx';
 import './editors.css';
 
@@ -13,24 +12,7 @@ interface SamplerProps {
   onChange(sampler: SamplerOptions): Objection;
 }
 
-const KINDS = SAMPLER_KINDS.map((value) => ({ value, label: SAMPLERS[value].name }));
-
-export function SamplerSelect({
-  sampler,
-  onChange,
-  label = 'Sampler',
-  hideLabel,
-}: SamplerProps & Partial<FieldProps>): ReactNode {
-  return (
-    <Select
-      label={label}
-      hideLabel={hideLabel}
-      value={sampler.kind}
-      options={KINDS}
-      onChange={(kind) => onChange(SAMPLER_DEFAULTS[kind])}
-    />
-  );
-}
+export const SAMPLER_OPTIONS = SAMPLER_KINDS.map((value) => ({ value, label: SAMPLERS[value].name }));
 
 /** The sampler's options, for inside a folded `<details>`. Nothing for a sampler that has none to type. */
 export function SamplerSettings({ sampler, onChange }: SamplerProps): ReactNode {

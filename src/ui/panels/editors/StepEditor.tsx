@@ -1,6 +1,13 @@
 import { lazy, type ReactNode, useState } from 'react';
 import { PRUNER_KINDS, PRUNERS } from '../../../core/pruners/registry.ts';
-import { canSearch, plannedSize, type SamplerOptions, traitsOf } from '../../../core/samplers/options.ts';
+import {
+  canSearch,
+  plannedSize,
+  SAMPLER_DEFAULTS,
+  type SamplerKind,
+  type SamplerOptions,
+  traitsOf,
+} from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import type { Step } from '../../../core/study/study.ts';
 import { USUAL_TRIALS } from '../../../experiment/edits.ts';
@@ -12,7 +19,7 @@ import { Checkbox, Select } from '../../controls/choices.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { NumberField } from '../../controls/TextField.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
-import { SamplerSelect, SamplerSettings, SettingFields } from './SamplerEditor.tsx';
+import { SAMPLER_OPTIONS, SamplerSettings, SettingFields } from './SamplerEditor.tsx';
 
 interface StepProps {
   step: Step;
@@ -27,7 +34,8 @@ export function StepSampler({ step, onChange, hideLabel }: StepProps & { hideLab
   const continuousTo = (sampler: SamplerOptions): string[] =>
     Object.keys(step.space).filter((name) => !canSearch(sampler, step.space[name]));
   const continuous = wanted ? continuousTo(wanted) : [];
-  const choose = (sampler: SamplerOptions): Objection => {
+  const choose = (kind: SamplerKind): Objection => {
+    const sampler = SAMPLER_DEFAULTS[kind];
     const needsSteps = continuousTo(sampler).length > 0;
     setWanted(needsSteps ? sampler : undefined);
     if (needsSteps) return undefined;
@@ -42,7 +50,13 @@ export function StepSampler({ step, onChange, hideLabel }: StepProps & { hideLab
   };
   return (
     <>
-      <SamplerSelect sampler={step.sampler} onChange={choose} hideLabel={hideLabel} />
+      <Select
+        label="Sampler"
+        hideLabel={hideLabel}
+        value={step.sampler.kind}
+        options={SAMPLER_OPTIONS}
+        onChange={choose}
+      />
       {wanted && continuous.length > 0 && (
         <div className="callout stack offer" role="alert">
           <p>
@@ -106,14 +120,8 @@ export function StepSettings({ step, onChange }: StepProps): ReactNode {
 
 const WideningNotes = lazy(() => import('./WideningNotes.tsx'));
 
-interface WidenSwitchProps {
-  step: Step;
-  index: number;
-  onChange(change: Partial<Step>): Objection;
-}
-
 /** The step's `widen`, and what widening has done. */
-export function WidenSwitch({ step, index, onChange }: WidenSwitchProps): ReactNode {
+export function WidenSwitch({ step, index, onChange }: StepProps & { index: number }): ReactNode {
   if (traitsOf(step.sampler).plansAhead) return null;
   return (
     <>

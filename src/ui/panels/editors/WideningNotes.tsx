@@ -6,16 +6,13 @@ import { objectiveLimits } from '../../../objectives/registry.ts';
 import { tryEdit } from '../../../workspace/edit.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
+import { afresh } from '../actions.ts';
 
 /** Why the run moved the bounds of step `index`, and the way back. */
 function MoveNote({ index, reason }: { index: number; reason: string }): ReactNode {
   const workspace = useWorkspace();
   const undoMove = (): void =>
-    tryEdit(workspace, (experiment) => withMoveUndone(experiment, index), {
-      name: 'taking back the move',
-      run: 'again',
-      viewState: { trial: undefined },
-    });
+    tryEdit(workspace, (experiment) => withMoveUndone(experiment, index), afresh('taking back the move'));
   return (
     <p className="callout move-note">
       {reason}{' '}

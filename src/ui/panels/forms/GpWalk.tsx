@@ -1,14 +1,21 @@
 import type { ReactNode } from 'react';
-import { formatNumber, formatValue, outcomeText } from '../../../core/format.ts';
+import { formatNumber } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
-import { valueIn } from '../../../core/steps/history.ts';
 import type { GpScene } from '../../../explain/gp/form.ts';
 import { forecastText, type LengthScale, shareText } from '../../../explain/gp/story.ts';
 import { GP_SENTENCES } from '../../../explain/gp/words.ts';
 import type { Phase } from '../../../explain/scene.ts';
 import { exclusionText } from '../../../explain/words.ts';
 import { useViewState } from '../../state/hooks.ts';
-import { type Row, RowTable, WhyText } from '../why/RowTable.tsx';
+import {
+  drawnValue,
+  knownOutcome,
+  MOST_COLUMNS,
+  type Row,
+  RowTable,
+  valueCell,
+  WhyText,
+} from '../why/RowTable.tsx';
 import type { FormProps } from './form-panels.tsx';
 
 type GpProps = FormProps<GpScene>;
@@ -16,24 +23,18 @@ type GpProps = FormProps<GpScene>;
 const short = (value: number): string => formatNumber(value, 3);
 
 /** The model's trials, the newest first, and then those left out. */
-function TrialTable({ study, scene }: GpProps): ReactNode {
+function TrialTable(props: GpProps): ReactNode {
+  const { scene } = props;
   const { gp } = scene;
   const fitted = new Map(gp.results.map((result) => [result.trial, result.fitted]));
   const rowAt = (index: number): Row => {
     const exclusion = index < gp.modelled.length ? undefined : scene.excluded[index - gp.modelled.length];
     const trial = exclusion?.trial ?? gp.modelled[gp.modelled.length - 1 - index];
-    const [value, mean] = [valueIn(study.trials[trial], scene.axis.name, study.defaults), fitted.get(trial)];
+    const mean = fitted.get(trial);
     const lack = gp.penalised.includes(trial) ? 'a penalty, so failed' : 'no result';
     const inModel = mean === undefined ? lack : formatNumber(mean);
-    return {
-      trial,
-      cells: [
-        trial,
-        value === undefined ? '–' : formatValue(value),
-        scene.roles[trial] === 'running' ? 'running' : outcomeText(study.trials[trial]),
-        exclusion ? `○ left out: ${exclusionText(scene, exclusion)}` : inModel,
-      ],
-    };
+    const standing = exclusion ? `○ left out: ${exclusionText(scene, exclusion)}` : inModel;
+    return { trial, cells: [trial, drawnValue(props, trial), knownOutcome(props, trial), standing] };
   };
   return (
     <RowTable
@@ -68,18 +69,15 @@ function LengthTable({ scene }: GpProps): ReactNode {
   );
 }
 
-const MOST_COLUMNS = 3;
-
 function CandidateTable({ scene }: GpProps): ReactNode {
   const { candidates, lengths, hurdles } = scene.gp;
   const names = lengths.length <= MOST_COLUMNS ? lengths.map(({ name }) => name).sort() : [scene.axis.name];
   const rowAt = (index: number): Row => {
     const candidate = candidates[index];
-    const values = names.map((name) => own(candidate.params, name));
     return {
       cells: [
         index === 0 ? <strong className="text-ratio">★ 1</strong> : index + 1,
-        ...values.map((value) => (value === undefined ? '–' : formatValue(value))),
+        ...names.map((name) => valueCell(own(candidate.params, name))),
         forecastText(candidate),
         ...(hurdles.length > 0 ? [shareText(candidate.chance)] : []),
         short(Math.exp(candidate.score)),

@@ -85,10 +85,7 @@ function startAt(
     Object.hasOwn(space, name),
   );
   const start = Object.fromEntries([...others, ...nearest(axes[0], click.x), ...nearest(axes[1], click.y)]);
-  showObjection(
-    workspace,
-    rerunStep(workspace, (step) => ({ ...step, sampler: { ...sampler, start } })),
-  );
+  showObjection(workspace, rerunStep(workspace, { ...sampler, start }));
 }
 
 export const CLIMB_PANELS: FormPanels<ClimbScene> = {

@@ -1,7 +1,6 @@
 import { lazy, memo, type ReactNode } from 'react';
-import { formatNumber, formatValue, outcomeText } from '../../../core/format.ts';
+import { formatNumber, formatValue } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
-import { valueIn } from '../../../core/steps/history.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { canRank } from '../../../explain/parzen/figure-cut.ts';
 import type { ModelStory, ParzenScene, ScorePart } from '../../../explain/parzen/form.ts';
@@ -10,9 +9,9 @@ import { exclusionText } from '../../../explain/words.ts';
 import { asOptions, Segmented } from '../../controls/choices.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useViewState } from '../../state/hooks.ts';
-import { BuildUp } from '../build-up/BuildUp.tsx';
+import { BuildUp, canPlace } from '../build-up/BuildUp.tsx';
 import { Cut } from '../build-up/Cut.tsx';
-import { type Row, RowTable, WhyText } from '../why/RowTable.tsx';
+import { drawnValue, knownOutcome, MOST_COLUMNS, type Row, RowTable, WhyText } from '../why/RowTable.tsx';
 import { WhatIf } from '../why/WhatIf.tsx';
 import type { FormPanels, FormProps } from './form-panels.tsx';
 
@@ -21,11 +20,6 @@ type TableProps = FormProps<ParzenScene>;
 const GOOD = <span className="text-below">● good</span>;
 const rest = (note: string): ReactNode => <span className="text-above">◆ {note}</span>;
 
-function valueText({ study, scene }: TableProps, trial: number): string {
-  const value = valueIn(study.trials[trial], scene.axis.name, study.defaults);
-  return value === undefined ? '–' : formatValue(value);
-}
-
 /** The trials best first with the cut, then those that are above without a rank, then those left out. */
 function RankTable(props: TableProps): ReactNode {
   const { study, scene } = props;
@@ -33,19 +27,15 @@ function RankTable(props: TableProps): ReactNode {
   const unranked = tpe.above.filter(
     (trial) => scene.roles[trial] === 'failed' || scene.roles[trial] === 'running',
   );
-  const row = (trial: number, rank: string, group: ReactNode, className?: string): Row => {
-    const outcome = scene.roles[trial] === 'running' ? 'running' : outcomeText(study.trials[trial]);
-    return { trial, className, cells: [rank, trial, valueText(props, trial), outcome, group] };
-  };
+  const row = (trial: number, rank: string, group: ReactNode): Row => ({
+    trial,
+    cells: [rank, trial, drawnValue(props, trial), knownOutcome(props, trial), group],
+  });
   const rowAt = (index: number): Row => {
     if (index < tpe.ranked.length) {
-      const cut = index === tpe.below.length - 1 ? 'cut' : undefined;
-      return row(
-        tpe.ranked[index],
-        String(index + 1),
-        index < tpe.below.length ? GOOD : rest('the rest'),
-        cut,
-      );
+      const group = index < tpe.below.length ? GOOD : rest('the rest');
+      const className = index === tpe.below.length - 1 ? 'cut' : undefined;
+      return { ...row(tpe.ranked[index], String(index + 1), group), className };
     }
     const further = index - tpe.ranked.length;
     if (further < unranked.length) return row(unranked[further], '–', rest('counted as bad'));
@@ -71,7 +61,7 @@ function KernelTable({ model, ...props }: TableProps & { model: ModelStory }): R
     const { trials, weights, sigmas } = inBelow ? model.below : model.above;
     const kernel = inBelow ? index : index - model.below.weights.length;
     const trial = trials.at(kernel);
-    const centre = trial === undefined ? (sigmas ? 'mid-range' : 'all alike') : valueText(props, trial);
+    const centre = trial === undefined ? (sigmas ? 'mid-range' : 'all alike') : drawnValue(props, trial);
     const curve = inBelow ? <span className="text-below">● l(x)</span> : rest('g(x)');
     return {
       trial,
@@ -96,8 +86,6 @@ function KernelTable({ model, ...props }: TableProps & { model: ModelStory }): R
     />
   );
 }
-
-const MOST_COLUMNS = 3;
 
 function CandidateTable({ scene, model }: { scene: ParzenScene; model: ModelStory }): ReactNode {
   const { candidates, winner } = model;
@@ -129,18 +117,10 @@ function sourceText(source: ScorePart['source']): string {
 
 function PartsTable({ model: { parts } }: { model: ModelStory }): ReactNode {
   const largest = Math.max(...parts.map(({ score }) => Math.abs(score)), 1e-9);
+  const total = parts.reduce((sum, { score }) => sum + score, 0);
   const rowAt = (index: number): Row => {
     if (index === parts.length)
-      return {
-        cells: [
-          <strong key="total">its score</strong>,
-          formatNumber(
-            parts.reduce((sum, { score }) => sum + score, 0),
-            3,
-          ),
-          '',
-        ],
-      };
+      return { cells: [<strong key="total">its score</strong>, formatNumber(total, 3), ''] };
     const { source, score } = parts[index];
     const bar = (
       <span
@@ -180,11 +160,7 @@ function Story(props: FormProps<ParzenScene>): ReactNode {
 
 function Handles(props: FormProps<ParzenScene> & { figure: Figure }): ReactNode {
   const placing = useDoc(
-    ({ viewState, experiment }) =>
-      viewState.placing &&
-      viewState.trial === undefined &&
-      !viewState.embed &&
-      experiment.objective !== undefined,
+    (state) => canPlace(state) && state.viewState.placing && state.viewState.trial === undefined,
   );
   return (
     <>

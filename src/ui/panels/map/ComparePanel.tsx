@@ -12,7 +12,7 @@ import { Panel } from '../../controls/Panel.tsx';
 import { Plot } from '../../plot/Plot.tsx';
 import { useMoving, useViewState } from '../../state/hooks.ts';
 import { useStep } from '../actions.ts';
-import { useMap } from './use-map.ts';
+import { type DrawnMap, useMap } from './use-map.ts';
 
 const LAYERS = (['below', 'above', 'ratio'] as const).map((value) => ({
   value,
@@ -21,7 +21,7 @@ const LAYERS = (['below', 'above', 'ratio'] as const).map((value) => ({
 
 const HEIGHT = 300;
 
-function useSide(kind: 'tpe' | 'optuna', layer: Layer): ReturnType<typeof useMap> {
+function useSide(kind: 'tpe' | 'optuna', layer: Layer): DrawnMap {
   const { sampler } = useStep().step;
   // Both sides keep the step's own gamma and so on, so that only the rules differ.
   const options = useMemo(() => {
@@ -29,16 +29,10 @@ function useSide(kind: 'tpe' | 'optuna', layer: Layer): ReturnType<typeof useMap
     return { ...SAMPLER_DEFAULTS[kind], ...Object.fromEntries(shared) };
   }, [kind, sampler]);
   // Far from the pointer, so these maps wait for the end of a drag.
-  const dragging = useMoving();
-  return useMap(layer, options, dragging);
+  return useMap(layer, options, useMoving());
 }
 
-function Side({
-  kind,
-  scene,
-  figure,
-  stale,
-}: { kind: 'tpe' | 'optuna' } & ReturnType<typeof useMap>): ReactNode {
+function Side({ kind, scene, figure, stale }: DrawnMap & { kind: 'tpe' | 'optuna' }): ReactNode {
   const [x, y] = scene?.axes.map(({ name }) => name) ?? [];
   const independent = scene?.independent ?? [];
   return (

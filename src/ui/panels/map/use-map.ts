@@ -11,7 +11,7 @@ import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import { type Shown, useAwaitingReplay } from '../decision-context.tsx';
 
-interface DrawnMap {
+export interface DrawnMap {
   scene?: MapScene;
   figure?: Figure;
   error?: string;

@@ -1,22 +1,25 @@
 import { X } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect, useMemo, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import { parameterNames } from '../../../core/study/study.ts';
+import { isSame } from '../../../experiment/compare.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
-import { type Formulas, formulaTexts } from '../../../experiment/objective-edits.ts';
+import { type Formulas, formulaTexts, withFormulas } from '../../../experiment/objective-edits.ts';
+import { checkFormulas } from '../../../objectives/formula/check.ts';
 import { type Constant, constantsIn, promoteConstant, textsIn } from '../../../objectives/formula/edit.ts';
-import { setDraft } from '../../../workspace/edit.ts';
+import type { Objection } from '../../../workspace/documents.ts';
+import { edit, setDraft } from '../../../workspace/edit.ts';
 import { Button, IconButton } from '../../controls/buttons.tsx';
-import { ProblemText } from '../../controls/Field.tsx';
+import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { Menu } from '../../controls/Menu.tsx';
 import { firstPlotDrawn } from '../../plot/draw.ts';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useParameterNames, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { rangeAbout } from '../editors/conversions.ts';
 import { DeclareDialog } from '../editors/DeclareDialog.tsx';
 import { constantBehind, declare } from '../setup/declare.ts';
+import { asDraft, withDraft } from './draft.ts';
 import type { FormulaEditorProps } from './FormulaEditor.tsx';
-import { useFormulaDraft } from './use-formula-draft.ts';
 
 // CodeMirror is fetched once the first plot is up, so that it does not hold the plot back.
 const FormulaEditor = lazy(() => firstPlotDrawn.then(() => import('./FormulaEditor.tsx')));
@@ -28,10 +31,7 @@ interface FormulaFieldProps extends FormulaEditorProps {
 /** One formula with its first fault spelled out below it. */
 function FormulaField({ onAddParameter, ...editor }: FormulaFieldProps): ReactNode {
   const [first] = editor.diagnostics;
-  const unknown = [...new Set(editor.diagnostics.flatMap(({ unknownName }) => unknownName ?? []))].slice(
-    0,
-    4,
-  );
+  const unknown = [...new Set(editor.diagnostics.flatMap(({ unknownName }) => unknownName ?? []))];
   const plain = (
     <pre className="formula formula-plain" aria-busy="true">
       {editor.text}
@@ -43,7 +43,7 @@ function FormulaField({ onAddParameter, ...editor }: FormulaFieldProps): ReactNo
         <FormulaEditor {...editor} />
       </Suspense>
       <ProblemText problem={first && `Line ${first.line}, column ${first.column}: ${first.message}`} />
-      {unknown.map((name) => (
+      {unknown.slice(0, 4).map((name) => (
         <Button key={name} className="small" onClick={() => onAddParameter(name)}>
           Add {name} as a parameter
         </Button>
@@ -82,14 +82,38 @@ function StrayTexts({ formulas }: { formulas: Formulas }): ReactNode {
   );
 }
 
+const PAUSE_MS = 600;
+
+/** Typed formulas that have no faults replace the study's after a pause, unless that is refused. */
+function useApplying(sound: Formulas | undefined): { pending: boolean; problem: Objection } {
+  const workspace = useWorkspace();
+  const [problem, setProblem] = useProblem();
+  const pending = sound !== undefined && !problem;
+  useEffect(() => {
+    if (!pending) return;
+    const options = { run: 'again', viewState: { draft: undefined } } as const;
+    const apply = (): void =>
+      setProblem(edit(workspace, (experiment) => withFormulas(experiment, sound), options));
+    const timer = setTimeout(apply, PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [pending, sound, setProblem]);
+  return { pending, problem };
+}
+
 /** The objective and its constraints. */
 export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
   const workspace = useWorkspace();
-  const { formulas, parameters, diagnostics, problem, draft, change } = useFormulaDraft(
-    saved.spec,
-    saved.constraints,
-  );
+  const [draft] = useViewState('draft');
+  const parameters = useParameterNames();
+  const formulas = useMemo(() => (draft ? withDraft(saved, draft) : saved), [draft, saved]);
   const { spec, constraints } = formulas;
+  const diagnostics = useMemo(
+    () => (draft || formulas.spec.formula ? checkFormulas({ ...formulas, parameters }).diagnostics : []),
+    [draft, formulas, parameters],
+  );
+  const { pending, problem } = useApplying(draft && diagnostics.length === 0 ? formulas : undefined);
+  const change = (changed: Formulas): void =>
+    setDraft(workspace, isSame(changed, saved) ? undefined : asDraft(changed));
   const [adding, setAdding] = useState<{ name?: string; value?: number; constant?: Constant }>();
   const constants = diagnostics.length > 0 ? [] : constantsIn(spec.formula).slice(0, MOST_CONSTANTS);
   const shared = (source: 'objective' | number) => ({
@@ -103,7 +127,7 @@ export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
       : formulas;
 
   return (
-    <div className="stack" aria-busy={draft === 'pending'}>
+    <div className="stack" aria-busy={pending}>
       <FormulaField
         label="Objective formula"
         placeholder="such as (x - 2)**2"
@@ -130,7 +154,7 @@ export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
       ))}
       <ProblemText problem={problem} />
       {diagnostics.length === 0 && <StrayTexts formulas={formulas} />}
-      {draft === 'faulty' && saved.spec.formula !== '' && (
+      {draft && !pending && saved.spec.formula !== '' && (
         <p className="note">
           The plots still show the formula before this.{' '}
           <Button className="link" onClick={() => setDraft(workspace, undefined)}>

@@ -35,7 +35,7 @@ function NameMapping({ names }: { names: string[] }): ReactNode {
   return (
     <details open>
       <summary>How LightGBM’s names map to XGBoost’s</summary>
-      <ul className="name-mapping">
+      <ul className="bare-list name-mapping">
         {rows.map(([name, { counterpart, note }]) => (
           <li key={name}>
             <code>{name}</code> → <code>{counterpart}</code>

@@ -8,15 +8,15 @@ import { parseExperiment } from '../../../experiment/schema.ts';
 import { kindOf, OBJECTIVE_KINDS, OBJECTIVES, type ObjectiveKind } from '../../../objectives/registry.ts';
 import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import type { Objection } from '../../../workspace/documents.ts';
-import { edit } from '../../../workspace/edit.ts';
+import { type Change, edit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { type Option, Select } from '../../controls/choices.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { NumberField, TextField } from '../../controls/TextField.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { asDraft } from './draft.ts';
 import { FormulaForm } from './FormulaForm.tsx';
-import { asDraft } from './use-formula-draft.ts';
 import './objective.css';
 
 type Source = ObjectiveKind | 'by-hand';
@@ -62,26 +62,19 @@ function chooseSource(workspace: Workspace, source: Source): Objection {
 
 /** A new study. Results that were typed or imported do not depend on these, so they stay. */
 function restartWith(workspace: Workspace, change: Partial<Experiment>): Objection {
-  return edit(
-    workspace,
-    (experiment) =>
-      experiment.objective ? restarted({ ...experiment, ...change }) : { ...experiment, ...change },
-    { run: 'again' },
-  );
+  const restart: Change = (experiment) =>
+    experiment.objective ? restarted({ ...experiment, ...change }) : { ...experiment, ...change };
+  return edit(workspace, restart, { run: 'again' });
 }
 
 function Epochs(): ReactNode {
   const workspace = useWorkspace();
   const formulas = useFormulas();
   if (!formulas) return null;
-  const setEpochs = (epochs?: number): Objection =>
-    edit(
-      workspace,
-      (experiment) => withFormulas(experiment, { ...formulas, spec: { ...formulas.spec, epochs } }),
-      {
-        run: 'again',
-      },
-    );
+  const setEpochs = (epochs?: number): Objection => {
+    const changed = { ...formulas, spec: { ...formulas.spec, epochs } };
+    return edit(workspace, (experiment) => withFormulas(experiment, changed), { run: 'again' });
+  };
   return (
     <NumberField
       label="Epochs"
@@ -105,6 +98,10 @@ export function ObjectivePanel(): ReactNode {
   const kind = objective && kindOf(objective);
   const source = kind ?? 'by-hand';
   const Form = FORMS[source];
+  const directionLabel = (index: number): string => {
+    if (names) return `Direction of ${names[index]}`;
+    return directions.length > 1 ? `Direction ${index + 1}` : 'Direction';
+  };
   return (
     <Panel
       title="Objective"
@@ -138,13 +135,7 @@ export function ObjectivePanel(): ReactNode {
         {[...directions.entries()].map(([index, direction]) => (
           <Select
             key={index}
-            label={
-              names
-                ? `Direction of ${names[index]}`
-                : directions.length > 1
-                  ? `Direction ${index + 1}`
-                  : 'Direction'
-            }
+            label={directionLabel(index)}
             hideLabel={directions.length === 1 && !names}
             disabled={kind && OBJECTIVES[kind].directions !== undefined}
             value={direction}

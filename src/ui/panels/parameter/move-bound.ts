@@ -28,18 +28,10 @@ function withBound(
   // A limit may lie off the grid, and the wall then stops at the last point before it.
   const within = (limit: number, round: (steps: number) => number): number =>
     step === undefined ? limit : tidy(origin + round((limit - origin) / step) * step);
+  const lowest = within(min, (steps) => Math.ceil(steps - 1e-9));
+  const highest = within(max, (steps) => Math.floor(steps + 1e-9));
   const bound =
-    side === 'low'
-      ? clamp(
-          snapped,
-          within(min, (steps) => Math.ceil(steps - 1e-9)),
-          parameter.high,
-        )
-      : clamp(
-          snapped,
-          parameter.low,
-          within(max, (steps) => Math.floor(steps + 1e-9)),
-        );
+    side === 'low' ? clamp(snapped, lowest, parameter.high) : clamp(snapped, parameter.low, highest);
   return parameter.log && bound <= 0 ? parameter : { ...parameter, [side]: bound };
 }
 

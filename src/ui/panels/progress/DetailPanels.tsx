@@ -17,16 +17,12 @@ export function ParetoPanel(): ReactNode {
   const shown = useDecision().data;
   const palette = usePalette();
   const [x, y] = useObjectivePair(shown?.experiment);
-  const figure = useMemo(
-    () =>
-      shown && shown.experiment.directions.length > 1
-        ? withSelected(
-            paretoFigure(seenBy(shown.experiment, shown.scene), [x, y], palette, MOST_DOTS.main),
-            shown.experiment.trials[shown.scene.number],
-          )
-        : undefined,
-    [shown, x, y, palette],
-  );
+  const figure = useMemo(() => {
+    if (!shown || shown.experiment.directions.length < 2) return undefined;
+    const { experiment, scene } = shown;
+    const front = paretoFigure(seenBy(experiment, scene), [x, y], palette, MOST_DOTS.main);
+    return withSelected(front, experiment.trials[scene.number]);
+  }, [shown, x, y, palette]);
   if (!shown || !figure) return null;
   return (
     <Panel title="Trade-offs (Pareto front)" actions={<ObjectivePair study={shown.experiment} />}>
@@ -39,16 +35,11 @@ export function ParetoPanel(): ReactNode {
 export function CurvesPanel(): ReactNode {
   const shown = useDecision().data;
   const palette = usePalette();
-  const figure = useMemo(
-    () =>
-      shown?.experiment.trials.some(({ intermediate }) => intermediate)
-        ? withSelected(
-            curvesFigure(seenBy(shown.experiment, shown.scene), palette),
-            shown.experiment.trials[shown.scene.number],
-          )
-        : undefined,
-    [shown, palette],
-  );
+  const figure = useMemo(() => {
+    if (!shown?.experiment.trials.some(({ intermediate }) => intermediate)) return undefined;
+    const { experiment, scene } = shown;
+    return withSelected(curvesFigure(seenBy(experiment, scene), palette), experiment.trials[scene.number]);
+  }, [shown, palette]);
   if (!figure) return null;
   return (
     <Panel title="Learning curves">

@@ -3,13 +3,14 @@ import { createStore, type StoreApi, useStore } from 'zustand';
 import { type Race, runCost } from '../../../analysis/race/race.ts';
 import type { Run } from '../../../analysis/race/run.ts';
 import type { Runs } from '../../../analysis/race/summary.ts';
-import { messageOf } from '../../../core/errors.ts';
+import { InputError, messageOf } from '../../../core/errors.ts';
 import { UNASKED_SECONDS } from '../../../core/limits.ts';
 import { recent } from '../../../core/recent.ts';
 import { perObject } from '../../../core/records.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { MAX_ENTRANTS } from '../../../experiment/race-setup.ts';
 import { objectiveTraits } from '../../../objectives/registry.ts';
+import { inPageWords } from '../../../workspace/page-words.ts';
 import { storedRuns, storeRuns } from '../../../workspace/persist/race-runs.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { useWorkspace } from '../../state/hooks.ts';
@@ -170,4 +171,14 @@ export function useRace(race: Race, asked = false): Racing {
     return () => session.leave();
   }, [session, asked]);
   return { ...useStore(session.store), session };
+}
+
+/** The race, or why it cannot be run. */
+export function tryRace(make: () => Race): Race | string {
+  try {
+    return make();
+  } catch (error) {
+    if (error instanceof InputError) return inPageWords(error);
+    throw error;
+  }
 }

@@ -11,7 +11,7 @@ import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { InTurns } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useDoc, useParameterNames, useWorkspace } from '../../state/hooks.ts';
-import { editFromCursor, useStep } from '../actions.ts';
+import { afresh, editFromCursor, useStep } from '../actions.ts';
 import { useDecision } from '../decision-context.tsx';
 import { rangeAbout } from '../editors/conversions.ts';
 import { DeclareDialog, RenameDialog } from '../editors/DeclareDialog.tsx';
@@ -119,11 +119,7 @@ export function RangesPanel(): ReactNode {
   const stepCount = useDoc(({ experiment }) => experiment.steps.length);
   const begun = useDoc(({ experiment }) => experiment.trials.length > 0);
   const startOver = (): void =>
-    tryEdit(workspace, (experiment) => startOverAt(experiment, index), {
-      name: 'starting over',
-      run: 'again',
-      viewState: { trial: undefined },
-    });
+    tryEdit(workspace, (experiment) => startOverAt(experiment, index), afresh('starting over'));
   return (
     <Panel
       className="ranges-panel"

@@ -10,7 +10,6 @@ import { reachesBeyond, type Space } from '../../../core/space/parameter.ts';
 import { firstTrialOf, isImported, type Step } from '../../../core/study/study.ts';
 import { trialsIn } from '../../../experiment/edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Checkbox } from '../../controls/choices.tsx';
 import { Explained } from '../../controls/Explained.tsx';
@@ -18,15 +17,12 @@ import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { ValueField } from '../../controls/TextField.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
-import { editStep, rerunStep, useStep } from '../actions.ts';
+import { changeStepInView, rerunStep, useStep } from '../actions.ts';
 import { useDecision } from '../decision-context.tsx';
 import { StepSampler, StepSettings, WidenSwitch } from '../editors/StepEditor.tsx';
 import { OwnTrialButton, RunControls } from './RunControls.tsx';
 
 const InOptuna = lazy(() => import('../InOptuna.tsx'));
-
-const change = (workspace: Workspace, changed: Partial<Step>): Objection =>
-  editStep(workspace, (step) => ({ ...step, ...changed }));
 
 /** What the sampler does; or, while a step that widens a range has yet to run, the offer of `frontier`. */
 function SamplerNote(): ReactNode {
@@ -48,7 +44,7 @@ function SamplerNote(): ReactNode {
             TPE is slow to enter new territory.{' '}
             <Button
               className="link"
-              onClick={() => change(workspace, { sampler: SAMPLER_DEFAULTS.frontier })}
+              onClick={() => changeStepInView(workspace, { sampler: SAMPLER_DEFAULTS.frontier })}
             >
               Use Frontier TPE
             </Button>{' '}
@@ -83,9 +79,7 @@ export function LiarToggle({ sampler }: { sampler: ParzenOptions }): ReactNode {
         label="Keep workers apart (constant liar)"
         hint="Runs this step again"
         checked={sampler.constantLiar}
-        onChange={(constantLiar) =>
-          rerunStep(workspace, (current) => ({ ...current, sampler: { ...sampler, constantLiar } }))
-        }
+        onChange={(constantLiar) => rerunStep(workspace, { ...sampler, constantLiar })}
       />
       {gap !== undefined && (
         <p className="note">
@@ -115,10 +109,10 @@ function ClimbStart({ sampler, space }: { sampler: HillClimbOptions; space: Spac
             if (nearest !== undefined && nearest !== value)
               return `the climb cannot stand there; the nearest point is ${formatValue(nearest, 15)}`;
             const changed = value === undefined ? without(start, name) : { ...start, [name]: value };
-            return rerunStep(workspace, (step) => ({
-              ...step,
-              sampler: { ...sampler, start: Object.keys(changed).length > 0 ? changed : undefined },
-            }));
+            return rerunStep(workspace, {
+              ...sampler,
+              start: Object.keys(changed).length > 0 ? changed : undefined,
+            });
           }}
         />
       ))}
@@ -130,22 +124,23 @@ export function SamplerPanel(): ReactNode {
   const workspace = useWorkspace();
   const { index, step } = useStep();
   const { sampler } = step;
+  const change = (changed: Partial<Step>): Objection => changeStepInView(workspace, changed);
   return (
     <Panel
       title="Search"
       className="sampler-panel"
-      actions={<StepSampler step={step} onChange={(next) => change(workspace, next)} hideLabel />}
+      actions={<StepSampler step={step} onChange={change} hideLabel />}
     >
       <RunControls />
       <SamplerNote />
-      <WidenSwitch step={step} index={index} onChange={(next) => change(workspace, next)} />
+      <WidenSwitch step={step} index={index} onChange={change} />
       {step.workers > 1 && isParzen(sampler) && <LiarToggle sampler={sampler} />}
       <OwnTrialButton className="small quiet own-trial" />
       <details>
         <summary>More settings</summary>
         <div className="stack">
           {isClimb(sampler) && <ClimbStart sampler={sampler} space={step.space} />}
-          <StepSettings step={step} onChange={(next) => change(workspace, next)} />
+          <StepSettings step={step} onChange={change} />
         </div>
       </details>
     </Panel>

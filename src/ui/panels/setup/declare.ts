@@ -32,7 +32,7 @@ import { type Objection, stepInView } from '../../../workspace/documents.ts';
 import { type EditOptions, edit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { editFromCursor } from '../actions.ts';
-import { asDraft, draftOf } from '../objective/use-formula-draft.ts';
+import { asDraft, draftOf } from '../objective/draft.ts';
 
 /** The range that it had last before step `index` or has later, or else the model's usual one. */
 export function knownRange(experiment: Experiment, index: number, name: string): Parameter | undefined {

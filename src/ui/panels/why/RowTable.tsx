@@ -1,9 +1,13 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { formatCount } from '../../../core/format.ts';
+import { formatCount, formatValue, outcomeText } from '../../../core/format.ts';
+import type { Value } from '../../../core/space/parameter.ts';
+import { valueIn } from '../../../core/steps/history.ts';
+import type { Scene } from '../../../explain/scene.ts';
 import { pointAt } from '../../../workspace/documents.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Explained } from '../../controls/Explained.tsx';
 import { useGesture, usePointer, useWorkspace } from '../../state/hooks.ts';
+import type { FormProps } from '../forms/form-panels.tsx';
 
 export interface Row {
   cells: ReactNode[];
@@ -80,3 +84,17 @@ export function WhyText({ text }: { text: string }): ReactNode {
     </p>
   );
 }
+
+/** A table of candidates has a column for each parameter, if there are no more than this. */
+export const MOST_COLUMNS = 3;
+
+export const valueCell = (value: Value | undefined): string =>
+  value === undefined ? '–' : formatValue(value);
+
+/** A trial's value of the parameter that is drawn. */
+export const drawnValue = ({ study, scene }: FormProps<Scene>, trial: number): string =>
+  valueCell(valueIn(study.trials[trial], scene.axis.name, study.defaults));
+
+/** A trial's result as the decision knew it. */
+export const knownOutcome = ({ study, scene }: FormProps<Scene>, trial: number): string =>
+  scene.roles[trial] === 'running' ? 'running' : outcomeText(study.trials[trial]);

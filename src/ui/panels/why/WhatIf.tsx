@@ -7,7 +7,7 @@ import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Slider } from '../../controls/choices.tsx';
 import { useViewState, useWorkspace } from '../../state/hooks.ts';
-import { editStep, useStep } from '../actions.ts';
+import { changeStepInView, useStep } from '../actions.ts';
 
 const KNOBS = [
   {
@@ -35,6 +35,7 @@ export function WhatIf(): ReactNode {
   const [embed] = useViewState('embed');
   if (!isParzen(sampler)) return null;
   const shown = preview && isParzen(preview) ? preview : sampler;
+  const apply = (): void => showObjection(workspace, changeStepInView(workspace, { sampler: shown }));
   return (
     <div className="fields what-if">
       <strong>What if…</strong>
@@ -43,15 +44,7 @@ export function WhatIf(): ReactNode {
           Reset
         </Button>
         {!embed && (
-          <Button
-            className="small primary"
-            onClick={() =>
-              showObjection(
-                workspace,
-                editStep(workspace, (step) => ({ ...step, sampler: shown })),
-              )
-            }
-          >
+          <Button className="small primary" onClick={apply}>
             Apply
           </Button>
         )}

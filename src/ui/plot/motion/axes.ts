@@ -1,7 +1,10 @@
 import type { Layout, LayoutAxis } from 'plotly.js';
 import Axes, { type FullAxis, type Tick } from 'plotly.js/src/plots/cartesian/axes';
 import type { DrawnPlot } from '../geometry.ts';
+import { FONT } from '../to-plotly.ts';
 import { axesIn } from './paintable.ts';
+
+export type Pen = CanvasRenderingContext2D;
 
 /** An axis where Plotly has put it, with the range and ticks of a newer figure. */
 export interface Side {
@@ -49,7 +52,7 @@ export function sidesOf(plot: DrawnPlot, layout: Partial<Layout>): Map<string, S
   return new Map(sides);
 }
 
-export function paintGrid(pen: CanvasRenderingContext2D, [x, y]: Sides): void {
+export function paintGrid(pen: Pen, [x, y]: Sides): void {
   const lines = ({ axis, ticks }: Side, paint: (at: number) => void): void => {
     if (!axis.visible || !axis.showgrid) return;
     pen.fillStyle = axis.gridcolor;
@@ -60,12 +63,7 @@ export function paintGrid(pen: CanvasRenderingContext2D, [x, y]: Sides): void {
   lines(y, (at) => pen.fillRect(x.from, at, x.to - x.from, 1));
 }
 
-export function paintLabels(
-  pen: CanvasRenderingContext2D,
-  plot: DrawnPlot,
-  { axis, ticks, ticksAtRest }: Side,
-  family: string,
-): void {
+export function paintLabels(pen: Pen, plot: DrawnPlot, { axis, ticks, ticksAtRest }: Side): void {
   if (!axis.visible) return;
   const isAcross = axis._id.startsWith('x');
   const { xFn, yFn, anchorFn } = Axes.makeLabelFns(axis, axis._mainLinePosition);
@@ -83,7 +81,7 @@ export function paintLabels(
   };
   const labels = axis.showticklabels ? ticks : [];
   // An axis has one font, and setting it is slow.
-  if (labels.length > 0) pen.font = `${labels[0].fontSize}px ${family}`;
+  if (labels.length > 0) pen.font = `${labels[0].fontSize}px ${FONT}`;
   for (const tick of labels) {
     const [along, anchor] = [axis._offset + axis.l2p(tick.x), anchorFn(tick, angle)];
     pen.fillStyle = tick.fontColor;
@@ -99,7 +97,7 @@ export function paintLabels(
     Math.max(0, ...some.map(({ text }) => pen.measureText(text).width));
   const shift = isAcross || !axis.showticklabels ? 0 : widest(ticksAtRest) - widest(ticks);
   const [x, y] = ['x', 'y'].map((key) => Number(title.getAttribute(key)));
-  pen.font = `${title.style.fontSize} ${family}`;
+  pen.font = `${title.style.fontSize} ${FONT}`;
   pen.fillStyle = title.style.fill;
   pen.textAlign = 'center';
   const edge = Number.parseFloat(title.style.fontSize);

@@ -1,6 +1,6 @@
 import { extent } from '../../../analysis/statistics.ts';
 import { clamp } from '../../../core/maths.ts';
-import type { Side, Sides } from './axes.ts';
+import type { Pen, Side, Sides } from './axes.ts';
 import type { Line } from './traces.ts';
 
 /** A heat map or a contour plot, with Plotly's names. */
@@ -10,7 +10,6 @@ export interface FieldTrace {
   y: number[];
   z: (number | null)[][];
   colorscale?: [number, string][];
-  zmin?: number;
   zmid?: number;
   ncontours?: number;
   /** Shades where `z` is above the value. */
@@ -128,10 +127,10 @@ function pictureOf(trace: FieldTrace, [x, y]: Sides): ImageBitmap {
   return canvas.transferToImageBitmap();
 }
 
-const lastPainted = new WeakMap<CanvasRenderingContext2D, { inputs: string; picture: ImageBitmap }[]>();
+const lastPainted = new WeakMap<Pen, { inputs: string; picture: ImageBitmap }[]>();
 
 /** A field often holds still while the rest moves, so its picture is kept. */
-export function paintFields(pen: CanvasRenderingContext2D, fields: [FieldTrace, Sides][]): void {
+export function paintFields(pen: Pen, fields: [FieldTrace, Sides][]): void {
   const before = lastPainted.get(pen) ?? [];
   const painted = fields.map(([trace, sides], index) => {
     const places = sides.map(({ from, to, at }, side) => [from, to, (side ? trace.y : trace.x).map(at)]);

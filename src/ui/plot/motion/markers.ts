@@ -1,5 +1,6 @@
 import Drawing from 'plotly.js/src/components/drawing';
 import { lru } from 'tiny-lru';
+import type { Pen } from './axes.ts';
 
 /** One marker's look, with Plotly's names. */
 export interface Marker {
@@ -10,10 +11,11 @@ export interface Marker {
   line?: { color?: string; width?: number };
 }
 
-type Pen = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
-
 /** At the origin, in Plotly's own outline of the symbol. */
-export function paintMarker(pen: Pen, { symbol, size = 6, color = '', opacity = 1, line }: Marker): void {
+export function paintMarker(
+  pen: Pen | OffscreenCanvasRenderingContext2D,
+  { symbol, size = 6, color = '', opacity = 1, line }: Marker,
+): void {
   const number = Drawing.symbolNumber(symbol ?? 'circle');
   const outline = new Path2D(Drawing.symbolFuncs[number % 100](size / 2, 0, 0));
   const isOpen = number % 200 >= 100;
@@ -45,12 +47,7 @@ function sheetOf(marker: Marker, cell: number, scale: number): ImageBitmap {
 }
 
 /** Copies one picture of the marker to each place, which is far quicker than filling and stroking each. */
-export function stampMarkers(
-  pen: CanvasRenderingContext2D,
-  marker: Marker,
-  xs: number[],
-  ys: number[],
-): void {
+export function stampMarkers(pen: Pen, marker: Marker, xs: number[], ys: number[]): void {
   const scale = pen.getTransform().a;
   const cell = 2 * Math.ceil(scale * (0.72 * (marker.size ?? 6) + (marker.line?.width ?? 1)) + 1);
   const key = JSON.stringify([marker, scale]);

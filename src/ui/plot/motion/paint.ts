@@ -3,13 +3,10 @@ import type { Figure, Trace } from '../../../drawing/plot/figure.ts';
 import type { Palette } from '../../../drawing/plot/palette.ts';
 import type { Size } from '../draw.ts';
 import type { DrawnPlot } from '../geometry.ts';
-import { FONT } from '../to-plotly.ts';
-import { paintGrid, paintLabels, type Side, type Sides, sidesOf } from './axes.ts';
+import { type Pen, paintGrid, paintLabels, type Side, type Sides, sidesOf } from './axes.ts';
 import { type FieldTrace, paintFields } from './fields.ts';
 import { isPaintable, isSameFrame } from './paintable.ts';
-import { type Look, paintBars, paintScatter, setFont, stroke } from './traces.ts';
-
-type Pen = CanvasRenderingContext2D;
+import { clipTo, type Look, paintBars, paintScatter, setFont, stroke } from './traces.ts';
 
 /** What a shape or an annotation is placed by: an axis, or the paper, which runs from 0 to 1. */
 type Ruler = Pick<Side, 'from' | 'to' | 'at'> & { axis: Pick<Side['axis'], '_offset' | 'l2p'> };
@@ -41,9 +38,7 @@ function paintShape(pen: Pen, shape: Partial<Shape>, [x, y]: Ruler[]): void {
     path.lineTo(x1, y1);
   } else path.rect(x0, y0, x1 - x0, y1 - y0);
   pen.save();
-  pen.beginPath();
-  pen.rect(x.from, y.from, x.to - x.from, y.to - y.from);
-  pen.clip();
+  clipTo(pen, [x, y]);
   pen.globalAlpha = shape.opacity ?? 1;
   pen.fillStyle = String(shape.fillcolor ?? 'transparent');
   if (shape.type === 'rect') pen.fill(path);
@@ -105,7 +100,6 @@ export function paint(canvas: HTMLCanvasElement, figure: Figure, resting: Restin
   pen.fillRect(0, 0, width, height);
 
   const look = {
-    family: FONT,
     size: figure.layout.font?.size ?? 12,
     muted: palette.muted,
     surface: palette.surface,
@@ -128,7 +122,7 @@ export function paint(canvas: HTMLCanvasElement, figure: Figure, resting: Restin
     paintBars(pen, ofType(traces, 'bar'), pair);
     for (const trace of ofType(traces, 'scatter')) paintScatter(pen, trace, pair, look);
   }
-  for (const side of sides.values()) paintLabels(pen, plot, side, FONT);
+  for (const side of sides.values()) paintLabels(pen, plot, side);
   for (const shape of shapes) if (shape.layer !== 'below') paintShape(pen, shape, rulersOf(shape));
   for (const note of annotations) paintAnnotation(pen, note, rulersOf(note), look);
   return true;

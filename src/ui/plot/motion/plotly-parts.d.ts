@@ -11,7 +11,6 @@ declare module 'plotly.js/src/plots/cartesian/axes' {
 
   export interface FullAxis {
     _id: string;
-    _name: string;
     _offset: number;
     _length: number;
     _mainLinePosition: number;
@@ -21,7 +20,6 @@ declare module 'plotly.js/src/plots/cartesian/axes' {
     showticklabels: boolean;
     showgrid: boolean;
     gridcolor: string;
-    anchor: string;
     /** From data, and from a tick's `x`, to pixels along the axis. */
     c2p(value: unknown): number | undefined;
     l2p(value: number): number;

@@ -1,12 +1,10 @@
 import Drawing from 'plotly.js/src/components/drawing';
 import type { Trace } from '../../../drawing/plot/figure.ts';
-import type { Sides } from './axes.ts';
+import { FONT } from '../to-plotly.ts';
+import type { Pen, Side, Sides } from './axes.ts';
 import { type Marker, paintMarker, stampMarkers } from './markers.ts';
 
-type Pen = CanvasRenderingContext2D;
-
 export interface Look {
-  family: string;
   /** For text with no size or colour of its own. */
   size: number;
   muted: string;
@@ -42,12 +40,12 @@ export function stroke(pen: Pen, path: Path2D, { color, width = 2, dash = 'solid
 /** Sets the pen up for text, and returns its size. */
 export function setFont(pen: Pen, font: Font | undefined, look: Look): number {
   const { color, size = look.size, weight = 400 } = font ?? {};
-  pen.font = `${weight} ${size}px ${look.family}`;
+  pen.font = `${weight} ${size}px ${FONT}`;
   pen.fillStyle = String(color ?? look.muted);
   return Number(size);
 }
 
-function clipTo(pen: Pen, [x, y]: Sides): void {
+export function clipTo(pen: Pen, [x, y]: Pick<Side, 'from' | 'to'>[]): void {
   pen.beginPath();
   pen.rect(x.from, y.from, x.to - x.from, y.to - y.from);
   pen.clip();

@@ -4,6 +4,7 @@ import { mapValues } from '../../../core/records.ts';
 import { lessonFragment } from '../../../experiment/view-state.ts';
 import { CORE, COURSE, PRACTICE } from '../../../lessons/course/course.ts';
 import { notify } from '../../../workspace/notices.ts';
+import { hasSaving } from '../../../workspace/persist/saving.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { FileInput, ProblemText } from '../../controls/Field.tsx';
@@ -48,7 +49,7 @@ function ForTeachers(): ReactNode {
 function Cards({ ids }: { ids: string[] }): ReactNode {
   const notebook = useNotebook((all) => all);
   return (
-    <ul className="lesson-cards">
+    <ul className="bare-list lesson-cards">
       {[...COURSE].map(([id, { title, summary, stages }], index) => {
         const left = [...stages.keys()].filter((stage) => !notesIn(notebook, { id, stage }).finished);
         return (
@@ -107,7 +108,7 @@ export function LessonList({ problem }: { problem?: string }): ReactNode {
       <h2>Going further</h2>
       <Cards ids={[...COURSE.keys()].filter((id) => !CORE.includes(id))} />
       <h2>Practice</h2>
-      <ul className="lesson-cards">
+      <ul className="bare-list lesson-cards">
         {DRILLS.map(({ kind, title, summary }, stage) => (
           <li key={kind}>
             <a className="panel lesson-card" href={lessonFragment({ id: PRACTICE, stage })}>
@@ -123,7 +124,7 @@ export function LessonList({ problem }: { problem?: string }): ReactNode {
       </ul>
       {(hasNotes || Object.keys(scores).length > 0) && (
         <p className="note">
-          Your progress is kept in this browser.{' '}
+          {hasSaving(workspace) && 'Your progress is kept in this browser. '}
           <Button className="link" onClick={() => forgetProgress(workspace)}>
             Forget my progress
           </Button>

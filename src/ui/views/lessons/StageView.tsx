@@ -4,7 +4,7 @@ import { isSame } from '../../../experiment/compare.ts';
 import { isCheap } from '../../../experiment/cost.ts';
 import { trialsLeft } from '../../../experiment/edits.ts';
 import type { Facts } from '../../../lessons/facts/facts.ts';
-import { type Lesson, panelsOf, type Stage } from '../../../lessons/lesson.ts';
+import { panelsOf, type Stage } from '../../../lessons/lesson.ts';
 import type { PanelName } from '../../../lessons/schema.ts';
 import { setViewState } from '../../../workspace/documents.ts';
 import { startRun } from '../../../workspace/run.ts';
@@ -29,7 +29,13 @@ import { FindingsGame, picturePanel } from './games/PicturePanel.tsx';
 import { RacePanel } from './games/RacePanel.tsx';
 import { Guide } from './guide/Guide.tsx';
 import { useNotes } from './notes.ts';
-import { type GameProps, type StageProps, useProgress, useWorkerWhileShown } from './use-progress.ts';
+import {
+  type GameProps,
+  type LessonProps,
+  type StageProps,
+  useProgress,
+  useWorkerWhileShown,
+} from './use-progress.ts';
 
 function SideBySide(): ReactNode {
   return (
@@ -82,7 +88,7 @@ function finishRun(workspace: Workspace, { experiment: own, variants }: Stage): 
     void startRun(workspace);
 }
 
-export function StageView({ lesson, stage, position }: StageProps & { lesson: Lesson }): ReactNode {
+export function StageView({ lesson, stage, position }: StageProps & LessonProps): ReactNode {
   const workspace = useWorkspace();
   const [reported, setReported] = useState<Facts>(new Map());
   const report = useCallback((facts: Facts) => setReported((before) => new Map([...before, ...facts])), []);

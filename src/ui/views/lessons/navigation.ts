@@ -30,11 +30,9 @@ function ownWork(workspace: Workspace): string | undefined {
 export function openStage(workspace: Workspace, { id, stage: index, mode }: LessonPosition): void {
   const { embed } = workspace.doc.getState().viewState;
   const lesson = { id, stage: index, mode };
+  const parent = ownWork(workspace);
   if (id === PRACTICE) {
-    open(
-      workspace,
-      newDoc(blankExperiment(), { view: 'lessons', lesson, embed }, { parent: ownWork(workspace) }),
-    );
+    open(workspace, newDoc(blankExperiment(), { view: 'lessons', lesson, embed }, { parent }));
     return;
   }
   const { stages } = lessonWithId(id);
@@ -42,8 +40,8 @@ export function openStage(workspace: Workspace, { id, stage: index, mode }: Less
   if (!stage) throw new InputError(`this lesson has only ${counted(stages.length, 'part')}`);
   const { experiment, view, variant }: Setting = notesOf(workspace, lesson).setting ?? stage;
   const viewState: ViewState = { ...view, view: 'lessons', lesson: { ...lesson, variant }, embed };
-  if (experiment === stage.experiment) void openAndRun(workspace, experiment, viewState, ownWork(workspace));
-  else open(workspace, newDoc(experiment, viewState, { parent: ownWork(workspace) }));
+  if (experiment === stage.experiment) void openAndRun(workspace, experiment, viewState, parent);
+  else open(workspace, newDoc(experiment, viewState, { parent }));
 }
 
 export function startAgain(workspace: Workspace, position: LessonPosition): void {

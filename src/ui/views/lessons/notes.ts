@@ -2,14 +2,46 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import * as z from 'zod/mini';
 import { createStore } from 'zustand';
+import { toJson } from '../../../core/format.ts';
 import { recent } from '../../../core/recent.ts';
 import { perObject } from '../../../core/records.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import type { ViewState } from '../../../experiment/view-state.ts';
 import { actionsSchema, factListSchema, viewSchema } from '../../../lessons/work.ts';
+import { hasSaving } from '../../../workspace/persist/saving.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { hookFor } from '../../state/hooks.ts';
-import { keep, kept, keptKeys } from './kept.ts';
+
+// One entry for each part, so that two tabs never overwrite each other's progress.
+const PREFIX = 'parzen-lesson:';
+
+/**
+ * A workspace that is not saved leaves storage alone, and storage may be blocked or full. Progress then lasts as
+ * long as the workspace, which is no reason to stop a lesson.
+ */
+function inStorage<T>(workspace: Workspace, use: (storage: Storage) => T): T | undefined {
+  try {
+    return hasSaving(workspace) ? use(localStorage) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function keptKeys(workspace: Workspace): string[] {
+  const keys = inStorage(workspace, Object.keys) ?? [];
+  return keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+}
+
+export function kept<T>(workspace: Workspace, key: string, schema: z.ZodMiniType<T>): T | undefined {
+  return inStorage(workspace, (storage) => z.parse(schema, JSON.parse(storage.getItem(PREFIX + key) ?? '')));
+}
+
+/** Without a value, the entry is removed. */
+export function keep(workspace: Workspace, key: string, value?: unknown): void {
+  inStorage(workspace, (storage) =>
+    value ? storage.setItem(PREFIX + key, toJson(value)) : storage.removeItem(PREFIX + key),
+  );
+}
 
 export type LessonPosition = NonNullable<ViewState['lesson']>;
 
@@ -43,10 +75,10 @@ function keyOf({ id, stage }: LessonPosition): string {
   return `${id.length > 40 ? digests(id, () => bytesToHex(sha256(utf8ToBytes(id))).slice(0, 20)) : id}/${stage}`;
 }
 
-export const notebookOf = perObject((_: Workspace) =>
+export const notebookOf = perObject((workspace: Workspace) =>
   createStore<Notebook>(() => {
-    const keys = keptKeys().filter((key) => key.includes('/'));
-    return Object.fromEntries(keys.map((key) => [key, kept(key, notesSchema)]));
+    const keys = keptKeys(workspace).filter((key) => key.includes('/'));
+    return Object.fromEntries(keys.map((key) => [key, kept(workspace, key, notesSchema)]));
   }),
 );
 
@@ -65,7 +97,7 @@ export const useNotes = (position: LessonPosition): Notes =>
 
 export function putNotes(workspace: Workspace, changes: Notebook): void {
   notebookOf(workspace).setState(changes);
-  for (const [key, notes] of Object.entries(changes)) keep(key, notes);
+  for (const [key, notes] of Object.entries(changes)) keep(workspace, key, notes);
 }
 
 export function note(workspace: Workspace, position: LessonPosition, change: Notes): void {

@@ -3,7 +3,7 @@ import { useShallow } from 'zustand/react/shallow';
 import { isSame } from '../../../experiment/compare.ts';
 import { trialsLeft } from '../../../experiment/edits.ts';
 import { type Facts, holds } from '../../../lessons/facts/facts.ts';
-import type { Stage } from '../../../lessons/lesson.ts';
+import type { Lesson, Stage } from '../../../lessons/lesson.ts';
 import { type Setting, screenFacts, viewOf } from '../../../lessons/work.ts';
 import { useDoc, useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
@@ -11,6 +11,11 @@ import { type LessonPosition, note, notesOf, useNotes } from './notes.ts';
 
 export interface StageProps {
   stage: Stage;
+  position: LessonPosition;
+}
+
+export interface LessonProps {
+  lesson: Lesson;
   position: LessonPosition;
 }
 

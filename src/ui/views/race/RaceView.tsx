@@ -1,19 +1,18 @@
 import { type ReactNode, useEffect, useMemo } from 'react';
 import { defaultSetup } from '../../../analysis/race/entrants.ts';
-import { type Race, raceOf } from '../../../analysis/race/race.ts';
-import { InputError } from '../../../core/errors.ts';
+import { raceOf } from '../../../analysis/race/race.ts';
 import { withoutTrials } from '../../../core/study/study.ts';
 import { isSame } from '../../../experiment/compare.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import type { RaceSetup } from '../../../experiment/race-setup.ts';
 import { stillNeeded } from '../../../experiment/readiness.ts';
 import { setViewState } from '../../../workspace/documents.ts';
-import { inPageWords } from '../../../workspace/page-words.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { EmbeddedRace } from '../../panels/race/EmbeddedRace.tsx';
+import { tryRace } from '../../panels/race/session.ts';
 import { useExperiment, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { SetupPanel } from './SetupPanel.tsx';
 import '../../panels/race/race.css';
@@ -38,17 +37,6 @@ function useSetup(experiment: Experiment): RaceSetup {
   return setup;
 }
 
-function tryRace(experiment: Experiment, setup: RaceSetup): { race?: Race; problem?: string } {
-  const needed = stillNeeded(withoutTrials(experiment));
-  if (needed) return { problem: needed };
-  try {
-    return { race: raceOf(experiment, setup) };
-  } catch (error) {
-    if (error instanceof InputError) return { problem: inPageWords(error) };
-    throw error;
-  }
-}
-
 function ToExplore({ children }: { children: ReactNode }): ReactNode {
   const workspace = useWorkspace();
   return (
@@ -61,7 +49,11 @@ function ToExplore({ children }: { children: ReactNode }): ReactNode {
 function Raceable({ experiment }: { experiment: Experiment }): ReactNode {
   const [embed] = useViewState('embed');
   const setup = useSetup(experiment);
-  const { race, problem } = useMemo(() => tryRace(experiment, setup), [experiment, setup]);
+  const tried = useMemo(
+    () => stillNeeded(withoutTrials(experiment)) ?? tryRace(() => raceOf(experiment, setup)),
+    [experiment, setup],
+  );
+  const [race, problem] = typeof tried === 'string' ? [undefined, tried] : [tried];
   return (
     <div className="race-view">
       {!embed && <SetupPanel setup={setup} race={race} />}

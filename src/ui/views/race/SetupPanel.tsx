@@ -1,8 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Race } from '../../../analysis/race/race.ts';
-import { SAMPLER_DEFAULTS, SAMPLER_KINDS, type SamplerKind } from '../../../core/samplers/options.ts';
-import { SAMPLERS } from '../../../core/samplers/registry.ts';
+import { SAMPLER_DEFAULTS, type SamplerKind } from '../../../core/samplers/options.ts';
 import { type LaneStyle, laneStyles } from '../../../drawing/figures/race/styles.ts';
 import {
   type Entrant,
@@ -18,14 +17,14 @@ import { Button, IconButton } from '../../controls/buttons.tsx';
 import { type Option, Select } from '../../controls/choices.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { NumberField, TextField } from '../../controls/TextField.tsx';
-import { SamplerSettings } from '../../panels/editors/SamplerEditor.tsx';
+import { SAMPLER_OPTIONS, SamplerSettings } from '../../panels/editors/SamplerEditor.tsx';
 import { usePalette } from '../../plot/Plot.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
 import { withEntrantChanged, withNewEntrant } from './setup-edits.ts';
 
 const KINDS: Option<SamplerKind | 'planned'>[] = [
   { value: 'planned', label: 'As each step has it' },
-  ...SAMPLER_KINDS.map((value) => ({ value, label: SAMPLERS[value].name })),
+  ...SAMPLER_OPTIONS,
 ];
 
 const HISTORIES: Option<NonNullable<Entrant['history']> | 'planned'>[] = [
@@ -102,7 +101,7 @@ function EntrantEditor({ entrant, style, onChange, onRemove }: EntrantEditorProp
 }
 
 /** Goes through `edit`, so that it can be undone. */
-function store(workspace: Workspace, race: RaceSetup | undefined): Objection {
+function saveSetup(workspace: Workspace, race: RaceSetup | undefined): Objection {
   return edit(workspace, (experiment) => experiment, { viewState: { race } });
 }
 
@@ -112,7 +111,7 @@ export function SetupPanel({ setup, race }: { setup: RaceSetup; race: Race | und
   const styles = laneStyles(race?.lanes ?? [], usePalette());
   const change = (part: Partial<RaceSetup>): Objection => {
     try {
-      return store(workspace, parseRaceSetup({ ...setup, ...part }));
+      return saveSetup(workspace, parseRaceSetup({ ...setup, ...part }));
     } catch (error) {
       return inPageWords(error);
     }
@@ -122,7 +121,7 @@ export function SetupPanel({ setup, race }: { setup: RaceSetup; race: Race | und
       title="Entrants"
       className="race-setup"
       actions={
-        <Button className="small quiet" onClick={() => store(workspace, undefined)}>
+        <Button className="small quiet" onClick={() => saveSetup(workspace, undefined)}>
           Reset
         </Button>
       }

@@ -1,9 +1,8 @@
-import { Scale, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { trialBudget } from '../../../analysis/race/budgets.ts';
 import { jointPlan } from '../../../analysis/race/entrants.ts';
 import { type Race, raceOfPlans } from '../../../analysis/race/race.ts';
-import { InputError } from '../../../core/errors.ts';
 import { counted } from '../../../core/format.ts';
 import { withoutTrials } from '../../../core/study/study.ts';
 import { isSame, keepingUnchanged } from '../../../experiment/compare.ts';
@@ -11,16 +10,16 @@ import { isCheap } from '../../../experiment/cost.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { stillNeeded } from '../../../experiment/readiness.ts';
 import { notify } from '../../../workspace/notices.ts';
-import { inPageWords } from '../../../workspace/page-words.ts';
-import { Button, IconButton } from '../../controls/buttons.tsx';
+import { IconButton } from '../../controls/buttons.tsx';
 import { EmbeddedRace } from '../../panels/race/EmbeddedRace.tsx';
+import { tryRace } from '../../panels/race/session.ts';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 
 const MANY_SEEDS = 30;
 /** The fewest on which winning every time is more than luck. */
 const FEW_SEEDS = 6;
 
-interface ComparisonState {
+export interface ComparisonState {
   race?: Race;
   asked: boolean;
   start(): void;
@@ -36,14 +35,8 @@ function jointRace(experiment: Experiment): Race {
   return raceOfPlans(lanes, isCheap(experiment, trials) ? MANY_SEEDS : FEW_SEEDS);
 }
 
-function tryJointRace(experiment: Experiment): Race | string {
-  try {
-    return stillNeeded(experiment) ?? jointRace(experiment);
-  } catch (error) {
-    if (error instanceof InputError) return inPageWords(error);
-    throw error;
-  }
-}
+const tryJointRace = (experiment: Experiment): Race | string =>
+  stillNeeded(experiment) ?? tryRace(() => jointRace(experiment));
 
 /** The comparison follows the plan. A slow one starts only for the plan that the user asked about. */
 export function useComparison(): ComparisonState {
@@ -72,19 +65,7 @@ export function useComparison(): ComparisonState {
   };
 }
 
-export function CompareButton({ comparison }: { comparison: ComparisonState }): ReactNode {
-  return (
-    <Button disabled={comparison.race !== undefined} onClick={comparison.start}>
-      <Scale size={14} /> Compare with joint tuning
-    </Button>
-  );
-}
-
-export function Comparison({
-  comparison: { race, asked, close },
-}: {
-  comparison: ComparisonState;
-}): ReactNode {
+export function Comparison({ race, asked, close }: ComparisonState): ReactNode {
   if (!race) return null;
   const [joint] = race.lanes[1].experiment.steps;
   return (

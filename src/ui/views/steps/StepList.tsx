@@ -130,7 +130,7 @@ export function StepList({ open, onOpen }: OpenStep): ReactNode {
   );
   return (
     <Panel title="Steps" actions={<Menu trigger={presetButton} items={presets} />}>
-      <ol className="step-list">
+      <ol className="bare-list step-list">
         <InTurns>
           {steps.map((step, index) => (
             <StepItem

@@ -1,4 +1,4 @@
-import { Play } from 'lucide-react';
+import { Play, Scale } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { own } from '../../../core/records.ts';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
@@ -18,14 +18,14 @@ import { MapPanel } from '../../panels/map/MapPanel.tsx';
 import { ModelResultsSlot, ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
 import { OwnTrialButton } from '../../panels/setup/RunControls.tsx';
 import { useDoc, useExperiment, useRunning, useViewState, useWorkspace } from '../../state/hooks.ts';
-import { CompareButton, Comparison, useComparison } from './Comparison.tsx';
+import { Comparison, type ComparisonState, useComparison } from './Comparison.tsx';
 import { PlanTable } from './PlanTable.tsx';
 import { StepList } from './StepList.tsx';
 import { planSentence } from './words.ts';
 import './steps.css';
 
 /** The plan's size and the way to run it, above `children`. */
-function RunBar({ actions, children }: { actions: ReactNode; children: ReactNode }): ReactNode {
+function RunBar({ comparison, children }: { comparison: ComparisonState; children: ReactNode }): ReactNode {
   const workspace = useWorkspace();
   const experiment = useExperiment();
   const running = useRunning();
@@ -34,7 +34,9 @@ function RunBar({ actions, children }: { actions: ReactNode; children: ReactNode
   const byHand = !experiment.objective && !embed;
   const buttons = experiment.objective && (
     <>
-      {actions}
+      <Button disabled={comparison.race !== undefined} onClick={comparison.start}>
+        <Scale size={14} /> Compare with joint tuning
+      </Button>
       <Button
         className="primary"
         disabled={running || resultsLeft(experiment) === 0}
@@ -125,12 +127,12 @@ function Plan(): ReactNode {
   return (
     <div className={embed ? 'stack steps-embedded' : 'steps-view'}>
       <div className="steps-results stack">
-        <RunBar actions={<CompareButton comparison={comparison} />}>
+        <RunBar comparison={comparison}>
           <PlanTable open={open} onOpen={choose} />
         </RunBar>
         <ModelResultsSlot />
         {hasResults && !embed && <ResultsPanel />}
-        <Comparison comparison={comparison} />
+        <Comparison {...comparison} />
       </div>
       {!embed && (
         <div className="steps-plan stack">

@@ -1,4 +1,7 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
+import { curvesFigure } from '../../../drawing/figures/trials/curves.ts';
+import { edfFigure } from '../../../drawing/figures/trials/edf.ts';
+import { timelineFigure } from '../../../drawing/figures/trials/timeline.ts';
 import { setViewState } from '../../../workspace/documents.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Panel } from '../../controls/Panel.tsx';
@@ -10,13 +13,7 @@ import { FilterBar } from './panels/FilterBar.tsx';
 import { FindingsPanel } from './panels/FindingsPanel.tsx';
 import { HistoryPanel } from './panels/HistoryPanel.tsx';
 import { ContourPanel, ParallelPanel, SlicesPanel } from './panels/ParameterPanels.tsx';
-import {
-  CurvesPanel,
-  EdfPanel,
-  ImportancePanel,
-  ParetoPanel,
-  TimelinePanel,
-} from './panels/ResultPanels.tsx';
+import { ImportancePanel, ParetoPanel, SetPanel } from './panels/ResultPanels.tsx';
 import { TrialTable } from './panels/TrialTable.tsx';
 import { useOverview, useReport } from './use-analysis.ts';
 import './study.css';
@@ -47,7 +44,7 @@ function Dashboard(): ReactNode {
       <FilterBar set={set} filter={filter} onChange={(change) => setFilter({ ...filter, ...change })} />
       <div className="study-row">
         <HistoryPanel set={set} />
-        <ImportancePanel importances={importances} error={overview.error} />
+        <ImportancePanel data={importances} error={overview.error} />
       </div>
       {set.columns.some(
         ({ kind, id, read }) =>
@@ -57,7 +54,9 @@ function Dashboard(): ReactNode {
       ) && (
         <div className="study-row">
           <AgainstPanel set={set} />
-          {set.columns.some(({ id }) => id === 'started') && <TimelinePanel set={set} />}
+          {set.columns.some(({ id }) => id === 'started') && (
+            <SetPanel set={set} name="timeline" title="Timeline" figureOf={timelineFigure} />
+          )}
         </div>
       )}
       {names.length > 0 && <SlicesPanel set={set} names={names} waits={!overview.data && !overview.error} />}
@@ -66,8 +65,10 @@ function Dashboard(): ReactNode {
           <ParetoPanel set={set} front={overview.data.front} />
         )}
         {names.length > 1 && <ContourPanel set={set} names={names} />}
-        {hasCurves && <CurvesPanel set={set} />}
-        <EdfPanel set={set} />
+        {hasCurves && (
+          <SetPanel set={set} name="curves" title="Learning curves" figureOf={curvesFigure} marksPointed />
+        )}
+        <SetPanel set={set} name="edf" title="Spread of results (EDF)" figureOf={edfFigure} />
       </div>
       {names.length > 0 && <ParallelPanel set={set} names={names} />}
       <TrialTable set={set} />

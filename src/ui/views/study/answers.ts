@@ -70,7 +70,7 @@ export function baselineAnswer(
   return `${subject} beats ${margin}. ${formatCount(better.length)} of ${counted(ranked.length, 'trial')} beat it; the first was trial ${first.number}.`;
 }
 
-interface Bargain {
+interface NearBest {
   /** The worst result that is still nearly as good. */
   limit: number;
   /** The trial that does best by the column, of those within the limit. */
@@ -79,11 +79,11 @@ interface Bargain {
 }
 
 /** "What is nearly as good but faster?", or smaller, or whatever else the column measures. */
-export function bargainOf(
+export function nearBestOf(
   { study, ranked, objective = 0 }: Filtered,
   column: Column,
   withinPercent: number,
-): Bargain | undefined {
+): NearBest | undefined {
   const best = ranked.at(0);
   if (!best || !Number.isFinite(resultOf(best, objective))) return undefined;
   const sign = signOf(study.directions[objective]);
@@ -102,23 +102,14 @@ export function bargainOf(
   const excels = timed
     ? 'is the fastest'
     : `has the ${way === 'minimize' ? 'lowest' : 'highest'} ${column.title}`;
+  const saying = (words: string): NearBest => ({ limit, trial, words });
   if (near.length === 1)
-    return {
-      limit,
-      trial,
-      words: `No other trial is that near the best, trial ${best.number} (${amount(best)}).`,
-    };
+    return saying(`No other trial is that near the best, trial ${best.number} (${amount(best)}).`);
   const opening = `Of these ${counted(near.length, 'trial')},`;
   if (trial === best)
-    return {
-      limit,
-      trial,
-      words: `${opening} the best, trial ${best.number}, also ${excels}: ${amount(best)}.`,
-    };
+    return saying(`${opening} the best, trial ${best.number}, also ${excels}: ${amount(best)}.`);
   const against = measured.includes(best) ? ` against ${amount(best)} for the best` : '';
-  return {
-    limit,
-    trial,
-    words: `${opening} trial ${trial.number} ${excels}: ${amount(trial)}${against}. Its ${objectiveName(study, objective)} is ${result(trial)} against ${result(best)}.`,
-  };
+  return saying(
+    `${opening} trial ${trial.number} ${excels}: ${amount(trial)}${against}. Its ${objectiveName(study, objective)} is ${result(trial)} against ${result(best)}.`,
+  );
 }

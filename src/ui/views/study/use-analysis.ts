@@ -1,10 +1,11 @@
 import { useCallback } from 'react';
 import type { Finding } from '../../../analysis/findings/finding.ts';
-
+import { perObject } from '../../../core/records.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import type { AnalysisApi, Overview } from '../../../worker/analysis.worker.ts';
 import type { Question } from '../../../workspace/bridge.ts';
 import { isFollowing } from '../../../workspace/doc.ts';
+import type { ExperimentWorker } from '../../../workspace/workers.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { type Answer, useLatest } from '../../state/use-latest.ts';
@@ -15,37 +16,31 @@ export interface Report {
   findings: Finding[];
 }
 
-/** Coming back to the Study view should not cost the analysis again. */
-const [overviews, reports] = [new WeakMap<Experiment, Overview>(), new WeakMap<Experiment, Finding[]>()];
+/** Coming back to the Study view should not cost the analysis again. A followed study has findings of its own. */
+const answersOf = perObject(({ workers: { analysis } }: Workspace) => ({
+  overview: once(analysis, (api) => api.overview()),
+  findings: once(analysis, (api) => api.findings(false)),
+  followedFindings: once(analysis, (api) => api.findings(true)),
+}));
 
-async function askOnce<T>(
-  workspace: Workspace,
-  known: WeakMap<Experiment, T>,
-  experiment: Experiment,
-  ask: Question<AnalysisApi, T>,
-): Promise<T> {
-  const answer = known.get(experiment) ?? (await workspace.workers.analysis.about(experiment, ask));
-  known.set(experiment, answer);
-  return answer;
+/** Asks about each experiment until it has an answer, and then no more. */
+function once<T>(worker: ExperimentWorker<AnalysisApi>, ask: Question<AnalysisApi, T>) {
+  const known = new WeakMap<Experiment, T>();
+  return async (experiment: Experiment): Promise<T> => {
+    const answer = known.get(experiment) ?? (await worker.about(experiment, ask));
+    known.set(experiment, answer);
+    return answer;
+  };
 }
 
 export function useOverview(experiment: Experiment): Answer<Overview> {
-  const workspace = useWorkspace();
-  return useLatest(
-    useCallback(() => askOnce(workspace, overviews, experiment, (api) => api.overview()), [experiment]),
-  );
+  const { overview } = answersOf(useWorkspace());
+  return useLatest(useCallback(() => overview(experiment), [overview, experiment]));
 }
 
 export function useReport(experiment: Experiment): Answer<Report> {
-  const workspace = useWorkspace();
-  const isFollowed = useDoc(isFollowing);
+  const ask = answersOf(useWorkspace())[useDoc(isFollowing) ? 'followedFindings' : 'findings'];
   return useLatest(
-    useCallback(
-      async () => ({
-        experiment,
-        findings: await askOnce(workspace, reports, experiment, (api) => api.findings(isFollowed)),
-      }),
-      [experiment, isFollowed],
-    ),
+    useCallback(async () => ({ experiment, findings: await ask(experiment) }), [ask, experiment]),
   );
 }

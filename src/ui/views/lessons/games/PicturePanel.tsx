@@ -92,7 +92,7 @@ export function FindingsGame(props: GameProps): ReactNode {
     <Panel className="wide-panel" title="Findings">
       <ProblemText problem={error} />
       {data?.pictures.length === 0 && <p>{nothingFound(data.setting.experiment)}</p>}
-      <ul className="lesson-findings" aria-busy={stale}>
+      <ul className="bare-list lesson-findings" aria-busy={stale}>
         {[...(cards ?? []).entries()].map(([rank, { finding, figure }]) => (
           <li key={rank}>
             <h3>

@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowRight, CircleCheck } from 'lucide-react';
 import { type ReactNode, useEffect, useId, useRef, useState, useTransition } from 'react';
 import type { Facts } from '../../../../lessons/facts/facts.ts';
-import { canSolve, type Lesson } from '../../../../lessons/lesson.ts';
+import { canSolve } from '../../../../lessons/lesson.ts';
 import { setViewState } from '../../../../workspace/documents.ts';
 import { Button } from '../../../controls/buttons.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
@@ -17,7 +17,7 @@ import {
   showSolution,
 } from '../navigation.ts';
 import { note, useNotes } from '../notes.ts';
-import type { Progress, StageProps } from '../use-progress.ts';
+import type { LessonProps, Progress, StageProps } from '../use-progress.ts';
 import { Controls } from './Controls.tsx';
 import { Explanation } from './Explanation.tsx';
 import { Heading } from './Heading.tsx';
@@ -57,8 +57,7 @@ function Question({
   );
 }
 
-interface GuideProps extends StageProps {
-  lesson: Lesson;
+interface GuideProps extends StageProps, LessonProps {
   progress: Progress;
 }
 

@@ -3,16 +3,16 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { lessonFragment } from '../../../../experiment/view-state.ts';
 import { lengthAdvice } from '../../../../formats/link/in-messages.ts';
 import { COURSE } from '../../../../lessons/course/course.ts';
-import type { Lesson } from '../../../../lessons/lesson.ts';
 import { setViewState } from '../../../../workspace/documents.ts';
 import { pageAddress } from '../../../../workspace/persist/address.ts';
 import { Button, IconButton } from '../../../controls/buttons.tsx';
 import { CopyField } from '../../../controls/CopyField.tsx';
 import { Dialog } from '../../../controls/Dialog.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
+import { elementOf } from '../../../state/host.ts';
 import { backToOwnWork, downloadLesson, openStage, startAgain } from '../navigation.ts';
 import { clearNotes, notesIn, useNotebook } from '../notes.ts';
-import type { StageProps } from '../use-progress.ts';
+import type { LessonProps } from '../use-progress.ts';
 
 function LinkDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode {
   const address = pageAddress() + lessonFragment({ id, stage: 0 });
@@ -29,7 +29,16 @@ function LinkDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode
   );
 }
 
-export function Heading({ lesson, position }: Pick<StageProps, 'position'> & { lesson: Lesson }): ReactNode {
+export function AllLessons(): ReactNode {
+  const workspace = useWorkspace();
+  return (
+    <Button className="small quiet" onClick={() => backToOwnWork(workspace, 'lessons')}>
+      <ChevronLeft size={14} /> All lessons
+    </Button>
+  );
+}
+
+export function Heading({ lesson, position }: LessonProps): ReactNode {
   const workspace = useWorkspace();
   const notebook = useNotebook((all) => all);
   const [linking, setLinking] = useState(false);
@@ -45,14 +54,12 @@ export function Heading({ lesson, position }: Pick<StageProps, 'position'> & { l
   // The button that led here is gone, so keyboards and screen readers start again from the title.
   useEffect(() => {
     title.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    elementOf(workspace)?.scrollIntoView();
   }, []);
   return (
     <header className="lesson-heading">
       <div className="row">
-        <Button className="small quiet" onClick={() => void backToOwnWork(workspace, 'lessons')}>
-          <ChevronLeft size={14} /> All lessons
-        </Button>
+        <AllLessons />
         <Button
           className="small quiet"
           title={presenting ? 'Keys: → or Page Down goes on, ← or Page Up goes back, Esc stops' : undefined}

@@ -7,7 +7,7 @@ import { COURSE } from '../../../../lessons/course/course.ts';
 import type { Facts } from '../../../../lessons/facts/facts.ts';
 import { pictureFigure } from '../../../../lessons/figures/picture.ts';
 import type { Handout } from '../../../../lessons/handout.ts';
-import type { Lesson, Stage } from '../../../../lessons/lesson.ts';
+import type { Stage } from '../../../../lessons/lesson.ts';
 import { pageAddress } from '../../../../workspace/persist/address.ts';
 import { Button } from '../../../controls/buttons.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
@@ -19,8 +19,8 @@ import { useLatest } from '../../../state/use-latest.ts';
 import { Formulas, References } from '../guide/Explanation.tsx';
 import { Prose, Words } from '../guide/Prose.tsx';
 import { openStage } from '../navigation.ts';
-import { type LessonPosition, notesOf } from '../notes.ts';
-import { useWorkerWhileShown } from '../use-progress.ts';
+import { notesOf } from '../notes.ts';
+import { type LessonProps, useWorkerWhileShown } from '../use-progress.ts';
 import './handout.css';
 
 interface Sheet extends Handout {
@@ -101,13 +101,7 @@ function Part({ stage, sheet, title }: { stage: Stage; sheet: Sheet; title?: str
 }
 
 /** A whole lesson on one page, for printing. */
-export default function HandoutView({
-  lesson,
-  position,
-}: {
-  lesson: Lesson;
-  position: LessonPosition;
-}): ReactNode {
+export default function HandoutView({ lesson, position }: LessonProps): ReactNode {
   const workspace = useWorkspace();
   const { title, summary, stages, references } = lesson;
   const { id } = position;
@@ -118,14 +112,9 @@ export default function HandoutView({
       const made: Sheet[] = [];
       for (const [index, stage] of stages.entries()) {
         const { setting, outcome: _outcome, ...actions } = notesOf(workspace, { id, stage: index });
-        made.push(
-          await sheetOf(
-            await workspace.workers.lessons.call((api) =>
-              api.handoutOf(stage, setting && { ...actions, setting }),
-            ),
-            stage,
-          ),
-        );
+        const work = setting && { ...actions, setting };
+        const handout = await workspace.workers.lessons.call((api) => api.handoutOf(stage, work));
+        made.push(await sheetOf(handout, stage));
         setSheets([...made]);
       }
     }, [id, stages]),

@@ -1,4 +1,4 @@
-import { ArrowRight, ChevronLeft } from 'lucide-react';
+import { ArrowRight } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import { plainRole } from '../../../../analysis/roles.ts';
 import { formatNumber, rangeText } from '../../../../core/format.ts';
@@ -15,7 +15,8 @@ import { Legend, Plot, usePalette } from '../../../plot/Plot.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
 import { useLatest } from '../../../state/use-latest.ts';
 import { GuessBoard } from '../games/GuessPanel.tsx';
-import { backToOwnWork, openStage } from '../navigation.ts';
+import { AllLessons } from '../guide/Heading.tsx';
+import { openStage } from '../navigation.ts';
 import type { LessonPosition } from '../notes.ts';
 import { DRILLS, putScores, type Score, scoresOf, scoreText, useScores } from './scores.ts';
 
@@ -100,9 +101,7 @@ export default function PracticeView({ position }: { position: LessonPosition })
           <section className="lesson-opening" aria-label="Practice">
             <header className="lesson-heading">
               <div className="row">
-                <Button className="small quiet" onClick={() => void backToOwnWork(workspace, 'lessons')}>
-                  <ChevronLeft size={14} /> All lessons
-                </Button>
+                <AllLessons />
                 {rounds > 0 && (
                   <Button
                     className="small quiet"

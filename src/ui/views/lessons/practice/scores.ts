@@ -3,7 +3,7 @@ import { createStore } from 'zustand';
 import { perObject } from '../../../../core/records.ts';
 import type { Workspace } from '../../../../workspace/workspace.ts';
 import { hookFor } from '../../../state/hooks.ts';
-import { keep, kept } from '../kept.ts';
+import { keep, kept } from '../notes.ts';
 
 /** In the order of their addresses: `#lesson.practice` and `#lesson.practice/2`. */
 export const DRILLS = [
@@ -34,15 +34,15 @@ const scoresSchema = z.object({ pick: z.optional(scoreSchema), fault: z.optional
 
 type Scores = z.output<typeof scoresSchema>;
 
-export const scoresOf = perObject((_: Workspace) =>
-  createStore<Scores>(() => kept('practice', scoresSchema) ?? {}),
+export const scoresOf = perObject((workspace: Workspace) =>
+  createStore<Scores>(() => kept(workspace, 'practice', scoresSchema) ?? {}),
 );
 
 export const useScores = hookFor(scoresOf);
 
 export function putScores(workspace: Workspace, scores: Scores): void {
   scoresOf(workspace).setState(scores, true);
-  keep('practice', Object.keys(scores).length > 0 && scores);
+  keep(workspace, 'practice', Object.keys(scores).length > 0 && scores);
 }
 
 export function scoreText(score: Score | undefined): string {

@@ -14,7 +14,7 @@ import { Select } from '../../../controls/choices.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { NumberField } from '../../../controls/TextField.tsx';
 import { useViewState, useWorkspace } from '../../../state/hooks.ts';
-import { bargainOf } from '../answers.ts';
+import { nearBestOf } from '../answers.ts';
 import { type Column, isMeasured, resultId } from '../columns.ts';
 import type { Filtered } from '../filter.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
@@ -45,11 +45,11 @@ export function AgainstPanel({ set }: { set: Filtered }): ReactNode {
   const x = named(chosen.x) ?? costs.at(0) ?? columns.find(({ kind }) => kind === 'attribute') ?? columns[0];
   const y = named(chosen.y) ?? result;
   const asks = y === result && costs.includes(x);
-  const bargain = useMemo(() => (asks ? bargainOf(set, x, within) : undefined), [asks, set, x, within]);
+  const nearBest = useMemo(() => (asks ? nearBestOf(set, x, within) : undefined), [asks, set, x, within]);
   const draw = useCallback<Draw>(
     (palette) => {
       const up = scaleFor(set, y);
-      const level = bargain && up.place(bargain.limit);
+      const level = nearBest && up.place(nearBest.limit);
       const figure = scatterFigure(set, [scaleFor(set, x), up], palette);
       if (level === undefined) return figure;
       return withExtras(figure, {
@@ -57,7 +57,7 @@ export function AgainstPanel({ set }: { set: Filtered }): ReactNode {
         caption: 'The dashed line is the limit of nearly as good.',
       });
     },
-    [set, x, y, bargain],
+    [set, x, y, nearBest],
   );
   const options = columns.map(({ id, title }) => ({ value: id, label: title }));
   const setWithin = (percent: number): Objection =>
@@ -82,12 +82,12 @@ export function AgainstPanel({ set }: { set: Filtered }): ReactNode {
       {asks && (
         <div className="row study-question">
           <NumberField label="Nearly as good: % from the best" value={within} onChange={setWithin} />
-          {bargain && (
-            <Button className="small" onClick={() => selectTrial(workspace, bargain.trial.number)}>
-              Select trial {bargain.trial.number}
+          {nearBest && (
+            <Button className="small" onClick={() => selectTrial(workspace, nearBest.trial.number)}>
+              Select trial {nearBest.trial.number}
             </Button>
           )}
-          <p>{bargain?.words ?? `No trial that near the best has a ${x.title}.`}</p>
+          <p>{nearBest?.words ?? `No trial that near the best has a ${x.title}.`}</p>
         </div>
       )}
     </Panel>

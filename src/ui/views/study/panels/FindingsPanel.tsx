@@ -102,7 +102,7 @@ export function FindingsPanel({ report: { data, error, stale } }: { report: Answ
       <ProblemText problem={error} />
       {data && count === 0 && <p>{nothingFound(data.experiment)}</p>}
       {data && count > 0 && (
-        <ul className="findings">
+        <ul className="bare-list findings">
           {shown.map((finding, rank) => (
             <FindingCard
               key={`${rank} ${finding.kind} ${finding.parameter}`}

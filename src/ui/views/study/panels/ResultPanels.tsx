@@ -1,23 +1,20 @@
 import { type ReactNode, useCallback } from 'react';
 import type { Importance } from '../../../../analysis/importance.ts';
 import { importanceFigure } from '../../../../drawing/figures/importance.ts';
-import { curvesFigure } from '../../../../drawing/figures/trials/curves.ts';
-import { edfFigure } from '../../../../drawing/figures/trials/edf.ts';
 import { frontFigure } from '../../../../drawing/figures/trials/pareto.ts';
-import { timelineFigure } from '../../../../drawing/figures/trials/timeline.ts';
+import type { Figure } from '../../../../drawing/plot/figure.ts';
+import type { Palette } from '../../../../drawing/plot/palette.ts';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { ObjectivePair, useObjectivePair } from '../../../panels/ObjectivePair.tsx';
+import type { Answer } from '../../../state/use-latest.ts';
 import type { Filtered } from '../filter.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 
 export function ImportancePanel({
-  importances,
+  data: importances,
   error,
-}: {
-  importances?: Importance[];
-  error?: string;
-}): ReactNode {
+}: Omit<Answer<Importance[]>, 'stale'>): ReactNode {
   const draw = useCallback<Draw>((palette) => importanceFigure(importances ?? [], palette), [importances]);
   return (
     <Panel title="Importance">
@@ -33,29 +30,20 @@ export function ImportancePanel({
   );
 }
 
-export function EdfPanel({ set }: { set: Filtered }): ReactNode {
-  const draw = useCallback<Draw>((palette) => edfFigure(set, palette), [set]);
-  return (
-    <Panel title="Spread of results (EDF)">
-      <LazyPlot name="edf" height={340} draw={draw} />
-    </Panel>
-  );
+interface SetPanelProps {
+  set: Filtered;
+  name: string;
+  title: string;
+  figureOf(set: Filtered, palette: Palette): Figure;
+  marksPointed?: boolean;
 }
 
-export function TimelinePanel({ set }: { set: Filtered }): ReactNode {
-  const draw = useCallback<Draw>((palette) => timelineFigure(set, palette), [set]);
+/** A figure that needs nothing but the trials. */
+export function SetPanel({ set, title, figureOf, ...plot }: SetPanelProps): ReactNode {
+  const draw = useCallback<Draw>((palette) => figureOf(set, palette), [set, figureOf]);
   return (
-    <Panel title="Timeline">
-      <LazyPlot name="timeline" height={340} draw={draw} />
-    </Panel>
-  );
-}
-
-export function CurvesPanel({ set }: { set: Filtered }): ReactNode {
-  const draw = useCallback<Draw>((palette) => curvesFigure(set, palette), [set]);
-  return (
-    <Panel title="Learning curves">
-      <LazyPlot name="curves" height={340} draw={draw} marksPointed />
+    <Panel title={title}>
+      <LazyPlot {...plot} height={340} draw={draw} />
     </Panel>
   );
 }
