@@ -16,3 +16,11 @@ export function seconds(text: string): number {
   if (value > 0 && value <= MOST_SECONDS) return value;
   throw new InvalidArgumentError(`Give a number of seconds above 0 and up to ${MOST_SECONDS}, such as 600.`);
 }
+
+/** For a flag that may be given several times. */
+export const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+/** The names in a list with commas between. A name may itself hold a comma. */
+export function namesIn(list: string, isName: (text: string) => boolean): string[] {
+  return isName(list) ? [list] : list.split(',').map((name) => name.trim());
+}

@@ -18,6 +18,7 @@ import { describeSampler, importedSampler, withImportedSampler } from '../format
 import { importStudy } from '../formats/optuna/import-study.ts';
 import type { StoredStudy, StudyEntry } from '../formats/optuna/stored-study.ts';
 import { describeStuck, listedTrials, quoted } from '../formats/optuna/wording.ts';
+import { collect } from './arguments.ts';
 import { readBytes } from './read-file.ts';
 import { sourceOf } from './storages/source.ts';
 import { splitSetting, studyFromTables, type TableFlags } from './table-flags.ts';
@@ -31,8 +32,6 @@ export interface InputOptions extends TableFlags {
 }
 
 const TABLE_FLAGS = ['sheet', 'value', 'params', 'direction', 'range', 'scale', 'type'] as const;
-
-export const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 /** Adds the FILE argument and its flags, which every command shares. */
 export function withInput(command: Command, argument: '<file>' | '[file]' = '<file>'): Command {

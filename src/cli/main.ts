@@ -1,9 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../core/errors.ts';
-import { BAD_INPUT, FAILED } from './exit-codes.ts';
 import { withoutPasswords } from './passwords.ts';
-import { tell } from './terminal.ts';
+import { BAD_INPUT, FAILED, tell } from './terminal.ts';
 
 const program = new Command('parzen')
   .description('See, understand and debug hyperparameter search.')

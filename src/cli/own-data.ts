@@ -14,6 +14,7 @@ import type { Choices } from '../objectives/xgboost/own/setup.ts';
 import type { OwnData } from '../objectives/xgboost/own/spec.ts';
 import type { DataTable } from '../objectives/xgboost/own/table.ts';
 import type { TaskChoice } from '../objectives/xgboost/own/target.ts';
+import { collect, namesIn } from './arguments.ts';
 import { type InputOptions, readExperiment } from './input.ts';
 import { readBytes } from './read-file.ts';
 import { tell } from './terminal.ts';
@@ -25,8 +26,6 @@ export interface DataFlags {
   ignore?: string[];
   use?: string[];
 }
-
-const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 export function withDataFlags(command: Command): Command {
   return command
@@ -60,11 +59,9 @@ function choicesIn(
   { target, task, ignore = [], use = [] }: DataFlags,
 ): Choices | undefined {
   if (target === undefined) return undefined;
-  // A column's own name may hold a comma.
-  const namesIn = (list: string): string[] =>
-    table.columns.some(({ name }) => name === list) ? [list] : list.split(',').map((name) => name.trim());
+  const isColumn = (text: string): boolean => table.columns.some(({ name }) => name === text);
   const marked = (lists: string[], isUsed: boolean) =>
-    lists.flatMap(namesIn).map((name) => [name, isUsed] as const);
+    lists.flatMap((list) => namesIn(list, isColumn)).map((name) => [name, isUsed] as const);
   return { target, task, use: new Map([...marked(use, true), ...marked(ignore, false)]) };
 }
 

@@ -1,8 +1,10 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { InputError, messageOf } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
+
+export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 export const unreadable = (path: string, cause: unknown): InputError =>
   new InputError(`cannot read ${path} (${messageOf(cause)}); check the path`);

@@ -26,6 +26,7 @@ import { declareTable, proposeSpace } from '../formats/table/declare.ts';
 import { settledDirections } from '../formats/table/direction.ts';
 import { proposeAs, proposeRange } from '../formats/table/propose-range.ts';
 import { readStudy, type TableStudy } from '../formats/table/read-study.ts';
+import { namesIn } from './arguments.ts';
 
 export interface TableFlags {
   sheet?: string;
@@ -128,7 +129,7 @@ function sheetFrom(name: string | undefined, tables: readonly Table[]): Table {
 const headers = (columns: readonly Column[]): string =>
   listedNames(columns.map(({ header }) => header).filter(Boolean), 60);
 
-/** A column goes by its header, or by its name without the tool's prefix. Either may hold a comma. */
+/** A column goes by its header, or by its name without the tool's prefix. */
 function columnsNamed(flag: string, text: string, { columns }: Mapping): Column[] {
   const find = (wanted: string): Column | undefined =>
     columns.find(({ header }) => header === wanted) ??
@@ -136,7 +137,7 @@ function columnsNamed(flag: string, text: string, { columns }: Mapping): Column[
     columns.find(({ header, name }) =>
       [header, name].some((each) => each.toLowerCase() === wanted.toLowerCase()),
     );
-  return (find(text) ? [text] : text.split(',').map((part) => part.trim())).map((wanted) => {
+  return namesIn(text, (name) => find(name) !== undefined).map((wanted) => {
     const column = wanted && find(wanted);
     if (!column)
       throw new InputError(

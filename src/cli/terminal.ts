@@ -52,3 +52,8 @@ export function table(rows: string[][]): string {
   const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column])).join('  ');
   return rows.map((row) => line(row).trimEnd()).join('\n');
 }
+
+/** The work was not done, or not kept. */
+export const FAILED = 1;
+
+export const BAD_INPUT = 2;

@@ -9,7 +9,8 @@ import { changesAhead } from '../../experiment/changes-ahead.ts';
 import { carryOver } from '../../formats/python/carry-over.ts';
 import { adaptorArgument } from '../../formats/python/samplers.ts';
 import { toReport } from '../../report/report.ts';
-import { collect, type InputOptions, readExperiment, withInput } from '../input.ts';
+import { collect } from '../arguments.ts';
+import { type InputOptions, readExperiment, withInput } from '../input.ts';
 import { replaceWhole } from '../run/whole-file.ts';
 import { print, printJson, tell } from '../terminal.ts';
 
@@ -74,6 +75,22 @@ function reportPath(path: string): string {
   return path;
 }
 
+async function check(file: string, options: Options): Promise<void> {
+  const { json, code, report, mend } = options;
+  if (mend && !code && !report) throw new InputError('--mend is for --code and --report; add one of them');
+  const experiment = await readExperiment(file, options);
+  const advice = (code || report) && adviceOn(experiment, { choose: mend && ((all) => named(all, mend)) });
+  if (advice && report) writeReport(report, advice);
+  if (advice && code) return printCode(advice);
+  const findings = advice && advice.study === experiment ? advice.findings : findingsOf(experiment);
+  if (json) printJson(findings);
+  else if (findings.length === 0) print(nothingFound(experiment));
+  else print(findings.map((finding) => describe(finding, isImported(experiment))).join('\n\n'));
+  if (experiment.trials.length === 0) tell('Run the experiment first: parzen run FILE --out RESULT');
+  else if (findings.length > 0)
+    tell(`${counted(findings.length, 'finding')} in ${counted(experiment.trials.length, 'trial')}.`);
+}
+
 export function register(program: Command): void {
   withInput(program.command('check'))
     .description('say what the trials show to be wrong with the search space')
@@ -90,25 +107,5 @@ export function register(program: Command): void {
       'for --code and --report: only the mends of this parameter or kind; repeatable',
       collect,
     )
-    .action(async (file: string, options: Options) => {
-      const { json, code, report, mend } = options;
-      if (mend && !code && !report)
-        throw new InputError('--mend is for --code and --report; add one of them');
-      const experiment = await readExperiment(file, options);
-      const advice =
-        (code || report) && adviceOn(experiment, { choose: mend && ((all) => named(all, mend)) });
-      if (advice && report) writeReport(report, advice);
-      if (advice && code) return printCode(advice);
-      const findings = advice && advice.study === experiment ? advice.findings : findingsOf(experiment);
-      if (json) printJson(findings);
-      else
-        print(
-          findings.length > 0
-            ? findings.map((finding) => describe(finding, isImported(experiment))).join('\n\n')
-            : nothingFound(experiment),
-        );
-      if (experiment.trials.length === 0) tell('Run the experiment first: parzen run FILE --out RESULT');
-      else if (findings.length > 0)
-        tell(`${counted(findings.length, 'finding')} in ${counted(experiment.trials.length, 'trial')}.`);
-    });
+    .action(check);
 }

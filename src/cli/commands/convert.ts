@@ -10,7 +10,8 @@ import { linkTo } from '../../formats/link/write.ts';
 import { listedNames, quoted } from '../../formats/optuna/wording.ts';
 import { toPython } from '../../formats/python/to-python.ts';
 import { trialsToCsv } from '../../formats/table/write.ts';
-import { collect, type InputOptions, withInput } from '../input.ts';
+import { collect, namesIn } from '../arguments.ts';
+import { type InputOptions, withInput } from '../input.ts';
 import { type DataFlags, readWithData, withDataFlags } from '../own-data.ts';
 import { print, tell } from '../terminal.ts';
 
@@ -22,9 +23,7 @@ const SAMPLE_CHARACTERS = 60;
 function pickedAttributes(experiment: Experiment, texts: TextAttribute[], flags: string[]): string[] {
   const textNames = texts.map(({ name }) => name);
   const known = new Set([...textNames, ...attributeNames(experiment.trials)]);
-  const picked = flags.flatMap((flag) =>
-    known.has(flag) ? flag : flag.split(',').map((name) => name.trim()),
-  );
+  const picked = flags.flatMap((flag) => namesIn(flag, (name) => known.has(name)));
   const unknown = picked.find((name) => !known.has(name));
   if (unknown === undefined) return picked;
   const mend =

@@ -3,7 +3,9 @@ import { defaultSetup, entrantOf } from '../../analysis/race/entrants.ts';
 import { type Race, raceOf } from '../../analysis/race/race.ts';
 import { experimentOfRun, type Run, runOnce } from '../../analysis/race/run.ts';
 import { type Runs, summarise } from '../../analysis/race/summary.ts';
+import { finalText, intervalText } from '../../analysis/race/verdict.ts';
 import { InputError } from '../../core/errors.ts';
+import { counted } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { SAMPLER_KINDS } from '../../core/samplers/options.ts';
 import { parseJson } from '../../experiment/file.ts';
@@ -12,9 +14,8 @@ import type { DataTable } from '../../objectives/xgboost/own/table.ts';
 import { wholeNumber } from '../arguments.ts';
 import { type InputOptions, withInput } from '../input.ts';
 import { type DataFlags, readWithData, withDataFlags } from '../own-data.ts';
-import { raceReport } from '../race-report.ts';
 import { readText } from '../read-file.ts';
-import { print, printJson, tell } from '../terminal.ts';
+import { print, printJson, table, tell } from '../terminal.ts';
 
 const PROGRESS_MILLISECONDS = 2000;
 
@@ -92,4 +93,29 @@ export function register(program: Command): void {
     )
     .option('--json', "print each entrant's best feasible value per seed")
     .action(raceFile);
+}
+
+export function raceReport(race: Race, runs: Runs): string {
+  const { finals, judgement, verdict, notes } = summarise(race, runs);
+  const names = race.lanes.map(({ name }) => name);
+  const budget = race.checkpoints[race.checkpoints.length - 1];
+  const standings = judgement.order.map((lane) => {
+    const { better, median, worse } = finals[lane];
+    return [names[lane], ...[median, better, worse].map(finalText)];
+  });
+  const duels = judgement.duels.map((duel) => [
+    `${names[duel.first]} against ${names[duel.second]}`,
+    ...[duel.wins, duel.losses, duel.ties].map(String),
+    intervalText(duel),
+    duel.winner === undefined ? 'no clear difference' : `${names[duel.winner]} is better`,
+  ]);
+  return [
+    `Best feasible value after ${counted(budget, 'trial')}, over ${counted(race.seeds, 'seed')} (${race.direction === 'maximize' ? 'higher' : 'lower'} is better)`,
+    table([['Entrant', 'Median', 'Better quartile', 'Worse quartile'], ...standings]),
+    duels.length > 0 ? table([['Seed by seed', 'Won', 'Lost', 'Tied', 'Chance to win', ''], ...duels]) : '',
+    `Verdict: ${verdict.headline}.\n${verdict.detail}`,
+    notes.join('\n'),
+  ]
+    .filter((part) => part !== '')
+    .join('\n\n');
 }

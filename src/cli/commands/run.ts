@@ -10,23 +10,20 @@ import { withConstraints } from '../../objectives/constraints.ts';
 import type { Resources } from '../../objectives/definition.ts';
 import { loadObjective } from '../../objectives/registry.ts';
 import { ownDataOf } from '../../objectives/xgboost/definition.ts';
-import type { DataTable } from '../../objectives/xgboost/own/table.ts';
 import { seconds, wholeNumber } from '../arguments.ts';
 import { NamedFiles } from '../exec/named-files.ts';
 import { commandObjective } from '../exec/objective.ts';
 import { Processes } from '../exec/processes.ts';
-import { FAILED } from '../exit-codes.ts';
 import { type InputOptions, withInput } from '../input.ts';
 import { type DataFlags, readWithData, withDataFlags } from '../own-data.ts';
 import { withIdentity } from '../run/identity.ts';
 import { outliveTerminal } from '../run/interruptible.ts';
-import { withMoreTrials } from '../run/more.ts';
 import { firstAnswerTeller } from '../run/report.ts';
 import { startingPoint, withoutLastFailures } from '../run/resume.ts';
-import { runAndSave } from '../run/saved-run.ts';
+import { type RunResult, runAndSave } from '../run/saved-run.ts';
 import { SaveError, StudyFile } from '../run/study-file.ts';
 import { Training } from '../run/training.ts';
-import { tell } from '../terminal.ts';
+import { FAILED, tell } from '../terminal.ts';
 
 type RunFlags = InputOptions &
   DataFlags & {
@@ -97,39 +94,12 @@ async function ownObjective(start: Experiment, resources?: Resources): Promise<O
   return { needs: [], evaluate: () => Promise.reject(new Error('there is no objective')) };
 }
 
-/** The study that the run begins with, once the flags and any earlier run's file have had their say. */
-async function startOf(
-  plan: Experiment,
-  source: string,
-  flags: RunFlags,
-  file?: StudyFile,
-  command?: NamedFiles,
-): Promise<Experiment> {
-  const saved = file && !flags.overwrite ? await startingPoint(plan, source, file) : plan;
-  const start = flags.more === undefined ? saved : withMoreTrials(saved, flags.more);
-  return command
-    ? withoutLastFailures(withIdentity(start, command.identity, 'command', flags.newCommand))
-    : start;
-}
-
-async function runOwn(
-  start: Experiment,
-  flags: RunFlags,
-  file?: StudyFile,
-  dataPath?: string,
-  table?: DataTable,
-): Promise<number> {
-  const training = ownDataOf(start) && new Training(dataPath, table);
-  const objective = await ownObjective(start, training);
-  return runAndSave({ start, objective, file, training, maxFailures: flags.maxFailures, json: flags.json });
-}
-
 async function runCommand(
   start: Experiment,
   files: NamedFiles,
   flags: RunFlags,
   file?: StudyFile,
-): Promise<number> {
+): Promise<RunResult> {
   const { timeout, json, newCommand, maxFailures = USUAL_MAX_FAILURES } = flags;
   const processes = new Processes();
   try {
@@ -147,7 +117,7 @@ async function runCommand(
 
 async function run(source: string, flags: RunFlags): Promise<void> {
   outliveTerminal();
-  const { exec, out } = flags;
+  const { exec, out, maxFailures, json } = flags;
   if (exec === undefined && (flags.timeout !== undefined || flags.newCommand))
     throw new InputError(
       `${flags.newCommand ? '--new-command' : '--timeout'} is for a command; add --exec, or remove the flag`,
@@ -164,11 +134,22 @@ async function run(source: string, flags: RunFlags): Promise<void> {
   try {
     if (out !== undefined) file = await StudyFile.at(out);
     const command = exec === undefined ? undefined : new NamedFiles(exec, [source, out ?? source]);
-    const start = await startOf(plan, source, flags, file, command);
+    const saved = await startingPoint(plan, source, file, flags);
+    const start = command
+      ? withoutLastFailures(withIdentity(saved, command.identity, 'command', flags.newCommand))
+      : saved;
     if ((command ?? dataPath) !== undefined && hasTrialsToRun(start)) file ??= await StudyFile.beside(source);
-    const code = await (command
-      ? runCommand(start, command, flags, file)
-      : runOwn(start, flags, file, dataPath, table));
+    const training = ownDataOf(start) && new Training(dataPath, table);
+    const { code } = command
+      ? await runCommand(start, command, flags, file)
+      : await runAndSave({
+          start,
+          objective: await ownObjective(start, training),
+          file,
+          training,
+          maxFailures,
+          json,
+        });
     process.exitCode ||= code;
   } catch (error) {
     if (!(error instanceof SaveError)) throw error;

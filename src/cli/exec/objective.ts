@@ -30,7 +30,7 @@ function failure(what: string, output: string): Error {
 }
 
 /** Follows one trial's standard output. */
-class Listener {
+class OutputReader {
   /** The latest lines that are neither blank nor reports. */
   readonly lines: string[] = [];
   /** Aborted, with `'pruned'` or an error, once the trial's outcome is settled before its result. */
@@ -38,8 +38,8 @@ class Listener {
 
   constructor(private readonly report: TrialContext['report']) {}
 
-  hear(text: string): void {
-    // What follows a verdict depends on how soon the command ends, so it must not count.
+  read(text: string): void {
+    // What follows the pruner's decision depends on how soon the command ends, so it must not count.
     if (this.settled.signal.aborted) return;
     const line = plainLine(text);
     try {
@@ -72,16 +72,16 @@ export function commandObjective(
     isOutside: true,
     cannotStart: () => cannotStart,
     async evaluate(params, { number, report }): Promise<Evaluation> {
-      const listener = new Listener(report);
+      const reader = new OutputReader(report);
       const exit = await processes.run(command, {
         input: `${withoutTags(JSON.stringify(params), plainJson)}\n`,
         // Python would otherwise keep its reports to itself until it ends.
         env: { PYTHONUNBUFFERED: '1', ...process.env, PARZEN_TRIAL: String(number) },
-        onLine: (line) => listener.hear(line),
-        signal: listener.settled.signal,
+        onLine: (line) => reader.read(line),
+        signal: reader.settled.signal,
         timeout: options.timeout,
       });
-      const { lines, settled } = listener;
+      const { lines, settled } = reader;
       if (settled.signal.reason === 'pruned') return 'pruned';
       settled.signal.throwIfAborted();
       const output = exit.stderr.trim() || lines.join('\n');

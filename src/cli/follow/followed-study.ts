@@ -4,15 +4,14 @@ import { counted } from '../../core/format.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
 import type { Delta } from '../../experiment/delta.ts';
-import type { Experiment } from '../../experiment/experiment.ts';
 import { type Imported, StudyImporter } from '../../formats/optuna/import-study.ts';
 import type { StoredStudy } from '../../formats/optuna/stored-study.ts';
+import { type InputOptions, withAssumptions } from '../input.ts';
 
-/** What the command's flags do to a study, before and after it is imported. */
-export interface FlagEffects {
-  stored(study: StoredStudy): StoredStudy;
-  imported(experiment: Experiment): Experiment;
-}
+const withoutRunning = (study: StoredStudy): StoredStudy => ({
+  ...study,
+  trials: study.trials.filter(({ state }) => state !== 'running'),
+});
 
 const finished = (trials: readonly Trial[]): number =>
   trials.reduce((count, { state }) => count + Number(state !== 'running'), 0);
@@ -41,7 +40,7 @@ export class FollowedStudy {
   private stored?: StoredStudy;
   private refusal?: unknown;
 
-  constructor(private readonly flags: FlagEffects) {}
+  constructor(private readonly flags: InputOptions) {}
 
   get revision(): string {
     return `${this.id}.${this.count}`;
@@ -52,7 +51,7 @@ export class FollowedStudy {
     if (stored !== this.stored) {
       [this.stored, this.refusal] = [stored, undefined];
       try {
-        this.publish(this.importer.import(this.flags.stored(stored)));
+        this.publish(this.importer.import(this.flags.dropRunning ? withoutRunning(stored) : stored));
       } catch (error) {
         this.refusal = error;
       }
@@ -68,7 +67,8 @@ export class FollowedStudy {
         `the study has been replaced by an older copy of itself, with ${counted(finished(trials), 'finished trial')}`,
       );
     }
-    const latest = { experiment: this.flags.imported(experiment), notes };
+    const { assume } = this.flags;
+    const latest = { experiment: assume ? withAssumptions(experiment, assume) : experiment, notes };
     const next = this.count + 1;
     this.changedAt = trials.map((trial, number) =>
       trial === known[number] || isSame(trial, known[number]) ? this.changedAt[number] : next,

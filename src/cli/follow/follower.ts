@@ -9,7 +9,8 @@ import {
   type StudyEntry,
 } from '../../formats/optuna/stored-study.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
-import { type FlagEffects, FollowedStudy } from './followed-study.ts';
+import type { InputOptions } from '../input.ts';
+import { FollowedStudy } from './followed-study.ts';
 
 /** Several tabs may each follow a study of their own. */
 const STUDIES_KEPT = 8;
@@ -41,7 +42,7 @@ export class Follower {
 
   constructor(
     readonly source: Source,
-    private readonly flags: FlagEffects,
+    private readonly flags: InputOptions,
   ) {}
 
   studies(): Promise<StudyEntry[]> {

@@ -13,10 +13,9 @@ import {
 } from '../../formats/optuna/stored-study.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
 import { EmptyWithoutWal } from '../../formats/sqlite/read-studies.ts';
-import { type InputOptions, pickStudy, refuseTableFlags, withAssumptions } from '../input.ts';
+import { type InputOptions, pickStudy, refuseTableFlags } from '../input.ts';
 import { withoutPasswords } from '../passwords.ts';
 import { tell } from '../terminal.ts';
-import type { FlagEffects } from './followed-study.ts';
 import { Follower, NoSuchStudy, type ReadResult } from './follower.ts';
 
 export interface Reply {
@@ -41,14 +40,6 @@ function sentenceOf(error: unknown): string {
   return `${text[0].toUpperCase()}${text.slice(1)}.`;
 }
 
-function effectsOf({ dropRunning, assume }: InputOptions): FlagEffects {
-  return {
-    stored: (study) =>
-      dropRunning ? { ...study, trials: study.trials.filter(({ state }) => state !== 'running') } : study,
-    imported: (experiment) => (assume ? withAssumptions(experiment, assume) : experiment),
-  };
-}
-
 /** What `parzen FILE` answers about a storage that may be growing. */
 export class ServedStorage {
   private readonly follower: Follower;
@@ -64,7 +55,7 @@ export class ServedStorage {
   ) {
     refuseTableFlags(options);
     this.usual = options.study;
-    this.follower = new Follower(source, effectsOf(options));
+    this.follower = new Follower(source, options);
   }
 
   /** Refuses a storage that cannot be read. One that has no trials yet is waited for. */
@@ -212,12 +203,8 @@ export class ServedStorage {
         replacements,
       };
     } catch (error) {
-      return {
-        source,
-        mayChoose,
-        replacements: 0,
-        ...(!(error instanceof Undecided) && { problem: sentenceOf(error) }),
-      };
+      const problem = error instanceof Undecided ? undefined : sentenceOf(error);
+      return { source, mayChoose, replacements: 0, problem };
     }
   }
 }

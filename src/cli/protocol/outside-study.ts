@@ -104,7 +104,7 @@ export class OutsideStudy {
 
   constructor(
     private readonly options: SamplerOptions,
-    private readonly directions: Direction[],
+    readonly directions: Direction[],
     private readonly seed: number | undefined,
   ) {}
 
@@ -307,11 +307,8 @@ export class OutsideStudy {
         this.directions.length,
       );
       search.tell(asSampled(stage, trial, trial.state === 'running'));
-      if (
-        before &&
-        number < read &&
-        (before.state !== 'running' || !isSame(before.params, seen[number].params))
-      )
+      const wasRead = before && number < read;
+      if (wasRead && (before.state !== 'running' || !isSame(before.params, seen[number].params)))
         return undefined;
     }
     return session;

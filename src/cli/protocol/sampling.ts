@@ -41,7 +41,6 @@ const valueRequestSchema = z.strictObject({ ...news, name: z.string(), range: z.
 /** The requests that serve a study which the other program runs. */
 export class Sampling {
   private study?: OutsideStudy;
-  private objectives = 1;
   /** Trials that share a range share the object, as they do in an import. */
   private readonly ranges = new Map<string, Parameter>();
 
@@ -54,7 +53,6 @@ export class Sampling {
       );
     }
     this.study = new OutsideStudy(sampler, directions, seed ?? undefined);
-    this.objectives = directions.length;
     return { sampler };
   }
 
@@ -83,7 +81,7 @@ export class Sampling {
 
   private stored(sent: z.output<typeof trialSchema>): Started {
     const { number, params, ranges, values, constraints, reports, queued, record } = sent;
-    if (sent.state === 'complete' && values?.length !== this.objectives)
+    if (sent.state === 'complete' && values?.length !== this.study?.directions.length)
       throw new InputError(`trial ${number} is complete, so it needs "values", one for each direction`);
     const state = sent.state === 'complete' && values?.some(Number.isNaN) ? 'failed' : sent.state;
     const rangeless = Object.keys(params).find((name) => !Object.hasOwn(ranges, name));

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import * as z from 'zod/mini';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
@@ -16,7 +17,6 @@ import { withConstraints } from '../../objectives/constraints.ts';
 import { readResult, reportSchema } from '../exec/answer.ts';
 import { readExperiment } from '../input.ts';
 import { withIdentity } from '../run/identity.ts';
-import { withMoreTrials } from '../run/more.ts';
 import { startingPoint, withoutLastFailures } from '../run/resume.ts';
 import { runAndSave } from '../run/saved-run.ts';
 import { SaveError, StudyFile } from '../run/study-file.ts';
@@ -36,8 +36,6 @@ const tuneSchema = z.strictObject({
 
 const changedSchema = z.strictObject({ changed: z.array(z.string()) });
 
-const howToGoOn = (path: string): string => `tune ${JSON.stringify(path)}, with that file as --out too`;
-
 /** `floats` serves a program whose JSON reader cannot tell 1.0 from 1. */
 const sentParams = (params: Params): { params: Params; floats: string[] } => ({
   params,
@@ -46,7 +44,7 @@ const sentParams = (params: Params): { params: Params; floats: string[] } => ({
 
 /** The other program's function. It has one trial at a time, however many workers a step has. */
 function callersObjective(channel: Channel, fingerprint?: Fingerprint): Objective {
-  let turn: Promise<unknown> = Promise.resolve();
+  const inTurn = pLimit(1);
   async function evaluate(params: Params, { number, report }: TrialContext): Promise<Evaluation> {
     channel.send({ trial: number, ...sentParams(params) });
     for (;;) {
@@ -72,15 +70,7 @@ function callersObjective(channel: Channel, fingerprint?: Fingerprint): Objectiv
       }
     }
   }
-  return {
-    needs: [],
-    isOutside: true,
-    evaluate(params, context) {
-      const result = turn.then(() => evaluate(params, context));
-      turn = result.catch(() => {});
-      return result;
-    },
-  };
+  return { needs: [], isOutside: true, evaluate: (params, context) => inTurn(evaluate, params, context) };
 }
 
 async function planOf(input: unknown): Promise<Experiment> {
@@ -100,39 +90,20 @@ export async function tune(
   channel: Channel,
   request: unknown,
 ): Promise<{ code: number; params?: Params; floats: string[] }> {
-  const {
-    plan: input,
-    objective: name,
-    fingerprint,
-    out,
-    overwrite,
-    more,
-    newObjective,
-    maxFailures,
-  } = parseWith(tuneSchema, request);
+  const asked = parseWith(tuneSchema, request);
+  const { plan: input, objective: name, fingerprint, out } = asked;
   const source = typeof input === 'string' ? input : '';
   const plan = await planOf(input);
   let file = typeof out === 'string' ? await StudyFile.at(out) : undefined;
   try {
-    const saved = file && !overwrite ? await startingPoint(plan, source, file) : plan;
-    const extended = more ? withMoreTrials(saved, more) : saved;
-    let study = withoutLastFailures(withIdentity(extended, { name, fingerprint }, 'objective', newObjective));
-    const objective = withConstraints(callersObjective(channel, study.fingerprint), study);
-    if (hasTrialsToRun(study)) file ??= await StudyFile.beside(source);
-    const code = await runAndSave({
-      start: study,
-      objective,
-      file,
-      maxFailures: maxFailures ?? USUAL_MAX_FAILURES,
-      caller: {
-        howToGoOn,
-        noReports:
-          'This step has a pruner, but the objective reported nothing on the way; call report(step, value).',
-        onEnd: (ended) => {
-          study = ended;
-        },
-      },
-    });
+    const saved = await startingPoint(plan, source, file, asked);
+    const start = withoutLastFailures(
+      withIdentity(saved, { name, fingerprint }, 'objective', asked.newObjective),
+    );
+    const objective = withConstraints(callersObjective(channel, start.fingerprint), start);
+    if (hasTrialsToRun(start)) file ??= await StudyFile.beside(source);
+    const maxFailures = asked.maxFailures ?? USUAL_MAX_FAILURES;
+    const { code, study } = await runAndSave({ start, objective, file, maxFailures, isFunction: true });
     const best = bestTrial(study.trials, study.directions);
     return { code, floats: [], ...(best && sentParams(withFloats(best.params, study.steps, best.step))) };
   } catch (error) {

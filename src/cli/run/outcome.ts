@@ -4,7 +4,7 @@ import { finishedSince, lastFailures } from '../../core/steps/failures.ts';
 import { hasTrialsToRun, isOverBudget } from '../../core/steps/schedule.ts';
 import { hasResult } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { BAD_INPUT, FAILED } from '../exit-codes.ts';
+import { BAD_INPUT, FAILED } from '../terminal.ts';
 import type { RunEnd } from './interruptible.ts';
 
 export interface RunOutcome {
@@ -33,25 +33,22 @@ function nothingLeft(study: Experiment): string {
 export function outcomeOf(
   start: Experiment,
   { experiment, signal, refusal }: RunEnd,
-  circumstances: Circumstances,
+  { maxFailures = Infinity, cannotStart, editedScript }: Circumstances,
 ): RunOutcome {
   if (signal) return { code: 128 + constants.signals[signal], message: 'Stopped.', isCutShort: true };
   const finished = finishedSince(start.trials, experiment.trials);
   const failures = lastFailures(finished);
   const last = finished.findLast(({ state }) => state === 'failed');
   const reason = last ? ` Trial ${last.number} failed: ${last.error}` : '';
-  if (circumstances.cannotStart)
-    return {
-      code: FAILED,
-      message: `Stopped, because the command cannot be found or started.${reason}`,
-      isCutShort: true,
-      mayNeedMending: true,
-    };
-  if (circumstances.editedScript && hasTrialsToRun(experiment)) {
-    const message = `Stopped, because ${circumstances.editedScript} has changed, and its values may not compare with those so far. Add --new-command if it measures the same.`;
+  if (cannotStart) {
+    const message = `Stopped, because the command cannot be found or started.${reason}`;
+    return { code: FAILED, message, isCutShort: true, mayNeedMending: true };
+  }
+  if (editedScript && hasTrialsToRun(experiment)) {
+    const message = `Stopped, because ${editedScript} has changed, and its values may not compare with those so far. Add --new-command if it measures the same.`;
     return { code: FAILED, message, isCutShort: true };
   }
-  if (failures.length >= (circumstances.maxFailures ?? Infinity)) {
+  if (failures.length >= maxFailures) {
     const message = `Stopped after ${counted(failures.length, 'failure')} in a row; --max-failures N allows more.${reason}`;
     return { code: FAILED, message, isCutShort: true, mayNeedMending: true };
   }

@@ -18,8 +18,6 @@ import { tunedModelLines } from './training.ts';
 const QUIET_MILLISECONDS = 1000;
 const FAILURES_SHOWN = 3;
 const DIGITS = 6;
-const NO_REPORTS =
-  'This step has a pruner, but the command reported nothing on the way; print lines such as {"report": [10, 0.5]}.';
 
 const valuesText = (trial: Trial, names?: string[]): string =>
   (trial.values ?? [])
@@ -32,8 +30,11 @@ const valuesText = (trial: Trial, names?: string[]): string =>
  */
 export function progressTeller(
   start: Experiment,
-  noReports = NO_REPORTS,
+  isFunction = false,
 ): (live: Experiment, trial: Trial, isSafe: boolean) => void {
+  const noReports = isFunction
+    ? 'the objective reported nothing on the way; call report(step, value).'
+    : 'the command reported nothing on the way; print lines such as {"report": [10, 0.5]}.';
   let best = bestTrial(start.trials, start.directions);
   let step: number | undefined;
   let awaitsReports = false;
@@ -50,7 +51,7 @@ export function progressTeller(
     step = trial.step;
     if (trial.state === 'running') return;
     if (trial.state === 'complete' && awaitsReports) {
-      if (!trial.intermediate) tell(`  ${noReports}`);
+      if (!trial.intermediate) tell(`  This step has a pruner, but ${noReports}`);
       awaitsReports = false;
     }
     if (isFeasible(trial) && (!best || isBetter(trial, best, live.directions))) best = trial;
@@ -137,26 +138,17 @@ export function stopLines(experiment: Experiment): string[] {
   );
 }
 
-function moveLines(experiment: Experiment): string[] {
-  const moves = experiment.steps.flatMap((step, index) =>
-    step.widened ? [`${stepTitle(step, index)}. ${step.widened}`] : [],
-  );
-  const lines = [...moves, ...stopLines(experiment)];
-  return lines.length > 0 ? [...lines, ''] : [];
-}
-
 export function summaryOf(experiment: Experiment, data?: DataTable): string {
   const heading = [experiment.title, `seed ${experiment.seed}`, countText(experiment.trials)]
     .filter(Boolean)
     .join(', ');
-  return [
-    heading,
-    '',
-    stepTable(experiment),
-    '',
-    ...moveLines(experiment),
-    ...bestLines(experiment, data),
-  ].join('\n');
+  const moves = experiment.steps.flatMap((step, index) =>
+    step.widened ? [`${stepTitle(step, index)}. ${step.widened}`] : [],
+  );
+  const bounds = [...moves, ...stopLines(experiment)].join('\n');
+  return [heading, stepTable(experiment), bounds, bestLines(experiment, data).join('\n')]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function canBe(slot: Slot | undefined, value: Value): boolean {

@@ -6,7 +6,7 @@ import { mapValues, own } from '../../core/records.ts';
 import type { Limits, Parameter } from '../../core/space/parameter.ts';
 import { parameterProblem } from '../../core/space/problems.ts';
 import { failedInOwnCode } from '../../core/steps/failures.ts';
-import { chainsOf, type Step, unrun, unrunSteps } from '../../core/study/study.ts';
+import { chainsOf, type Step, unrun, unrunSteps, withoutTrials } from '../../core/study/study.ts';
 import { hasResult, type Trial } from '../../core/study/trial.ts';
 import { stepReached } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
@@ -14,6 +14,7 @@ import { experimentFromJson, experimentToJson } from '../../experiment/file.ts';
 import { withoutLayout } from '../../objectives/xgboost/definition.ts';
 import { readText } from '../read-file.ts';
 import { tell } from '../terminal.ts';
+import { withMoreTrials } from './more.ts';
 import type { StudyFile } from './study-file.ts';
 
 const refusal = (path: string, what: string): InputError =>
@@ -57,8 +58,6 @@ function recipeOf(
 
 const hasSameRecipe = (a: Experiment, b: Experiment, count: number): boolean =>
   isDeepStrictEqual(recipeOf(a, count), recipeOf(b, count));
-
-const planOf = (study: Experiment): Experiment => ({ ...study, steps: unrunSteps(study.steps), trials: [] });
 
 const wantsMore = (planned: Step, saved: Step): boolean =>
   (planned.trials ?? 0) > (saved.trials ?? Infinity) || (planned.seconds ?? 0) > (saved.seconds ?? Infinity);
@@ -133,7 +132,7 @@ function carriedOn(plan: Experiment, saved: Experiment): Experiment | undefined 
  * Where a run of `given`, which was read from `source`, starts if it writes to `file`. A study of the same plan is
  * carried on. A file whose results, plan or objective would be lost is refused.
  */
-export async function startingPoint(given: Experiment, source: string, file: StudyFile): Promise<Experiment> {
+async function resumed(given: Experiment, source: string, file: StudyFile): Promise<Experiment> {
   const { path } = file;
   const saved = await readSaved(path);
   if (!saved) return given;
@@ -144,7 +143,7 @@ export async function startingPoint(given: Experiment, source: string, file: Stu
   if (!saved.trials.some(hasResult)) {
     if (file.isAt(source)) return plan;
     const wasRun = saved.commandDigest !== undefined || saved.trials.some(({ state }) => state === 'failed');
-    if (!wasRun && !isDeepStrictEqual(planOf(plan), planOf(saved)))
+    if (!wasRun && !isDeepStrictEqual(withoutTrials(plan), withoutTrials(saved)))
       throw refusal(path, 'holds another plan or seed');
     if (saved.trials.length > 0) tell(`No trial in ${path} has a result, so this run starts again.`);
     return plan;
@@ -155,6 +154,17 @@ export async function startingPoint(given: Experiment, source: string, file: Stu
   if (!study) throw refusal(path, `holds ${held} of another plan or seed`);
   tell(`${path} already holds ${held} of this plan, which are kept. Add --overwrite to start again.`);
   return study;
+}
+
+/** The study that a run begins with, once any earlier run's file and `more` have had their say. */
+export async function startingPoint(
+  plan: Experiment,
+  source: string,
+  file: StudyFile | undefined,
+  { overwrite, more }: { overwrite?: boolean; more?: number | null },
+): Promise<Experiment> {
+  const saved = file && !overwrite ? await resumed(plan, source, file) : plan;
+  return more ? withMoreTrials(saved, more) : saved;
 }
 
 /**

@@ -6,8 +6,7 @@ import { hasTrialsToRun } from '../../core/steps/schedule.ts';
 import { hasResult } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { experimentToJson } from '../../experiment/file.ts';
-import { FAILED } from '../exit-codes.ts';
-import { print, tell } from '../terminal.ts';
+import { FAILED, print, tell } from '../terminal.ts';
 import { runInterruptibly } from './interruptible.ts';
 import { outcomeOf } from './outcome.ts';
 import { progressTeller, stopLines, summaryOf } from './report.ts';
@@ -27,22 +26,25 @@ export interface SavedRun {
   /** Print the experiment file, and not a summary. */
   json?: boolean;
   /** Set where the objective is a function of the calling program, which hears nothing while a trial runs. */
-  caller?: { howToGoOn(path: string): string; noReports: string; onEnd(study: Experiment): void };
+  isFunction?: boolean;
+}
+
+export interface RunResult {
+  study: Experiment;
+  /** The exit code. */
+  code: number;
 }
 
 const shellWord = (text: string): string =>
   /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
 /** This form goes on whatever the run began from, and whichever flags began it. */
-function howToGoOn(
-  path: string,
-  { commandDigest }: Experiment,
-  dataPath?: string,
-  which = 'the same',
-): string {
+function howToGoOn(path: string, { start, training, command, isFunction }: SavedRun): string {
+  if (isFunction) return `tune ${JSON.stringify(path)}, with that file as --out too`;
   const word = shellWord(path.startsWith('-') ? `./${path}` : path);
-  const data = dataPath === undefined ? '' : ` --data ${shellWord(dataPath)}`;
-  return `parzen run ${word} --out ${word}${data}${commandDigest ? `, with ${which} --exec` : ''}`;
+  const data = training?.dataPath === undefined ? '' : ` --data ${shellWord(training.dataPath)}`;
+  const which = command?.cannotStart() ? 'a mended' : 'the same';
+  return `parzen run ${word} --out ${word}${data}${start.commandDigest ? `, with ${which} --exec` : ''}`;
 }
 
 /** Saves for the last time, elsewhere if need be. Gives where the study is, if anywhere, and what went wrong. */
@@ -55,33 +57,22 @@ function lastSave(file: StudyFile, experiment: Experiment): { path?: string; fau
   }
 }
 
-/** Checks the plan, runs, tells of progress, saves and prints the outcome. Gives the exit code. */
-export async function runAndSave({
-  start,
-  objective,
-  file,
-  maxFailures,
-  json,
-  training,
-  caller,
-  command,
-}: SavedRun): Promise<number> {
+/** Checks the plan, runs, tells of progress, saves and prints the outcome. */
+export async function runAndSave(run: SavedRun): Promise<RunResult> {
+  const { start, objective, file, maxFailures, json, training, isFunction, command } = run;
   requireValues(start, objective.needs);
   requireAffordable(start, objective.effort);
   file?.save(start);
-  const goOn = (path: string): string =>
-    caller?.howToGoOn(path) ??
-    howToGoOn(path, start, training?.dataPath, command?.cannotStart() ? 'a mended' : undefined);
   if (file && (objective.isOutside || training) && hasTrialsToRun(start))
-    tell(`Saving to ${file.path} as trials finish. To go on after a stop: ${goOn(file.path)}`);
+    tell(`Saving to ${file.path} as trials finish. To go on after a stop: ${howToGoOn(file.path, run)}`);
 
-  const tellProgress = progressTeller(start, caller?.noReports);
+  const tellProgress = progressTeller(start, isFunction);
   const stopwatch = new Stopwatch();
   const watched: Objective = {
     ...objective,
     evaluate: (params, context) => stopwatch.time(context.number, objective.evaluate(params, context)),
   };
-  const end = await runInterruptibly(start, objective.isOutside && !caller ? watched : objective, {
+  const end = await runInterruptibly(start, objective.isOutside && !isFunction ? watched : objective, {
     maxFailures,
     review: training?.review,
     abandon: file?.failed,
@@ -98,7 +89,6 @@ export async function runAndSave({
   });
 
   const { experiment } = end;
-  caller?.onEnd(experiment);
   const editedScript = command?.editedScript();
   const { path, fault } = file ? lastSave(file, experiment) : {};
   const isHomeless = file !== undefined && path === undefined;
@@ -114,13 +104,13 @@ export async function runAndSave({
       `${file.path} has the last good save. No other place would take the study, so all of it is printed on standard output: keep that.`,
     );
   } else if (path && (fault || outcome.isCutShort)) {
-    tell(`All the trials are in ${path}. To go on: ${goOn(path)}`);
+    tell(`All the trials are in ${path}. To go on: ${howToGoOn(path, run)}`);
     if (outcome.mayNeedMending && experiment.trials.some(hasResult))
-      tell(`If you mend the code first, add --new-${caller ? 'objective' : 'command'} too.`);
+      tell(`If you mend the code first, add --new-${isFunction ? 'objective' : 'command'} too.`);
   } else if (path) {
     tell(`Saved to ${path}.`);
   } else if (outcome.isCutShort) {
     tell('Next time, add --out FILE to be able to go on from here.');
   }
-  return fault ? FAILED : outcome.code;
+  return { study: experiment, code: fault ? FAILED : outcome.code };
 }

@@ -1,9 +1,10 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join, parse, resolve } from 'node:path';
 import { InputError, messageOf } from '../../core/errors.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { experimentToJson } from '../../experiment/file.ts';
+import { isFile } from '../read-file.ts';
 import { isStorageFile } from '../storages/source.ts';
 import { claim, type Owner } from './claim.ts';
 import { createWhole, replaceWhole } from './whole-file.ts';
@@ -19,13 +20,11 @@ export class SaveError extends Error {}
 /** Node's messages go on with the call and a path, which may be that of a file of our own. */
 const causeOf = (error: unknown): string => messageOf(error).split(',')[0];
 
-const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
-
-/** `stem.json`, or else the first of `stem-2.json` and so on that does not exist, counting from `from`. */
-function freePath(stem: string, from = 1): { path: string; count: number } {
-  for (let count = from; ; count++) {
+/** Those of `stem.json`, `stem-2.json` and so on that do not exist. */
+function* freePaths(stem: string): Generator<string, never> {
+  for (let count = 1; ; count++) {
     const path = `${stem}${count > 1 ? `-${count}` : ''}.json`;
-    if (!existsSync(path)) return { path, count };
+    if (!existsSync(path)) yield path;
   }
 }
 
@@ -77,10 +76,10 @@ export class StudyFile {
     let cause = '';
     for (const folder of isPlaced ? [dirname(source), '.'] : ['.']) {
       try {
-        for (let free = freePath(join(folder, name)); ; free = freePath(join(folder, name), free.count + 1)) {
-          const file = await StudyFile.claimed(free.path);
+        for (const path of freePaths(join(folder, name))) {
+          const file = await StudyFile.claimed(path);
           if (!(file instanceof StudyFile)) continue;
-          if (!existsSync(free.path)) return file;
+          if (!existsSync(path)) return file;
           file.close();
         }
       } catch (error) {
@@ -119,7 +118,7 @@ export class StudyFile {
     const text = experimentToJson(experiment);
     for (const folder of [dirname(this.target), '.', homedir(), tmpdir()]) {
       try {
-        const { path } = freePath(resolve(folder, `${parse(this.path).name}.rescued`));
+        const [path] = freePaths(resolve(folder, `${parse(this.path).name}.rescued`));
         createWhole(path, text, 0o600);
         return path;
       } catch {

@@ -2,13 +2,13 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { JournalReader } from '../../formats/journal/read-studies.ts';
 import { storageKind } from '../../formats/open.ts';
-import type { Source, Storage } from '../../formats/optuna/stored-study.ts';
+import { Replaced, type Source, type Storage } from '../../formats/optuna/stored-study.ts';
 import { serverSource } from '../../formats/servers/source.ts';
 import { unquoted } from '../../formats/servers/url.ts';
-import { tooLarge } from '../read-file.ts';
-import { openJournalFile } from './journal-file.ts';
-import { withFileIfAny } from './live-file.ts';
+import { isFile, tooLarge } from '../read-file.ts';
+import { type LiveFile, withFileIfAny, withSameFile } from './live-file.ts';
 import { openSqliteFile } from './sqlite-file.ts';
 
 const OPENERS = { sqlite: openSqliteFile, journal: openJournalFile };
@@ -42,8 +42,7 @@ function sqlitePath(url: string): string {
 }
 
 export function isStorageFile(path: string): boolean {
-  const isFile = existsSync(path) && statSync(path).isFile();
-  return isFile && withFileIfAny(path, (file) => file && storageKind(file)) !== undefined;
+  return isFile(path) && withFileIfAny(path, (file) => file && storageKind(file)) !== undefined;
 }
 
 /** The storage that FILE names, by a URL or a path. Undefined if it is anything else, a pipe included. */
@@ -52,4 +51,29 @@ export function sourceOf(file: string): Source | undefined {
   const url = file.trim();
   if (/^sqlite(\+\w+)?:\/\//i.test(url)) return fileSource(sqlitePath(url));
   return /^(?!https?:)[\w+:]+:\/\//i.test(url) ? serverSource(url) : undefined;
+}
+
+/** A journal only grows, so it is another one if the last bytes that were read have changed. */
+const TAIL_BYTES = 4096;
+
+export function openJournalFile(path: string, identity: string): Storage {
+  const reader = new JournalReader();
+  let tail: Uint8Array = new Uint8Array();
+  const lastRead = (file: LiveFile): Uint8Array => {
+    const length = Math.min(TAIL_BYTES, reader.offset);
+    return file.read(reader.offset - length, length);
+  };
+  const catchUp = (): void =>
+    withSameFile(path, identity, (file) => {
+      if (Buffer.compare(lastRead(file), tail) !== 0) throw new Replaced();
+      reader.catchUp(file);
+      tail = lastRead(file);
+    });
+  return {
+    async studies() {
+      catchUp();
+      return reader.entries(catchUp);
+    },
+    close() {},
+  };
 }
