@@ -30,10 +30,5 @@ export function crowding(
         ? Math.min(...trial.pending.slice(-RECENT / 10).map((other) => distance(space, trial, trials[other])))
         : [],
     );
-  return nearest.length > 0
-    ? quantile(
-        nearest.sort((a, b) => a - b),
-        0.5,
-      )
-    : undefined;
+  return nearest.length > 0 ? quantile(Float64Array.from(nearest).sort(), 0.5) : undefined;
 }

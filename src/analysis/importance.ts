@@ -1,4 +1,4 @@
-import { clamp } from '../core/maths.ts';
+import { clamp, mean } from '../core/maths.ts';
 import { own, perObject } from '../core/records.ts';
 import { logNormalMass } from '../core/samplers/tpe/normal.ts';
 import { numericLattice } from '../core/space/lattice.ts';
@@ -36,7 +36,7 @@ function histogram(cells: number, indices: readonly number[]): number[] {
 /** Scott's rule, in cells, with the quartiles taken as Optuna takes them. */
 function bandwidth(ascending: readonly number[]): number {
   const count = ascending.length;
-  const centre = ascending.reduce((sum, cell) => sum + cell, 0) / count;
+  const centre = mean(ascending);
   const deviation = Math.sqrt(
     ascending.reduce((sum, cell) => sum + (cell - centre) ** 2, 0) / Math.max(1, count - 1),
   );

@@ -3,7 +3,7 @@ import { roundestIn } from '../../core/maths.ts';
 import type { NumericParameter } from '../../core/space/parameter.ts';
 import { leastPenalty } from '../../core/study/penalty.ts';
 import { bestTrial, hasResult, lossOf, signOf, type Trial, violationOf } from '../../core/study/trial.ts';
-import { numbersOf, type Survey } from './comparable-trials.ts';
+import { type ComparableTrials, numbersOf } from './comparable-trials.ts';
 import type { Evidence, Finding, Mend } from './finding.ts';
 import { covers, type Patch, patchesOf, type Thresholds } from './patches.ts';
 import { intervalText, narrowed, rangeMend } from './proposals.ts';
@@ -61,7 +61,7 @@ const BAD_OUTCOMES: BadOutcome[] = [
   },
 ];
 
-function penalties({ trials, stage: { directions } }: Survey): BadOutcome[] {
+function penalties({ trials, stage: { directions } }: ComparableTrials): BadOutcome[] {
   const least = leastPenalty(trials, directions[0]);
   const isBad = (trial: Trial): boolean => lossOf(trial, directions) >= least;
   const orWorse = complete(trials).some((trial) => lossOf(trial, directions) > least) ? ' or worse' : '';
@@ -109,7 +109,7 @@ function numericRegion(patch: Patch, parameter: NumericParameter, fringe: number
   };
 }
 
-function regionOf(patch: Patch, { stage }: Survey, { fringe }: BadOutcome): Region {
+function regionOf(patch: Patch, { stage }: ComparableTrials, { fringe }: BadOutcome): Region {
   const { name, parameter, values, first } = patch;
   if (parameter.type !== 'categorical') return numericRegion(patch, parameter, fringe);
   const choice = values[first];
@@ -127,7 +127,7 @@ function regionOf(patch: Patch, { stage }: Survey, { fringe }: BadOutcome): Regi
 
 /** The clearest patch first. Its trials are then set aside, so that no other parameter is blamed for them. */
 function* patchesIn(
-  { judged }: Survey,
+  { judged }: ComparableTrials,
   counted: Trial[],
   { isBad, thresholds, mostRegions }: BadOutcome,
 ): Generator<Patch> {
@@ -142,17 +142,17 @@ function* patchesIn(
   }
 }
 
-export function badRegions(survey: Survey): Finding[] {
-  const best = bestTrial(survey.trials, survey.stage.directions);
-  return [...BAD_OUTCOMES, ...penalties(survey)].flatMap((outcome) => {
+export function badRegions(comparable: ComparableTrials): Finding[] {
+  const best = bestTrial(comparable.trials, comparable.stage.directions);
+  return [...BAD_OUTCOMES, ...penalties(comparable)].flatMap((outcome) => {
     const { kind, verb, isBad, leastToCut, caution } = outcome;
-    const trials = outcome.exposed(survey.trials);
-    const patches = [...patchesIn(survey, trials, outcome)];
+    const trials = outcome.exposed(comparable.trials);
+    const patches = [...patchesIn(comparable, trials, outcome)];
     // A later patch that borders on an earlier one is only its fringe.
     const distinct = patches.filter((patch, index) =>
       patches.slice(0, index).every(({ name }) => name !== patch.name || patch.bad === patch.trials),
     );
-    const regions = distinct.map((patch) => regionOf(patch, survey, outcome));
+    const regions = distinct.map((patch) => regionOf(patch, comparable, outcome));
     return regions.map(({ words, patch, evidence, mend }): Finding => {
       const inside = trials.filter((trial) => covers(patch, trial));
       const bad = inside.filter(isBad);
@@ -170,7 +170,7 @@ export function badRegions(survey: Survey): Finding[] {
       return {
         kind,
         parameter: patch.name,
-        step: survey.stage.index,
+        step: comparable.stage.index,
         message: `With ${words}, ${share(bad.length, inside.length)} trials ${verb}, against ${elsewhere} elsewhere${aside}.`,
         evidence: { ...evidence, trials: numbersOf(bad) },
         mend: safe && mend ? { ...mend, ...(caution && { caution }) } : undefined,

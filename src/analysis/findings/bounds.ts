@@ -13,9 +13,9 @@ import { bestWith, chanceThat, clarityOf, lowestIndex, type Model } from './effe
 import type { BoundFinding, Interval } from './finding.ts';
 import { isIdle } from './no-effect.ts';
 import { rangeMend, testsAt, valuesBeyond } from './proposals.ts';
-import { branchWords, isParent, type Subject } from './tuned-parameters.ts';
+import { branchWords, isParent, type TunedParameter } from './tuned-parameters.ts';
 
-type Range = Subject<NumericParameter>;
+type Range = TunedParameter<NumericParameter>;
 type Kind = BoundFinding['kind'];
 
 /** The share of the range, next to a bound, that counts as being at it. */
@@ -44,8 +44,8 @@ function lostToInnerValue({ name, parameter }: Range, side: Side, { ranked, loss
   return (mean(places) - (outer.length - 1) / 2) / inner.length >= 0.85;
 }
 
-function pressureOn(subject: Range, side: Side, model: Model): Kind | undefined {
-  const { name, parameter, trials } = subject;
+function pressureOn(tuned: Range, side: Side, model: Model): Kind | undefined {
+  const { name, parameter, trials } = tuned;
   const effect = model.effects.get(name);
   const best = bestWith(model.ranked, name);
   if (!effect || best.length === 0) return undefined;
@@ -57,7 +57,7 @@ function pressureOn(subject: Range, side: Side, model: Model): Kind | undefined 
   const chanceWithin = (share: number): number => chanceThat(effect, (curve) => optimumOf(curve) <= share);
   if (chanceWithin(NEAR_EDGE) < LEAST_NEAR_EDGE) return undefined;
   if (!sortedNumbers(model.ranked, name).some((value) => distance(value) <= EDGE)) return undefined;
-  if (lostToInnerValue(subject, side, model)) return undefined;
+  if (lostToInnerValue(tuned, side, model)) return undefined;
 
   const crowd = mean(sortedNumbers(best, name).map(distance));
   // The model knows nothing of failures and constraints, which may stop the search short of the bound.
@@ -67,20 +67,20 @@ function pressureOn(subject: Range, side: Side, model: Model): Kind | undefined 
   const meets = (demand: typeof WEAK): boolean => chance >= demand.chance && crowd <= demand.crowd;
   if (meets(STRONG) && clarityOf(effect) >= LEAST_CLARITY && distances[lowestIndex(effect.curve)] <= EDGE)
     return 'at-bound';
-  if (!meets(WEAK) || subject.informative.length < subject.needed) return undefined;
+  if (!meets(WEAK) || tuned.informative.length < tuned.needed) return undefined;
   // A curve that is all but flat leans one way or the other by chance.
-  return isIdle(subject) && !sortedNumbers(best, name).includes(parameter[side]) ? undefined : 'near-bound';
+  return isIdle(tuned) && !sortedNumbers(best, name).includes(parameter[side]) ? undefined : 'near-bound';
 }
 
 type Advice = Pick<BoundFinding, 'message' | 'mend'>;
 
-function adviceOn(subject: Range, side: Side, model: Model, kind: Kind): Advice | undefined {
-  const { name, parameter, survey } = subject;
-  const wider = widened(name, parameter, side, survey.limits);
+function adviceOn(tuned: Range, side: Side, model: Model, kind: Kind): Advice | undefined {
+  const { name, parameter, comparable } = tuned;
+  const wider = widened(name, parameter, side, comparable.limits);
   const [end, verb] = side === 'high' ? ['upper', 'Raise'] : ['lower', 'Lower'];
   const mend = rangeMend(`${verb} the bound to ${formatNumber(wider[side])}`, parameter, wider);
-  const aim = survey.objectives.length > 1 ? ` for ${survey.objectives[model.objective]}` : '';
-  const best = `The best trials${branchWords(subject)}${aim}`;
+  const aim = comparable.objectives.length > 1 ? ` for ${comparable.objectives[model.objective]}` : '';
+  const best = `The best trials${branchWords(tuned)}${aim}`;
   const bound = `the ${end} bound of ${name}, ${formatNumber(parameter[side])}`;
   if (kind === 'at-bound') {
     const outlook = mend ? 'so better values may lie beyond it' : 'which is probably as far as it can go';
@@ -90,7 +90,7 @@ function adviceOn(subject: Range, side: Side, model: Model, kind: Kind): Advice 
   if (!mend) {
     // Weak evidence is not worth a word at a limit, unless that is only the guess that a count cannot be 0.
     const isCount = parameter.type === 'int' && !parameter.log && side === 'low' && parameter.low === 1;
-    if (!isCount || isLimitKnown(name, parameter, side, survey.limits)) return undefined;
+    if (!isCount || isLimitKnown(name, parameter, side, comparable.limits)) return undefined;
     return { message: `${lean} If your code takes 0, a few trials there would tell.` };
   }
   const [from] = bestWith(model.ranked, name);
@@ -100,29 +100,29 @@ function adviceOn(subject: Range, side: Side, model: Model, kind: Kind): Advice 
     mend: {
       ...mend,
       label: `${mend.label} and test it in ${counted(values.length, 'trial')}`,
-      tests: testsAt(survey, from, name, values),
+      tests: testsAt(comparable, from, name, values),
     },
   };
 }
 
 /** The modelled optimum is at a bound, and the best trials agree. Each objective has its own say. */
-export function pressedBounds(subject: Range): BoundFinding[] {
-  const { name, parameter, survey, models } = subject;
+export function pressedBounds(tuned: Range): BoundFinding[] {
+  const { name, parameter, comparable, models } = tuned;
   // Of two values, the better is always at a bound.
   if ((numericLattice(parameter)?.size ?? Infinity) < 3) return [];
   return SIDES.flatMap((side): BoundFinding[] => {
-    const kinds = models.map((model) => pressureOn(subject, side, model));
+    const kinds = models.map((model) => pressureOn(tuned, side, model));
     const kind = kinds.includes('at-bound') ? 'at-bound' : kinds.find(Boolean);
-    if (!kind || wasTriedBeyond(survey.outOfRange.get(name) ?? [], name, parameter, side)) return [];
+    if (!kind || wasTriedBeyond(comparable.outOfRange.get(name) ?? [], name, parameter, side)) return [];
     const model = models[kinds.indexOf(kind)];
-    const advice = adviceOn(subject, side, model, kind);
+    const advice = adviceOn(tuned, side, model, kind);
     if (!advice) return [];
     const best = bestWith(model.ranked, name);
     const values = sortedNumbers(best, name);
     const region: Interval =
       side === 'high' ? [values[0], parameter.high] : [parameter.low, values[values.length - 1]];
     const evidence = { trials: numbersOf(best), region, objective: model.objective };
-    return [{ kind, parameter: name, side, step: survey.stage.index, ...advice, evidence }];
+    return [{ kind, parameter: name, side, step: comparable.stage.index, ...advice, evidence }];
   });
 }
 
@@ -131,7 +131,7 @@ const CHOICE_CLARITY = 1.5;
 
 /** One more in the series at that end, by its ratio if its gaps grow. Undefined at a limit, or where trials have been. */
 function nextChoice(
-  { name, parameter, survey }: Subject,
+  { name, parameter, comparable }: TunedParameter,
   ascending: number[],
   side: Side,
 ): number | undefined {
@@ -140,20 +140,20 @@ function nextChoice(
   const log = low > 0 && high - ascending[ascending.length - 2] > 1.2 * (ascending[1] - low);
   const type = parameter.type === 'categorical' && parameter.choices.some(isFloat) ? 'float' : 'int';
   const range: NumericParameter = { type, low, high, log };
-  if (wasTriedBeyond(survey.outOfRange.get(name) ?? [], name, range, side)) return undefined;
+  if (wasTriedBeyond(comparable.outOfRange.get(name) ?? [], name, range, side)) return undefined;
   const wanted = log ? end * (end / inner) : 2 * end - inner;
-  const limit = stopOf(name, range, side, survey.limits).at;
+  const limit = stopOf(name, range, side, comparable.limits).at;
   const reached = outwardsOf(side) * (wanted - limit) > 0 ? limit : wanted;
   const next = type === 'int' ? Math.round(reached) : Number(reached.toPrecision(3));
   return outwardsOf(side) * (next - end) > 0 ? next : undefined;
 }
 
 /** Numbers given as choices have bounds too. They may be mere labels, so the advice is only ever a test. */
-export function endChoice(subject: Subject): BoundFinding[] {
-  const { name, parameter, survey, models, informative, needed } = subject;
+export function endChoice(tuned: TunedParameter): BoundFinding[] {
+  const { name, parameter, comparable, models, informative, needed } = tuned;
   if (parameter.type !== 'categorical' || informative.length < needed) return [];
   // Nothing says which parameters a new choice would bring in.
-  if (isParent(subject)) return [];
+  if (isParent(tuned)) return [];
   const ordered = parameter.choices.toSorted(byNumber);
   const ascending = numbersIn(ordered) ?? [];
   // Where 1 and 1.0 are both choices, the numbers are no one quantity.
@@ -167,7 +167,7 @@ export function endChoice(subject: Subject): BoundFinding[] {
       return chance >= CHOICE_CHANCE && clarityOf(effect) >= CHOICE_CLARITY;
     });
     if (!model) return [];
-    const number = nextChoice(subject, ascending, side);
+    const number = nextChoice(tuned, ascending, side);
     if (number === undefined) return [];
     const next = ordered.some(isFloat) ? floatValue(number) : number;
     const best = bestWith(model.ranked, name).filter(({ params }) => own(params, name) === end);
@@ -177,13 +177,13 @@ export function endChoice(subject: Subject): BoundFinding[] {
         kind: 'near-bound',
         parameter: name,
         side,
-        step: survey.stage.index,
-        message: `The best choice of ${name}${branchWords(subject)} is its ${side === 'low' ? 'smallest' : 'largest'}, ${formatValue(end)}. Trial ${best[0].number} again, with only ${name} moved beyond it, would tell whether there is more to gain.`,
+        step: comparable.stage.index,
+        message: `The best choice of ${name}${branchWords(tuned)} is its ${side === 'low' ? 'smallest' : 'largest'}, ${formatValue(end)}. Trial ${best[0].number} again, with only ${name} moved beyond it, would tell whether there is more to gain.`,
         evidence: { trials: numbersOf(best), choice: end, objective: model.objective },
         mend: {
           label: `Add ${formatValue(next)} and test it in 1 trial`,
           range: { ...parameter, choices },
-          tests: testsAt(survey, best[0], name, [next]),
+          tests: testsAt(comparable, best[0], name, [next]),
           caution: `Check that your code accepts ${formatValue(next)}.`,
         },
       },

@@ -5,9 +5,10 @@ import { isLimitKnown, outwardsOf, ruleAgainst, SIDES } from '../../core/space/r
 import type { Study } from '../../core/study/study.ts';
 import { violationOf } from '../../core/study/trial.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
+import { groupedBy } from '../statistics.ts';
 import { numbersOf, valuesOf } from './comparable-trials.ts';
 import { type Finding, type FindingKind, jointTopic } from './finding.ts';
-import { branchWords, type Subject } from './tuned-parameters.ts';
+import { branchWords, type TunedParameter } from './tuned-parameters.ts';
 
 /** The kinds that hold whatever the real range was. */
 const OF_TRIALS_ALONE: FindingKind[] = [
@@ -20,7 +21,7 @@ const OF_TRIALS_ALONE: FindingKind[] = [
 ];
 
 /** Says so if the finding rests on a guessed range, which a later step may have taken over unchanged. */
-export function withGuessMarked<F extends Finding>({ steps }: Study, finding: F): F {
+function withGuessMarked<F extends Finding>({ steps }: Study, finding: F): F {
   const { kind, parameter: name, step, message } = finding;
   const judged = name === null ? undefined : own(steps[step].space, name);
   if (name === null || !judged || OF_TRIALS_ALONE.includes(kind)) return finding;
@@ -45,16 +46,19 @@ export function withUnknownLimitMarked<F extends Finding>(study: Study, finding:
   return { ...finding, mend: { ...mend, caution: mend.caution ? `${mend.caution} ${unknown}` : unknown } };
 }
 
+export const withCaveats = <F extends Finding>(study: Study, finding: F): F =>
+  withUnknownLimitMarked(study, withGuessMarked(study, finding));
+
 const MOST_GAPS = 4;
 
 /** Why silence about a parameter would mean nothing; undefined if it was judged. */
-function gapOf(subject: Subject): string | undefined {
-  const { name, parameter, trials, informative, models, needed } = subject;
+function gapOf(tuned: TunedParameter): string | undefined {
+  const { name, parameter, trials, informative, models, needed } = tuned;
   const values = valuesOf(informative, name);
   if (values.length === 0 && trials.length >= needed && trials.every(({ state }) => state === 'pruned'))
-    return `every trial${branchWords(subject)} was pruned`;
+    return `every trial${branchWords(tuned)} was pruned`;
   if (values.length < needed)
-    return `${counted(values.length, 'result')}${branchWords(subject)}, where it takes about ${formatCount(needed)}`;
+    return `${counted(values.length, 'result')}${branchWords(tuned)}, where it takes about ${formatCount(needed)}`;
   if (values.every((value) => value === values[0])) return 'only one value was tried';
   if (models.length === 0) {
     const isFeasible = informative.some((trial) => trial.state === 'complete' && violationOf(trial) === 0);
@@ -65,18 +69,15 @@ function gapOf(subject: Subject): string | undefined {
 }
 
 /** One entry for all the parameters on which the rules are silent for lack of evidence. */
-export function notJudged(subjects: readonly Subject[], step: number): Finding[] {
-  const gaps = new Map<string, Subject[]>();
-  for (const subject of subjects) {
-    const gap = gapOf(subject);
-    if (gap) gaps.set(gap, [...(gaps.get(gap) ?? []), subject]);
-  }
+export function notJudged(parameters: readonly TunedParameter[], step: number): Finding[] {
+  const gaps = groupedBy(parameters, gapOf);
+  gaps.delete(undefined);
   if (gaps.size === 0) return [];
-  const namesOf = (some: Subject[]): string[] => some.map(({ name }) => name);
+  const namesOf = (some: TunedParameter[]): string[] => some.map(({ name }) => name);
   const parts = [...gaps].slice(0, MOST_GAPS).map(([gap, some]) => `${listed(namesOf(some))} (${gap})`);
   const rest = namesOf([...gaps.values()].slice(MOST_GAPS).flat());
   const all = [...gaps.values()].flat();
-  const trials = numbersOf([...new Set(all.map(({ informative }) => informative))].flat());
+  const trials = numbersOf(all.flatMap(({ informative }) => informative));
   return [
     {
       kind: 'not-judged',

@@ -5,7 +5,7 @@ import { numbersOf } from './comparable-trials.ts';
 import { bestWith, chanceThat, costOf, costOfOthers, lowestIndex } from './effects/effect-model.ts';
 import type { Finding } from './finding.ts';
 import { rangeMend } from './proposals.ts';
-import type { Subject } from './tuned-parameters.ts';
+import type { TunedParameter } from './tuned-parameters.ts';
 
 const MOST_VALUES = 12;
 /** Of all that tuning can gain. */
@@ -21,9 +21,9 @@ function finerStep({ type }: NumericParameter, step: number): number {
 export function coarseStep({
   name,
   parameter,
-  survey,
+  comparable,
   models: [model],
-}: Subject<NumericParameter>): Finding[] {
+}: TunedParameter<NumericParameter>): Finding[] {
   const effect = model?.effects.get(name);
   const step = spacingOf(parameter);
   if (!effect || step === undefined || (parameter.type === 'int' && step === 1)) return [];
@@ -39,7 +39,7 @@ export function coarseStep({
     {
       kind: 'coarse-step',
       parameter: name,
-      step: survey.stage.index,
+      step: comparable.stage.index,
       message: `A step of ${formatNumber(step)} is coarse for ${name}: results change sharply next to ${formatNumber(value)}, so a better value may lie between ${formatNumber(before)} and ${formatNumber(after)}.`,
       evidence: { trials: numbersOf(bestWith(model.ranked, name)), region: [before, after] },
       mend: rangeMend(`Use a step of ${formatNumber(finer)}`, parameter, { ...parameter, step: finer }),

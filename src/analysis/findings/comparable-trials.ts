@@ -8,9 +8,10 @@ import { firstTrialOf, type Study } from '../../core/study/study.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
+import { groupedBy } from '../statistics.ts';
 
 /** The trials that can be compared under one step's ranges: they agree with what it holds, and are in range. */
-export interface Survey {
+export interface ComparableTrials {
   study: Study;
   stage: Stage;
   /** What to call each objective. */
@@ -33,7 +34,11 @@ function lenientStanding({ steps }: Study, stage: Stage, trial: Trial): Standing
   return standingOf({ ...stage, slots: stage.slots.filter((slot) => !skipped(slot)) }, trial);
 }
 
-export function surveyOf(study: Study, index: number, names = sortedNames(study.steps[index].space)): Survey {
+export function comparableAt(
+  study: Study,
+  index: number,
+  names = sortedNames(study.steps[index].space),
+): ComparableTrials {
   const planned = stageOf(study, index);
   // A sampler may forget earlier steps, but their trials are still evidence.
   const stage: Stage = { ...planned, step: { ...planned.step, history: 'all' } };
@@ -56,16 +61,16 @@ export function surveyOf(study: Study, index: number, names = sortedNames(study.
   return { study, stage, objectives, limits: objectiveLimits(study), trials, judged, outOfRange };
 }
 
-/** Each parameter is judged in the last step, up to `step`, that tunes it. The last survey is that of `step`. */
-export function surveysOf(study: Study, step: number): Survey[] {
+/** Each parameter is judged in the last step, up to `step`, that tunes it. The last entry is that of `step`. */
+export function comparableByStep(study: Study, step: number): ComparableTrials[] {
   const seen = new Set<string>();
-  const surveys: Survey[] = [];
+  const byStep: ComparableTrials[] = [];
   for (let index = step; index >= 0; index--) {
     const names = sortedNames(study.steps[index].space).filter((name) => !seen.has(name));
     for (const name of names) seen.add(name);
-    if (names.length > 0 || index === step) surveys.unshift(surveyOf(study, index, names));
+    if (names.length > 0 || index === step) byStep.unshift(comparableAt(study, index, names));
   }
-  return surveys;
+  return byStep;
 }
 
 /** The values that these trials have for a parameter, in the trials' order. */
@@ -85,13 +90,8 @@ export function numbersOf(trials: readonly Trial[]): number[] {
 }
 
 /** The trials by the point that they ran at. An idle parameter counts with the value that it really had. */
-export function pointsOf({ study, stage }: Survey, trials: readonly Trial[]): Map<string, Trial[]> {
-  const points = new Map<string, Trial[]>();
-  for (const trial of trials) {
-    const key = pointKey(stage, { ...trial.params, ...study.trials[trial.number].params });
-    const runs = points.get(key);
-    if (runs) runs.push(trial);
-    else points.set(key, [trial]);
-  }
-  return points;
+export function pointsOf({ study, stage }: ComparableTrials, trials: readonly Trial[]): Map<string, Trial[]> {
+  return groupedBy(trials, ({ params, number }) =>
+    pointKey(stage, { ...params, ...study.trials[number].params }),
+  );
 }

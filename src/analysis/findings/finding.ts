@@ -18,7 +18,11 @@ export interface Evidence {
 }
 
 /** What to do from the next trial on, as plain data. */
-export type Mend = { label: string /** What applying it gives up. */; caution?: string } & (
+export type Mend = {
+  label: string;
+  /** What applying it gives up. */
+  caution?: string;
+} & (
   | {
       /** A new declaration of the finding's parameter. */
       range: Parameter;

@@ -7,16 +7,16 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import { withMends } from './apply.ts';
 import { badRegions } from './bad-regions.ts';
 import { endChoice, pressedBounds } from './bounds.ts';
-import { notJudged, withGuessMarked, withUnknownLimitMarked } from './caveats.ts';
+import { notJudged, withCaveats } from './caveats.ts';
 import { coarseStep } from './coarse-step.ts';
-import { type Survey, surveyOf, surveysOf } from './comparable-trials.ts';
+import { type ComparableTrials, comparableAt, comparableByStep } from './comparable-trials.ts';
 import { type BoundFinding, FINDING_TITLES, type Finding, type FindingKind } from './finding.ts';
 import { constant, failing } from './health.ts';
 import { outOfRange, repeats, stuckRunning } from './housekeeping.ts';
 import { logScale } from './log-scale.ts';
 import { noEffect } from './no-effect.ts';
 import { progress } from './progress.ts';
-import { hasFixedRange, type Subject, subjectsOf } from './tuned-parameters.ts';
+import { hasFixedRange, type TunedParameter, tunedParameters } from './tuned-parameters.ts';
 import { hasUntriedEnd, untriedRange } from './untried-range.ts';
 import { wastedRange } from './wasted-range.ts';
 
@@ -26,46 +26,46 @@ const ORDER = Object.keys(FINDING_TITLES);
 const OPENING: FindingKind[] = ['at-bound', 'near-bound', 'log-scale'];
 
 /** Advice that would contradict other advice about the same range, or its bad `regions`, is left out. */
-function rangeFindings(subject: Subject<NumericParameter>, regions: readonly Finding[]): Finding[] {
-  const { name, parameter } = subject;
+function rangeFindings(tuned: TunedParameter<NumericParameter>, regions: readonly Finding[]): Finding[] {
+  const { name, parameter } = tuned;
   const ownRegions = regions.filter((region) => region.parameter === name);
-  const bounds = pressedBounds(subject).filter(
+  const bounds = pressedBounds(tuned).filter(
     ({ side }) => !ownRegions.some(({ evidence }) => evidence.region?.includes(parameter[side])),
   );
-  if (hasUntriedEnd(subject)) return bounds;
+  if (hasUntriedEnd(tuned)) return bounds;
   const log = logScale(
-    subject,
+    tuned,
     bounds.some(({ side }) => side === 'low'),
   );
   // On a linear scale every small value looks pressed against the low bound.
   if (log) return [...bounds.filter(({ side }) => side === 'high'), log];
   if (bounds.some(({ kind, mend }) => mend && kind === 'at-bound')) return bounds;
-  const coarse = coarseStep(subject);
+  const coarse = coarseStep(tuned);
   if (coarse.length > 0) return coarse;
   const isCut = ownRegions.some(({ mend }) => mend);
-  return isCut || bounds.some(({ mend }) => mend) ? bounds : [...bounds, ...wastedRange(subject)];
+  return isCut || bounds.some(({ mend }) => mend) ? bounds : [...bounds, ...wastedRange(tuned)];
 }
 
-function surveyFindings(survey: Survey, subjects: readonly Subject[]): Finding[] {
-  const regions = badRegions(survey);
-  const fixed = subjects.filter(hasFixedRange);
-  const ranges = fixed.flatMap((subject) => rangeFindings(subject, regions));
+function stepFindings(comparable: ComparableTrials, parameters: readonly TunedParameter[]): Finding[] {
+  const regions = badRegions(comparable);
+  const fixed = parameters.filter(hasFixedRange);
+  const ranges = fixed.flatMap((tuned) => rangeFindings(tuned, regions));
   // A pruner stops the worse end of any slope. That is no news beside a pressed bound, or in a range just mended.
   const sloping = new Set([
     ...ranges.filter(({ kind }) => kind === 'at-bound').map(({ parameter }) => parameter),
     ...fixed.filter(hasUntriedEnd).map(({ name }) => name),
-    ...survey.outOfRange.keys(),
+    ...comparable.outOfRange.keys(),
   ]);
   return [
     ...regions.filter(({ kind, parameter }) => kind !== 'pruned-region' || !sloping.has(parameter)),
     ...ranges,
-    ...subjects.flatMap(endChoice),
-    ...subjects.flatMap(untriedRange),
+    ...parameters.flatMap(endChoice),
+    ...parameters.flatMap(untriedRange),
   ];
 }
 
 /** Going back to a best trial that lies beyond a bound says more than a guess at how far to move it. */
-function isOverruled(finding: Finding, shutOut: readonly Finding[], { stage }: Survey): boolean {
+function isOverruled(finding: Finding, shutOut: readonly Finding[], { stage }: ComparableTrials): boolean {
   if (!('side' in finding)) return false;
   const { parameter: name, side } = finding;
   const mend = shutOut.find(({ parameter }) => parameter === name)?.mend;
@@ -75,7 +75,7 @@ function isOverruled(finding: Finding, shutOut: readonly Finding[], { stage }: S
 }
 
 /** Later steps have tuned other parameters since, so a test of an earlier step's sets out from their best trial. */
-function withTestsFromLatest(finding: Finding, { stage, trials }: Survey): Finding {
+function withTestsFromLatest(finding: Finding, { stage, trials }: ComparableTrials): Finding {
   const { mend, parameter: name, step } = finding;
   if (step === stage.index || name === null || !mend || !('tests' in mend) || !mend.tests) return finding;
   const best = leadingTrial(trials, stage.directions)?.params;
@@ -90,18 +90,18 @@ export function findingsOf(
   step: number = stepAt(study, study.trials.length),
   isFollowed = false,
 ): Finding[] {
-  const surveys = surveysOf(study, step);
-  const latest = surveys[surveys.length - 1];
-  const bySurvey = surveys.map(subjectsOf);
-  const subjects = bySurvey.flat();
-  const ranges = surveys.flatMap((survey, index) => surveyFindings(survey, bySurvey[index]));
+  const byStep = comparableByStep(study, step);
+  const latest = byStep[byStep.length - 1];
+  const tunedByStep = byStep.map(tunedParameters);
+  const parameters = tunedByStep.flat();
+  const ranges = byStep.flatMap((comparable, index) => stepFindings(comparable, tunedByStep[index]));
   const blamed = new Set(ranges.map(({ parameter }) => parameter));
   const isUntried =
     ranges.some(({ kind }) => kind === 'untried-range') ||
-    subjects.filter(hasFixedRange).some((subject) => subject.models.length > 0 && hasUntriedEnd(subject));
+    parameters.filter(hasFixedRange).some((tuned) => tuned.models.length > 0 && hasUntriedEnd(tuned));
   const isOpen = isUntried || ranges.some(({ kind, mend }) => mend && OPENING.includes(kind));
   const idle = noEffect(
-    subjects.filter(({ name }) => !blamed.has(name)),
+    parameters.filter(({ name }) => !blamed.has(name)),
     isOpen,
   );
   const judged = new Set([
@@ -113,7 +113,7 @@ export function findingsOf(
   const health = [...failing(latest), ...constant(latest)];
   const shutOut = outOfRange(latest);
   // Where no model could be fitted to a sick study, the cause has been named.
-  const unjudged = subjects.filter(
+  const unjudged = parameters.filter(
     ({ name, models }) => !judged.has(name) && (health.length === 0 || models.length > 0),
   );
   return [
@@ -128,7 +128,7 @@ export function findingsOf(
     ...shutOut,
     ...stuckRunning(study, step, isFollowed),
   ]
-    .map((finding) => withUnknownLimitMarked(study, withGuessMarked(study, finding)))
+    .map((finding) => withCaveats(study, finding))
     .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
 }
 
@@ -137,10 +137,10 @@ export function boundFindings(
   study: Study,
   step: number = stepAt(study, study.trials.length),
 ): BoundFinding[] {
-  const survey = surveyOf(study, step);
-  return surveyFindings(survey, subjectsOf(survey))
+  const comparable = comparableAt(study, step);
+  return stepFindings(comparable, tunedParameters(comparable))
     .filter((finding): finding is BoundFinding => finding.kind === 'at-bound')
-    .map((finding) => withUnknownLimitMarked(study, withGuessMarked(study, finding)));
+    .map((finding) => withCaveats(study, finding));
 }
 
 export interface Advice {

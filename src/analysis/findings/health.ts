@@ -2,7 +2,7 @@
 
 import { counted, formatCount, formatNumber } from '../../core/format.ts';
 import { tally } from '../statistics.ts';
-import { numbersOf, pointsOf, type Survey } from './comparable-trials.ts';
+import { type ComparableTrials, numbersOf, pointsOf } from './comparable-trials.ts';
 import type { Finding } from './finding.ts';
 
 const LEAST_FAILURES = 3;
@@ -11,7 +11,7 @@ const LEAST_POINTS = 5;
 const STREAK = 10;
 const LONGEST_ERROR = 200;
 
-export function failing({ study, stage, outOfRange }: Survey): Finding[] {
+export function failing({ study, stage, outOfRange }: ComparableTrials): Finding[] {
   // Failures in a region that has been cut off are mended.
   const cutOff = new Set(
     [...outOfRange].flatMap(([name, trials]) => trials.filter(({ params }) => Object.hasOwn(params, name))),
@@ -42,8 +42,8 @@ export function failing({ study, stage, outOfRange }: Survey): Finding[] {
   ];
 }
 
-export function constant(survey: Survey): Finding[] {
-  const { study, stage, objectives } = survey;
+export function constant(comparable: ComparableTrials): Finding[] {
+  const { study, stage, objectives } = comparable;
   const complete = study.trials.filter(({ state }) => state === 'complete');
   return objectives.flatMap((name, objective): Finding[] => {
     const value = complete.at(0)?.values?.[objective];
@@ -52,7 +52,7 @@ export function constant(survey: Survey): Finding[] {
       const result = values?.[objective] ?? (state === 'pruned' ? intermediate?.at(-1)?.[1] : undefined);
       return result !== undefined && result !== value;
     });
-    if (value === undefined || differs || pointsOf(survey, complete).size < LEAST_POINTS) return [];
+    if (value === undefined || differs || pointsOf(comparable, complete).size < LEAST_POINTS) return [];
     const shown = Number.isFinite(value) ? formatNumber(value) : 'an infinite value';
     const result = objectives.length > 1 ? `${shown} for ${name}` : shown;
     return [

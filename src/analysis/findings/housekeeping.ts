@@ -12,7 +12,7 @@ import type { Study } from '../../core/study/study.ts';
 import { bestTrial, type Trial } from '../../core/study/trial.ts';
 import { stuckTrials } from '../../experiment/leave-out.ts';
 import { extent } from '../statistics.ts';
-import { numbersOf, pointsOf, type Survey, valuesOf } from './comparable-trials.ts';
+import { type ComparableTrials, numbersOf, pointsOf, valuesOf } from './comparable-trials.ts';
 import type { Finding, Mend } from './finding.ts';
 import { intervalText, rangeMend } from './proposals.ts';
 
@@ -25,9 +25,9 @@ function hasUntriedPoint(stage: Stage, seen: ReadonlyMap<string, unknown>): bool
   return false;
 }
 
-export function repeats(survey: Survey): Finding[] {
-  const { stage, trials } = survey;
-  const seen = pointsOf(survey, trials);
+export function repeats(comparable: ComparableTrials): Finding[] {
+  const { stage, trials } = comparable;
+  const seen = pointsOf(comparable, trials);
   // The user's own repeats are meant.
   const again = [...seen.values()].flatMap((runs) => runs.slice(1).filter((trial) => !trial.own));
   if (again.length < Math.max(2, LEAST_REPEAT_SHARE * trials.length)) return [];
@@ -72,7 +72,7 @@ function covering(parameter: Parameter, values: Value[]): Mend | undefined {
   return rangeMend(`Widen to ${intervalText([low, high])}`, parameter, { ...parameter, low, high });
 }
 
-export function outOfRange({ stage, trials: usable, outOfRange: byName }: Survey): Finding[] {
+export function outOfRange({ stage, trials: usable, outOfRange: byName }: ComparableTrials): Finding[] {
   const every = [usable, ...byName.values()].flat();
   const best = bestTrial(every, stage.directions);
   // Stock Optuna keeps such trials in its model.

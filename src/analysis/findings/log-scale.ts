@@ -7,7 +7,7 @@ import { bestWith, clarityOf, type Effect } from './effects/effect-model.ts';
 import { regressionOn } from './effects/regression.ts';
 import type { Finding } from './finding.ts';
 import { intervalText, rangeMend } from './proposals.ts';
-import type { Subject } from './tuned-parameters.ts';
+import type { TunedParameter } from './tuned-parameters.ts';
 
 const LEAST_RATIO = 100;
 /** As shares of the linear range: where the best trials must lie, and where that alone is reason enough. */
@@ -33,7 +33,7 @@ function parabolaOf({ partials }: Effect, position: (value: number) => number): 
 
 /** The range spans decades, the best trials are at its low end, and the effect is simpler in logs. */
 export function logScale(
-  { name, parameter, survey, models: [model] }: Subject<NumericParameter>,
+  { name, parameter, comparable, models: [model] }: TunedParameter<NumericParameter>,
   isPressedLow: boolean,
 ): Finding | undefined {
   const effect = model?.effects.get(name);
@@ -60,7 +60,7 @@ export function logScale(
   return {
     kind: 'log-scale',
     parameter: name,
-    step: survey.stage.index,
+    step: comparable.stage.index,
     message: `The best values of ${name} are near ${formatNumber(typical, 2)}, at the bottom of a linear range of ${intervalText([low, high])}, which a log scale would search better.`,
     evidence: { trials: numbersOf(best), region: [values[0], values[values.length - 1]] },
     mend: rangeMend(label, parameter, { ...parameter, low: floor, log: true }),

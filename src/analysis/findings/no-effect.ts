@@ -4,7 +4,7 @@ import { extent, shareOf } from '../statistics.ts';
 import { numbersOf, valuesOf } from './comparable-trials.ts';
 import { bestWith, chanceThat, clarityOf, type Model, spanOf } from './effects/effect-model.ts';
 import { type Finding, jointTopic } from './finding.ts';
-import { isParent, type Subject } from './tuned-parameters.ts';
+import { isParent, type TunedParameter } from './tuned-parameters.ts';
 
 const LEAST_TRIALS = 25;
 const LEAST_SKILL = 0.6;
@@ -23,7 +23,7 @@ function isFlat(name: string, model: Model): boolean {
   return chanceThat(effect, (curve) => spanOf(curve) < LARGEST_SPAN) >= 0.85;
 }
 
-function isCovered({ name, parameter, models: [model] }: Subject): boolean {
+function isCovered({ name, parameter, models: [model] }: TunedParameter): boolean {
   if (parameter.type === 'categorical')
     return model.effects.get(name)?.points.length === parameter.choices.length;
   const [from, to] = extent(
@@ -32,23 +32,23 @@ function isCovered({ name, parameter, models: [model] }: Subject): boolean {
   return to - from >= 0.7;
 }
 
-export function isIdle(subject: Subject): boolean {
-  const { name, models } = subject;
+export function isIdle(tuned: TunedParameter): boolean {
+  const { name, models } = tuned;
   // A parent acts through the parameters that it switches on.
-  if (isParent(subject)) return false;
+  if (isParent(tuned)) return false;
   if (models.length === 0 || bestWith(models[0].ranked, name).length === 0) return false;
-  return models.every((model) => isFlat(name, model)) && isCovered(subject);
+  return models.every((model) => isFlat(name, model)) && isCovered(tuned);
 }
 
-function bestValueOf({ name, parameter, models }: Subject): Value {
+function bestValueOf({ name, parameter, models }: TunedParameter): Value {
   const [tried] = valuesOf(bestWith(models[0].ranked, name), name);
   // That trial may be from a step in which an int was still a float.
   return parameter.type === 'int' ? Math.round(Number(tried)) : tried;
 }
 
 /** One entry for all of them. While another range `isOpen` to change, they may yet matter, so none is held. */
-export function noEffect(subjects: readonly Subject[], isOpen: boolean): Finding[] {
-  const idle = subjects.filter(isIdle);
+export function noEffect(parameters: readonly TunedParameter[], isOpen: boolean): Finding[] {
+  const idle = parameters.filter(isIdle);
   if (idle.length === 0) return [];
   const names = idle.map(({ name }) => name);
   const [verb, them, they] = idle.length === 1 ? ['has', 'it', 'it'] : ['have', 'them', 'they'];
@@ -56,14 +56,14 @@ export function noEffect(subjects: readonly Subject[], isOpen: boolean): Finding
   const outlook = isOpen
     ? `, but ${they} may matter once the other ranges are settled. Keep tuning ${them} until then`
     : `, so the next step could hold ${them} still`;
-  const hold = Object.fromEntries(idle.map((subject) => [subject.name, bestValueOf(subject)]));
+  const hold = Object.fromEntries(idle.map((tuned) => [tuned.name, bestValueOf(tuned)]));
   const label =
     idle.length === 1 ? `Hold at ${formatValue(hold[names[0]])}` : 'Hold them at their best values';
   return [
     {
       kind: 'no-effect',
       ...jointTopic(names),
-      step: Math.max(...idle.map(({ survey }) => survey.stage.index)),
+      step: Math.max(...idle.map(({ comparable }) => comparable.stage.index)),
       message: `${listed(names)} ${verb} no visible effect in ${counted(fewest, 'trial')}${outlook}.`,
       evidence: { trials: numbersOf(bestWith(idle[0].models[0].ranked, names[0])) },
       mend: isOpen ? undefined : { label, hold },

@@ -17,8 +17,6 @@ export interface Patch extends BadCount {
   values: Value[];
   first: number;
   last: number;
-  /** The trials that have the parameter but lie outside the patch. */
-  rest: BadCount;
   /** How far the evidence exceeds what searching this many places would find by chance. */
   score: number;
 }
@@ -79,7 +77,7 @@ export function patchesOf(
     const evidence = logLikelihood(inside) + logLikelihood(rest) - logLikelihood(all);
     const inner = ordered && first > 0 && last < values.length - 1;
     const score = evidence - Math.log(inner ? 4 * values.length : Math.min(values.length, 4));
-    return [{ name, parameter, values, first, last, ...inside, rest, score }];
+    return [{ name, parameter, values, first, last, ...inside, score }];
   });
 }
 

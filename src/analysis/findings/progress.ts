@@ -7,7 +7,7 @@ import { traitsOf } from '../../core/samplers/options.ts';
 import { penalisedAmong } from '../../core/study/penalty.ts';
 import { isFeasible, lossOf, signOf, type Trial } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
-import { numbersOf, pointsOf, type Survey } from './comparable-trials.ts';
+import { type ComparableTrials, numbersOf, pointsOf } from './comparable-trials.ts';
 import type { Finding } from './finding.ts';
 
 const LEAST_TRIALS = 30;
@@ -25,7 +25,7 @@ const SLIGHT_GAIN = 0.02;
 const CONTENDERS = 3;
 
 interface Results {
-  survey: Survey;
+  comparable: ComparableTrials;
   /** The feasible trials with a finite result, by point. The best come first, among the points and within each. */
   points: Trial[][];
   loss(trial: Trial): number;
@@ -46,7 +46,7 @@ function measuredNoise(points: Trial[][], loss: Results['loss']): number | undef
   return noise === 0 || freedom >= LEAST_REPEATS ? noise : undefined;
 }
 
-function fittedNoise({ stage }: Survey, trials: readonly Trial[], loss: Results['loss']): number {
+function fittedNoise({ stage }: ComparableTrials, trials: readonly Trial[], loss: Results['loss']): number {
   if (trials.length < LEAST_TRIALS) return 0;
   const observations = evenSample(trials, MOST_FITTED).map((trial) => ({ ...trial, loss: loss(trial) }));
   const { process, warp } = new Surrogate(stage.space, observations, 'whole');
@@ -60,9 +60,9 @@ function fittedNoise({ stage }: Survey, trials: readonly Trial[], loss: Results[
   return scatter <= MOST_NOISE * (quantile(best, 0.25) - best[0]) ? scatter : 0;
 }
 
-function noisyBest({ survey, points, loss, noise, isMeasured }: Results): Finding[] {
+function noisyBest({ comparable, points, loss, noise, isMeasured }: Results): Finding[] {
   const [[best, ...repeats], [second]] = points;
-  const shown = (value: number): string => formatNumber(signOf(survey.stage.directions[0]) * value);
+  const shown = (value: number): string => formatNumber(signOf(comparable.stage.directions[0]) * value);
   const lead = loss(second) - loss(best);
   const again = mean(repeats.map(loss));
   const fellBack = again > loss(second);
@@ -87,7 +87,7 @@ function noisyBest({ survey, points, loss, noise, isMeasured }: Results): Findin
     {
       kind: 'noisy-best',
       parameter: null,
-      step: survey.stage.index,
+      step: comparable.stage.index,
       message: `${doubt}${choice}`,
       evidence: { trials: numbersOf(contenders.flat()) },
       mend: isSettled
@@ -102,8 +102,8 @@ function noisyBest({ survey, points, loss, noise, isMeasured }: Results): Findin
 }
 
 /** Only the trials since the ranges or the sampler last changed can have stalled. */
-function plateau({ survey, points, loss, noise }: Results): Finding[] {
-  const { stage, study, trials } = survey;
+function plateau({ comparable, points, loss, noise }: Results): Finding[] {
+  const { stage, study, trials } = comparable;
   if (traitsOf(stage.step.sampler).endsByItself) return [];
   const { space, sampler } = study.steps[stage.index];
   const changed = study.steps
@@ -134,8 +134,8 @@ function plateau({ survey, points, loss, noise }: Results): Finding[] {
   ];
 }
 
-export function progress(survey: Survey): Finding[] {
-  const { stage, trials } = survey;
+export function progress(comparable: ComparableTrials): Finding[] {
+  const { stage, trials } = comparable;
   // Tests that are waiting to run will answer both questions.
   if (stage.directions.length > 1 || trials.some(({ state, own }) => own && state === 'running')) return [];
   const loss = (trial: Trial): number => lossOf(trial, stage.directions);
@@ -144,10 +144,10 @@ export function progress(survey: Survey): Finding[] {
     (trial) => isFeasible(trial) && Number.isFinite(loss(trial)) && !penalised.has(trial),
   );
   const ranked = results.toSorted((a, b) => loss(a) - loss(b));
-  const points = [...pointsOf(survey, ranked).values()];
+  const points = [...pointsOf(comparable, ranked).values()];
   if (points.length < 2 || loss(ranked[0]) === loss(ranked[ranked.length - 1])) return [];
   const measured = measuredNoise(points, loss);
-  const noise = measured ?? fittedNoise(survey, results, loss);
-  const known = { survey, points, loss, noise, isMeasured: measured !== undefined };
+  const noise = measured ?? fittedNoise(comparable, results, loss);
+  const known = { comparable, points, loss, noise, isMeasured: measured !== undefined };
   return [...noisyBest(known), ...plateau(known)];
 }

@@ -1,5 +1,5 @@
 import { formatNumber } from '../../core/format.ts';
-import { roundestIn } from '../../core/maths.ts';
+import { clamp, roundestIn } from '../../core/maths.ts';
 import { numericLattice, withHighOnGrid } from '../../core/space/lattice.ts';
 import {
   type NumericParameter,
@@ -14,7 +14,7 @@ import { outwardsOf } from '../../core/space/reach.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { completed } from '../axis.ts';
 import { valueAt } from '../statistics.ts';
-import type { Survey } from './comparable-trials.ts';
+import type { ComparableTrials } from './comparable-trials.ts';
 import type { Interval, Mend } from './finding.ts';
 
 export function intervalText([low, high]: Interval): string {
@@ -35,7 +35,7 @@ export function rangeMend(
 export function narrowed(parameter: NumericParameter, [low, high]: Interval): NumericParameter {
   const lattice = numericLattice(parameter);
   const snap = (value: number): number =>
-    lattice?.at(lattice.nearest(value)) ?? Math.min(Math.max(value, parameter.low), parameter.high);
+    lattice?.at(lattice.nearest(value)) ?? clamp(value, parameter.low, parameter.high);
   return { ...parameter, low: snap(low), high: snap(high) };
 }
 
@@ -50,7 +50,12 @@ export function valuesBeyond(parameter: NumericParameter, side: Side, old: numbe
 }
 
 /** Trial `from` once for each of the values, with nothing else changed. */
-export function testsAt({ stage }: Survey, from: Trial, name: string, values: readonly Value[]): Params[] {
+export function testsAt(
+  { stage }: ComparableTrials,
+  from: Trial,
+  name: string,
+  values: readonly Value[],
+): Params[] {
   return values.map((value) => {
     // A choice may bring other parameters in, or may not be in the range yet.
     const changed = Object.fromEntries([[name, value]]);

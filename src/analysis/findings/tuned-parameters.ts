@@ -8,11 +8,12 @@ import {
 } from '../../core/space/parameter.ts';
 import { hasResult, type Trial } from '../../core/study/trial.ts';
 import { evidentLosses } from '../losses.ts';
-import { type Survey, valuesOf } from './comparable-trials.ts';
+import { groupedBy } from '../statistics.ts';
+import { type ComparableTrials, valuesOf } from './comparable-trials.ts';
 import { effectModelOf, type Model } from './effects/effect-model.ts';
 
 /** The trials in which some parameters are active together: all of them, for those without a condition. */
-export interface Branch {
+interface Branch {
   when?: Condition;
   trials: Trial[];
   /** Those of them that tell of a result. */
@@ -22,10 +23,10 @@ export interface Branch {
 }
 
 /** One parameter, with everything known about it. */
-export interface Subject<P extends Parameter = Parameter> extends Branch {
+export interface TunedParameter<P extends Parameter = Parameter> extends Branch {
   name: string;
   parameter: P;
-  survey: Survey;
+  comparable: ComparableTrials;
   /** How many results it takes before silence about it means anything. */
   needed: number;
 }
@@ -34,53 +35,49 @@ export interface Subject<P extends Parameter = Parameter> extends Branch {
 const MOST_BRANCHES = 8;
 
 /** Goes by how many parameters vary within a trial. The rules' rates were measured from 30 trials up, with up to 10. */
-function resultsNeeded(trials: readonly Trial[], { stage }: Survey): number {
+function resultsNeeded(trials: readonly Trial[], { stage }: ComparableTrials): number {
   const sample = evenSample(trials, 50);
-  const tuned = stage.slots.filter((slot) => 'parameter' in slot && !isSinglePoint(slot.parameter));
-  const values = tuned.map(({ name }) => valuesOf(sample, name));
+  const free = stage.slots.filter((slot) => 'parameter' in slot && !isSinglePoint(slot.parameter));
+  const values = free.map(({ name }) => valuesOf(sample, name));
   const varied = values.filter((some) => some.length < 5 || new Set(some).size > 1);
-  const count = Math.max(Math.round(varied.flat().length / sample.length) || tuned.length, 1);
+  const count = Math.max(Math.round(varied.flat().length / sample.length) || free.length, 1);
   return Math.max(Math.min(5 + 5 * count, 30), 3 * count);
 }
 
-export function subjectsOf(survey: Survey): Subject[] {
-  const { stage, judged } = survey;
+export function tunedParameters(comparable: ComparableTrials): TunedParameter[] {
+  const { stage, judged } = comparable;
   if (judged.length === 0) return [];
-  const results = survey.trials.filter(hasResult);
+  const results = comparable.trials.filter(hasResult);
   const losses = stage.directions.map((_, objective) => evidentLosses(results, stage.directions, objective));
   const modelsOf = (trials: Trial[]): Model[] =>
     losses.flatMap((each, objective) => effectModelOf(stage, trials, each, objective) ?? []);
 
-  const groups = new Map<string, Survey['judged']>();
-  for (const entry of judged) {
-    const key = JSON.stringify(entry[1].when ?? {});
-    groups.set(key, [...(groups.get(key) ?? []), entry]);
-  }
+  const groups = groupedBy(judged, ([, { when = {} }]) => JSON.stringify(when));
   const branches = [...groups.values()]
     .map((members) => {
       const { when } = members[0][1];
       const isIn = ({ params }: Trial): boolean => members.some(([name]) => Object.hasOwn(params, name));
-      return { members, when, trials: when ? survey.trials.filter(isIn) : survey.trials };
+      return { members, when, trials: when ? comparable.trials.filter(isIn) : comparable.trials };
     })
     .sort((a, b) => b.trials.length - a.trials.length);
   let shared: Model[] | undefined;
   return branches.flatMap(({ members, when, trials }, rank) => {
     const isOwn = when && rank <= MOST_BRANCHES;
-    if (!isOwn) shared ??= modelsOf(survey.trials);
+    if (!isOwn) shared ??= modelsOf(comparable.trials);
     const models = (isOwn ? undefined : shared) ?? modelsOf(trials);
     const informative = trials.filter((trial) => losses[0](trial) !== undefined);
-    const branch = { when, trials, informative, models, needed: resultsNeeded(trials, survey) };
-    return members.map(([name, parameter]) => ({ name, parameter, survey, ...branch }));
+    const branch = { when, trials, informative, models, needed: resultsNeeded(trials, comparable) };
+    return members.map(([name, parameter]) => ({ name, parameter, comparable, ...branch }));
   });
 }
 
 /** Whether other parameters exist only under some of its values. */
-export function isParent({ name, survey }: Subject): boolean {
-  return survey.stage.slots.some(({ when }) => when && Object.hasOwn(when, name));
+export function isParent({ name, comparable }: TunedParameter): boolean {
+  return comparable.stage.slots.some(({ when }) => when && Object.hasOwn(when, name));
 }
 
-export function hasFixedRange(subject: Subject): subject is Subject<NumericParameter> {
-  return subject.parameter.type !== 'categorical' && !subject.parameter.moving;
+export function hasFixedRange(tuned: TunedParameter): tuned is TunedParameter<NumericParameter> {
+  return tuned.parameter.type !== 'categorical' && !tuned.parameter.moving;
 }
 
 /** " with model = rf", or nothing without a condition. */

@@ -8,7 +8,7 @@ import { extent, shareOf } from '../statistics.ts';
 import { numbersOf, valuesOf } from './comparable-trials.ts';
 import type { Evidence, Finding, Interval } from './finding.ts';
 import { intervalText, testsAt, valuesBeyond } from './proposals.ts';
-import type { Subject } from './tuned-parameters.ts';
+import type { TunedParameter } from './tuned-parameters.ts';
 
 const LEAST_TRIALS = 10;
 /** Shares of the range: an untried end that counts after the range was changed, and one that counts always. */
@@ -18,18 +18,22 @@ const WIDE_GAP = 0.4;
 const FOOTHOLD = 0.1;
 
 /** The parameter's last other range, and the last step that had it. */
-function rangeBefore({ name, parameter, survey }: Subject): { range: Parameter; step: number } | undefined {
-  for (let step = survey.stage.index - 1; step >= 0; step--) {
-    const range = own(survey.study.steps[step].space, name);
+function rangeBefore({
+  name,
+  parameter,
+  comparable,
+}: TunedParameter): { range: Parameter; step: number } | undefined {
+  for (let step = comparable.stage.index - 1; step >= 0; step--) {
+    const range = own(comparable.study.steps[step].space, name);
     if (range && !sameRange(range, parameter)) return { range, step };
   }
   return undefined;
 }
 
 /** Whether an end of the range has no trials, so that nothing can be said of the range as a whole. */
-export function hasUntriedEnd(subject: Subject<NumericParameter>): boolean {
-  const { name, parameter, trials } = subject;
-  const gap = rangeBefore(subject) ? FRESH_GAP : WIDE_GAP;
+export function hasUntriedEnd(tuned: TunedParameter<NumericParameter>): boolean {
+  const { name, parameter, trials } = tuned;
+  const gap = rangeBefore(tuned) ? FRESH_GAP : WIDE_GAP;
   const isTried = (end: number): boolean =>
     trials.some(
       ({ state, params }) =>
@@ -45,7 +49,7 @@ interface UntriedPart {
 }
 
 /** What the range has gained over `before` that no trial has entered. */
-function untriedParts({ name, parameter, trials }: Subject, before: Parameter): UntriedPart[] {
+function untriedParts({ name, parameter, trials }: TunedParameter, before: Parameter): UntriedPart[] {
   const tried = valuesOf(trials, name);
   if (parameter.type === 'categorical') {
     if (before.type !== 'categorical') return [];
@@ -67,17 +71,17 @@ function untriedParts({ name, parameter, trials }: Subject, before: Parameter): 
   });
 }
 
-export function untriedRange(subject: Subject): Finding[] {
-  const { name, survey, trials } = subject;
-  const { stage } = survey;
-  const before = rangeBefore(subject);
+export function untriedRange(tuned: TunedParameter): Finding[] {
+  const { name, comparable, trials } = tuned;
+  const { stage } = comparable;
+  const before = rangeBefore(tuned);
   // A grid or a climb gets there in its own order, and `around` moves by design.
   if (!before || traitsOf(stage.step.sampler).endsByItself || 'around' in stage.step.space[name]) return [];
   const having = trials.filter(({ params }) => Object.hasOwn(params, name));
   const since = having.filter(({ step, state }) => step > before.step && state !== 'running');
   if (since.length < LEAST_TRIALS) return [];
   const from = leadingTrial(having, stage.directions);
-  return untriedParts(subject, before.range).map(({ words, values, evidence }) => ({
+  return untriedParts(tuned, before.range).map(({ words, values, evidence }) => ({
     kind: 'untried-range',
     parameter: name,
     step: stage.index,
@@ -85,7 +89,7 @@ export function untriedRange(subject: Subject): Finding[] {
     evidence: { ...evidence, trials: numbersOf(since) },
     mend: from && {
       label: `Test it in ${counted(values.length, 'trial')}`,
-      tests: testsAt(survey, from, name, values),
+      tests: testsAt(comparable, from, name, values),
     },
   }));
 }

@@ -8,7 +8,7 @@ import { numbersOf, sortedNumbers } from './comparable-trials.ts';
 import { bestWith, clarityOf, costOfOthers, type Model } from './effects/effect-model.ts';
 import type { Finding } from './finding.ts';
 import { intervalText, narrowed, rangeMend } from './proposals.ts';
-import type { Subject } from './tuned-parameters.ts';
+import type { TunedParameter } from './tuned-parameters.ts';
 
 const WIDEST_USEFUL = 0.33;
 const MARGIN = 0.04;
@@ -33,7 +33,12 @@ function usefulValues(name: string, model: Model): number[] | undefined {
   return [...best, ...effect.points.filter((_, i) => effect.curve[i] <= limit).map(Number)];
 }
 
-export function wastedRange({ name, parameter, survey, models }: Subject<NumericParameter>): Finding[] {
+export function wastedRange({
+  name,
+  parameter,
+  comparable,
+  models,
+}: TunedParameter<NumericParameter>): Finding[] {
   if ((numericLattice(parameter)?.size ?? Infinity) < LEAST_VALUES) return [];
   const useful = models.map((model) => usefulValues(name, model));
   if (models.length === 0 || !useful.every((values) => values !== undefined)) return [];
@@ -44,7 +49,7 @@ export function wastedRange({ name, parameter, survey, models }: Subject<Numeric
     roundAt(from - 2 * MARGIN, from - MARGIN),
     roundAt(to + MARGIN, to + 2 * MARGIN),
   ]);
-  const outside = sortedNumbers(survey.trials, name).filter((value) => !contains(kept, value)).length;
+  const outside = sortedNumbers(comparable.trials, name).filter((value) => !contains(kept, value)).length;
   if (outside < LEAST_OUTSIDE || kept.low === kept.high) return [];
   const range = intervalText([kept.low, kept.high]);
   const mend = rangeMend(`Narrow to ${range}`, parameter, kept);
@@ -52,7 +57,7 @@ export function wastedRange({ name, parameter, survey, models }: Subject<Numeric
     {
       kind: 'wasted-range',
       parameter: name,
-      step: survey.stage.index,
+      step: comparable.stage.index,
       message: `Most of the range of ${name} is wasted: all the best trials lie within ${range}, and ${counted(outside, 'trial')} went elsewhere.`,
       evidence: { trials: numbersOf(bestWith(models[0].ranked, name)), region: [kept.low, kept.high] },
       mend: mend && { ...mend, caution: 'A narrow optimum that no trial has hit would be cut off too.' },

@@ -73,8 +73,3 @@ export function spreadAt(runs: readonly Run[], checkpoint: number, direction: Di
   const [better, median, worse] = [0.25, 0.5, 0.75].map((share) => sign * quantile(losses, share) + 0);
   return { better, median, worse };
 }
-
-/** How far a value falls short of the optimum. */
-export function regretOf(value: number, optimum: number, direction: Direction): number {
-  return Math.max(signOf(direction) * (value - optimum), 0);
-}

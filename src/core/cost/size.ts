@@ -41,14 +41,11 @@ export function trialBytes(trial: Trial): number {
 /** Copying this much to another thread or to storage takes a few tens of milliseconds. */
 export const BATCH_BYTES = 1_000_000;
 
-/** Text of this much is collected at once, where longer text waits for a full collection. */
-export const PIECE_BYTES = 50_000;
-
 /** The trials in order, in lists that are quick to copy. There is always at least one list. */
-export function* inBatches(trials: readonly Trial[], most = BATCH_BYTES): Generator<Trial[]> {
+export function* inBatches(trials: readonly Trial[]): Generator<Trial[]> {
   let [from, bytes] = [0, 0];
   for (let at = 0; at < trials.length; at++) {
-    if (bytes >= most) {
+    if (bytes >= BATCH_BYTES) {
       yield trials.slice(from, at);
       [from, bytes] = [at, 0];
     }

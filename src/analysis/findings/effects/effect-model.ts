@@ -1,4 +1,4 @@
-import { evenSample, mean, quantile } from '../../../core/maths.ts';
+import { clamp, evenSample, mean, quantile } from '../../../core/maths.ts';
 import { cholesky, dot } from '../../../core/matrix.ts';
 import { seededRandom, standardNormal } from '../../../core/random.ts';
 import type { Value } from '../../../core/space/parameter.ts';
@@ -52,7 +52,7 @@ function rescalings(losses: Float64Array): Float64Array[] {
   const [least, most] = extent(losses.filter(Number.isFinite));
   const places = ranks(losses);
   if (!(least < most)) return [standardised(places)];
-  const finite = standardised(losses.map((loss) => Math.min(Math.max(loss, least), most)));
+  const finite = standardised(losses.map((loss) => clamp(loss, least, most)));
   const ascending = finite.toSorted();
   const gap = Math.max(quantile(ascending, 0.3) - ascending[0], 1e-12);
   return [finite, finite.map((loss) => Math.log(loss - ascending[0] + gap)), places].map(standardised);
@@ -122,14 +122,8 @@ export function effectModelOf(
     }
     for (const group of term.groups) start += group.columns.length;
   }
-  return {
-    objective,
-    ranked,
-    lossOf,
-    effects,
-    skill,
-    noise: Math.sqrt(mean(fit.errors.map((error) => error ** 2))),
-  };
+  const noise = Math.sqrt(mean(fit.errors.map((error) => error ** 2)));
+  return { objective, ranked, lossOf, effects, skill, noise };
 }
 
 /** From a curve's best to its worst. */

@@ -1,5 +1,5 @@
 import type { Race } from '../../../analysis/race/race.ts';
-import { type Runs, regretOf } from '../../../analysis/race/summary.ts';
+import type { Runs } from '../../../analysis/race/summary.ts';
 import { finalText } from '../../../analysis/race/verdict.ts';
 import { signOf } from '../../../core/study/trial.ts';
 import { knownOptimum } from '../../../objectives/gallery/gallery.ts';
@@ -40,7 +40,7 @@ function brief(value: number): string {
 export function raceScale({ race: { direction }, optimum }: RaceData, values: readonly number[]): RaceScale {
   const measure = (value: number): number => {
     if (optimum === undefined) return value;
-    const regret = regretOf(value, optimum, direction);
+    const regret = signOf(direction) * (value - optimum);
     return regret < NO_REGRET ? 0 : regret;
   };
   const scale = valueScale(
