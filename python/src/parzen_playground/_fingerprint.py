@@ -15,15 +15,16 @@ import functools
 import hashlib
 import inspect
 import numbers
+import operator
 import os
 import re
 import sys
 import sysconfig
 import tempfile
 import types
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Protocol, cast
 
 import numpy as np
 
@@ -39,6 +40,26 @@ FEW_ITEMS = 50
 FILLER = {"NOP", "EXTENDED_ARG", "PUSH_NULL", "PRECALL", "RESUME", "NOT_TAKEN"}
 READS_ALL = {"vars", "getattr", "asdict", "astuple", "__dict__"}
 LIBRARY_FOLDER = re.compile(rf"{re.escape(sysconfig.get_path('stdlib'))}|.*(site|dist)-packages")
+
+
+class _Frame(Protocol):
+    """A table or a column of pandas or polars. Neither library has to be installed, and nor does PyTorch."""
+
+    ndim: int
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, rows: slice) -> _Frame: ...
+    def items(self) -> Iterable[tuple[object, _Frame]]: ...
+    def to_numpy(self) -> object: ...
+
+
+class _Tensor(Protocol):
+    shape: Sequence[int]
+
+    def __getitem__(self, items: slice) -> _Tensor: ...
+    def flatten(self) -> _Tensor: ...
+    def numel(self) -> int: ...
+    def tolist(self) -> object: ...
 
 
 def _digest(*things: object) -> str:
@@ -66,13 +87,13 @@ def _code(code: types.CodeType) -> str:
     return _digest(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount], listing)
 
 
-def _sample(items: Sequence[Any], budget: int) -> object:
+def _sample(items: Sequence[object], budget: int) -> object:
     """Evenly spaced items, which share the budget."""
     sample = items[:: len(items) // budget + 1]
     return len(items), [_content(item, budget // (len(sample) + 1)) for item in sample]
 
 
-def _content(value: Any, budget: int = MOST_ITEMS) -> object:
+def _content(value: object, budget: int = MOST_ITEMS) -> object:
     """Plain data that stands for a value. An object that is not known to be data counts only by its type."""
     if value is None or isinstance(value, (str, bytes, enum.Enum, numbers.Number, np.generic, range, slice)):
         return repr(value.item() if isinstance(value, np.generic) else value)
@@ -100,17 +121,20 @@ def _content(value: Any, budget: int = MOST_ITEMS) -> object:
             return value.shape, _sample(sample.tolist(), budget)
         return value.shape, value.dtype.str, hashlib.sha256(sample.tobytes()).hexdigest()
     if package in ("pandas", "polars") and hasattr(value, "to_numpy"):
-        rows = value[:: len(value) // budget + 1]
+        frame = cast(_Frame, value)
+        rows = frame[:: len(frame) // budget + 1]
         columns = [column for _, column in rows.items()] if package == "pandas" and rows.ndim == 2 else [rows]
         names = list(getattr(value, "columns", []))
-        return len(value), _content(names), _sample([column.to_numpy() for column in columns], budget)
+        return len(frame), _content(names), _sample([column.to_numpy() for column in columns], budget)
     if package == "torch" and kind.__name__ == "Tensor":
-        return tuple(value.shape), _content(value.flatten()[:: value.numel() // budget + 1].tolist())
+        tensor = cast(_Tensor, value)
+        return tuple(tensor.shape), _content(tensor.flatten()[:: tensor.numel() // budget + 1].tolist())
     if package == "scipy" and hasattr(value, "nnz"):
-        return value.shape, _content(value.data, budget)
+        shape, data = operator.attrgetter("shape", "data")(value)
+        return shape, _content(data, budget)
     if package == "sklearn" and hasattr(kind, "get_n_splits"):
         return kind.__name__, _content(vars(value), budget // 2)
-    if hasattr(kind, "get_params"):
+    if hasattr(kind, "get_params") and hasattr(value, "get_params"):
         return kind.__name__, _content(value.get_params(deep=False), budget)
     return kind.__name__
 
@@ -129,7 +153,7 @@ def _path(path: Path) -> object:
 class _Walk:
     """Follows a function into the user's own code, and into the values that this code reads."""
 
-    def __init__(self, objective: Callable[..., Any]) -> None:
+    def __init__(self, objective: Callable[..., object]) -> None:
         self.parts: dict[str, str] = {}
         # It keeps each object alive, so that no other takes its id.
         self.seen: dict[int, object] = {}
@@ -153,14 +177,14 @@ class _Walk:
         file = getattr(module, "__file__", None)
         return file is not None and not LIBRARY_FOLDER.match(file)
 
-    def visit(self, part: str, value: Any) -> None:
+    def visit(self, part: str, value: object) -> None:
         if len(self.parts) >= MOST_PARTS:
             return
         # A value that cannot be read, such as a closed file, must not stop the tuning.
         with contextlib.suppress(Exception):
             self.parts[part] = _digest(self.open(part, value))
 
-    def open(self, part: str, value: Any) -> object:
+    def open(self, part: str, value: object) -> object:
         """Visits what is inside the value, and gives what is left of it."""
         prefix = "" if part == ROOT else f"{part}."
         if isinstance(value, (str, os.PathLike)) and os.path.isabs(value):
@@ -179,7 +203,7 @@ class _Walk:
         if isinstance(value, types.FunctionType) and self.is_own(value.__globals__.get("__name__")):
             return self.function(prefix, value)
         if "__wrapped__" in getattr(value, "__dict__", {}):
-            return self.open(part, value.__wrapped__)
+            return self.open(part, vars(value)["__wrapped__"])
         if isinstance(value, dict) and len(value) <= FEW_ITEMS and all(isinstance(key, str) for key in value):
             for key, item in value.items() if self.is_new(value) else []:
                 self.visit(f"{part}[{key!r}]", item)
@@ -242,6 +266,6 @@ class _Walk:
                 self.unread.append((prefix + name, name, member))
 
 
-def parts_of(objective: Callable[..., Any]) -> dict[str, str]:
+def parts_of(objective: Callable[..., object]) -> dict[str, str]:
     """A digest for the function's code, and for each helper, default, bound argument and variable that it reads."""
     return _Walk(objective).parts

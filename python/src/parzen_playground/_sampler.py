@@ -6,7 +6,6 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from optuna import Study
 from optuna.distributions import BaseDistribution
@@ -44,7 +43,7 @@ def _await_earlier(study: Study, trial: FrozenTrial) -> None:
 
 def _fixed(study: Study) -> Message:
     """The values that a `PartialFixedSampler` around ours will use. It does not tell the sampler that it wraps."""
-    fixed: dict[str, Any] = {}
+    fixed: dict[str, object] = {}
     sampler = study.sampler
     while isinstance(sampler, PartialFixedSampler):
         fixed, sampler = {**sampler._fixed_params, **fixed}, sampler._base_sampler
@@ -128,7 +127,7 @@ class Sampler(BaseSampler):
         seed: int | None = None,
         *,
         constraints_func: Callable[[FrozenTrial], Sequence[float]] | None = None,
-        **settings: Any,
+        **settings: object,
     ) -> None:
         sampler = {key[0] + key.title().replace("_", "")[1:] if "_" in key else key: settings[key] for key in settings}
         self._opening = {"op": "open", "sampler": with_tuples({**sampler, "kind": kind}, ["start.*"]), "seed": seed}
@@ -137,7 +136,7 @@ class Sampler(BaseSampler):
         self._links: dict[int, _Link] = {}
         self._link().start()
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return {**self.__dict__, "_links": {}}
 
     def _link(self) -> _Link:
@@ -169,12 +168,12 @@ class Sampler(BaseSampler):
 
     def sample_relative(
         self, study: Study, trial: FrozenTrial, search_space: dict[str, BaseDistribution]
-    ) -> dict[str, Any]:
+    ) -> dict[str, object]:
         return {}
 
     def sample_independent(
         self, study: Study, trial: FrozenTrial, param_name: str, param_distribution: BaseDistribution
-    ) -> Any:
+    ) -> object:
         proposal = self._proposal(study, trial)
         params = proposal["params"]
         found = matches(params[param_name], param_distribution) if param_name in params else []

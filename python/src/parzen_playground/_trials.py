@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from typing import Any
 
 from optuna import Study
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
@@ -44,9 +43,9 @@ def _as_stored(data: object) -> object:
     return json.loads(to_json(from_data(data)))
 
 
-def _choice_for(value: object, distribution: CategoricalDistribution) -> list[Any]:
+def _choice_for(value: object, distribution: CategoricalDistribution) -> list[object]:
     sent = [(choice, as_data(choice)) for choice in distribution.choices]
-    exact = [choice for choice, data in sent if to_json(data) == to_json(value)]
+    exact: list[object] = [choice for choice, data in sent if to_json(data) == to_json(value)]
     return (exact or [choice for choice, data in sent if _as_stored(data) == _as_stored(value)])[:1]
 
 
@@ -78,7 +77,7 @@ def store_exactly(choice: object, distribution: BaseDistribution) -> None:
     vars(distribution)["to_internal_repr"] = own_index
 
 
-def matches(value: Any, distribution: BaseDistribution) -> list[Any]:
+def matches(value: object, distribution: BaseDistribution) -> list[object]:
     """The distribution's own value for one that parzen gave, or nothing if it has none."""
     if isinstance(distribution, CategoricalDistribution):
         return _choice_for(value, distribution)

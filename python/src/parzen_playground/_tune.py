@@ -15,7 +15,7 @@ from ._child import Child, ChildDied, Message, ParzenError, to_json
 from ._fingerprint import METHOD, parts_of
 from ._values import params_from, with_tuples
 
-Plan = Union[str, os.PathLike[str], Mapping[str, Any]]
+Plan = Union[str, os.PathLike[str], Mapping[str, object]]
 
 FLAGS = {
     "--out": "out",
@@ -33,7 +33,7 @@ def _worded(text: str) -> str:
 
 
 class _Run:
-    def __init__(self, objective: Callable[..., Any]) -> None:
+    def __init__(self, objective: Callable[..., object]) -> None:
         self.objective = objective
         self.takes_report = "report" in inspect.signature(objective).parameters
         self.parts = parts_of(objective)
@@ -78,7 +78,7 @@ class _Run:
 
 def tune(
     plan: Plan,
-    objective: Callable[..., Any],
+    objective: Callable[..., object],
     out: str | os.PathLike[str] | None = None,
     *,
     more: int | None = None,

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
 
 from ._child import to_json
 
@@ -36,15 +35,15 @@ def as_data(value: object) -> object:
         return json.dumps(json.loads(to_json(value)), separators=(",", ":"), ensure_ascii=False)
 
 
-def from_data(data: Any) -> Any:
+def from_data(data: object) -> object:
     if isinstance(data, list):
         return [from_data(item) for item in data]
     if isinstance(data, dict):
-        return tuple(from_data(data["tuple"])) if "tuple" in data else float(data["float"])
+        return tuple(map(from_data, data["tuple"])) if "tuple" in data else float(data["float"])
     return data
 
 
-def params_from(data: Mapping[str, Any]) -> dict[str, Any]:
+def params_from(data: Mapping[str, object]) -> dict[str, object]:
     return {name: from_data(value) for name, value in data.items()}
 
 

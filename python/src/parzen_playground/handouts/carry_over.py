@@ -10,7 +10,7 @@ def parzen_carry_over(
     ranges: "Mapping[str, Mapping[str, Any]]",
     mark: str = "",
     idle: "Sequence[str]" = (),
-    cuts: "Sequence[Any]" = (),
+    cuts: "Sequence[Sequence[str | Sequence[float | None]]]" = (),
     tests: "Sequence[Mapping[str, object]]" = (),
     source: str = "",
 ) -> "optuna.Study":
@@ -42,13 +42,14 @@ def parzen_carry_over(
         """A storage makes a list of a tuple, and tells 1.0 from 1."""
         return json.dumps(value, default=repr)
 
-    def restated(value: "Any", old: BaseDistribution, new: BaseDistribution) -> list[object]:
+    def restated(value: object, old: BaseDistribution, new: BaseDistribution) -> list[object]:
         """The value as the new range has it, or nothing if it lies outside."""
         if isinstance(new, CategoricalDistribution):
             was_float = isinstance(old, FloatDistribution)
             return [c for c in new.choices if stored(c) == stored(value) or (was_float and c == value)]
-        is_number = isinstance(value, (int, float)) and not isinstance(value, bool)
-        return [new.to_external_repr(value)] if is_number and new._contains(value) else []
+        if not isinstance(value, (int, float)) or isinstance(value, bool):
+            return []
+        return [new.to_external_repr(value)] if new._contains(value) else []
 
     def require_no_stand_ins(name: str, old: BaseDistribution, new: BaseDistribution) -> None:
         """The playground holds a dict as text, which the objective must not be handed."""
