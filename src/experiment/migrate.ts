@@ -1,5 +1,5 @@
 import { isPlainObject } from '../core/schema/fields.ts';
-import { isFromFirstRelease, migratedStudy } from '../core/schema/migrate.ts';
+import { isFromFirstRelease, migratedStudy } from '../core/schema/study.ts';
 import { formulaSchema } from '../objectives/formula/definition.ts';
 import { tryParse } from '../objectives/formula/parse.ts';
 import { MissingComma } from '../objectives/formula/syntax.ts';

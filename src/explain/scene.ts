@@ -1,9 +1,9 @@
 // A scene is one decision as plain data, which can leave a worker. This is the part that every form has.
 
 import type { Axis } from '../analysis/axis.ts';
+import type { Suggestion } from '../core/samplers/definition.ts';
 import type { SamplerOptions } from '../core/samplers/options.ts';
 import type { Decision } from '../core/samplers/registry.ts';
-import type { Suggestion } from '../core/samplers/sampler.ts';
 import type { Params, Space } from '../core/space/parameter.ts';
 import type { Widening } from '../core/steps/widening.ts';
 import type { ObjectiveLine } from './field.ts';

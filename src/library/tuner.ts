@@ -207,19 +207,13 @@ const createSchema = z.strictObject({
   directions: z.optional(directionsSchema),
   defaults: STUDY_FIELDS.defaults,
   direction: z.optional(directionSchema),
-  ...resumeSchema.shape,
+  sampler: z._default(z.unknown(), 'tpe'),
 });
 
 export function createStudy<Held extends Params = Record<never, never>>(
   options: StudyOptions<Held> = {},
 ): Tuner<Held> {
-  const {
-    seed,
-    direction,
-    directions,
-    sampler = 'tpe',
-    defaults,
-  } = parseWith(createSchema, options, 'options');
+  const { seed, direction, directions, sampler, defaults } = parseWith(createSchema, options, 'options');
   if (direction && directions) throw new InputError('options: give direction or directions, not both');
   const study = { seed, directions: directions ?? [direction ?? 'minimize'], defaults };
   return new Tuner({ ...study, steps: [], trials: [] }, samplerOf(sampler, 'options', 'sampler'));

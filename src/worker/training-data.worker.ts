@@ -1,8 +1,7 @@
 import { expose } from 'comlink';
 import { readTrainingData } from '../formats/training-data/read.ts';
 import { requireSameData } from '../objectives/xgboost/own/fingerprint.ts';
-import { type Preview, previewSetup } from '../objectives/xgboost/own/preview.ts';
-import type { Choices } from '../objectives/xgboost/own/setup.ts';
+import { type Choices, type Preview, previewSetup } from '../objectives/xgboost/own/setup.ts';
 import type { OwnData } from '../objectives/xgboost/own/spec.ts';
 import type { DataTable } from '../objectives/xgboost/own/table.ts';
 

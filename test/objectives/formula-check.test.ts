@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkFormulas, referenceTo } from '../../src/objectives/formula/check.ts';
+import { checkFormulas } from '../../src/objectives/formula/check.ts';
+import { referenceTo } from '../../src/objectives/formula/program.ts';
 import { formulaToPython } from '../../src/objectives/formula/python.ts';
 import { evaluate, randomExpressions, SAMPLE_PARAMS, valueAt } from '../support/formulas.ts';
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { pythonWith } from '../../scripts/python-env.ts';
 import { InputError } from '../../src/core/errors.ts';
 import { randomIndex, seededRandom } from '../../src/core/random.ts';
-import { referenceTo } from '../../src/objectives/formula/names.ts';
+import { referenceTo } from '../../src/objectives/formula/program.ts';
 import { formulaToPython } from '../../src/objectives/formula/python.ts';
 import { pythonLiteral } from '../../src/objectives/formula/python-text.ts';
 import { evaluate, randomExpressions, SAMPLE_PARAMS, valueAt } from '../support/formulas.ts';

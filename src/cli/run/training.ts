@@ -5,11 +5,11 @@ import type { Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import type { Pause } from '../../objectives/definition.ts';
 import { reviewBest } from '../../objectives/registry.ts';
+import { TASKS } from '../../objectives/xgboost/datasets.ts';
 import { ownDataOf, xgboostOf } from '../../objectives/xgboost/definition.ts';
 import { heldOutOf, heldOutSentence, heldOutTable } from '../../objectives/xgboost/own/held-out.ts';
 import type { DataTable } from '../../objectives/xgboost/own/table.ts';
 import { modelAsPython } from '../../objectives/xgboost/python.ts';
-import { TASKS } from '../../objectives/xgboost/tasks.ts';
 import { showStatus, table, tell } from '../terminal.ts';
 
 const LOG_EVERY_MILLISECONDS = 15_000;

@@ -3,7 +3,9 @@ import type { Random } from '../random.ts';
 import { type Lattice, latticeOf, listLattice, nearestIn } from '../space/lattice.ts';
 import { isActive, type Parameter, type Params, type Value } from '../space/parameter.ts';
 import { drawUniform } from '../space/scale.ts';
+import { pointKey, standingOf } from '../steps/history.ts';
 import { assemble, type Stage } from '../steps/stage.ts';
+import type { Trial } from '../study/trial.ts';
 
 /** Values in order, worked out when they are asked for. */
 export type Points = Pick<Lattice, 'size' | 'at'>;
@@ -54,4 +56,36 @@ export function* everyPoint(
 
 export function uniformPoint(stage: Stage, random: Random): Params {
   return assemble(stage, (_name, _parameter, allowed) => drawUniform(allowed, random));
+}
+
+/** The points of a step's usable history, each with the first trial that went there, whatever its state. */
+export class Visited {
+  private numbers = new Map<string, number>();
+  /** How many trials have been read. */
+  read = 0;
+
+  constructor(private readonly stage: Stage) {}
+
+  /** Takes over what was read for an earlier step, to which every trial stands as it does to this one. */
+  inherit(earlier: Visited): void {
+    this.numbers = earlier.numbers;
+    this.read = earlier.read;
+  }
+
+  readUpTo(trials: readonly Trial[], end: number = trials.length): void {
+    for (; this.read < end; this.read++) {
+      const standing = standingOf(this.stage, trials[this.read]);
+      if (standing.status !== 'usable') continue;
+      const key = pointKey(this.stage, standing.params);
+      if (!this.numbers.has(key)) this.numbers.set(key, this.read);
+    }
+  }
+
+  trialAt(point: Params): number | undefined {
+    return this.numbers.get(pointKey(this.stage, point));
+  }
+
+  has(point: Params): boolean {
+    return this.trialAt(point) !== undefined;
+  }
 }

@@ -1,5 +1,5 @@
 import type { Stage } from '../steps/stage.ts';
-import type { SamplerDefinition } from './definition.ts';
+import type { Sampler, SamplerDefinition } from './definition.ts';
 import { frontier } from './frontier/definition.ts';
 import { gp } from './gp/definition.ts';
 import { grid } from './grid/definition.ts';
@@ -7,7 +7,6 @@ import { hillClimb } from './hill-climb/definition.ts';
 import type { SamplerKind, SamplerOptions } from './options.ts';
 import { optuna } from './optuna/definition.ts';
 import { random } from './random/definition.ts';
-import type { Sampler } from './sampler.ts';
 import { tpe } from './tpe/definition.ts';
 
 /** Every sampler, in the order that menus list them. */

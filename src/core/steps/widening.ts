@@ -2,15 +2,14 @@ import { formatNumber } from '../format.ts';
 import { LIMITS } from '../limits.ts';
 import { clamp, log, tidy } from '../maths.ts';
 import { own, sortedNames } from '../records.ts';
+import type { Sampler } from '../samplers/definition.ts';
 import { carriedOn } from '../samplers/options.ts';
 import { createSampler } from '../samplers/registry.ts';
-import type { Sampler } from '../samplers/sampler.ts';
 import { isSinglePoint, type NumericParameter, type Side } from '../space/parameter.ts';
 import { parameterProblem } from '../space/problems.ts';
 import { type ModelLimits, SIDES, stopOf, widened } from '../space/reach.ts';
-import { Arrivals } from '../study/arrivals.ts';
 import { adopted, firstTrialOf, isMadeByRun, type Step, type Study, unrun } from '../study/study.ts';
-import { signOf, type Trial, violationOf } from '../study/trial.ts';
+import { Arrivals, signOf, type Trial, violationOf } from '../study/trial.ts';
 import { standingOf } from './history.ts';
 import { type Stage, stageOf } from './stage.ts';
 

@@ -1,7 +1,7 @@
 // The decision of a hill climber: the path so far, and the neighbours of the point that it stands on.
 
 import { counted, formatNumber, formatParams } from '../../core/format.ts';
-import type { ClimbDecision, ClimbPoint } from '../../core/samplers/hill-climb/decision.ts';
+import type { ClimbDecision, ClimbPoint } from '../../core/samplers/hill-climb/climber.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Form, FormOutput } from '../forms.ts';
 import { plainRoles } from '../roles.ts';

@@ -2,7 +2,7 @@ import { crowding } from '../../analysis/crowding.ts';
 import { extent } from '../../analysis/statistics.ts';
 import { quantile } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
-import type { PathPoint } from '../../core/samplers/hill-climb/decision.ts';
+import type { PathPoint } from '../../core/samplers/hill-climb/climber.ts';
 import { isParzen, type ParzenOptions, SAMPLER_DEFAULTS } from '../../core/samplers/options.ts';
 import { contains, type NumericParameter, type Value } from '../../core/space/parameter.ts';
 import { firstTrialOf, trialsOfStep } from '../../core/study/study.ts';

@@ -1,21 +1,18 @@
 import { own } from '../../core/records.ts';
 import { CONSTANT_NAMES, FUNCTIONS, withoutModule } from './built-ins.ts';
-import { meaningOf, referenceTo } from './names.ts';
 import { tryParse } from './parse.ts';
 import {
   type Diagnostic,
   diagnose,
   type FormulaInput,
+  meaningOf,
   parseConstraint,
+  referenceTo,
   scopeOf,
   sourceText,
 } from './program.ts';
 import { closestName } from './spelling.ts';
 import { assignedNames, type Formula, FormulaError, type FreeName, freeNamesIn } from './syntax.ts';
-
-export { CONSTANT_NAMES, FUNCTION_NAMES } from './built-ins.ts';
-export { referenceTo } from './names.ts';
-export type { Diagnostic } from './program.ts';
 
 /** More would help nobody, and each costs a search for what was meant. */
 const MOST_DIAGNOSTICS = 50;

@@ -2,8 +2,8 @@ import type { Random } from '../../core/random.ts';
 import { own } from '../../core/records.ts';
 import type { Params, Value } from '../../core/space/parameter.ts';
 import { constantNamed, FUNCTIONS } from './built-ins.ts';
-import { meaningOf, type Scope } from './names.ts';
 import { ARITHMETIC, COMPARISONS, equal, isTrue, operandOf, power, toNumber } from './operators.ts';
+import { meaningOf, type Scope } from './program.ts';
 import type { Comparison, Expression, ExpressionOf, Formula, FreeName } from './syntax.ts';
 
 /** Everything that one evaluation reads and writes. */

@@ -2,8 +2,8 @@ import { own } from '../../core/records.ts';
 import type { Params, Value } from '../../core/space/parameter.ts';
 import { CONSTANT_NAMES } from './built-ins.ts';
 import { constantValue, fingerprint } from './fingerprint.ts';
-import { referenceTo } from './names.ts';
 import { tryParse } from './parse.ts';
+import { referenceTo } from './program.ts';
 import { assignedNames, type Formula, FormulaError, freeNamesIn, nodesIn, type Span } from './syntax.ts';
 import { tokenise } from './tokens.ts';
 

@@ -3,8 +3,7 @@ import type { Objective } from '../../core/steps/objective.ts';
 import type { Landscape } from '../definition.ts';
 import { compileFormula, type Frame } from './compile.ts';
 import type { FormulaSpec } from './definition.ts';
-import { meaningOf } from './names.ts';
-import { type Program, parseProgram } from './program.ts';
+import { meaningOf, type Program, parseProgram } from './program.ts';
 import { freeNamesIn } from './syntax.ts';
 
 /** The function reads the names that the objective left in the frame. */

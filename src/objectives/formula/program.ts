@@ -1,9 +1,17 @@
 import { Refusal } from '../../core/schema/refusal.ts';
 import type { ObjectiveProblem } from '../definition.ts';
+import { constantNamed } from './built-ins.ts';
 import type { FormulaSpec } from './definition.ts';
-import type { Scope } from './names.ts';
 import { tryParse } from './parse.ts';
-import { assignedNames, type Expression, type Formula, FormulaError, type Span } from './syntax.ts';
+import {
+  assignedNames,
+  type Expression,
+  type Formula,
+  FormulaError,
+  type FreeName,
+  type Span,
+} from './syntax.ts';
+import { isPlainName } from './tokens.ts';
 
 export interface FormulaInput {
   spec: FormulaSpec;
@@ -82,4 +90,22 @@ export function parseProgram(input: FormulaInput): Program {
   const inherited = assignedNames(objective);
   const constraints = input.constraints.map((text, index) => accept(index, parseConstraint(text, inherited)));
   return { objective, constraints, scope: scopeOf(input) };
+}
+
+/** What decides the meaning of a name that no line assigns. */
+export interface Scope {
+  parameters: ReadonlySet<string>;
+  hasEpochs: boolean;
+}
+
+/** A declared parameter wins over a built-in. An unknown name is a parameter that nobody has declared yet. */
+export function meaningOf({ name, quoted }: FreeName, scope: Scope): 'parameter' | 'constant' | 'epoch' {
+  if (quoted || scope.parameters.has(name)) return 'parameter';
+  if (name === 'epoch' && scope.hasEpochs) return 'epoch';
+  return constantNamed(name) === undefined ? 'parameter' : 'constant';
+}
+
+/** The text that reads this parameter. `assigned` are names that the formula's own lines have taken. */
+export function referenceTo(name: string, assigned: readonly string[] = []): string {
+  return isPlainName(name) && !assigned.includes(name) ? name : `params[${JSON.stringify(name)}]`;
 }

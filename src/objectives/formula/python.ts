@@ -1,7 +1,6 @@
 import { withoutModule } from './built-ins.ts';
 import { constantValue } from './fingerprint.ts';
-import { meaningOf, type Scope } from './names.ts';
-import { type FormulaInput, parseProgram } from './program.ts';
+import { type FormulaInput, meaningOf, parseProgram, type Scope } from './program.ts';
 import { pythonIdentifier, pythonLiteral } from './python-text.ts';
 import { type Expression, type ExpressionOf, type Formula, PRECEDENCE } from './syntax.ts';
 

@@ -1,6 +1,6 @@
 import { own } from '../../core/records.ts';
 import type { NumericParameter, Value } from '../../core/space/parameter.ts';
-import type { Task } from './tasks.ts';
+import type { Task } from './datasets.ts';
 
 /** The values that a parameter may take. */
 type Rule = Pick<NumericParameter, 'type' | 'low' | 'high'>;

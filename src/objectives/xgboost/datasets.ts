@@ -1,6 +1,5 @@
 import { clamp } from '../../core/maths.ts';
 import type { OwnData } from './own/spec.ts';
-import type { Task } from './tasks.ts';
 
 export const DATASET_NAMES = ['breast-cancer', 'concrete'] as const;
 
@@ -44,3 +43,13 @@ export function taskOf(dataset: DatasetName | OwnData): Task {
 export function mostLeavesFor(dataset: DatasetName | OwnData): number {
   return typeof dataset === 'string' ? DATASETS[dataset].mostLeaves : clamp(dataset.rows / 8, 31, 255);
 }
+
+export const TASK_NAMES = ['regression', 'binary', 'multiclass'] as const;
+
+export type Task = (typeof TASK_NAMES)[number];
+
+export const TASKS: Record<Task, { name: string; metric: string }> = {
+  regression: { name: 'regression', metric: 'root mean squared error' },
+  binary: { name: 'two classes', metric: 'log loss' },
+  multiclass: { name: 'three classes or more', metric: 'log loss' },
+};

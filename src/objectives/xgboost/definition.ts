@@ -71,7 +71,7 @@ export const xgboost: ObjectiveDefinition<{ xgboost: ModelSpec }, { xgboost: z.i
     },
     async review({ xgboost: { dataset, ...settings } }, { seed }, best, resources) {
       if (typeof dataset === 'string' || best.attrs?.heldOut) return undefined;
-      const { scoreHeldOut } = await import('./own/score-held-out.ts');
+      const { scoreHeldOut } = await import('./objective.ts');
       return { heldOut: await scoreHeldOut({ ...settings, dataset }, seed, best, resources) };
     },
   };

@@ -1,6 +1,6 @@
 import { clamp, log, mean } from '../../core/maths.ts';
 import type { Settings } from './booster.ts';
-import type { Task } from './tasks.ts';
+import type { Task } from './datasets.ts';
 
 /** A task's arithmetic. Predictions come row by row, with one for each class where there are three or more. */
 interface Loss {

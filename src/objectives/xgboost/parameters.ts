@@ -6,7 +6,7 @@ import { numberOf } from '../../core/space/value.ts';
 import type { PlanProblem } from '../../core/steps/plan-problems.ts';
 import type { Study } from '../../core/study/study.ts';
 import { MODEL_PARAMETERS, modelName, offeredFor, ruleOf, unhonoured } from './catalogue.ts';
-import type { Task } from './tasks.ts';
+import type { Task } from './datasets.ts';
 
 function notOffered(name: string, task: Task): string | undefined {
   const ignored = unhonoured(name, task);

@@ -2,11 +2,11 @@ import pLimit from 'p-limit';
 import { mean } from '../../core/maths.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import { type Booster, createBooster, type Settings } from './booster.ts';
+import type { Task } from './datasets.ts';
 import type { Fold, Rows } from './folds.ts';
 import { LOSSES } from './losses.ts';
 import { hasLeafLimit, modelValues } from './parameters.ts';
 import { loadRuntime, type Runtime } from './runtime.ts';
-import type { Task } from './tasks.ts';
 
 /** What models are trained on. */
 export interface TrainingFolds {

@@ -3,8 +3,7 @@ import { evenSample } from '../../maths.ts';
 import { contains, type Params } from '../../space/parameter.ts';
 import { standingOf, valueIn } from '../../steps/history.ts';
 import { assemble, type Stage } from '../../steps/stage.ts';
-import { Arrivals } from '../../study/arrivals.ts';
-import type { Trial } from '../../study/trial.ts';
+import { Arrivals, type Trial } from '../../study/trial.ts';
 import { Ranking } from '../tpe/ranking.ts';
 
 /** A trial with a place in the model. */

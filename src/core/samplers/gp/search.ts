@@ -3,8 +3,8 @@ import { clamp } from '../../maths.ts';
 import { type Random, randomIndex } from '../../random.ts';
 import type { Params } from '../../space/parameter.ts';
 import { assemble, type Stage } from '../../steps/stage.ts';
+import type { Visited } from '../points.ts';
 import { pickedValue } from '../tpe/sampler.ts';
-import type { Visited } from '../visited.ts';
 import type { Acquisition } from './acquisition.ts';
 
 interface Scored {

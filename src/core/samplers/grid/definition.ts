@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
 import { count } from '../../schema/fields.ts';
-import type { SamplerDefinition } from '../definition.ts';
-import type { PlainDecision } from '../sampler.ts';
+import type { PlainDecision, SamplerDefinition } from '../definition.ts';
 import { gridSampler, mostPoints } from './sampler.ts';
 
 export interface GridOptions {

@@ -6,9 +6,8 @@ import { scaleOf } from '../../space/scale.ts';
 import { resolveAround } from '../../steps/holding.ts';
 import type { Stage } from '../../steps/stage.ts';
 import type { Trial } from '../../study/trial.ts';
-import { everyPoint, latticesOf, type Points } from '../points.ts';
-import type { PlainDecision, Sampler, Suggestion } from '../sampler.ts';
-import { Visited } from '../visited.ts';
+import type { PlainDecision, Sampler, Suggestion } from '../definition.ts';
+import { everyPoint, latticesOf, type Points, Visited } from '../points.ts';
 
 function gridLattice(parameter: Parameter, points: number): Points {
   if (parameter.type === 'categorical') return listLattice(parameter.choices);

@@ -3,9 +3,8 @@ import type { Params } from '../../space/parameter.ts';
 import { standingOf } from '../../steps/history.ts';
 import type { Stage } from '../../steps/stage.ts';
 import { isBetter, leadingTrial, type Trial } from '../../study/trial.ts';
-import type { Sampler, Suggestion } from '../sampler.ts';
-import { Visited } from '../visited.ts';
-import type { ClimbDecision, ClimbPoint, PathPoint } from './decision.ts';
+import type { Sampler, Suggestion } from '../definition.ts';
+import { Visited } from '../points.ts';
 import { type Move, Terrain } from './terrain.ts';
 
 /** Steepest ascent. Its state is rebuilt from the start and the step's own trials, so nothing is stored. */
@@ -114,4 +113,33 @@ export class Climber implements Sampler<ClimbDecision> {
       else this.standOn(this.neighbour(this.moves[best - 1]), 'move');
     }
   }
+}
+
+export interface ClimbPoint {
+  params: Params;
+  /** The trial that evaluated this point, or is evaluating it. */
+  trial?: number;
+}
+
+export interface Neighbour extends ClimbPoint {
+  /** The one parameter in which it differs from the current point. */
+  changed: string;
+}
+
+export interface PathPoint extends ClimbPoint {
+  arrival: 'start' | 'move' | 'restart';
+  /** No neighbour was strictly better. */
+  localOptimum: boolean;
+}
+
+export interface ClimbDecision {
+  form: 'climb';
+  kind: 'hill-climb';
+  suggestion: Suggestion;
+  /** Where the first point came from: the `start` option, the best earlier trial, or chance. */
+  origin: 'given' | 'best' | 'random';
+  /** Every point the climber has stood on; the last is the current one. */
+  path: PathPoint[];
+  /** Of the current point, in the order they are tried. */
+  neighbours: Neighbour[];
 }

@@ -3,8 +3,7 @@ import { count, paramsSchema } from '../../schema/fields.ts';
 import { contains, type Params } from '../../space/parameter.ts';
 import type { SamplerDefinition } from '../definition.ts';
 import { jointTpe } from '../tpe/settings.ts';
-import { Climber } from './climber.ts';
-import type { ClimbDecision } from './decision.ts';
+import { type ClimbDecision, Climber } from './climber.ts';
 import { climbLattice, MOST_PER_DECADE } from './terrain.ts';
 
 export interface HillClimbOptions {

@@ -5,8 +5,7 @@ import { type Lattice, latticeOf } from '../../space/lattice.ts';
 import { contains, type Parameter, type Params, type Value } from '../../space/parameter.ts';
 import { drawUniform } from '../../space/scale.ts';
 import { assemble, type Stage } from '../../steps/stage.ts';
-import { everyPoint, type Lattices, latticeNamed, latticesOf } from '../points.ts';
-import type { Visited } from '../visited.ts';
+import { everyPoint, type Lattices, latticeNamed, latticesOf, type Visited } from '../points.ts';
 
 export const MOST_PER_DECADE = 1000;
 

@@ -1,6 +1,5 @@
-import type { SamplerDefinition } from '../definition.ts';
+import type { PlainDecision, SamplerDefinition } from '../definition.ts';
 import { uniformPoint } from '../points.ts';
-import type { PlainDecision } from '../sampler.ts';
 
 /** The baseline of Bergstra and Bengio, "Random Search for Hyper-Parameter Optimization" (2012). */
 export const random: SamplerDefinition<{ kind: 'random' }, PlainDecision<'random'>> = {

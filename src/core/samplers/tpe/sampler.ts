@@ -20,9 +20,9 @@ import {
 } from '../../space/parameter.ts';
 import { assemble, type Stage } from '../../steps/stage.ts';
 import type { Trial } from '../../study/trial.ts';
+import type { Sampler, Suggestion } from '../definition.ts';
 import type { ParzenOptions } from '../options.ts';
 import { uniformPoint } from '../points.ts';
-import type { Sampler, Suggestion } from '../sampler.ts';
 import { type KernelAxis, kernelAxisOf, Locations, NumericAxis, type Point } from './axis.ts';
 import type { Candidate, Model, TpeDecision } from './decision.ts';
 import { Screen } from './fast/screen.ts';

@@ -1,7 +1,6 @@
 import { ascending, isSameList, partitionPoint } from '../../sorted.ts';
 import type { Params } from '../../space/parameter.ts';
-import { Arrivals } from '../../study/arrivals.ts';
-import { type Direction, isFeasible, type Trial } from '../../study/trial.ts';
+import { Arrivals, type Direction, isFeasible, type Trial } from '../../study/trial.ts';
 import { contributionWeights, LEAST_WEIGHT } from './pareto.ts';
 import { lossesOf, Ranking } from './ranking.ts';
 import type { Rules } from './rules.ts';

@@ -1,11 +1,11 @@
 import { InputError } from '../../../core/errors.ts';
 import { counted, formatCount, listed } from '../../../core/format.ts';
-import { TASKS } from '../tasks.ts';
+import { TASKS } from '../datasets.ts';
 import { reasonToIgnore } from './features.ts';
-import { fingerprintOf, quotedNames } from './fingerprint.ts';
+import { fingerprintOf, isSameData, quotedNames } from './fingerprint.ts';
 import { type Partition, partition } from './partition.ts';
 import type { OwnData } from './spec.ts';
-import type { DataTable } from './table.ts';
+import type { DataColumn, DataTable } from './table.ts';
 import { choiceOf, columnNamed, type TaskChoice, targetOf, taskChoices } from './target.ts';
 
 export interface Choices {
@@ -14,6 +14,9 @@ export interface Choices {
   /** By column, where the user overrules the advice on using it. */
   use?: ReadonlyMap<string, boolean>;
 }
+
+const isUsed = (column: DataColumn, target: DataColumn, use?: Choices['use']): boolean =>
+  use?.get(column.name) ?? !reasonToIgnore(column, target);
 
 const TARGET_NAME = /^(target|label|class|y|outcome|response)$/i;
 
@@ -36,9 +39,7 @@ export function setUp(table: DataTable, { target, task, use = new Map() }: Choic
   for (const name of use.keys()) columnNamed(table, name);
   const predicted = targetOf(column, task ?? taskChoices(column)[0]);
   const others = table.columns.filter((other) => other !== column);
-  const ignore = others
-    .filter((other) => !(use.get(other.name) ?? !reasonToIgnore(other, column)))
-    .map(({ name }) => name);
+  const ignore = others.filter((other) => !isUsed(other, column, use)).map(({ name }) => name);
   const { file, layout } = table;
   const data = {
     file,
@@ -59,8 +60,8 @@ export function setUp(table: DataTable, { target, task, use = new Map() }: Choic
 export function choicesOf(table: DataTable, { target, task, ignore, columns }: OwnData): Required<Choices> {
   const column = columnNamed(table, target);
   const overruled = table.columns.flatMap((other): [string, boolean][] => {
-    const isUsed = !ignore.includes(other.name) && columns.some(({ name }) => name === other.name);
-    return other !== column && isUsed !== !reasonToIgnore(other, column) ? [[other.name, isUsed]] : [];
+    const wasUsed = !ignore.includes(other.name) && columns.some(({ name }) => name === other.name);
+    return other !== column && wasUsed !== isUsed(other, column) ? [[other.name, wasUsed]] : [];
   });
   return { target, task: choiceOf(task), use: new Map(overruled) };
 }
@@ -120,4 +121,38 @@ export function describeData(table: DataTable, data: OwnData): { facts: string[]
   if (dates > 0)
     remarks.push('Rows are split at random, not by date, so a forecast would score worse than this');
   return { facts, remarks: remarks.map((text) => `${text}.`) };
+}
+
+export interface Feature extends Pick<DataColumn, 'name' | 'kind'> {
+  isUsed: boolean;
+}
+
+/** All that a form needs to show of a table under some choices. */
+export interface Preview {
+  choices: Choices;
+  tasks: TaskChoice[];
+  features: Feature[];
+  outcome: { data: OwnData; facts: string[]; remarks: string[] } | { problem: string };
+}
+
+const decisionsIn = ({ target, task, ignore, columns }: OwnData): string =>
+  JSON.stringify([target, task, columns.flatMap(({ name }) => (ignore.includes(name) ? [] : [name])).sort()]);
+
+/** `current` is how an experiment uses its data. If this is that data, used that way, it is given back as it is. */
+export function previewSetup(table: DataTable, given?: Choices, current?: OwnData): Preview {
+  const known = current && isSameData(current, table) ? current : undefined;
+  const choices = given ?? (known ? choicesOf(table, known) : { target: likelyTarget(table) });
+  const target = columnNamed(table, choices.target);
+  const features = table.columns
+    .filter((column) => column !== target)
+    .map((column) => ({ name: column.name, kind: column.kind, isUsed: isUsed(column, target, choices.use) }));
+  const form = { choices, tasks: taskChoices(target), features };
+  try {
+    const fresh = setUp(table, choices);
+    const data = known && decisionsIn(known) === decisionsIn(fresh) ? known : fresh;
+    return { ...form, outcome: { data, ...describeData(table, data) } };
+  } catch (error) {
+    if (error instanceof InputError) return { ...form, outcome: { problem: error.message } };
+    throw error;
+  }
 }

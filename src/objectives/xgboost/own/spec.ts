@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { count, list } from '../../../core/schema/fields.ts';
-import { TASK_NAMES } from '../tasks.ts';
+import { TASK_NAMES } from '../datasets.ts';
 import { COLUMN_KINDS, CONVENTIONS, DATA_LIMITS } from './table.ts';
 
 const columnSchema = z.strictObject({ name: z.string(), kind: z.enum(COLUMN_KINDS), check: z.number() });

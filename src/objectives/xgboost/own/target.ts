@@ -1,6 +1,6 @@
 import { InputError } from '../../../core/errors.ts';
 import { counted, formatCount, listed } from '../../../core/format.ts';
-import type { Task } from '../tasks.ts';
+import type { Task } from '../datasets.ts';
 import { isIdentifier } from './features.ts';
 import { quotedNames } from './fingerprint.ts';
 import { DATA_LIMITS, type DataColumn, type DataTable, tally, valueText } from './table.ts';

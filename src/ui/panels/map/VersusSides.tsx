@@ -1,8 +1,8 @@
 import { type ReactNode, useCallback } from 'react';
 import { formatParams } from '../../../core/format.ts';
+import type { Suggestion } from '../../../core/samplers/definition.ts';
 import { isParzen, SAMPLER_DEFAULTS, type SamplerOptions } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
-import type { Suggestion } from '../../../core/samplers/sampler.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { cursorOf } from '../../../workspace/documents.ts';
 import { ProblemText } from '../../controls/Field.tsx';

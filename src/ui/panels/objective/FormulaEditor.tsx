@@ -6,12 +6,8 @@ import { setDiagnostics } from '@codemirror/lint';
 import { EditorView, keymap, placeholder } from '@codemirror/view';
 import { classHighlighter } from '@lezer/highlight';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import {
-  CONSTANT_NAMES,
-  type Diagnostic,
-  FUNCTION_NAMES,
-  referenceTo,
-} from '../../../objectives/formula/check.ts';
+import { CONSTANT_NAMES, FUNCTION_NAMES } from '../../../objectives/formula/built-ins.ts';
+import { type Diagnostic, referenceTo } from '../../../objectives/formula/program.ts';
 
 export interface FormulaEditorProps {
   label: string;

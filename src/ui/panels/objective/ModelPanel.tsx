@@ -1,13 +1,19 @@
+import './model.css';
 import type { ReactNode } from 'react';
 import { Refusal } from '../../../core/schema/refusal.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { withDataset } from '../../../experiment/model-plans.ts';
 import { restarted } from '../../../experiment/own-trials.ts';
 import { LIGHTGBM_NAMES, MODEL_PARAMETERS, offeredFor } from '../../../objectives/xgboost/catalogue.ts';
-import { DATASET_NAMES, DATASETS, type DatasetName, taskOf } from '../../../objectives/xgboost/datasets.ts';
+import {
+  DATASET_NAMES,
+  DATASETS,
+  type DatasetName,
+  TASKS,
+  taskOf,
+} from '../../../objectives/xgboost/datasets.ts';
 import { type ModelSpec, xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import { modelProblem } from '../../../objectives/xgboost/parameters.ts';
-import { TASKS } from '../../../objectives/xgboost/tasks.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import { askForData } from '../../../workspace/training-data.ts';
@@ -16,7 +22,6 @@ import { ProblemText } from '../../controls/Field.tsx';
 import { NumberField } from '../../controls/TextField.tsx';
 import { useExperiment, useWorkspace } from '../../state/hooks.ts';
 import { OwnDataSummary } from './own-data/OwnDataSummary.tsx';
-import './model.css';
 
 const DATASET_OPTIONS = DATASET_NAMES.map((value) => ({
   value,

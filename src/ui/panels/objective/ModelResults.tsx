@@ -1,13 +1,13 @@
+import './model.css';
 import { type ReactNode, useCallback } from 'react';
 import { useStore } from 'zustand';
 import { bestTrial, type Trial } from '../../../core/study/trial.ts';
-import { taskOf } from '../../../objectives/xgboost/datasets.ts';
+import { TASKS, type Task, taskOf } from '../../../objectives/xgboost/datasets.ts';
 import { ownDataOf, xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import { heldOutOf, heldOutSentence, heldOutTable } from '../../../objectives/xgboost/own/held-out.ts';
 import { dataKey } from '../../../objectives/xgboost/own/spec.ts';
 import { modelProblem } from '../../../objectives/xgboost/parameters.ts';
 import { modelAsPython } from '../../../objectives/xgboost/python.ts';
-import { TASKS, type Task } from '../../../objectives/xgboost/tasks.ts';
 import { startRun } from '../../../workspace/run.ts';
 import { askForData, keptTable } from '../../../workspace/training-data.ts';
 import { Button } from '../../controls/buttons.tsx';
@@ -15,7 +15,6 @@ import { CopyField } from '../../controls/CopyField.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
-import './model.css';
 
 function HeldOut({ best, task }: { best: Trial; task: Task }): ReactNode {
   const workspace = useWorkspace();
