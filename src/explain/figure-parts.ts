@@ -2,7 +2,7 @@
 
 import type { Data } from 'plotly.js';
 import { coordinate } from '../analysis/axis.ts';
-import { counted, formatValue, rangeText } from '../core/format.ts';
+import { counted, formatParams, formatValue, rangeText } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import { isSinglePoint, type Params, reachesBeyond } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
@@ -10,7 +10,7 @@ import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../drawing/figures/t
 import { byAxis, byResult, seenBy, type TrialScale } from '../drawing/figures/trials/trial-set.ts';
 import { type Figure, type LegendEntry, type Shape, sentences, type Trace } from '../drawing/plot/figure.ts';
 import { band, spansOf, subtract, upright } from '../drawing/plot/guides.ts';
-import { legendOf, roleLegend, selectedMarker } from '../drawing/plot/marks.ts';
+import { legendOf, lineTrace, roleLegend, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
 import type { Scale } from '../drawing/plot/scale.ts';
 import type { Field } from './field.ts';
@@ -79,17 +79,33 @@ function territoryShapes({ axis, space, before, held }: Scene, palette: Palette)
 
 export function objectiveTraces({ objective }: Scene, scale: Scale, palette: Palette): Trace[] {
   if (!objective) return [];
-  return [
-    {
-      type: 'scatter',
-      mode: 'lines',
-      name: 'objective',
-      x: objective.x,
-      y: objective.y.map((value) => (value === null ? null : (scale.place(value) ?? null))),
-      line: { color: faded(palette.fresh, 0.6) },
-      hoverinfo: 'skip',
-    },
-  ];
+  const y = objective.y.map((value) => (value === null ? null : (scale.place(value) ?? null)));
+  return [lineTrace('objective', objective.x, y, { color: faded(palette.fresh, 0.6) })];
+}
+
+/** A point that the sampler weighed, where it is drawn and what is said of it. */
+export interface CandidateMark {
+  params: Params;
+  height: number;
+  text: string;
+}
+
+export function candidateTrace(
+  { axis }: Scene,
+  name: string,
+  candidates: readonly CandidateMark[],
+  marker: Trace['marker'],
+): Trace {
+  return {
+    type: 'scatter',
+    mode: 'markers',
+    name,
+    x: candidates.map(({ params }) => coordinate(axis, own(params, axis.name)) ?? null),
+    y: candidates.map(({ height }) => height),
+    hovertext: candidates.map(({ params, text }) => `${text}\n${formatParams(params)}`),
+    hoverinfo: 'text',
+    marker,
+  };
 }
 
 /** The scale of results in the top row, which holds still around the objective's line while a learner places trials. */
@@ -148,13 +164,8 @@ export function objectiveLegend({ objective }: Scene, palette: Palette): LegendE
 
 /** The last entries of a legend: how the trial and the ranges differ from the decision on show. */
 export function changesLegend(scene: Scene, palette: Palette, hasGhost = false): LegendEntry[] {
-  const {
-    axis: { name },
-    space,
-    before,
-    differs,
-    number,
-  } = scene;
+  const { space, before, differs, number } = scene;
+  const { name } = scene.axis;
   const isWidened = Object.hasOwn(before, name) && reachesBeyond(space[name], before[name]);
   return legendOf([
     [differs, '★', palette.ink, `trial ${number}, as it ran`],
@@ -196,15 +207,11 @@ export const TRIALS_ALONE: FormFigures<Scene> = {
 
 /** From the page's own colour at 0 to `colour` at the highest value. */
 export function washOf(name: string, z: Field['z'], colour: string, palette: Palette): Shading {
-  return {
-    name,
-    z,
-    colorscale: [
-      [0, palette.surface],
-      [1, colour],
-    ],
-    zmin: 0,
-  };
+  const colorscale: Shading['colorscale'] = [
+    [0, palette.surface],
+    [1, colour],
+  ];
+  return { name, z, colorscale, zmin: 0 };
 }
 
 /** On the map: a trace through points given as parameters; `undefined` breaks a line. */

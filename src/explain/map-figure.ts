@@ -11,7 +11,7 @@ import { MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
 import { byAxis, seenBy } from '../drawing/figures/trials/trial-set.ts';
 import { type Figure, type LegendEntry, sentences, type Trace } from '../drawing/plot/figure.ts';
 import { type Span, spansOf } from '../drawing/plot/guides.ts';
-import { legendOf, selectedLabel, selectedMarker } from '../drawing/plot/marks.ts';
+import { areaTrace, legendOf, selectedLabel, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
 import type { Field } from './field.ts';
 import { arrows, type Shading, through } from './figure-parts.ts';
@@ -93,31 +93,19 @@ function boxOf({ axes }: MapScene, space: Space): Span[] {
   });
 }
 
+const hasOldBounds = ({ axes, before }: MapScene): boolean =>
+  axes.some(({ name }) => Object.hasOwn(before, name));
+
 function boundShapes(scene: MapScene, palette: Palette): Partial<Shape>[] {
-  const { axes, ranges, before } = scene;
-  const now = boxOf(scene, ranges);
-  const outline = (name: string, [[x0, x1], [y0, y1]]: Span[], line: Shape['line']): Partial<Shape> => ({
-    name,
-    type: 'rect',
-    x0,
-    x1,
-    y0,
-    y1,
-    line,
-  });
-  const changed = axes.some(({ name }) => Object.hasOwn(before, name));
-  return [
-    ...(changed
-      ? [
-          outline('old bounds', boxOf(scene, { ...ranges, ...before }), {
-            color: palette.muted,
-            width: 1.5,
-            dash: 'dash',
-          }),
-        ]
-      : []),
-    outline('bounds', now, { color: palette.ink, width: 1.5 }),
-  ];
+  const { ranges, before } = scene;
+  const outline = (name: string, space: Space, line: Shape['line']): Partial<Shape> => {
+    const [[x0, x1], [y0, y1]] = boxOf(scene, space);
+    return { name, type: 'rect', x0, x1, y0, y1, line };
+  };
+  const now = outline('bounds', ranges, { color: palette.ink, width: 1.5 });
+  if (!hasOldBounds(scene)) return [now];
+  const dashed = { color: palette.muted, width: 1.5, dash: 'dash' } as const;
+  return [outline('old bounds', { ...ranges, ...before }, dashed), now];
 }
 
 /** Dims the map outside the ranges. A trace, not a shape, so that it lies between the field and the trials. */
@@ -134,16 +122,7 @@ function veilTrace(scene: MapScene, palette: Palette): Trace {
     ...ring(boxOf(scene, scene.ranges)).reverse(),
   ];
   const [x, y] = [0, 1].map((side) => corners.map((corner) => corner[side]));
-  return {
-    type: 'scatter',
-    mode: 'none',
-    name: 'outside',
-    x,
-    y,
-    fill: 'toself',
-    fillcolor: faded(palette.surface, 0.45),
-    hoverinfo: 'skip',
-  };
+  return areaTrace('outside', x, y, faded(palette.surface, 0.45));
 }
 
 /** From the defaults through the best trial at the end of each step; a step moves only what it tunes. */
@@ -156,16 +135,13 @@ function stepwiseTrace(study: Study, scene: MapScene, palette: Palette): Trace {
   return through(scene, 'stepwise path', [study.defaults, ...points], arrows(palette.ink));
 }
 
-function marksLegend(
-  study: Study,
-  { stepwise, optimum, objective, before, axes, number, point, differs }: MapScene,
-  palette: Palette,
-): LegendEntry[] {
+function marksLegend(study: Study, scene: MapScene, palette: Palette): LegendEntry[] {
+  const { stepwise, optimum, objective, number, point, differs } = scene;
   return legendOf([
     [stepwise, '➤', palette.ink, 'best after each step'],
     [point, '★', differs ? palette.ink : palette.ratio, selectedLabel(study, number)],
     [optimum, '+', palette.ink, 'known optimum'],
-    [axes.some(({ name }) => Object.hasOwn(before, name)), '╌', palette.muted, 'old bounds'],
+    [hasOldBounds(scene), '╌', palette.muted, 'old bounds'],
     [objective?.violation, '■', faded(palette.failed, 0.35), 'infeasible'],
   ]);
 }
@@ -176,14 +152,10 @@ function captionOf(scene: MapScene): string {
   if (!layer) return 'Only the trials can be drawn: there is no formula to map, and too few results to fit.';
   if (layer === 'fitted') return FITTED_CAPTION;
   if (layer === 'objective') {
-    const slice =
-      count > 3
-        ? ', with the other parameters at the best trial so far'
-        : count > 0
-          ? `, at ${formatParams(others, 3)}`
-          : '';
+    const held =
+      count > 3 ? 'with the other parameters at the best trial so far' : `at ${formatParams(others, 3)}`;
     const gaps = objective?.z.some((row) => row.includes(null)) ? ' Trials fail where it is blank.' : '';
-    return `Greener is better${slice}.${gaps}`;
+    return `Greener is better${count > 0 ? `, ${held}` : ''}.${gaps}`;
   }
   const look = density && figuresOf(scene).layers[layer];
   return look?.caption(scene) ?? `This decision does not model both ${axes[0].name} and ${axes[1].name}.`;

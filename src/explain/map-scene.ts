@@ -74,26 +74,22 @@ export function mapScene(
   const fitted = objective
     ? undefined
     : fittedField(experiment, experiment.trials.slice(0, facts.number), axes);
+  const modelLayers = formOf(facts).layers;
   const layers: Layer[] = [
     ...(objective ? (['objective'] as const) : []),
     ...(fitted ? (['fitted'] as const) : []),
-    ...formOf(facts).layers.map(({ name }) => name),
+    ...modelLayers.map(({ name }) => name),
   ];
   const layer = layers.find((offered) => offered === choice.layer) ?? layers.at(0);
   return {
     ...facts,
     axes,
-    ranges: {
-      ...Object.fromEntries(latestDeclarations(experiment.steps, facts.step)),
-      ...facts.space,
-    },
+    ranges: { ...Object.fromEntries(latestDeclarations(experiment.steps, facts.step)), ...facts.space },
     layers,
     layer,
     objective,
     fitted,
-    ...formOf(facts)
-      .layers.find(({ name }) => name === layer)
-      ?.field(explanation(), names, facts),
+    ...modelLayers.find(({ name }) => name === layer)?.field(explanation(), names, facts),
     others,
     stepwise:
       facts.overlay === undefined &&

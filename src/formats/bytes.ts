@@ -13,11 +13,13 @@ export const viewOf = (bytes: Uint8Array): DataView =>
 
 import { InputError } from '../core/errors.ts';
 
-/** `otherwise` ends the advice to someone whose file is not text. */
-export function textOf(bytes: Uint8Array, otherwise = ''): string {
+export const SAVE_AS_CSV = '. Save a spreadsheet as "CSV UTF-8"';
+
+/** `advice` follows the words that refuse a file which is not text. */
+export function textOf(bytes: Uint8Array, advice: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw new InputError(`this file is not UTF-8 text. Save a spreadsheet as "CSV UTF-8"${otherwise}`);
+    throw new InputError(`this file is not UTF-8 text${advice}`);
   }
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { experimentFromJson } from '../experiment/file.ts';
-import { type Bytes, textOf } from './bytes.ts';
+import { type Bytes, SAVE_AS_CSV, textOf } from './bytes.ts';
 import { isJournal, readJournal } from './journal/read-studies.ts';
 import { isLink } from './link/in-messages.ts';
 import type { OnProgress, StudyEntry } from './optuna/stored-study.ts';
@@ -52,7 +52,7 @@ export async function openFile(
     if (tables.length === 0) throw new InputError(`no sheet of this workbook holds a table; open ${KINDS}`);
     return { kind: 'table', title, tables };
   }
-  const text = textOf(bytes, `, or open ${KINDS}`);
+  const text = textOf(bytes, `${SAVE_AS_CSV}, or open ${KINDS}`);
   if (text.trim() === '') throw new InputError(`this file is empty; open ${KINDS}`);
   // An experiment with a comment or a fence before it is best helped by the message about its JSON.
   if (/^\s*\{/.test(text) || /(?<!")"steps"\s*:\s*\[/.test(text))

@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import { parseJson } from '../experiment/file.ts';
 import type { ViewState } from '../experiment/view-state.ts';
+import { textOf } from '../formats/bytes.ts';
 import { fromFragment, toFragment } from '../formats/link/fragment.ts';
 import { unmangled } from '../formats/link/in-messages.ts';
 import { COURSE } from './course/course.ts';
@@ -30,17 +31,9 @@ export function lessonWithId(id: string): Lesson {
   return parseLesson(writtenLesson(id));
 }
 
-function textOf(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError('this file is not UTF-8 text; save it again as UTF-8');
-  }
-}
-
 /** Checks a lesson file, and gives the id that opens it. */
 export function idOfLessonFile(bytes: Uint8Array): string {
-  const written = parseJson(textOf(bytes));
+  const written = parseJson(textOf(bytes, '; save it again as UTF-8'));
   parseLesson(written);
   return toFragment(written).slice(1);
 }

@@ -3,7 +3,7 @@ import { formatCount } from '../core/format.ts';
 import { LIMITS } from '../core/limits.ts';
 import { count, isPlainObject, list } from '../core/schema/fields.ts';
 import type { ExperimentInput } from '../experiment/schema.ts';
-import { viewStateSchema } from '../experiment/view-state.ts';
+import { viewSchema as learnerViewSchema } from './work.ts';
 
 /** Drawn beside the guide. */
 const PANELS = [
@@ -90,13 +90,7 @@ const texSchema = text(1000).check(
   ),
 );
 
-const viewSchema = z.strictObject({
-  trial: viewStateSchema.shape.trial,
-  parameter: viewStateSchema.shape.parameter,
-  curves: viewStateSchema.shape.curves,
-  map: viewStateSchema.shape.map,
-  phase: viewStateSchema.shape.phase,
-});
+const viewSchema = z.strictObject(z.omit(learnerViewSchema, { whatIf: true }).shape);
 
 const panelsSchema = some(z.enum(PANELS), PANELS.length, 'panels');
 

@@ -2,8 +2,7 @@ import * as z from 'zod/mini';
 import type { Experiment } from '../experiment/experiment.ts';
 import { type ViewState, viewStateSchema } from '../experiment/view-state.ts';
 import type { SelectedDecision } from '../explain/scene.ts';
-import type { Facts } from './facts/facts.ts';
-import { known } from './facts/picture-facts.ts';
+import { type Facts, known } from './facts/facts.ts';
 
 export const factListSchema = z.array(z.tuple([z.string(), z.union([z.number(), z.string(), z.boolean()])]));
 

@@ -53,6 +53,16 @@ export function dashMarker(count: number, color: string, width: number, longest 
   return { symbol: 'line-ew-open', size: clamp(100 / count, 4, longest), color, line: { width } };
 }
 
+/** A line that cannot be pointed at. A null lifts the pen. */
+export function lineTrace(name: string, x: Trace['x'], y: Trace['y'], line: Trace['line']): Trace {
+  return { type: 'scatter', mode: 'lines', name, x, y, line, hoverinfo: 'skip' };
+}
+
+/** The area within these corners, which cannot be pointed at either. */
+export function areaTrace(name: string, x: Trace['x'], y: Trace['y'], fillcolor: string): Trace {
+  return { type: 'scatter', mode: 'none', name, x, y, fill: 'toself', fillcolor, hoverinfo: 'skip' };
+}
+
 /** What a legend calls the star of the selected trial. */
 export function selectedLabel({ trials }: { trials: readonly Trial[] }, number: number): string {
   return number < trials.length ? `trial ${number}` : `next trial (${number})`;

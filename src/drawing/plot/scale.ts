@@ -120,6 +120,9 @@ export function parameterScale(axis: Axis): Scale {
   return choices ? { ...scale, layout: { ...scale.layout, showgrid: false } } : scale;
 }
 
+/** For numbers that are no parameter's, such as epochs. */
+export const lineScale = (name: string, line: Extent): Scale => parameterScale({ name, ...axisLayout(line) });
+
 export interface ValueOptions {
   title: string;
   direction: Direction;

@@ -2,14 +2,13 @@ import type { Layout } from 'plotly.js';
 import { axisOf, coordinate } from '../../analysis/axis.ts';
 import { counted, formatParams } from '../../core/format.ts';
 import { own } from '../../core/records.ts';
-import type { Params } from '../../core/space/parameter.ts';
+import type { ClimbPoint } from '../../core/samplers/hill-climb/decision.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Figure, Trace } from '../../drawing/plot/figure.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import { parameterScale } from '../../drawing/plot/scale.ts';
 import { arrows, type FormFigures, type MapOf, TRIALS_ALONE, through } from '../figure-parts.ts';
-import type { ClimbScene } from './form.ts';
-import { knownValue } from './form.ts';
+import { type ClimbScene, knownValue } from './form.ts';
 
 export const MOST_PATH_ROWS = 12;
 
@@ -74,8 +73,16 @@ function climbTraces(study: Study, scene: MapOf<ClimbScene>, palette: Palette): 
   const climb = scene.overlay;
   const colour = palette.samplers['hill-climb'];
   const path = climb.path.slice(-MOST_PATH_POINTS);
-  const where = (keep: (point: (typeof path)[number]) => boolean): Params[] =>
-    path.filter(keep).map(({ params }) => params);
+  const marks = (name: string, points: readonly ClimbPoint[], look: Trace): Trace =>
+    through(
+      scene,
+      name,
+      points.map(({ params }) => params),
+      look,
+    );
+  const moves = path.flatMap(({ params, arrival }) => (arrival === 'move' ? [params] : [undefined, params]));
+  const starts = path.filter(({ arrival }) => arrival !== 'move');
+  const optima = path.filter(({ localOptimum }) => localOptimum);
   const current = path.slice(-1);
   const neighbours = climb.neighbours.filter(({ changed }) =>
     scene.axes.some(({ name }) => name === changed),
@@ -91,43 +98,22 @@ function climbTraces(study: Study, scene: MapOf<ClimbScene>, palette: Palette): 
   });
   const outline = { width: 1, color: palette.surface };
   return [
-    through(
-      scene,
-      'moves',
-      path.flatMap(({ params, arrival }) => (arrival === 'move' ? [params] : [undefined, params])),
-      arrows(colour),
-    ),
-    through(
-      scene,
-      'starts',
-      where(({ arrival }) => arrival !== 'move'),
-      { marker: { symbol: 'square', size: 10, color: colour, line: outline } },
-    ),
-    through(
-      scene,
-      'local optima',
-      where(({ localOptimum }) => localOptimum),
-      { marker: { symbol: 'triangle-up', size: 15, color: palette.ink, line: outline } },
-    ),
-    through(
-      scene,
-      'neighbours',
-      neighbours.map(({ params }) => params),
-      {
-        mode: 'text+markers',
-        text: neighbours.map((neighbour) => knownValue(study, scene, neighbour)),
-        textposition: sides,
-        textfont: { color: palette.ink, size: 13, weight: 600, shadow: 'auto' },
-        cliponaxis: false,
-        marker: { symbol: 'circle-open', size: 12, color: palette.ink, line: { width: 1.5 } },
-      },
-    ),
-    through(
-      scene,
-      'current',
-      current.map(({ params }) => params),
-      { marker: { symbol: 'circle-open', size: 20, color: colour, line: { width: 3 } } },
-    ),
+    through(scene, 'moves', moves, arrows(colour)),
+    marks('starts', starts, { marker: { symbol: 'square', size: 10, color: colour, line: outline } }),
+    marks('local optima', optima, {
+      marker: { symbol: 'triangle-up', size: 15, color: palette.ink, line: outline },
+    }),
+    marks('neighbours', neighbours, {
+      mode: 'text+markers',
+      text: neighbours.map((neighbour) => knownValue(study, scene, neighbour)),
+      textposition: sides,
+      textfont: { color: palette.ink, size: 13, weight: 600, shadow: 'auto' },
+      cliponaxis: false,
+      marker: { symbol: 'circle-open', size: 12, color: palette.ink, line: { width: 1.5 } },
+    }),
+    marks('current', current, {
+      marker: { symbol: 'circle-open', size: 20, color: colour, line: { width: 3 } },
+    }),
   ];
 }
 

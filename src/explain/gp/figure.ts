@@ -1,8 +1,7 @@
 import type { Data } from 'plotly.js';
 import { coordinate } from '../../analysis/axis.ts';
-import { counted, formatNumber, formatParams, formatValue } from '../../core/format.ts';
+import { counted, formatNumber, formatValue } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
-import { own } from '../../core/records.ts';
 import { scaleOf } from '../../core/space/scale.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Trial } from '../../core/study/trial.ts';
@@ -13,6 +12,7 @@ import { faded, type Palette } from '../../drawing/plot/palette.ts';
 import { valueScale } from '../../drawing/plot/scale.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
 import {
+  candidateTrace,
   changesLegend,
   type FormFigures,
   objectiveLegend,
@@ -93,17 +93,10 @@ function meanTraces(scene: GpScene, slice: GpSlice, scale: TrialScale, palette: 
         fill: 'toself',
         fillcolor: wash,
       };
+  const ghost = scene.ghostSlice && lineOf(scene.ghostSlice, 1.5, 'dot', palette.muted);
   const traces: Trace[] = [
     { name: 'band', mode: 'lines', hoverinfo: 'skip', ...band },
-    ...(scene.ghostSlice
-      ? [
-          {
-            name: 'mean before',
-            hoverinfo: 'skip',
-            ...lineOf(scene.ghostSlice, 1.5, 'dot', palette.muted),
-          } as const,
-        ]
-      : []),
+    ...(ghost ? [{ name: 'mean before', hoverinfo: 'skip', ...ghost } as const] : []),
     {
       name: 'mean',
       hovertext: slice.forecasts.map((forecast) => `expected: ${forecastText(forecast)}`),
@@ -116,27 +109,16 @@ function meanTraces(scene: GpScene, slice: GpSlice, scale: TrialScale, palette: 
 
 /** The scores as shares of the highest on show, since they can be too small for any axis. */
 function scoreTraces(scene: GpScene, gp: GpStory, slice: GpSlice, palette: Palette): Data[] {
-  const { axis } = scene;
   const highest = Math.max(...[...slice.forecasts, ...gp.candidates].map(({ score }) => score));
-  const heights = (forecasts: Forecast[]): number[] =>
-    forecasts.map(({ score }) => Math.exp(score - highest));
+  const heightOf = ({ score }: Forecast): number => Math.exp(score - highest);
   const scoreText = ({ score }: Forecast): string => `score ${formatNumber(Math.exp(score), 3)}`;
-  const marks = (name: string, candidates: GpStory['candidates'], marker: Trace['marker']): Trace => ({
-    type: 'scatter',
-    mode: 'markers',
-    name,
-    x: candidates.map(({ params }) => coordinate(axis, own(params, axis.name)) ?? null),
-    y: heights(candidates),
-    hovertext: candidates.map((one) => `${scoreText(one)}\n${formatParams(one.params)}`),
-    hoverinfo: 'text',
-    marker,
-    cliponaxis: false,
-  });
+  const candidates = gp.candidates.map((one) => ({ ...one, height: heightOf(one), text: scoreText(one) }));
+  const runnerUp = { symbol: 'triangle-up-open', size: 7, color: palette.ratio } as const;
   const x = placesOf(scene, slice);
   const curve = {
     name: 'expected improvement',
     x,
-    y: heights(slice.forecasts),
+    y: slice.forecasts.map(heightOf),
     hovertext: slice.forecasts.map(scoreText),
     hoverinfo: 'text',
   } as const;
@@ -161,12 +143,11 @@ function scoreTraces(scene: GpScene, gp: GpStory, slice: GpSlice, palette: Palet
           fillcolor: faded(palette.ratio, 0.13),
         },
     ...(gp.hurdles.length > 0 ? [chance] : []),
-    marks('candidates', gp.candidates.slice(1), {
-      symbol: 'triangle-up-open',
-      size: 7,
-      color: palette.ratio,
-    }),
-    marks('winner', gp.candidates.slice(0, 1), selectedMarker(palette)),
+    { ...candidateTrace(scene, 'candidates', candidates.slice(1), runnerUp), cliponaxis: false },
+    {
+      ...candidateTrace(scene, 'winner', candidates.slice(0, 1), selectedMarker(palette)),
+      cliponaxis: false,
+    },
   ];
   return traces.map((trace) => ({ ...trace, yaxis: 'y3' }));
 }

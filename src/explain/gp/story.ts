@@ -1,6 +1,7 @@
 import { formatNumber } from '../../core/format.ts';
 import { pointOf } from '../../core/gp/coding.ts';
 import type { Estimate } from '../../core/gp/surrogate.ts';
+import { clamp } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
 import type { Hurdle } from '../../core/samplers/gp/hurdles.ts';
 import type { GpDecision } from '../../core/samplers/gp/sampler.ts';
@@ -120,7 +121,7 @@ export const shareText = (share: number): string => `${formatNumber(100 * share,
 
 /** With enough digits to tell the band's ends apart. */
 export function forecastText({ mean, low, high }: Forecast): string {
-  const digits = Math.min(Math.max(Math.ceil(Math.log10(Math.abs(mean) / (high - low))) + 2 || 3, 3), 10);
+  const digits = clamp(Math.ceil(Math.log10(Math.abs(mean) / (high - low))) + 2 || 3, 3, 10);
   const [middle, from, to] = [mean, low, high].map((value) => formatNumber(value, digits));
   return `${middle} (${from} to ${to})`;
 }

@@ -144,7 +144,8 @@ export function densityField(
 ): Field | undefined {
   const [xModel, yModel] = names.map((name) => modelWith(decision, name));
   if (!xModel || !yModel) return undefined;
-  const { x, y, discrete } = fieldGrid(stage.space, names);
+  const grid = fieldGrid(stage.space, names);
+  const { x, y } = grid;
   const densityOf = (group: 'below' | 'above'): number[][] => {
     if (xModel === yModel) return densityOver(xModel[group], names, x, y);
     // Parameters in separate models are drawn independently, so their densities multiply.
@@ -153,12 +154,7 @@ export function densityField(
       across.map((density) => density * up),
     );
   };
-  const z = densityOf(layer === 'above' ? 'above' : 'below');
-  const above = layer === 'ratio' ? densityOf('above') : undefined;
-  return {
-    x,
-    y,
-    z: above ? z.map((row, down) => row.map((density, along) => density / above[down][along])) : z,
-    discrete,
-  };
+  if (layer !== 'ratio') return { ...grid, z: densityOf(layer) };
+  const [below, above] = [densityOf('below'), densityOf('above')];
+  return { ...grid, z: below.map((row, down) => row.map((density, along) => density / above[down][along])) };
 }

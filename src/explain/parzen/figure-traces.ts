@@ -1,10 +1,11 @@
 import type { Data } from 'plotly.js';
 import { coordinate } from '../../analysis/axis.ts';
-import { formatNumber, formatParams } from '../../core/format.ts';
+import { formatNumber } from '../../core/format.ts';
 import type { Value } from '../../core/space/parameter.ts';
 import type { Trace } from '../../drawing/plot/figure.ts';
 import { dashMarker, selectedMarker } from '../../drawing/plot/marks.ts';
 import { faded, type Palette } from '../../drawing/plot/palette.ts';
+import { type CandidateMark, candidateTrace } from '../figure-parts.ts';
 import { hasReached } from '../scene.ts';
 import type { Curves } from './curves.ts';
 import type { ParzenScene } from './form.ts';
@@ -36,25 +37,12 @@ function ghostTrace(name: string, x: Trace['x'], y: number[], bars: boolean, col
 function densityTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data[] {
   const { ghosts } = scene;
   const x = placesOf(scene, curves);
-  const hover = (name: string): { hovertemplate: string } => ({
-    hovertemplate: `${name} = %{y:.3g}<extra></extra>`,
-  });
   const main = GROUPS.map(({ group, name }): Data => {
-    const [y, color] = [curves[group], palette[group]];
-    if (hasBars(curves))
-      return { type: 'bar', name, x, y, marker: { color: faded(color, 0.75) }, ...hover(name) };
+    const color = palette[group];
+    const curve = { name, x, y: curves[group], hovertemplate: `${name} = %{y:.3g}<extra></extra>` };
+    if (hasBars(curves)) return { type: 'bar', ...curve, marker: { color: faded(color, 0.75) } };
     const line = { color, width: group === 'below' ? 3 : 2 };
-    return {
-      type: 'scatter',
-      mode: 'lines',
-      name,
-      x,
-      y,
-      line,
-      fill: 'tozeroy',
-      fillcolor: faded(color, 0.13),
-      ...hover(name),
-    };
+    return { type: 'scatter', mode: 'lines', ...curve, line, fill: 'tozeroy', fillcolor: faded(color, 0.13) };
   });
   const old = ghosts
     ? GROUPS.map(({ group, name }) =>
@@ -74,21 +62,14 @@ function densityTraces(scene: ParzenScene, curves: Curves, palette: Palette): Da
         dash: prior ? 'dash' : 'solid',
       } as const;
       const points = {
+        name: `${name} ${prior ? 'prior' : 'kernels'}`,
         x: members.flatMap(() => [...x, null]),
         y: members.flatMap(({ density }) => [...density, null]),
       };
       const look: Trace = hasBars(curves)
         ? { mode: 'markers', marker: dashMarker(x.length, line.color, 1, 10) }
         : { mode: 'lines', line };
-      return [
-        {
-          type: 'scatter',
-          name: `${name} ${prior ? 'prior' : 'kernels'}`,
-          hoverinfo: 'skip',
-          ...points,
-          ...look,
-        },
-      ];
+      return [{ type: 'scatter', hoverinfo: 'skip', ...points, ...look }];
     }),
   );
   return [...main, ...old, ...kernels].map((trace) => ({ ...trace, yaxis: 'y2' }));
@@ -96,23 +77,19 @@ function densityTraces(scene: ParzenScene, curves: Curves, palette: Palette): Da
 
 const MOST_CANDIDATES = 300;
 
+function triangle(size: number, width: number, palette: Palette): Trace['marker'] {
+  return { symbol: 'triangle-up-open', size, color: palette.ratio, line: { width } };
+}
+
 /** l/g and the candidates, for the bottom row. */
 function ratioTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data[] {
-  const { axis, tpe } = scene;
-  const { candidates = [], winner = null } = tpe.model ?? {};
-  const candidateTrace = (name: string, indices: number[], marker: Trace['marker']): Trace => ({
-    type: 'scatter',
-    mode: 'markers',
-    name,
-    x: indices.map((index) => coordinate(axis, candidates[index].params[axis.name]) ?? null),
-    y: indices.map((index) => Math.exp(candidates[index].logBelow - candidates[index].logAbove)),
-    hovertext: indices.map(
-      (index) =>
-        `Candidate ${index + 1}: score ${formatNumber(candidates[index].score, 3)}\n${formatParams(candidates[index].params)}`,
-    ),
-    hoverinfo: 'text',
-    marker,
-  });
+  const { candidates = [], winner = null } = scene.tpe.model ?? {};
+  const markOf = (index: number): CandidateMark => {
+    const { params, logBelow, logAbove, score } = candidates[index];
+    const text = `Candidate ${index + 1}: score ${formatNumber(score, 3)}`;
+    return { params, height: Math.exp(logBelow - logAbove), text };
+  };
+  const scored = [...candidates.keys()].slice(0, MOST_CANDIDATES).map(markOf);
   const look: Trace = hasBars(curves)
     ? { mode: 'markers', marker: dashMarker(curves.values.length, palette.ratio, 3) }
     : { mode: 'lines', line: { color: palette.ratio, width: 2 } };
@@ -125,31 +102,17 @@ function ratioTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data
       hovertemplate: 'l/g = %{y:.3g}<extra></extra>',
       ...look,
     },
-    candidateTrace('candidates', [...candidates.keys()].slice(0, MOST_CANDIDATES), {
-      symbol: 'triangle-up-open',
-      size: 7,
-      color: palette.ratio,
-      line: { width: 1.25 },
-    }),
-    candidateTrace('winner', winner === null ? [] : [winner], selectedMarker(palette)),
+    candidateTrace(scene, 'candidates', scored, triangle(7, 1.25, palette)),
+    candidateTrace(scene, 'winner', winner === null ? [] : [markOf(winner)], selectedMarker(palette)),
   ];
   return traces.map((trace) => ({ ...trace, yaxis: 'y3' }));
 }
 
 /** Drawn and not yet scored, the candidates lie along the foot of l. */
-function drawnTrace({ axis, tpe }: ParzenScene, palette: Palette): Trace {
-  const drawn = tpe.model?.candidates.slice(0, MOST_CANDIDATES) ?? [];
-  return {
-    type: 'scatter',
-    mode: 'markers',
-    name: 'candidates',
-    yaxis: 'y2',
-    x: drawn.map(({ params }) => coordinate(axis, params[axis.name]) ?? null),
-    y: drawn.map(() => 0),
-    hovertext: drawn.map(({ params }, index) => `Candidate ${index + 1}\n${formatParams(params)}`),
-    hoverinfo: 'text',
-    marker: { symbol: 'triangle-up-open', size: 9, color: palette.ratio, line: { width: 1.5 } },
-  };
+function drawnTrace(scene: ParzenScene, palette: Palette): Trace {
+  const drawn = scene.tpe.model?.candidates.slice(0, MOST_CANDIDATES) ?? [];
+  const marks = drawn.map(({ params }, index) => ({ params, height: 0, text: `Candidate ${index + 1}` }));
+  return { ...candidateTrace(scene, 'candidates', marks, triangle(9, 1.5, palette)), yaxis: 'y2' };
 }
 
 /** Plotly would drop a row that has no trace, and the axis under it. */

@@ -9,15 +9,10 @@ import { SENTENCES } from './words.ts';
 
 /** Separate models are independent, so their log densities add. Parameters left out are integrated out. */
 function logDensities(models: readonly Model[], point: Params): { logBelow: number; logAbove: number } {
+  const within = ({ names }: Model): Params =>
+    Object.fromEntries(Object.entries(point).filter(([name]) => names.includes(name)));
   const total = (group: 'below' | 'above'): number =>
-    models.reduce(
-      (sum, model) =>
-        sum +
-        model[group].logDensity(
-          Object.fromEntries(Object.entries(point).filter(([name]) => model.names.includes(name))),
-        ),
-      0,
-    );
+    models.reduce((sum, model) => sum + model[group].logDensity(within(model)), 0);
   return { logBelow: total('below'), logAbove: total('above') };
 }
 

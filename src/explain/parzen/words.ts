@@ -39,7 +39,7 @@ function fit(study: Study, { axis, tpe: { kind, model, models } }: ParzenScene):
       ? `Modelled: ${groups.join('; ')}${models.length > groups.length ? '; and more' : ''}.`
       : 'There is nothing to model.';
   if (!model) return `${modelled} ${axis.name} is in no model here.`;
-  const [below, above] = [model.below, model.above];
+  const { below, above } = model;
   const prior = percent(below.weights[below.weights.length - 1]);
   const ranked =
     traitsOf({ kind }).weighsByRank && study.directions.length === 1

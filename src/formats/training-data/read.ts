@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { listed } from '../../core/format.ts';
 import { type DataTable, isPastLimits, requireWithinLimits } from '../../objectives/xgboost/own/table.ts';
-import { textOf } from '../bytes.ts';
+import { SAVE_AS_CSV, textOf } from '../bytes.ts';
 import { cellOf, isWorkbook, type Row, readTable, readWorkbook, type Table } from '../table/cells.ts';
 import { looksNumeric, numberReader } from '../table/numbers.ts';
 import { isNumeric, readColumn, withoutCurrency } from './column.ts';
@@ -28,7 +28,7 @@ function readCsv(text: string): Table[] {
 }
 
 async function tableIn(bytes: Uint8Array): Promise<Table> {
-  const tables = isWorkbook(bytes) ? await readWorkbook(bytes) : readCsv(textOf(bytes));
+  const tables = isWorkbook(bytes) ? await readWorkbook(bytes) : readCsv(textOf(bytes, SAVE_AS_CSV));
   const table = tables.sort((a, b) => b.rows.length - a.rows.length).at(0);
   if (!table || table.rows.length === 0)
     throw new InputError(`it holds no table with rows; ${HEADER_NEEDED}`);

@@ -60,6 +60,15 @@ export type Fact = number | string | boolean;
 /** By full name, such as `high:x`. One that does not apply just now is missing. */
 export type Facts = ReadonlyMap<string, Fact>;
 
+type KnownName = FactName<keyof typeof FACT_NAMES>;
+
+export type FactEntry = [KnownName | `${KnownName}:${string}`, Fact | undefined];
+
+/** Leaves out those that do not apply. */
+export function known(entries: FactEntry[]): Facts {
+  return new Map(entries.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
+}
+
 export function splitFact(fact: string): { name: string; about?: string } {
   const colon = fact.indexOf(':');
   return colon < 0 ? { name: fact } : { name: fact.slice(0, colon), about: fact.slice(colon + 1) };

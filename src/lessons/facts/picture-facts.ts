@@ -4,7 +4,7 @@ import { mean } from '../../core/maths.ts';
 import { bestTrial, type Direction, isBetter, signOf, type Trial } from '../../core/study/trial.ts';
 import type { HeldOutScores } from '../pictures/luck.ts';
 import type { Picture } from '../pictures/pictures.ts';
-import type { Fact, FactName, Facts } from './facts.ts';
+import { type FactEntry, type Facts, known } from './facts.ts';
 import type { Hunt } from './hunt.ts';
 
 /** The index of the trial that tuning would hand over. */
@@ -43,22 +43,12 @@ export function pictureFacts(pictures: Picture[], directions: Direction[]): Fact
   }
 }
 
-type Name = FactName<
-  'screen' | 'variants' | 'hunt' | 'guess' | 'race' | 'reveal' | 'reruns' | 'held-out' | 'findings'
->;
-type Entry = [Name | `${Name}:${string}`, Fact | undefined];
-
-/** Leaves out those that do not apply. */
-export function known(entries: Entry[]): Facts {
-  return new Map(entries.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
-}
-
 export function huntFacts({ yours, rivals = [] }: Hunt, directions: Direction[]): Facts {
   const best = (trials: Trial[]): number | undefined => bestTrial(trials, directions)?.values?.[0];
   return known([
     ['clicks', yours.length],
     ['yours', best(yours)],
-    ...rivals.flatMap(({ name, trials, beaten }): Entry[] => [
+    ...rivals.flatMap(({ name, trials, beaten }): FactEntry[] => [
       [`found:${name}`, best(trials)],
       [`beaten:${name}`, beaten],
     ]),
@@ -75,7 +65,7 @@ export function raceFacts({ lanes, direction, checkpoints }: Race, runs: Runs): 
       .length;
   return known([
     ['seeds', runs[0].length],
-    ...lanes.flatMap(({ name }, lane): Entry[] => [
+    ...lanes.flatMap(({ name }, lane): FactEntry[] => [
       [`wins:${name}`, wins(lane)],
       [`median:${name}`, spreadAt(runs[lane], checkpoints.length - 1, direction).median],
     ]),

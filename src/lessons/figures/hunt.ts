@@ -1,11 +1,10 @@
-import { axisLayout } from '../../analysis/axis.ts';
 import { formatNumber } from '../../core/format.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { resultOf } from '../../drawing/figures/trials/trial-set.ts';
 import type { Figure, Trace } from '../../drawing/plot/figure.ts';
 import { rowShapes, upright } from '../../drawing/plot/guides.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
-import { parameterScale, valueScale } from '../../drawing/plot/scale.ts';
+import { lineScale, valueScale } from '../../drawing/plot/scale.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
 import { type Hunt, huntedRange } from '../facts/hunt.ts';
 import type { Stage } from '../lesson.ts';
@@ -19,13 +18,9 @@ export function huntFigure(stage: Stage, hunt: Hunt, aim: number, palette: Palet
   const [name, range] = huntedRange(experiment);
   const { yours, curve, rivals = [] } = hunt;
   // From 0, so that the first few trials give no hint of how low the curve goes.
-  const y = valueScale(
-    [0, ...[...yours, ...(curve ?? []).filter(({ values }) => values)].map((trial) => resultOf(trial, 0))],
-    {
-      title: objectiveName(experiment, 0),
-      direction: experiment.directions[0],
-    },
-  );
+  const scored = [...yours, ...(curve ?? []).filter(({ values }) => values)];
+  const options = { title: objectiveName(experiment, 0), direction: experiment.directions[0] };
+  const y = valueScale([0, ...scored.map((trial) => resultOf(trial, 0))], options);
   const xOf = ({ params }: Trial): number => Number(params[name]);
   const textOf = (trial: Trial): string =>
     `${name} = ${formatNumber(xOf(trial), 3)} ${trial.values ? `gave ${formatNumber(trial.values[0], 3)}` : 'failed'}`;
@@ -76,10 +71,7 @@ export function huntFigure(stage: Stage, hunt: Hunt, aim: number, palette: Palet
     ],
     layout: {
       margin: { ...HUNT_MARGIN, autoexpand: false },
-      xaxis: {
-        ...parameterScale({ name, ...axisLayout(range) }).layout,
-        anchor: curve ? 'y2' : 'y',
-      },
+      xaxis: { ...lineScale(name, range).layout, anchor: curve ? 'y2' : 'y' },
       yaxis: {
         ...y.layout,
         automargin: false,

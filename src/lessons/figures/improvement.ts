@@ -5,7 +5,7 @@ import { dotsOf, scatterFigure } from '../../drawing/figures/trials/scatter.ts';
 import { byAxis, byResult, seenBy } from '../../drawing/figures/trials/trial-set.ts';
 import { type Figure, type Trace, withExtras } from '../../drawing/plot/figure.ts';
 import { heading, levelLine, upright } from '../../drawing/plot/guides.ts';
-import { legendOf } from '../../drawing/plot/marks.ts';
+import { legendOf, lineTrace } from '../../drawing/plot/marks.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import { objectiveTraces } from '../../explain/figure-parts.ts';
 import type { DecisionScene } from '../../explain/forms.ts';
@@ -26,15 +26,9 @@ export function improvementFigure(
     seen.trials.filter((trial) => seen.roleOf(trial) === 'below'),
     [x, y],
   );
-  const stems: Trace = {
-    type: 'scatter',
-    mode: 'lines',
-    name: 'improvements',
-    x: good.flatMap((dot) => [dot.x, dot.x, null]),
-    y: good.flatMap((dot) => [level, dot.y, null]),
-    line: { color: palette.below, width: 3 },
-    hoverinfo: 'skip',
-  };
+  const across = good.flatMap((dot) => [dot.x, dot.x, null]);
+  const up = good.flatMap((dot) => [level, dot.y, null]);
+  const stems = lineTrace('improvements', across, up, { color: palette.below, width: 3 });
   const dots = scatterFigure(seen, [x, y], palette);
   const figure = withExtras(dots, {
     data: [...objectiveTraces(scene, y, palette), stems],

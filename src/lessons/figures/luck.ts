@@ -7,7 +7,7 @@ import { dotsOf, dotTrace } from '../../drawing/figures/trials/scatter.ts';
 import { byNumber, byResult, resultOf } from '../../drawing/figures/trials/trial-set.ts';
 import type { Figure, Trace } from '../../drawing/plot/figure.ts';
 import { frame, heading, levelLine, upright } from '../../drawing/plot/guides.ts';
-import { legendOf, markerOf, selectedMarker } from '../../drawing/plot/marks.ts';
+import { legendOf, lineTrace, markerOf, selectedMarker } from '../../drawing/plot/marks.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import { chosenOf } from '../facts/picture-facts.ts';
 import type { HeldOutScores, Reruns } from '../pictures/luck.ts';
@@ -73,7 +73,7 @@ export function heldOutFigure(all: HeldOutScores, palette: Palette): Figure {
   const line = { color: palette.muted, width: 1.5, dash: 'dash' } as const;
   return {
     data: [
-      { type: 'scatter', mode: 'lines', name: 'equal', x: ends, y: ends, line, hoverinfo: 'skip' },
+      lineTrace('equal', ends, ends, line),
       dots('models', scores, markerOf('plain', palette)),
       dots('chosen', [chosen], selectedMarker(palette)),
     ],

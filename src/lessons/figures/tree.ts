@@ -2,6 +2,7 @@ import type { Annotation } from 'plotly.js';
 import { counted } from '../../core/format.ts';
 import { mean } from '../../core/maths.ts';
 import type { Figure } from '../../drawing/plot/figure.ts';
+import { lineTrace } from '../../drawing/plot/marks.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import { shortened } from '../../drawing/plot/scale.ts';
 import type { Branch } from '../pictures/tree.ts';
@@ -38,18 +39,12 @@ export function treeFigure(root: Branch, chosen: string | undefined, palette: Pa
     bgcolor: palette.surface,
     font: { color: palette.ink },
   });
+  const ends = (side: 'x' | 'y'): (number | null)[] =>
+    edges.flatMap(({ from, to }) => [from[side], to[side], null]);
   const [across, down] = [nodes.map(({ x }) => x), nodes.map(({ y }) => y)];
   return {
     data: [
-      {
-        type: 'scatter',
-        mode: 'lines',
-        name: 'branches',
-        x: edges.flatMap(({ from, to }) => [from.x, to.x, null]),
-        y: edges.flatMap(({ from, to }) => [from.y, to.y, null]),
-        line: { color: palette.muted, width: 1.5 },
-        hoverinfo: 'skip',
-      },
+      lineTrace('branches', ends('x'), ends('y'), { color: palette.muted, width: 1.5 }),
       {
         type: 'scatter',
         mode: 'markers',
@@ -71,12 +66,9 @@ export function treeFigure(root: Branch, chosen: string | undefined, palette: Pa
         ),
         ...nodes.map(({ name, trials, x, y }) => {
           const isChosen = name !== undefined && name === chosen;
+          const heading = name === undefined ? 'all ' : `${shortened(name)}\n`;
           return {
-            ...label(
-              `${name === undefined ? 'all ' : `${shortened(name)}\n`}${counted(trials, 'trial')}`,
-              x,
-              y,
-            ),
+            ...label(heading + counted(trials, 'trial'), x, y),
             borderpad: 4,
             bordercolor: isChosen ? palette.below : palette.muted,
             borderwidth: isChosen ? 3 : 1,

@@ -45,14 +45,8 @@ export async function picturesOf(kind: PanelName, stage: Stage, work: Work): Pro
   const selected = selectedIn(work.setting);
   const sceneOf = (sampler: SamplerOptions | undefined = selected.sampler): DecisionScene => {
     const kernels = view.phase === 'fit' ? 'all' : undefined;
-    const request = {
-      ...selected,
-      sampler,
-      parameter: view.parameter,
-      curveKind: view.curves ?? 'marginal',
-      kernels,
-    } as const;
-    return decisionScene(study, request);
+    const { parameter, curves: curveKind = 'marginal' } = view;
+    return decisionScene(study, { ...selected, sampler, parameter, curveKind, kernels });
   };
   switch (kind) {
     case 'densities':

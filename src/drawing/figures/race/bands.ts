@@ -4,6 +4,7 @@ import { spreadAt } from '../../../analysis/race/summary.ts';
 import { counted } from '../../../core/format.ts';
 import type { Figure } from '../../plot/figure.ts';
 import { rowShapes, stepGuides } from '../../plot/guides.ts';
+import { areaTrace } from '../../plot/marks.ts';
 import { faded, type Palette } from '../../plot/palette.ts';
 import { type RaceData, raceScale } from './scale.ts';
 import { laneStyles } from './styles.ts';
@@ -25,16 +26,12 @@ export function bandsFigure(data: RaceData, palette: Palette, lit?: number): Fig
       return Number.isNaN(spread.better) ? [] : [{ x, ...spread }];
     });
     const back = known.toReversed();
-    return {
-      type: 'scatter',
-      name: `${name} band`,
-      mode: 'none',
-      x: [...known, ...back].map(({ x }) => x),
-      y: [...known.map(({ better }) => better), ...back.map(({ worse }) => worse)].map(scale.of),
-      fill: 'toself',
-      fillcolor: faded(styles[lane].colour, lit === undefined ? 0.11 : lit === lane ? 0.26 : 0),
-      hoverinfo: 'skip',
-    };
+    return areaTrace(
+      `${name} band`,
+      [...known, ...back].map(({ x }) => x),
+      [...known.map(({ better }) => better), ...back.map(({ worse }) => worse)].map(scale.of),
+      faded(styles[lane].colour, lit === undefined ? 0.11 : lit === lane ? 0.26 : 0),
+    );
   });
   const medians = lanes.map(({ name }, lane): Data => {
     const { colour, dash, symbol, weight } = styles[lane];

@@ -3,6 +3,7 @@ import { spreadAt } from '../../../analysis/race/summary.ts';
 import { finalText } from '../../../analysis/race/verdict.ts';
 import type { Figure } from '../../plot/figure.ts';
 import { rowShapes } from '../../plot/guides.ts';
+import { areaTrace, lineTrace } from '../../plot/marks.ts';
 import { faded, type Palette } from '../../plot/palette.ts';
 import { jitter } from '../trials/trial-set.ts';
 import { type RaceData, raceScale } from './scale.ts';
@@ -23,23 +24,8 @@ export function finalsFigure(data: RaceData, palette: Palette): Figure {
     const [top, bottom] = [lane - HALF_ROW - 0.05, lane + HALF_ROW + 0.05];
     const { colour } = styles[lane];
     return [
-      {
-        type: 'scatter',
-        mode: 'none',
-        x: [left, right, right, left],
-        y: [top, top, bottom, bottom],
-        fill: 'toself',
-        fillcolor: faded(colour, 0.16),
-        hoverinfo: 'skip',
-      },
-      {
-        type: 'scatter',
-        mode: 'lines',
-        x: [middle, middle],
-        y: [top, bottom],
-        line: { color: colour, width: 3 },
-        hoverinfo: 'skip',
-      },
+      areaTrace('quartiles', [left, right, right, left], [top, top, bottom, bottom], faded(colour, 0.16)),
+      lineTrace('median', [middle, middle], [top, bottom], { color: colour, width: 3 }),
     ];
   });
   const points = lanes.map(({ name }, lane): Data => {

@@ -1,4 +1,3 @@
-import { axisLayout } from '../../../analysis/axis.ts';
 import type { Role } from '../../../analysis/roles.ts';
 import { extent } from '../../../analysis/statistics.ts';
 import { counted } from '../../../core/format.ts';
@@ -6,7 +5,7 @@ import { evenSample } from '../../../core/maths.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { type Figure, sentences } from '../../plot/figure.ts';
 import type { Palette } from '../../plot/palette.ts';
-import { parameterScale, valueScale } from '../../plot/scale.ts';
+import { lineScale, valueScale } from '../../plot/scale.ts';
 import { lineBundle, type Path, sampled } from './lines.ts';
 import { scatterFigure } from './scatter.ts';
 import type { TrialScale, TrialSet } from './trial-set.ts';
@@ -32,10 +31,7 @@ export function curvesFigure(set: TrialSet, palette: Palette): Figure {
   const reports = [...new Set([...drawn, ...evenSample(spanned, MOST_SPANNED)])].flatMap(reportsOf);
   const [first, last] = reports.length > 0 ? extent(reports.map(([epoch]) => epoch)) : [0, 1];
   const spare = (last - first) / 25 || 1;
-  const epochs = parameterScale({
-    name: 'epoch or round',
-    ...axisLayout({ low: first - spare, high: last + spare }),
-  });
+  const epochs = lineScale('epoch or round', { low: first - spare, high: last + spare });
   const x: TrialScale = {
     ...epochs,
     ticks: epochs.ticks.filter(({ at }) => Number.isInteger(at)),

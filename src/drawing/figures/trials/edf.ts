@@ -1,4 +1,3 @@
-import { axisLayout } from '../../../analysis/axis.ts';
 import { sortedBy } from '../../../analysis/statistics.ts';
 import { counted, formatNumber } from '../../../core/format.ts';
 import { evenSample, firstFailing } from '../../../core/maths.ts';
@@ -7,7 +6,7 @@ import type { Figure } from '../../plot/figure.ts';
 import { frame } from '../../plot/guides.ts';
 import { selectedMarker } from '../../plot/marks.ts';
 import type { Palette } from '../../plot/palette.ts';
-import { parameterScale } from '../../plot/scale.ts';
+import { lineScale } from '../../plot/scale.ts';
 import { dotsOf, dotTrace } from './scatter.ts';
 import { byResult, resultOf, type TrialScale, type TrialSet } from './trial-set.ts';
 
@@ -21,7 +20,7 @@ export function edfFigure(set: TrialSet, palette: Palette): Figure {
   const shareUpTo = (value: number): number =>
     firstFailing(trials.length, (index) => result(trials[index]) <= value) / trials.length;
   const x = byResult({ ...set, trials });
-  const unit = parameterScale({ name: 'trials at or below', ...axisLayout({ low: -0.03, high: 1.05 }) });
+  const unit = lineScale('trials at or below', { low: -0.03, high: 1.05 });
   const y: TrialScale = {
     ...unit,
     layout: { ...unit.layout, tickformat: '.0%' },

@@ -1,7 +1,8 @@
 import { counted, formatNumber } from '../../../core/format.ts';
 import { isFeasible, signOf, type Trial } from '../../../core/study/trial.ts';
-import { type Figure, type Trace, withExtras } from '../../plot/figure.ts';
+import { type Figure, withExtras } from '../../plot/figure.ts';
 import { levelLine, stepGuides } from '../../plot/guides.ts';
+import { lineTrace } from '../../plot/marks.ts';
 import type { Palette } from '../../plot/palette.ts';
 import { scatterFigure } from './scatter.ts';
 import { byNumber, byResult, resultOf, type TrialSet } from './trial-set.ts';
@@ -38,15 +39,12 @@ export function historyFigure(
   const records = recordsOf(among, count, (trial) => sign * resultOf(trial, objective));
   const best = records.at(-1);
   const corners = best ? [...records, best] : [];
-  const line: Trace = {
-    type: 'scatter',
-    mode: 'lines',
-    name: 'best so far',
-    x: corners.map(({ number }, index) => (index < corners.length - 1 ? number : count - 1)),
-    y: corners.map((trial) => y.of(trial) ?? null),
-    line: { shape: 'hv', color: palette.ink, width: 2 },
-    hoverinfo: 'skip',
-  };
+  const line = lineTrace(
+    'best so far',
+    corners.map(({ number }, index) => (index < corners.length - 1 ? number : count - 1)),
+    corners.map((trial) => y.of(trial) ?? null),
+    { shape: 'hv', color: palette.ink, width: 2 },
+  );
   const starts = study.trials
     .filter(({ step, number }) => step !== study.trials[number - 1]?.step)
     .map(({ step, number }) => ({ step, at: number - 0.5 }));

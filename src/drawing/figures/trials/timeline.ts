@@ -1,12 +1,11 @@
-import { axisLayout } from '../../../analysis/axis.ts';
 import { extent } from '../../../analysis/statistics.ts';
 import { formatDuration, timeUnit } from '../../../core/format.ts';
 import { evenSample } from '../../../core/maths.ts';
 import { startOf, type Trial } from '../../../core/study/trial.ts';
 import { type Figure, sentences, type Trace, withExtras } from '../../plot/figure.ts';
-import { MARKS } from '../../plot/marks.ts';
+import { lineTrace, MARKS } from '../../plot/marks.ts';
 import type { Palette } from '../../plot/palette.ts';
-import { parameterScale } from '../../plot/scale.ts';
+import { lineScale } from '../../plot/scale.ts';
 import { byRole, MOST_DOTS, scatterFigure } from './scatter.ts';
 import { byNumber, type TrialScale, type TrialSet } from './trial-set.ts';
 
@@ -20,24 +19,16 @@ export function timelineFigure(set: TrialSet, palette: Palette): Figure {
   const [unit, length] = timeUnit(span);
   const width = span / length || 1;
   const x: TrialScale = {
-    ...parameterScale({
-      name: `time since the start (${unit})`,
-      ...axisLayout({ low: -width / 40, high: width * 1.025 }),
-    }),
+    ...lineScale(`time since the start (${unit})`, { low: -width / 40, high: width * 1.025 }),
     of: (trial) => (trial.started === undefined ? undefined : ends(trial) / length),
   };
   const drawn = set.trials.filter(({ started, seconds }) => started !== undefined && seconds);
   const bars = byRole(drawn, set.roleOf).map(([role, all]): Trace => {
     const trials = evenSample(all, MOST_DOTS.still);
-    return {
-      type: 'scatter',
-      mode: 'lines',
-      name: `${role} bars`,
-      x: trials.flatMap((trial) => [begins(trial) / length, ends(trial) / length, null]),
-      y: trials.flatMap(({ number }) => [number, number, null]),
-      line: { color: palette[MARKS[role].colour], width: drawn.length > 100 ? 1 : 3 },
-      hoverinfo: 'skip',
-    };
+    const across = trials.flatMap((trial) => [begins(trial) / length, ends(trial) / length, null]);
+    const up = trials.flatMap(({ number }) => [number, number, null]);
+    const line = { color: palette[MARKS[role].colour], width: drawn.length > 100 ? 1 : 3 };
+    return lineTrace(`${role} bars`, across, up, line);
   });
   const spent = timed.reduce((sum, { seconds = 0 }) => sum + seconds, 0);
   const began = timed

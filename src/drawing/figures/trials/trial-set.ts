@@ -7,7 +7,7 @@ import { valueIn } from '../../../core/steps/history.ts';
 import type { Study } from '../../../core/study/study.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { type Objectives, objectiveName } from '../../../experiment/experiment.ts';
-import { parameterScale, type Scale, valueScale } from '../../plot/scale.ts';
+import { lineScale, parameterScale, type Scale, valueScale } from '../../plot/scale.ts';
 
 /** What every figure of trials is drawn from, whichever view shows it. */
 export interface TrialSet<Source = Pick<Study, 'trials'> & Objectives> {
@@ -72,7 +72,7 @@ export function byResult(
 export function byNumber({ study }: TrialSet): TrialScale {
   const last = Math.max(study.trials.length - 1, 9);
   const spare = Math.max(1, last / 50);
-  const scale = parameterScale({ name: 'trial', ...axisLayout({ low: -spare, high: last + spare }) });
+  const scale = lineScale('trial', { low: -spare, high: last + spare });
   return {
     ...scale,
     layout: { ...scale.layout, tickformat: ',d', showgrid: false },
