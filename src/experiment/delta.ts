@@ -1,4 +1,4 @@
-import { inBatches } from '../core/cost/size.ts';
+import { trialBytes } from '../core/cost/estimate.ts';
 import { parseWith, refuse } from '../core/schema/refusal.ts';
 import { STUDY_FIELDS, trialProblems, withValuesAsDeclared } from '../core/schema/study.ts';
 import type { Trial } from '../core/study/trial.ts';
@@ -18,10 +18,23 @@ export function deltaTo({ trials, ...plan }: Experiment, known: readonly Trial[]
   return { plan, count: trials.length, changed: trials.filter((trial, number) => trial !== known[number]) };
 }
 
+/** Copying this much to another thread or to storage takes a few tens of milliseconds. */
+const BATCH_BYTES = 1_000_000;
+
 /** The same in at least one batch, since copying a message between threads blocks the page. */
 export function deltasTo(experiment: Experiment, known?: readonly Trial[]): Delta[] {
   const delta = deltaTo(experiment, known);
-  return Array.from(inBatches(delta.changed), (changed) => ({ ...delta, changed }));
+  const batches: Trial[][] = [[]];
+  let bytes = 0;
+  for (const trial of delta.changed) {
+    if (bytes >= BATCH_BYTES) {
+      batches.push([]);
+      bytes = 0;
+    }
+    batches[batches.length - 1].push(trial);
+    bytes += trialBytes(trial);
+  }
+  return batches.map((changed) => ({ ...delta, changed }));
 }
 
 /** Where no trial has changed, the list stays the same object, and so do the caches that it keys. */

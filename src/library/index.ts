@@ -14,8 +14,8 @@ export {
   type Value,
 } from './declare.ts';
 export type { Trial } from './hand-over.ts';
-export { FailingError } from './optimization.ts';
 export type { Result } from './result.ts';
+export { FailingError } from './result.ts';
 export type { SavedStudy } from './saved.ts';
 export type { SamplerChoice, StepOptions } from './settings.ts';
 export {

@@ -1,9 +1,11 @@
 import { InputError } from '../core/errors.ts';
-import { toJson } from '../core/format.ts';
+import { counted, toJson } from '../core/format.ts';
 import { isPlainObject } from '../core/schema/fields.ts';
 import { parseWith } from '../core/schema/refusal.ts';
 import { attrsSchema } from '../core/schema/study.ts';
+import { finishedSince, lastFailures } from '../core/steps/failures.ts';
 import type { Evaluation, Outcome } from '../core/steps/objective.ts';
+import { hasResult, type Trial as StoredTrial } from '../core/study/trial.ts';
 
 interface FullResult {
   value: number | number[];
@@ -43,4 +45,31 @@ export function isMalformed(outcome: Outcome, objectives: number): boolean {
   const { values, constraints = [] } = outcome;
   const wrongCount = values.length !== objectives && !values.some(Number.isNaN);
   return wrongCount || [...values, ...constraints].some((value) => typeof value !== 'number');
+}
+
+/** Why `optimize` rejects when its objective keeps failing. `cause` is what the objective threw, if it did. */
+export class FailingError extends Error {
+  override name = 'FailingError';
+}
+
+/**
+ * Throws if the trials added to `before` end in too many failures, or all failed. One failure alone says
+ * little where the objective has worked before.
+ */
+export function requireWorking(
+  before: readonly StoredTrial[],
+  after: readonly StoredTrial[],
+  maxFailures: number,
+  causes: ReadonlyMap<number, unknown>,
+): void {
+  const finished = finishedSince(before, after);
+  const failures = lastFailures(finished);
+  const last = failures.at(-1);
+  if (!last || maxFailures === Infinity) return;
+  const noneWorked = failures.length === finished.length && (failures.length > 1 || !after.some(hasResult));
+  if (failures.length < maxFailures && !noneWorked) return;
+  throw new FailingError(
+    `${counted(failures.length, 'trial')} in a row failed, and trial ${last.number} with: ${last.error}`,
+    { cause: causes.get(last.number) },
+  );
 }

@@ -9,16 +9,16 @@ import { directionSchema, directionsSchema, STUDY_FIELDS } from '../core/schema/
 import { dataOf } from '../core/space/value.ts';
 import { explainTrial } from '../core/steps/explain.ts';
 import { USUAL_MAX_FAILURES } from '../core/steps/failures.ts';
-import { finishTrial, type TrialContext, timedFrom } from '../core/steps/objective.ts';
-import { runStudy } from '../core/steps/run.ts';
+import { finishTrial, type Objective, type TrialContext, timedFrom } from '../core/steps/objective.ts';
+import { type RunOptions, runStudy } from '../core/steps/run.ts';
 import { Search } from '../core/steps/search.ts';
+import { turnGiver } from '../core/steps/turns.ts';
 import { type StoppedBound, stoppedBounds } from '../core/steps/widening.ts';
 import { firstTrialOf, type Study, unrun } from '../core/study/study.ts';
 import { bestTrial, type Direction } from '../core/study/trial.ts';
 import type { Params, ParamsOf, Space } from './declare.ts';
 import { copyOf, frozen, paramsFor, type Trial, withValues } from './hand-over.ts';
-import { Optimization, type RunControl, requireWorking } from './optimization.ts';
-import { evaluationOf, isMalformed, type Result } from './result.ts';
+import { evaluationOf, isMalformed, type Result, requireWorking } from './result.ts';
 import { restore, type SavedStudy, save } from './saved.ts';
 import {
   askSchema,
@@ -32,12 +32,15 @@ import {
 } from './settings.ts';
 import { buildsOnBest, continues, requireNoneRunning, withRoom, withStep } from './stepping.ts';
 
-export interface OptimizeOptions extends RunSettings, RunControl {
+export interface OptimizeOptions extends RunSettings {
   /** How many more trials to run. A grid or a climb may leave out both this and `seconds`. */
   trials?: number;
   seconds?: number;
   /** The call rejects after this many failures in a row. Default 10; with `Infinity` it never does. */
   maxFailures?: number;
+  /** An `AbortSignal`. Once it is aborted no new trial starts, and those in flight finish. */
+  signal?: { readonly aborted: boolean };
+  onTrial?(trial: Trial): void;
 }
 
 /** Thrown by `ask` when `grid`, `hill-climb`, `frontier` or `gp` has tried every point. */
@@ -49,16 +52,13 @@ export class ExhaustedError extends InputError {
 export class Tuner<Held = unknown> {
   /** Kept between asks for its caches. */
   private search: Search | undefined;
-  private optimization: Optimization | undefined;
+  private isOptimizing = false;
 
   constructor(
-    private settled: Study,
+    /** While `optimize` runs, this is the run's live copy. */
+    private study: Study,
     private readonly sampler: SamplerOptions,
   ) {}
-
-  private get study(): Study {
-    return this.optimization?.study ?? this.settled;
-  }
 
   /** A new list each time, so that sorting it leaves the study in order. The trials in it are frozen. */
   get trials(): Trial[] {
@@ -108,7 +108,7 @@ export class Tuner<Held = unknown> {
       if (trial === 'wait')
         throw new InputError('the climb needs the running trials to move on; tell their results first');
       trial.started = new Date().toISOString();
-      [this.settled, this.search] = [study, search];
+      [this.study, this.search] = [study, search];
       return { number, params: paramsFor<S, Held>(trial.params) };
     } catch (error) {
       study.steps = steps;
@@ -151,22 +151,42 @@ export class Tuner<Held = unknown> {
     const before = this.study.trials;
     const planned = withRoom(this.study, stepFrom(space, options, this.sampler), { trials, seconds });
     requireAffordable(planned);
-    const run = new Optimization(
-      planned,
-      (params, context) => objective(paramsFor<S, Held>(params), context),
-      { signal, onTrial },
-      maxFailures,
-    );
-    this.search = undefined;
-    this.optimization = run;
+    // What the objective threw, by trial, and what `onTrial` threw.
+    const causes = new Map<number, unknown>();
+    const thrown: unknown[] = [];
+    const giveTurn = turnGiver();
+    const evaluate: Objective['evaluate'] = async (params, context) => {
+      try {
+        return evaluationOf(await objective(paramsFor<S, Held>(params), context));
+      } catch (error) {
+        causes.set(context.number, error);
+        throw error;
+      }
+    };
+    const onChange: RunOptions['onChange'] = (live, trial) => {
+      this.study = live;
+      try {
+        if (trial && trial.state !== 'running') onTrial?.(copyOf(trial));
+      } catch (error) {
+        thrown.push(error);
+      }
+    };
+    const shouldStop = async (): Promise<boolean> => {
+      if (signal) await giveTurn();
+      return thrown.length > 0 || signal?.aborted === true;
+    };
+    [this.study, this.search, this.isOptimizing] = [planned, undefined, true];
     try {
-      run.study = await runStudy(planned, run, run);
+      this.study = await runStudy(
+        planned,
+        { needs: [], isOutside: true, evaluate },
+        { onChange, shouldStop, maxFailures },
+      );
     } finally {
-      this.settled = run.study;
-      this.optimization = undefined;
+      this.isOptimizing = false;
     }
-    if (run.thrown.length > 0) throw run.thrown[0];
-    if (!signal?.aborted) requireWorking(before, this.study.trials, maxFailures, run.causes);
+    if (thrown.length > 0) throw thrown[0];
+    if (!signal?.aborted) requireWorking(before, this.study.trials, maxFailures, causes);
     return this.best;
   }
 
@@ -183,7 +203,7 @@ export class Tuner<Held = unknown> {
   }
 
   private requireIdle(): void {
-    if (this.optimization) throw new InputError('optimize is still running on this study; await it first');
+    if (this.isOptimizing) throw new InputError('optimize is still running on this study; await it first');
   }
 }
 

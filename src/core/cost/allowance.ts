@@ -14,11 +14,11 @@ import {
   forgottenBy,
   type Rates,
   ratesOf,
+  resultBytes,
   stepBytes,
   studyBytes,
   UNKNOWN_EFFORT,
 } from './estimate.ts';
-import { resultBytes } from './size.ts';
 
 export const megabytes = (bytes: number): string => `${formatCount(Math.ceil(bytes / 1e6))} MB`;
 

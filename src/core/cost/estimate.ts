@@ -5,10 +5,47 @@ import { prunerDefinition } from '../pruners/registry.ts';
 import { plannedSize, traitsOf } from '../samplers/options.ts';
 import { definitionOf } from '../samplers/registry.ts';
 import { latticeOf } from '../space/lattice.ts';
+import { extremesOf, type Parameter, type Value } from '../space/parameter.ts';
 import type { Effort } from '../steps/objective.ts';
 import { openSteps } from '../steps/schedule.ts';
 import { firstTrialOf, isMadeByRun, type Step, type Study, trialsOfStep } from '../study/study.ts';
-import { BYTES, heldBytes, parameterBytes, resultBytes } from './size.ts';
+import type { Trial } from '../study/trial.ts';
+
+/** Sizes are in bytes of the experiment file. In memory a trial takes two to three times as much. */
+const BYTES = { trial: 70, number: 20, report: 27, pending: 6 };
+
+const valueBytes = (value: Value): number =>
+  typeof value === 'string' ? value.length + 2 : String(value).length;
+
+const entryBytes = (name: string, value: number): number => name.length + 4 + value;
+
+const heldBytes = (name: string, value: Value): number =>
+  entryBytes(name, typeof value === 'number' ? BYTES.number : valueBytes(value));
+
+/** What a parameter adds to each trial, on average. */
+function parameterBytes(name: string, parameter: Parameter): number {
+  if (parameter.type === 'float') return entryBytes(name, BYTES.number);
+  const values = extremesOf(parameter);
+  return entryBytes(name, values.reduce((sum: number, value) => sum + valueBytes(value), 0) / values.length);
+}
+
+/** All of a trial but its parameters. */
+export function resultBytes({ values, constraints, intermediate, pending, error, attrs }: Trial): number {
+  return (
+    BYTES.trial +
+    BYTES.number * ((values?.length ?? 0) + (constraints?.length ?? 0)) +
+    BYTES.report * (intermediate?.length ?? 0) +
+    BYTES.pending * (pending?.length ?? 0) +
+    (error?.length ?? 0) +
+    (attrs ? JSON.stringify(attrs).length : 0)
+  );
+}
+
+export function trialBytes(trial: Trial): number {
+  let bytes = resultBytes(trial);
+  for (const name in trial.params) bytes += heldBytes(name, trial.params[name]);
+  return bytes;
+}
 
 const SECONDS = {
   trial: 5e-6,

@@ -31,7 +31,7 @@ export async function runStudy<T extends Study>(
   requireAffordable(start, objective.effort, options.limits);
   const study = { ...start, steps: [...start.steps], trials: [...start.trials] };
   const search = new Search(study, {
-    onChange: options.onChange?.bind(options),
+    onChange: options.onChange,
     allowance: new Allowance(start, objective.effort, options.limits),
     modelLimits: objective.limits,
     clock: options.clock ?? wallClock,
@@ -72,7 +72,7 @@ class Runner<T extends Study> {
         if (!search.stage || (await this.options.shouldStop?.(search.study))) return;
         const trial = search.ask();
         if (trial === 'wait') await this.tellOldest();
-        else if (trial !== 'done') inFlight[inFlight.length] = this.evaluate(trial);
+        else if (trial !== 'done') inFlight.push(this.evaluate(trial));
       }
     } finally {
       await Promise.all(inFlight);

@@ -105,7 +105,6 @@ export class Search<T extends Study = Study> {
   tell(trial: Trial): void {
     if (trial.state === 'running') this.running.add(trial.number);
     else this.running.delete(trial.number);
-    // Stored by index: `push` into a list that began empty makes V8 compile the loop again in each new study.
     this.seen[trial.number] = trial;
     if (this.study.trials[trial.number] !== trial) this.record(trial);
   }
