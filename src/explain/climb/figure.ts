@@ -2,7 +2,7 @@ import type { Layout } from 'plotly.js';
 import { axisOf, coordinate } from '../../analysis/axis.ts';
 import { counted, formatParams } from '../../core/format.ts';
 import { own } from '../../core/records.ts';
-import type { ClimbPoint } from '../../core/samplers/hill-climb/decision.ts';
+import type { ClimbPoint } from '../../core/samplers/hill-climb/climber.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Figure, Trace } from '../../drawing/plot/figure.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
