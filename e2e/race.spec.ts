@@ -5,9 +5,9 @@ import { raceOf } from '../src/analysis/race/race.ts';
 import { summarise } from '../src/analysis/race/summary.ts';
 import { quantile } from '../src/core/maths.ts';
 import { parseExperiment } from '../src/experiment/schema.ts';
-import { openLink } from '../src/formats/link/open.ts';
 import { linkTo } from '../src/formats/link/write.ts';
 import { GALLERY } from '../src/objectives/gallery/gallery.ts';
+import { openLink } from '../test/support/links.ts';
 import { runRace } from '../test/support/races.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
 

@@ -62,6 +62,11 @@ export function listed(items: Iterable<string | number>, most = 8): string {
   return new Intl.ListFormat('en-GB').format([...all.slice(0, most), ...rest]);
 }
 
+/** Those that apply, as one paragraph. */
+export function sentences(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' ');
+}
+
 /** The largest 1, 2 or 5 times a power of ten that is at most `size`. */
 export function roundSize(size: number): number {
   const [digits, exponent] = size.toExponential().split('e');

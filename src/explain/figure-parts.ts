@@ -2,13 +2,13 @@
 
 import type { Data } from 'plotly.js';
 import { coordinate } from '../analysis/axis.ts';
-import { counted, formatParams, formatValue, rangeText } from '../core/format.ts';
+import { counted, formatParams, formatValue, rangeText, sentences } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import { isSinglePoint, type Params, reachesBeyond } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
 import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
 import { byAxis, byResult, seenBy, type TrialScale } from '../drawing/figures/trials/trial-set.ts';
-import { type Figure, type LegendEntry, type Shape, sentences, type Trace } from '../drawing/plot/figure.ts';
+import type { Figure, LegendEntry, Shape, Trace } from '../drawing/plot/figure.ts';
 import { band, spansOf, subtract, upright } from '../drawing/plot/guides.ts';
 import { legendOf, lineTrace, roleLegend, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';

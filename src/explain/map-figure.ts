@@ -1,7 +1,7 @@
 import type { Data, Shape } from 'plotly.js';
 import { coordinate } from '../analysis/axis.ts';
 import { extent } from '../analysis/statistics.ts';
-import { counted, formatParams } from '../core/format.ts';
+import { counted, formatParams, sentences } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import { type Space, spacingOf } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
@@ -9,7 +9,7 @@ import { bestSoFar } from '../core/study/trial.ts';
 import { FITTED_CAPTION, fittedTraces } from '../drawing/figures/trials/contour.ts';
 import { MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
 import { byAxis, seenBy } from '../drawing/figures/trials/trial-set.ts';
-import { type Figure, type LegendEntry, sentences, type Trace } from '../drawing/plot/figure.ts';
+import type { Figure, LegendEntry, Trace } from '../drawing/plot/figure.ts';
 import { type Span, spansOf } from '../drawing/plot/guides.ts';
 import { areaTrace, legendOf, selectedLabel, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';

@@ -20,11 +20,11 @@ import { changeStep } from '../../src/experiment/plan-edits.ts';
 import { withMoveUndone } from '../../src/experiment/undo-move.ts';
 import { sceneOf } from '../../src/explain/decision-scene.ts';
 import { caveatSentence } from '../../src/explain/words.ts';
-import { openLink } from '../../src/formats/link/open.ts';
 import { linkTo } from '../../src/formats/link/write.ts';
 import { toPython } from '../../src/formats/python/to-python.ts';
 import { createStudy, resumeStudy } from '../../src/library/index.ts';
 import { loadObjective, objectiveLimits } from '../../src/objectives/registry.ts';
+import { openLink } from '../support/links.ts';
 import { experiment, float, int, run } from '../support/studies.ts';
 
 const FORMULA = '(x - 25)**2 + (y - 4)**2';

@@ -1,4 +1,5 @@
 // Commit c1f2c49 wrote these files, links and this Optuna journal. Between them they use the keys that it added.
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { payloadOf } from '../../e2e/sharing/command.ts';
@@ -8,7 +9,7 @@ import { exactText } from '../../src/core/format.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { proposalOf } from '../../src/core/steps/sampled.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
-import { openLink } from '../../src/formats/link/open.ts';
+import { openLink } from '../support/links.ts';
 
 const FOLDER = 'test/fixtures/v1-c1f2c49';
 const frozen = (name) => readFileSync(`${FOLDER}/${name}`, 'utf8');

@@ -5,8 +5,8 @@ import { explainTrial } from '../../src/core/steps/explain.ts';
 import { unrun } from '../../src/core/study/study.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
-import { openLink } from '../../src/formats/link/open.ts';
 import { linkTo } from '../../src/formats/link/write.ts';
+import { openLink } from '../support/links.ts';
 import { runFormula } from './arbitraries.ts';
 
 const FOLDER = 'test/fixtures/v1';

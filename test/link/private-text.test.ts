@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fromFragment } from '../../src/formats/link/fragment.ts';
-import { openLink } from '../../src/formats/link/open.ts';
 import { textAttributes } from '../../src/formats/link/private-text.ts';
 import { linkTo } from '../../src/formats/link/write.ts';
 import { columnsOf } from '../../src/ui/views/study/columns.ts';
+import { openLink } from '../support/links.ts';
 import { experiment, float } from '../support/studies.ts';
 
 const studyOf = (trials, more = {}) =>

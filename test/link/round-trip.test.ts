@@ -8,10 +8,11 @@ import { DEFAULT_VIEW_STATE } from '../../src/experiment/view-state.ts';
 import { auditTrials } from '../../src/formats/link/audit.ts';
 import { fromFragment, toFragment } from '../../src/formats/link/fragment.ts';
 import { stillKnown } from '../../src/formats/link/known.ts';
-import { openLink, replayLink, stoppedReplay } from '../../src/formats/link/open.ts';
+import { replayLink, stoppedReplay } from '../../src/formats/link/open.ts';
 import { readLink } from '../../src/formats/link/read.ts';
 import { linkTo } from '../../src/formats/link/write.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
+import { openLink } from '../support/links.ts';
 import { experiment, float } from '../support/studies.ts';
 import { foreignExperiments, replayablePlans, runFormula, widening, withoutTimes } from './arbitraries.ts';
 

@@ -5,9 +5,9 @@ import { InputError } from '../../src/core/errors.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { fromFragment, toFragment } from '../../src/formats/link/fragment.ts';
 import { isLink } from '../../src/formats/link/in-messages.ts';
-import { openLink } from '../../src/formats/link/open.ts';
 import { readLink } from '../../src/formats/link/read.ts';
 import { linkTo } from '../../src/formats/link/write.ts';
+import { openLink } from '../support/links.ts';
 import { float, int } from '../support/studies.ts';
 import { runFormula, widening } from './arbitraries.ts';
 

@@ -3,7 +3,6 @@ import { runStudy } from '../../src/core/steps/run.ts';
 import { bestTrial } from '../../src/core/study/trial.ts';
 import { TABLE_EXAMPLE } from '../../src/experiment/model-examples.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
-import { openLink } from '../../src/formats/link/open.ts';
 import { linkTo } from '../../src/formats/link/write.ts';
 import {
   fetchLandscape,
@@ -13,6 +12,7 @@ import {
 } from '../../src/objectives/registry.ts';
 import { LEVELS } from '../../src/objectives/table/catalogue.ts';
 import { repeatsAt } from '../../src/objectives/table/cells.ts';
+import { openLink } from '../support/links.ts';
 import { choice, float, int } from '../support/studies.ts';
 
 const { experiment } = TABLE_EXAMPLE;

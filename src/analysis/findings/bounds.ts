@@ -72,9 +72,9 @@ function pressureOn(tuned: Range, side: Side, model: Model): Kind | undefined {
   return isIdle(tuned) && !sortedNumbers(best, name).includes(parameter[side]) ? undefined : 'near-bound';
 }
 
-type Advice = Pick<BoundFinding, 'message' | 'mend'>;
+type BoundAdvice = Pick<BoundFinding, 'message' | 'mend'>;
 
-function adviceOn(tuned: Range, side: Side, model: Model, kind: Kind): Advice | undefined {
+function adviceOn(tuned: Range, side: Side, model: Model, kind: Kind): BoundAdvice | undefined {
   const { name, parameter, comparable } = tuned;
   const wider = widened(name, parameter, side, comparable.limits);
   const [end, verb] = side === 'high' ? ['upper', 'Raise'] : ['lower', 'Lower'];

@@ -12,13 +12,13 @@ import { coarseStep } from './coarse-step.ts';
 import { type ComparableTrials, comparableAt, comparableByStep } from './comparable-trials.ts';
 import { type BoundFinding, FINDING_TITLES, type Finding, type FindingKind } from './finding.ts';
 import { constant, failing } from './health.ts';
-import { outOfRange, repeats, stuckRunning } from './housekeeping.ts';
 import { logScale } from './log-scale.ts';
 import { noEffect } from './no-effect.ts';
 import { progress } from './progress.ts';
 import { hasFixedRange, type TunedParameter, tunedParameters } from './tuned-parameters.ts';
 import { hasUntriedEnd, untriedRange } from './untried-range.ts';
 import { wastedRange } from './wasted-range.ts';
+import { outOfRange, repeats, stuckRunning } from './wasted-trials.ts';
 
 const ORDER = Object.keys(FINDING_TITLES);
 

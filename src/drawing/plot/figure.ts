@@ -1,4 +1,5 @@
 import type { Annotation, Data, Layout, ScatterData, Shape } from 'plotly.js';
+import { sentences } from '../../core/format.ts';
 import type { Trial } from '../../core/study/trial.ts';
 
 export type { Annotation, LayoutAxis, Shape } from 'plotly.js';
@@ -25,10 +26,6 @@ export interface Figure {
 
 /** A trace with this `meta` has trial numbers as its `customdata`, so its points can be lit and picked. */
 export const TRIALS = 'trials';
-
-export function sentences(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' ');
-}
 
 export interface Extras extends Partial<Pick<Figure, 'data' | 'summary' | 'caption'>> {
   shapes?: Partial<Shape>[];

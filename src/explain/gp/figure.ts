@@ -1,12 +1,12 @@
 import type { Data } from 'plotly.js';
 import { coordinate } from '../../analysis/axis.ts';
-import { counted, formatNumber, formatValue } from '../../core/format.ts';
+import { counted, formatNumber, formatValue, sentences } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
 import { scaleOf } from '../../core/space/scale.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { resultOf, seenBy, type TrialScale, type TrialSet } from '../../drawing/figures/trials/trial-set.ts';
-import { type Figure, sentences, type Trace } from '../../drawing/plot/figure.ts';
+import type { Figure, Trace } from '../../drawing/plot/figure.ts';
 import { dashMarker, legendOf, roleLegend, selectedLabel, selectedMarker } from '../../drawing/plot/marks.ts';
 import { faded, type Palette } from '../../drawing/plot/palette.ts';
 import { valueScale } from '../../drawing/plot/scale.ts';

@@ -1,4 +1,4 @@
-import { counted, formatCount, formatNumber, formatParams, listed } from '../../core/format.ts';
+import { counted, formatCount, formatNumber, formatParams, listed, sentences } from '../../core/format.ts';
 import type { Phase } from '../scene.ts';
 import { historySentence } from '../words.ts';
 import type { GpScene } from './form.ts';
@@ -9,42 +9,35 @@ const short = (value: number): string => formatNumber(value, 3);
 function trials(scene: GpScene): string {
   const { modelled, results, penalised, logged, weights } = scene.gp;
   const without = modelled.length - results.length - penalised.length;
-  const parts = [historySentence(scene)];
-  if (weights.length > 1 && results.length > 0)
-    parts.push(
+  const scale = logged
+    ? 'The model fits the log of the distance from the best result, so terrible ones do not drown the rest.'
+    : 'The model fits the results nearly as they are, since a log scale would explain them no better.';
+  return sentences(
+    historySentence(scene),
+    weights.length > 1 &&
+      results.length > 0 &&
       `For this trial the objectives are blended into one loss, with random weights of ${listed(weights.map(shareText))}.`,
-    );
-  if (results.length > 0)
-    parts.push(
-      logged
-        ? 'The model fits the log of the distance from the best result, so terrible ones do not drown the rest.'
-        : 'The model fits the results nearly as they are, since a log scale would explain them no better.',
-    );
-  if (penalised.length > 0)
-    parts.push(`${counted(penalised.length, 'trial')} gave a far-off penalty, which counts as a failure.`);
-  if (without > 0)
-    parts.push(
+    results.length > 0 && scale,
+    penalised.length > 0 &&
+      `${counted(penalised.length, 'trial')} gave a far-off penalty, which counts as a failure.`,
+    without > 0 &&
       `${counted(without, 'trial has', 'trials have')} no result, so nothing is expected to be gained there.`,
-    );
-  return parts.join(' ');
+  );
 }
 
 function fit({ gp: { lengths, noise, results, hurdles } }: GpScene): string {
   if (noise === undefined) return 'No trial has a result, so there is nothing to fit.';
   const scales = lengths.map(({ name, share }) => `${name} ${shareText(share)}`);
-  const constraints = hurdles.filter((kind) => kind === 'constraint').length;
   const others = [
     ...(hurdles.includes('finishing') ? ['where trials finish'] : []),
-    ...(constraints > 0 ? ['where the constraints hold'] : []),
+    ...(hurdles.includes('constraint') ? ['where the constraints hold'] : []),
   ];
-  return [
+  return sentences(
     `A smooth surface is fitted to ${counted(results.length, 'result')}, with noise of ${shareText(noise)} of its own spread.`,
     scales.length > 0 &&
       `A length scale says how far a result carries, as a share of the range: ${listed(scales, 5)}. The shorter it is, the more that parameter matters.`,
     others.length > 0 && `Further models learn ${listed(others)}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 /** Why there are no candidates. */

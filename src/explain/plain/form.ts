@@ -1,5 +1,6 @@
 // A decision with nothing to draw, which gives its own reason: a random draw, or the next point of a grid.
 
+import { sentences } from '../../core/format.ts';
 import { traitsOf } from '../../core/samplers/options.ts';
 import type { Decision } from '../../core/samplers/registry.ts';
 import type { Form } from '../forms.ts';
@@ -24,6 +25,5 @@ export const PLAIN: Form<Extract<Decision, { form: 'plain' }>, PlainScene> = {
 
 /** What became of the history, if the sampler reads it, and then the reason that a plain decision gives. */
 export function plainSentence(scene: PlainScene): string {
-  const history = traitsOf(scene.sampler).usesHistory && historySentence(scene);
-  return [history, scene.reason].filter(Boolean).join(' ');
+  return sentences(traitsOf(scene.sampler).usesHistory && historySentence(scene), scene.reason);
 }

@@ -8,7 +8,7 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import type { ViewState } from '../../experiment/view-state.ts';
 import { loadObjective } from '../../objectives/registry.ts';
 import type { Audit } from './known.ts';
-import { type LinkContents, readLink } from './read.ts';
+import type { LinkContents } from './read.ts';
 import { digestOf, replayStep } from './replay.ts';
 
 export interface OpenedLink {
@@ -72,12 +72,6 @@ export async function replayLink(
   const found = digestOf(trials);
   const warning = (digest ?? found) !== found && { warning: MISSED_DIGEST };
   return { experiment, viewState, replayed: replays, digest: found, ...warning };
-}
-
-/** Reads a link, however chat programs have wrapped it, and replays the trials that it leaves out. */
-export async function openLink(link: string): Promise<OpenedLink> {
-  const { replayed: _replayed, digest: _digest, ...opened } = await replayLink(readLink(link));
-  return opened;
 }
 
 /** What there is of a link whose replay was stopped after the trials `done`. Running it goes on from there. */

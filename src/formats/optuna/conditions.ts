@@ -45,7 +45,7 @@ export function presenceChanges(trials: readonly StoredTrial[], name: string): C
 }
 
 /** A parameter that could be the parent, with the values under which the child was seen. */
-interface Suspect {
+interface PossibleParent {
   parent: string;
   values: Set<Value>;
 }
@@ -66,11 +66,11 @@ function pastThreshold(seen: Set<Value>, ranges: Set<Parameter>): Set<Value>[] {
   return [new Set(sorted.slice(first)), new Set(sorted.slice(0, last + 1))];
 }
 
-function suspectsFor(
+function asPossibleParent(
   parent: string,
   having: readonly StoredTrial[],
   lacking: readonly StoredTrial[],
-): Suspect[] {
+): PossibleParent[] {
   const seen = new Set<Value>();
   const ranges = new Set<Parameter>();
   for (const trial of having) {
@@ -94,7 +94,7 @@ function suspectsFor(
     .map((values) => ({ parent, values }));
 }
 
-function allows({ parent, values }: Suspect, trial: StoredTrial): boolean {
+function allows({ parent, values }: PossibleParent, trial: StoredTrial): boolean {
   const value = trial.params.get(parent);
   return value !== undefined && values.has(value);
 }
@@ -115,15 +115,15 @@ export function conditionOf(
   if (!isEager && scant && presenceRuns(trials, name).length === 2) return undefined;
 
   const isChoice = (parent: string): boolean => having[0].ranges.get(parent)?.type === 'categorical';
-  const suspects = [...having[0].params.keys()]
+  const possible = [...having[0].params.keys()]
     .filter((parent) => parent !== name)
     .sort()
     .sort((a, b) => Number(isChoice(b)) - Number(isChoice(a)))
-    .flatMap((parent) => suspectsFor(parent, having, lacking));
-  const choices = having.length < CONVINCING ? [] : suspects.filter(({ parent }) => isChoice(parent));
+    .flatMap((parent) => asPossibleParent(parent, having, lacking));
+  const choices = having.length < CONVINCING ? [] : possible.filter(({ parent }) => isChoice(parent));
   const pairs = choices.flatMap((first, index) => choices.slice(index + 1).map((second) => [first, second]));
-  const found = [...suspects.map((suspect) => [suspect]), ...pairs].find((parents) =>
-    lacking.every((trial) => !parents.every((suspect) => allows(suspect, trial))),
+  const found = [...possible.map((one) => [one]), ...pairs].find((parents) =>
+    lacking.every((trial) => !parents.every((one) => allows(one, trial))),
   );
   return found && Object.fromEntries(found.map(({ parent, values }) => [parent, [...values]]));
 }

@@ -11,10 +11,9 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
 import { assumedSampler, samplerNotes } from './assumed-sampler.ts';
 import { constraintLists } from './constraints.ts';
-import { withCuts } from './cut-bounds.ts';
 import { heldByTuner, tunerDefaults } from './lightgbm-tuner.ts';
 import { pendingLists } from './pending.ts';
-import { recordsOf } from './records.ts';
+import { recordsOf, withCuts } from './records.ts';
 import { labelled } from './rustuna.ts';
 import { recordedSeed, recordedStretches, sampledOf, samplerRecordOf } from './sampler-record.ts';
 import { type StoredStudy, type StoredTrial, TUNER_PARAMS, TUNER_STEP } from './stored-study.ts';
@@ -107,16 +106,16 @@ function requireOpenable({ name }: StoredStudy, trials: number, parameters: numb
 }
 
 /** What a trial gets from the trials around it. */
-type Setting = Pick<Trial, 'number' | 'step' | 'constraints' | 'pending'> & { seed?: number };
+type TrialContext = Pick<Trial, 'number' | 'step' | 'constraints' | 'pending'> & { seed?: number };
 
 export function trialOf(
   stored: Started,
-  setting: Setting,
+  context: TrialContext,
   space: Space,
   names: string[],
   objectives: number,
 ): Trial {
-  const { number, step, constraints, pending, seed } = setting;
+  const { number, step, constraints, pending, seed } = context;
   const error = stored.attributes.get('fail_reason');
   const moving = [...stored.ranges].filter(([name, range]) => {
     const declared = own(space, name);
@@ -159,7 +158,7 @@ export class StudyImporter {
     const changed = this.changedTrials(started, stretches, parameters, directions.length, notes);
     const sampler = assumedSampler(study);
     const steps = stretches.map((stretch) =>
-      importedStep({ ...stretch, space: withCuts(stretch.space, study.cuts) }, sampler),
+      importedStep({ ...stretch, space: withCuts(stretch.space, study) }, sampler),
     );
     const defaults = tunerDefaults(started, parameters);
     const plan = {
@@ -207,8 +206,8 @@ export class StudyImporter {
           isSame(before.constraints, constraints[number]) &&
           isSame(before.pending, overlapped);
         if (stays) continue;
-        const setting = { number, step, constraints: constraints[number], pending: overlapped, seed };
-        const trial = trialOf(started[number], setting, space, names, objectives);
+        const context = { number, step, constraints: constraints[number], pending: overlapped, seed };
+        const trial = trialOf(started[number], context, space, names, objectives);
         if (!before || !isSame(before, trial)) changed.push(trial);
       }
     }

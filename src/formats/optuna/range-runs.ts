@@ -1,10 +1,10 @@
 /** What one trial shows of something that may change during a study. */
-interface Sighting<Key> {
+interface Observation<Key> {
   trial: number;
   key: Key;
 }
 
-/** Sightings in a row with the same key. */
+/** Observations in a row with the same key. */
 export interface Run<Key> {
   key: Key;
   first: number;
@@ -18,9 +18,9 @@ export interface Change {
   by: number;
 }
 
-export function runsOf<Key>(sightings: Iterable<Sighting<Key>>): Run<Key>[] {
+export function runsOf<Key>(observed: Iterable<Observation<Key>>): Run<Key>[] {
   const runs: Run<Key>[] = [];
-  for (const { trial, key } of sightings) {
+  for (const { trial, key } of observed) {
     const run = runs.at(-1);
     if (run && run.key === key) {
       run.last = trial;
@@ -67,9 +67,7 @@ const ASPECTS: Aspect[] = [
   (range) => (range.type === 'categorical' ? '' : `${range.type} ${range.log} ${range.step}`),
 ];
 
-interface Observed {
-  trial: number;
-  key: number | string;
+interface Observed extends Observation<number | string> {
   source: StoredTrial;
 }
 

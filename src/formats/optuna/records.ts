@@ -1,8 +1,10 @@
+import * as z from 'zod/mini';
 import { toJson } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { mapValues } from '../../core/records.ts';
+import type { Parameter, Space } from '../../core/space/parameter.ts';
 import type { Json, Trial } from '../../core/study/trial.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
-import { CUT_BOUNDS, readCuts } from './cut-bounds.ts';
 import { setWrittenChoices, WRITTEN_CHOICES } from './distribution.ts';
 import { CHOICE_LABELS, setChoiceLabel } from './rustuna.ts';
 import type { StoredStudy, StoredTrial } from './stored-study.ts';
@@ -46,10 +48,29 @@ export function setStudyAttribute(study: StoredStudy, key: string, value: unknow
   if (key === METRIC_NAMES && Array.isArray(value) && value.length === study.directions.length) {
     study.names = value.map(String);
   } else if (key === CUT_BOUNDS) {
-    study.cuts = readCuts(value);
+    study.cuts = new Map(cutsSchema.safeParse(value).data);
   } else if (key.startsWith(WRITTEN_CHOICES)) {
     setWrittenChoices(study, key, value);
   } else if (key.startsWith(CHOICE_LABELS)) {
     setChoiceLabel(study, key, String(value));
   }
+}
+
+/**
+ * A mended copy of a study lacks the trials for which a range was cut. So it records the cut in this system attribute,
+ * or the next findings would advise going back there.
+ */
+export const CUT_BOUNDS = 'parzen:cut';
+
+const bound = z.nullable(z.number());
+const cutsSchema = z.array(z.tuple([z.string(), z.tuple([bound, bound])]));
+
+/** A cut is a limit until the user moves that bound. */
+export function withCuts(space: Space, { cuts }: StoredStudy): Space {
+  return mapValues(space, (parameter, name): Parameter => {
+    const cut = cuts?.get(name);
+    if (!cut || parameter.type === 'categorical') return parameter;
+    const [min, max] = [parameter.low, parameter.high].map((at, end) => (at === cut[end] ? at : null));
+    return min === null && max === null ? parameter : { ...parameter, limits: [min, max] };
+  });
 }

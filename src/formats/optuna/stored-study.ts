@@ -1,7 +1,6 @@
 import { InputError } from '../../core/errors.ts';
-import type { CategoricalParameter, Parameter, Value } from '../../core/space/parameter.ts';
+import type { CategoricalParameter, Limits, Parameter, Value } from '../../core/space/parameter.ts';
 import type { Direction, TrialState } from '../../core/study/trial.ts';
-import type { Cuts } from './cut-bounds.ts';
 
 /** A trial as Optuna keeps it: every parameter has its own range. */
 export interface StoredTrial {
@@ -43,7 +42,7 @@ export interface StoredStudy {
   /** By parameter, the choices as our sampler was given them, where they hold tuples or lists. */
   writtenChoices: Map<string, Value[]>;
   /** Where earlier mends cut the ranges. */
-  cuts?: Cuts;
+  cuts?: ReadonlyMap<string, Limits>;
   /** As in `StudySummary`. Only a journal's reader keeps it here. */
   copiedFrom?: string;
   /** Every key among the trials' system attributes. Samplers leave their marks there. */

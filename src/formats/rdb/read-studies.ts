@@ -1,9 +1,8 @@
 import { InputError, messageOf } from '../../core/errors.ts';
 import { readDate } from '../dates.ts';
-import { CUT_BOUNDS } from '../optuna/cut-bounds.ts';
 import { beforeStorage, Distributions, WRITTEN_CHOICES } from '../optuna/distribution.ts';
 import { parsePythonJson, withLongIntegersQuoted } from '../optuna/python-json.ts';
-import { METRIC_NAMES, setStudyAttribute, setUserAttribute } from '../optuna/records.ts';
+import { CUT_BOUNDS, METRIC_NAMES, setStudyAttribute, setUserAttribute } from '../optuna/records.ts';
 import { CHOICE_LABELS } from '../optuna/rustuna.ts';
 import {
   COPIED_FROM,

@@ -1,10 +1,11 @@
 import { FINDING_TITLES } from '../../analysis/findings/finding.ts';
 import { plainRole } from '../../analysis/roles.ts';
+import { sentences } from '../../core/format.ts';
 import { finalsFigure } from '../../drawing/figures/race/finals.ts';
 import { curvesFigure } from '../../drawing/figures/trials/curves.ts';
 import { historyFigure } from '../../drawing/figures/trials/history.ts';
 import { evidenceFigure } from '../../drawing/figures/trials/slice.ts';
-import { type Figure, sentences } from '../../drawing/plot/figure.ts';
+import type { Figure } from '../../drawing/plot/figure.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import { sceneFigure } from '../../explain/figures.ts';
 import { mapFigure } from '../../explain/map-figure.ts';

@@ -1,9 +1,9 @@
 import type { Role } from '../../../analysis/roles.ts';
 import { extent } from '../../../analysis/statistics.ts';
-import { counted } from '../../../core/format.ts';
+import { counted, sentences } from '../../../core/format.ts';
 import { evenSample } from '../../../core/maths.ts';
 import type { Trial } from '../../../core/study/trial.ts';
-import { type Figure, sentences } from '../../plot/figure.ts';
+import type { Figure } from '../../plot/figure.ts';
 import type { Palette } from '../../plot/palette.ts';
 import { lineScale, valueScale } from '../../plot/scale.ts';
 import { lineBundle, type Path, sampled } from './lines.ts';

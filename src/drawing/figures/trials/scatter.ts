@@ -1,9 +1,9 @@
 import { ROLES, type Role } from '../../../analysis/roles.ts';
 import { shareOf } from '../../../analysis/statistics.ts';
-import { counted, formatCount } from '../../../core/format.ts';
+import { counted, formatCount, sentences } from '../../../core/format.ts';
 import { clamp } from '../../../core/maths.ts';
 import type { Trial } from '../../../core/study/trial.ts';
-import { type Figure, sentences, TRIALS, type Trace } from '../../plot/figure.ts';
+import { type Figure, TRIALS, type Trace } from '../../plot/figure.ts';
 import { frame } from '../../plot/guides.ts';
 import { hoverText, MARKS, markerOf, roleLegend, selectedMarker } from '../../plot/marks.ts';
 import type { Palette } from '../../plot/palette.ts';

@@ -1,8 +1,8 @@
 import { extent } from '../../../analysis/statistics.ts';
-import { formatDuration, timeUnit } from '../../../core/format.ts';
+import { formatDuration, sentences, timeUnit } from '../../../core/format.ts';
 import { evenSample } from '../../../core/maths.ts';
 import { startOf, type Trial } from '../../../core/study/trial.ts';
-import { type Figure, sentences, type Trace, withExtras } from '../../plot/figure.ts';
+import { type Figure, type Trace, withExtras } from '../../plot/figure.ts';
 import { lineTrace, MARKS } from '../../plot/marks.ts';
 import type { Palette } from '../../plot/palette.ts';
 import { lineScale } from '../../plot/scale.ts';

@@ -1,3 +1,5 @@
+// Trials that taught the sampler nothing: repeats, those out of range, and those that never finished.
+
 import { counted, formatCount, formatValue } from '../../core/format.ts';
 import { roundestIn } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
