@@ -10,7 +10,7 @@ import { sceneFigure } from '../../src/explain/figures.ts';
 import { PHASES } from '../../src/explain/scene.ts';
 import { GALLERY } from '../../src/objectives/gallery/gallery.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
-import { withGoodCount } from '../../src/ui/panels/build-up/good-count.ts';
+import { withGoodCount } from '../../src/ui/panels/build-up/moves.ts';
 import { completeTrials, experiment, float } from '../support/studies.ts';
 
 const plan = parseExperiment(GALLERY[0].plan);

@@ -10,7 +10,7 @@ import * as planEdits from '../../src/experiment/plan-edits.ts';
 import * as rangeEdits from '../../src/experiment/range-edits.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { editFromCursor, editStep, runAsShown } from '../../src/ui/panels/actions.ts';
-import { evaluate } from '../../src/ui/panels/build-up/use-evaluation.ts';
+import { evaluate } from '../../src/ui/panels/build-up/moves.ts';
 import { declare, rename } from '../../src/ui/panels/setup/declare.ts';
 import { backToOwnWork, openStage, showVariant } from '../../src/ui/views/lessons/navigation.ts';
 import { Killed } from '../../src/workspace/bridge.ts';

@@ -7,15 +7,9 @@ function watchForNewerThan(workspace: Workspace, release: string): void {
   const compare = (): void => serviceWorker.controller?.postMessage(release);
   serviceWorker.onmessage = ({ data: newest }) => {
     if (newest === release) return;
-    notify(
-      workspace,
-      'A new version of the playground is ready. This tab keeps working until you reload it.',
-      {
-        tone: 'warning',
-        until: 'dismissed',
-        action: { label: 'Reload', run: () => location.reload() },
-      },
-    );
+    const action = { label: 'Reload', run: () => location.reload() };
+    const text = 'A new version of the playground is ready. This tab keeps working until you reload it.';
+    notify(workspace, text, { tone: 'warning', until: 'dismissed', action });
   };
   serviceWorker.oncontrollerchange = compare;
   compare();

@@ -17,19 +17,19 @@ export class FieldError extends InputError {
 /** Reads a field's text with `parse`, or throws a `FieldError`. */
 export type Read = <T>(field: string, parse: (text: string) => Parsed<T>) => T;
 
-interface Typed {
+interface TypedTexts {
   texts: ReadonlyMap<string, string>;
   /** Sets these fields, or with none given empties them all. */
   type(texts?: Iterable<[field: string, text: string]>): void;
   refused?: { field?: string; problem: Objection };
-  /** Hands `act` the fields, and shows what it or they refuse. Says whether all went well. */
-  submit(act: (read: Read) => Objection | Promise<Objection>): Promise<boolean>;
+  /** Hands `act` the fields, and shows what it or they refuse. If nothing is refused, calls `done`. */
+  submit(act: (read: Read) => Objection | Promise<Objection>, done: () => void): Promise<void>;
 }
 
 /** The texts of a form that is read only when it is sent, so that they can be typed in any order. */
-export function useTyped(initial: Iterable<[string, string]> = []): Typed {
+export function useTyped(initial: Iterable<[string, string]> = []): TypedTexts {
   const [texts, setTexts] = useState(() => new Map(initial));
-  const [refused, setRefused] = useState<Typed['refused']>();
+  const [refused, setRefused] = useState<TypedTexts['refused']>();
   const read: Read = (field, parse) => {
     const parsed = parse(texts.get(field) ?? '');
     if ('problem' in parsed) throw new FieldError(field, parsed.problem);
@@ -42,24 +42,23 @@ export function useTyped(initial: Iterable<[string, string]> = []): Typed {
       setTexts((before) => new Map(changed && [...before, ...changed]));
       setRefused(undefined);
     },
-    async submit(act) {
+    async submit(act, done) {
       try {
         const problem = await act(read);
         setRefused({ problem });
-        return !problem;
+        if (!problem) done();
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         setRefused({ field: error instanceof FieldError ? error.field : undefined, problem: error.message });
-        return false;
       }
     },
   };
 }
 
-const TypedContext = createContext<Typed | undefined>(undefined);
+const TypedContext = createContext<TypedTexts | undefined>(undefined);
 
 interface TypedFormProps {
-  typed: Typed;
+  typed: TypedTexts;
   className?: string;
   busy?: boolean;
   onSubmit(): void;

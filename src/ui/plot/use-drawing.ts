@@ -5,7 +5,7 @@ import { useErrorBoundary } from 'react-error-boundary';
 import type { Figure } from '../../drawing/plot/figure.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import { draw, firstPlotDrawn, plotly, type Size } from './draw.ts';
-import type { paint as Paint, Resting } from './motion/paint.ts';
+import type { paint as Paint, PlotlyDrawing } from './motion/paint.ts';
 
 /** Whether the element is on the screen, or within `margin` pixels of it. Undefined until the browser has said. */
 export function useInView(element: HTMLElement | null, margin = 0): boolean | undefined {
@@ -60,7 +60,7 @@ function show(canvas: HTMLCanvasElement, figure: Figure | undefined): void {
   canvas.toggleAttribute('hidden', !figure);
 }
 
-type Drawn = Resting & { plot: PlotlyHTMLElement };
+type Drawn = PlotlyDrawing & { plot: PlotlyHTMLElement };
 
 interface DrawingOptions {
   figure: Figure | undefined;

@@ -24,20 +24,16 @@ function DropTarget(): ReactNode {
     event.stopPropagation();
     handle?.([...event.dataTransfer.files]);
   };
-  const drop = (files: File[]): void => {
+  const enter = ofFiles(() => setDepth((before) => before + 1));
+  const leave = ofFiles(() => setDepth((before) => Math.max(0, before - 1)));
+  const drop = ofFiles((files) => {
     setDepth(0);
     void openFiles(workspace, files);
-  };
-  usePageEvent(
-    'dragenter',
-    ofFiles(() => setDepth((before) => before + 1)),
-  );
-  usePageEvent(
-    'dragleave',
-    ofFiles(() => setDepth((before) => Math.max(0, before - 1))),
-  );
+  });
+  usePageEvent('dragenter', enter);
+  usePageEvent('dragleave', leave);
   usePageEvent('dragover', ofFiles());
-  usePageEvent('drop', ofFiles(drop));
+  usePageEvent('drop', drop);
   return (
     depth > 0 && (
       <div className="drop-target">

@@ -7,7 +7,7 @@ import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Checkbox } from '../../controls/choices.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
-import { useEvaluation } from './use-evaluation.ts';
+import { useEvaluation } from './moves.ts';
 import './build-up.css';
 
 /** One parameter, so that the curves hold nothing but what the learner has placed. */

@@ -14,7 +14,7 @@ import { beginGesture } from '../../state/gesture.ts';
 import { useWorkspace } from '../../state/hooks.ts';
 import type { FormProps } from '../forms/form-panels.tsx';
 import { tryOut } from '../why/WhatIf.tsx';
-import { withGoodCount } from './good-count.ts';
+import { withGoodCount } from './moves.ts';
 
 const PRESSES = new Map([
   ['ArrowUp', 1],
@@ -39,11 +39,9 @@ export function Cut({ study, scene, figure }: FormProps<ParzenScene> & { figure:
     const state = workspace.doc.getState();
     const { sampler } = stepInView(state);
     const tried = state.viewState.whatIf ?? sampler;
-    if (isParzen(sampler) && isParzen(tried))
-      tryOut(
-        workspace,
-        withGoodCount(tried, sampler, clamp(to(goodCount(tried, ranked)), 1, ranked), ranked),
-      );
+    if (!isParzen(sampler) || !isParzen(tried)) return;
+    const wanted = clamp(to(goodCount(tried, ranked)), 1, ranked);
+    tryOut(workspace, withGoodCount(tried, sampler, wanted, ranked));
   };
   const start = (event: PointerEvent<HTMLElement>): void => {
     const { currentTarget, pointerId, clientY: y } = event;

@@ -10,7 +10,7 @@ import { assemble, stageOf } from '../../../core/steps/stage.ts';
 import { withOwnTrial } from '../../../experiment/own-trials.ts';
 import { MARGIN } from '../../../explain/figure-parts.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
-import { showObjection } from '../../../workspace/edit.ts';
+import { type Change, showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
@@ -21,17 +21,11 @@ const PLACES = 201;
 /** Runs a trial at `value`, with the other parameters where the picture's own pick has them. */
 function place(workspace: Workspace, { point = {}, axis, step }: DecisionScene, value: Value): void {
   const picked = new Map([...Object.entries(point), [axis.name, value]]);
-  const problem = runAsShown(
-    workspace,
-    (study) => {
-      const params = assemble(stageOf(study, step), (name, parameter) =>
-        pickedValue(picked, name, parameter),
-      );
-      return withOwnTrial(study, params);
-    },
-    { run: 0 },
-  );
-  showObjection(workspace, problem, 'Nothing was run');
+  const withPlaced: Change = (study) => {
+    const params = assemble(stageOf(study, step), (name, parameter) => pickedValue(picked, name, parameter));
+    return withOwnTrial(study, params);
+  };
+  showObjection(workspace, runAsShown(workspace, withPlaced, { run: 0 }), 'Nothing was run');
 }
 
 /** Lies over the plot, and adds a trial where it is clicked, or where the arrow keys have put its line. */

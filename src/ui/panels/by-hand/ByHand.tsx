@@ -31,7 +31,7 @@ function ResultForm({ experiment }: { experiment: Experiment }): ReactNode {
   const send = async (outcomeIn: (read: Read) => Outcome): Promise<void> => {
     if (sending) return;
     setSending(true);
-    if (await typed.submit((read) => record(workspace, outcomeIn(read)))) typed.type();
+    await typed.submit((read) => record(workspace, outcomeIn(read)), typed.type);
     setSending(false);
   };
   const fail = ({ timeStamp }: MouseEvent): void => {

@@ -42,7 +42,7 @@ export default function OwnTrialDialog({ onClose }: { onClose(): void }): ReactN
   return (
     <Dialog title="Add a trial of your own" onClose={onClose}>
       <p className="note">Such as a baseline. The sampler learns from it while it lies within the ranges.</p>
-      <TypedForm typed={typed} onSubmit={async () => (await typed.submit(add)) && onClose()}>
+      <TypedForm typed={typed} onSubmit={() => typed.submit(add, onClose)}>
         <div className="fields settings">
           {declared
             .filter(([, range]) => isActive(range?.when, typedSoFar))

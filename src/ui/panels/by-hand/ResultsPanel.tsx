@@ -20,13 +20,11 @@ function CorrectionDialog({ trial, onClose }: { trial: Trial; onClose(): void })
   const experiment = useExperiment();
   const workspace = useWorkspace();
   const typed = useTyped(resultTexts(experiment, trial));
-  const correct = async (outcomeIn: (read: Read) => Outcome): Promise<void> => {
-    const done = await typed.submit(async (read) => {
+  const correct = (outcomeIn: (read: Read) => Outcome): Promise<void> =>
+    typed.submit(async (read) => {
       const corrected = await withOutcome(experiment, trial, outcomeIn(read));
       return edit(workspace, (study) => withTrial(study, corrected), { name: 'the correction' });
-    });
-    if (done) onClose();
-  };
+    }, onClose);
   return (
     <Dialog title={`The result of trial ${trial.number}`} onClose={onClose}>
       <p>{formatParams(trial.params, 6)}</p>

@@ -35,9 +35,8 @@ interface RenameDialogProps {
 export function RenameDialog({ name, onName, onClose }: RenameDialogProps): ReactNode {
   const typed = useTyped([['name', name]]);
   const others = useParameterNames().filter((other) => other !== name);
-  const submit = async (): Promise<void> => {
-    if (await typed.submit((read) => onName(read('name', nameOutside(others))))) onClose();
-  };
+  const submit = (): Promise<void> =>
+    typed.submit((read) => onName(read('name', nameOutside(others))), onClose);
   return (
     <Dialog title={`Rename ${name}`} onClose={onClose}>
       <TypedForm typed={typed} className="fields" onSubmit={submit}>
@@ -119,21 +118,14 @@ export function DeclareDialog(props: DeclareDialogProps): ReactNode {
     setType(usual.type);
     setLog(isLog(usual));
   };
-  const submit = async (): Promise<void> => {
-    const declared = await typed.submit((read) => {
-      const chosen = fixed ? name : read('name', nameOutside(taken));
-      const parameter = rangeIn(read, type, log);
-      return props.onDeclare({
-        name: chosen,
-        parameter,
-        soFar: read('soFar', optional(valueFor(parameter))),
-      });
-    });
-    if (declared) onClose();
+  const declare = (read: Read): Objection => {
+    const chosen = fixed ? name : read('name', nameOutside(taken));
+    const parameter = rangeIn(read, type, log);
+    return props.onDeclare({ name: chosen, parameter, soFar: read('soFar', optional(valueFor(parameter))) });
   };
   return (
     <Dialog title={title} onClose={onClose}>
-      <TypedForm typed={typed} onSubmit={submit}>
+      <TypedForm typed={typed} onSubmit={() => typed.submit(declare, onClose)}>
         <div className="fields">
           {!fixed && (
             <TypedField

@@ -1,8 +1,7 @@
 import { Ellipsis, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { roundSize } from '../../../core/format.ts';
-import { recent } from '../../../core/recent.ts';
-import { own, perObject, without } from '../../../core/records.ts';
+import { own, without } from '../../../core/records.ts';
 import type {
   CategoricalParameter,
   Limits,
@@ -25,17 +24,11 @@ import { ParameterFields } from './ParameterFields.tsx';
 
 type Parents = Record<string, CategoricalParameter>;
 
-/** Every range's editor asks at every change of the store, and the answer reads every step. */
-const parentsByStep = perObject((_: Study['steps']) => recent<Parents>(2));
-
 /** The parameters whose choices a condition in step `index` can name, tuned or held. */
 export function parentsIn({ steps }: Study, index: number): Parents {
-  return parentsByStep(steps)(String(index), () =>
-    Object.fromEntries(
-      [...latestDeclarations(steps, index)].flatMap(([name, range]) =>
-        range.type === 'categorical' ? [[name, range]] : [],
-      ),
-    ),
+  const ranges = [...latestDeclarations(steps, index)];
+  return Object.fromEntries(
+    ranges.flatMap(([name, range]) => (range.type === 'categorical' ? [[name, range]] : [])),
   );
 }
 
@@ -100,11 +93,6 @@ function LimitFields({ name, range, onChange }: LimitsProps): ReactNode {
   );
 }
 
-interface ParameterAction {
-  label: string;
-  run(): Objection;
-}
-
 interface ParameterEditorProps {
   name: string;
   parameter: Parameter;
@@ -113,19 +101,12 @@ interface ParameterEditorProps {
   widens?: boolean;
   onChange(parameter: Parameter): Objection;
   /** More for the parameter's menu, such as holding or removing it. */
-  actions: ParameterAction[];
+  actions: { label: string; run(): Objection }[];
   children?: ReactNode;
 }
 
-export function ParameterEditor({
-  name,
-  parameter,
-  parents,
-  widens,
-  onChange,
-  actions,
-  children,
-}: ParameterEditorProps): ReactNode {
+export function ParameterEditor(props: ParameterEditorProps): ReactNode {
+  const { name, parameter, parents, widens, onChange, actions, children } = props;
   const [problem, setProblem] = useProblem();
   const [wanted, setWanted] = useState<Parameter['type']>();
   const [asksLimits, setAsksLimits] = useState(false);

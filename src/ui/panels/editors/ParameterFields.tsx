@@ -7,23 +7,19 @@ import { NumberField, TextField } from '../../controls/TextField.tsx';
 import { asTyped } from './conversions.ts';
 import './editors.css';
 
-type RangeChange = (change: Partial<NumericParameter>) => Objection;
-
-function RangeFields({
-  name,
-  range,
-  change,
-}: {
+interface RangeProps {
   name: string;
   range: NumericParameter;
-  change: RangeChange;
-}): ReactNode {
+  onChange(change: Partial<NumericParameter>): Objection;
+}
+
+function RangeFields({ name, range, onChange }: RangeProps): ReactNode {
   const { high, typedHigh = high } = range;
   const field = (key: 'low' | 'high' | 'step' | 'around') => ({
     label: key,
     fullLabel: `${name} ${key}`,
     value: key === 'high' ? typedHigh : range[key],
-    onChange: (value: number) => change({ [key]: value }),
+    onChange: (value: number) => onChange({ [key]: value }),
   });
   return (
     <>
@@ -34,11 +30,11 @@ function RangeFields({
           <NumberField
             {...field('step')}
             placeholder={range.type === 'int' ? '1' : '–'}
-            onClear={() => change({ step: undefined })}
+            onClear={() => onChange({ step: undefined })}
           />
         )}
         {range.around !== undefined && (
-          <NumberField {...field('around')} label="best ±" onClear={() => change({ around: undefined })} />
+          <NumberField {...field('around')} label="best ±" onClear={() => onChange({ around: undefined })} />
         )}
       </div>
       {typedHigh !== high && <p className="note">In these steps, the last value is {high}.</p>}
@@ -63,7 +59,7 @@ export function ParameterFields(props: ParameterFieldsProps): ReactNode {
   // Moving [0, 1] to [2, 3] passes through low > high, so a refused bound waits for the change that allows it.
   const refused = useRef<{ of: Parameter; bound: Partial<NumericParameter> }>(undefined);
   const fields = useRef<HTMLFieldSetElement>(null);
-  const change: RangeChange = (part) => {
+  const change = (part: Partial<NumericParameter>): Objection => {
     if (parameter.type === 'categorical') return undefined;
     const isOnShow =
       refused.current?.of === parameter &&
@@ -104,7 +100,7 @@ export function ParameterFields(props: ParameterFieldsProps): ReactNode {
           }}
         />
       ) : (
-        <RangeFields name={name} range={parameter} change={change} />
+        <RangeFields name={name} range={parameter} onChange={change} />
       )}
       {props.children}
     </fieldset>

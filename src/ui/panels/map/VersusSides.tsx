@@ -17,17 +17,16 @@ interface SideProps {
   kind: SamplerOptions['kind'];
   /** Undefined where it is the step's own. */
   sampler?: SamplerOptions;
-  paused: boolean;
 }
 
-interface DrawnProps extends Pick<SideProps, 'kind'> {
+interface SidePlotProps extends Pick<SideProps, 'kind'> {
   figure?: Figure;
   suggestion?: Suggestion;
   error?: string;
   stale: boolean;
 }
 
-function Drawn({ kind, figure, suggestion, error, stale }: DrawnProps): ReactNode {
+function SidePlot({ kind, figure, suggestion, error, stale }: SidePlotProps): ReactNode {
   return (
     <div className="stack" aria-busy={stale}>
       <h3>{SAMPLERS[kind].name}</h3>
@@ -41,7 +40,7 @@ function Drawn({ kind, figure, suggestion, error, stale }: DrawnProps): ReactNod
   );
 }
 
-function AlongSide({ kind, sampler, paused }: SideProps): ReactNode {
+function AlongSide({ kind, sampler }: SideProps): ReactNode {
   const workspace = useWorkspace();
   const experiment = useExperiment();
   const cursor = useDoc(cursorOf);
@@ -51,32 +50,28 @@ function AlongSide({ kind, sampler, paused }: SideProps): ReactNode {
     const scene = await workspace.workers.map.about(experiment, async (api) => api.decisionScene(request));
     return { experiment, scene };
   }, [experiment, cursor, sampler, parameter]);
+  const paused = useMoving();
   const { data, error, stale } = useLatest(useAwaitingReplay() || paused ? undefined : ask);
   const figure = useSceneFigure(data?.experiment, data?.scene);
   return (
-    <Drawn kind={kind} figure={figure} suggestion={data?.scene.suggestion} error={error} stale={stale} />
+    <SidePlot kind={kind} figure={figure} suggestion={data?.scene.suggestion} error={error} stale={stale} />
   );
 }
 
-function MapSide({ kind, sampler, paused }: SideProps): ReactNode {
-  const { scene, ...drawn } = useMap(kind === 'gp' ? 'improvement' : 'ratio', sampler, paused);
-  return <Drawn kind={kind} suggestion={scene?.suggestion} {...drawn} />;
+function MapSide({ kind, sampler }: SideProps): ReactNode {
+  const { scene, ...drawn } = useMap(kind === 'gp' ? 'improvement' : 'ratio', sampler, useMoving());
+  return <SidePlot kind={kind} suggestion={scene?.suggestion} {...drawn} />;
 }
 
+/** They are far from the pointer, so both wait for the end of a drag. */
 export default function VersusSides({ view }: { view: 'along' | 'map' }): ReactNode {
   const { sampler } = useStep().step;
-  // Far from the pointer, so these plots wait for the end of a drag.
-  const paused = useMoving();
   const Side = view === 'map' ? MapSide : AlongSide;
   const { tpe, gp } = SAMPLER_DEFAULTS;
   return (
     <div className="side-by-side">
-      {isParzen(sampler) ? (
-        <Side kind={sampler.kind} paused={paused} />
-      ) : (
-        <Side kind="tpe" sampler={tpe} paused={paused} />
-      )}
-      <Side kind="gp" sampler={sampler.kind === 'gp' ? undefined : gp} paused={paused} />
+      {isParzen(sampler) ? <Side kind={sampler.kind} /> : <Side kind="tpe" sampler={tpe} />}
+      <Side kind="gp" sampler={sampler.kind === 'gp' ? undefined : gp} />
     </div>
   );
 }

@@ -9,7 +9,7 @@ const GLIDE_MS = 250;
 /** A wall that is let go within this share of an end needs more room. */
 const EDGE = 0.03;
 
-interface Held {
+interface HeldAxis {
   axis: Axis;
   /** What the drag left. The axis is held for as long as that is open. */
   after?: Experiment;
@@ -31,7 +31,7 @@ export interface SteadyAxis {
 /** The axis holds still under a dragged wall, and after it. It glides to make room for a wall left at its end. */
 export function useSteadyAxis(own: Axis | undefined, stale: boolean): SteadyAxis {
   const workspace = useWorkspace();
-  const [held, setHeld] = useState<Held>();
+  const [held, setHeld] = useState<HeldAxis>();
   const isLeft = useDoc(({ experiment }) => held?.after !== undefined && held.after !== experiment);
   if (held && (held.axis.name !== own?.name || (isLeft && !stale))) setHeld(undefined);
   else if (held?.after && !held.caughtUp && !stale) setHeld({ ...held, caughtUp: true });

@@ -24,7 +24,7 @@ function TrialLink({ trial }: { trial: Trial }): ReactNode {
   );
 }
 
-function Standings({ study, cursor, step }: { study: Study; cursor: number; step: number }): ReactNode {
+function BestSummary({ study, cursor, step }: { study: Study; cursor: number; step: number }): ReactNode {
   const trials = study.trials.slice(0, cursor + 1);
   const ranges = [...latestDeclarations(study.steps, step)];
   const inRange = (trial: Trial): boolean => withinAll(trial, ranges);
@@ -77,8 +77,8 @@ export function BestPanel(): ReactNode {
     };
     return historyFigure(set, palette, { count: set.trials.length, mostDots: MOST_DOTS.side });
   }, [trials, direction, name, cursor, palette]);
-  const standings = useMemo(
-    () => study && <Standings study={study} cursor={cursor} step={stepAt(study, cursor)} />,
+  const summary = useMemo(
+    () => study && <BestSummary study={study} cursor={cursor} step={stepAt(study, cursor)} />,
     [study, cursor],
   );
   const feasible = study?.trials.at(-1)?.constraints || study?.constraints.length ? ' feasible' : '';
@@ -88,7 +88,7 @@ export function BestPanel(): ReactNode {
       title={`Best${feasible} so far${study && study.directions.length > 1 ? `, by ${name ?? 'the first objective'}` : ''}`}
     >
       <Plot name="best" figure={figure} />
-      {standings}
+      {summary}
     </Panel>
   );
 }

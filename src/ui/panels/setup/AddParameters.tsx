@@ -14,7 +14,7 @@ import { declare, knownRange, namesOnOffer } from './declare.ts';
 
 const PasteDialog = lazy(() => import('./PasteDialog.tsx'));
 
-type Asking = 'one' | { pasted: string } | undefined;
+type OpenDialog = 'one' | { pasted: string } | undefined;
 
 function AddDialog({ onClose }: { onClose(): void }): ReactNode {
   const workspace = useWorkspace();
@@ -39,10 +39,10 @@ function AddDialog({ onClose }: { onClose(): void }): ReactNode {
   );
 }
 
-const askingOf = perObject((_: Workspace) => createStore<{ asking?: Asking }>(() => ({})));
+const askingOf = perObject((_: Workspace) => createStore<{ asking?: OpenDialog }>(() => ({})));
 const useAsking = hookFor(askingOf);
 
-export const askForParameters = (workspace: Workspace, asking: Asking): void =>
+export const askForParameters = (workspace: Workspace, asking: OpenDialog): void =>
   askingOf(workspace).setState({ asking });
 
 /** Optuna's lines mean the same wherever on the page they are pasted, the formula's field included. */

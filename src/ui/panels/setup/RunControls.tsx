@@ -12,6 +12,7 @@ import {
   withRoomFor,
 } from '../../../experiment/edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
+import type { Change } from '../../../workspace/edit.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
@@ -46,6 +47,8 @@ export function RunControls(): ReactNode {
     setProblem(undefined);
     return undefined;
   };
+  const withRoom: Change = (plan) =>
+    hasPlanAhead ? plan : withRoomFor(plan, Math.max(0, count - unfinished));
   const exhausted = experiment.steps[last].ended === 'exhausted';
   const spent = isOverBudget(experiment) && unfinished === 0;
   const first = last === 0 ? `Run ${counted(count, 'trial')}` : `Run step ${last + 1}`;
@@ -57,13 +60,7 @@ export function RunControls(): ReactNode {
         <Button
           className="primary"
           disabled={running || exhausted || spent}
-          onClick={() =>
-            setProblem(
-              runAsShown(workspace, (plan) =>
-                hasPlanAhead ? plan : withRoomFor(plan, Math.max(0, count - unfinished)),
-              ),
-            )
-          }
+          onClick={() => setProblem(runAsShown(workspace, withRoom))}
         >
           <Play size={14} fill="currentColor" /> {hasPlanAhead ? 'Run the rest of the plan' : label}
         </Button>

@@ -29,7 +29,7 @@ import { MODEL_PARAMETERS, modelName, offeredFor } from '../../../objectives/xgb
 import { taskOf } from '../../../objectives/xgboost/datasets.ts';
 import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
 import { type Objection, stepInView } from '../../../workspace/documents.ts';
-import { type EditOptions, edit } from '../../../workspace/edit.ts';
+import { type Change, type EditOptions, edit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { editFromCursor } from '../actions.ts';
 import { asDraft, draftOf } from '../objective/draft.ts';
@@ -98,7 +98,7 @@ export function declare(
   const shown = typed ?? draftOf(state) ?? formulasOf(state.experiment);
   const formulas = shown && fresh.reduce(promoted, shown);
   const viewState = { parameter: Object.keys(space)[0] };
-  const inNewStep = (prepare: (experiment: Experiment) => Experiment, more = {}): Objection =>
+  const inNewStep = (prepare: Change, more = {}): Objection =>
     editFromCursor(
       workspace,
       (experiment, cursor) => editStepAt(prepare(experiment), cursor, tuning(space)),
@@ -122,16 +122,13 @@ export function declare(
     // The step in view refuses a range that it cannot search, where the user can see why.
     return step === stepInView(state) ? tuned : madeDiscrete(tuned);
   };
-  return edit(
-    workspace,
-    (experiment) => {
-      const declared = withParameters(experiment, tune);
-      return isSound ? withFormulas(declared, formulas) : declared;
-    },
-    isSound
-      ? { warning, run: 'again', viewState: { ...viewState, draft: undefined } }
-      : { warning, viewState },
-  );
+  const declared: Change = (experiment) => withParameters(experiment, tune);
+  if (!isSound) return edit(workspace, declared, { warning, viewState });
+  return edit(workspace, (experiment) => withFormulas(declared(experiment), formulas), {
+    warning,
+    run: 'again',
+    viewState: { ...viewState, draft: undefined },
+  });
 }
 
 /** Renames a parameter in the experiment, and wherever the view state names it. */

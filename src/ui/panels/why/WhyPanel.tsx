@@ -7,7 +7,7 @@ import { Button } from '../../controls/buttons.tsx';
 import { Segmented } from '../../controls/choices.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useViewState } from '../../state/hooks.ts';
-import { useEvaluation } from '../build-up/use-evaluation.ts';
+import { useEvaluation } from '../build-up/moves.ts';
 import { useDecision } from '../decision-context.tsx';
 import { type FormPanels, type FormProps, panelsOf } from '../forms/form-panels.tsx';
 import './why.css';

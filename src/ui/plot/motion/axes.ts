@@ -7,7 +7,7 @@ import { axesIn } from './paintable.ts';
 export type Pen = CanvasRenderingContext2D;
 
 /** An axis where Plotly has put it, with the range and ticks of a newer figure. */
-export interface Side {
+export interface PlacedAxis {
   axis: FullAxis;
   ticks: Tick[];
   /** The ticks that Plotly drew. */
@@ -18,10 +18,10 @@ export interface Side {
   at(value: unknown): number;
 }
 
-export type Sides = [x: Side, y: Side];
+export type AxisPair = [x: PlacedAxis, y: PlacedAxis];
 
 /** Plotly's own code places the values and picks the ticks, so they agree with its drawing. */
-function sideOf(plot: DrawnPlot, drawn: FullAxis, moved: Partial<LayoutAxis>): Side {
+function sideOf(plot: DrawnPlot, drawn: FullAxis, moved: Partial<LayoutAxis>): PlacedAxis {
   const { range, tickvals, ticktext, dtick } = moved;
   const tickmode = tickvals ? 'array' : dtick ? 'linear' : 'auto';
   const axis = { ...drawn, range, tickmode, tickvals, ticktext, dtick, tick0: 0 };
@@ -37,11 +37,11 @@ function sideOf(plot: DrawnPlot, drawn: FullAxis, moved: Partial<LayoutAxis>): S
   };
 }
 
-const lastSides = new WeakMap<FullAxis, { text: string; side: Side }>();
+const lastSides = new WeakMap<FullAxis, { text: string; side: PlacedAxis }>();
 
 /** By id, as `x` or `y2`. Most axes hold still, and are worked out once. */
-export function sidesOf(plot: DrawnPlot, layout: Partial<Layout>): Map<string, Side> {
-  const sides = axesIn(layout).flatMap(([name, moved]): [string, Side][] => {
+export function sidesOf(plot: DrawnPlot, layout: Partial<Layout>): Map<string, PlacedAxis> {
+  const sides = axesIn(layout).flatMap(([name, moved]): [string, PlacedAxis][] => {
     const drawn = plot._fullLayout?.[name] as FullAxis | undefined;
     if (!drawn) return [];
     const [last, text] = [lastSides.get(drawn), JSON.stringify(moved)];
@@ -52,8 +52,8 @@ export function sidesOf(plot: DrawnPlot, layout: Partial<Layout>): Map<string, S
   return new Map(sides);
 }
 
-export function paintGrid(pen: Pen, [x, y]: Sides): void {
-  const lines = ({ axis, ticks }: Side, paint: (at: number) => void): void => {
+export function paintGrid(pen: Pen, [x, y]: AxisPair): void {
+  const lines = ({ axis, ticks }: PlacedAxis, paint: (at: number) => void): void => {
     if (!axis.visible || !axis.showgrid) return;
     pen.fillStyle = axis.gridcolor;
     for (const along of ticks.map((tick) => axis.l2p(tick.x)))
@@ -63,7 +63,7 @@ export function paintGrid(pen: Pen, [x, y]: Sides): void {
   lines(y, (at) => pen.fillRect(x.from, at, x.to - x.from, 1));
 }
 
-export function paintLabels(pen: Pen, plot: DrawnPlot, { axis, ticks, ticksAtRest }: Side): void {
+export function paintLabels(pen: Pen, plot: DrawnPlot, { axis, ticks, ticksAtRest }: PlacedAxis): void {
   if (!axis.visible) return;
   const isAcross = axis._id.startsWith('x');
   const { xFn, yFn, anchorFn } = Axes.makeLabelFns(axis, axis._mainLinePosition);

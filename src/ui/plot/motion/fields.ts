@@ -1,6 +1,6 @@
 import { extent } from '../../../analysis/statistics.ts';
 import { clamp } from '../../../core/maths.ts';
-import type { Pen, Side, Sides } from './axes.ts';
+import type { AxisPair, Pen, PlacedAxis } from './axes.ts';
 import type { Line } from './traces.ts';
 
 /** A heat map or a contour plot, with Plotly's names. */
@@ -73,7 +73,7 @@ function bandsOf({ type, z, colorscale = [], zmid, ncontours = 15, contours, fil
 }
 
 /** For each pixel along a side, its place in the grid as a fractional index; NaN beyond the grid. */
-function placesAlong(side: Side, values: number[], cells: boolean): number[] {
+function placesAlong(side: PlacedAxis, values: number[], cells: boolean): number[] {
   const last = values.length - 1;
   const beyond = (end: number, inner: number): number =>
     values[end] + (values[end] - (values[inner] ?? 0)) / 2;
@@ -88,7 +88,7 @@ function placesAlong(side: Side, values: number[], cells: boolean): number[] {
   });
 }
 
-function pictureOf(trace: FieldTrace, [x, y]: Sides): ImageBitmap {
+function pictureOf(trace: FieldTrace, [x, y]: AxisPair): ImageBitmap {
   const cells = trace.type === 'heatmap';
   const [columns, rows] = [placesAlong(x, trace.x, cells), placesAlong(y, trace.y, cells)];
   const { of, colours } = bandsOf(trace);
@@ -130,7 +130,7 @@ function pictureOf(trace: FieldTrace, [x, y]: Sides): ImageBitmap {
 const lastPainted = new WeakMap<Pen, { inputs: string; picture: ImageBitmap }[]>();
 
 /** A field often holds still while the rest moves, so its picture is kept. */
-export function paintFields(pen: Pen, fields: [FieldTrace, Sides][]): void {
+export function paintFields(pen: Pen, fields: [FieldTrace, AxisPair][]): void {
   const before = lastPainted.get(pen) ?? [];
   const painted = fields.map(([trace, sides], index) => {
     const places = sides.map(({ from, to, at }, side) => [from, to, (side ? trace.y : trace.x).map(at)]);

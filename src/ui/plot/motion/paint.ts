@@ -3,16 +3,16 @@ import type { Figure, Trace } from '../../../drawing/plot/figure.ts';
 import type { Palette } from '../../../drawing/plot/palette.ts';
 import type { Size } from '../draw.ts';
 import type { DrawnPlot } from '../geometry.ts';
-import { type Pen, paintGrid, paintLabels, type Side, type Sides, sidesOf } from './axes.ts';
+import { type AxisPair, type Pen, type PlacedAxis, paintGrid, paintLabels, sidesOf } from './axes.ts';
 import { type FieldTrace, paintFields } from './fields.ts';
 import { isPaintable, isSameFrame } from './paintable.ts';
 import { clipTo, type Look, paintBars, paintScatter, setFont, stroke } from './traces.ts';
 
 /** What a shape or an annotation is placed by: an axis, or the paper, which runs from 0 to 1. */
-type Ruler = Pick<Side, 'from' | 'to' | 'at'> & { axis: Pick<Side['axis'], '_offset' | 'l2p'> };
+type Ruler = Pick<PlacedAxis, 'from' | 'to' | 'at'> & { axis: Pick<PlacedAxis['axis'], '_offset' | 'l2p'> };
 
 /** Plotly's drawing, and what it was made from. */
-export interface Resting {
+export interface PlotlyDrawing {
   plot: DrawnPlot;
   figure: Figure;
   palette: Palette;
@@ -72,13 +72,13 @@ function paintAnnotation(pen: Pen, note: Partial<Annotation>, rulers: Ruler[], l
  * Paints `figure` as Plotly would draw it, in the frame of Plotly's last drawing and in Plotly's order of layers.
  * False, with nothing painted, if the figure has another frame or uses something that cannot be painted.
  */
-export function paint(canvas: HTMLCanvasElement, figure: Figure, resting: Resting): boolean {
+export function paint(canvas: HTMLCanvasElement, figure: Figure, resting: PlotlyDrawing): boolean {
   const { plot, palette, size } = resting;
   const pen = canvas.getContext('2d', { alpha: false });
   if (!pen || !isPaintable(figure) || !isSameFrame(figure, resting.figure)) return false;
   const { shapes = [], annotations = [] } = figure.layout;
   const sides = sidesOf(plot, figure.layout);
-  const subplots = new Map<string, { sides: Sides; traces: Trace[] }>();
+  const subplots = new Map<string, { sides: AxisPair; traces: Trace[] }>();
   for (const trace of figure.data as Trace[]) {
     const ids = [trace.xaxis ?? 'x', trace.yaxis ?? 'y'];
     const [x, y] = ids.map((id) => sides.get(id));
@@ -115,7 +115,7 @@ export function paint(canvas: HTMLCanvasElement, figure: Figure, resting: Restin
   paintFields(
     pen,
     [...subplots.values()].flatMap(({ sides: pair, traces }) =>
-      ofType(traces, 'heatmap', 'contour').map((trace): [FieldTrace, Sides] => [trace as never, pair]),
+      ofType(traces, 'heatmap', 'contour').map((trace): [FieldTrace, AxisPair] => [trace as never, pair]),
     ),
   );
   for (const { sides: pair, traces } of subplots.values()) {

@@ -9,19 +9,19 @@ export function axesIn(layout: Partial<Layout>): [string, Partial<LayoutAxis>][]
 }
 
 /** For each key that can be painted: any value, some values, or the same for an object inside. */
-interface Known {
-  [key: string]: true | unknown[] | Known | ((value: unknown) => boolean);
+interface PaintableKeys {
+  [key: string]: true | unknown[] | PaintableKeys | ((value: unknown) => boolean);
 }
 
-const any = (keys: string): Known => Object.fromEntries(keys.split(' ').map((key) => [key, true]));
+const any = (keys: string): PaintableKeys => Object.fromEntries(keys.split(' ').map((key) => [key, true]));
 const single = (value: unknown): boolean => typeof value !== 'object';
 
-const LINE: Known = { ...any('color width dash'), shape: ['linear', 'hv'] };
+const LINE: PaintableKeys = { ...any('color width dash'), shape: ['linear', 'hv'] };
 const FONT = any('color size weight shadow');
 const TRACE = any('type name meta x y xaxis yaxis customdata hovertext hoverinfo hovertemplate showlegend');
 const FIELD = { ...TRACE, ...any('z zmin zmid colorscale'), showscale: [false] };
 
-const TRACES: Record<string, Known> = {
+const TRACES: Record<string, PaintableKeys> = {
   scatter: {
     ...TRACE,
     ...any('mode fillcolor text textposition cliponaxis opacity'),
@@ -51,7 +51,7 @@ const TRACES: Record<string, Known> = {
 const isPlainRef = (ref: unknown): boolean => /^(paper|[xy]\d*)$/.test(String(ref));
 const REFS = { xref: isPlainRef, yref: isPlainRef };
 
-const SHAPE: Known = {
+const SHAPE: PaintableKeys = {
   ...any('name x0 x1 y0 y1 fillcolor opacity'),
   ...REFS,
   type: ['rect', 'line'],
@@ -59,7 +59,7 @@ const SHAPE: Known = {
   line: LINE,
 };
 
-const ANNOTATION: Known = {
+const ANNOTATION: PaintableKeys = {
   ...any('name x y xshift yshift'),
   ...REFS,
   text: (text) => !String(text).includes('\n'),
@@ -69,7 +69,7 @@ const ANNOTATION: Known = {
   font: FONT,
 };
 
-function isKnown(part: object, known: Known | undefined): boolean {
+function isKnown(part: object, known: PaintableKeys | undefined): boolean {
   return Object.entries(part).every(([key, value]) => {
     const rule = known?.[key];
     if (value === undefined || rule === true) return true;

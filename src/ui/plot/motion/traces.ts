@@ -1,7 +1,7 @@
 import Drawing from 'plotly.js/src/components/drawing';
 import type { Trace } from '../../../drawing/plot/figure.ts';
 import { FONT } from '../to-plotly.ts';
-import type { Pen, Side, Sides } from './axes.ts';
+import type { AxisPair, Pen, PlacedAxis } from './axes.ts';
 import { type Marker, paintMarker, stampMarkers } from './markers.ts';
 
 export interface Look {
@@ -45,7 +45,7 @@ export function setFont(pen: Pen, font: Font | undefined, look: Look): number {
   return Number(size);
 }
 
-export function clipTo(pen: Pen, [x, y]: Pick<Side, 'from' | 'to'>[]): void {
+export function clipTo(pen: Pen, [x, y]: Pick<PlacedAxis, 'from' | 'to'>[]): void {
   pen.beginPath();
   pen.rect(x.from, y.from, x.to - x.from, y.to - y.from);
   pen.clip();
@@ -111,7 +111,7 @@ function paintTexts(pen: Pen, trace: Trace, xs: number[], ys: number[], look: Lo
   }
 }
 
-export function paintScatter(pen: Pen, trace: Trace, sides: Sides, look: Look): void {
+export function paintScatter(pen: Pen, trace: Trace, sides: AxisPair, look: Look): void {
   const [x, y] = sides;
   const [xs, ys] = [listOf(trace.x).map(x.at), listOf(trace.y).map(y.at)];
   const { mode = 'lines', fill, line } = trace;
@@ -133,7 +133,7 @@ export function paintScatter(pen: Pen, trace: Trace, sides: Sides, look: Look): 
 }
 
 /** The bars of one pair of axes, side by side in 80% of the least distance between two places. */
-export function paintBars(pen: Pen, traces: Trace[], sides: Sides): void {
+export function paintBars(pen: Pen, traces: Trace[], sides: AxisPair): void {
   const [x, y] = sides;
   const lists = traces.map((trace) => listOf(trace.x).filter((at) => typeof at === 'number'));
   const places = [...new Set(lists.flat())].sort((a, b) => a - b);

@@ -78,10 +78,8 @@ function Cards({ ids }: { ids: string[] }): ReactNode {
 
 function forgetProgress(workspace: Workspace): void {
   const [notebook, scores] = [notebookOf(workspace).getState(), scoresOf(workspace).getState()];
-  putNotes(
-    workspace,
-    mapValues(notebook, () => undefined),
-  );
+  const blank = mapValues(notebook, () => undefined);
+  putNotes(workspace, blank);
   putScores(workspace, {});
   const run = (): void => {
     putNotes(workspace, notebook);

@@ -46,7 +46,7 @@ function ToExplore({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-function Raceable({ experiment }: { experiment: Experiment }): ReactNode {
+function RaceWithSetup({ experiment }: { experiment: Experiment }): ReactNode {
   const [embed] = useViewState('embed');
   const setup = useSetup(experiment);
   const tried = useMemo(
@@ -71,7 +71,7 @@ function Raceable({ experiment }: { experiment: Experiment }): ReactNode {
 
 export default function RaceView(): ReactNode {
   const experiment = useExperiment();
-  if (experiment.objective) return <Raceable experiment={experiment} />;
+  if (experiment.objective) return <RaceWithSetup experiment={experiment} />;
   return (
     <Panel title="This study cannot race" className="race-refusal">
       <p>

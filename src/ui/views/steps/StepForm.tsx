@@ -6,7 +6,7 @@ import { without } from '../../../core/records.ts';
 import { contains } from '../../../core/space/parameter.ts';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import { firstTrialOf, type Step } from '../../../core/study/study.ts';
-import { goOnFrom, hasOutsideResults, stepReached } from '../../../experiment/edits.ts';
+import { goOnFrom, hasOutsideResults, type StepChange, stepReached } from '../../../experiment/edits.ts';
 import { withRange } from '../../../experiment/range-edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { tryEdit } from '../../../workspace/edit.ts';
@@ -62,8 +62,8 @@ export function StepForm({ step, index }: { step: Step; index: number }): ReactN
     ),
   );
   const parents = useDoc(useShallow(({ experiment }) => parentsIn(experiment, index)));
-  const change = (changes: Partial<Step>): Objection =>
-    editPlannedStep(workspace, index, (one) => ({ ...one, ...changes }));
+  const editThis = (how: StepChange): Objection => editPlannedStep(workspace, index, how);
+  const change = (changes: Partial<Step>): Objection => editThis((one) => ({ ...one, ...changes }));
   const limit = (key: 'trials' | 'seconds') => ({
     value: step[key],
     onChange: (value: number) => change({ [key]: value }),
@@ -87,12 +87,11 @@ export function StepForm({ step, index }: { step: Step; index: number }): ReactN
             parameter={parameter}
             parents={parents}
             widens={step.widen}
-            onChange={(changed) => editPlannedStep(workspace, index, (one) => withRange(one, name, changed))}
+            onChange={(changed) => editThis((one) => withRange(one, name, changed))}
             actions={[
               {
                 label: 'Do not tune in this step',
-                run: () =>
-                  editPlannedStep(workspace, index, (one) => ({ ...one, space: without(one.space, name) })),
+                run: () => editThis((one) => ({ ...one, space: without(one.space, name) })),
               },
             ]}
           />

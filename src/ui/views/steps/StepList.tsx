@@ -2,7 +2,6 @@ import { ArrowDown, ArrowUp, ChevronDown, Ellipsis, Plus } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import type { Step } from '../../../core/study/study.ts';
-import type { Experiment } from '../../../experiment/experiment.ts';
 import {
   appendStep,
   duplicateStep,
@@ -15,7 +14,7 @@ import {
 import { LIGHTGBM_PRESET, xgboostPreset } from '../../../experiment/presets.ts';
 import { mostLeavesFor } from '../../../objectives/xgboost/datasets.ts';
 import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
-import { type EditOptions, tryEdit } from '../../../workspace/edit.ts';
+import { type Change, type EditOptions, tryEdit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button, IconButton } from '../../controls/buttons.tsx';
 import { InTurns } from '../../controls/Lazy.tsx';
@@ -40,12 +39,7 @@ interface StepItemProps extends Pick<OpenStep, 'onOpen'> {
   expanded: boolean;
 }
 
-function editAndOpen(
-  workspace: Workspace,
-  change: (experiment: Experiment) => Experiment,
-  step: number,
-  options?: EditOptions,
-): void {
+function editAndOpen(workspace: Workspace, change: Change, step: number, options?: EditOptions): void {
   flushSync(() => tryEdit(workspace, change, { ...options, viewState: { step } }));
 }
 
@@ -59,16 +53,12 @@ const StepItem = memo(({ step, index, count, expanded, onOpen }: StepItemProps):
     // The buttons stay where they were, so the focus has to follow the step.
     elementOf(workspace)?.querySelectorAll<HTMLElement>('.step-heading > :first-child')[to]?.focus();
   };
+  const duplicate = (): void => {
+    const copy = placeOfCopy(workspace.doc.getState().experiment, index);
+    editAndOpen(workspace, (plan) => duplicateStep(plan, index), copy);
+  };
   const items: MenuItem[] = [
-    {
-      label: 'Duplicate',
-      run: () =>
-        editAndOpen(
-          workspace,
-          (plan) => duplicateStep(plan, index),
-          placeOfCopy(workspace.doc.getState().experiment, index),
-        ),
-    },
+    { label: 'Duplicate', run: duplicate },
     {
       label: 'Remove',
       disabled: count === 1,

@@ -15,7 +15,7 @@ import { HistoryPanel } from './panels/HistoryPanel.tsx';
 import { ContourPanel, ParallelPanel, SlicesPanel } from './panels/ParameterPanels.tsx';
 import { ImportancePanel, ParetoPanel, SetPanel } from './panels/ResultPanels.tsx';
 import { TrialTable } from './panels/TrialTable.tsx';
-import { useOverview, useReport } from './use-analysis.ts';
+import { useFindings, useOverview } from './use-analysis.ts';
 import './study.css';
 
 function Dashboard(): ReactNode {
@@ -27,7 +27,7 @@ function Dashboard(): ReactNode {
   const set = useMemo(() => filtered(experiment, applied), [experiment, applied]);
   // The quicker question goes first.
   const overview = useOverview(latest);
-  const report = useReport(latest);
+  const report = useFindings(latest);
   const importances = overview.data?.importances[applied.objective];
   const names = useMemo(
     () => [...new Set([...(importances ?? []).map(({ parameter }) => parameter), ...set.names])],

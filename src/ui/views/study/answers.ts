@@ -6,7 +6,7 @@ import { objectiveName } from '../../../experiment/experiment.ts';
 import type { ViewState } from '../../../experiment/view-state.ts';
 import { directionByName } from '../../../formats/table/names.ts';
 import type { Column } from './columns.ts';
-import type { Filtered } from './filter.ts';
+import type { FilteredTrials } from './filter.ts';
 
 export type BaselineChoice = NonNullable<ViewState['baseline']>;
 
@@ -21,14 +21,14 @@ const BASELINE = /base[-_ ]?line/i;
 const percent = (share: number): string => `${formatNumber(100 * share, 2)}%`;
 
 /** The attributes that may hold a baseline's result. */
-export function baselineColumns({ columns, ranked }: Filtered): Column[] {
+export function baselineColumns({ columns, ranked }: FilteredTrials): Column[] {
   return columns.filter(
     ({ kind, read }) => kind === 'attribute' && ranked.length > 0 && typeof read(ranked[0]) === 'number',
   );
 }
 
 /** A trial that the user's code marked as the baseline, or an attribute named so, or else the first complete trial. */
-export function likelyBaseline(set: Filtered): BaselineChoice {
+export function likelyBaseline(set: FilteredTrials): BaselineChoice {
   const complete = set.study.trials.filter(({ state }) => state === 'complete');
   const marks = ([name, value]: [string, unknown]): boolean =>
     value === true ? BASELINE.test(name) : typeof value === 'string' && BASELINE.test(value);
@@ -40,7 +40,10 @@ export function likelyBaseline(set: Filtered): BaselineChoice {
   return fits ? { source: column.id } : { source: 'trial', trial: complete.at(0)?.number };
 }
 
-export function baselineOf(set: Filtered, { source, trial, value }: BaselineChoice): Baseline | undefined {
+export function baselineOf(
+  set: FilteredTrials,
+  { source, trial, value }: BaselineChoice,
+): Baseline | undefined {
   if (source === 'value') return value === undefined ? undefined : { value, label: 'the baseline' };
   const column = baselineColumns(set).find(({ id }) => id === source);
   if (column) return { value: Number(column.read(set.ranked[0])), label: column.title };
@@ -52,7 +55,7 @@ export function baselineOf(set: Filtered, { source, trial, value }: BaselineChoi
 
 /** "How far did we beat the baseline?" */
 export function baselineAnswer(
-  { study, ranked, objective = 0 }: Filtered,
+  { study, ranked, objective = 0 }: FilteredTrials,
   { value, label }: Baseline,
 ): string {
   const best = ranked.at(0);
@@ -80,7 +83,7 @@ interface NearBest {
 
 /** "What is nearly as good but faster?", or smaller, or whatever else the column measures. */
 export function nearBestOf(
-  { study, ranked, objective = 0 }: Filtered,
+  { study, ranked, objective = 0 }: FilteredTrials,
   column: Column,
   withinPercent: number,
 ): NearBest | undefined {

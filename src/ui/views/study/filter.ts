@@ -17,7 +17,7 @@ export const NO_FILTER: Filter = {
 };
 
 /** The trials that pass a filter, with the best tenth as the good ones. */
-export interface Filtered extends TrialSet<Study> {
+export interface FilteredTrials extends TrialSet<Study> {
   names: string[];
   columns: Column[];
   /** The trials that have the choices asked for, whatever their state or rank. */
@@ -36,7 +36,7 @@ function withChoices(trials: Trial[], columns: readonly Column[], only: Filter['
   }, trials);
 }
 
-export function filtered(study: Study, filter: Filter): Filtered {
+export function filtered(study: Study, filter: Filter): FilteredTrials {
   const { objective, hidden, top, logObjective, parameterScale } = filter;
   const sign = signOf(study.directions[objective]);
   const columns = columnsOf(study);

@@ -11,7 +11,7 @@ import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { type Answer, useLatest } from '../../state/use-latest.ts';
 
 /** Findings come with the experiment that they are about, which a run or an edit may since have changed. */
-export interface Report {
+export interface StudyFindings {
   experiment: Experiment;
   findings: Finding[];
 }
@@ -24,9 +24,12 @@ const answersOf = perObject(({ workers: { analysis } }: Workspace) => ({
 }));
 
 /** Asks about each experiment until it has an answer, and then no more. */
-function once<T>(worker: ExperimentWorker<AnalysisApi>, ask: Question<AnalysisApi, T>) {
+function once<T>(
+  worker: ExperimentWorker<AnalysisApi>,
+  ask: Question<AnalysisApi, T>,
+): (experiment: Experiment) => Promise<T> {
   const known = new WeakMap<Experiment, T>();
-  return async (experiment: Experiment): Promise<T> => {
+  return async (experiment) => {
     const answer = known.get(experiment) ?? (await worker.about(experiment, ask));
     known.set(experiment, answer);
     return answer;
@@ -38,7 +41,7 @@ export function useOverview(experiment: Experiment): Answer<Overview> {
   return useLatest(useCallback(() => overview(experiment), [overview, experiment]));
 }
 
-export function useReport(experiment: Experiment): Answer<Report> {
+export function useFindings(experiment: Experiment): Answer<StudyFindings> {
   const ask = answersOf(useWorkspace())[useDoc(isFollowing) ? 'followedFindings' : 'findings'];
   return useLatest(
     useCallback(async () => ({ experiment, findings: await ask(experiment) }), [ask, experiment]),

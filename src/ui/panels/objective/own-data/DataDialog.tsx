@@ -145,7 +145,7 @@ async function read(workspace: Workspace, file: File, request: DataRequest): Pro
 }
 
 /** Reads the request's file. A request for the same file as before is answered by that alone. */
-function useReading(request: DataRequest): { table?: DataTable; problem?: string } {
+function useRequestedTable(request: DataRequest): { table?: DataTable; problem?: string } {
   const workspace = useWorkspace();
   const [done, setDone] = useState<{ file: File; table?: DataTable; problem?: string }>();
   useEffect(() => {
@@ -169,7 +169,7 @@ function useReading(request: DataRequest): { table?: DataTable; problem?: string
 export default function DataDialog({ request }: { request: DataRequest }): ReactNode {
   const workspace = useWorkspace();
   const picker = useRef<HTMLInputElement>(null);
-  const { table, problem } = useReading(request);
+  const { table, problem } = useRequestedTable(request);
   const expected = request.purpose === 'same file' ? request.data : undefined;
   const isReading = request.file !== undefined && !table && !problem;
   return (

@@ -8,14 +8,12 @@ import { pictureFigure } from '../../../../lessons/figures/picture.ts';
 import type { Picture } from '../../../../lessons/pictures/pictures.ts';
 import type { PanelName } from '../../../../lessons/schema.ts';
 import type { Setting } from '../../../../lessons/work.ts';
-import { setViewState } from '../../../../workspace/documents.ts';
 import { tryEdit } from '../../../../workspace/edit.ts';
-import type { Workspace } from '../../../../workspace/workspace.ts';
 import { Button } from '../../../controls/buttons.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { Legend, Plot, usePalette } from '../../../plot/Plot.tsx';
-import { useRunning, useWorkspace } from '../../../state/hooks.ts';
+import { useRunning, useViewState, useWorkspace } from '../../../state/hooks.ts';
 import { type Answer, useLatest } from '../../../state/use-latest.ts';
 import { type GameProps, useSetting } from '../use-progress.ts';
 
@@ -29,10 +27,10 @@ function usePictures(
   const running = useRunning();
   const ask = useCallback(async () => {
     const { experiment, view } = setting;
-    return {
-      setting,
-      pictures: await workspace.workers.lessons.about(experiment, (api) => api.pictures(name, stage, view)),
-    };
+    const pictures = await workspace.workers.lessons.about(experiment, (api) =>
+      api.pictures(name, stage, view),
+    );
+    return { setting, pictures };
   }, [name, stage, setting]);
   const answer = useLatest(running ? undefined : ask);
   const { data } = answer;
@@ -43,17 +41,16 @@ function usePictures(
   return answer;
 }
 
-/** Only the tree has names to pick. */
-function pickParameter(workspace: Workspace, { customdata }: PlotDatum): void {
-  if (typeof customdata === 'string') setViewState(workspace, { parameter: customdata });
-}
-
 export function picturePanel(name: PanelName, title: string): ComponentType<GameProps> {
   return function PicturePanel(props): ReactNode {
-    const workspace = useWorkspace();
     const { data, error, stale } = usePictures(name, props);
     const palette = usePalette();
     const { stage } = props;
+    const [, setParameter] = useViewState('parameter');
+    // Only the tree has names to pick.
+    const pick = ({ customdata }: PlotDatum): void => {
+      if (typeof customdata === 'string') setParameter(customdata);
+    };
     const figure = useMemo(
       () => data && pictureFigure(data.pictures[0], stage, data.setting, palette),
       [data, stage, palette],
@@ -63,9 +60,7 @@ export function picturePanel(name: PanelName, title: string): ComponentType<Game
         <ProblemText problem={error} />
         {!data && !error && <p className="note">Working it out…</p>}
         <div className="plot-holder" aria-busy={stale}>
-          {figure && (
-            <Plot name={name} figure={figure} main onPick={(point) => pickParameter(workspace, point)} />
-          )}
+          {figure && <Plot name={name} figure={figure} main onPick={pick} />}
         </div>
         <Legend entries={figure?.legend} />
       </Panel>

@@ -16,19 +16,19 @@ import { NumberField } from '../../../controls/TextField.tsx';
 import { useViewState, useWorkspace } from '../../../state/hooks.ts';
 import { nearBestOf } from '../answers.ts';
 import { type Column, isMeasured, resultId } from '../columns.ts';
-import type { Filtered } from '../filter.ts';
+import type { FilteredTrials } from '../filter.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 
 const USUAL_PERCENT = 1;
 
-function scaleFor(set: Filtered, { id, kind, title, read }: Column): TrialScale {
+function scaleFor(set: FilteredTrials, { id, kind, title, read }: Column): TrialScale {
   if (kind === 'parameter') return byParameter(set, title);
   const objective = set.study.directions.findIndex((_, index) => resultId(index) === id);
   return objective < 0 ? byColumn(set, title, read) : byResult({ ...set, objective });
 }
 
 /** Any column against any other. At first it is the result against the time that it took. */
-export function AgainstPanel({ set }: { set: Filtered }): ReactNode {
+export function AgainstPanel({ set }: { set: FilteredTrials }): ReactNode {
   const workspace = useWorkspace();
   const [chosen = {}, setChosen] = useViewState('against');
   const { within = USUAL_PERCENT } = chosen;

@@ -14,7 +14,7 @@ import { objectiveOptions } from '../../../panels/ObjectivePair.tsx';
 import { Legend, usePalette } from '../../../plot/Plot.tsx';
 import { useDoc, useWorkspace } from '../../../state/hooks.ts';
 import { choicesIn, stateOf } from '../columns.ts';
-import type { Filter, Filtered } from '../filter.ts';
+import type { Filter, FilteredTrials } from '../filter.ts';
 
 type Choice = [column: string, value: Value];
 
@@ -22,7 +22,7 @@ type Choice = [column: string, value: Value];
 const MOST_CHOICES = { number: 12, text: 50 };
 
 interface ChoiceFilterProps {
-  set: Filtered;
+  set: FilteredTrials;
   only: Choice[];
   onChange(only: Choice[]): void;
 }
@@ -78,7 +78,7 @@ const SCALES = [
   { value: 'linear', label: 'linear' },
 ] as const;
 
-function Selection({ set }: { set: Filtered }): ReactNode {
+function Selection({ set }: { set: FilteredTrials }): ReactNode {
   const workspace = useWorkspace();
   const selected = useDoc(({ experiment, viewState }) => experiment.trials[viewState.trial ?? -1]);
   const names = useDoc(({ experiment }) => experiment.names);
@@ -105,7 +105,7 @@ function Selection({ set }: { set: Filtered }): ReactNode {
 }
 
 interface FilterBarProps {
-  set: Filtered;
+  set: FilteredTrials;
   filter: Filter;
   onChange(change: Partial<Filter>): void;
 }

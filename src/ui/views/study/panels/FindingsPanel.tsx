@@ -5,9 +5,7 @@ import { counted } from '../../../../core/format.ts';
 import { isImported } from '../../../../core/study/study.ts';
 import { evidenceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import type { Experiment } from '../../../../experiment/experiment.ts';
-import type { Objection } from '../../../../workspace/documents.ts';
 import { edit } from '../../../../workspace/edit.ts';
-import type { Workspace } from '../../../../workspace/workspace.ts';
 import { Button } from '../../../controls/buttons.tsx';
 import { Checkbox } from '../../../controls/choices.tsx';
 import { ProblemText, useProblem } from '../../../controls/Field.tsx';
@@ -15,7 +13,7 @@ import { Panel } from '../../../controls/Panel.tsx';
 import InOptuna from '../../../panels/InOptuna.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../../state/hooks.ts';
 import type { Answer } from '../../../state/use-latest.ts';
-import type { Report } from '../use-analysis.ts';
+import type { StudyFindings } from '../use-analysis.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 
 const FIRST_SHOWN = 6;
@@ -28,13 +26,6 @@ const keyOf = (finding: Finding): string =>
     'side' in finding && finding.side,
     finding.evidence.choice,
   ]);
-
-function applyMends(workspace: Workspace, findings: Finding[]): Objection {
-  return edit(workspace, (experiment) => withMends(experiment, findings), {
-    name: 'the mend',
-    says: () => `Applied ${counted(findings.filter(hasMend).length, 'mend')}.`,
-  });
-}
 
 interface CardProps {
   experiment: Experiment;
@@ -65,7 +56,11 @@ function FindingCard({ experiment, finding, ticked, onTick }: CardProps): ReactN
   );
 }
 
-export function FindingsPanel({ report: { data, error, stale } }: { report: Answer<Report> }): ReactNode {
+export function FindingsPanel({
+  report: { data, error, stale },
+}: {
+  report: Answer<StudyFindings>;
+}): ReactNode {
   const workspace = useWorkspace();
   const [all, setAll] = useViewState('allFindings');
   // A followed study is never still, so there its mends wait only for a change of steps.
@@ -86,7 +81,10 @@ export function FindingsPanel({ report: { data, error, stale } }: { report: Answ
     if (mendable.some((finding) => !shown.includes(finding))) setAll(true);
   };
   const apply = (): void => {
-    const objection = applyMends(workspace, chosen);
+    const objection = edit(workspace, (experiment) => withMends(experiment, chosen), {
+      name: 'the mend',
+      says: () => `Applied ${counted(chosen.length, 'mend')}.`,
+    });
     if (objection) setProblem(objection);
     else setTicks([]);
   };

@@ -12,10 +12,10 @@ import {
   baselineOf,
   likelyBaseline,
 } from '../answers.ts';
-import type { Filtered } from '../filter.ts';
+import type { FilteredTrials } from '../filter.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 
-export function HistoryPanel({ set }: { set: Filtered }): ReactNode {
+export function HistoryPanel({ set }: { set: FilteredTrials }): ReactNode {
   const [stated, setStated] = useViewState('baseline');
   const likely = useMemo(() => likelyBaseline(set), [set]);
   const sources = [

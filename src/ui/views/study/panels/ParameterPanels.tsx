@@ -6,11 +6,11 @@ import { Button } from '../../../controls/buttons.tsx';
 import { asOptions, Select } from '../../../controls/choices.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { useViewState } from '../../../state/hooks.ts';
-import type { Filtered } from '../filter.ts';
+import type { FilteredTrials } from '../filter.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 
 interface Props {
-  set: Filtered;
+  set: FilteredTrials;
   /** The most important first. */
   names: string[];
 }
@@ -19,7 +19,7 @@ const FIRST_SLICES = 8;
 const AXES_AT_ONCE = 10;
 const AXIS_WIDTH = 105;
 
-function Slice({ set, name, waits }: { set: Filtered; name: string; waits: boolean }): ReactNode {
+function Slice({ set, name, waits }: { set: FilteredTrials; name: string; waits: boolean }): ReactNode {
   const draw = useCallback<Draw>((palette) => sliceFigure(set, name, palette), [set, name]);
   return <LazyPlot name={`slice-${name}`} height={210} draw={waits ? undefined : draw} />;
 }

@@ -8,7 +8,7 @@ import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { ObjectivePair, useObjectivePair } from '../../../panels/ObjectivePair.tsx';
 import type { Answer } from '../../../state/use-latest.ts';
-import type { Filtered } from '../filter.ts';
+import type { FilteredTrials } from '../filter.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 
 export function ImportancePanel({
@@ -31,10 +31,10 @@ export function ImportancePanel({
 }
 
 interface SetPanelProps {
-  set: Filtered;
+  set: FilteredTrials;
   name: string;
   title: string;
-  figureOf(set: Filtered, palette: Palette): Figure;
+  figureOf(set: FilteredTrials, palette: Palette): Figure;
   marksPointed?: boolean;
 }
 
@@ -48,7 +48,7 @@ export function SetPanel({ set, title, figureOf, ...plot }: SetPanelProps): Reac
   );
 }
 
-export function ParetoPanel({ set, front }: { set: Filtered; front: number[] }): ReactNode {
+export function ParetoPanel({ set, front }: { set: FilteredTrials; front: number[] }): ReactNode {
   const [x, y] = useObjectivePair(set.study);
   const draw = useCallback<Draw>((palette) => frontFigure(set, front, [x, y], palette), [set, front, x, y]);
   return (

@@ -11,7 +11,7 @@ import { Button } from '../../../controls/buttons.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { useDoc, usePointer, useViewState, useWorkspace } from '../../../state/hooks.ts';
 import { type Column, sortedTrials } from '../columns.ts';
-import type { Filtered } from '../filter.ts';
+import type { FilteredTrials } from '../filter.ts';
 
 const ROW_HEIGHT = 30;
 const BY_NUMBER = { id: 'number', descending: false };
@@ -62,18 +62,12 @@ const Row = memo(function Row({ trial, mark, index, columns }: RowProps): ReactN
 const widthOf = ({ id, title }: Column): number =>
   id === 'error' ? 320 : id === 'started' ? 220 : Math.min(Math.max(8 * title.length + 40, 104), 220);
 
-export function TrialTable({ set }: { set: Filtered }): ReactNode {
+export function TrialTable({ set }: { set: FilteredTrials }): ReactNode {
   const workspace = useWorkspace();
   const [sorting = BY_NUMBER, setSorting] = useViewState('sorting');
   const { columns } = set;
-  const titles = useMemo(
-    () =>
-      distinctLabels(
-        columns.map(({ title }) => title),
-        24,
-      ),
-    [columns],
-  );
+  const whole = useMemo(() => columns.map(({ title }) => title), [columns]);
+  const titles = useMemo(() => distinctLabels(whole, 24), [whole]);
   const column = columns.find(({ id }) => id === sorting.id) ?? columns[0];
   const rows = useMemo(() => sortedTrials(set.trials, column, sorting.descending), [set, column, sorting]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -81,8 +75,7 @@ export function TrialTable({ set }: { set: Filtered }): ReactNode {
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
-    // Each row of a wide table takes the browser milliseconds to lay out.
-    overscan: columns.length > 50 ? 1 : 6,
+    overscan: 6,
     // The header takes a row's height at the top, and covers it while scrolling.
     scrollMargin: ROW_HEIGHT,
     scrollPaddingStart: ROW_HEIGHT,

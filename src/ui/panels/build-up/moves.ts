@@ -1,3 +1,5 @@
+import type { ParzenOptions } from '../../../core/samplers/options.ts';
+import { goodCount } from '../../../core/samplers/tpe/settings.ts';
 import { editStepAt, trialsLeft, withRoomFor } from '../../../experiment/edits.ts';
 import { isPassing } from '../../../workspace/doc.ts';
 import { cursorOf, selectTrial, setViewState } from '../../../workspace/documents.ts';
@@ -5,6 +7,21 @@ import { type Change, showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { runAsShown, wordsAtCursor } from '../actions.ts';
+
+/** `tried` with `count` good trials of `ranked`: by the step's `own` γ if that gives it, or else by the shortest. */
+export function withGoodCount(
+  tried: ParzenOptions,
+  own: ParzenOptions,
+  count: number,
+  ranked: number,
+): ParzenOptions {
+  const maxBelow = Math.max(own.maxBelow, count);
+  if (goodCount(own, ranked) === count) return { ...tried, gamma: own.gamma, maxBelow };
+  for (let scale = 10; ; scale *= 10) {
+    const gamma = Math.floor((count * scale) / ranked) / scale;
+    if (goodCount({ gamma, maxBelow }, ranked) === count) return { ...tried, gamma, maxBelow };
+  }
+}
 
 export function evaluate(workspace: Workspace): void {
   const state = workspace.doc.getState();
