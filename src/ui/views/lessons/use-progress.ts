@@ -49,6 +49,7 @@ const isSameStory = (then: Setting | undefined, now: Setting): boolean =>
 export function useProgress({ stage, position }: StageProps, reported: Facts): Progress {
   const workspace = useWorkspace();
   const setting = useSetting();
+  const opening = useDoc((doc) => doc.opening);
   const running = useRunning();
   const { tallies, guess, revealed } = useNotes(position);
   const [standing, setStanding] = useState<Pick<Progress, 'hint' | 'movedOn'>>({ movedOn: false });
@@ -67,7 +68,8 @@ export function useProgress({ stage, position }: StageProps, reported: Facts): P
   );
 
   useEffect(() => {
-    if (!isCurrent) return;
+    // React may run this after the part has been started again, and its notes cleared.
+    if (!isCurrent || workspace.doc.getState().opening !== opening) return;
     const { variant = 0, experiment } = setting;
     if (stage.controls.includes('variants') && !tallies?.[variant] && trialsLeft(experiment) === 0)
       return note(workspace, position, { tallies: { ...tallies, [variant]: [...facts] } });
@@ -85,7 +87,7 @@ export function useProgress({ stage, position }: StageProps, reported: Facts): P
       hint: unmet.length === 1 && !outcome ? unmet[0].hint : undefined,
       movedOn: !follows && then !== undefined && !isSame(then, setting),
     });
-  }, [isCurrent, stage, position, setting, facts, tallies]);
+  }, [isCurrent, opening, stage, position, setting, facts, tallies]);
 
   return { facts, busy, error, ...standing };
 }
