@@ -15,10 +15,8 @@ import { type ObjectiveField, objectiveLine } from './field.ts';
 import { type DecisionScene, formOf } from './forms.ts';
 import type { Scene, SceneRequest, SelectedDecision } from './scene.ts';
 
-type Last<T> = (inputs: readonly unknown[], make: () => T) => T;
-
 /** Makes its value again only when an input is another. */
-function keepLast<T>(): Last<T> {
+function keepLast<T>(): (inputs: readonly unknown[], make: () => T) => T {
   let last: { inputs: readonly unknown[]; value: T } | undefined;
   return (inputs, make) => {
     if (!last || !isSameList(last.inputs, inputs)) last = { inputs, value: make() };

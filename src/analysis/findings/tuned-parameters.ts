@@ -1,32 +1,23 @@
 import { formatValue, listed } from '../../core/format.ts';
 import { evenSample } from '../../core/maths.ts';
-import {
-  type Condition,
-  isSinglePoint,
-  type NumericParameter,
-  type Parameter,
-} from '../../core/space/parameter.ts';
+import { isSinglePoint, type NumericParameter, type Parameter } from '../../core/space/parameter.ts';
 import { hasResult, type Trial } from '../../core/study/trial.ts';
 import { evidentLosses } from '../losses.ts';
 import { groupedBy } from '../statistics.ts';
 import { type ComparableTrials, valuesOf } from './comparable-trials.ts';
 import { effectModelOf, type Model } from './effects/effect-model.ts';
 
-/** The trials in which some parameters are active together: all of them, for those without a condition. */
-interface Branch {
-  when?: Condition;
+/** One parameter, with everything known about it. Parameters under one condition share their trials and models. */
+export interface TunedParameter<P extends Parameter = Parameter> {
+  name: string;
+  parameter: P;
+  comparable: ComparableTrials;
+  /** The trials in which its branch is active: all of them, if it has no condition. */
   trials: Trial[];
   /** Those of them that tell of a result. */
   informative: Trial[];
   /** One for each objective; none where the trials are too few. */
   models: Model[];
-}
-
-/** One parameter, with everything known about it. */
-export interface TunedParameter<P extends Parameter = Parameter> extends Branch {
-  name: string;
-  parameter: P;
-  comparable: ComparableTrials;
   /** How many results it takes before silence about it means anything. */
   needed: number;
 }
@@ -66,7 +57,7 @@ export function tunedParameters(comparable: ComparableTrials): TunedParameter[] 
     if (!isOwn) shared ??= modelsOf(comparable.trials);
     const models = (isOwn ? undefined : shared) ?? modelsOf(trials);
     const informative = trials.filter((trial) => losses[0](trial) !== undefined);
-    const branch = { when, trials, informative, models, needed: resultsNeeded(trials, comparable) };
+    const branch = { trials, informative, models, needed: resultsNeeded(trials, comparable) };
     return members.map(([name, parameter]) => ({ name, parameter, comparable, ...branch }));
   });
 }
@@ -81,7 +72,7 @@ export function hasFixedRange(tuned: TunedParameter): tuned is TunedParameter<Nu
 }
 
 /** " with model = rf", or nothing without a condition. */
-export function branchWords({ when = {} }: Pick<Branch, 'when'>): string {
+export function branchWords({ parameter: { when = {} } }: TunedParameter): string {
   const parts = Object.entries(when).map(
     ([parent, values]) => `${parent} = ${values.map((value) => formatValue(value)).join(' or ')}`,
   );

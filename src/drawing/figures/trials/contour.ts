@@ -34,9 +34,9 @@ export function fittedTraces(field: FittedField, palette: Palette, hasKey = fals
     const result = results[Math.round(share * (results.length - 1))];
     return result === undefined ? 'unfinished' : formatNumber(result, 3);
   };
-  const common = { x, y, zmin: 0, zmax: 1, hoverinfo: 'skip' } as const;
   // `best` colours every pixel in JavaScript, but Plotly has no `fast` for a log axis.
   const zsmooth = discrete ? false : log ? 'best' : 'fast';
+  const common = { type: 'heatmap', x, y, zmin: 0, zmax: 1, zsmooth, hoverinfo: 'skip' } as const;
   const colorscale: [number, string][] = [
     [0, palette.wash.above],
     [0.65, palette.goodness[1][1]],
@@ -47,15 +47,13 @@ export function fittedTraces(field: FittedField, palette: Palette, hasKey = fals
   const surface = { ...common, name: 'surface', z: goodness, colorscale, showscale: hasKey, colorbar };
   const veil: Data = {
     ...common,
-    type: 'heatmap',
     name: 'unknown',
     z: remoteness,
-    zsmooth,
     colorscale: [
       [0, faded(palette.surface, 0)],
       [1, faded(palette.surface, 1)],
     ],
     showscale: false,
   };
-  return [{ ...surface, type: 'heatmap', zsmooth }, veil];
+  return [surface, veil];
 }

@@ -9,7 +9,7 @@ import { hoverText, MARKS, markerOf, roleLegend, selectedMarker } from '../../pl
 import type { Palette } from '../../plot/palette.ts';
 import type { TrialScale, TrialSet } from './trial-set.ts';
 
-export interface Dot {
+interface Dot {
   trial: Trial;
   x: number;
   y: number;
