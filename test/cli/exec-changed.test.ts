@@ -36,6 +36,10 @@ test.each([
   ['cd sub && node train.cjs', 'sub/train.cjs'],
   ['node train.cjs --config=model.yaml', 'model.yaml'],
   ['node train.cjs -m models.small', 'models/small.py'],
+  ['node train.cjs -msmall', 'small.py'],
+  ['node train.cjs -m models.small', 'src/models/small.py'],
+  ['node train.cjs PYTHONPATH=lib python -m small', 'lib/small.py'],
+  ['node train.cjs python models', 'models/__main__.py'],
   ['node train.cjs "python inner.py --fast"', 'inner.py'],
 ])('with %s, a change of %s is refused until the user insists', (command, file) => {
   const { at, run, trials } = checkout({ 'train.cjs': 'console.log(1)', [file]: 'console.log(1)' });
@@ -100,6 +104,18 @@ test('an edit during a run stops it before the next trial', () => {
   });
   expect(run('node train.cjs')).toMatchObject(refusedFor('train.cjs'));
   expect(trials().map(({ values }) => values)).toEqual([[1]]);
+});
+
+test('an edit of settings stops a run too, and one flag says that the command writes them', () => {
+  const { run, trials } = checkout({
+    'train.cjs': `require('fs').appendFileSync('model.yaml', '#'); console.log(1)`,
+    'model.yaml': 'folds: 3',
+  });
+  const command = 'node train.cjs --config model.yaml';
+  expect(run(command)).toMatchObject({ status: 1, stderr: expect.stringContaining('because model.yaml') });
+  expect(run(command)).toMatchObject(refusedFor('model.yaml'));
+  expect(run(command, '--new-command').status).toBe(0);
+  expect([run(command, '--more', '2').status, trials().length]).toEqual([0, 4]);
 });
 
 test('a file from before scripts were checked resumes, and is checked from then on, but not in a link', () => {

@@ -14,6 +14,8 @@ import enum
 import functools
 import hashlib
 import inspect
+import itertools
+import math
 import numbers
 import operator
 import os
@@ -97,6 +99,8 @@ def _content(value: object, budget: int = MOST_ITEMS) -> object:
     """Plain data that stands for a value. An object that is not known to be data counts only by its type."""
     if value is None or isinstance(value, (str, bytes, enum.Enum, numbers.Number, np.generic, range, slice)):
         return repr(value.item() if isinstance(value, np.generic) else value)
+    if isinstance(value, (re.Pattern, operator.itemgetter, operator.attrgetter, np.dtype)):
+        return repr(value)
     if isinstance(value, types.CodeType):
         return _code(value)
     if isinstance(value, (type, types.ModuleType, np.ufunc)) or inspect.isroutine(value):
@@ -116,7 +120,10 @@ def _content(value: object, budget: int = MOST_ITEMS) -> object:
         items = value.items() if isinstance(value, Mapping) else value
         return sorted(_digest(_content(item, budget // len(value))) for item in items)
     if isinstance(value, np.ndarray):
-        sample = np.asarray(value).flat[:: value.size // (budget * NUMBERS_PER_ITEM) + 1]
+        # A stride that shares a factor with the width would never reach some columns.
+        strides = itertools.count(value.size // (budget * NUMBERS_PER_ITEM) + 1)
+        width = math.prod(value.shape[1:]) or 1
+        sample = np.asarray(value).flat[:: next(each for each in strides if math.gcd(each, width) == 1)]
         if value.dtype.hasobject:
             return value.shape, _sample(sample.tolist(), budget)
         return value.shape, value.dtype.str, hashlib.sha256(sample.tobytes()).hexdigest()
@@ -132,6 +139,9 @@ def _content(value: object, budget: int = MOST_ITEMS) -> object:
     if package == "scipy" and hasattr(value, "nnz"):
         shape, data = operator.attrgetter("shape", "data")(value)
         return shape, _content(data, budget)
+    if package == "xgboost" and hasattr(kind, "get_label"):
+        getters = ("num_row", "num_col", "num_nonmissing", "get_label", "get_weight")
+        return [_content(getattr(value, name)(), budget) for name in getters]
     if package == "sklearn" and hasattr(kind, "get_n_splits"):
         return kind.__name__, _content(vars(value), budget // 2)
     if hasattr(kind, "get_params") and hasattr(value, "get_params"):
@@ -189,6 +199,8 @@ class _Walk:
         prefix = "" if part == ROOT else f"{part}."
         if isinstance(value, (str, os.PathLike)) and os.path.isabs(value):
             return _path(Path(value))
+        if isinstance(value, (str, os.PathLike)) and os.path.isfile(value):
+            self.visit(f"the file {value}", Path(value).resolve())
         if isinstance(value, float) and 1e9 < value < 4e9 and not value.is_integer():
             return "a reading of the clock"
         if isinstance(value, (staticmethod, classmethod, property)):
@@ -204,6 +216,13 @@ class _Walk:
             return self.function(prefix, value)
         if "__wrapped__" in getattr(value, "__dict__", {}):
             return self.open(part, vars(value)["__wrapped__"])
+        if type(value).__module__ == "sklearn.metrics._scorer":
+            return self.open(part, vars(value))
+        if type(value).__module__ == "lightgbm.basic" and "free_raw_data" in vars(value):
+            # Training frees a Dataset's rows, and makes its labels float32.
+            if (data := vars(value)["data"]) is not None:
+                self.visit(f"{prefix}data", data)
+            return _content(np.asarray(vars(value)["label"], dtype=np.float32).ravel())
         if isinstance(value, dict) and len(value) <= FEW_ITEMS and all(isinstance(key, str) for key in value):
             for key, item in value.items() if self.is_new(value) else []:
                 self.visit(f"{part}[{key!r}]", item)

@@ -55,7 +55,7 @@ class _Run:
     def tell_changes(self) -> None:
         """What a call changes, such as a counter or a cache, is state and no part of what the function measures."""
         now = parts_of(self.objective)
-        if changed := [part for part in {**self.parts, **now} if now.get(part) != self.parts.get(part)]:
+        if changed := [part for part in now if now[part] != self.parts.get(part)]:
             self.child.send({"changed": changed})
         self.parts = now
 

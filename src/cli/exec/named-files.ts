@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, parse, resolve } from 'node:path';
+import { delimiter, dirname, parse, resolve } from 'node:path';
 import type { Fingerprint } from '../../experiment/experiment.ts';
 import { digestOf, type Identity } from '../run/identity.ts';
 import { tell } from '../terminal.ts';
@@ -9,6 +9,8 @@ import { wordsOf } from './shell-words.ts';
 /** A larger file is known by its size and by this much of its start. */
 const READ_BYTES = 1 << 24;
 const SCRIPT = /\.(py|ipynb|r|jl|[cm]?[jt]s|m|rb|pl|lua|go|(ba|z)?sh|bat|cmd|ps1)$/i;
+/** People edit these, and programs seldom write them. */
+const SETTINGS = /\.(ya?ml|toml|ini|cfg|conf|gin|jsonnet)$|(config|cfg|settings)[^\\/]*\.json$/i;
 /** An upgrade of the language is no change of the script. */
 const INTERPRETER =
   /(^|[\\/])(python|pypy|node|(ba|z)?sh|rscript|julia|java|perl|ruby|uv|env)[\d.]*(\.exe)?$/i;
@@ -59,12 +61,16 @@ interface NamedFile {
 /** Every word that may name a file which the command reads, with the file that it would be. */
 function candidatesIn(command: string): NamedFile[] {
   let folder = '.';
+  let pythonPath = process.env.PYTHONPATH ?? '';
   return wordsOf(command).flatMap(({ text, before, program }, place): NamedFile[] => {
     if (before.endsWith('>') || program === 'tee' || INTERPRETER.test(text)) return [];
     const name = text.replace(/^[-+\w.]+=/, '');
     if (before === 'cd') folder = resolve(folder, expanded(name));
-    const module = name.replaceAll('.', '/');
-    const spellings = before === '-m' ? [name, `${module}.py`, `${module}/__main__.py`] : [name];
+    if (text.startsWith('PYTHONPATH=')) pythonPath = name;
+    const module = (before === '-m' ? name : /^-m(.+)/.exec(name)?.[1])?.replaceAll('.', '/');
+    const roots = module ? ['.', ...pythonPath.split(delimiter).filter(Boolean), 'src'] : [];
+    const modules = roots.flatMap((root) => [`${root}/${module}.py`, `${root}/${module}/__main__.py`]);
+    const spellings = [name, ...modules, `${name}/__main__.py`];
     const paths = spellings.map((spelling) => resolve(folder, expanded(spelling)));
     const path = paths.find(stampOf) ?? paths[0];
     const stamp = stampOf(path);
@@ -104,7 +110,8 @@ export class NamedFiles {
 
   /**
    * Marks the files that have been written since the run began as outputs, in the study's own `fingerprint`. Gives
-   * the name of a script that has been edited, unless the user `insists` that the command still measures the same.
+   * the name of a script or of settings that have been edited, unless the user `insists` that the command still
+   * measures the same.
    */
   check(fingerprint?: Fingerprint, insists = false): string | undefined {
     const parts = fingerprint?.parts ?? {};
@@ -112,7 +119,8 @@ export class NamedFiles {
       const stamp = stampOf(file.path);
       if (stamp === file.stamp) continue;
       file.stamp = stamp;
-      if (!file.content?.isScript) {
+      const isInput = file.content && (file.content.isScript || (!insists && SETTINGS.test(file.path)));
+      if (!isInput) {
         if (file.content)
           tell(`  ${file.name} has changed, so it is taken for an output and no longer checked.`);
         parts[file.key] = null;

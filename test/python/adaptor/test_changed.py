@@ -45,6 +45,12 @@ CHANGES = {
     "table": "X = pd.DataFrame({'a': [1, 2], 'b': ['u', 'vN']})\nf = lambda p: len(X)",
     "series": "y = pd.Series([1, N])\nf = lambda p: y.sum()",
     "estimator": "from sklearn.svm import SVC\nf = functools.partial(lambda p, model: 1, model=SVC(C=N))",
+    "column of a large array": "X = np.zeros((100_000, 10)); X[:, 1] = N\nf = lambda p: X",
+    "pattern": "import re\nr = re.compile('aN')\nf = lambda p: r",
+    "scorer": "from sklearn.metrics import get_scorer\ns = get_scorer('r2' if N == 2 else 'f1')\nf = lambda p: s",
+    "own scorer": "from sklearn.metrics import make_scorer\ns = make_scorer(lambda a, b: N)\nf = lambda p: s",
+    "LightGBM's labels": "import lightgbm\nd = lightgbm.Dataset(np.eye(2), [1, N])\nf = lambda p: d",
+    "XGBoost's labels": "import xgboost\nd = xgboost.DMatrix(np.eye(2), [1, N])\nf = lambda p: d",
     "folds": "from sklearn.model_selection import KFold\ncv = KFold(N)\nf = lambda p: cv",
 }
 
@@ -123,6 +129,22 @@ class Changed(unittest.TestCase):
         tune(PLAN, objective, "out.json", more=1)
         state["scale"] = 2
         self.assertRaisesRegex(ParzenError, r"^state\['scale'\] changed", tune, PLAN, objective, "out.json")
+
+    def test_rows_count_though_training_frees_them(self):
+        source = "import lightgbm\nd = lightgbm.Dataset(np.eye(4) * N, [0, 1, 0, 1], params={'verbose': -1})\n"
+        source += "f = lambda p: d.construct().num_data()"
+        objective = defined(source)
+        tune(PLAN, objective, "out.json")
+        tune(PLAN, objective, "out.json", more=1)
+        tune(PLAN, defined(source), "out.json", more=1)
+        self.assertRaisesRegex(ParzenError, r"^d\.data changed", tune, PLAN, defined(source, 3), "out.json")
+
+    def test_a_file_counts_by_a_relative_path_too(self):
+        Path("data.csv").write_text("1")
+        objective = defined("def f(p, path='data.csv'): return len(path)")
+        tune(PLAN, objective, "out.json")
+        Path("data.csv").write_text("2")
+        self.assertRaisesRegex(ParzenError, "^the file data.csv changed", tune, PLAN, objective, "out.json")
 
     def test_a_new_process_in_a_moved_checkout_resumes(self):
         def run(folder, more):
