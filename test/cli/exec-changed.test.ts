@@ -118,6 +118,19 @@ test('an edit of settings stops a run too, and one flag says that the command wr
   expect([run(command, '--more', '2').status, trials().length]).toEqual([0, 4]);
 });
 
+test('a study that was given 1 for 1.0 goes on under its plan once the user insists, with floats', () => {
+  const { at, run } = checkout({ 'train.cjs': 'console.log(1)' });
+  copyFileSync('test/fixtures/released-runs/whole-floats-plan.json', at('plan.json'));
+  copyFileSync('test/fixtures/released-runs/whole-floats.json', at('out.json'));
+  expect(run('node train.cjs', ...MORE)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/1 for 1\.0 in share and scale.*--new-command/),
+  });
+  expect(run('node train.cjs', ...MORE, '--new-command').status).toBe(0);
+  const rows = parzen('convert', at('out.json'), '--to', 'csv').stdout.trim().split('\n').slice(1);
+  expect(rows).toEqual(Array(5).fill(expect.stringMatching(/,2\.0,(0\.5|1\.0),/)));
+});
+
 test('a file from before scripts were checked resumes, and is checked from then on, but not in a link', () => {
   const { at, run, trials } = checkout({ 'train.cjs': 'console.log(1)' });
   copyFileSync('test/fixtures/released-runs/command.json', at('out.json'));

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../core/errors.ts';
-import { counted } from '../../core/format.ts';
+import { counted, listed } from '../../core/format.ts';
 import { mapValues, own } from '../../core/records.ts';
-import type { Limits, Parameter } from '../../core/space/parameter.ts';
+import type { Limits, Parameter, Value } from '../../core/space/parameter.ts';
 import { parameterProblem } from '../../core/space/problems.ts';
+import { numberOf } from '../../core/space/value.ts';
 import { failedInOwnCode } from '../../core/steps/failures.ts';
+import { declarationAt, withEachParams } from '../../core/study/floats.ts';
 import { chainsOf, type Step, unrun, unrunSteps, withoutTrials } from '../../core/study/study.ts';
 import { hasResult, type Trial } from '../../core/study/trial.ts';
 import { stepReached } from '../../experiment/edits.ts';
@@ -17,6 +19,13 @@ import { tell } from '../terminal.ts';
 import { withMoreTrials } from './more.ts';
 import type { StudyFile } from './study-file.ts';
 
+interface ResumeOptions {
+  overwrite?: boolean;
+  more?: number | null;
+  exec?: string;
+  newCommand?: boolean;
+}
+
 const refusal = (path: string, what: string): InputError =>
   new InputError(`--out: ${path} ${what}; give --out another name, or add --overwrite`);
 
@@ -27,6 +36,35 @@ async function readSaved(path: string): Promise<Experiment | undefined> {
   } catch {
     throw refusal(path, 'exists and is not an experiment file');
   }
+}
+
+/** Earlier releases saved a choice or a default of 1.0 as 1. Gives the study as `plan` writes them, and their names. */
+function withFloatsOf(plan: Experiment, saved: Experiment): { study: Experiment; names: string[] } {
+  const names = new Set<string>();
+  const planned = (value: Value, name: string): Value => {
+    const ranges = plan.steps.flatMap(({ space }) => own(space, name) ?? []);
+    const choices = ranges.flatMap((range) => (range.type === 'categorical' ? range.choices : []));
+    const written = [...choices, own(plan.defaults, name)];
+    const float = written.includes(value) ? undefined : written.find((one) => numberOf(one) === value);
+    if (float !== undefined) names.add(name);
+    return float ?? value;
+  };
+  const steps = saved.steps.map((step) => ({
+    ...step,
+    space: mapValues(step.space, (range, name) =>
+      range.type === 'categorical'
+        ? { ...range, choices: range.choices.map((choice) => planned(choice, name)) }
+        : range,
+    ),
+  }));
+  const study = withEachParams({ ...saved, steps }, (params, index) =>
+    mapValues(params, (value, name) => {
+      const isInRange = ['int', 'float'].includes(declarationAt(steps, index, name)?.type ?? '');
+      return isInRange ? value : planned(value, name);
+    }),
+  );
+  // Reading it again has `when` and `start` follow the choices.
+  return { study: experimentFromJson(experimentToJson(study)), names: [...names] };
 }
 
 /** Whether `later` has every result of `earlier`. A failed trial may have been run again since, or the best reviewed. */
@@ -132,7 +170,12 @@ function carriedOn(plan: Experiment, saved: Experiment): Experiment | undefined 
  * Where a run of `given`, which was read from `source`, starts if it writes to `file`. A study of the same plan is
  * carried on. A file whose results, plan or objective would be lost is refused.
  */
-async function resumed(given: Experiment, source: string, file: StudyFile): Promise<Experiment> {
+async function resumed(
+  given: Experiment,
+  source: string,
+  file: StudyFile,
+  { exec, newCommand }: ResumeOptions,
+): Promise<Experiment> {
   const { path } = file;
   const saved = await readSaved(path);
   if (!saved) return given;
@@ -150,8 +193,17 @@ async function resumed(given: Experiment, source: string, file: StudyFile): Prom
   }
   if (hasResultsOf(plan, saved)) return plan;
   const held = counted(saved.trials.length, 'trial');
-  const study = carriedOn(plan, saved);
+  const { study: retyped, names } = saved.fingerprint
+    ? { study: saved, names: [] }
+    : withFloatsOf(plan, saved);
+  const study = carriedOn(plan, retyped);
   if (!study) throw refusal(path, `holds ${held} of another plan or seed`);
+  // A function was always given the floats, and to a built-in objective they are the same numbers.
+  if (names.length > 0 && exec !== undefined && !newCommand) {
+    throw new InputError(
+      `an earlier release gave the command 1 for 1.0 in ${listed(names, 5)}, so the ${held} in ${path} may not compare; add --new-command if it measures the same, or start a new study with another --out`,
+    );
+  }
   tell(`${path} already holds ${held} of this plan, which are kept. Add --overwrite to start again.`);
   return study;
 }
@@ -161,10 +213,10 @@ export async function startingPoint(
   plan: Experiment,
   source: string,
   file: StudyFile | undefined,
-  { overwrite, more }: { overwrite?: boolean; more?: number | null },
+  options: ResumeOptions,
 ): Promise<Experiment> {
-  const saved = file && !overwrite ? await resumed(plan, source, file) : plan;
-  return more ? withMoreTrials(saved, more) : saved;
+  const saved = file && !options.overwrite ? await resumed(plan, source, file, options) : plan;
+  return options.more ? withMoreTrials(saved, options.more) : saved;
 }
 
 /**
