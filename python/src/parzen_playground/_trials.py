@@ -10,6 +10,7 @@ from optuna.trial import FrozenTrial
 
 from ._child import Message, ParzenError, to_json
 from ._values import LARGEST_INT, as_data, from_data
+from .handouts.exact_choices import parzen_exact_choices
 
 RECORD = "parzen"
 STATES = {"COMPLETE": "complete", "PRUNED": "pruned", "FAIL": "failed"}
@@ -54,6 +55,8 @@ def record_sequences(study: Study, name: str, distribution: BaseDistribution) ->
     choices = distribution.choices if isinstance(distribution, CategoricalDistribution) else ()
     if not any(isinstance(choice, (list, tuple)) for choice in choices):
         return
+    # Else a second process has its tuples refused, as other choices than the stored lists.
+    parzen_exact_choices()
     key, text = f"{RECORD}:choices:{name}", to_json([as_data(choice) for choice in choices])
     if study._storage.get_study_system_attrs(study._study_id).get(key) != text:
         study._storage.set_study_system_attr(study._study_id, key, text)

@@ -86,6 +86,17 @@ class InFolder(unittest.TestCase):
 
 
 class SamplerTest(InFolder):
+    def test_a_stored_study_of_tuples_goes_on_in_another_process(self):
+        script = """if True:
+            import optuna, parzen_playground
+            sampler = parzen_playground.Sampler("tpe")
+            study = optuna.create_study(storage="sqlite:///s.db", study_name="s", sampler=sampler, load_if_exists=True)
+            study.optimize(lambda trial: print(trial.suggest_categorical("h", [(64,), (8, 8)])) or 0, n_trials=1)
+        """
+        for _ in range(2):
+            ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+            self.assertIn(ran.stdout.strip(), ["(64,)", "(8, 8)"])
+
     def test_missing_or_mismatched_command(self):
         with mock.patch.dict(os.environ, PATH=os.getcwd()), self.assertRaisesRegex(ParzenError, "no `parzen` on PATH"):
             Sampler("tpe")
