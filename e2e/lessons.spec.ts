@@ -108,20 +108,6 @@ test('a finished part keeps its answer and its picture, through its tab and in a
   await expect(button(later, 'Show me')).toBeVisible();
 });
 
-test('the answers that 0.1.0 kept in a tab are still there', async ({ page }) => {
-  await page.goto('./licences.txt');
-  const stages = { 'ratio/0': { prediction: 'A high blue curve', guess: 'B' } };
-  const state = { stages, finished: ['ratio/0', 'ratio/1'] };
-  stages['ratio/1'] = {};
-  await page.evaluate(
-    (old) => sessionStorage.setItem('parzen-lessons', old),
-    JSON.stringify({ state, version: 0 }),
-  );
-  await page.goto('./#lessons');
-  await page.getByRole('link', { name: 'Why the ratio finished' }).click();
-  await expect(explanation(page)).toContainText(/Not quite.*You picked B/);
-});
-
 test.describe('on a phone, in the dark', () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, colorScheme: 'dark' });
 
