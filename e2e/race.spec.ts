@@ -90,7 +90,7 @@ test('it starts by itself, and edits reach the plots, the link and undo', async 
   await settled(page);
   expect(await seedsPlotted(page, 'random')).toHaveLength(50);
   const suggested = defaultSetup(parseExperiment(GALLERY[0].plan));
-  await expect.poll(async () => (await inAddress(page)).place?.race).toEqual(suggested);
+  await expect.poll(async () => (await inAddress(page)).viewState.race).toEqual(suggested);
 
   await page.getByLabel('Seeds', { exact: true }).fill('8');
   await page.keyboard.press('Enter');
@@ -100,7 +100,7 @@ test('it starts by itself, and edits reach the plots, the link and undo', async 
   await page.keyboard.press('Enter');
   await expect.poll(() => seedsPlotted(page, 'tpe (gamma = 0.5)')).toHaveLength(8);
   await expect
-    .poll(async () => (await inAddress(page)).place?.race)
+    .poll(async () => (await inAddress(page)).viewState.race)
     .toMatchObject({ seeds: 8, entrants: { 0: { sampler: { gamma: 0.5 } } } });
 
   await entrant.getByLabel('Sampler').selectOption('hill-climb');
