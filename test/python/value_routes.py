@@ -121,7 +121,7 @@ class Routes(unittest.TestCase):
         self.assert_same(params_in("tuned.json"), seen)
         self.assert_same(params_in(converted(converted("tuned.json", "link"), "json")), seen)
         table = converted(converted("tuned.json", "csv"), "json", "--direction", "minimize")
-        self.assert_all_tried(params_in(table), {**CHOICES, "share": [1.0]})
+        self.assert_all_tried(params_in(table), {**CHOICES, "share": [1.0], "rate": RATES})
 
     def test_2_tune_goes_on_from_a_saved_file(self):
         seen = []

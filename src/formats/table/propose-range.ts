@@ -94,8 +94,10 @@ export function proposeParameter(values: readonly Value[]): Parameter {
   const numbers = numbersIn(values);
   if (!numbers || looksListed(numbers)) return proposeChoices(values);
   const range = proposeRange(numbers);
-  // A range of whole numbers is taken for ints however they are written, but a held 1.0 is a float.
-  return range.low === range.high && values.every(isFloat) ? { ...range, type: 'float' } : range;
+  if (range.type === 'float' || !values.every(isFloat)) return range;
+  // Whole floats come this far only from a writer that keeps them apart from ints.
+  const isStepped = !range.log && range.low < range.high;
+  return { ...range, type: 'float', ...(isStepped && { step: range.step ?? 1 }) };
 }
 
 /** The proposal for a type that the user chose. Only a column of numbers can be a range. */
