@@ -45,6 +45,8 @@ test('the list of lessons has an address of its own, and the study is still ther
   const before = await shown(page);
   await button(page, 'Lessons').click();
   expect(new URL(await page.evaluate('location.href')).hash).toBe('#lessons');
+  await button(page, 'Share').click();
+  await expect(page.getByRole('textbox', { name: 'Link' })).toHaveValue(page.url());
   await page.reload();
   await button(page, 'Explore').click();
   await settled(page);

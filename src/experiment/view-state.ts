@@ -105,6 +105,7 @@ export const FRESH_VIEW_STATE: ViewState = { ...DEFAULT_VIEW_STATE, curves: 'sli
 export const FIRST_VIEW_STATE: ViewState = { ...FRESH_VIEW_STATE, byRank: true, welcome: true };
 
 export const LESSON_PREFIX = '#lesson';
+export const LESSON_LIST = '#lessons';
 
 export function lessonFragment({ id, stage, mode }: NonNullable<ViewState['lesson']>): string {
   return `${LESSON_PREFIX}.${id}${stage > 0 ? `/${stage + 1}` : ''}${mode ? `/${mode}` : ''}`;

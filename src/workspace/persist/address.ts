@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { lessonFragment, viewStateSchema } from '../../experiment/view-state.ts';
+import { LESSON_LIST, lessonFragment, viewStateSchema } from '../../experiment/view-state.ts';
 import { Killed } from '../bridge.ts';
 import type { Doc } from '../doc.ts';
 import type { Workspace } from '../workspace.ts';
@@ -27,7 +27,7 @@ export function currentVisit(): z.output<typeof visitSchema> | undefined {
 
 /** The address of what is no link: the lessons, which show nothing of the user's, or a study that goes on growing. */
 function fixedFragment({ viewState, follows }: Doc): string | undefined {
-  if (viewState.view === 'lessons') return viewState.lesson ? lessonFragment(viewState.lesson) : '#lessons';
+  if (viewState.view === 'lessons') return viewState.lesson ? lessonFragment(viewState.lesson) : LESSON_LIST;
   if (!follows) return undefined;
   return follows.chosen === undefined ? SERVED : `${SERVED}.${encodeURIComponent(follows.chosen)}`;
 }

@@ -2,7 +2,7 @@ import { Download } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { renderSVG } from 'uqr';
 import { counted, formatCount } from '../../../core/format.ts';
-import type { ViewState } from '../../../experiment/view-state.ts';
+import { LESSON_LIST, type ViewState } from '../../../experiment/view-state.ts';
 import { lengthAdvice } from '../../../formats/link/in-messages.ts';
 import {
   FAILURE_REASONS,
@@ -103,10 +103,7 @@ function EmbedCode({ experiment, viewState, picked }: Viewed & { picked: readonl
   );
 }
 
-export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
-  const workspace = useWorkspace();
-  // As it was when Share was pressed, even if a run goes on behind the dialog.
-  const [{ experiment, viewState }] = useState<Viewed>(workspace.doc.getState);
+function ExperimentLink({ experiment, viewState }: Viewed): ReactNode {
   const [embedding, setEmbedding] = useState(false);
   const texts = useMemo(() => textAttributes(experiment), [experiment]);
   const [picked, setPicked] = useState<readonly string[]>([]);
@@ -115,7 +112,7 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
   const advice = address && lengthAdvice(address.length, link.carried);
   const usable = address && address.length <= LONGEST_LINK;
   return (
-    <Dialog title="Share" onClose={onClose}>
+    <>
       {texts.length > 0 && <TextPicker attributes={texts} picked={picked} onChange={setPicked} />}
       {!link && !problem && (
         <div className="stack" aria-busy="true">
@@ -158,6 +155,29 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
           {embedding && <EmbedCode experiment={experiment} viewState={viewState} picked={picked} />}
         </details>
       )}
+    </>
+  );
+}
+
+/** The list of lessons shows nothing of the experiment behind it, so its link must not hold that. */
+function LessonsLink(): ReactNode {
+  const address = pageAddress() + LESSON_LIST;
+  return (
+    <>
+      <p>The link opens the list of lessons. It holds nothing of yours.</p>
+      <CopyField label="Link" text={address} atOnce />
+      <QrCode text={address} />
+    </>
+  );
+}
+
+export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
+  // As it was when Share was pressed, even if a run goes on behind the dialog.
+  const [{ experiment, viewState }] = useState<Viewed>(useWorkspace().doc.getState);
+  const isList = viewState.view === 'lessons' && !viewState.lesson;
+  return (
+    <Dialog title="Share" onClose={onClose}>
+      {isList ? <LessonsLink /> : <ExperimentLink experiment={experiment} viewState={viewState} />}
     </Dialog>
   );
 }
