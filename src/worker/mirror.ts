@@ -9,7 +9,7 @@ export function sync(delta: Delta): void {
   mirrored = withDelta(mirrored?.trials ?? [], delta);
 }
 
-/** For an experiment that this worker made and has handed to the page; see `ExperimentWorker.hasAlready`. */
+/** For an experiment that this worker made and has handed to the page; see `ExperimentWorker.making`. */
 export function adopt(experiment: Experiment): void {
   mirrored = experiment;
 }

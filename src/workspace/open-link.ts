@@ -2,7 +2,6 @@ import { messageOf } from '../core/errors.ts';
 import { counted } from '../core/format.ts';
 import type { Trial } from '../core/study/trial.ts';
 import { withDelta } from '../experiment/delta.ts';
-import type { Experiment } from '../experiment/experiment.ts';
 import type { OpenedLink, SlowReplay } from '../formats/link/open.ts';
 import type { ReplayNews } from '../worker/link.worker.ts';
 import { Killed } from './bridge.ts';
@@ -54,10 +53,10 @@ async function replay(workspace: Workspace, text: string): Promise<OpenedLink & 
     show({ done, total });
   };
   try {
-    const opened = await worker.call((api, hear) => api.open(text, hear(report)));
-    const experiment: Experiment = { ...opened.experiment, trials };
-    worker.hasAlready(experiment);
-    return { ...opened, experiment };
+    return await worker.making(async () => {
+      const opened = await worker.call((api, hear) => api.open(text, hear(report)));
+      return { ...opened, experiment: { ...opened.experiment, trials } };
+    });
   } catch (error) {
     if (!(error instanceof Stopped && isRead)) throw error;
     const { experiment, viewState } = await worker.call((api) => api.openStopped(text, trials));

@@ -31,9 +31,19 @@ export class ExperimentWorker<Api extends Mirroring> extends WorkerBridge<Api> {
     super(spawn);
   }
 
-  /** The worker made this experiment, and has kept it as its copy. */
-  hasAlready(experiment: Experiment): void {
-    this.sent = experiment;
+  /** For a job whose experiment the worker keeps as its copy. Questions wait, since they would replace that copy. */
+  making<T extends { experiment: Experiment }>(job: () => Promise<T>): Promise<T> {
+    const { kills } = this;
+    return this.inTurn(async () => {
+      this.requireAlive(kills);
+      const made = await job();
+      this.sent = made.experiment;
+      return made;
+    });
+  }
+
+  private requireAlive(killsBefore: number): void {
+    if (killsBefore !== this.kills) throw new Killed('The computation was stopped.');
   }
 
   /** Questions are answered one at a time, each about its own experiment. */
@@ -47,7 +57,7 @@ export class ExperimentWorker<Api extends Mirroring> extends WorkerBridge<Api> {
         const changed = delta.changed.map(this.lighten);
         syncing = this.call(async (api: Remote<Mirroring>) => api.sync({ ...delta, changed }));
       }
-      if (kills !== this.kills) throw new Killed('The computation was stopped.');
+      this.requireAlive(kills);
       this.sent = experiment;
       // The question follows the last delta at once, so the worker computes while the page draws.
       const [answer] = await Promise.all([this.call(ask), syncing]);
