@@ -18,6 +18,8 @@ export interface Snapshot {
   labelsOnly?: boolean;
   /** The edit changed the title. Any other leaves it alone, since Saved can rename too. */
   retitled?: boolean;
+  /** The edit put another of a lesson's experiments on show, so undoing it loses no work either. */
+  replaces?: boolean;
   /** The id of the suggestion that the edit answered or dropped. */
   settled?: string;
 }

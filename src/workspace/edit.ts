@@ -156,6 +156,7 @@ export function edit(workspace: Workspace, change: Change, options: EditOptions 
     experiment: before,
     labelsOnly: !searches,
     retitled: experiment.title !== before.title,
+    replaces: viewState.lesson && options.replaces,
     settled: shown === viewState.suggestions?.at(0)?.id ? undefined : shown,
   };
   const losses = searches ? lossesIn(before, experiment) : [];
@@ -250,7 +251,7 @@ function travel(workspace: Workspace, from: 'past' | 'future', to: 'past' | 'fut
   const searches = !target.labelsOnly;
   // Undoing the addition of a step loses no work.
   const losses = searches ? lossesIn(doc.experiment, experiment, from === 'future') : [];
-  commit(workspace, doc, { ...shown, name, losses, searches, wayBack }, history);
+  commit(workspace, doc, { ...shown, name, losses, searches, wayBack, replaces: target.replaces }, history);
 }
 
 export const undo = (workspace: Workspace): void => travel(workspace, 'past', 'future');

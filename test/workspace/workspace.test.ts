@@ -1,5 +1,6 @@
 import { IDBFactory } from 'fake-indexeddb';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { lessonWithId } from '../../src/lessons/lookup.ts';
 import { isAtRisk } from '../../src/workspace/persist/saving.ts';
 import { createWorkspace } from '../../src/workspace/workspace.ts';
 import { completeTrials, experiment, float } from '../support/studies.ts';
@@ -105,6 +106,23 @@ describe('around a lesson', () => {
     tab.openStage({ id: 'split', stage: 0 });
     await tab.openSaved(entry);
     expect([tab.now().viewState.view, highOf(tab.now())]).toEqual(['explore', 6]);
+  });
+
+  test('Undo and Redo of a variant report no trials as set aside, but Undo of a run does', async () => {
+    const tab = driven(createWorkspace(plan()));
+    tab.openStage({ id: 'joint', stage: 0 });
+    await tab.finish();
+    const before = tab.now().experiment;
+    tab.showVariant(lessonWithId('joint').stages[0], { id: 'joint', stage: 0 }, 1);
+    await tab.finish();
+    tab.undo();
+    expect([tab.now().experiment, tab.notices()]).toEqual([before, []]);
+    tab.redo();
+    expect(tab.notices()).toEqual([]);
+    tab.edit((study) => tab.withRoomFor(study, 3), { run: Infinity });
+    await tab.finish();
+    tab.undo();
+    expect(tab.notices()).toEqual(['Undoing set aside 3 trials.']);
   });
 
   test('Undo takes back a what-if, and never leaves the lesson', async () => {
