@@ -235,6 +235,27 @@ test('the token leaves the address, and the bare address shows the study or the 
   expect(await context.cookies()).toEqual([]);
 });
 
+test('with storage blocked, the token leaves the address and still lasts the visit', async ({
+  page,
+  served,
+}) => {
+  served.replace(journalOf(times(5, trial)));
+  await page.addInitScript(() =>
+    Object.defineProperty(globalThis, 'localStorage', {
+      get() {
+        throw new DOMException('Blocked', 'SecurityError');
+      },
+    }),
+  );
+  await page.goto(await served.start());
+  await expect(bar(page)).toContainText('5 trials');
+  expect(page.url()).not.toContain('token');
+  await page.getByRole('button', { name: 'New problem' }).click();
+  await page.goBack();
+  served.grow(5, 8);
+  await expect(bar(page)).toContainText('8 trials');
+});
+
 test('a plain file opens too once the browser has the token', async ({ page, context, served }) => {
   served.replace(JSON.stringify(planOf('Private plan')));
   const url = new URL(await served.start());
@@ -246,6 +267,17 @@ test('a plain file opens too once the browser has the token', async ({ page, con
   await expect(bar(page)).toBeHidden();
   await other.goto(url.origin);
   await expect(other).toHaveTitle(/^Private plan/);
+});
+
+test('with --study, the way to a copy is one argument, whatever its name', async ({ page, served }) => {
+  const copy = [
+    { op_code: 0, study_name: 'my $net-mended-0a1b2c', directions: [1] },
+    { op_code: 2, study_id: 1, user_attr: { copied_from: 'my $net' } },
+  ];
+  served.replace(journalOf(times(5, trial), 'my $net'));
+  appendFileSync(served.file, asJournal(copy));
+  await page.goto(await served.start('--study', 'my $net'));
+  await expect(bar(page).locator('code')).toHaveText("--study 'my $net-mended-0a1b2c'");
 });
 
 test("a followed study's whole floats and tuples keep their types", async ({ page, served }) => {

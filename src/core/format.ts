@@ -115,3 +115,7 @@ export function toJson(value: unknown, indent?: number): string {
   );
   return json && withoutTags(json);
 }
+
+/** The text as one argument of a command that the user is told to type. */
+export const shellWord = (text: string): string =>
+  /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

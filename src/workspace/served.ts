@@ -11,9 +11,10 @@ const TOKENS_KEPT = 30;
 /** Longer than the largest study takes to read. */
 const PATIENCE_MS = 120_000;
 
-/** Newest first. The address has one only until it is stored. */
+/** Newest first. The browser remembers the address that the page was loaded from, even where nothing can be stored. */
 function knownTokens(): string[] {
-  const given = new URLSearchParams(location.search).get('token');
+  const [loaded] = performance.getEntriesByType('navigation');
+  const given = new URL(loaded?.name ?? location.href).searchParams.get('token');
   let stored: string | null = null;
   try {
     stored = localStorage.getItem(TOKENS);
@@ -30,8 +31,7 @@ export function takeToken(): void {
   try {
     localStorage.setItem(TOKENS, knownTokens().join(' '));
   } catch {
-    // With storage blocked or full, a reload needs it where it is.
-    return;
+    // With storage blocked or full, the token lasts until a reload.
   }
   address.searchParams.delete('token');
   history.replaceState(history.state, '', address);

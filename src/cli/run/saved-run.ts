@@ -1,5 +1,6 @@
 import { requireAffordable } from '../../core/cost/allowance.ts';
 import { messageOf } from '../../core/errors.ts';
+import { shellWord } from '../../core/format.ts';
 import type { Objective } from '../../core/steps/objective.ts';
 import { requireValues } from '../../core/steps/plan-problems.ts';
 import { hasTrialsToRun } from '../../core/steps/schedule.ts';
@@ -34,9 +35,6 @@ export interface RunResult {
   /** The exit code. */
   code: number;
 }
-
-const shellWord = (text: string): string =>
-  /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
 /** This form goes on whatever the run began from, and whichever flags began it. */
 function howToGoOn(path: string, { start, training, command, isFunction }: SavedRun): string {

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
-import { counted, formatCount } from '../../../core/format.ts';
+import { counted, formatCount, shellWord } from '../../../core/format.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { followedTrials } from '../../../experiment/follow.ts';
 import { awaitStudy } from '../../../workspace/follow.ts';
@@ -77,7 +77,8 @@ export default function FollowBar(): ReactNode {
           </Button>
         ) : (
           <p>
-            It goes on in a copy. To follow that, start the command again with <code>--study {copy}</code>.
+            It goes on in a copy. To follow that, start the command again with{' '}
+            <code>--study {shellWord(copy)}</code>.
           </p>
         ))}
       {status.mayChoose && (
