@@ -144,6 +144,11 @@ test('two tabs that change one experiment each keep their own', async ({ page, c
     'Shared (copy from a second tab)',
     'Shared',
   ]);
+  await other.setViewportSize({ width: 320, height: 700 });
+  await button(other, 'Saved').click();
+  const mark = other.getByText('Shared (copy from a second tab)');
+  expect(await mark.evaluate((title) => title.scrollWidth - title.clientWidth)).toBe(0);
+  await button(other, 'Close').click();
   const highs = [];
   for (const row of (await savedRows(other)).keys()) {
     await openSaved(other, 'Shared', row);

@@ -104,7 +104,7 @@ function SavedRow({ workspace, entry, versions = 0, act }: RowProps): ReactNode 
         onClick={() => act(openEntry(workspace, entry), 'close')}
       >
         <span className="saved-title">{title}</span>
-        <span className="note saved-title">{facts.filter(Boolean).join(' · ')}</span>
+        <span className="note saved-facts">{facts.filter(Boolean).join(' · ')}</span>
       </Button>
       {version
         ? button(ArchiveRestore, 'Restore', () => act(restoreVersion(workspace, id, version.of), 'close'))

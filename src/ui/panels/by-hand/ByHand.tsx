@@ -123,7 +123,8 @@ export default function ByHand(): ReactNode {
       )}
       {isOutdated && (
         <p className="note">
-          The study has changed since this was suggested. If you have not tried it, you can{' '}
+          The study has changed since this was suggested, and the plots show what would be chosen now. If you
+          have not tried it, you can{' '}
           <Button className="link" onClick={() => dropSuggestion(workspace)}>
             drop this suggestion
           </Button>
