@@ -117,12 +117,17 @@ test('a first step that fails throughout is blamed on its failures, before the d
   expect(stderr).toMatch(/Mend that first.*no value to hold/);
 });
 
-test('a link cannot tell which command gave its results, and going on from one says so', () => {
+test('a link cannot tell which command gave its results, so going on from one has to be insisted on', () => {
   const { file, out } = planOf(2);
-  const first = parzen('run', file, '--exec', ECHO_X, '--out', out);
+  parzen('run', file, '--exec', ECHO_X, '--out', out);
   const link = parzen('convert', out, '--to', 'link').stdout.trim();
-  const next = parzen('run', link, '--exec', 'echo 1', '--more', '1', '--out', `${out}.2`);
-  expect([first, next].map(({ stderr }) => stderr.includes('does not record'))).toEqual([false, true]);
+  const goOn = (...flags) =>
+    parzen('run', link, '--exec', 'echo 1', '--more', '1', '--out', `${out}.2`, ...flags);
+  expect(goOn()).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/does not record.*--new-command/),
+  });
+  expect(goOn('--new-command').status).toBe(0);
 });
 
 test('a hung trial shows how long it has run, and --timeout ends it though it ignores SIGTERM', () => {

@@ -23,7 +23,7 @@ export interface Identity {
 }
 
 /**
- * The study with `identity` recorded. If something else gave its results it is refused, unless the user insists.
+ * The study with `identity` recorded. If something else gave its results, or may have, it is refused, unless the user insists.
  * A part that only one side has, or that the objective itself changes, proves nothing.
  */
 export function withIdentity(
@@ -43,26 +43,21 @@ export function withIdentity(
   if (count > 0 && !insists) {
     const results = counted(count, 'result');
     const remedy = `add --new-${noun} if it measures the same, or start a new study with another --out`;
-    if (study.commandDigest === undefined) {
-      tell(
-        `This study does not record what gave its ${results}, as no link or import does. Make sure that this run measures the same.`,
-      );
-    } else if (!isSameName) {
-      throw new InputError(
-        `a different ${noun} gave this study's ${results}, and the values may not compare; ${remedy}`,
-      );
-    } else if (changed.length > 0) {
-      const what = listed(
-        changed.map(([part]) => labelOf(part)),
-        5,
-      );
-      throw new InputError(
-        `${what} changed after the ${noun} gave this study's ${results}, and the values may not compare; ${remedy}`,
-      );
-    } else if (!saved && parts.length > 0) {
-      tell(
-        `This study cannot tell whether the code has changed since its ${results}. Make sure that this run measures the same.`,
-      );
+    const refuse = (cause: string): never => {
+      throw new InputError(`${cause}, and the values may not compare; ${remedy}`);
+    };
+    if (study.commandDigest === undefined)
+      refuse(`this study does not record what gave its ${results}, as no link or import does`);
+    if (!isSameName) refuse(`a different ${noun} gave this study's ${results}`);
+    if (changed.length > 0) {
+      const labels = changed.map(([part]) => labelOf(part));
+      refuse(`${listed(labels, 5)} changed after the ${noun} gave this study's ${results}`);
+    }
+    if (!saved && parts.length > 0) {
+      if (study.fingerprint)
+        refuse(`the code cannot be checked, as another Python gave this study's ${results}`);
+      // Earlier releases recorded only the name, and their runs must resume.
+      tell(`This study has no record of the code that gave its ${results}. The code is checked from now on.`);
     }
   }
   // A file that is missing just now may come back changed, and an output stays one.

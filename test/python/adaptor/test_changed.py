@@ -10,6 +10,7 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from parzen_playground import ParzenError, tune
 from parzen_playground._fingerprint import parts_of
@@ -57,6 +58,7 @@ CHANGES = {
 SCRIPT = """
 import argparse, logging, sys, tempfile, time
 from pathlib import Path
+from unittest import mock
 import numpy as np, parzen_playground
 import helpers
 
@@ -100,6 +102,15 @@ class Changed(unittest.TestCase):
         self.addCleanup(shutil.rmtree, folder)
         os.chdir(folder)
         self.enterContext(contextlib.redirect_stderr(io.StringIO()))
+
+    def test_another_python_cannot_compare_the_code_so_the_user_must_insist(self):
+        f = defined("def f(p): return p['x']")
+        with mock.patch("parzen_playground._tune.METHOD", "cpython-38"):
+            tune(PLAN, f, out="out.json")
+        with self.assertRaisesRegex(ParzenError, "another Python.*new_objective"):
+            tune(PLAN, f, out="out.json", more=1)
+        tune(PLAN, f, out="out.json", more=1, new_objective=True)
+        self.assertEqual(count(), 3)
 
     def test_every_kind_of_change_shows_and_a_rerun_cell_does_not(self):
         for name, source in CHANGES.items():
