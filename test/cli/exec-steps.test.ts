@@ -100,7 +100,8 @@ describe('--more', () => {
     const table = 'number,value,params_x,state\n0,3,0.5,COMPLETE\n1,1,0.7,COMPLETE\n2,,0.1,FAIL\n';
     const [csv, out] = [scratchFile('trials.csv', table), join(scratchFolder(), 'out.json')];
     const flags = ['--direction', 'minimize', '--range', 'x=0:0.8', '--exec', ECHO_X, '--out', out];
-    for (const more of ['3', '2']) expect(parzen('run', csv, '--more', more, ...flags).status).toBe(0);
+    expect(parzen('run', csv, '--more', '3', ...flags, '--new-command').status).toBe(0);
+    expect(parzen('run', csv, '--more', '2', ...flags).status).toBe(0);
     const { trials } = read(out);
     expect(statesOf(trials)).toBe('ccfccccc');
     expect(trials.every(({ params }) => params.x <= 0.8)).toBe(true);
