@@ -14,7 +14,7 @@ import { grewInto, withFollowed } from '../src/experiment/follow.ts';
 import { UPDATES, type Update } from '../src/formats/following.ts';
 import { printHead, printRow } from './table.ts';
 
-const TRIALS = 50_000;
+const TRIALS = 10_000;
 const MARKS = [1, 500, 1000];
 const TARGET = 20;
 
@@ -77,7 +77,7 @@ const writer = spawn(pythonWith('optuna5'), ['bench/import/write_study.py', fold
 try {
   const answers = createInterface(writer.stdout)[Symbol.asyncIterator]();
   await answers.next();
-  console.log('Following 50,000 trials of 20 parameters, one new trial at a time. Times are CPU time.\n');
+  console.log('Following 10,000 trials of 20 parameters, one new trial at a time. Times are CPU time.\n');
   printHead(
     'Form',
     'Opening',
