@@ -1,13 +1,19 @@
 import { LIMITS } from '../limits.ts';
 import { type Ending, firstTrialOf, type Study, trialsOfStep } from '../study/study.ts';
 
-/** The steps that a run may still enter: not ended, and not before the last trial's. */
-export function openSteps({ steps, trials }: Study): number[] {
-  const reached = trials.at(-1)?.step ?? 0;
-  return [...steps.keys()].slice(reached).filter((index) => steps[index].ended === undefined);
+function* eachOpenStep({ steps, trials }: Study): Generator<number, undefined> {
+  for (let index = trials.at(-1)?.step ?? 0; index < steps.length; index++)
+    if (steps[index].ended === undefined) yield index;
 }
 
-export const nextOpenStep = (study: Study): number | undefined => openSteps(study).at(0);
+/** The steps that a run may still enter: not ended, and not before the last trial's. */
+export function openSteps(study: Study): number[] {
+  return [...eachOpenStep(study)];
+}
+
+export function nextOpenStep(study: Study): number | undefined {
+  return eachOpenStep(study).next().value;
+}
 
 export function isOverBudget({ budget, steps, trials }: Study): boolean {
   if (trials.length >= Math.min(budget?.trials ?? Infinity, LIMITS.trials)) return true;

@@ -9,7 +9,7 @@ import type { Space } from '../space/parameter.ts';
 import type { ModelLimits } from '../space/reach.ts';
 import { type Ending, firstTrialOf, type Study } from '../study/study.ts';
 import { asRunning, type Trial } from '../study/trial.ts';
-import { keepsStandings } from './history.ts';
+import { Continuity } from './history.ts';
 import { latestDeclarations } from './holding.ts';
 import { narrowedStage } from './narrowing.ts';
 import { isOverBudget, limitReached, nextOpenStep } from './schedule.ts';
@@ -58,6 +58,7 @@ export class Search<T extends Study = Study> {
   private readonly seen: Trial[];
   /** The numbers of the trials that have yet to be told. */
   private readonly running = new Set<number>();
+  private readonly continuity: Continuity;
   private open?: OpenStep;
 
   constructor(
@@ -65,6 +66,7 @@ export class Search<T extends Study = Study> {
     private readonly options: SearchOptions<T> = {},
   ) {
     this.seen = [...study.trials];
+    this.continuity = new Continuity(study);
     for (const { number, state } of options.overlaps ? study.trials : [])
       if (state === 'running') this.running.add(number);
     this.open = options.from ? this.begin(options.from) : this.beginNext();
@@ -180,7 +182,10 @@ export class Search<T extends Study = Study> {
     const stage = stageOf(study, index, previous?.stage);
     if (!this.options.overlaps) requireHeldValues(study, stage);
     const open = this.begin(stage);
-    if (previous && keepsStandings(study, previous.stage, stage)) open.sampler.inherit?.(previous.sampler);
+    if (previous && this.continuity.keepsStandings(previous.stage, stage)) {
+      open.sampler.inherit?.(previous.sampler);
+      open.watch.inherit(previous.watch);
+    }
     return open;
   }
 

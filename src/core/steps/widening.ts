@@ -1,7 +1,7 @@
 import { formatNumber } from '../format.ts';
 import { LIMITS } from '../limits.ts';
 import { clamp, log, tidy } from '../maths.ts';
-import { own, sortedNames } from '../records.ts';
+import { own } from '../records.ts';
 import type { Sampler } from '../samplers/definition.ts';
 import { carriedOn } from '../samplers/options.ts';
 import { createSampler } from '../samplers/registry.ts';
@@ -86,17 +86,24 @@ const inPlan = (side: Side): string => `with "limits": ${side === 'high' ? '[nul
 
 /** Says when a step's bounds should move. Like a sampler, it is a function of the step and the trials seen. */
 export class BoundWatch {
-  private readonly arrivals = new Arrivals();
-  private readonly leads: Lead[];
+  private arrivals = new Arrivals();
+  private leads: Lead[];
 
   constructor(
     private readonly stage: Stage,
     private readonly sampler: Sampler,
     private readonly model?: ModelLimits,
   ) {
-    this.leads = sortedNames(stage.space).flatMap((name) =>
+    const names = Object.keys(stage.space).sort();
+    this.leads = names.flatMap((name) =>
       stage.directions.map((_, objective) => ({ name, objective, count: 0, isContested: false })),
     );
+  }
+
+  /** Takes over what was read for an earlier step, to which every trial stands as it does to this one. */
+  inherit(earlier: BoundWatch): void {
+    this.arrivals = earlier.arrivals;
+    this.leads = earlier.leads;
   }
 
   /** The move to make before the next trial, if any. A sampler that is out of points need not wait for its turn. */
@@ -108,8 +115,8 @@ export class BoundWatch {
     const isAtRest = isExhausted || sampler.isAtRest?.(trials);
     if (!(isAtRest ?? done % EVERY === 0)) return undefined;
     this.readNew(trials);
-    if (isAtRest) return this.widening(study, 2, 0);
-    return this.widening(study, enoughFor(Object.keys(stage.space).length), NEAR);
+    const enough = enoughFor(Object.keys(stage.space).length);
+    return this.widening(study, isAtRest ? { enough: 2, near: 0 } : { enough, near: NEAR });
   }
 
   /** The bounds that can move no further, though they have moved or the best trial presses on them. */
@@ -156,7 +163,7 @@ export class BoundWatch {
     }
   }
 
-  private widening({ steps }: Study, enough: number, near: number): Widening | undefined {
+  private widening(study: Study, { enough, near }: { enough: number; near: number }): Widening | undefined {
     const { stage } = this;
     const ranges = new Map<string, NumericParameter>();
     const sentences: string[] = [];
@@ -166,13 +173,11 @@ export class BoundWatch {
       if (!leader || !isContested || count < enough) continue;
       const side = SIDES.find((one) => distanceTo(range, one, leader.value) <= near);
       const sofar = ranges.get(name) ?? range;
-      if (!side || sofar[side] !== range[side]) continue;
-      const planned = plannedRange(steps, stage.index, name, side) ?? range;
-      const wider = widened(name, range, side, this.model, planned);
-      const bound = wider[side];
-      // Near a limit the moves get ever smaller, and one best trial would go on asking for them.
-      const isWorthIt = distanceTo(range, side, bound) > distanceTo(range, side, leader.value);
-      if (!isWorthIt || parameterProblem(wider)) continue;
+      const bound =
+        side && sofar[side] === range[side]
+          ? this.movedBound(study, name, range, side, leader.value)
+          : undefined;
+      if (!side || bound === undefined) continue;
       ranges.set(name, { ...sofar, [side]: bound });
       const best = `the best${range.when ? ' that has it' : ''}${stage.directions.length > 1 ? ` by objective ${objective + 1}` : ''}`;
       sentences.push(
@@ -180,6 +185,20 @@ export class BoundWatch {
       );
     }
     return ranges.size > 0 ? { ranges: [...ranges], reason: sentences.join(' ') } : undefined;
+  }
+
+  private movedBound(
+    { steps }: Study,
+    name: string,
+    range: NumericParameter,
+    side: Side,
+    best: number,
+  ): number | undefined {
+    const planned = plannedRange(steps, this.stage.index, name, side) ?? range;
+    const wider = widened(name, range, side, this.model, planned);
+    // Near a limit the moves get ever smaller, and one best trial would go on asking for them.
+    const isWorthIt = distanceTo(range, side, wider[side]) > distanceTo(range, side, best);
+    return isWorthIt && !parameterProblem(wider) ? wider[side] : undefined;
   }
 }
 

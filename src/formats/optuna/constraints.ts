@@ -2,9 +2,11 @@ import type { StoredTrial } from './stored-study.ts';
 import { listedNames, listedTrials } from './wording.ts';
 
 const NAMED = 'constraints:';
+const NONE = new Map<string, number>();
 
 /** Optuna 4 stores a list, and Optuna 5 a number under each name. A name overrides the same position. */
 export function constraintsByName({ attributes }: StoredTrial): ReadonlyMap<string, number> {
+  if (attributes.size === 0) return NONE;
   const list = attributes.get('constraints');
   const entries = Array.isArray(list) ? Object.entries(list) : [];
   for (const [key, value] of attributes)
@@ -18,7 +20,8 @@ export function constraintLists(
   notes: Set<string>,
 ): (number[] | undefined)[] {
   const byName = trials.map(constraintsByName);
-  const seen = new Set(byName.flatMap((values) => [...values.keys()]));
+  const seen = new Set<string>();
+  for (const values of byName) for (const name of values.keys()) seen.add(name);
   const names = [...seen].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
   if (names.some((name, index) => name !== String(index))) {
     notes.add(`The constraints are listed in this order: ${listedNames(names)}.`);

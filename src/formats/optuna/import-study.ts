@@ -11,11 +11,12 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
 import { assumedSampler, samplerNotes } from './assumed-sampler.ts';
 import { constraintLists } from './constraints.ts';
+import { extendedLayout, inferLayout, type Layout } from './layout.ts';
 import { heldByTuner, tunerDefaults } from './lightgbm-tuner.ts';
 import { pendingLists } from './pending.ts';
 import { recordsOf, withCuts } from './records.ts';
 import { labelled } from './rustuna.ts';
-import { recordedSeed, recordedStretches, sampledOf, samplerRecordOf } from './sampler-record.ts';
+import { recordedSeed, sampledOf, samplerRecordOf } from './sampler-record.ts';
 import { type StoredStudy, type StoredTrial, TUNER_PARAMS, TUNER_STEP } from './stored-study.ts';
 import type { Stretch } from './stretches.ts';
 import { listedTrials, quoted } from './wording.ts';
@@ -30,9 +31,11 @@ export type Started = StoredTrial & { state: TrialState };
 
 const NO_VALUE = 'the file has no value for this trial, or its value is NaN';
 
-const hasValues = ({ values }: StoredTrial, objectives: number): boolean =>
-  // A database may lack one objective's row, which leaves a hole that only the spread shows.
-  values?.length === objectives && [...values].every((value) => value !== undefined && !Number.isNaN(value));
+function hasValues({ values }: StoredTrial, objectives: number): boolean {
+  if (values?.length !== objectives) return false;
+  for (const value of values) if (value === undefined || Number.isNaN(value)) return false;
+  return true;
+}
 
 /** The trials that an experiment can hold: not the waiting ones, and none complete without a value. */
 function startedTrials(study: StoredStudy, notes: Set<string>): Started[] {
@@ -90,17 +93,12 @@ export function importedStep({ space, trials, sampler }: Stretch, assumed: Step[
 
 export class NoTrialsYet extends InputError {}
 
-function requireOpenable({ name }: StoredStudy, trials: number, parameters: number): void {
+function requireOpenable({ name }: StoredStudy, trials: number): void {
   const study = `the study ${quoted(name)}`;
   if (trials === 0) throw new NoTrialsYet(`${study} has no trials yet; run some, then open it again`);
   if (trials > LIMITS.trials) {
     throw new InputError(
       `${study} has ${counted(trials, 'trial')}, and the limit is 100,000; export part of it as a CSV`,
-    );
-  }
-  if (parameters > LIMITS.parameters) {
-    throw new InputError(
-      `${study} has ${counted(parameters, 'parameter')}, and the limit is 200; export some of them as a CSV`,
     );
   }
 }
@@ -141,26 +139,36 @@ export function trialOf(
   };
 }
 
+const sameList = (a: number[] = [], b: number[] = []): boolean =>
+  a.length === b.length && a.every((item, index) => Object.is(item, b[index]));
+
 /** Imports a study again and again as it grows. The trials that have not changed stay the objects that they were. */
 export class StudyImporter {
   private started: readonly Started[] = [];
   private trials: Trial[] = [];
-  private stretches: Stretch[] = [];
-  private parameters: string[] = [];
+  private layout?: Layout;
 
   import(study: StoredStudy): Imported {
     const { name: title, directions, names } = study;
     const notes = new Set(study.notes);
     const started = startedTrials(study, notes);
-    const parameters = [...new Set(started.flatMap(({ ranges }) => [...ranges.keys()]))];
-    requireOpenable(study, started.length, parameters.length);
-    const stretches = recordedStretches(started, notes);
-    const changed = this.changedTrials(started, stretches, parameters, directions.length, notes);
+    requireOpenable(study, started.length);
+    // A journal's running trials change in place.
+    const touched = new Set(
+      started.filter(
+        (stored, number) => stored !== this.started[number] || this.trials[number].state === 'running',
+      ),
+    );
+    const layout =
+      (this.layout && extendedLayout(this.layout, started, touched)) ?? inferLayout(title, started);
+    for (const note of layout.notes) notes.add(note);
+
+    const changed = this.changedTrials(started, touched, layout, directions.length, notes);
     const sampler = assumedSampler(study);
-    const steps = stretches.map((stretch) =>
+    const steps = layout.stretches.map((stretch) =>
       importedStep({ ...stretch, space: withCuts(stretch.space, study) }, sampler),
     );
-    const defaults = tunerDefaults(started, parameters);
+    const defaults = tunerDefaults(started, layout.names);
     const plan = {
       version: 1,
       title,
@@ -171,18 +179,17 @@ export class StudyImporter {
       steps,
     };
     const experiment = parseDelta(this.trials, { plan, count: started.length, changed });
-    [this.started, this.trials] = [started, experiment.trials];
-    [this.stretches, this.parameters] = [stretches, parameters];
+    [this.started, this.trials, this.layout] = [started, experiment.trials, layout];
     return {
       experiment,
-      notes: [...notes, ...studyNotes(study, started), ...samplerNotes(study, stretches)],
+      notes: [...notes, ...studyNotes(study, started), ...samplerNotes(study, layout.stretches)],
     };
   }
 
   private changedTrials(
     started: readonly Started[],
-    stretches: readonly Stretch[],
-    names: string[],
+    touched: ReadonlySet<Started>,
+    { stretches, names }: Layout,
     objectives: number,
     notes: Set<string>,
   ): Trial[] {
@@ -193,19 +200,17 @@ export class StudyImporter {
     let number = 0;
     for (const [step, { space, trials }] of stretches.entries()) {
       const sameStep =
-        this.parameters.length === names.length && isSame(this.stretches.at(step)?.space, space);
+        this.layout?.names.length === names.length && isSame(this.layout.stretches.at(step)?.space, space);
       for (const end = number + trials.length; number < end; number++) {
         const before = this.trials.at(number);
-        const overlapped = pending[number].length > 0 ? pending[number] : undefined;
         const stays =
           sameStep &&
           before?.step === step &&
-          started[number] === this.started[number] &&
-          // A journal's running trials change in place.
-          before.state !== 'running' &&
-          isSame(before.constraints, constraints[number]) &&
-          isSame(before.pending, overlapped);
+          !touched.has(started[number]) &&
+          sameList(before.constraints, constraints[number]) &&
+          sameList(before.pending, pending[number]);
         if (stays) continue;
+        const overlapped = pending[number].length > 0 ? pending[number] : undefined;
         const context = { number, step, constraints: constraints[number], pending: overlapped, seed };
         const trial = trialOf(started[number], context, space, names, objectives);
         if (!before || !isSame(before, trial)) changed.push(trial);
