@@ -18,7 +18,7 @@ export function deltaTo({ trials, ...plan }: Experiment, known: readonly Trial[]
   return { plan, count: trials.length, changed: trials.filter((trial, number) => trial !== known[number]) };
 }
 
-/** Copying this much to another thread or to storage takes a few tens of milliseconds. */
+/** Copying this much to another thread takes a few tens of milliseconds. */
 const BATCH_BYTES = 1_000_000;
 
 /** The same in at least one batch, since copying a message between threads blocks the page. */
