@@ -98,7 +98,7 @@ test('typed bounds mean what was meant, and bad ones leave the study on screen',
     await type(page, 'reg_alpha high', text);
     expect(await curveEnd(page, 'l')).toBe(meant);
   }
-  for (const [label, text, mend] of [
+  for (const [label, text, fix] of [
     ['lr low', '0', 'a log range needs low > 0'],
     ['lr high', '', 'this is empty'],
     ['reg_alpha high', '1e-', 'unfinished'],
@@ -106,7 +106,7 @@ test('typed bounds mean what was meant, and bad ones leave the study on screen',
   ]) {
     await type(page, label, text);
     await expect(page.getByLabel(label, { exact: true })).toHaveAccessibleDescription(
-      new RegExp(mend.replace(/[()]/g, '\\$&')),
+      new RegExp(fix.replace(/[()]/g, '\\$&')),
     );
     expect(await curveEnd(page, 'l')).toBe(1e-4);
   }

@@ -76,7 +76,7 @@ test('a growing study keeps the view, the selection, the filter and a range bein
   await expect(page.getByRole('button', { name: 'Select trial 1', pressed: true })).toBeVisible();
 
   await page.getByLabel(/^Raise the bound/).check();
-  await page.getByRole('button', { name: 'Apply 1 mend' }).click();
+  await page.getByRole('button', { name: 'Apply 1 fix' }).click();
   await page.getByRole('button', { name: 'Preview in Explore' }).click();
   await settled(page);
   const tried = await upperBound(page).getAttribute('aria-valuenow');
@@ -288,7 +288,7 @@ test("a followed study's whole floats and tuples keep their types", async ({ pag
   await expect(page.getByLabel('x choices')).toHaveValue('1, 1.0, (64, 64)');
 });
 
-test('a mend with a test trial does not pause following, and the copy that its code makes is offered', async ({
+test('a fix with a test trial does not pause following, and the copy that its code makes is offered', async ({
   page,
   served,
 }) => {
@@ -297,7 +297,7 @@ test('a mend with a test trial does not pause following, and the copy that its c
   served.replace(journalOf(times(60, sized)));
   await page.goto(await served.start());
   await page.getByLabel('Add 64 and test it in 1 trial').check();
-  await page.getByRole('button', { name: 'Apply 1 mend' }).click();
+  await page.getByRole('button', { name: 'Apply 1 fix' }).click();
   served.grow(60, 63, sized);
   await expect(bar(page).getByRole('paragraph')).toHaveText('Following “study” in study: 63 trials');
   expect((await shown(page)).trials.at(-1)).toMatchObject({ state: 'running', own: true });

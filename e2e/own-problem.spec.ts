@@ -26,7 +26,7 @@ const ORDERS = {
     await typeFormula(page, formula);
     for (const [name, range] of Object.entries(space).reverse()) {
       await runButton(page).click();
-      await expect(page.getByText('Nothing was run: mend the formula first')).toBeVisible();
+      await expect(page.getByText('Nothing was run: fix the formula first')).toBeVisible();
       await button(page, `Add ${name} as a parameter`).click();
       await answerDeclaration(page, range);
     }
@@ -38,7 +38,7 @@ const ORDERS = {
     await button(page, 'Declare 3 parameters').click();
     await typeFormula(page, formula);
   },
-  async 'wrong types and ranges, mended after a reload'(page) {
+  async 'wrong types and ranges, fixed after a reload'(page) {
     for (const name of Object.keys(space)) await addParameter(page, name, { type: 'float', low: 0, high: 1 });
     await typeFormula(page, formula.slice(0, 20));
     await page.reload();
@@ -135,7 +135,7 @@ test('Ctrl+Z in a field undoes the edit that it made, trials and all', async ({ 
   expect((await stored(page)).trials).toHaveLength(40);
 });
 
-test('results by hand: a baseline, a slip mended later, one failure for two presses, and a wider range', async ({
+test('results by hand: a baseline, a slip fixed later, one failure for two presses, and a wider range', async ({
   page,
 }) => {
   const result = 'Result (lower is better)';

@@ -15,7 +15,7 @@ test('advice to change the sampler of an Optuna study comes with the line to pas
   const finding = page.locator('[data-kind=repeats]');
   await expect(finding.getByRole('textbox', { name: 'Line for Optuna' })).toHaveValue(LINE);
   await finding.getByLabel(/Use frontier/).check();
-  await page.getByRole('button', { name: 'Apply 1 mend' }).click();
+  await page.getByRole('button', { name: 'Apply 1 fix' }).click();
   await page.getByRole('button', { name: 'Preview in Explore' }).click();
   await expect(page.locator('.sampler-panel').getByRole('textbox', { name: 'Line for Optuna' })).toHaveValue(
     LINE,

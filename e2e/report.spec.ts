@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import AxeBuilder from '@axe-core/playwright';
 import { experimentToJson } from '../src/experiment/file.ts';
 import { parzen } from '../test/support/cli.ts';
-import { importedStudy } from '../test/support/mends.ts';
+import { importedStudy } from '../test/support/fixes.ts';
 import { float } from '../test/support/studies.ts';
 import { expect, settled, test } from './support.ts';
 
@@ -17,15 +17,15 @@ const study = experimentToJson(
   importedStudy({ x: float(0, 1), [MARKUP]: float(0, 1) }, rows, { title: `</title>${MARKUP}` }),
 );
 
-test('ticked mends give the code and the report that the command gives', async ({ page }, { outputDir }) => {
+test('ticked fixes give the code and the report that the command gives', async ({ page }, { outputDir }) => {
   await page.route('**/experiment.json', (route) => route.fulfill({ body: study }));
   await page.goto('./#served');
   await page.getByRole('navigation').getByRole('button', { name: 'Study' }).click();
   await page.getByRole('button', { name: 'Tick all' }).click();
-  await page.getByRole('button', { name: /^Apply \d mends/ }).click();
+  await page.getByRole('button', { name: /^Apply \d fixes/ }).click();
   await settled(page);
   await page.reload();
-  await expect(page.getByRole('region', { name: /^Applied mends/ })).toContainText('upper bound of x, 1,');
+  await expect(page.getByRole('region', { name: /^Applied fixes/ })).toContainText('upper bound of x, 1,');
 
   const [file, written] = [join(outputDir, 'study.json'), join(outputDir, 'report.html')];
   mkdirSync(outputDir, { recursive: true });

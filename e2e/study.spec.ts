@@ -31,7 +31,7 @@ async function show(page, name) {
   await settled(page);
 }
 
-test('a ticked mend is applied in Study, previews the densities under the new bound, and can be undone', async ({
+test('a ticked fix is applied in Study, previews the densities under the new bound, and can be undone', async ({
   page,
 }) => {
   await openStudy(page, await studyOf(60));
@@ -39,8 +39,8 @@ test('a ticked mend is applied in Study, previews the densities under the new bo
   expect(Math.min(...(await trace(page, 'evidence-at-bound', 'below')).x)).toBeGreaterThan(0.9);
 
   await page.getByLabel('Raise the bound to 2').check();
-  await page.getByRole('button', { name: 'Apply 1 mend' }).click();
-  await expect(page.getByRole('region', { name: 'Applied mends (1)' })).toContainText('upper bound of x, 1,');
+  await page.getByRole('button', { name: 'Apply 1 fix' }).click();
+  await expect(page.getByRole('region', { name: 'Applied fixes (1)' })).toContainText('upper bound of x, 1,');
   await page.getByRole('button', { name: 'Preview in Explore' }).click();
   const curveEnd = async () => (await trace(page, 'densities', 'l'))?.x.at(-1);
   await expect.poll(curveEnd).toBe(2);

@@ -63,11 +63,11 @@ async function explore(page: Page): Promise<void> {
   for (const move of ['Then draw →', 'Then pick →']) await press(page, move);
 }
 
-async function mend(page: Page): Promise<void> {
+async function fix(page: Page): Promise<void> {
   await page.getByRole('checkbox', { name: 'Raise the bound to 0.01' }).check();
   await settled(page);
   await save('findings', page, 440);
-  await press(page, 'Apply 1 mend');
+  await press(page, 'Apply 1 fix');
   const [lines, code] = await Promise.all(
     ['Changed lines', 'Code that carries the history over'].map((name) =>
       page.getByRole('textbox', { name }).inputValue(),
@@ -89,7 +89,7 @@ try {
   const first = new URL('/', served).href;
   for (const [address, part] of [
     [first, explore],
-    [served, mend],
+    [served, fix],
   ] as const) {
     const page = await browser.newPage({
       viewport: VIEWPORT,

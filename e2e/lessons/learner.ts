@@ -76,7 +76,7 @@ const dragWall =
     await page.mouse.up();
   };
 
-const mend =
+const fix =
   (name: string): Act =>
   (page) =>
     page
@@ -120,7 +120,7 @@ export const SOLUTIONS: Record<string, Act[]> = {
   lucky: [press('Run the best trial 20 more times'), press('Train 50 models')],
   debug: [
     press('Show the findings'),
-    inTurn(mend('init_lr'), mend('n_units_1'), mend('n_units_2'), press(/^Run (step|\d+ more)/)),
+    inTurn(fix('init_lr'), fix('n_units_1'), fix('n_units_2'), press(/^Run (step|\d+ more)/)),
     race,
   ],
   seeds: [choose('Random search'), race, race],

@@ -23,7 +23,7 @@ export function patch({ name, filter, enforce, change }: Patch): Plugin {
       },
     },
     buildEnd(error) {
-      if (!error && !matched) this.error(`the patch "${name}" matched nothing; mend it or remove it`);
+      if (!error && !matched) this.error(`the patch "${name}" matched nothing; fix it or remove it`);
     },
   };
 }

@@ -190,12 +190,12 @@ function directionsFrom(flag: string | undefined, read: TableStudy): Direction[]
   const settled = settledDirections(read);
   if (settled.every((each) => each !== undefined)) return settled.map(({ direction }) => direction);
   const open = read.objectives.filter((_, at) => !settled[at]);
-  const mend =
+  const fix =
     settled.length === 1
       ? '--direction minimize or --direction maximize'
       : `--direction with minimize or maximize for each of ${headers(read.objectives)}, and commas between`;
   throw new InputError(
-    `the table does not say whether lower or higher is better for ${headers(open)}; give ${mend}`,
+    `the table does not say whether lower or higher is better for ${headers(open)}; give ${fix}`,
   );
 }
 

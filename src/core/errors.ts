@@ -1,4 +1,4 @@
-/** Something the user can mend. The message names the cause and the mend, and is shown without a stack. */
+/** Something the user can fix. The message names the cause and the fix, and is shown without a stack. */
 export class InputError extends Error {
   override name = 'InputError';
 }

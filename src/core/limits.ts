@@ -24,7 +24,7 @@ export interface WorkLimits {
   seconds: number;
   /** One trial's share of that. Neither Stop nor a signal is heard within it. */
   trialSeconds: number;
-  /** Where a study of more bytes can run, as the end of a mend. */
+  /** Where a study of more bytes can run, as the end of a fix. */
   elsewhere?: string;
 }
 

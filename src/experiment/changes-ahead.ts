@@ -2,7 +2,7 @@ import type { SamplerOptions } from '../core/samplers/options.ts';
 import { type Parameter, type Params, sameRange, type Value } from '../core/space/parameter.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
 import { stageOf } from '../core/steps/stage.ts';
-import type { AppliedMend } from '../core/study/study.ts';
+import type { AppliedFix } from '../core/study/study.ts';
 import { isWaiting } from '../core/study/trial.ts';
 import { stepAt } from './edits.ts';
 import type { Experiment } from './experiment.ts';
@@ -14,13 +14,13 @@ export interface RangeChange {
   after: Parameter;
 }
 
-/** How the next trial's settings differ from the last one's, whether by mends or by hand. */
+/** How the next trial's settings differ from the last one's, whether by fixes or by hand. */
 export interface ChangesAhead {
   ranges: RangeChange[];
   /** The user's own trials that wait to be run. */
   tests: Params[];
   sampler?: SamplerOptions;
-  mends: AppliedMend[];
+  mends: AppliedFix[];
 }
 
 const lastStepRun = ({ trials }: Experiment): number =>

@@ -11,12 +11,12 @@ export function parseJson(text: string): unknown {
     return readJson(text);
   } catch (error) {
     // Python's json module writes these words bare.
-    const mend = /[:,[]\s*(NaN|-?Infinity)\s*[,\]}]/.test(text)
+    const fix = /[:,[]\s*(NaN|-?Infinity)\s*[,\]}]/.test(text)
       ? 'write "NaN", "Infinity" and "-Infinity" in quotes'
       : /(?<!\\)\\[^"\\/bfnrtu]/.test(text)
         ? 'write each backslash twice'
         : 'look for a missing quote, comma or bracket, or a comma after the last item';
-    throw new InputError(`this is not valid JSON (${messageOf(error)}); ${mend}`);
+    throw new InputError(`this is not valid JSON (${messageOf(error)}); ${fix}`);
   }
 }
 

@@ -86,8 +86,8 @@ export function withOwnTrial(experiment: Experiment, params: Params): Experiment
   return withRunningTrial(experiment, { params, own: true });
 }
 
-/** A mend's tests open its step. They ask about the results before them, so they mean nothing in an earlier step. */
-function isMendTest({ steps, trials }: Experiment, { number, step }: Trial): boolean {
+/** A fix's tests open its step. They ask about the results before them, so they mean nothing in an earlier step. */
+function isFixTest({ steps, trials }: Experiment, { number, step }: Trial): boolean {
   const opensStep = (): boolean => trials.slice(0, number).every((other) => other.own || other.step < step);
   return steps[step].mends !== undefined && opensStep();
 }
@@ -104,7 +104,7 @@ export function withOwnTrialsOf(before: Experiment, after: Experiment, home: num
   const kept = before.trials
     .slice(after.trials.length)
     .filter((trial) => (after.objective ? trial.own : isWaiting(trial)))
-    .filter((trial) => !isAway(trial) || !isMendTest(before, trial));
+    .filter((trial) => !isAway(trial) || !isFixTest(before, trial));
   if (step === undefined || kept.length === 0) return after;
   const roomy = withTurns(after, step, kept.filter(isAway).length);
   const waiting = kept.map(

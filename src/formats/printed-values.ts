@@ -93,7 +93,7 @@ class ValueReader {
   }
 }
 
-/** Values with commas between, where text may go without quotes. Throws an `InputError` that says what to mend. */
+/** Values with commas between, where text may go without quotes. Throws an `InputError` that says what to fix. */
 export const readValues = (text: string): Value[] => new ValueReader(text.trim(), true).items('', 0)[0];
 
 /** The one value that Python would print as this text, if there is one. */

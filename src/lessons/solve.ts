@@ -1,4 +1,4 @@
-import { withMends } from '../analysis/findings/apply.ts';
+import { withFixes } from '../analysis/findings/apply.ts';
 import { findingsOf } from '../analysis/findings/findings.ts';
 import { valueAt } from '../analysis/statistics.ts';
 import { mapValues, own } from '../core/records.ts';
@@ -38,7 +38,7 @@ async function changed(start: Experiment, { solution = {} }: Stage): Promise<Exp
       }))
     : start;
   const aboutRanges = mend ? findingsOf(moved).filter(({ parameter }) => parameter !== null) : [];
-  const mended = parseExperiment(withMends(moved, aboutRanges));
+  const mended = parseExperiment(withFixes(moved, aboutRanges));
   return run ? ran(mended) : mended;
 }
 

@@ -124,7 +124,7 @@ export class Tuner<Held = unknown> {
     if (typeof number !== 'number' || trials[number]?.state !== 'running')
       throw new InputError(`trial ${number} is not running; tell each trial from ask once`);
     const outcome = result instanceof Error ? { error: result.message } : evaluationOf(result);
-    // Unlike a run, the caller can mend a slip such as a missing await, so the trial is not lost to it.
+    // Unlike a run, the caller can fix a slip such as a missing await, so the trial is not lost to it.
     if (isMalformed(outcome, directions.length)) {
       throw new InputError(
         `trial ${number}: tell one number for each direction, { value, constraints, attrs }, 'pruned' or an Error`,

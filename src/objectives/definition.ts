@@ -51,9 +51,9 @@ export interface ObjectiveDefinition<Spec, Input = Spec> {
   effort(spec: Spec): Omit<Effort, 'constraints'>;
   /** What makes the experiment unfit even to open. */
   faults?(spec: Spec, problem: Problem): PlanProblem[];
-  /** Why the plan cannot run. It still opens, to be mended. */
+  /** Why the plan cannot run. It still opens, to be fixed. */
   problems(spec: Spec, problem: Problem): ObjectiveProblem[];
-  /** The values that it takes for a parameter, past which neither widening nor a mend goes. */
+  /** The values that it takes for a parameter, past which neither widening nor a fix goes. */
   limits?(spec: Spec, name: string): Limits | undefined;
   /** Asked only when there are no problems. Anything heavy belongs behind an `import()` in here. */
   load(spec: Spec, problem: Problem, resources: Resources): Promise<Objective>;

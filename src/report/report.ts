@@ -118,7 +118,7 @@ function findingArticle(study: Experiment, finding: Finding, { mends }: ChangesA
   const { kind, parameter, message, mend } = finding;
   const isTaken = mends.some(({ reason }) => reason === message);
   return markup`<article data-kind="${kind}"><h3>${FINDING_TITLES[kind]}${parameter !== null && `: ${parameter}`}</h3>
-${paragraph(message)}${mend && markup`<p><b>${isTaken ? 'Mend' : 'Mend, not taken'}:</b> ${mend.label}. ${mend.caution}</p>\n`}${plot(evidenceFigure(study, finding, PALETTE))}</article>\n`;
+${paragraph(message)}${mend && markup`<p><b>${isTaken ? 'Fix' : 'Fix, not taken'}:</b> ${mend.label}. ${mend.caution}</p>\n`}${plot(evidenceFigure(study, finding, PALETTE))}</article>\n`;
 }
 
 function declarationText(range: Parameter): string {

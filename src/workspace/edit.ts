@@ -57,7 +57,7 @@ function checked(before: Experiment, change: Change): Experiment {
   const { trials, ...plan } = withFloatsKept(before, change(before));
   const bare = { ...before, trials: [] };
   const parsed = keepingUnchanged(bare, parseExperiment(plan));
-  // A plan that arrived with a fault must stay editable, or it could never be mended.
+  // A plan that arrived with a fault must stay editable, or it could never be fixed.
   const [fault] = objectiveProblems(parsed);
   if (fault && objectiveProblems(before).length === 0) throw new InputError(fault.message);
   const sameTrials = trials === before.trials || trials.length + before.trials.length === 0;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { withMend } from '../../src/analysis/findings/apply.ts';
+import { withFix } from '../../src/analysis/findings/apply.ts';
 import { boundFindings, findingsOf } from '../../src/analysis/findings/findings.ts';
 import { roundestIn } from '../../src/core/maths.ts';
 import { without } from '../../src/core/records.ts';
@@ -31,7 +31,7 @@ describe('a bound', () => {
     });
     expect(finding.evidence.trials[0]).toBe(29);
     expect(boundFindings(study)).toEqual([finding]);
-    const mended = withMend(study, finding);
+    const mended = withFix(study, finding);
     expect(mended.steps.map((step) => step.space.x.high)).toEqual([1, 2]);
     expect(ofKind(mended, 'at-bound')).toEqual([]);
   });
@@ -50,7 +50,7 @@ describe('a bound', () => {
       { space: { k: int(0, 1) }, sampler: { kind: 'hill-climb' } },
     ];
     const study = await run(experiment(steps, { defaults: { k: 0 } }), wall);
-    const mended = parseExperiment(withMend(study, ofKind(study, 'at-bound')[0]));
+    const mended = parseExperiment(withFix(study, ofKind(study, 'at-bound')[0]));
     expect(mended.steps[2]).toMatchObject({
       space: { x: float(0, 2) },
       sampler: { kind: 'tpe' },
@@ -195,14 +195,14 @@ test('an int without effect is held at a whole number, though it was a float in 
     { space: { x: float(0, 1), z: int(0, 20) }, trials: 0 },
   ];
   const study = await run(experiment(steps), ({ x }) => (x - 0.5) ** 2);
-  const { z } = parseExperiment(withMend(study, ofKind(study, 'no-effect')[0])).steps[1].space;
+  const { z } = parseExperiment(withFix(study, ofKind(study, 'no-effect')[0])).steps[1].space;
   expect(z).toEqual(int(z.low, z.low, { idle: true }));
 });
 
 test('holding a parameter without effect keeps every trial in the history', async () => {
   const study = await tuned({ x: unit.x, z: unit.x }, ({ x }) => (x - 0.5) ** 2);
   const [finding] = ofKind(study, 'no-effect');
-  const held = parseExperiment(withMend(study, finding));
+  const held = parseExperiment(withFix(study, finding));
   const stage = stageOf(held, 1);
   expect(study.trials.map((trial) => standingOf(stage, trial).status)).toEqual(Array(60).fill('usable'));
   const { trials } = await run(held, ({ x }) => (x - 0.5) ** 2);
@@ -254,7 +254,7 @@ test("TPE's repeats on a 5 × 5 grid are counted, and a grid search has none (Op
   const distinct = new Set(study.trials.map(({ params }) => `${params.x},${params.y}`)).size;
   const [finding] = ofKind(study, 'repeats');
   expect(finding.evidence.trials).toHaveLength(25 - distinct);
-  expect(withMend(study, finding).steps[1].sampler.kind).toBe('frontier');
+  expect(withFix(study, finding).steps[1].sampler.kind).toBe('frontier');
   expect(ofKind(await tuned(space, loss, 25, {}, { sampler: { kind: 'grid' } }), 'repeats')).toEqual([]);
 });
 
@@ -281,7 +281,7 @@ test('a pruned region is cut at a round bound, only on ten trials, and is compar
   ]);
 });
 
-test('a best trial beyond a bound gives one mend for that bound, and not two', () => {
+test('a best trial beyond a bound gives one fix for that bound, and not two', () => {
   const xs = [2.9, ...Array.from({ length: 30 }, (_, i) => i / 29)];
   const trials = completeTrials(xs.map((x) => [{ x }, (x - 3) ** 2]));
   const study = experiment([{ space: { x: float(0, 1) }, trials: 31, ended: 'imported' }], { trials });
@@ -308,7 +308,7 @@ test('trials stuck running are flagged and can be left out, unlike those of a li
   const imported = experiment([{ space, trials: 6, ended: 'imported' }], { trials });
   const [finding] = findingsOf(imported);
   expect(finding).toMatchObject({ kind: 'stuck-running', evidence: { trials: [1, 3, 5] } });
-  expect(withMend(imported, finding).trials.map(({ params }) => params.x)).toEqual([1, 3, 5]);
+  expect(withFix(imported, finding).trials.map(({ params }) => params.x)).toEqual([1, 3, 5]);
   expect(findingsOf(experiment([{ space, trials: 9, workers: 5 }], { trials }))).toMatchObject([
     { kind: 'not-judged' },
   ]);
@@ -332,7 +332,7 @@ test('trials out of range are counted, and restoring them is offered if the best
   expect(findingsOf(narrowed((x) => -x))[0].mend.range).toEqual(float(0, 10));
 });
 
-test('any study gets findings without an error, and every mend gives a valid experiment', async () => {
+test('any study gets findings without an error, and every fix gives a valid experiment', async () => {
   const ranges = [
     float(0, 1),
     float(-3, -1),
@@ -364,7 +364,7 @@ test('any study gets findings without an error, and every mend gives a valid exp
         const study = await tuned({ x, y }, (params) => loss(params.x), trials);
         for (const finding of findingsOf(study)) {
           expect(finding.message.replace('the objective is NaN', '')).not.toMatch(/NaN|undefined|Infinity/);
-          parseExperiment(withMend(study, finding));
+          parseExperiment(withFix(study, finding));
         }
       },
     ),

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test, vi } from 'vitest';
 import { axisOf } from '../../src/analysis/axis.ts';
-import { withMend, withMends } from '../../src/analysis/findings/apply.ts';
+import { withFix, withFixes } from '../../src/analysis/findings/apply.ts';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
 import { fittedField } from '../../src/analysis/fitted-field.ts';
 import { evidentLosses } from '../../src/analysis/losses.ts';
@@ -42,7 +42,7 @@ describe('health comes first', () => {
       kind: 'failing',
       message: expect.stringMatching(/is: out of memory$/),
     });
-    const mended = withMend(study, ofKind(study, 'failing-region'));
+    const mended = withFix(study, ofKind(study, 'failing-region'));
     expect(kinds(mended)).not.toContain('failing');
     expect(about(mended, 'x').map(({ kind }) => kind)).toEqual(['out-of-range']);
   });
@@ -91,7 +91,7 @@ describe('numbers given as choices', () => {
     const study = await tuned(name, choices, (value) => (side === 'low' ? 1 : -1) * Math.log(value));
     const [found] = about(study, name);
     expect(found).toMatchObject({ kind: 'near-bound', side, mend: { tests: [{ [name]: next }] } });
-    const mended = withMend(study, found);
+    const mended = withFix(study, found);
     expect(mended.steps.at(-1).space[name].choices).toEqual(expect.arrayContaining([...choices, next]));
     expect(about(mended, name)).toEqual([]);
   });
@@ -156,7 +156,7 @@ describe('advice does not contradict', () => {
     const study = await stored('real-models', 'lgbm');
     expect(about(study, 'lambda_l2')).toMatchObject([{ kind: 'log-scale' }]);
     expect(about(study, 'num_leaves')).toMatchObject([{ kind: 'no-effect', mend: undefined }]);
-    const mended = withMends(study, findingsOf(study));
+    const mended = withFixes(study, findingsOf(study));
     expect(findingsOf(mended).filter(({ mend }) => mend)).toEqual([]);
   });
 
@@ -179,7 +179,7 @@ describe('advice does not contradict', () => {
 
   test('the widening just made', async () => {
     const study = await table('none-choice');
-    expect(about(withMend(study, ofKind(study, 'at-bound')), 'x')).toEqual([]);
+    expect(about(withFix(study, ofKind(study, 'at-bound')), 'x')).toEqual([]);
   });
 });
 
@@ -192,7 +192,7 @@ test('a widened range that the sampler never entered gets tests, which end the f
   const found = findingsOf(study);
   expect(found).toMatchObject([{ kind: 'untried-range', parameter: 'x', evidence: { region: [1, 3] } }]);
   expect(found[0].mend.tests.map(({ x }) => x)).toEqual([1.5, 2, 3]);
-  expect(findingsOf(parseExperiment(withMend(study, found[0])))).toEqual([]);
+  expect(findingsOf(parseExperiment(withFix(study, found[0])))).toEqual([]);
 });
 
 test('a new choice that was never tried gets a whole trial as its test', () => {
@@ -208,7 +208,7 @@ test("weak evidence on a bound gets the best trial's neighbours beyond it, and t
   const finding = ofKind(study, 'near-bound');
   const best = study.trials[finding.evidence.trials[0]].params;
   expect(finding.mend.tests).toEqual([2, 5, 10].map((svc_C) => ({ ...best, svc_C })));
-  const { trials } = await run(parseExperiment(withMend(study, finding)), () => 0.5);
+  const { trials } = await run(parseExperiment(withFix(study, finding)), () => 0.5);
   expect(trials.slice(100, 103)).toMatchObject(
     finding.mend.tests.map((params) => ({ params, values: [0.5] })),
   );
@@ -230,7 +230,7 @@ describe('whether to go on', () => {
     const study = await run(experiment([{ space: unit, trials: 60 }]), noisy);
     const finding = ofKind(study, 'noisy-best');
     expect(finding.mend.tests).toHaveLength(6);
-    const waiting = withMend(study, finding);
+    const waiting = withFix(study, finding);
     expect(kinds(waiting)).toEqual([]);
     const repeated = await run(waiting, noisy);
     expect(ofKind(repeated, 'noisy-best')).toMatchObject({

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
-import { importedStudy } from '../support/mends.ts';
+import { importedStudy } from '../support/fixes.ts';
 import { choice, completeTrials, float } from '../support/studies.ts';
 
 const file = (name, optimum, count = 30) => {
@@ -15,10 +15,10 @@ const file = (name, optimum, count = 30) => {
   });
 };
 
-test('prints each finding with its mend', () => {
+test('prints each finding with its fix', () => {
   const { status, stdout } = parzen('check', file('x', 1.5));
   expect(status).toBe(0);
-  expect(stdout).toMatch(/upper bound of x, 1,.*\n {2}Mend: Raise the bound to 2\./);
+  expect(stdout).toMatch(/upper bound of x, 1,.*\n {2}Fix: Raise the bound to 2\./);
 });
 
 test('with --json prints only the list', () => {
@@ -58,7 +58,7 @@ const imported = () => {
   );
 };
 
-test('--code prints only Python, for all mends or for those named, and gives the reasons aside', () => {
+test('--code prints only Python, for all fixes or for those named, and gives the reasons aside', () => {
   const { stdout, stderr } = parzen('check', imported(), '--code');
   expect(stdout).toContain('\ntrial.suggest_float("x", 0, 2)  # was 0, 1\ntrial.suggest_float("y", 0, 2)');
   expect(stdout).toContain('\nstudy = parzen_carry_over(');
@@ -67,9 +67,9 @@ test('--code prints only Python, for all mends or for those named, and gives the
   expect(parzen('check', imported(), '--code', '--mend', 'y').stdout).not.toContain('suggest_float("x"');
   expect(parzen('check', imported(), '--code', '--mend', 'z')).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('no mend for "z"; choose from at-bound'),
+    stderr: expect.stringContaining('no fix for "z"; choose from at-bound'),
   });
-  expect(parzen('check', file('x', 0.5, 5), '--code').stdout).toBe('# No mend changes your code.\n');
+  expect(parzen('check', file('x', 0.5, 5), '--code').stdout).toBe('# No fix changes your code.\n');
 });
 
 test('--report writes a page with no password in it, and never over the study', () => {

@@ -85,7 +85,7 @@ test('a moved checkout resumes, with absolute paths too, and still notices a cha
   expect(moved.run(command(moved), ...MORE)).toMatchObject(refusedFor('data.csv'));
 });
 
-test('going on after mending a crash takes one flag, which the run names, and none without results', () => {
+test('going on after fixing a crash takes one flag, which the run names, and none without results', () => {
   const { at, run, trials } = checkout({ 'train.cjs': 'process.exit(1)' });
   run('node train.cjs');
   writeFileSync(at('train.cjs'), 'process.env.PARZEN_TRIAL > 0 ? process.exit(1) : console.log(1)');

@@ -11,7 +11,7 @@ import { PARZEN, parzen, scratchFile, scratchFolder } from '../support/cli.ts';
 import { ECHO_X, plan, planOf, read, script, statesOf, trialsOf } from '../support/exec.ts';
 import { float, untimed } from '../support/studies.ts';
 
-/** A command that fails from trial 3 on, until it is mended. */
+/** A command that fails from trial 3 on, until it is fixed. */
 function breaking(failure = 'process.exit(1)') {
   const fault = join(scratchFolder(), 'fault');
   writeFileSync(fault, '');
@@ -26,7 +26,7 @@ test('a command that cannot be found stops the run at once, and the right one ta
   const { status, stderr } = parzen('run', file, '--exec', 'pyhton train.py', '--out', out);
   expect([status, statesOf(read(out).trials)]).toEqual([1, 'f']);
   expect(stderr).toMatch(/cannot be found.*pyhton/);
-  expect(stderr).toContain('with a mended --exec');
+  expect(stderr).toContain('with a fixed --exec');
   expect(parzen('run', out, '--exec', ECHO_X, '--out', out).status).toBe(0);
   expect(statesOf(read(out).trials)).toBe('c'.repeat(20));
 });

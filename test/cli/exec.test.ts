@@ -83,7 +83,7 @@ test('workers really run at the same time', () => {
   expect(trials.map(({ state }) => state)).toEqual(['complete', 'complete', 'complete']);
 });
 
-test('running again after mending the command replaces a study in which every trial failed', () => {
+test('running again after fixing the command replaces a study in which every trial failed', () => {
   const [file, out] = [oneTrial(), join(scratchFolder(), 'study.json')];
   expect(parzen('run', file, '--exec', 'exit 1', '--out', out).stdout).toContain('No trial completed');
   parzen('run', file, '--exec', 'echo 2', '--out', out);

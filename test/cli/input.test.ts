@@ -98,7 +98,7 @@ test.each([
   [['--scale', 'kind=log'], 'is a list of choices'],
   [['--direction', 'minimize,maximize'], 'one direction for each'],
   [['--study', 'a'], 'remove the flag'],
-])('%j is refused with the mend', (flags, message) => {
+])('%j is refused with the fix', (flags, message) => {
   expect(convert(scratchFile('study.csv', CSV.replace('value', 'value_loss')), ...flags)).toMatchObject({
     status: 2,
     stdout: '',

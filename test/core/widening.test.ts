@@ -269,7 +269,7 @@ test('undoing a move limits a later planned step, and leaves a wider range that 
   expect(lastSpace(undone).x).toEqual(int(0, 77));
 });
 
-test('the model’s own limits hold for widening and for mends alike', async () => {
+test('the model’s own limits hold for widening and for fixes alike', async () => {
   const rate = { learning_rate: float(0.01, 0.6) };
   const model = plan({ space: rate, trials: 40 }, { objective: { xgboost: { dataset: 'concrete' } } });
   const evaluate = ({ learning_rate }) => ({ values: [-learning_rate] });
@@ -277,13 +277,13 @@ test('the model’s own limits hold for widening and for mends alike', async () 
   expect(lastSpace(await runStudy(model, { needs: [], evaluate, limits })).learning_rate.high).toBe(1);
   expect(widened('eta', float(0.1, 1), 'high', limits).high).toBe(1);
 
-  const mendOf = async (study) =>
+  const fixOf = async (study) =>
     findingsOf(await run(study, ({ learning_rate }) => -learning_rate)).find(
       ({ kind }) => kind === 'at-bound',
     ).mend;
   const fixed = (range) => ({ space: { learning_rate: range }, widen: false, sampler: { kind: 'tpe' } });
-  expect(await mendOf(plan(fixed(float(0.01, 1)), { objective: model.objective }))).toBeUndefined();
-  expect((await mendOf(plan(fixed(float(0.01, 1, { limits: [0, 1.25] }))))).range.high).toBe(1.25);
+  expect(await fixOf(plan(fixed(float(0.01, 1)), { objective: model.objective }))).toBeUndefined();
+  expect((await fixOf(plan(fixed(float(0.01, 1, { limits: [0, 1.25] }))))).range.high).toBe(1.25);
 });
 
 test('nothing moves where every result is the same, or the best lies inside', async () => {

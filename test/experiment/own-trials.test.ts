@@ -93,7 +93,7 @@ describe('the user’s own trials run again', async () => {
     expect(ownOf(editStepAt(study, 3, narrow))).toEqual([1]);
   });
 
-  test('but a mend’s test does not open the new study', async () => {
+  test('but a fix’s test does not open the new study', async () => {
     const mends = [{ reason: 'The best may be luck.', change: 'Repeat it' }];
     const mended = await placed(
       editStepAt(study, study.trials.length, (step) => ({ ...step, mends })),

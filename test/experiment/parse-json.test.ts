@@ -6,6 +6,6 @@ test.each([
   ['{"values": [1, -Infinity]}', /in quotes/],
   ['{"value": NaN}', /in quotes/],
   ['{"values": ["NaN"],}', /comma after the last item/],
-])('names the mend for %s', (text, mend) => {
-  expect(() => parseJson(text)).toThrow(mend);
+])('names the fix for %s', (text, fix) => {
+  expect(() => parseJson(text)).toThrow(fix);
 });

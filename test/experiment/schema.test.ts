@@ -47,7 +47,7 @@ test.each([
   [file({ trials: [{ ...trial, number: 1 }] }), 'trials[0].number'],
   [file({ trials: [{ ...trial, values: [1, 2] }] }), 'trials[0].values: a complete trial needs 1 value'],
   [[], 'must be an object'],
-])('refuses with the path and the mend: %#', (input, message) => {
+])('refuses with the path and the fix: %#', (input, message) => {
   expect(() => parseExperiment(input)).toThrow(message);
 });
 

@@ -194,7 +194,7 @@ describe('Debug a real study', () => {
     ]);
   });
 
-  test('the mends keep all trials, and lower the error by 10% or more', async () => {
+  test('the fixes keep all trials, and lower the error by 10% or more', async () => {
     const { experiment } = (await solve(mend)).setting;
     expect(fact(experiment, 'used')).toBe(experiment.trials.length);
     expect(fact(experiment, 'best')).toBeLessThan(0.9 * fact(experiment, 'bestBefore'));

@@ -163,7 +163,7 @@ test.each([
     withStage({ experiment: { ...example.experiment, objective: { formula: 'z' } } }),
     'stages[0].experiment.objective.formula: line 1',
   ],
-])('a bad lesson gets the path and the mend: %#', (written, message) => {
+])('a bad lesson gets the path and the fix: %#', (written, message) => {
   expect(() => parseLesson(written)).toThrow(message);
 });
 

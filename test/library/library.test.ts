@@ -294,7 +294,7 @@ test.each([
     (study) => resumeStudy({ ...study.toJSON(), trials: [{ ...study.trials[0], state: 'complete' }] }),
     'trials[0].values',
   ],
-])('bad input %# is refused with its mend, and changes nothing', async (misuse, message) => {
+])('bad input %# is refused with its fix, and changes nothing', async (misuse, message) => {
   const study = createStudy();
   study.ask(narrow);
   const before = study.toJSON();

@@ -62,9 +62,9 @@ test.each([
   ['a = b\nb = 1\na', 'b', 'has no value yet'],
   ['x / epoch', 'epoch', 'number of epochs'],
   ['sqrt + 1', 'sqrt', 'is a function'],
-])('%j is marked at %j with its mend', (formula, marked, mend) => {
+])('%j is marked at %j with its fix', (formula, marked, fix) => {
   const [{ from, to, message }, ...others] = check(formula).diagnostics;
-  expect([formula.slice(from, to), message, others]).toEqual([marked, expect.stringContaining(mend), []]);
+  expect([formula.slice(from, to), message, others]).toEqual([marked, expect.stringContaining(fix), []]);
 });
 
 test('a sound formula has no diagnostics, and its objectives are counted', () => {

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withMends } from '../../src/analysis/findings/apply.ts';
+import { withFixes } from '../../src/analysis/findings/apply.ts';
 import { experimentFromJson } from '../../src/experiment/file.ts';
 import { inMemory } from '../../src/formats/bytes.ts';
 import { openFile } from '../../src/formats/open.ts';
 import { latestCopyOf, summaryOf } from '../../src/formats/optuna/stored-study.ts';
 import { carryOver } from '../../src/formats/python/carry-over.ts';
 import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
-import { finding, importedStudy } from '../support/mends.ts';
+import { finding, importedStudy } from '../support/fixes.ts';
 import { python } from '../support/python.ts';
 import { choice, float } from '../support/studies.ts';
 
@@ -58,13 +58,13 @@ const read = (file, ...flags) => experimentFromJson(parzen('convert', file, ...f
 const runner = (version) => async (text, trials) =>
   JSON.parse((await python(version, scratchFile('mine.py', text), String(trials))).stdout);
 const onLatest = (study, findings) =>
-  withMends(
+  withFixes(
     study,
     findings.map((one) => ({ ...one, step: study.steps.length - 1 })),
   );
 
 const TEST = { lr: 0.01, depth: 9, [ODD]: null, extra: 0.5 };
-const MENDS = [
+const FIXES = [
   finding('lr', { range: float(0.0001, 1, { log: true }) }),
   finding('depth', { range: { type: 'int', low: 2, high: 12 }, tests: [TEST] }),
   finding(ODD, { hold: { [ODD]: null } }),
@@ -80,7 +80,7 @@ test.each([
   const [file, run] = [join(scratchFolder(), name), runner(version)];
   const mine = script(storage(file));
   const first = await run(mine, 16);
-  const way = carryOver(onLatest(read(file), MENDS));
+  const way = carryOver(onLatest(read(file), FIXES));
 
   const edited = pasted(mine, way);
   const second = await run(edited, 3);
@@ -100,7 +100,7 @@ test.each([
   expect(read(file, '--study', 'mine').trials).toHaveLength(16);
   expect((await run(edited, 1)).trials).toHaveLength(kept.length + 4);
 
-  // The next mend's code takes the place of the first's.
+  // The next fix's code takes the place of the first's.
   const again = carryOver(
     onLatest(read(file, '--study', second.name), [finding('lr', { range: float(1e-6, 1, { log: true }) })]),
   );

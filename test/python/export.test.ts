@@ -289,7 +289,7 @@ const withSpace = (study, space) =>
   }));
 const filledIn = (study) => toPython(study).replace(/raise NotImplementedError.*/, 'return params["x"]');
 
-test('after a mend, trials that lack a parameter or differ in an idle one are loaded, and tests run first', async () => {
+test('after a fix, trials that lack a parameter or differ in an idle one are loaded, and tests run first', async () => {
   const trials = completeTrials([1, 2, 3, 4].map((x) => [{ x, k: x, ...(x > 2 && { y: 0.5 }) }, x]));
   const study = imported([{ trials: 4, space: { x: float(0, 5), y: float(0, 1), k: int(1, 9) } }], trials);
   const first = { x: 7, y: 0.25, k: 1 };

@@ -63,8 +63,8 @@ test.each([
   ['0.5\nDone.', 'if the result is "0.5", print nothing after it'],
   ['{"value": 1, "values": [2]}', 'print only a number'],
   ['{"value": 1, "attrs": 3}', 'print only a number'],
-])('says what is wrong with %j', (output, mend) => {
-  expect(() => evaluationOf(output)).toThrow(mend);
+])('says what is wrong with %j', (output, fix) => {
+  expect(() => evaluationOf(output)).toThrow(fix);
 });
 
 test('reads a report, passes over other lines, and refuses a broken one', () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { withMend } from '../../src/analysis/findings/apply.ts';
+import { withFix } from '../../src/analysis/findings/apply.ts';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
 import { floatValue, valueFrom } from '../../src/core/space/value.ts';
 import { trialsToCsv } from '../../src/formats/table/write.ts';
@@ -252,7 +252,7 @@ test('guessed ranges stay near the values', async () => {
   });
 });
 
-test('advice on a guessed range says so, until the range is stated or mended', async () => {
+test('advice on a guessed range says so, until the range is stated or fixed', async () => {
   const text = `x,y,loss\n${times(60, (n) => `${scattered(n)},${scattered(n, 0.4142)},${-scattered(n) - scattered(n, 0.4142)}`).join('\n')}`;
   const marks = (study) =>
     Object.fromEntries(
@@ -263,7 +263,7 @@ test('advice on a guessed range says so, until the range is stated or mended', a
   const { notes: _notes, ...study } = await unasked(text);
   expect(marks(study)).toEqual({ x: true, y: true });
   expect(marks(await unasked(text, { range: ['x=0:1'] }))).toEqual({ x: false, y: true });
-  const mended = withMend(
+  const mended = withFix(
     study,
     findingsOf(study).find(({ parameter }) => parameter === 'x'),
   );

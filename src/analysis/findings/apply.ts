@@ -8,7 +8,7 @@ import { editStepAt, stepAt, USUAL_TRIALS } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { withoutRunningTrials } from '../../experiment/leave-out.ts';
 import { withOwnTrial } from '../../experiment/own-trials.ts';
-import type { Finding, Mend } from './finding.ts';
+import type { Finding, Fix } from './finding.ts';
 
 /** A finding may be about a continuous range of an earlier step, on which a climb cannot walk. */
 function withRange(step: Step, name: string, range: Parameter): Step {
@@ -42,17 +42,17 @@ function withSettings(experiment: Experiment, { mend, parameter }: Finding): Exp
   return fromNow((step) => withRange(step, parameter, mend.range));
 }
 
-/** The trials that a finding's mend asks to be run first. */
+/** The trials that a finding's fix asks to be run first. */
 export function testsOf({ mend }: Finding): Params[] {
   return (mend && 'tests' in mend && mend.tests) || [];
 }
 
-/** The experiment with a finding's mend in force from the next trial on, and its tests waiting to run. */
-export function withMend(experiment: Experiment, finding: Finding): Experiment {
+/** The experiment with a finding's fix in force from the next trial on, and its tests waiting to run. */
+export function withFix(experiment: Experiment, finding: Finding): Experiment {
   return testsOf(finding).reduce(withOwnTrial, withSettings(experiment, finding));
 }
 
-export const hasMend = (finding: Finding): finding is Finding & { mend: Mend } => finding.mend !== undefined;
+export const hasFix = (finding: Finding): finding is Finding & { mend: Fix } => finding.mend !== undefined;
 
 /** `earlier`, with whatever `later` changes in the range that both were proposed for. */
 function joined(judged: Parameter | undefined, earlier: Parameter | undefined, later: Parameter): Parameter {
@@ -70,7 +70,7 @@ function joined(judged: Parameter | undefined, earlier: Parameter | undefined, l
   return parameterProblem(both) ? earlier : both;
 }
 
-/** A test was proposed before the other mends held or narrowed anything. */
+/** A test was proposed before the other fixes held or narrowed anything. */
 function within(space: Space, test: Params): Params {
   return mapValues(test, (value, name) => {
     const range = own(space, name);
@@ -79,18 +79,18 @@ function within(space: Space, test: Params): Params {
   });
 }
 
-/** The experiment with all these mends in force from the next trial on, in one step that keeps their reasons. */
-export function withMends(experiment: Experiment, findings: readonly Finding[]): Experiment {
-  const chosen = findings.filter(hasMend);
+/** The experiment with all these fixes in force from the next trial on, in one step that keeps their reasons. */
+export function withFixes(experiment: Experiment, findings: readonly Finding[]): Experiment {
+  const chosen = findings.filter(hasFix);
   if (chosen.length === 0) return experiment;
   const ranges = new Map<string, Parameter>();
   const mended = chosen.reduce((sofar, finding) => {
     const { parameter: name, step } = finding;
     const mend = 'tests' in finding.mend ? { ...finding.mend, tests: [] } : finding.mend;
-    if (!('range' in mend) || name === null) return withMend(sofar, { ...finding, mend });
+    if (!('range' in mend) || name === null) return withFix(sofar, { ...finding, mend });
     const range = joined(own(experiment.steps[step].space, name), ranges.get(name), mend.range);
     ranges.set(name, range);
-    return withMend(sofar, { ...finding, mend: { ...mend, range } });
+    return withFix(sofar, { ...finding, mend: { ...mend, range } });
   }, experiment);
 
   const reasons = chosen.map(({ message, mend: { label, caution } }) => ({

@@ -4,9 +4,9 @@ import type { NumericParameter } from '../../core/space/parameter.ts';
 import { leastPenalty } from '../../core/study/penalty.ts';
 import { bestTrial, hasResult, lossOf, signOf, type Trial, violationOf } from '../../core/study/trial.ts';
 import { type ComparableTrials, numbersOf } from './comparable-trials.ts';
-import type { Evidence, Finding, Mend } from './finding.ts';
+import type { Evidence, Finding, Fix } from './finding.ts';
 import { covers, type Patch, patchesOf, type Thresholds } from './patches.ts';
-import { intervalText, narrowed, rangeMend } from './proposals.ts';
+import { intervalText, narrowed, rangeFix } from './proposals.ts';
 
 interface BadOutcome {
   kind: 'failing-region' | 'infeasible-region' | 'pruned-region';
@@ -78,7 +78,7 @@ interface Region {
   /** What the words cover. */
   patch: Patch;
   evidence: Omit<Evidence, 'trials'>;
-  mend?: Mend;
+  mend?: Fix;
 }
 
 function numericRegion(patch: Patch, parameter: NumericParameter, fringe: number): Region {
@@ -105,7 +105,7 @@ function numericRegion(patch: Patch, parameter: NumericParameter, fringe: number
     words: `${name} ${side === 'low' ? 'below' : 'above'} ${bound}`,
     patch: spared > 0 ? { ...patch, ...beyond } : patch,
     evidence: { region: side === 'low' ? [parameter.low, edge] : [edge, parameter.high] },
-    mend: rangeMend(`${side === 'low' ? 'Start' : 'End'} the range at ${bound}`, parameter, kept),
+    mend: rangeFix(`${side === 'low' ? 'Start' : 'End'} the range at ${bound}`, parameter, kept),
   };
 }
 

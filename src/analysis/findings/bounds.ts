@@ -12,7 +12,7 @@ import { numbersOf, sortedNumbers } from './comparable-trials.ts';
 import { bestWith, chanceThat, clarityOf, lowestIndex, type Model } from './effects/effect-model.ts';
 import type { BoundFinding, Interval } from './finding.ts';
 import { isIdle } from './no-effect.ts';
-import { rangeMend, testsAt, valuesBeyond } from './proposals.ts';
+import { rangeFix, testsAt, valuesBeyond } from './proposals.ts';
 import { branchWords, isParent, type TunedParameter } from './tuned-parameters.ts';
 
 type Range = TunedParameter<NumericParameter>;
@@ -78,7 +78,7 @@ function adviceOn(tuned: Range, side: Side, model: Model, kind: Kind): BoundAdvi
   const { name, parameter, comparable } = tuned;
   const wider = widened(name, parameter, side, comparable.limits);
   const [end, verb] = side === 'high' ? ['upper', 'Raise'] : ['lower', 'Lower'];
-  const mend = rangeMend(`${verb} the bound to ${formatNumber(wider[side])}`, parameter, wider);
+  const mend = rangeFix(`${verb} the bound to ${formatNumber(wider[side])}`, parameter, wider);
   const aim = comparable.objectives.length > 1 ? ` for ${comparable.objectives[model.objective]}` : '';
   const best = `The best trials${branchWords(tuned)}${aim}`;
   const bound = `the ${end} bound of ${name}, ${formatNumber(parameter[side])}`;

@@ -31,7 +31,7 @@ function withGuessMarked<F extends Finding>({ steps }: Study, finding: F): F {
   return { ...finding, guessed, message: `${message} ${caveat}` };
 }
 
-/** Says so if the mend moves a bound outwards, and nothing tells whether the user's code accepts the new one. */
+/** Says so if the fix moves a bound outwards, and nothing tells whether the user's code accepts the new one. */
 export function withUnknownLimitMarked<F extends Finding>(study: Study, finding: F): F {
   const { parameter: name, step, mend } = finding;
   if (name === null || !mend || !('range' in mend)) return finding;

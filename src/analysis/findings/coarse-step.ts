@@ -4,7 +4,7 @@ import { type NumericParameter, spacingOf } from '../../core/space/parameter.ts'
 import { numbersOf } from './comparable-trials.ts';
 import { bestWith, chanceThat, costOf, costOfOthers, lowestIndex } from './effects/effect-model.ts';
 import type { Finding } from './finding.ts';
-import { rangeMend } from './proposals.ts';
+import { rangeFix } from './proposals.ts';
 import type { TunedParameter } from './tuned-parameters.ts';
 
 const MOST_VALUES = 12;
@@ -42,7 +42,7 @@ export function coarseStep({
       step: comparable.stage.index,
       message: `A step of ${formatNumber(step)} is coarse for ${name}: results change sharply next to ${formatNumber(value)}, so a better value may lie between ${formatNumber(before)} and ${formatNumber(after)}.`,
       evidence: { trials: numbersOf(bestWith(model.ranked, name)), region: [before, after] },
-      mend: rangeMend(`Use a step of ${formatNumber(finer)}`, parameter, { ...parameter, step: finer }),
+      mend: rangeFix(`Use a step of ${formatNumber(finer)}`, parameter, { ...parameter, step: finer }),
     },
   ];
 }

@@ -18,7 +18,7 @@ export interface Evidence {
 }
 
 /** What to do from the next trial on, as plain data. */
-export type Mend = {
+export type Fix = {
   label: string;
   /** What applying it gives up. */
   caution?: string;
@@ -63,7 +63,7 @@ export type Finding = Topic & {
   /** The step whose declaration was judged. */
   step: number;
   evidence: Evidence;
-  mend?: Mend;
+  mend?: Fix;
   /** It rests on a range that was guessed from a table's values. */
   guessed?: boolean;
 };

@@ -4,7 +4,7 @@ import { leadingTrial } from '../../core/study/trial.ts';
 import { asRun, changesAhead } from '../../experiment/changes-ahead.ts';
 import { stepAt } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { withMends } from './apply.ts';
+import { withFixes } from './apply.ts';
 import { badRegions } from './bad-regions.ts';
 import { endChoice, pressedBounds } from './bounds.ts';
 import { notJudged, withCaveats } from './caveats.ts';
@@ -22,7 +22,7 @@ import { outOfRange, repeats, stuckRunning } from './wasted-trials.ts';
 
 const ORDER = Object.keys(FINDING_TITLES);
 
-/** Their mends lead to new ground, where other parameters may begin to matter. */
+/** Their fixes lead to new ground, where other parameters may begin to matter. */
 const OPENING: FindingKind[] = ['at-bound', 'near-bound', 'log-scale'];
 
 /** Advice that would contradict other advice about the same range, or its bad `regions`, is left out. */
@@ -50,7 +50,7 @@ function stepFindings(comparable: ComparableTrials, parameters: readonly TunedPa
   const regions = badRegions(comparable);
   const fixed = parameters.filter(hasFixedRange);
   const ranges = fixed.flatMap((tuned) => rangeFindings(tuned, regions));
-  // A pruner stops the worse end of any slope. That is no news beside a pressed bound, or in a range just mended.
+  // A pruner stops the worse end of any slope. That is no news beside a pressed bound, or in a range just fixed.
   const sloping = new Set([
     ...ranges.filter(({ kind }) => kind === 'at-bound').map(({ parameter }) => parameter),
     ...fixed.filter(hasUntriedEnd).map(({ name }) => name),
@@ -147,21 +147,21 @@ export interface Advice {
   /** What the findings are about. */
   study: Experiment;
   findings: Finding[];
-  /** With the mends that the user has applied since the last trial, or else with all the findings' mends. */
+  /** With the fixes that the user has applied since the last trial, or else with all the findings' fixes. */
   mended: Experiment;
 }
 
 interface AdviceOptions {
   isFollowed?: boolean;
-  /** Picks the findings whose mends to take, in place of all or of those already applied. */
+  /** Picks the findings whose fixes to take, in place of all or of those already applied. */
   choose?(findings: Finding[]): Finding[];
 }
 
 export function adviceOn(experiment: Experiment, { isFollowed, choose }: AdviceOptions = {}): Advice {
-  const isMended = changesAhead(experiment).mends.length > 0;
-  // A mend silences its finding, which a reader still needs to see.
-  const study = isMended ? asRun(experiment) : experiment;
+  const hasFixes = changesAhead(experiment).mends.length > 0;
+  // A fix silences its finding, which a reader still needs to see.
+  const study = hasFixes ? asRun(experiment) : experiment;
   const findings = findingsOf(study, undefined, isFollowed);
-  const mended = isMended && !choose ? experiment : withMends(study, choose?.(findings) ?? findings);
+  const mended = hasFixes && !choose ? experiment : withFixes(study, choose?.(findings) ?? findings);
   return { study, findings, mended };
 }

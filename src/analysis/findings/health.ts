@@ -12,7 +12,7 @@ const STREAK = 10;
 const LONGEST_ERROR = 200;
 
 export function failing({ study, stage, outOfRange }: ComparableTrials): Finding[] {
-  // Failures in a region that has been cut off are mended.
+  // Failures in a region that has been cut off are fixed.
   const cutOff = new Set(
     [...outOfRange].flatMap(([name, trials]) => trials.filter(({ params }) => Object.hasOwn(params, name))),
   );

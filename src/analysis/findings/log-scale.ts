@@ -6,7 +6,7 @@ import { numbersOf, sortedNumbers } from './comparable-trials.ts';
 import { bestWith, clarityOf, type Effect } from './effects/effect-model.ts';
 import { regressionOn } from './effects/regression.ts';
 import type { Finding } from './finding.ts';
-import { intervalText, rangeMend } from './proposals.ts';
+import { intervalText, rangeFix } from './proposals.ts';
 import type { TunedParameter } from './tuned-parameters.ts';
 
 const LEAST_RATIO = 100;
@@ -63,6 +63,6 @@ export function logScale(
     step: comparable.stage.index,
     message: `The best values of ${name} are near ${formatNumber(typical, 2)}, at the bottom of a linear range of ${intervalText([low, high])}, which a log scale would search better.`,
     evidence: { trials: numbersOf(best), region: [values[0], values[values.length - 1]] },
-    mend: rangeMend(label, parameter, { ...parameter, low: floor, log: true }),
+    mend: rangeFix(label, parameter, { ...parameter, low: floor, log: true }),
   };
 }

@@ -15,18 +15,18 @@ import type { Trial } from '../../core/study/trial.ts';
 import { completed } from '../axis.ts';
 import { valueAt } from '../statistics.ts';
 import type { ComparableTrials } from './comparable-trials.ts';
-import type { Interval, Mend } from './finding.ts';
+import type { Fix, Interval } from './finding.ts';
 
 export function intervalText([low, high]: Interval): string {
   return `${formatNumber(low)} to ${formatNumber(high)}`;
 }
 
-/** A mend to `changed`, unless that is no change or no valid range. */
-export function rangeMend(
+/** A fix to `changed`, unless that is no change or no valid range. */
+export function rangeFix(
   label: string,
   before: NumericParameter,
   changed: NumericParameter,
-): Mend | undefined {
+): Fix | undefined {
   if (parameterProblem(changed) || sameRange(before, changed)) return undefined;
   return { label, range: withHighOnGrid(withoutGuess(changed)) };
 }

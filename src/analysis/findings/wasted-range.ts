@@ -7,7 +7,7 @@ import { extent, shareOf, valueAt } from '../statistics.ts';
 import { numbersOf, sortedNumbers } from './comparable-trials.ts';
 import { bestWith, clarityOf, costOfOthers, type Model } from './effects/effect-model.ts';
 import type { Finding } from './finding.ts';
-import { intervalText, narrowed, rangeMend } from './proposals.ts';
+import { intervalText, narrowed, rangeFix } from './proposals.ts';
 import type { TunedParameter } from './tuned-parameters.ts';
 
 const WIDEST_USEFUL = 0.33;
@@ -52,7 +52,7 @@ export function wastedRange({
   const outside = sortedNumbers(comparable.trials, name).filter((value) => !contains(kept, value)).length;
   if (outside < LEAST_OUTSIDE || kept.low === kept.high) return [];
   const range = intervalText([kept.low, kept.high]);
-  const mend = rangeMend(`Narrow to ${range}`, parameter, kept);
+  const mend = rangeFix(`Narrow to ${range}`, parameter, kept);
   return [
     {
       kind: 'wasted-range',

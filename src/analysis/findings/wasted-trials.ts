@@ -15,8 +15,8 @@ import { bestTrial, type Trial } from '../../core/study/trial.ts';
 import { stuckTrials } from '../../experiment/leave-out.ts';
 import { extent } from '../statistics.ts';
 import { type ComparableTrials, numbersOf, pointsOf, valuesOf } from './comparable-trials.ts';
-import type { Finding, Mend } from './finding.ts';
-import { intervalText, rangeMend } from './proposals.ts';
+import type { Finding, Fix } from './finding.ts';
+import { intervalText, rangeFix } from './proposals.ts';
 
 const LEAST_REPEAT_SHARE = 0.05;
 
@@ -52,7 +52,7 @@ export function repeats(comparable: ComparableTrials): Finding[] {
   ];
 }
 
-function covering(parameter: Parameter, values: Value[]): Mend | undefined {
+function covering(parameter: Parameter, values: Value[]): Fix | undefined {
   if (values.length === 0) return undefined;
   if (parameter.type === 'categorical') {
     const choices = [...new Set([...parameter.choices, ...values])];
@@ -71,7 +71,7 @@ function covering(parameter: Parameter, values: Value[]): Mend | undefined {
     return roundestIn(value, parameter.log ? value * 2 ** sign : value + (sign * (most - least)) / 5);
   };
   const [low, high] = [outwards(parameter.low, least), outwards(parameter.high, most)];
-  return rangeMend(`Widen to ${intervalText([low, high])}`, parameter, { ...parameter, low, high });
+  return rangeFix(`Widen to ${intervalText([low, high])}`, parameter, { ...parameter, low, high });
 }
 
 export function outOfRange({ stage, trials: usable, outOfRange: byName }: ComparableTrials): Finding[] {

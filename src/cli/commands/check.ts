@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { hasMend } from '../../analysis/findings/apply.ts';
+import { hasFix } from '../../analysis/findings/apply.ts';
 import { type Finding, nothingFound } from '../../analysis/findings/finding.ts';
 import { type Advice, adviceOn, findingsOf } from '../../analysis/findings/findings.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
@@ -15,7 +15,7 @@ import { replaceWhole } from '../run/whole-file.ts';
 import { print, printJson, tell } from '../terminal.ts';
 
 function describe({ kind, message, mend }: Finding, inOptuna: boolean): string {
-  const advice = mend ? [`  Mend: ${mend.label}.${mend.caution ? ` ${mend.caution}` : ''}`] : [];
+  const advice = mend ? [`  Fix: ${mend.label}.${mend.caution ? ` ${mend.caution}` : ''}`] : [];
   const line = inOptuna && mend && 'sampler' in mend && adaptorArgument(mend.sampler);
   if (line) advice.push(`  In Optuna: ${line}`);
   return [`[${kind}] ${message}`, ...advice].join('\n');
@@ -29,16 +29,16 @@ interface Options extends InputOptions {
 }
 
 function named(findings: Finding[], names: string[]): Finding[] {
-  const mendable = findings.filter(hasMend);
+  const fixable = findings.filter(hasFix);
   const namesOf = ({ kind, parameter }: Finding): string[] =>
     parameter === null ? [kind] : [kind, parameter];
-  const known = new Set(mendable.flatMap(namesOf));
+  const known = new Set(fixable.flatMap(namesOf));
   const unknown = names.find((name) => !known.has(name));
   if (unknown !== undefined) {
     const others = known.size > 0 ? `choose from ${listed(known, 20)}` : 'no finding has one';
-    throw new InputError(`there is no mend for "${unknown}"; ${others}`);
+    throw new InputError(`there is no fix for "${unknown}"; ${others}`);
   }
-  return mendable.filter((finding) => namesOf(finding).some((name) => names.includes(name)));
+  return fixable.filter((finding) => namesOf(finding).some((name) => names.includes(name)));
 }
 
 /** Standard output gets only Python, and the reasons go to standard error. */
@@ -54,7 +54,7 @@ function printCode({ study, findings, mended }: Advice): void {
     ...notes.map((note) => `# ${note}`),
   ];
   if (findings.length === 0) tell(nothingFound(study));
-  print(blocks.join('\n\n') || '# No mend changes your code.');
+  print(blocks.join('\n\n') || '# No fix changes your code.');
 }
 
 function writeReport(path: string, advice: Advice): void {
@@ -104,7 +104,7 @@ export function register(program: Command): void {
     .option('--report <file.html>', 'write the findings, their plots and the code as one page', reportPath)
     .option(
       '--mend <name>',
-      'for --code and --report: only the mends of this parameter or kind; repeatable',
+      'for --code and --report: only the fixes of this parameter or kind; repeatable',
       collect,
     )
     .action(check);

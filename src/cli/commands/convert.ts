@@ -26,9 +26,9 @@ function pickedAttributes(experiment: Experiment, texts: TextAttribute[], flags:
   const picked = flags.flatMap((flag) => namesIn(flag, (name) => known.has(name)));
   const unknown = picked.find((name) => !known.has(name));
   if (unknown === undefined) return picked;
-  const mend =
+  const fix =
     texts.length > 0 ? `pick from ${listedNames(textNames, 50)}` : 'none holds text, so remove the flag';
-  throw new InputError(`--attrs: there is no attribute ${quoted(unknown)}; ${mend}`);
+  throw new InputError(`--attrs: there is no attribute ${quoted(unknown)}; ${fix}`);
 }
 
 function sampleOf({ values }: TextAttribute): string {

@@ -115,10 +115,10 @@ function refuseMistypedCommand({ args: [word], commands }: Command): void {
   const names = commands.map((command) => command.name());
   if (word === undefined || !/^[a-z]+$/i.test(word) || names.includes(word) || existsSync(word)) return;
   const meant = closestName(word, names);
-  const mend = meant
+  const fix = meant
     ? `did you mean "parzen ${meant}"?`
     : `the commands are ${names.join(', ')}, and "parzen" alone serves the playground`;
-  throw new InputError(`"${word}" is neither a command nor a file; ${mend}`);
+  throw new InputError(`"${word}" is neither a command nor a file; ${fix}`);
 }
 
 export function register(program: Command): void {

@@ -88,7 +88,7 @@ function unknownKeyIn(answer: unknown): string | undefined {
   return `${quotedLine(unknown)} is an unknown key; use "value" or "values", "constraints", and "attrs" for anything else`;
 }
 
-function mendFor(line: string, rival: string | undefined): string {
+function fixFor(line: string, rival: string | undefined): string {
   const misspelt = unknownKeyIn(parseLoosely(line));
   if (misspelt) return misspelt;
   if (rival)
@@ -100,10 +100,10 @@ function mendFor(line: string, rival: string | undefined): string {
 export function readResult(result: unknown): Evaluation {
   const answer = answerSchema.safeParse(result);
   if (answer.success) return evaluationIn(answer.data);
-  const mend =
+  const fix =
     unknownKeyIn(result) ??
     'return a number, a list of them, or one such as {"value": 0.5, "constraints": [-1]}';
-  throw new Error(`the objective returned ${JSON.stringify(result ?? null).slice(0, SHOWN_LENGTH)}; ${mend}`);
+  throw new Error(`the objective returned ${JSON.stringify(result ?? null).slice(0, SHOWN_LENGTH)}; ${fix}`);
 }
 
 export interface Answer {
@@ -119,5 +119,5 @@ export function readAnswer(lines: readonly string[]): Answer {
   const rival = lines.slice(0, -1).findLast(isAnswer);
   const answer = answerSchema.safeParse(parseLoosely(line));
   if (answer.success) return { evaluation: evaluationIn(answer.data), line, rival };
-  throw new Error(`the command's last line is ${quotedLine(line)}; ${mendFor(line, rival)}`);
+  throw new Error(`the command's last line is ${quotedLine(line)}; ${fixFor(line, rival)}`);
 }

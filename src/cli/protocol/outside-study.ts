@@ -228,7 +228,7 @@ export class OutsideStudy {
 
   /** Learning reads every trial, so it is done at the start and then only after a surprise. */
   private spaceFor(earlier: readonly Started[], changed: number[], latest: Space | undefined): Space {
-    // A range that the sampler cannot search is refused when it is asked for, so that mending the code is enough.
+    // A range that the sampler cannot search is refused when it is asked for, so that fixing the code is enough.
     const isUsable = (range: Parameter): boolean => canSearch(this.options, range);
     const holds = (space: Space): boolean =>
       Object.values(space).every(isUsable) && changed.every((number) => bearsOut(earlier[number], space));

@@ -12,7 +12,7 @@ export interface RunOutcome {
   message?: string;
   /** The run was cut short, and the same run can go on. */
   isCutShort?: boolean;
-  mayNeedMending?: boolean;
+  mayNeedFixing?: boolean;
 }
 
 export interface Circumstances {
@@ -42,7 +42,7 @@ export function outcomeOf(
   const reason = last ? ` Trial ${last.number} failed: ${last.error}` : '';
   if (cannotStart) {
     const message = `Stopped, because the command cannot be found or started.${reason}`;
-    return { code: FAILED, message, isCutShort: true, mayNeedMending: true };
+    return { code: FAILED, message, isCutShort: true, mayNeedFixing: true };
   }
   if (editedScript && hasTrialsToRun(experiment)) {
     const message = `Stopped, because ${editedScript} has changed, and its values may not compare with those so far. Add --new-command if it measures the same.`;
@@ -50,7 +50,7 @@ export function outcomeOf(
   }
   if (failures.length >= maxFailures) {
     const message = `Stopped after ${counted(failures.length, 'failure')} in a row; --max-failures N allows more.${reason}`;
-    return { code: FAILED, message, isCutShort: true, mayNeedMending: true };
+    return { code: FAILED, message, isCutShort: true, mayNeedFixing: true };
   }
   const noneWorked = finished.length > 0 && !finished.some(hasResult);
   if (noneWorked) {

@@ -41,7 +41,7 @@ function howToGoOn(path: string, { start, training, command, isFunction }: Saved
   if (isFunction) return `tune ${JSON.stringify(path)}, with that file as --out too`;
   const word = shellWord(path.startsWith('-') ? `./${path}` : path);
   const data = training?.dataPath === undefined ? '' : ` --data ${shellWord(training.dataPath)}`;
-  const which = command?.cannotStart() ? 'a mended' : 'the same';
+  const which = command?.cannotStart() ? 'a fixed' : 'the same';
   return `parzen run ${word} --out ${word}${data}${start.commandDigest ? `, with ${which} --exec` : ''}`;
 }
 
@@ -103,8 +103,8 @@ export async function runAndSave(run: SavedRun): Promise<RunResult> {
     );
   } else if (path && (fault || outcome.isCutShort)) {
     tell(`All the trials are in ${path}. To go on: ${howToGoOn(path, run)}`);
-    if (outcome.mayNeedMending && experiment.trials.some(hasResult))
-      tell(`If you mend the code first, add --new-${isFunction ? 'objective' : 'command'} too.`);
+    if (outcome.mayNeedFixing && experiment.trials.some(hasResult))
+      tell(`If you fix the code first, add --new-${isFunction ? 'objective' : 'command'} too.`);
   } else if (path) {
     tell(`Saved to ${path}.`);
   } else if (outcome.isCutShort) {

@@ -24,7 +24,7 @@ export const megabytes = (bytes: number): string => `${formatCount(Math.ceil(byt
 
 export const roughTime = (seconds: number): string => formatDuration(seconds, 2);
 
-/** The first limit that the cost passes, with the mend. */
+/** The first limit that the cost passes, with the fix. */
 export function excessOf(cost: Cost, limits = WORK_LIMITS): string | undefined {
   if (cost.trials > LIMITS.trials)
     return `the steps come to ${counted(cost.trials, 'trial')}, and the limit for a study is ${formatCount(LIMITS.trials)}; give them fewer, or set a budget`;

@@ -56,7 +56,7 @@ function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
 /** zod/mini brings no messages of its own. */
 export const WORDING = { error: plainMessage };
 
-/** Parses, or throws a `Refusal` with the path and the mend of the first fault. `at` begins that path. */
+/** Parses, or throws a `Refusal` with the path and the fix of the first fault. `at` begins that path. */
 export function parseWith<T extends z.ZodMiniType>(
   schema: T,
   input: unknown,

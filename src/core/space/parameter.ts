@@ -36,7 +36,7 @@ export interface NumericParameter extends Declaration {
   step?: number;
   /** Search only this far to either side of the best value so far. */
   around?: number;
-  /** Neither widening nor a mend takes a bound past these. */
+  /** Neither widening nor a fix takes a bound past these. */
   limits?: Limits;
   /** Imported from a table, which has no ranges: this one was guessed from the values seen. */
   guessed?: boolean;

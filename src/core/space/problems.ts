@@ -7,7 +7,7 @@ export interface ParameterProblem {
   message: string;
 }
 
-/** What is wrong with a declaration and how to mend it. The file schema, the editor and the library share it. */
+/** What is wrong with a declaration and how to fix it. The file schema, the editor and the library share it. */
 export function parameterProblem(parameter: Parameter): ParameterProblem | undefined {
   return parameter.type === 'categorical' ? choicesProblem(parameter) : rangeProblem(parameter);
 }

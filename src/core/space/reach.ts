@@ -1,4 +1,4 @@
-// How far a bound may move, and how far it moves at a time. Widening and the findings' mends both ask here.
+// How far a bound may move, and how far it moves at a time. Widening and the findings' fixes both ask here.
 
 import { formatCount } from '../format.ts';
 import { clamp, roundestIn, tidy } from '../maths.ts';
@@ -222,7 +222,7 @@ export function widened(
   const stepsTo = (value: number): number => Math.floor(Math.abs(value - bound) / step + 1e-9);
   const steps = Math.min(Math.max(stepsTo(next), 1), stepsTo(log ? Math.max(limit, 1) : limit));
   const moved = bound + outwards * steps * step;
-  // Rounding to 15 digits cannot mend 0.3 − 3 × 0.1, which should be 0.
+  // Rounding to 15 digits cannot fix 0.3 − 3 × 0.1, which should be 0.
   const exact = Math.abs(moved) < step * 1e-9 ? 0 : Number(moved.toPrecision(12));
   return { ...parameter, [side]: Number.isInteger(moved) ? moved : exact };
 }

@@ -18,8 +18,8 @@ export const ENDINGS = [
 /** What ended a step. `stopped`: the user went on to another step; `imported`: another program ran it. */
 export type Ending = (typeof ENDINGS)[number];
 
-/** A finding's words, kept with the step that its mend went into. */
-export interface AppliedMend {
+/** A finding's words, kept with the step that its fix went into. */
+export interface AppliedFix {
   reason: string;
   change: string;
   caution?: string;
@@ -43,7 +43,7 @@ export interface Step {
   widened?: string;
   /** Where bounds moved before a planned step's first trial, so that no step was added: those ranges as planned. */
   widenedFrom?: Space;
-  mends?: AppliedMend[];
+  mends?: AppliedFix[];
   ended?: Ending;
   /** Seconds spent in this step so far. */
   elapsed?: number;

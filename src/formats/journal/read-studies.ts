@@ -27,7 +27,7 @@ function damaged(line: number, cause: unknown): InputError {
   return cause instanceof InputError
     ? cause
     : new InputError(
-        `line ${line} of this journal is damaged (${messageOf(cause)}); mend it, or remove it and every line after it`,
+        `line ${line} of this journal is damaged (${messageOf(cause)}); fix it, or remove it and every line after it`,
       );
 }
 

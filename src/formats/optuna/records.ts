@@ -57,7 +57,7 @@ export function setStudyAttribute(study: StoredStudy, key: string, value: unknow
 }
 
 /**
- * A mended copy of a study lacks the trials for which a range was cut. So it records the cut in this system attribute,
+ * A fixed copy of a study lacks the trials for which a range was cut. So it records the cut in this system attribute,
  * or the next findings would advise going back there.
  */
 export const CUT_BOUNDS = 'parzen:cut';

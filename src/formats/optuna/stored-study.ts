@@ -41,7 +41,7 @@ export interface StoredStudy {
   labels?: Map<string, CategoricalParameter>;
   /** By parameter, the choices as our sampler was given them, where they hold tuples or lists. */
   writtenChoices: Map<string, Value[]>;
-  /** Where earlier mends cut the ranges. */
+  /** Where earlier fixes cut the ranges. */
   cuts?: ReadonlyMap<string, Limits>;
   /** As in `StudySummary`. Only a journal's reader keeps it here. */
   copiedFrom?: string;

@@ -138,17 +138,14 @@ export function readSuggestions(text: string): Suggestions {
     } catch (error) {
       report(line, reasonOf(error));
       if (name !== undefined && !spoiled.has(name))
-        spoiled.set(
-          name,
-          `"${name}" is also suggested on line ${line}, which cannot be read; mend that line`,
-        );
+        spoiled.set(name, `"${name}" is also suggested on line ${line}, which cannot be read; fix that line`);
     }
   }
 
   const declared = new Map<string, Parameter>();
   const seen = new Set<string>();
   const unreadParent = (name: string) =>
-    refuse(`it depends on "${name}", which cannot be read; mend that first`);
+    refuse(`it depends on "${name}", which cannot be read; fix that first`);
   const choicesOf = (name: string): Value[] => {
     const parameter = spoiled.has(name) ? undefined : found.get(name)?.[0].parameter;
     return parameter?.type === 'categorical' ? parameter.choices : unreadParent(name);

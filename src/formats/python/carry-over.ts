@@ -100,7 +100,7 @@ function rangeData(range: Parameter): object {
 
 function historySnippet(experiment: Experiment, changes: ChangesAhead): Snippet {
   const { title = '', steps, trials } = experiment;
-  // After an earlier mend, the user may put this code in place of that one's, or below it.
+  // After an earlier fix, the user may put this code in place of that one's, or below it.
   const source = MENDED.test(title) && literal(title);
   const ranges = changes.ranges.map(({ name, after }) => `${literal(name)}: ${literal(rangeData(after))},`);
   const idle = changes.ranges.filter(isIdle).map(({ name }) => name);

@@ -82,7 +82,7 @@ export function readTable(raw: string): Table | undefined {
   const unclosed = errors.find(({ code }) => code === 'MissingQuotes' && data.at(-1)?.at(-1)?.includes('\n'));
   const row = (fault ?? unclosed)?.row;
   if (table && row !== undefined)
-    throw new InputError(`row ${row + 1} has a stray or unclosed quote; mend it, or export the table again`);
+    throw new InputError(`row ${row + 1} has a stray or unclosed quote; fix it, or export the table again`);
   return table;
 }
 

@@ -74,7 +74,7 @@ export function trialRows(mapping: Mapping, readNumber: NumberReader, notes: Set
         `row ${row.number}: the state is ${quoted(stateCell)}; use one of ${listed(Object.values(OPTUNA_STATES))}`,
       );
     } else if (numbers && trial === undefined && !isIndex(numbers.header)) {
-      throw new InputError(`row ${row.number}: ${quoted(numberCell)} is not a trial number; mend it`);
+      throw new InputError(`row ${row.number}: ${quoted(numberCell)} is not a trial number; fix it`);
     } else {
       trials.push({ ...row, trial, state });
     }

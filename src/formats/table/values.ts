@@ -27,7 +27,7 @@ const SIZES = /^\d{2,3}(,[1-9]\d\d)+$/;
 
 export function notANumber(row: Row, { index, header }: Column): InputError {
   return new InputError(
-    `row ${row.number}: ${quoted(cellOf(row, index))} under ${quoted(header)} is not a number; mend it or empty the cell`,
+    `row ${row.number}: ${quoted(cellOf(row, index))} under ${quoted(header)} is not a number; fix it or empty the cell`,
   );
 }
 

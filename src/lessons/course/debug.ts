@@ -17,7 +17,7 @@ const LONGER = { ...FIRST_GUESS, trials: 45 };
 export const DEBUG: LessonInput = {
   version: 1,
   title: 'Debug a real study',
-  summary: 'Read its findings, mend it, and race it against bounds that widen themselves.',
+  summary: 'Read its findings, fix it, and race it against bounds that widen themselves.',
   experiment: {
     version: 1,
     objective: { table: 'protein_structure' },
@@ -51,17 +51,16 @@ export const DEBUG: LessonInput = {
       ),
     },
     {
-      title: 'Mend',
+      title: 'Fix',
       panels: ['findings', 'best'],
       controls: ['run'],
-      intro:
-        'A finding offers a mend, which applies from the next trial on, and all earlier trials are kept.',
+      intro: 'A finding offers a fix, which applies from the next trial on, and all earlier trials are kept.',
       question: {
         text: 'What will wider ranges do to the best error?',
         options: ['Nothing', 'Lower it by about 1%', 'Lower it by 10% or more'],
         answer: 'Lower it by 10% or more',
       },
-      task: 'Use the mends to move all three bounds. Then press Run.',
+      task: 'Use the fixes to move all three bounds. Then press Run.',
       check: [
         { fact: 'high:n_units_1', atLeast: 3, hint: 'The upper bound of n_units_1 has not moved yet.' },
         { fact: 'high:n_units_2', atLeast: 3, hint: 'The upper bound of n_units_2 has not moved yet.' },
@@ -71,7 +70,7 @@ export const DEBUG: LessonInput = {
       solution: { mend: true, run: true },
       explanation: paragraphs(
         'The best error went from {bestBefore} to {best}, in {stepTrials} more trials.',
-        'Read the findings again: the best trials may now press against the new bounds. Debugging a search is a loop of reading, mending and running.',
+        'Read the findings again: the best trials may now press against the new bounds. Debugging a search is a loop of reading, fixing and running.',
       ),
     },
     {

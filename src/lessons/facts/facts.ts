@@ -117,8 +117,8 @@ export function factProblem(fact: string, { parameters, variants, shown }: Scope
     return about === undefined ? undefined : `"${name}" takes nothing after it; remove ":${about}"`;
   const [noun, known] = ofVariant ? ['variant', variants] : ['parameter', parameters];
   if (about !== undefined && known.includes(about)) return undefined;
-  const mend = known.map((option) => `"${name}:${option}"`).join(' or ');
-  return `"${name}" is about a ${noun} of this stage; ${mend ? `write ${mend}` : `add a ${noun} first`}`;
+  const fix = known.map((option) => `"${name}:${option}"`).join(' or ');
+  return `"${name}" is about a ${noun} of this stage; ${fix ? `write ${fix}` : `add a ${noun} first`}`;
 }
 
 export interface Condition {

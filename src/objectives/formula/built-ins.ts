@@ -138,17 +138,17 @@ export function unknownFunctionMessage(name: string): string {
   if (/\bsuggest_/.test(name))
     return 'parameters are declared with their ranges; remove this call and use the name';
   const meant = closestName(name.slice(name.lastIndexOf('.') + 1), FUNCTION_NAMES);
-  const mend = meant
+  const fix = meant
     ? `did you mean ${meant}?`
     : `to multiply, add *, or use one of ${FUNCTION_NAMES.join(', ')}`;
-  return `"${name}" is not a function; ${mend}`;
+  return `"${name}" is not a function; ${fix}`;
 }
 
 /** Why this built-in cannot be called with that many values. */
 export function arityProblem(name: string, count: number): string | undefined {
   const [least, most] = FUNCTIONS[name].takes;
   if (count >= least && count <= most) return undefined;
-  const [bound, limit, mend] =
+  const [bound, limit, fix] =
     count < least ? ['at least ', least, 'add what is missing'] : ['at most ', most, 'remove the rest'];
-  return `${name} takes ${least === most ? '' : bound}${counted(limit, 'value')}, not ${count}; ${mend}`;
+  return `${name} takes ${least === most ? '' : bound}${counted(limit, 'value')}, not ${count}; ${fix}`;
 }

@@ -64,9 +64,9 @@ export class Cursor {
         to: next.to,
       });
     if (previous && this.atLineEnd()) {
-      const mend =
+      const fix =
         next.kind === 'newline' ? 'add one, or use brackets to go on over several lines' : 'add one';
-      return new FormulaError(`a value is missing after "${previous.text}"; ${mend}`, previous);
+      return new FormulaError(`a value is missing after "${previous.text}"; ${fix}`, previous);
     }
     return new FormulaError(`a value is missing before "${next.text}"; add a number or a name`, next);
   }

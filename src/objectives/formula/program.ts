@@ -27,7 +27,7 @@ export interface Diagnostic extends Span {
   line: number;
   column: number;
   message: string;
-  /** Set when declaring a parameter of this name would mend it. */
+  /** Set when declaring a parameter of this name would fix it. */
   unknownName?: string;
 }
 

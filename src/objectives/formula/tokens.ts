@@ -48,7 +48,7 @@ export function isPlainName(name: string): boolean {
   return WHOLE_NAME.test(name) && !KEYWORDS.has(name);
 }
 
-const MENDS: [characters: string, mend: string][] = [
+const FIXES: [characters: string, mend: string][] = [
   ['&', 'write "and"'],
   ['|', 'write "or", or abs(x) for an absolute value'],
   ['!~', 'write "not", or != for "differs from"'],
@@ -64,7 +64,7 @@ function strayCharacter(text: string, from: number): FormulaError {
   const span = { from, to: from + character.length };
   if (`"'`.includes(character))
     return new FormulaError(`this text never ends; close it with ${character}`, span);
-  const mend = MENDS.find(([characters]) => characters.includes(character))?.[1] ?? 'remove it';
+  const mend = FIXES.find(([characters]) => characters.includes(character))?.[1] ?? 'remove it';
   const shown = /\p{C}/u.test(character)
     ? `the invisible character U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`
     : `"${character}"`;

@@ -93,7 +93,7 @@ export function runAsShown(
   options: CursorOptions = {},
 ): Objection {
   const refused = focusRefusedField(elementOf(workspace)?.querySelector('main'));
-  if (refused) return `“${refused}” was not accepted; mend it, or press Esc there for the value it had`;
+  if (refused) return `“${refused}” was not accepted; fix it, or press Esc there for the value it had`;
   const typed = draftOf(workspace.doc.getState());
   const ready: Change = (before) => {
     const fault = typed && checkFormulas({ ...typed, parameters: parameterNames(before) }).diagnostics.at(0);

@@ -39,13 +39,13 @@ export interface Target {
 }
 
 function requirePredictable(column: DataColumn, choice: TaskChoice, counts: Map<number, number>): void {
-  const refuse = (reason: string, mend = 'pick another column'): never => {
-    throw new InputError(`the target ${JSON.stringify(column.name)} ${reason}; ${mend}`);
+  const refuse = (reason: string, fix = 'pick another column'): never => {
+    throw new InputError(`the target ${JSON.stringify(column.name)} ${reason}; ${fix}`);
   };
   const [first] = counts.keys();
   if (counts.size === 0) refuse('is empty');
   if (column.kind === 'date') refuse('holds dates');
-  if (column.doubt) refuse(`cannot be read: ${column.doubt}`, 'mend that, or pick another column');
+  if (column.doubt) refuse(`cannot be read: ${column.doubt}`, 'fix that, or pick another column');
   if (counts.size === 1)
     refuse(`is constant, always ${JSON.stringify(valueText(column, first))}, so there is nothing to learn`);
   if (isIdentifier(column, true)) refuse('looks like an ID, with a value of its own for each row');

@@ -79,7 +79,7 @@ function LimitFields({ name, range, onChange }: LimitsProps): ReactNode {
   const field = (label: string, value: number | null, limitsWith: (limit: number | null) => Limits) => ({
     label,
     fullLabel: `${name} ${label}`,
-    hint: 'Neither widening nor a mend goes past this. Left empty, a share stays below 1, and a size grows at most 16-fold',
+    hint: 'Neither widening nor a fix goes past this. Left empty, a share stays below 1, and a size grows at most 16-fold',
     placeholder: 'natural',
     value: value ?? undefined,
     onChange: (limit: number) => set(limitsWith(limit)),

@@ -22,7 +22,7 @@ function withBound(
   const step = spacingOf(parameter);
   const [origin, grain] = step === undefined ? [0, continuousGrain] : [parameter.low, step];
   const exact = origin + Math.round((to - origin) / grain) * grain;
-  // Rounding to 14 digits cannot mend 0.3 − 3 × 0.1, which should be 0.
+  // Rounding to 14 digits cannot fix 0.3 − 3 × 0.1, which should be 0.
   const snapped = Math.abs(exact) < grain * 1e-9 ? 0 : Number(exact.toPrecision(14));
   const [min, max] = [parameter.limits?.[0] ?? -Infinity, parameter.limits?.[1] ?? Infinity];
   // A limit may lie off the grid, and the wall then stops at the last point before it.

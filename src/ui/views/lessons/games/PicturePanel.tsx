@@ -1,6 +1,6 @@
 import type { PlotDatum } from 'plotly.js';
 import { type ComponentType, type ReactNode, useCallback, useEffect, useMemo } from 'react';
-import { withMends } from '../../../../analysis/findings/apply.ts';
+import { withFixes } from '../../../../analysis/findings/apply.ts';
 import { FINDING_TITLES, nothingFound } from '../../../../analysis/findings/finding.ts';
 import { evidenceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import { pictureFacts } from '../../../../lessons/facts/picture-facts.ts';
@@ -68,7 +68,7 @@ export function picturePanel(name: PanelName, title: string): ComponentType<Game
   };
 }
 
-/** The study's findings. Their mends are offered only in a stage that can run them. */
+/** The study's findings. Their fixes are offered only in a stage that can run them. */
 export function FindingsGame(props: GameProps): ReactNode {
   const workspace = useWorkspace();
   const { data, error, stale } = usePictures('findings', props);
@@ -99,7 +99,7 @@ export function FindingsGame(props: GameProps): ReactNode {
                 className="small primary"
                 disabled={stale}
                 onClick={() =>
-                  tryEdit(workspace, (experiment) => withMends(experiment, [finding]), { name: 'the mend' })
+                  tryEdit(workspace, (experiment) => withFixes(experiment, [finding]), { name: 'the fix' })
                 }
               >
                 {finding.mend.label}

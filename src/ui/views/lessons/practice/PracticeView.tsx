@@ -25,7 +25,7 @@ function FaultBoard({ round, answered }: { round: FaultRound; answered: boolean 
   const palette = usePalette();
   const slices = useMemo(() => {
     const { experiment: study, finding } = round;
-    // Each on its declared scale, or the plot would mend a missing log scale by itself.
+    // Each on its declared scale, or the plot would fix a missing log scale by itself.
     const set = { study, trials: study.trials, roleOf: plainRole, logParameters: false };
     return Object.entries(study.steps[0].space).map(([name, range]) => {
       const isFaulty = answered && finding?.parameter === name;

@@ -12,7 +12,7 @@ import { useWorkspace } from '../../../state/hooks.ts';
 
 const MOST_ROWS = 8;
 
-/** The mends that no trial has run under yet, and the code that takes them and any other change back to Optuna. */
+/** The fixes that no trial has run under yet, and the code that takes them and any other change back to Optuna. */
 export function CarryOverPanel({ experiment }: { experiment: Experiment }): ReactNode {
   const workspace = useWorkspace();
   const { mends, ranges, tests } = useMemo(() => changesAhead(experiment), [experiment]);
@@ -41,7 +41,7 @@ export function CarryOverPanel({ experiment }: { experiment: Experiment }): Reac
     </Button>
   );
   return (
-    <Panel title={mends.length > 0 ? `Applied mends (${mends.length})` : 'Changed ranges'} actions={actions}>
+    <Panel title={mends.length > 0 ? `Applied fixes (${mends.length})` : 'Changed ranges'} actions={actions}>
       <div className="carry-over" ref={body} tabIndex={-1}>
         {mends.length > 0 && (
           <ul>

@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback, useState } from 'react';
-import { hasMend, withMends } from '../../../../analysis/findings/apply.ts';
+import { hasFix, withFixes } from '../../../../analysis/findings/apply.ts';
 import { FINDING_TITLES, type Finding, nothingFound } from '../../../../analysis/findings/finding.ts';
 import { counted } from '../../../../core/format.ts';
 import { isImported } from '../../../../core/study/study.ts';
@@ -63,7 +63,7 @@ export function FindingsPanel({
 }): ReactNode {
   const workspace = useWorkspace();
   const [all, setAll] = useViewState('allFindings');
-  // A followed study is never still, so there its mends wait only for a change of steps.
+  // A followed study is never still, so there its fixes wait only for a change of steps.
   const isBehind = useDoc(
     ({ follows, experiment }) =>
       stale && !(follows && experiment.steps.length === data?.experiment.steps.length),
@@ -72,18 +72,18 @@ export function FindingsPanel({
   const shown = data?.findings.slice(0, all ? undefined : FIRST_SHOWN) ?? [];
   const [ticks, setTicks] = useState<string[]>([]);
   const [problem, setProblem] = useProblem(ticks);
-  const mendable = data?.findings.filter(hasMend) ?? [];
-  const chosen = mendable.filter((finding) => ticks.includes(keyOf(finding)));
-  const hasAll = chosen.length === mendable.length;
+  const fixable = data?.findings.filter(hasFix) ?? [];
+  const chosen = fixable.filter((finding) => ticks.includes(keyOf(finding)));
+  const hasAll = chosen.length === fixable.length;
   const tickAll = (): void => {
-    setTicks(hasAll ? [] : mendable.map(keyOf));
+    setTicks(hasAll ? [] : fixable.map(keyOf));
     // Nothing is applied unseen.
-    if (mendable.some((finding) => !shown.includes(finding))) setAll(true);
+    if (fixable.some((finding) => !shown.includes(finding))) setAll(true);
   };
   const apply = (): void => {
-    const objection = edit(workspace, (experiment) => withMends(experiment, chosen), {
-      name: 'the mend',
-      says: () => `Applied ${counted(chosen.length, 'mend')}.`,
+    const objection = edit(workspace, (experiment) => withFixes(experiment, chosen), {
+      name: 'the fix',
+      says: () => `Applied ${counted(chosen.length, 'fix', 'fixes')}.`,
     });
     if (objection) setProblem(objection);
     else setTicks([]);
@@ -119,12 +119,12 @@ export function FindingsPanel({
           Show all {count} findings
         </Button>
       )}
-      {mendable.length > 0 && (
+      {fixable.length > 0 && (
         <div className="row findings-apply">
           <Button className="primary" disabled={isBehind || chosen.length === 0} onClick={apply}>
-            Apply {chosen.length > 0 ? counted(chosen.length, 'mend') : 'the ticked mends'}
+            Apply {chosen.length > 0 ? counted(chosen.length, 'fix', 'fixes') : 'the ticked fixes'}
           </Button>
-          {mendable.length > 1 && <Button onClick={tickAll}>{hasAll ? 'Untick all' : 'Tick all'}</Button>}
+          {fixable.length > 1 && <Button onClick={tickAll}>{hasAll ? 'Untick all' : 'Tick all'}</Button>}
           <ProblemText problem={problem} />
         </div>
       )}

@@ -6,12 +6,12 @@ export const importedStudy = (space, rows, more = {}) =>
     ...more,
   });
 
-/** A finding with this mend, whatever the trials say. */
+/** A finding with this fix, whatever the trials say. */
 export const finding = (parameter, mend) => ({
   kind: 'wasted-range',
   parameter,
   step: 0,
   message: `Because of ${JSON.stringify(mend)}.`,
   evidence: { trials: [0] },
-  mend: { label: 'Mend it', ...mend },
+  mend: { label: 'Fix it', ...mend },
 });
