@@ -2,7 +2,10 @@ import { lazy, memo, type ReactNode, Suspense, useRef, useState } from 'react';
 import { type Term, withTerms } from '../../analysis/glossary.ts';
 import { useParameterNames } from '../state/hooks.ts';
 
-const TermCard = lazy(() => import('./TermCard.tsx'));
+const Floating = lazy(() => import('./Floating.tsx'));
+
+/** The focus stays on the word, so that reading goes on from there. */
+const keepFocus = (event: { preventDefault(): void }): void => event.preventDefault();
 
 function TermButton({ term, text }: { term: Term; text: string }): ReactNode {
   const button = useRef<HTMLButtonElement>(null);
@@ -21,7 +24,21 @@ function TermButton({ term, text }: { term: Term; text: string }): ReactNode {
       >
         {text}
       </button>
-      <Suspense>{open && <TermCard term={term} anchor={button} onClose={hide} />}</Suspense>
+      <Suspense>
+        {open && (
+          <Floating
+            role="tooltip"
+            className="term-card"
+            anchor={button}
+            onClose={hide}
+            onOpenAutoFocus={keepFocus}
+            onCloseAutoFocus={keepFocus}
+            onPointerDown={keepFocus}
+          >
+            <strong>{term.name}</strong> {term.meaning}
+          </Floating>
+        )}
+      </Suspense>
     </>
   );
 }

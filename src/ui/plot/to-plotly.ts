@@ -32,7 +32,7 @@ export function escaped<T>(part: T): T {
   return escapeAny(part, false) as T;
 }
 
-export const FONT = 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif';
+export const FONT = '"IBM Plex Sans", system-ui, sans-serif';
 
 const CONFIG: Partial<Config> = {
   displayModeBar: false,
