@@ -41,6 +41,10 @@ export type MapOf<Own extends Scene> = MapScene & Pick<Own, 'overlay'>;
 export interface FormFigures<Own extends Scene, Name extends ModelLayer = never> {
   /** Of the main plot. The parameter's name follows it. */
   title: string;
+  /** What is happening now, in one short sentence with no full stop. `sceneHeadline` says what holds for every form. */
+  headline(study: Study, scene: Own): string;
+  /** With two or more parameters the map takes the stage, and the plot along one parameter stands beside it. */
+  mapIsMain?: boolean;
   along(study: Study, scene: Own, palette: Palette, mostDots?: number): Figure;
   /** Of the main plot, along a parameter that the step tunes. */
   caption(study: Study, scene: Own): string;
@@ -200,6 +204,7 @@ export function unmodelledCaption({ axis: { name }, space, number }: Scene): str
 /** The figures of a form that has no model. */
 export const TRIALS_ALONE: FormFigures<Scene> = {
   title: 'Along one parameter',
+  headline: (_study, { number }) => `Trial ${number} is chosen without a model`,
   along: trialsFigure,
   caption: (_study, scene) => withThinning(scene, `Each trial's value along ${scene.axis.name}.`),
   layers: {},

@@ -32,6 +32,11 @@ export function sceneFigure(study: Study, scene: DecisionScene, palette: Palette
   return figuresOf(scene).along(study, scene, palette, mostDots);
 }
 
+/** What is happening now. */
+export function sceneHeadline(study: Study, scene: DecisionScene): string {
+  return figuresOf(scene).headline(study, scene);
+}
+
 export function sceneCaption(study: Study, scene: DecisionScene): string {
   const { name } = scene.axis;
   if (Object.hasOwn(scene.space, name)) return figuresOf(scene).caption(study, scene);

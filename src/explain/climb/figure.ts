@@ -119,6 +119,8 @@ function climbTraces(study: Study, scene: MapOf<ClimbScene>, palette: Palette): 
 
 export const CLIMB_FIGURES: FormFigures<ClimbScene> = {
   ...TRIALS_ALONE,
+  headline: (_study, { number }) => `The climber tries trial ${number}`,
+  mapIsMain: true,
   onMap(study, scene, palette) {
     const colour = palette.samplers['hill-climb'];
     return {

@@ -257,6 +257,7 @@ const sliced =
 
 export const GP_FIGURES: FormFigures<GpScene, GpLayer> = {
   title: 'What the GP sees along',
+  headline: (_study, { number }) => `Trial ${number} goes where the model expects most improvement`,
   along: gpFigure,
   caption,
   layers: {

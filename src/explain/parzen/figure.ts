@@ -163,6 +163,7 @@ const densityLook = (group: 'below' | 'above', name: string): LayerLook => ({
 
 export const PARZEN_FIGURES: FormFigures<ParzenScene, ParzenLayer> = {
   title: 'What TPE sees along',
+  headline: (_study, { number }) => `Trial ${number} goes where good trials outweigh the rest`,
   along: densitiesFigure,
   caption,
   layers: {
