@@ -45,7 +45,8 @@ const AxisChoice = memo(function AxisChoice({ x, y }: { x: string; y: string }):
   );
 });
 
-export function MapPanel(): ReactNode {
+/** The `main` map takes the stage; otherwise it is the second picture. */
+export function MapPanel({ main = false }: { main?: boolean }): ReactNode {
   const workspace = useWorkspace();
   const experiment = useExperiment();
   const { map, embed, whatIf } = useDoc((state) => state.viewState);
@@ -80,6 +81,7 @@ export function MapPanel(): ReactNode {
       <div className="plot-holder" aria-busy={stale}>
         <Plot
           name="map"
+          main={main}
           figure={figure}
           onClickAt={scene && click && ((point) => click.act(workspace, scene, point))}
         />

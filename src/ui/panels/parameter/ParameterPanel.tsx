@@ -83,7 +83,8 @@ const ParameterChoice = memo(function ParameterChoice({ drawn }: { drawn: string
   );
 });
 
-export function ParameterPanel(): ReactNode {
+/** As the `side` picture it is small, and leaves the walls and the tools to the map. */
+export function ParameterPanel({ side = false }: { side?: boolean }): ReactNode {
   const { data, error, stale } = useLiveDecision();
   const [embed] = useViewState('embed');
   const running = useRunning();
@@ -102,11 +103,11 @@ export function ParameterPanel(): ReactNode {
     declared?.type !== 'categorical' && declared?.around !== undefined && scene
       ? own(scene.space, scene.axis.name)
       : declared;
-  const { Handles, Tools } = scene ? panelsOf(scene) : {};
+  const { Handles, Tools } = scene && !side ? panelsOf(scene) : {};
 
   return (
     <Panel
-      className="parameter-panel"
+      className={side ? 'parameter-side' : 'parameter-panel'}
       title={figuresOf(scene ?? { form: 'parzen' }).title}
       actions={
         scene && (
@@ -119,13 +120,18 @@ export function ParameterPanel(): ReactNode {
     >
       <ProblemText problem={error} />
       <div className="plot-holder" aria-busy={stale}>
-        <Plot name="densities" figure={plotted} main animated={steady.gliding}>
+        <Plot name="densities" figure={plotted} main={!side} animated={steady.gliding}>
           {data && scene && figure && Handles && (
             <Handles study={data.experiment} scene={scene} figure={figure} />
           )}
-          {!embed && scene && parameter && parameter.type !== 'categorical' && !scene.axis.choices && (
-            <Walls steady={steady} axis={scene.axis} parameter={parameter} pressed={pressed} />
-          )}
+          {!embed &&
+            !side &&
+            scene &&
+            parameter &&
+            parameter.type !== 'categorical' &&
+            !scene.axis.choices && (
+              <Walls steady={steady} axis={scene.axis} parameter={parameter} pressed={pressed} />
+            )}
         </Plot>
       </div>
       {figure && <Legend entries={figure.legend} />}

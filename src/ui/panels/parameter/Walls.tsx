@@ -1,4 +1,4 @@
-import { MoveHorizontal } from 'lucide-react';
+import { MoveHorizontal, MoveVertical } from 'lucide-react';
 import {
   type CSSProperties,
   type KeyboardEvent,
@@ -29,6 +29,12 @@ interface WallsProps {
   /** The side that the best trials press against, which invites a drag. */
   pressed?: Side;
   steady: SteadyAxis;
+  /** The axis runs up the plot, as the second one of a map does. */
+  up?: boolean;
+  /** Of the plot beneath. */
+  margin?: typeof MARGIN;
+  /** How far beyond its bound each wall is drawn, in the parameter's units. */
+  outset?: number;
 }
 
 const PRESSES = new Map([
@@ -42,28 +48,31 @@ const PRESSES = new Map([
 
 interface Grab {
   pointer: number;
-  x: number;
-  width: number;
+  /** Where the press was along the axis, and the axis's length, in pixels. */
+  at: number;
+  length: number;
   /** The range at the press, and as the drag has it. */
   from: NumericParameter;
   to?: NumericParameter;
   cancel(): void;
 }
 
-function Wall({ axis, parameter, side, steady }: WallsProps & { side: Side }): ReactNode {
+function Wall({ axis, parameter, side, steady, up, outset = 0 }: WallsProps & { side: Side }): ReactNode {
   const workspace = useWorkspace();
   const keys = useRef(Symbol('keys'));
   const grab = useRef<Grab>(undefined);
   const [dragged, setDragged] = useState<number>();
   const bound = dragged ?? parameter[side];
   const shareAt = (value: number): number => clamp(shareOf(axis, value), 0, 1);
-  const share = shareAt(bound);
+  const share = shareAt(side === 'low' ? bound - outset : bound + outset);
+  const along = ({ clientX, clientY }: PointerEvent): number => (up ? -clientY : clientX);
   useEffect(() => () => grab.current?.cancel(), []);
 
   const withRange =
     (range: NumericParameter): StepChange =>
     (step) => ({ ...step, space: { ...step.space, [axis.name]: range } });
-  const start = ({ currentTarget, pointerId, clientX, button }: PointerEvent<HTMLElement>): void => {
+  const start = (event: PointerEvent<HTMLElement>): void => {
+    const { currentTarget, pointerId, button } = event;
     if (button !== 0 || workspace.gesture.getState().moving) return;
     currentTarget.setPointerCapture(pointerId);
     const cancel = beginGesture(workspace, pointerId, (ending) => {
@@ -75,16 +84,16 @@ function Wall({ axis, parameter, side, steady }: WallsProps & { side: Side }): R
       setDragged(undefined);
       steady.letGo(to?.[side]);
     });
-    const width = currentTarget.parentElement?.clientWidth ?? 1;
-    grab.current = { pointer: pointerId, x: clientX, width, from: parameter, cancel };
+    const length = currentTarget.parentElement?.[up ? 'clientHeight' : 'clientWidth'] ?? 1;
+    grab.current = { pointer: pointerId, at: along(event), length, from: parameter, cancel };
     steady.grab();
   };
-  const drag = ({ pointerId, clientX }: PointerEvent): void => {
-    if (grab.current?.pointer !== pointerId) return;
-    const { x, width, from, to } = grab.current;
+  const drag = (event: PointerEvent): void => {
+    if (grab.current?.pointer !== event.pointerId) return;
+    const { at, length, from, to } = grab.current;
     // A click that trembles must not edit the range.
-    if (!to && Math.abs(clientX - x) <= CLICK_SLOP) return;
-    const reached = clamp(shareAt(from[side]) + (clientX - x) / width, 0, 1);
+    if (!to && Math.abs(along(event) - at) <= CLICK_SLOP) return;
+    const reached = clamp(shareAt(from[side]) + (along(event) - at) / length, 0, 1);
     const moved = movedBound(from, axis, side, valueAt(axis, reached));
     if (moved[side] === (to ?? from)[side]) return;
     // Back where it began, the release will edit nothing.
@@ -104,10 +113,11 @@ function Wall({ axis, parameter, side, steady }: WallsProps & { side: Side }): R
   return (
     <div
       className={`wall wall-${side} ${share > 0.88 ? 'wall-at-edge' : ''}`}
-      style={{ left: `${100 * share}%` }}
+      style={{ [up ? 'bottom' : 'left']: `${100 * share}%` }}
       role="slider"
       tabIndex={0}
       aria-label={`${side === 'low' ? 'Lower' : 'Upper'} wall of ${axis.name}`}
+      aria-orientation={up ? 'vertical' : undefined}
       aria-valuenow={bound}
       aria-valuemin={side === 'low' ? axis.low : parameter.low}
       aria-valuemax={side === 'low' ? parameter.high : axis.high}
@@ -116,7 +126,7 @@ function Wall({ axis, parameter, side, steady }: WallsProps & { side: Side }): R
       onKeyDown={press}
     >
       <span className="wall-grip">
-        <MoveHorizontal size={13} />
+        {up ? <MoveVertical size={13} /> : <MoveHorizontal size={13} />}
         {formatNumber(bound, 7)}
       </span>
     </div>
@@ -139,13 +149,14 @@ function Hint({ axis, parameter, pressed }: WallsProps): ReactNode {
 /** Handles on the bounds. They lie over the plot, because a dragged Plotly shape reports nothing until release. */
 export function Walls(props: WallsProps): ReactNode {
   const { pulled, gliding } = props.steady;
+  const { up, margin: { l, r, t, b } = MARGIN } = props;
   const widens = useDoc((state) => stepInView(state).widen);
   return (
     <div
-      className={['walls', widens && !gliding && 'walls-widening', pulled && 'walls-pulled']
+      className={['walls', up && 'walls-up', widens && !gliding && 'walls-widening', pulled && 'walls-pulled']
         .filter(Boolean)
         .join(' ')}
-      style={{ left: MARGIN.l, right: MARGIN.r, bottom: MARGIN.b, '--top': `${MARGIN.t}px` } as CSSProperties}
+      style={{ left: l, right: r, bottom: b, '--top': `${t}px`, '--right': `${r}px` } as CSSProperties}
     >
       <Wall {...props} side="low" />
       <Wall {...props} side="high" />

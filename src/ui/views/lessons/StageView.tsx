@@ -47,8 +47,8 @@ function SideBySide(): ReactNode {
 
 const PANELS: Record<PanelName, ComponentType<GameProps>> = {
   player: Player,
-  densities: ParameterPanel,
-  map: MapPanel,
+  densities: () => <ParameterPanel />,
+  map: () => <MapPanel />,
   why: WhyPanel,
   best: BestPanel,
   compare: ComparePanel,
