@@ -57,6 +57,19 @@ test('each bad request is refused with its cause, and the next is still answered
   ]);
 });
 
+test('sessions keep their studies apart, until one is forgotten', () => {
+  const propose = { op: 'propose', number: 0, trials: [{ number: 0, state: 'running' }] };
+  const answers = answersTo(
+    { ...OPEN, session: 1 },
+    { ...OPEN, seed: 2, session: 2 },
+    { ...propose, session: 1 },
+    { ...propose, session: 2, forget: [1] },
+    { ...propose, session: 1 },
+  );
+  expect(answers.slice(2, 4).map(({ record }) => JSON.parse(record).seed)).toEqual([1, 2]);
+  expect(answers[4].error).toContain('no study is open');
+});
+
 test('check gives an Optuna user the line for the sampler that it recommends', () => {
   const journal = journalOf(times(40, (n) => ({ params: { n: [1 + (n % 4), ints(1, 9)] }, value: n % 4 })));
   expect(parzen('check', scratchFile('study.log', journal)).stdout).toContain(

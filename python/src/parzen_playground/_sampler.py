@@ -1,8 +1,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
-import threading
 import time
 import warnings
 from collections.abc import Callable, Sequence
@@ -13,16 +11,12 @@ from optuna.samplers import BaseSampler, PartialFixedSampler
 from optuna.samplers._base import _process_constraints_after_trial
 from optuna.trial import FrozenTrial, TrialState
 
-from ._child import Child, ChildDied, Message, ParzenError, to_json
-from ._trials import RECORD, matches, range_of, record_sequences, store_exactly, trial_of
+from ._child import Ask, Message, ParzenError, Session, ask
+from ._trials import RECORD, TrialNews, matches, range_of, record_sequences, store_exactly, trial_of
 from ._values import as_data, with_tuples
 
 # How long a worker that has just begun a trial gets to record its point, before it is taken for dead.
 PATIENCE_SECONDS = 10
-
-
-def _trials(study: Study) -> list[FrozenTrial]:
-    return study._storage.get_all_trials(study._study_id, deepcopy=False)
 
 
 def _await_earlier(study: Study, trial: FrozenTrial) -> None:
@@ -60,60 +54,6 @@ def _has_strayed(trial: FrozenTrial, proposal: Message) -> bool:
     )
 
 
-class _Link:
-    """A process's child, and what it has been told. A new child is simply told everything."""
-
-    def __init__(self, opening: Message) -> None:
-        self._opening = opening
-        self._lock = threading.Lock()
-        self._child: Child | None = None
-        self._study: object = None
-        self._count = 0
-        self._unfinished: dict[int, str] = {}
-
-    def start(self) -> Child:
-        self._child, self._study = Child(), None
-        self._child.ask(self._opening)
-        return self._child
-
-    def ask(self, study: Study, request: Message) -> Message:
-        with self._lock:
-            try:
-                return self._ask(study, request)
-            except ChildDied as error:
-                warnings.warn(f"{error}; starting it again", stacklevel=1)
-                return self._ask(study, request)
-
-    def _ask(self, study: Study, request: Message) -> Message:
-        try:
-            child = self._child or self.start()
-            trials = _trials(study)
-            # A study that is deleted and made again may get its old id.
-            identity = (study._storage, study._study_id, trials[0].datetime_start)
-            if identity != self._study:
-                child.ask({**self._opening, "directions": [each.name.lower() for each in study.directions]})
-                self._study, self._count, self._unfinished = identity, 0, {}
-            return child.ask({**request, "trials": self._news(trials)})
-        except BaseException:
-            # It may be in the middle of an answer, or have missed some news.
-            if self._child:
-                self._child.close()
-            self._child = None
-            raise
-
-    def _news(self, trials: list[FrozenTrial]) -> list[Message]:
-        news = []
-        for trial in [*(trials[number] for number in self._unfinished), *trials[self._count :]]:
-            sent = trial_of(trial)
-            text = "" if trial.state.is_finished() else to_json(sent)
-            if text != self._unfinished.pop(trial.number, None):
-                news.append(sent)
-            if text:
-                self._unfinished[trial.number] = text
-        self._count = len(trials)
-        return news
-
-
 class Sampler(BaseSampler):
     """One of Parzen Playground's samplers, such as "tpe", "frontier", "gp" or "hill-climb".
 
@@ -133,20 +73,28 @@ class Sampler(BaseSampler):
         self._opening = {"op": "open", "sampler": with_tuples({**sampler, "kind": kind}, ["start.*"]), "seed": seed}
         self._constraints_func = constraints_func
         self._proposals: dict[tuple[str, int], Message] = {}
-        self._links: dict[int, _Link] = {}
-        self._link().start()
+        self._session = Session(TrialNews)
+        # Wrong settings are refused here, and not at the first trial.
+        ask(self._opening)
 
-    def __getstate__(self) -> dict[str, object]:
-        return {**self.__dict__, "_links": {}}
+    def __setstate__(self, state: dict[str, object]) -> None:
+        # The first release pickled its samplers without a session.
+        vars(self).update(state, _session=Session(TrialNews))
 
-    def _link(self) -> _Link:
-        return self._links.get(os.getpid()) or self._links.setdefault(os.getpid(), _Link(self._opening))
+    def _ask(self, study: Study, request: Message) -> Message:
+        def conversation(ask: Ask, news: TrialNews) -> Message:
+            is_new, trials = news.take(study, trial_of)
+            if is_new:
+                ask({**self._opening, "directions": [each.name.lower() for each in study.directions]})
+            return ask({**request, "trials": trials})
+
+        return self._session.talk(conversation)
 
     def _proposal(self, study: Study, trial: FrozenTrial) -> Message:
         key = (study.study_name, trial.number)
         if key not in self._proposals:
             _await_earlier(study, trial)
-            proposal = self._link().ask(study, {"op": "propose", "number": trial.number, "fixed": _fixed(study)})
+            proposal = self._ask(study, {"op": "propose", "number": trial.number, "fixed": _fixed(study)})
             study._storage.set_trial_system_attr(trial._trial_id, RECORD, proposal["record"])
             self._proposals[key] = {**proposal, "answered": set()}
         return self._proposals[key]
@@ -179,7 +127,7 @@ class Sampler(BaseSampler):
         found = matches(params[param_name], param_distribution) if param_name in params else []
         if not found or _has_strayed(trial, proposal):
             request = {"op": "value", "number": trial.number, "name": param_name, "range": range_of(param_distribution)}
-            revision = self._link().ask(study, request)
+            revision = self._ask(study, request)
             found = matches(revision["value"], param_distribution)
             if "params" in revision:
                 proposal.update(params={**params, **revision["params"]}, exhausted=None, answered=set(trial.params))

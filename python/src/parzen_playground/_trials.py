@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 
 from optuna import Study
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
@@ -90,6 +91,33 @@ def matches(value: object, distribution: BaseDistribution) -> list[object]:
         value = min(max(int(value), distribution.low), distribution.high)
         return [value - (value - distribution.low) % distribution.step]
     return [distribution.to_external_repr(float(value))] if distribution._contains(value) else []
+
+
+class TrialNews:
+    """Which trials the child has yet to hear of. A finished trial never changes, so it is looked at once."""
+
+    def __init__(self) -> None:
+        self._study: object = None
+        self._count = 0
+        self._unfinished: dict[int, str] = {}
+
+    def take(self, study: Study, describe: Callable[[FrozenTrial], Message]) -> tuple[bool, list[Message]]:
+        """Whether this is another study than last time, and its trials that are new or have changed."""
+        trials = study._storage.get_all_trials(study._study_id, deepcopy=False)
+        # A study that is deleted and made again may get its old id.
+        identity = (study._storage, study._study_id, trials[0].datetime_start if trials else None)
+        if is_new := identity != self._study or len(trials) < self._count:
+            self._study, self._count, self._unfinished = identity, 0, {}
+        news = []
+        for trial in [*(trials[number] for number in self._unfinished), *trials[self._count :]]:
+            sent = describe(trial)
+            text = "" if trial.state.is_finished() else to_json(sent)
+            if text != self._unfinished.pop(trial.number, None):
+                news.append(sent)
+            if text:
+                self._unfinished[trial.number] = text
+        self._count = len(trials)
+        return is_new, news
 
 
 def trial_of(trial: FrozenTrial) -> Message:

@@ -1,7 +1,6 @@
 """What the adaptor does when things go wrong, and `tune`. adaptor.test.ts runs this under each Optuna."""
 
 import contextlib
-import gc
 import io
 import json
 import multiprocessing
@@ -14,6 +13,7 @@ import sys
 import tempfile
 import time
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
@@ -69,7 +69,8 @@ class InFolder(unittest.TestCase):
         folder = tempfile.mkdtemp()
         os.chdir(folder)
         self.addCleanup(shutil.rmtree, folder)
-        gc.collect()
+        for child in list(_child._children):
+            child.close()
 
     def stand_in(self, script):
         Path("parzen").write_text(f"#!/bin/sh\n{script}\n")
@@ -98,14 +99,14 @@ class SamplerTest(InFolder):
             self.assertIn(ran.stdout.strip(), ["(64,)", "(8, 8)"])
 
     def test_missing_or_mismatched_command(self):
-        with mock.patch.dict(os.environ, PATH=os.getcwd()), self.assertRaisesRegex(ParzenError, "no `parzen` on PATH"):
+        with mock.patch.dict(os.environ, PATH=os.getcwd()), self.assertRaisesRegex(ParzenError, "cannot start parzen"):
             Sampler("tpe")
         for script, cause in [
             ("echo 'neither a command nor a file' >&2; exit 2", "code 2: neither a command"),
             ("read line; echo '{\"protocol\": 2}'; read line", "it speaks protocol 2"),
             ("echo Welcome; read line; read line", "Welcome"),
         ]:
-            with self.stand_in(script), self.assertRaisesRegex(ParzenError, f"does not speak.*{cause}.*npm"):
+            with self.stand_in(script), self.assertRaisesRegex(ParzenError, f"does not speak.*{cause}.*pip"):
                 Sampler("tpe")
         self.assertEqual(children(), [])
 
@@ -141,19 +142,37 @@ class SamplerTest(InFolder):
         study.optimize(bowl, n_trials=1)
 
     def test_ctrl_c_in_the_middle_of_an_answer(self):
-        study = optuna.create_study(sampler=Sampler("tpe"))
-        study.optimize(bowl, n_trials=2)
+        study, other = (optuna.create_study(sampler=Sampler("tpe")) for _ in range(2))
+        for each in [study, other]:
+            each.optimize(bowl, n_trials=2)
         with mock.patch.object(_child.Child, "receive", side_effect=KeyboardInterrupt):
             self.assertRaises(KeyboardInterrupt, study.optimize, bowl, n_trials=1)
+        other.optimize(bowl, n_trials=1)
         study.optimize(bowl, n_trials=1)
         self.assertEqual(study.trials[2].state.name, "FAIL")
         self.assertEqual(json.loads(study.trials[3].system_attrs["parzen"])["number"], 3)
 
-    def test_the_child_ends_with_its_sampler(self):
-        sampler = Sampler("tpe")
-        self.assertEqual(len(children()), 1)
-        del sampler
-        self.assertEqual(children(), [])
+    def test_samplers_in_threads_share_one_child_and_keep_their_own_trials(self):
+        def run(seed):
+            study = optuna.create_study(sampler=Sampler("tpe", seed=seed, startup_trials=3))
+            study.optimize(bowl, n_trials=8)
+            return points(study)
+
+        alone = [run(seed) for seed in range(4)]
+        mine = children()
+        with ThreadPoolExecutor(4) as pool:
+            self.assertEqual(list(pool.map(run, range(4))), alone)
+        self.assertRaises(ParzenError, Sampler, "tpee")
+        self.assertEqual((children(), len(mine)), (mine, 1))
+
+    def test_the_child_forgets_a_sampler_that_is_gone(self):
+        session = _child.Session(tuple)
+        with mock.patch.object(_child.Child, "send", autospec=True, side_effect=_child.Child.send) as send:
+            session.talk(lambda ask, _: ask({"op": "hello"}))
+            number = send.call_args.args[1]["session"]
+            del session
+            _child.ask({"op": "hello"})
+        self.assertIn(number, send.call_args.args[1]["forget"])
 
     def test_the_child_ends_with_a_killed_python_though_a_fork_lives_on(self):
         process, line = self.script(
