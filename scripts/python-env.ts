@@ -5,8 +5,11 @@ import { fileURLToPath } from 'node:url';
 
 const inProject = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
+/** `notebook` has the newest Optuna, and `optuna3` the oldest that the package allows. */
+type Environment = 'optuna5' | 'optuna4' | 'optuna3' | 'notebook' | 'tables' | 'checks';
+
 /** The Python of an environment with the packages pinned in `test/python/requirements/`, made on first use. */
-export function pythonWith(name: 'optuna5' | 'optuna4' | 'tables' | 'checks'): string {
+export function pythonWith(name: Environment): string {
   const requirements = inProject(`test/python/requirements/${name}.txt`);
   const folder = inProject(`.venvs/${name}`);
   const python = `${folder}/${process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python'}`;
