@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { openExample, type } from './explore-support.ts';
-import { expect, settled, test } from './support.ts';
+import { expect, fromMore, settled, test } from './support.ts';
 
 async function expectUsable(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
@@ -54,7 +54,7 @@ test('the theme switch reaches the plots and survives a reload', async ({ page }
   await page.goto('./');
   await settled(page);
   const light = await background();
-  await page.getByRole('button', { name: 'Switch to the dark theme' }).click();
+  await fromMore(page, 'Switch to the dark theme');
   await expect.poll(background).not.toBe(light);
   await page.reload();
   await settled(page);

@@ -15,7 +15,7 @@ const choose = (page, name, content) =>
     .setInputFiles({ name, mimeType: '', buffer: Buffer.from(content) });
 
 async function exported(page) {
-  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('button', { name: 'More', exact: true }).click();
   const download = page.waitForEvent('download');
   await page.getByRole('menuitem', { name: /JSON/ }).click();
   return JSON.parse((await (await (await download).createReadStream()).toArray()).join(''));

@@ -1,7 +1,7 @@
 import { csvOf, houses, throughSpreadsheet } from '../test/support/training-data.ts';
 import { payloadOf } from './sharing/command.ts';
 import { button, expectAddress, shown, visit } from './sharing/page.ts';
-import { expect, idle, test } from './support.ts';
+import { expect, fromMore, idle, test } from './support.ts';
 
 async function give(page, text, name = 'houses.csv') {
   const file = { name, mimeType: 'text/csv', buffer: Buffer.from(text) };
@@ -91,7 +91,7 @@ test('a long trial shows its rounds and stops, and its data is deleted with the 
   await expect(button(page, 'Run the rest')).toBeEnabled();
 
   expect(await storedTables(page)).toBe(1);
-  await button(page, 'Saved').click();
+  await fromMore(page, 'Saved in this browser');
   await page
     .getByRole('button', { name: /^Delete/ })
     .first()

@@ -62,7 +62,7 @@ test('a clicked seed opens in Explore, and the Race tab leads back to the same r
 
   await expect(button(page, 'Explore')).toHaveAttribute('aria-current');
   await settled(page);
-  await button(page, 'Export').click();
+  await button(page, 'More').click();
   const download = page.waitForEvent('download');
   await page.getByRole('menuitem', { name: 'Experiment and trials (JSON)' }).click();
   const { trials, best, ...opened } = JSON.parse(await text(await (await download).createReadStream()));

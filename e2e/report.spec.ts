@@ -34,7 +34,7 @@ test('ticked fixes give the code and the report that the command gives', async (
   for (const name of ['Changed lines', 'Code that carries the history over'])
     expect(printed).toContain(`\n${await page.getByRole('textbox', { name }).inputValue()}\n`);
 
-  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('button', { name: 'More', exact: true }).click();
   const download = page.waitForEvent('download');
   await page.getByRole('menuitem', { name: 'Report (HTML)' }).click();
   expect(readFileSync(await (await download).path(), 'utf8')).toBe(readFileSync(written, 'utf8'));

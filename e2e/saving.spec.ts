@@ -14,7 +14,7 @@ import {
   shown,
   visit,
 } from './sharing/page.ts';
-import { expect, settled, test } from './support.ts';
+import { expect, fromMore, settled, test } from './support.ts';
 
 test('only changed experiments are listed, to reopen, rename and delete', async ({ page }) => {
   await visit(page);
@@ -26,7 +26,7 @@ test('only changed experiments are listed, to reopen, rename and delete', async 
   const changed = await shown(page);
 
   await visit(page);
-  await button(page, 'Saved').click();
+  await fromMore(page, 'Saved in this browser');
   await button(page, 'Rename Changed').click();
   await page.getByRole('dialog').getByLabel('Title').fill('Renamed');
   await page.keyboard.press('Enter');
@@ -38,7 +38,7 @@ test('only changed experiments are listed, to reopen, rename and delete', async 
   await openSaved(page, 'Renamed');
   expect(await shown(page)).toEqual({ ...changed, title: 'Renamed' });
 
-  await button(page, 'Saved').click();
+  await fromMore(page, 'Saved in this browser');
   await button(page, 'Delete Renamed').click();
   await button(page, 'Delete').click();
   await expect(page.getByText('Nothing is saved yet')).toBeVisible();
@@ -145,7 +145,7 @@ test('two tabs that change one experiment each keep their own', async ({ page, c
     'Shared',
   ]);
   await other.setViewportSize({ width: 320, height: 700 });
-  await button(other, 'Saved').click();
+  await fromMore(other, 'Saved in this browser');
   const mark = other.getByText('Shared (copy from a second tab)');
   expect(await mark.evaluate((title) => title.scrollWidth - title.clientWidth)).toBe(0);
   await button(other, 'Close').click();
@@ -166,7 +166,7 @@ test('a new seed does not overwrite trials that are slow to make again', async (
   await settled(page);
   await page.reload();
   expect(await savedRows(page)).toEqual([expect.stringMatching(/\b0 trials/)]);
-  await button(page, 'Saved').click();
+  await fromMore(page, 'Saved in this browser');
   await page.getByText('1 earlier version').click();
   await page.locator('.saved-version', { hasText: '2,500 trials' }).click();
   await expect.poll(() => countShown(page)).toBe(2500);

@@ -39,3 +39,9 @@ export async function settled(page: Page) {
   await expect(page.locator('.js-plotly-plot').first()).toBeVisible();
   await idle(page);
 }
+
+/** Picks an item of the header's menu. */
+export async function fromMore(page: Page, item: string) {
+  await page.getByRole('banner').getByRole('button', { name: 'More', exact: true }).click();
+  await page.getByRole('menuitem', { name: item }).click();
+}

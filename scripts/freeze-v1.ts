@@ -21,7 +21,8 @@ async function recordOf(link: string): Promise<string> {
   try {
     const page = await browser.newPage();
     await page.goto(server.resolvedUrls?.local[0] + link);
-    await page.getByRole('button', { name: 'Saved' }).click();
+    await page.getByRole('button', { name: 'More', exact: true }).click();
+    await page.getByRole('menuitem', { name: 'Saved in this browser' }).click();
     await page.locator('.saved-open').waitFor();
     return `${JSON.stringify(await dumpDatabase(page))}\n`;
   } finally {

@@ -39,7 +39,7 @@ export function visitOf(page: Page, origin: string, size: Size): Job[] {
   const goTo = (view: string) =>
     page.getByRole('navigation').getByText(view, { exact: true }).click().then(shown);
   const exported = async (form: string) => {
-    await button(page, 'Export').click();
+    await button(page, 'More').click();
     const saving = page.waitForEvent('download');
     await page.getByRole('menuitem', { name: form }).click();
     await (await saving).path();

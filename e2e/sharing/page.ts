@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { expect, settled } from '../support.ts';
+import { expect, fromMore, settled } from '../support.ts';
 import { linkOf, payloadOf } from './command.ts';
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
@@ -30,7 +30,7 @@ export async function downloaded(page: Page, action: () => Promise<void>) {
 }
 
 export async function exported(page: Page, form: string) {
-  await button(page, 'Export').click();
+  await button(page, 'More').click();
   const file = await downloaded(page, () => page.getByRole('menuitem', { name: form }).click());
   return { name: file.name, text: file.bytes.toString() };
 }
@@ -55,7 +55,7 @@ export const runButton = (page: Page) => page.getByRole('button', { name: /^Run 
 
 /** The text of each row in the list of saved experiments. */
 export async function savedRows(page: Page) {
-  await button(page, 'Saved').click();
+  await fromMore(page, 'Saved in this browser');
   await expect(page.locator('.saved-list')).toHaveAttribute('aria-busy', 'false');
   const rows = await page.locator('.saved-open').allInnerTexts();
   await button(page, 'Close').click();
@@ -63,7 +63,7 @@ export async function savedRows(page: Page) {
 }
 
 export async function openSaved(page: Page, title: string, nth = 0) {
-  await button(page, 'Saved').click();
+  await fromMore(page, 'Saved in this browser');
   await page.locator('.saved-open', { hasText: title }).nth(nth).click();
   await expect(page.getByRole('dialog')).toBeHidden();
   await settled(page);

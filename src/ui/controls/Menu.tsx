@@ -5,6 +5,8 @@ export interface MenuItem {
   label: string;
   run(): void;
   disabled?: boolean;
+  /** Begins a group of items. */
+  heading?: string;
 }
 
 export interface MenuProps {

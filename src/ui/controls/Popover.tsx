@@ -12,10 +12,21 @@ interface PopoverProps extends ComponentProps<'button'> {
   side?: 'top' | 'right' | 'bottom';
 }
 
+/** The first field would otherwise be selected, and a phone would raise its keyboard. */
+function focusCard(event: Event): void {
+  event.preventDefault();
+  if (event.target instanceof HTMLElement) event.target.focus();
+}
+
 /** A button that keeps rare controls one click away. The picture stays in view, and follows them. */
 export function Popover({ face, label, side, children, ...button }: PopoverProps): ReactNode {
   const anchor = useRef<HTMLButtonElement>(null);
   const [open, setOpen] = useState(false);
+  const onEscape = (event: KeyboardEvent): void => {
+    // In a field with text that has not been taken, Escape goes back to the value.
+    if (event.target instanceof Element && event.target.closest('[data-typing]')) event.preventDefault();
+    else anchor.current?.focus();
+  };
   return (
     <>
       <Button
@@ -36,7 +47,8 @@ export function Popover({ face, label, side, children, ...button }: PopoverProps
             align="start"
             anchor={anchor}
             onClose={() => setOpen(false)}
-            onEscapeKeyDown={() => anchor.current?.focus()}
+            onOpenAutoFocus={focusCard}
+            onEscapeKeyDown={onEscape}
           >
             {children}
           </Floating>

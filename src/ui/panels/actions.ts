@@ -99,7 +99,7 @@ export function runAsShown(
     const fault = typed && checkFormulas({ ...typed, parameters: parameterNames(before) }).diagnostics.at(0);
     if (fault)
       throw new InputError(
-        `mend the ${fault.source === 'objective' ? 'formula' : 'constraint'} first: ${fault.message}`,
+        `fix the ${fault.source === 'objective' ? 'formula' : 'constraint'} first: ${fault.message}`,
       );
     const experiment = typed ? withFormulas(change(before), typed) : change(before);
     const needed = stillNeeded(experiment);

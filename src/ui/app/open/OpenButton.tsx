@@ -50,7 +50,7 @@ const SummaryDialog = lazy(() => import('./SummaryDialog.tsx'));
 
 const pickerOf = perObject((_: Workspace) => createRef<HTMLInputElement>());
 
-export const askForFiles = (workspace: Workspace): void => pickerOf(workspace).current?.click();
+const askForFiles = (workspace: Workspace): void => pickerOf(workspace).current?.click();
 
 export function OpenButton(): ReactNode {
   const workspace = useWorkspace();
@@ -67,11 +67,12 @@ export function OpenButton(): ReactNode {
         />
       )}
       <Button
+        className="quiet"
         title="Open an experiment, an Optuna database or journal, or a table of trials (CSV or xlsx). It stays on this machine."
         aria-busy={job?.work !== undefined}
         onClick={() => askForFiles(workspace)}
       >
-        <FolderOpen size={16} /> Open
+        <FolderOpen size={16} /> <span>Open</span>
       </Button>
       <FileInput ref={pickerOf(workspace)} multiple onFiles={(files) => openFiles(workspace, files)} />
       <DropTarget />

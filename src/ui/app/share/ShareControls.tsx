@@ -1,18 +1,15 @@
-import { Download, History, Share2, TriangleAlert } from 'lucide-react';
+import { Share2 } from 'lucide-react';
 import { lazy, type ReactNode, useState } from 'react';
-import { useStore } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { experimentToJson } from '../../../experiment/file.ts';
 import { isFollowing } from '../../../workspace/doc.ts';
 import { notify } from '../../../workspace/notices.ts';
 import { download } from '../../../workspace/persist/download.ts';
-import { hasSaving, type SavedWorkspace } from '../../../workspace/persist/saving.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
-import { Menu } from '../../controls/Menu.tsx';
-import { useWorkspace } from '../../state/hooks.ts';
+import type { MenuItem } from '../../controls/Menu.tsx';
 
 interface Format {
   label: string;
@@ -40,9 +37,8 @@ const FORMATS: Format[] = [
   },
 ];
 
-function ExportMenu(): ReactNode {
-  const workspace = useWorkspace();
-  const items = FORMATS.map(({ label, extension, write }) => ({
+export function exportItems(workspace: Workspace): MenuItem[] {
+  return FORMATS.map(({ label, extension, write }) => ({
     label,
     async run() {
       const { experiment } = workspace.doc.getState();
@@ -53,43 +49,16 @@ function ExportMenu(): ReactNode {
       }
     },
   }));
-  const trigger = (
-    <Button>
-      <Download size={16} /> Export
-    </Button>
-  );
-  return <Menu trigger={trigger} items={items} />;
 }
 
 const ShareDialog = lazy(() => import('./ShareDialog.tsx'));
-const SavedDialog = lazy(() => import('../saved/SavedDialog.tsx'));
 
-function SavedButton({ saved }: { saved: SavedWorkspace }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  const problem = useStore(saved.saving.status, (status) => status.problem);
-  return (
-    <>
-      <Button
-        className={problem && 'not-saving'}
-        title={problem ?? 'The experiments saved in this browser'}
-        onClick={() => setOpen(true)}
-      >
-        {problem ? <TriangleAlert size={16} /> : <History size={16} />} {problem ? 'Not saving' : 'Saved'}
-      </Button>
-      <Lazy>{isOpen && <SavedDialog workspace={saved} onClose={() => setOpen(false)} />}</Lazy>
-    </>
-  );
-}
-
-export function ShareControls(): ReactNode {
-  const workspace = useWorkspace();
+export function ShareButton(): ReactNode {
   const [isSharing, setSharing] = useState(false);
   return (
     <>
-      {hasSaving(workspace) && <SavedButton saved={workspace} />}
-      <ExportMenu />
       <Button onClick={() => setSharing(true)}>
-        <Share2 size={16} /> Share
+        <Share2 size={16} /> <span>Share</span>
       </Button>
       <Lazy>{isSharing && <ShareDialog onClose={() => setSharing(false)} />}</Lazy>
     </>

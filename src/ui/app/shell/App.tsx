@@ -5,7 +5,7 @@ import { Lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useTheme } from '../../state/theme.ts';
 import { ExploreView } from '../../views/explore/ExploreView.tsx';
-import { Header, Welcome } from './Header.tsx';
+import { Header } from './Header.tsx';
 import { Notices } from './Notices.tsx';
 import './shell.css';
 
@@ -45,7 +45,6 @@ export function App(): ReactNode {
   return (
     <>
       {!embed && <Header />}
-      {!embed && <Welcome />}
       <Lazy>{followed !== undefined && <FollowBar key={followed} />}</Lazy>
       <main className="view">
         <Lazy shown>
