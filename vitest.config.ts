@@ -21,6 +21,7 @@ const SLOW = [
   'test/analysis/finding-rates.test.ts',
   'test/link/{untrusted,round-trip}.test.ts',
   'test/race/judge.test.ts',
+  'test/explain/example-results.test.ts',
   'test/core/cost.test.ts',
   'test/lessons/claims-*.test.ts',
   'test/objectives/gallery.test.ts',

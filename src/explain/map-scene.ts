@@ -7,8 +7,7 @@ import { latestDeclarations } from '../core/steps/holding.ts';
 import { parameterNames } from '../core/study/study.ts';
 import { leadingTrial } from '../core/study/trial.ts';
 import type { Experiment } from '../experiment/experiment.ts';
-import { parseExperiment } from '../experiment/schema.ts';
-import { GALLERY, knownOptimum } from '../objectives/gallery/gallery.ts';
+import { knownOptimum } from '../objectives/gallery/gallery.ts';
 import { explainSelected, SceneCache, sceneOf } from './decision-scene.ts';
 import { type ObjectiveField, objectiveField } from './field.ts';
 import { formOf, type Layer, type MapChoice, type ModelField } from './forms.ts';
@@ -99,16 +98,4 @@ export function mapScene(
         .some(({ space }) => names.some((name) => !Object.hasOwn(space, name))),
     optimum: experiment.directions.length === 1 ? knownOptimum(experiment)?.params : undefined,
   };
-}
-
-/** Each gallery problem's landscape through its optimum, by id. */
-export function thumbnails(): Map<string, ObjectiveField | undefined> {
-  return new Map(
-    GALLERY.map(({ id, plan, map, optimum }) => {
-      const experiment = parseExperiment(plan);
-      const withOptimum = { ...experiment, defaults: optimum.params };
-      const axes: [Axis, Axis] = [axisOf(withOptimum, map[0]), axisOf(withOptimum, map[1])];
-      return [id, objectiveField(experiment, axes, optimum.params)];
-    }),
-  );
 }

@@ -3,6 +3,7 @@ import type { Finding } from '../analysis/findings/finding.ts';
 import { findingsOf } from '../analysis/findings/findings.ts';
 import { type Importance, importanceOf } from '../analysis/importance.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
+import { exampleThumbnail } from '../explain/example-thumbnails.ts';
 import { current, sync } from './mirror.ts';
 
 export interface Overview {
@@ -14,6 +15,7 @@ export interface Overview {
 
 const api = {
   sync,
+  exampleThumbnail,
   findings: (isFollowed: boolean): Finding[] => findingsOf(current(), undefined, isFollowed),
   overview: (): Overview => ({
     importances: current().directions.map((_, objective) => importanceOf(current(), objective)),

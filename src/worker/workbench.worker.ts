@@ -2,7 +2,7 @@ import { expose } from 'comlink';
 import { boundFindings } from '../analysis/findings/findings.ts';
 import { decisionScene, SceneCache } from '../explain/decision-scene.ts';
 import type { MapChoice } from '../explain/forms.ts';
-import { mapScene, thumbnails } from '../explain/map-scene.ts';
+import { mapScene } from '../explain/map-scene.ts';
 import type { DecisionFacts, SceneRequest, SelectedDecision } from '../explain/scene.ts';
 import { fetchLandscape } from '../objectives/registry.ts';
 import { current, sync } from './mirror.ts';
@@ -14,7 +14,6 @@ const api = {
   sync,
   run,
   stopRun,
-  thumbnails,
   pressedWalls: () =>
     boundFindings(current())
       .filter(({ mend }) => mend)

@@ -1,6 +1,7 @@
-import { ChefHat, FileSpreadsheet, type LucideIcon, Network, Trees } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useRef } from 'react';
+import { FileSpreadsheet } from 'lucide-react';
+import { type ReactNode, useCallback } from 'react';
 import { formatNumber, formatParams } from '../../../core/format.ts';
+import { perObject } from '../../../core/records.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import {
   BY_HAND_EXAMPLE,
@@ -10,44 +11,33 @@ import {
 } from '../../../experiment/model-examples.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import { FRESH_VIEW_STATE, type ViewState } from '../../../experiment/view-state.ts';
-import type { ObjectiveField } from '../../../explain/field.ts';
+import type { Thumbnail as Picture } from '../../../explain/thumbnail.ts';
 import { GALLERY } from '../../../objectives/gallery/gallery.ts';
 import { openAndRun } from '../../../workspace/run.ts';
 import { askForData } from '../../../workspace/training-data.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
-import { usePalette } from '../../plot/Plot.tsx';
+import { Thumbnail } from '../../panels/Thumbnail.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import './gallery.css';
 
-const LEVELS = 9;
+/** Each is worked out once, and is there at once when the gallery opens again. */
+const picturesOf = perObject((_: Workspace) => new Map<string, Picture>());
 
-/** A problem's landscape, one pixel to a cell. */
-function Thumbnail({ field }: { field: ObjectiveField | undefined }): ReactNode {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const palette = usePalette();
-  useEffect(() => {
-    const context = canvas.current?.getContext('2d');
-    if (!field || !context) return;
-    context.clearRect(0, 0, field.x.length, field.y.length);
-    for (const [row, cells] of field.goodness.entries()) {
-      for (const [column, goodness] of cells.entries()) {
-        const ruledOut = goodness === null || (field.violation?.[row][column] ?? 0) > 0;
-        context.fillStyle = ruledOut ? palette.failed : palette.fresh;
-        context.globalAlpha = ruledOut ? 0.2 : Math.ceil(goodness * LEVELS) / LEVELS;
-        context.fillRect(column, field.y.length - 1 - row, 1, 1);
-      }
-    }
-  }, [field, palette]);
-  return (
-    <canvas
-      ref={canvas}
-      className={field?.discrete ? 'thumbnail thumbnail-cells' : 'thumbnail'}
-      width={field?.x.length}
-      height={field?.y.length}
-    />
+function ExamplePicture({ id }: { id: string }): ReactNode {
+  const workspace = useWorkspace();
+  const known = picturesOf(workspace);
+  const { data } = useLatest(
+    useCallback(async () => {
+      const picture =
+        known.get(id) ?? (await workspace.workers.analysis.call((api) => api.exampleThumbnail(id)));
+      known.set(id, picture);
+      return picture;
+    }, [id, known]),
   );
+  return <Thumbnail picture={data ?? known.get(id)} />;
 }
 
 interface CardProps {
@@ -62,10 +52,10 @@ function Card({ title, blurb, footnote, onOpen, children }: CardProps): ReactNod
   return (
     <Button className="example" onClick={onOpen}>
       {children}
-      <span>
+      <span className="example-words">
         <strong>{title}</strong>
         <span className="note">{blurb}</span>
-        {footnote && <span className="note example-optimum">{footnote}</span>}
+        {footnote && <span className="note example-footnote">{footnote}</span>}
       </span>
     </Button>
   );
@@ -73,7 +63,7 @@ function Card({ title, blurb, footnote, onOpen, children }: CardProps): ReactNod
 
 function Group({ heading, children }: { heading: string; children: ReactNode }): ReactNode {
   return (
-    <section className="stack">
+    <section className="example-group">
       <h3>{heading}</h3>
       <div className="examples">{children}</div>
     </section>
@@ -82,22 +72,13 @@ function Group({ heading, children }: { heading: string; children: ReactNode }):
 
 export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNode {
   const workspace = useWorkspace();
-  const thumbnails = useLatest(
-    useCallback(() => workspace.workers.map.call((api) => api.thumbnails()), []),
-  ).data;
   const open = (experiment: Experiment, viewState: ViewState): Promise<void> => {
     onClose();
     return openAndRun(workspace, experiment, viewState);
   };
-  const ready = (
-    { id, title, blurb, experiment, view }: ModelExample,
-    Icon: LucideIcon,
-    footnote?: string,
-  ): ReactNode => (
+  const ready = ({ id, title, blurb, experiment, view }: ModelExample, footnote?: string): ReactNode => (
     <Card key={id} title={title} blurb={blurb} footnote={footnote} onOpen={() => open(experiment, { view })}>
-      <span className="thumbnail">
-        <Icon size={36} />
-      </span>
+      <ExamplePicture id={id} />
     </Card>
   );
   const { view } = workspace.doc.getState().viewState;
@@ -120,16 +101,13 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
                   })
                 }
               >
-                <Thumbnail field={thumbnails?.get(id)} />
+                <ExamplePicture id={id} />
               </Card>
             ),
           )}
         </Group>
       ))}
-      <Group heading="A real landscape">
-        {ready(TABLE_EXAMPLE, Network, 'HPOLib’s protein_structure (Klein and Hutter 2019, BSD-3-Clause)')}
-      </Group>
-      <Group heading="Real models (XGBoost) and real kitchens">
+      <Group heading="Real models and real kitchens">
         <Card
           title="Your own CSV"
           blurb="Pick a column to predict, tune XGBoost in three steps, and see what that gained on held-out rows."
@@ -138,12 +116,13 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
             askForData(workspace, { purpose: 'new experiment' });
           }}
         >
-          <span className="thumbnail">
-            <FileSpreadsheet size={36} />
-          </span>
+          <Thumbnail>
+            <FileSpreadsheet size={40} strokeWidth={1.25} />
+          </Thumbnail>
         </Card>
-        {MODEL_EXAMPLES.map((example) => ready(example, Trees))}
-        {ready(BY_HAND_EXAMPLE, ChefHat)}
+        {MODEL_EXAMPLES.map((example) => ready(example))}
+        {ready(TABLE_EXAMPLE, 'HPOLib’s protein_structure (Klein and Hutter 2019, BSD-3-Clause)')}
+        {ready(BY_HAND_EXAMPLE)}
       </Group>
     </Dialog>
   );
