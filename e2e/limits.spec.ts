@@ -58,7 +58,7 @@ test('a long race in a link waits to be started, and stops', async ({ page }) =>
   await button(page, 'Start the race').click();
   await expect(page.getByText(/^[1-9]\d* of 1,000 seeds done/)).toBeVisible(SLOWLY);
   await button(page, 'Stop').click();
-  await expect(button(page, 'Go on')).toBeVisible();
+  await expect(button(page, 'Resume')).toBeVisible();
 });
 
 const [step] = planOf('', 60_000).steps;

@@ -124,7 +124,7 @@ test('a long race waits to be started, streams in, stops and goes on', async ({ 
 
   await page.reload();
   await expect(verdict(page).getByRole('heading')).toHaveText('No verdict yet');
-  await button(page, 'Go on').click();
+  await button(page, 'Resume').click();
   await expect.poll(async () => (await seedsPlotted(page, 'tpe')).length).toBeGreaterThan(length);
 });
 

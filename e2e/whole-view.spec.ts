@@ -71,7 +71,7 @@ test('a race keeps its entrants and its seeds through a reload, from one of its 
   await type(page, 'Seeds', '4');
   await page.getByLabel('Seeds', { exact: true }).fill('1000');
   await page.keyboard.press('Enter');
-  await button(page, /^(Start the race|Go on)$/).click();
+  await button(page, /^(Start the race|Resume)$/).click();
   const seeds = async () => (await trace(page, 'race-finals', 'random')).x;
   await expect.poll(async () => (await seeds()).length).toBeGreaterThan(4);
   await press(page, 'Stop');

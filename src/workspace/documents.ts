@@ -158,7 +158,7 @@ export function returnTo(workspace: Workspace, id: string | undefined, view?: Vi
 export function offerOwnWork(workspace: Workspace, id: string | undefined): void {
   if (docWithId(workspace, id)?.keeping !== 'own') return;
   notify(workspace, 'This is the lesson’s experiment. Yours is as you left it.', {
-    action: { label: 'Back to mine', run: () => returnTo(workspace, id, 'explore') },
+    action: { label: 'Back to my experiment', run: () => returnTo(workspace, id, 'explore') },
   });
 }
 

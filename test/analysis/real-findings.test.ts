@@ -33,7 +33,7 @@ describe('health comes first', () => {
     expect(findingsOf(await table(name))).toMatchObject([{ kind, message: expect.stringContaining(words) }]);
   });
 
-  test('the commonest error is quoted, and cutting off its region ends the finding', async () => {
+  test('the most common error is quoted, and cutting off its region ends the finding', async () => {
     const study = await run(experiment([{ space: unit, trials: 80, sampler: random }]), (params) => {
       if (params.x > 0.35) throw new Error('out of memory');
       return bowl(params);

@@ -30,7 +30,7 @@ test('with --json prints only the list', () => {
 
 test('says when there is too little to judge', () => {
   expect(parzen('check', file('x', 0.5, 5)).stdout).toContain(
-    '[not-judged] There is too little to go on for x (5 results',
+    '[not-judged] There is too little data to judge x (5 results',
   );
   expect(parzen('check', file('x', 0.5, 0)).stderr).toContain('parzen run');
 });

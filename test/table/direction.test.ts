@@ -39,7 +39,7 @@ test.each([
 test('a search that closes in shows its direction', async () => {
   expect(await directionOf(optuna(search.map((x) => [x, (x - 0.3) ** 2])))).toBe('minimize');
   const { directions, notes } = await imported(optuna(search.map((x) => [x, 1 - (x - 0.3) ** 2])), {});
-  expect([directions, notes]).toEqual([['maximize'], expect.stringContaining('drifted')]);
+  expect([directions, notes]).toEqual([['maximize'], expect.stringContaining('clearly moved')]);
 });
 
 test.each(

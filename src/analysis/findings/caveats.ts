@@ -83,7 +83,7 @@ export function notJudged(parameters: readonly TunedParameter[], step: number): 
       kind: 'not-judged',
       ...jointTopic(namesOf(all)),
       step,
-      message: `There is too little to go on for ${[...parts, ...(rest.length > 0 ? [listed(rest)] : [])].join('; ')}.`,
+      message: `There is too little data to judge ${[...parts, ...(rest.length > 0 ? [listed(rest)] : [])].join('; ')}.`,
       evidence: { trials: [...new Set(trials)].sort((a, b) => a - b) },
     },
   ];

@@ -80,22 +80,22 @@ export function jointTopic(parameters: string[]): { parameter: string | null; pa
 export const FINDING_TITLES: Record<FindingKind, string> = {
   failing: 'Most trials fail',
   constant: 'Every result is the same',
-  'at-bound': 'Pressed against a bound',
-  'log-scale': 'Should be log',
+  'at-bound': 'Best values at a bound',
+  'log-scale': 'Needs a log scale',
   'untried-range': 'Widened but not tried',
-  'failing-region': 'A region fails',
-  'infeasible-region': 'A region is infeasible',
+  'failing-region': 'Trials fail in a region',
+  'infeasible-region': 'Constraints fail in a region',
   'near-bound': 'A bound may be in the way',
-  'pruned-region': 'A region is pruned',
-  'wasted-range': 'Mostly wasted',
+  'pruned-region': 'Trials are pruned in a region',
+  'wasted-range': 'Range too wide',
   'coarse-step': 'Step too coarse',
   'noisy-best': 'The best may be luck',
   plateau: 'No longer improving',
   repeats: 'Suggestions repeat',
-  'stuck-running': 'Stuck running',
-  'out-of-range': 'Out of range',
+  'stuck-running': 'Trials stuck as running',
+  'out-of-range': 'Trials outside the ranges',
   'no-effect': 'No visible effect',
-  'not-judged': 'Not judged',
+  'not-judged': 'Too little data',
 };
 
 const ENOUGH_TRIALS = 30;
@@ -108,7 +108,7 @@ export function nothingFound({ trials, steps }: Study): string {
     complete < ENOUGH_TRIALS ? `, but most findings need about ${ENOUGH_TRIALS} complete ones` : '';
   const guessed = steps.some(({ space }) => Object.values(space).some(isGuessed));
   const guess = guessed
-    ? ' The ranges were guessed from the values seen, so a fault in the real ones may not show.'
+    ? ' The ranges were guessed from the values seen, so a problem with the real ones may not show.'
     : '';
   return `Nothing stands out in ${counted(trials.length, 'trial')}${caveat}.${guess}`;
 }

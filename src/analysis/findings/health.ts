@@ -29,7 +29,7 @@ export function failing({ study, stage, outOfRange }: ComparableTrials): Finding
   const errors = tally(failed.flatMap(({ error }) => error?.trim().split('\n').at(-1) || []));
   const [commonest] = [...errors].sort(([, a], [, b]) => b - a);
   const cause = commonest
-    ? `The commonest error (${counted(commonest[1], 'time')}) is: ${commonest[0].slice(0, LONGEST_ERROR)}`
+    ? `The most common error (${counted(commonest[1], 'time')}) is: ${commonest[0].slice(0, LONGEST_ERROR)}`
     : 'No error was recorded, so look in the log of the run.';
   return [
     {

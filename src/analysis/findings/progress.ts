@@ -77,7 +77,7 @@ function noisyBest({ comparable, points, loss, noise, isMeasured }: Results): Fi
     .sort((a, b) => meanOf(a) - meanOf(b));
   const doubt = fellBack
     ? `Trial ${best.number} gave ${shown(loss(best))}, but ${counted(repeats.length, 'repeat')} of it ${repeats.length > 1 ? 'averaged' : 'gave'} ${shown(again)}.`
-    : `Trial ${best.number} leads by ${formatNumber(lead, 2)}, but results ${isMeasured ? 'of one point vary' : 'seem to scatter'} by about ${formatNumber(noise, 2)}, so its ${shown(loss(best))} is probably flattering.`;
+    : `Trial ${best.number} leads by ${formatNumber(lead, 2)}, but results ${isMeasured ? 'of one point vary' : 'seem to scatter'} by about ${formatNumber(noise, 2)}, so its ${shown(loss(best))} is probably optimistic.`;
   const choice = soundest
     ? ` Of the points run ${LEAST_REPEATS} times or more, trial ${soundest[0].number}'s has the best mean, ${shown(meanOf(soundest))}.`
     : '';

@@ -37,7 +37,7 @@ export function repeats(comparable: ComparableTrials): Finding[] {
   const repeating = isOpen && traitsOf(stage.step.sampler).repeats;
   const outlook = isOpen
     ? ''
-    : ' These ranges hold no other, so only wider or finer ones can give a new point.';
+    : ' These ranges have no other point, so only wider or finer ones can give a new point.';
   return [
     {
       kind: 'repeats',
@@ -133,7 +133,7 @@ export function stuckRunning(study: Study, step: number, isFollowed: boolean): F
           ? {
               label: `Leave ${them} out`,
               leaveOut: 'running',
-              caution: 'Every running trial goes, and later trials are renumbered.',
+              caution: 'Every running trial is removed, and later trials are renumbered.',
             }
           : undefined,
     },

@@ -124,7 +124,7 @@ export function verdictOf(
   if (seeds < seedsNeeded) {
     return {
       headline: 'No clear difference: too few seeds to tell',
-      detail: `With ${counted(seeds, 'seed')}, even a clean sweep could be luck. Use at least ${seedsNeeded}.`,
+      detail: `With ${counted(seeds, 'seed')}, even winning them all could be luck. Use at least ${seedsNeeded}.`,
     };
   }
   const own = duels.filter(({ first }) => first === leader).sort((a, b) => a.interval[0] - b.interval[0]);

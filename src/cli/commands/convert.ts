@@ -89,7 +89,7 @@ export function register(program: Command): void {
     .option('--page <address>', 'where the playground is served, for --to link', pageAddress, LOCAL_PAGE)
     .option(
       '--attrs <names>',
-      'the text attributes that a link is to carry, with commas between; numbers always travel',
+      'the text attributes that a link is to carry, with commas between; numbers are always included',
       collect,
     )
     .action(async (file: string, options: Options) => {

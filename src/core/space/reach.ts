@@ -128,7 +128,9 @@ function unattendedStops(name: string, planned: NumericParameter, side: Side, mo
   const { low, high, log } = planned;
   const room = MOST_GROWTH.linear * (high - low);
   const furthest = log ? [low / MOST_GROWTH.log, high * MOST_GROWTH.log] : [high - room, low + room];
-  const grown = log ? 'nine decades' : `to ${formatCount(MOST_GROWTH.linear)} times its planned width`;
+  const grown = log
+    ? 'nine orders of magnitude'
+    : `to ${formatCount(MOST_GROWTH.linear)} times its planned width`;
   const quantity = quantityOf(name, planned, model);
   return [
     caveatOn(name, planned, side, model),

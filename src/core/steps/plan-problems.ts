@@ -48,7 +48,7 @@ function* stepProblems(study: Study, step: Step, earlier: Declarations): Generat
   if (step.widen && sampler.traits.plansAhead) {
     yield {
       path: ['widen'],
-      message: `a ${sampler.name.toLowerCase()} lays out its points beforehand, so it cannot widen; remove "widen" or use another sampler`,
+      message: `a ${sampler.name.toLowerCase()} fixes its points in advance, so it cannot widen; remove "widen" or use another sampler`,
     };
   }
   try {

@@ -33,7 +33,7 @@ function sourceOf(study: StoredStudy): string {
   if (study.rustuna) return 'Optuna 5, which Rustuna follows';
   if (study.version === undefined) return 'Optuna 5';
   if (isNewerByMarks(study))
-    return "Optuna 5, going by the trials' marks (an earlier version made the database)";
+    return "Optuna 5, judging by the trials' system attributes (an earlier version made the database)";
   return `Optuna ${isModern(study) ? '5' : '4 and earlier'}, going by the file`;
 }
 
@@ -63,7 +63,7 @@ export function* samplerNotes(study: StoredStudy, stretches: readonly Stretch[])
   const marked = systemKeys.has(JOINT_LIAR_MARK)
     ? ' Its trials show a joint model with the constant liar.'
     : '';
-  yield `${recorded.size > 0 ? 'For those it' : 'The file'} records neither the sampler nor its candidates. The densities are rebuilt with TPESampler's defaults in ${sourceOf(study)}, and the candidates are drawn afresh.${marked}`;
+  yield `${recorded.size > 0 ? 'For those it' : 'The file'} records neither the sampler nor its candidates. The densities are rebuilt with TPESampler's defaults in ${sourceOf(study)}, and the candidates are drawn again.${marked}`;
   for (const [mark, name] of OTHER_SAMPLERS) {
     if ([...systemKeys].some((key) => mark.test(key))) {
       yield `Some trials came from ${name}. For those, the densities show only what TPE would have made of the history.`;

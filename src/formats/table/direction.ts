@@ -104,7 +104,7 @@ export function settledDirections(read: TableStudy): (KnownDirection | undefined
     const way = drifted === 'maximize' ? 'higher' : 'lower';
     return {
       direction: drifted,
-      reason: `since the search drifted beyond doubt to ${way} values after its first ten trials`,
+      reason: `since the search clearly moved to ${way} values after its first ten trials`,
     };
   });
 }

@@ -108,7 +108,7 @@ export async function readTrainingData(file: string, bytes: Uint8Array): Promise
         ? [`The data begins in row ${rows[0].number}; what is above its header is passed over`]
         : []),
       ...(footer.length > 0
-        ? [`Passed over, as totals or remarks: row${footer.length > 1 ? 's' : ''} ${listed(footer)}`]
+        ? [`Skipped as totals or comments: row${footer.length > 1 ? 's' : ''} ${listed(footer)}`]
         : []),
     ],
   };

@@ -84,7 +84,7 @@ function parseFormula(text: string, inherited: readonly string[]): Formula {
   endLine(cursor);
   if (!cursor.atLineEnd()) {
     throw new FormulaError(
-      'only the last line can be a bare value; write name = ... here, or use brackets to go on over several lines',
+      'only the last line can be an expression on its own; write name = ... here, or use brackets to go on over several lines',
       span,
     );
   }

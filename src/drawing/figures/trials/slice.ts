@@ -28,15 +28,15 @@ export function sliceFigure(set: TrialSet<Study>, name: string, palette: Palette
 
 /** How the trials that a finding speaks of are drawn, and what to call them. Else they are the best trials. */
 const SPOKEN_OF: Partial<Record<Finding['kind'], [Role, string]>> = {
-  failing: ['failed', 'Crosses failed'],
+  failing: ['failed', 'Crosses are failed trials'],
   constant: ['plain', 'Every complete trial has the same result'],
-  'pruned-region': ['pruned', 'Triangles were pruned'],
+  'pruned-region': ['pruned', 'Triangles are pruned trials'],
   'untried-range': ['plain', 'No trial lies in the shaded part'],
-  'not-judged': ['below', 'Blue trials are all the evidence'],
+  'not-judged': ['below', 'Blue dots are the only trials to judge by'],
   plateau: ['below', 'Blue marks where the gains ended, and the best'],
-  'failing-region': ['failed', 'Crosses failed'],
-  'infeasible-region': ['infeasible', 'Open diamonds are infeasible'],
-  'stuck-running': ['running', 'Squares never finished'],
+  'failing-region': ['failed', 'Crosses are failed trials'],
+  'infeasible-region': ['infeasible', 'Open diamonds are trials that broke a constraint'],
+  'stuck-running': ['running', 'Squares are trials that never finished'],
   repeats: ['left-out', 'Open circles are repeats'],
   'out-of-range': ['left-out', 'Open circles are out of range'],
 };
@@ -51,7 +51,7 @@ export function evidenceFigure(study: Study, finding: Finding, palette: Palette)
   const { kind, evidence, mend, step } = finding;
   const name = finding.kind === 'no-effect' ? finding.parameters[0] : finding.parameter;
   const spoken = new Set(evidence.trials);
-  const [role, key] = SPOKEN_OF[kind] ?? ['below', 'Blue is best'];
+  const [role, key] = SPOKEN_OF[kind] ?? ['below', 'Blue dots are the best trials'];
   // A pruned trial may be among the best, but is drawn at its last report and must not pass for a result.
   const keepsState = (trial: Trial): boolean =>
     role === 'plain' || (role === 'below' && trial.state === 'pruned');

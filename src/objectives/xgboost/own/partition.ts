@@ -50,7 +50,7 @@ export function partition(table: DataTable, data: OwnData): Partition {
     .map(({ name }) => columnNamed(table, name));
   if (target.task !== data.task || features.length === 0)
     throw new InputError(
-      `the "task" or "ignore" of this experiment does not fit ${data.file}; set it up anew`,
+      `the "task" or "ignore" of this experiment does not fit ${data.file}; set it up again`,
     );
   const all = groupsOf(target.rows, [target.labels, ...features.map(({ values }) => values)]);
   const groups = shuffled(all, target, 'held out');

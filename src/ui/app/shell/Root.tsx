@@ -22,7 +22,7 @@ function CrashPage({ error, resetErrorBoundary }: FallbackProps): ReactNode {
   return (
     <main className="panel crash">
       <h1>The page could not be drawn</h1>
-      <p role="alert">Your experiment and its trials are unharmed. Download them before you go on.</p>
+      <p role="alert">Your experiment and its trials are safe. Download them before you go on.</p>
       <p className="callout">
         <code>{messageOf(error)}</code>
       </p>
@@ -36,7 +36,7 @@ function CrashPage({ error, resetErrorBoundary }: FallbackProps): ReactNode {
         <Button disabled={!canUndo} onClick={retryAfter(() => undo(workspace))}>
           Undo the last change
         </Button>
-        <a href={pageAddress()}>Start afresh</a>
+        <a href={pageAddress()}>Start again</a>
       </div>
     </main>
   );

@@ -29,7 +29,7 @@ const DATASET_OPTIONS = DATASET_NAMES.map((value) => ({
 }));
 
 const COUNTS = [
-  ['folds', 'Folds', 'The rows are dealt into this many parts, and each is predicted from the others'],
+  ['folds', 'Folds', 'The rows are split into this many parts, and each is predicted from the others'],
   ['rounds', 'Most trees', 'Boosting rounds (num_boost_round)'],
   ['earlyStopping', 'Patience', 'Stop after this many rounds without a better score (early_stopping_rounds)'],
 ] as const;

@@ -94,7 +94,7 @@ function Controls({ racing: { session, status, runs, progress, error } }: { raci
       <div className="race-controls">
         <Button className="primary" onClick={() => (running ? session.stop() : void session.start())}>
           {running ? <Square size={12} fill="currentColor" /> : <Play size={14} fill="currentColor" />}
-          {running ? 'Stop' : progress > 0 ? 'Go on' : 'Start the race'}
+          {running ? 'Stop' : progress > 0 ? 'Resume' : 'Start the race'}
         </Button>
         <progress aria-label="Progress of the race" value={progress} />
       </div>

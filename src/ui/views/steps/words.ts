@@ -45,8 +45,7 @@ function forecast(study: Study): string {
   const left = resultsLeft(study);
   const begun = study.trials.length > 0;
   if (left === 0 && isOverBudget(study)) return 'The budget is spent; raise it to go on.';
-  if (left === 0)
-    return begun ? 'To go on, add a step.' : 'The plan has no room for a trial. Give a step some.';
+  if (left === 0) return begun ? 'To go on, add a step.' : 'The plan has no trials. Give a step some.';
   const subject = begun ? 'The rest' : `This plan of ${counted(study.steps.length, 'step')}`;
   if (!Number.isFinite(left)) return `${subject} goes on until time or the untried points run out.`;
   const atMost =
