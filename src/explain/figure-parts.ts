@@ -2,21 +2,22 @@
 
 import type { Data } from 'plotly.js';
 import { coordinate } from '../analysis/axis.ts';
-import { counted, formatParams, formatValue, rangeText, sentences } from '../core/format.ts';
+import { counted, formatCount, formatParams, formatValue, rangeText, sentences } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import { isSinglePoint, type Params, reachesBeyond } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
 import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
 import { byAxis, byResult, seenBy, type TrialScale } from '../drawing/figures/trials/trial-set.ts';
-import type { Figure, LegendEntry, Shape, Trace } from '../drawing/plot/figure.ts';
+import type { Figure, Label, LegendEntry, Shape, Trace } from '../drawing/plot/figure.ts';
 import { band, spansOf, subtract, upright } from '../drawing/plot/guides.ts';
-import { legendOf, lineTrace, roleLegend, selectedMarker } from '../drawing/plot/marks.ts';
+import { legendOf, lineTrace, MARKS, roleLegend, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
 import type { Scale } from '../drawing/plot/scale.ts';
 import type { Field } from './field.ts';
 import type { ModelLayer } from './forms.ts';
 import type { MapScene } from './map-scene.ts';
 import type { Scene } from './scene.ts';
+import { isWhatIf, pickName } from './words.ts';
 
 /** How a layer of the map is shaded. */
 export interface Shading {
@@ -74,7 +75,7 @@ function territoryShapes({ axis, space, before, held }: Scene, palette: Palette)
     ...(earlier ? subtract(now, then) : []).map((span) =>
       band('new territory', span, faded(palette.fresh, 0.13)),
     ),
-    ...(isRange ? then.flat() : []).map((x) =>
+    ...(isRange ? then.flat().filter((x) => !now.flat().includes(x)) : []).map((x) =>
       upright('old bound', x, { color: palette.muted, width: 1, dash: 'dash' }),
     ),
     ...(isRange ? now.flat() : []).map((x) => upright('bound', x, { color: palette.ink, width: 1.5 })),
@@ -160,6 +161,49 @@ export function summaryOf({ axis, space, roles, point, number }: Scene, more?: s
     more,
     chosen !== undefined && `Trial ${number} is at ${formatValue(chosen, 3)}.`,
   );
+}
+
+/** For the ranges and the rarer trials of `trialsRow`. A label whose subject is not drawn is left out. */
+export function rowLabels(study: Study, scene: Scene, palette: Palette): Label[] {
+  const { axis, number, differs, roles, space } = scene;
+  const rare = (['failed', 'left-out', 'pruned', 'infeasible', 'running'] as const).map((role): Label => {
+    const { label, colour } = MARKS[role];
+    const count = roles.filter((other) => other === role).length;
+    const isOutside = role === 'left-out' && count === scene.outOfRange;
+    const texts = [`${formatCount(count)} ${isOutside ? 'out of range' : label}`, label];
+    return { on: role, texts, colour: palette[colour === 'above' ? 'aboveText' : colour] };
+  });
+  const ran = differs ? [`trial ${number}, as it ran`, 'as it ran'] : [];
+  const isChoice = own(space, axis.name)?.type === 'categorical';
+  return [
+    { on: 'old bound', texts: ['old bound', 'old'], colour: palette.muted },
+    { on: 'new territory', texts: [isChoice ? 'new choice' : 'new ground', 'new'], colour: palette.fresh },
+    { on: 'held', texts: ['held here', 'held'], colour: palette.ink },
+    {
+      on: 'selected',
+      texts: [...ran, isWhatIf(study, scene) ? `the real trial ${number}` : `trial ${number}`],
+      colour: differs ? palette.ink : palette.ratio,
+    },
+    ...rare,
+    { on: 'objective', texts: ['the objective'], colour: palette.fresh },
+  ];
+}
+
+/** For the star of the decision's own pick. */
+export function pickLabel(study: Study, scene: Scene, palette: Palette, on = 'winner'): Label {
+  const { suggestion, axis } = scene;
+  const [name, value] = [
+    pickName(study, scene),
+    typeof suggestion === 'object' ? own(suggestion, axis.name) : undefined,
+  ];
+  const texts = value === undefined || axis.choices ? [name] : [`${name}: ${formatValue(value, 3)}`, name];
+  return { on, texts, colour: palette.ratio, strong: true };
+}
+
+/** For the dotted curves of the decision as it was. */
+export function ghostLabel(study: Study, scene: Scene, palette: Palette, on: Label['on']): Label {
+  const texts = isWhatIf(study, scene) ? ['with the real settings', 'real'] : ['before the change', 'before'];
+  return { on, texts, colour: palette.muted };
 }
 
 export function objectiveLegend({ objective }: Scene, palette: Palette): LegendEntry[] {

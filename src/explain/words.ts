@@ -3,10 +3,23 @@
 import { counted, formatCount, formatValue, listed, rangeText } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import type { Study } from '../core/study/study.ts';
+import { isSame } from '../experiment/compare.ts';
 import type { Exclusion, TrialRoles } from './roles.ts';
-import type { Scene } from './scene.ts';
+import type { DecisionFacts, Scene } from './scene.ts';
 
 export const are = (count: number): string => (count === 1 ? 'is' : 'are');
+
+/** Whether the decision is made with other settings than its step has. */
+export function isWhatIf({ steps }: Study, { sampler, step }: DecisionFacts): boolean {
+  return !isSame(sampler, steps[step].sampler);
+}
+
+/** What to call the decision's pick, which is a trial only if it ran or is about to. */
+export function pickName(study: Study, facts: DecisionFacts): string {
+  if (isWhatIf(study, facts)) return 'would pick';
+  if (facts.differs) return 'a fresh pick';
+  return facts.number < study.trials.length ? `trial ${facts.number}` : 'next trial';
+}
 
 export function exclusionText({ space, held }: Scene, { reason }: Exclusion): string {
   switch (reason.status) {

@@ -76,7 +76,7 @@ describe('the final distribution', () => {
         [...new Set([low, ...x, high])].sort((a, b) => a - b),
       );
       const { tickvals, ticktext } = figure.layout.xaxis;
-      expect(x.slice(2).map((at) => ticktext[tickvals.indexOf(at)])).toEqual(['∞', '−∞', 'none']);
+      expect(x.slice(2).map((at) => ticktext[tickvals.indexOf(at)])).toEqual(['∞', '−∞', 'no value']);
       expect(marker.symbol).toEqual(['circle', 'circle', 'x', 'x', 'x']);
     },
   );

@@ -40,7 +40,7 @@ test('a failed trial is still plotted, in a row beyond the worst value (Optuna 3
   const figure = historyFigure(setOf(await withValues([3, Number.NaN, 1])), palette);
   expect(pointOf(figure, 1).name).toBe('failed');
   expect(pointOf(figure, 1).y).toSatisfy((y) => y > 3 && y < figure.layout.yaxis.range[1]);
-  expect(rowLabels(figure)).toEqual(['none']);
+  expect(rowLabels(figure)).toEqual(['no value']);
   expect(trace(figure, 'best so far').y).toEqual(near([3, 1, 1]));
   const maximised = await withValues([3, Number.NaN, 1], { directions: ['maximize'] });
   expect(pointOf(historyFigure(setOf(maximised), palette), 1).y).toBeLessThan(1);

@@ -11,6 +11,29 @@ export interface LegendEntry {
   label: string;
 }
 
+/** Words on the picture, in place of a legend. `labels.ts` finds them a place that is clear of all else. */
+export interface Label {
+  /** The name of the trace or shape that it lies beside, or of several. Without one in the figure, there is no label. */
+  on: string | string[];
+  /** Longest first. A shorter wording is used where a longer one has no room. */
+  texts: string[];
+  colour: string;
+  /** For what the picture is about. */
+  strong?: boolean;
+  /** How good a place each point of the trace is, from 0 to 1. By default the higher, the better. */
+  merits?: number[];
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** Wide enough for most ticks: Plotly draws a plot again to widen its margin. */
+export function marginOf({ margin }: Partial<Layout>): Record<'l' | 'r' | 't' | 'b', number> {
+  return { l: 60, r: 14, t: 10, b: 42, ...margin };
+}
+
 /** What a pure figure function returns. Text in it is plain text; "\n" starts a new line. */
 export interface Figure {
   data: Data[];
@@ -20,6 +43,8 @@ export interface Figure {
   /** What was left out, or how to read it. */
   caption?: string;
   legend?: LegendEntry[];
+  /** The most important first. */
+  labels?: Label[];
   /** The traces that pick out one trial, even one that thinning left out. */
   mark?(trial: Trial): Data[];
 }

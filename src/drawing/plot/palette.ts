@@ -10,6 +10,8 @@ export interface Palette {
   grid: string;
   below: string;
   above: string;
+  /** `above` for words, which need more contrast than lines do. */
+  aboveText: string;
   /** These two and `ratio` for large areas, pale enough for their markers to stand out on them. */
   wash: { below: string; above: string; ratio: string };
   /** l/g, candidates and the winner. */
@@ -35,6 +37,7 @@ export const PALETTES: Record<'light' | 'dark', Palette> = {
     grid: '#e7ebf0',
     below: '#0b6bc2',
     above: '#d97700',
+    aboveText: '#a85a00',
     wash: { below: '#5fa6e6', above: '#f3b567', ratio: '#c391e0' },
     ratio: '#8a3fb0',
     fresh: '#00875f',
@@ -54,6 +57,7 @@ export const PALETTES: Record<'light' | 'dark', Palette> = {
     grid: '#273140',
     below: '#5ab0f5',
     above: '#f0a03c',
+    aboveText: '#f0a03c',
     wash: { below: '#24669f', above: '#91591a', ratio: '#74459a' },
     ratio: '#cf9bf0',
     fresh: '#3ecf9e',

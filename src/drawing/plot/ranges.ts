@@ -1,6 +1,33 @@
-import type { LayoutAxis } from 'plotly.js';
+import type { Layout, LayoutAxis } from 'plotly.js';
 import { extent } from '../../analysis/statistics.ts';
 import type { Figure, Trace } from './figure.ts';
+
+/** Between an axis's values and shares of the whole plot, which run from 0 at the left or the bottom to 1. */
+export interface Ruler {
+  domain: number[];
+  /** NaN for a value that has no place. */
+  share(value: unknown): number;
+  value(share: number): number;
+}
+
+/** `ref` is as traces and shapes have it: `x`, `y2` or `paper`. */
+export function rulerOf(layout: Partial<Layout>, ref: unknown): Ruler {
+  const axes = layout as Record<string, Partial<LayoutAxis> | undefined>;
+  const { domain = [0, 1], range = [0, 1], type } = axes[String(ref).replace(/^[xy]/, '$&axis')] ?? {};
+  const [low, high] = range.map(Number);
+  const perUnit = (domain[1] - domain[0]) / (high - low);
+  return {
+    domain,
+    share(value) {
+      const at = typeof value !== 'number' ? Number.NaN : type === 'log' ? Math.log10(value) : value;
+      return Number.isFinite(at) ? domain[0] + (at - low) * perUnit : Number.NaN;
+    },
+    value(share) {
+      const at = low + (share - domain[0]) / perUnit;
+      return type === 'log' ? 10 ** at : at;
+    },
+  };
+}
 
 /** Room at the ends, as a share of the span. A marker needs more than a line, in a row of a hundred pixels. */
 const ROOM = { line: 0.06, marker: 0.17 };

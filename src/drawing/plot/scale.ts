@@ -113,11 +113,11 @@ function sparse(ticks: Tick[]): Tick[] {
 
 export function parameterScale(axis: Axis): Scale {
   const { name, choices, line } = axis;
-  const ticks = choices
-    ? sparse(choiceTexts(choices).map((label, at) => ({ at, label })))
-    : roundTicks(line, 4);
+  const texts = choices && choiceTexts(choices);
+  const ticks = texts ? sparse(texts.map((label, at) => ({ at, label }))) : roundTicks(line, 4);
   const scale = scaleOf(axis, name, (value) => coordinate(axis, value), ticks, choices !== undefined);
-  return choices ? { ...scale, layout: { ...scale.layout, showgrid: false } } : scale;
+  // Plotly ignores this list on an axis of numbers. It has the whole names, for a plot with room to show them.
+  return choices ? { ...scale, layout: { ...scale.layout, showgrid: false, categoryarray: texts } } : scale;
 }
 
 /** For numbers that are no parameter's, such as epochs. */
@@ -161,7 +161,7 @@ export function valueScale(values: readonly number[], options: ValueOptions): Sc
   const offScale = (value: number, label: string) => (values.includes(value) ? [{ value, label }] : []);
   const below = [...(log ? nonPositive([lowest]) : []), ...offScale(-Infinity, '−∞')];
   const above = offScale(Infinity, '∞');
-  (signOf(direction) > 0 ? above : below).push(...offScale(Number.NaN, 'none'));
+  (signOf(direction) > 0 ? above : below).push(...offScale(Number.NaN, 'no value'));
   const side = axisLayout({ low, high, log: log && safe }, below, above, 0.66 / room);
   const place = (value: Value | undefined): number | undefined => {
     const number = numberOf(value) ?? Number.NaN;

@@ -1,6 +1,7 @@
 import { Download } from 'lucide-react';
 import type { PlotDatum, PlotlyHTMLElement } from 'plotly.js';
 import {
+  type CSSProperties,
   createContext,
   memo,
   type PointerEvent,
@@ -12,8 +13,10 @@ import {
   useRef,
   useState,
 } from 'react';
-import { type Figure, type LegendEntry, TRIALS } from '../../drawing/plot/figure.ts';
+import { type Figure, type LegendEntry, marginOf, TRIALS } from '../../drawing/plot/figure.ts';
+import { withLabels } from '../../drawing/plot/labels.ts';
 import { PALETTES, type Palette } from '../../drawing/plot/palette.ts';
+import { withChoicesFitted } from '../../drawing/plot/text.ts';
 import { isSame } from '../../experiment/compare.ts';
 import { pointAt, selectTrial } from '../../workspace/documents.ts';
 import { IconButton } from '../controls/buttons.tsx';
@@ -23,7 +26,7 @@ import { useMoving, usePointer, useWorkspace } from '../state/hooks.ts';
 import { useTheme } from '../state/theme.ts';
 import { plotly } from './draw.ts';
 import { CLICK_SLOP, dataAt, dotsOf, type Point, trialAt } from './geometry.ts';
-import { useDrawing } from './use-drawing.ts';
+import { useDrawing, useSize } from './use-drawing.ts';
 import './plot.css';
 
 interface PlotProps {
@@ -63,7 +66,14 @@ function LitTrial({ plot }: { plot: PlotlyHTMLElement }): ReactNode {
   ));
 }
 
-function Overlay({ plot, children }: { plot?: PlotlyHTMLElement; children: ReactNode }): ReactNode {
+interface OverlayProps {
+  plot?: PlotlyHTMLElement;
+  margin: ReturnType<typeof marginOf>;
+  children: ReactNode;
+}
+
+/** What lies inside it finds the plot's axes by `inset: var(--plot-inset)`. */
+function Overlay({ plot, margin: { l, r, t, b }, children }: OverlayProps): ReactNode {
   const workspace = useWorkspace();
   const pressed = useRef<Point & { trial?: number }>(undefined);
   const press = ({ clientX: x, clientY: y, button }: PointerEvent): void => {
@@ -78,7 +88,12 @@ function Overlay({ plot, children }: { plot?: PlotlyHTMLElement; children: React
     pressed.current = undefined;
   };
   return (
-    <div onPointerDown={press} onPointerMove={move} onPointerUp={release}>
+    <div
+      style={{ '--plot-inset': `${t}px ${r}px ${b}px ${l}px` } as CSSProperties}
+      onPointerDown={press}
+      onPointerMove={move}
+      onPointerUp={release}
+    >
       {children}
     </div>
   );
@@ -122,10 +137,14 @@ export function Plot({
   const workspace = useWorkspace();
   const [element, setElement] = useState<HTMLDivElement | null>(null);
   const look = use(FigureLook);
-  const figure = useMemo(() => (given && look ? look(given) : given), [given, look]);
+  const size = useSize(element);
+  const figure = useMemo(
+    () => (given && size ? withLabels(withChoicesFitted(look?.(given) ?? given, size), size) : given),
+    [given, look, size],
+  );
   const [canvas, setCanvas] = useState<HTMLCanvasElement | null>(null);
   const moving = useMoving() || animated;
-  const drawn = useDrawing(element, canvas, { figure, palette: usePalette(), main, moving });
+  const drawn = useDrawing(element, canvas, { figure, size, palette: usePalette(), main, moving });
   const plot = drawn?.plot;
 
   const pick = useEffectEvent((point: PlotDatum): void => {
@@ -172,7 +191,9 @@ export function Plot({
         aria-label={figure?.summary ?? 'Drawing…'}
       />
       {plot && !moving && <LitTrial plot={plot} />}
-      <Overlay plot={plot}>{children}</Overlay>
+      <Overlay plot={plot} margin={marginOf(figure?.layout ?? {})}>
+        {children}
+      </Overlay>
       {plot && <SaveMenu plot={plot} name={name} />}
     </div>
   );

@@ -1,5 +1,5 @@
 import type { PlotlyHTMLElement } from 'plotly.js';
-import type { Figure } from '../../drawing/plot/figure.ts';
+import type { Figure, Size } from '../../drawing/plot/figure.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import { toPlotly } from './to-plotly.ts';
 
@@ -15,11 +15,6 @@ export const firstPlotDrawn = new Promise<void>((resolve) => {
   announceFirstPlot = resolve;
   void plotly.then(() => setTimeout(resolve, PATIENCE_MS));
 });
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 export async function draw(
   element: HTMLElement,

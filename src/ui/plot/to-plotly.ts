@@ -1,5 +1,5 @@
 import type { Config, Data, Layout, LayoutAxis } from 'plotly.js';
-import type { Figure } from '../../drawing/plot/figure.ts';
+import { type Figure, marginOf } from '../../drawing/plot/figure.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 
 const TEXT_KEYS = new Set(['name', 'text', 'hovertext', 'ticktext', 'label', 'title']);
@@ -68,13 +68,11 @@ function themed(layout: Partial<Layout>, palette: Palette): Partial<Layout> {
     xaxis: axis,
     yaxis: axis,
   };
-  // Wide enough for most labels: Plotly draws a plot again to widen its margin.
-  const margin = { l: 60, r: 14, t: 10, b: 42 };
   return {
     showlegend: false,
     hovermode: 'closest',
     dragmode: false,
-    margin,
+    margin: marginOf(layout),
     ...layout,
     template: { layout: look },
   };

@@ -2,9 +2,9 @@ import pLimit from 'p-limit';
 import type { PlotlyHTMLElement } from 'plotly.js';
 import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useErrorBoundary } from 'react-error-boundary';
-import type { Figure } from '../../drawing/plot/figure.ts';
+import type { Figure, Size } from '../../drawing/plot/figure.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
-import { draw, firstPlotDrawn, plotly, type Size } from './draw.ts';
+import { draw, firstPlotDrawn, plotly } from './draw.ts';
 import type { paint as Paint, PlotlyDrawing } from './motion/paint.ts';
 
 /** Whether the element is on the screen, or within `margin` pixels of it. Undefined until the browser has said. */
@@ -40,7 +40,7 @@ firstPlotDrawn
   .catch(() => undefined);
 
 /** Undefined while the element is hidden. Reading the size at each drawing would force a layout. */
-function useSize(element: HTMLElement | null): Size | undefined {
+export function useSize(element: HTMLElement | null): Size | undefined {
   const [size, setSize] = useState<Size>();
   useEffect(() => {
     if (!element) return;
@@ -64,6 +64,7 @@ type Drawn = PlotlyDrawing & { plot: PlotlyHTMLElement };
 
 interface DrawingOptions {
   figure: Figure | undefined;
+  size: Size | undefined;
   palette: Palette;
   main: boolean;
   /** A gesture is under way. The figure is painted on the canvas, which covers Plotly's drawing until that catches up. */
@@ -74,9 +75,8 @@ interface DrawingOptions {
 export function useDrawing(
   element: HTMLElement | null,
   canvas: HTMLCanvasElement | null,
-  { figure, palette, main, moving }: DrawingOptions,
+  { figure, size, palette, main, moving }: DrawingOptions,
 ): Drawn | undefined {
-  const size = useSize(element);
   const waits = useInView(element) === false && moving;
   const { showBoundary } = useErrorBoundary();
   const [drawn, setDrawn] = useState<Drawn>();

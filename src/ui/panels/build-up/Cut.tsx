@@ -5,7 +5,6 @@ import { clamp } from '../../../core/maths.ts';
 import { isParzen } from '../../../core/samplers/options.ts';
 import { goodCount } from '../../../core/samplers/tpe/settings.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
-import { MARGIN } from '../../../explain/figure-parts.ts';
 import { cutHeight, topScale } from '../../../explain/parzen/figure-cut.ts';
 import type { ParzenScene } from '../../../explain/parzen/form.ts';
 import { setViewState, stepInView } from '../../../workspace/documents.ts';
@@ -75,7 +74,7 @@ export function Cut({ study, scene, figure }: FormProps<ParzenScene> & { figure:
   };
 
   return (
-    <div className="over-rows" style={{ inset: `${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px` }}>
+    <div className="over-rows">
       <div
         className="cut-grip"
         style={{ bottom: `${100 * height}%` }}

@@ -8,7 +8,6 @@ import { pickedValue } from '../../../core/samplers/tpe/sampler.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { assemble, stageOf } from '../../../core/steps/stage.ts';
 import { withOwnTrial } from '../../../experiment/own-trials.ts';
-import { MARGIN } from '../../../explain/figure-parts.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
 import { type Change, showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
@@ -62,7 +61,6 @@ export default function Placer({ scene }: { scene: DecisionScene }): ReactNode {
   return (
     <Button
       className="over-rows placer"
-      style={{ inset: `${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px` }}
       aria-label={`Click to try ${label}; the arrow keys move it`}
       onPointerDown={(event) => event.stopPropagation()}
       onPointerMove={(event) => choose(under(event))}

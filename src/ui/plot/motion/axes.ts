@@ -87,7 +87,8 @@ export function paintLabels(pen: Pen, plot: DrawnPlot, { axis, ticks, ticksAtRes
     pen.fillStyle = tick.fontColor;
     pen.textAlign = anchor === 'middle' ? 'center' : anchor;
     const [x, y] = isAcross ? [along, 0] : [0, along];
-    write(tick.text, x + xFn(tick), y + yFn(tick), angle, tick.fontSize / 2);
+    for (const [line, text] of tick.text.split('\n').entries())
+      write(text, x + xFn(tick), y + yFn(tick) + 1.3 * line * tick.fontSize, angle, tick.fontSize / 2);
   }
 
   const title = plot.querySelector<SVGTextElement>(`text.${axis._id}title`);

@@ -1,7 +1,6 @@
 import type { Annotation, Shape } from 'plotly.js';
-import type { Figure, Trace } from '../../../drawing/plot/figure.ts';
+import type { Figure, Size, Trace } from '../../../drawing/plot/figure.ts';
 import type { Palette } from '../../../drawing/plot/palette.ts';
-import type { Size } from '../draw.ts';
 import type { DrawnPlot } from '../geometry.ts';
 import { type AxisPair, type Pen, type PlacedAxis, paintGrid, paintLabels, sidesOf } from './axes.ts';
 import { type FieldTrace, paintFields } from './fields.ts';

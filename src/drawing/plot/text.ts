@@ -1,0 +1,75 @@
+// Fits text to a plot of a known size, without a page to measure it in.
+
+import { type Figure, marginOf, type Size } from './figure.ts';
+import { distinctLabels } from './scale.ts';
+
+/** In the page's typeface, and a little too much rather than too little. */
+export function textWidth(text: string, size: number): number {
+  let ems = 0;
+  for (const letter of text) {
+    if (" .,:;'|iljI".includes(letter)) ems += 0.3;
+    else if ('ftr()/-'.includes(letter)) ems += 0.42;
+    else if ('mwMW%@…'.includes(letter)) ems += 0.92;
+    else if (letter > '\u2100') ems += 1.05;
+    else ems += letter >= 'A' && letter <= 'Z' ? 0.7 : letter > '9' ? 0.575 : 0.61;
+  }
+  return ems * size;
+}
+
+/** The lines of a name, broken only between its words. */
+function wrapped(name: string, fits: (line: string) => boolean): string[] {
+  const lines = [''];
+  for (const word of name.split(/(?<=[_/ ,]|[a-z][.-])|(?<=[a-z])(?=[A-Z])/)) {
+    const longer = lines[lines.length - 1] + word;
+    if (fits(longer) || longer === word) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+const MOST_LINES = 3;
+const LINE_HEIGHT = 1.3;
+
+/** Slanted names take at most this share of the plot's height. */
+const MOST_DEPTH = 0.24;
+
+/** The figure with the names of the choices along its foot written out: level if they fit, or else slanted. */
+export function withChoicesFitted(figure: Figure, { width, height }: Size): Figure {
+  const { layout } = figure;
+  const { categoryarray, domain = [0, 1] } = layout.xaxis ?? {};
+  if (!categoryarray?.length) return figure;
+  const names = Array.from(categoryarray, String);
+  const [margin, size] = [marginOf(layout), layout.font?.size ?? 12];
+  const slot = ((width - margin.l - margin.r) * (domain[1] - domain[0])) / names.length;
+  const fitted = (
+    tickvals: number[],
+    ticktext: string[],
+    tickangle: number,
+    depth: number,
+    l = 0,
+  ): Figure => ({
+    ...figure,
+    layout: {
+      ...layout,
+      xaxis: { ...layout.xaxis, tickvals, ticktext, tickangle },
+      margin: { ...layout.margin, ...margin, l: Math.max(margin.l, l), b: margin.b + Math.ceil(depth) },
+    },
+  });
+
+  const fits = (line: string): boolean => textWidth(line, size) <= slot - 4;
+  const level = names.map((name) => wrapped(name, fits));
+  const lines = Math.max(...level.map(({ length }) => length));
+  if (lines <= MOST_LINES && level.flat().every(fits)) {
+    const texts = level.map((name) => name.join('\n'));
+    return fitted([...names.keys()], texts, 0, (lines - 1) * LINE_HEIGHT * size);
+  }
+  const kept = [...names.keys()].filter((at) => at % Math.ceil((1.5 * size) / slot) === 0);
+  const letters = Math.max(10, Math.floor((MOST_DEPTH * height) / Math.SQRT1_2 / (0.55 * size)));
+  const texts = distinctLabels(
+    kept.map((at) => names[at]),
+    letters,
+  );
+  const reaches = texts.map((text) => Math.SQRT1_2 * textWidth(text, size));
+  const overhang = Math.max(...reaches.map((reach, index) => reach - (kept[index] + 0.5) * slot));
+  return fitted(kept, texts, -45, Math.max(...reaches), Math.ceil(overhang) + 4);
+}
