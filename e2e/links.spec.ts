@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { renderSVG } from 'uqr';
-import { linkFromNode, linkOf, payloadOf, runInNode } from './sharing/command.ts';
+import { linkFromNode, linkOf, payloadOf, studyInFile, runInNode } from './sharing/command.ts';
 import {
   button,
   downloaded,
@@ -146,8 +146,8 @@ test('a link that must carry its trials gives its length and offers the file', a
     page.getByText(`${link.length.toLocaleString('en-US')} characters, because it has to carry 400 trials`),
   ).toBeVisible();
   await expect(page.getByRole('img', { name: 'QR code' })).toHaveCount(0);
-  const file = await downloaded(page, () => button(page, 'Download the file instead').click());
-  expect(JSON.parse(file.bytes).trials).toEqual(typedIn(400).trials);
+  const file = await downloaded(page, () => button(page, 'Download the file').click());
+  expect(studyInFile(file.bytes.toString()).trials).toEqual(typedIn(400).trials);
 });
 
 test('a study too long for the address bar still survives a reload', async ({ page }) => {

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const PARTS = ['site', 'cli', 'library'];
+const PARTS = ['site', 'standalone', 'cli', 'library'];
 const STAMP = 'dist/fingerprint';
 
 // The outputs count too, because each part can be built or deleted by itself.
@@ -27,7 +27,7 @@ if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === fingerprint()) {
 } else {
   // `npm pack` builds too, and scripts read its standard output for the name of the tarball.
   for (const part of PARTS) {
-    console.error(`Building dist/${part}`);
+    console.error(`Building: ${part}`);
     execSync(`npm run --silent build:${part}`, { stdio: ['ignore', 2, 2] });
   }
   writeFileSync(STAMP, fingerprint());

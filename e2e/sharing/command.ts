@@ -26,3 +26,9 @@ export const linkOf = (payload) => `#v1.${deflateRawSync(JSON.stringify(payload)
 
 export const payloadOf = (link: string) =>
   JSON.parse(inflateRawSync(Buffer.from(link.split('#v1.')[1], 'base64url')).toString());
+
+/** The view and the experiment that a single HTML file holds, as text. */
+export const textInFile = (html: string) =>
+  inflateRawSync(Buffer.from(/id="parzen-study">([^<]*)/.exec(html)[1], 'base64')).toString();
+
+export const studyInFile = (html: string) => JSON.parse(textInFile(html).replace(/.*\n/, ''));

@@ -8,6 +8,7 @@ import type { OnProgress, StudyEntry } from './optuna/stored-study.ts';
 import { isSqlite } from './sqlite/pages.ts';
 import { readSqlite } from './sqlite/read-studies.ts';
 import { isWal } from './sqlite/wal.ts';
+import { packedIn, unpackContents } from './standalone.ts';
 import { isWorkbook, readTable, readWorkbook, type Table } from './table/cells.ts';
 import { looksNumeric } from './table/numbers.ts';
 
@@ -54,6 +55,9 @@ export async function openFile(
   }
   const text = textOf(bytes, `${SAVE_AS_CSV}, or open ${KINDS}`);
   if (text.trim() === '') throw new InputError(`this file is empty; open ${KINDS}`);
+  const packed = packedIn(text);
+  const sent = packed && unpackContents(packed).experiment;
+  if (sent) return { kind: 'experiment', experiment: sent };
   // An experiment with a comment or a fence before it is best helped by the message about its JSON.
   if (/^\s*\{/.test(text) || /(?<!")"steps"\s*:\s*\[/.test(text))
     return { kind: 'experiment', experiment: experimentFromJson(text) };

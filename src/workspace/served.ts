@@ -45,7 +45,8 @@ async function askForChallenge(): Promise<string | undefined> {
   return typeof answer === 'string' ? answer : undefined;
 }
 
-export const isOwnComputer = (): boolean => /^(127\.0\.0\.1|localhost)$/.test(location.hostname);
+export const isOwnComputer = (address = location.href): boolean =>
+  /^(127\.0\.0\.1|localhost)$/.test(new URL(address).hostname);
 
 /** The command answers under no other name, so a hosted copy does not wait for this before its first plot. */
 export async function isFileServed(): Promise<boolean> {

@@ -34,6 +34,8 @@ export interface Workspace {
   readonly workers: Workers;
   /** Set by `withSaving`. Without it, nothing outlasts the workspace. */
   saving?: Saving;
+  /** Set in the single file, which has no site to fetch its blank copy from. */
+  blankFile?: () => string;
 }
 
 /** Ends what belonged to the document that was open. */

@@ -3,19 +3,19 @@ import { InputError } from '../../core/errors.ts';
 import { attributeNames } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { experimentToJson } from '../../experiment/file.ts';
-import { DEFAULT_VIEW_STATE } from '../../experiment/view-state.ts';
-import { lengthAdvice } from '../../formats/link/in-messages.ts';
-import { type TextAttribute, textAttributes } from '../../formats/link/private-text.ts';
+import { DEFAULT_VIEW_STATE, FRESH_VIEW_STATE } from '../../experiment/view-state.ts';
+import { LOCAL_PAGE, lengthAdvice } from '../../formats/link/in-messages.ts';
+import { sendable, type TextAttribute, textAttributes } from '../../formats/link/private-text.ts';
 import { linkTo } from '../../formats/link/write.ts';
 import { listedNames, quoted } from '../../formats/optuna/wording.ts';
 import { toPython } from '../../formats/python/to-python.ts';
+import { withContents } from '../../formats/standalone.ts';
 import { trialsToCsv } from '../../formats/table/write.ts';
 import { collect, namesIn } from '../arguments.ts';
 import { type InputOptions, withInput } from '../input.ts';
 import { type DataFlags, readWithData, withDataFlags } from '../own-data.ts';
+import { blankFile } from '../site.ts';
 import { print, tell } from '../terminal.ts';
-
-const LOCAL_PAGE = 'http://127.0.0.1:5180/';
 
 const SAMPLE_CHARACTERS = 60;
 
@@ -37,28 +37,44 @@ function sampleOf({ values }: TextAttribute): string {
   return listedNames(values.map(cut), 3);
 }
 
-async function toLink(experiment: Experiment, { page, attrs = [] }: Options): Promise<string> {
+/** The names that `--attrs` picks, after telling what will travel and what will not. */
+function announceText(experiment: Experiment, { to, attrs = [] }: Options): string[] {
+  const carrier = to === 'link' ? 'link' : 'file';
   const texts = textAttributes(experiment);
   const picked = pickedAttributes(experiment, texts, attrs);
-  const { fragment, carried, leftOut } = await linkTo(experiment, DEFAULT_VIEW_STATE, picked);
   for (const text of texts)
-    if (picked.includes(text.name)) tell(`The link carries ${quoted(text.name)}: ${sampleOf(text)}.`);
+    if (picked.includes(text.name)) tell(`The ${carrier} carries ${quoted(text.name)}: ${sampleOf(text)}.`);
+  const leftOut = texts.map(({ name }) => name).filter((name) => !picked.includes(name));
   if (leftOut.length > 0) {
     tell(
-      `Left out of the link, as text that may be private: ${listedNames(leftOut, 50)}. --to json shows what it says, and --attrs NAME[,…] puts it in.`,
+      `Left out of the ${carrier}, as text that may be private: ${listedNames(leftOut, 50)}. --to json shows what it says, and --attrs NAME[,…] puts it in.`,
     );
   }
-  const link = page + fragment;
+  return picked;
+}
+
+function toHtml(experiment: Experiment, options: Options): string {
+  if (process.stdout.isTTY)
+    throw new InputError('--to html prints about 4 MB; send it to a file by adding: > study.html');
+  const sent = sendable(experiment, FRESH_VIEW_STATE, announceText(experiment, options));
+  return withContents(blankFile(), { ...sent, page: options.page });
+}
+
+async function toLink(experiment: Experiment, options: Options): Promise<string> {
+  const picked = announceText(experiment, options);
+  const { fragment, carried } = await linkTo(experiment, DEFAULT_VIEW_STATE, picked);
+  const link = options.page + fragment;
   const advice = lengthAdvice(link.length, carried);
   if (advice) tell(`${advice} The file is safer: --to json.`);
   return link;
 }
 
-type Form = 'json' | 'link' | 'csv' | 'python';
+type Form = 'json' | 'link' | 'html' | 'csv' | 'python';
 
 const WRITERS: Record<Form, (experiment: Experiment, options: Options) => string | Promise<string>> = {
   json: experimentToJson,
   link: toLink,
+  html: toHtml,
   csv: trialsToCsv,
   python: toPython,
 };
@@ -82,19 +98,26 @@ function pageAddress(text: string): string {
 
 export function register(program: Command): void {
   withDataFlags(withInput(program.command('convert')))
-    .description('print an experiment as JSON, a link, a CSV of its trials, or an Optuna script')
+    .description(
+      'print an experiment as JSON, a link, one HTML file with the playground inside, a CSV of its trials, or an Optuna script',
+    )
     .addOption(
       new Option('--to <form>', 'the form to print').choices(Object.keys(WRITERS)).makeOptionMandatory(),
     )
-    .option('--page <address>', 'where the playground is served, for --to link', pageAddress, LOCAL_PAGE)
+    .option(
+      '--page <address>',
+      'where the playground is served, for --to link and for links made in an HTML file',
+      pageAddress,
+      LOCAL_PAGE,
+    )
     .option(
       '--attrs <names>',
-      'the text attributes that a link is to carry, with commas between; numbers are always included',
+      'the text attributes that a link or an HTML file is to carry, with commas between; numbers are always included',
       collect,
     )
     .action(async (file: string, options: Options) => {
-      if (options.attrs && options.to !== 'link')
-        throw new InputError('--attrs is only for --to link; remove the flag');
+      if (options.attrs && options.to !== 'link' && options.to !== 'html')
+        throw new InputError('--attrs is only for --to link and --to html; remove the flag');
       const text = await WRITERS[options.to]((await readWithData(file, options)).experiment, options);
       print(text.replace(/\n$/, ''));
     });

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer, type IncomingMessage, type RequestListener, type Server } from 'node:http';
-import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import sirv from 'sirv';
 import { InputError, messageOf } from '../../core/errors.ts';
@@ -13,12 +12,11 @@ import { wholeNumber } from '../arguments.ts';
 import { type Access, accessTo } from '../follow/access.ts';
 import { type Reply, ServedStorage } from '../follow/served-storage.ts';
 import { type InputOptions, readExperiment, withInput } from '../input.ts';
+import { requireSite, SITE } from '../site.ts';
 import { sourceOf } from '../storages/source.ts';
 import { print, tell } from '../terminal.ts';
 
 const HOST = '127.0.0.1';
-
-const SITE = fileURLToPath(new URL(/* @vite-ignore */ '../site', import.meta.url));
 
 // Browser storage belongs to an address, so a steady port keeps the saved experiments in reach.
 const USUAL_PORT = 5180;
@@ -90,7 +88,7 @@ function answering(served: Served | undefined, access: Access | undefined): Requ
 }
 
 async function serve(file: string | undefined, options: InputOptions & { port?: number }): Promise<void> {
-  if (!existsSync(SITE)) throw new InputError('the site has not been built; run "npm run build"');
+  requireSite('index.html');
   const served = file === undefined ? undefined : await servedFile(file, options);
   const server = createServer();
   const port = await listen(server, options.port === undefined ? DEFAULT_PORTS : [options.port]).catch(

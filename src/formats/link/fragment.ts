@@ -24,12 +24,12 @@ export function toFragment(payload: unknown): string {
   return `#v1.${text}${/[-_]/.test(text.slice(-1)) ? 'AA' : ''}`;
 }
 
-function inflate(bytes: Uint8Array): Uint8Array {
+export function inflate(bytes: Uint8Array, mostBytes: number, refusal: string): Uint8Array {
   const pieces: Uint8Array[] = [];
   let size = 0;
   const stream = new Inflate((piece) => {
     size += piece.length;
-    if (size > LIMITS.linkBytes) throw new InputError(TOO_LARGE);
+    if (size > mostBytes) throw new InputError(refusal);
     pieces.push(piece);
   });
   for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
@@ -48,7 +48,7 @@ export function fromFragment(link: string): unknown {
   try {
     // Words that followed the link may have joined it; the deflated data knows where it ends.
     const whole = data.padEnd(Math.ceil(data.length / 4) * 4, 'A');
-    return readJson(strFromU8(inflate(base64urlnopad.decode(whole))));
+    return readJson(strFromU8(inflate(base64urlnopad.decode(whole), LIMITS.linkBytes, TOO_LARGE)));
   } catch (error) {
     throw error instanceof InputError ? error : new InputError(DAMAGED);
   }

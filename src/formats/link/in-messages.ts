@@ -1,6 +1,9 @@
 import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
 
+/** Where `parzen` serves the playground, unless its port is taken. */
+export const LOCAL_PAGE = 'http://127.0.0.1:5180/';
+
 /** Undoes what chat and mail programs do: percent-encoding, line breaks, quote marks, Markdown's escapes. */
 export function unmangled(text: string): string {
   return text

@@ -5,7 +5,8 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import type { ViewState } from '../../experiment/view-state.ts';
 import { heldOutOf } from '../../objectives/xgboost/own/held-out.ts';
 
-// Text that the user's code recorded may hold a key, a path or a person's name. It enters a link only when picked.
+// Text that the user's code recorded may hold a key, a path or a person's name. It enters a link, or a file to send,
+// only when picked.
 
 /** The reasons of failed trials and the notes of an import quote the user too, so they are picked under these names. */
 export const FAILURE_REASONS = 'why-it-failed';
@@ -66,7 +67,7 @@ export function textAttributes(experiment: Experiment): TextAttribute[] {
 }
 
 /** The experiment with no text attribute but the `picked` ones. */
-export function withPickedText(experiment: Experiment, picked: readonly string[]): Experiment {
+function withPickedText(experiment: Experiment, picked: readonly string[]): Experiment {
   const trials = experiment.trials.map((trial): Trial => {
     const { attrs, error, ...rest } = trial;
     const kept = Object.entries(attrs ?? {}).filter(
@@ -86,7 +87,7 @@ export function withPickedText(experiment: Experiment, picked: readonly string[]
  * The view without its mentions of the attributes that are `leftOut`. Study's filter holds a column's value, and the id
  * of a column that shows one key of an object holds that key.
  */
-export function withoutMentions(viewState: ViewState, leftOut: readonly string[]): ViewState {
+function withoutMentions(viewState: ViewState, leftOut: readonly string[]): ViewState {
   const isKey = (column?: string): boolean =>
     leftOut.some((name) => column?.startsWith(`key [${toJson(name)},`));
   const isWhole = (column: string): boolean =>
@@ -104,4 +105,21 @@ export function withoutMentions(viewState: ViewState, leftOut: readonly string[]
     baseline: isKey(baseline?.source) ? undefined : baseline,
     sorting: isKey(sorting?.id) ? undefined : sorting,
   };
+}
+
+export interface Sendable {
+  experiment: Experiment;
+  viewState: ViewState;
+  /** The names of the text attributes that stay behind. */
+  leftOut: string[];
+}
+
+/** All that others may get of an experiment and its view. `picked` names text attributes. */
+export function sendable(whole: Experiment, viewState: ViewState, picked: readonly string[]): Sendable {
+  const leftOut = textAttributes(whole)
+    .map(({ name }) => name)
+    .filter((name) => !picked.includes(name));
+  // A short command could be guessed from its digest, with any password in it.
+  const { commandDigest: _command, fingerprint: _files, ...experiment } = withPickedText(whole, picked);
+  return { experiment, viewState: withoutMentions(viewState, leftOut), leftOut };
 }

@@ -4,7 +4,7 @@ import { DEFAULT_VIEW_STATE, type ViewState } from '../../experiment/view-state.
 import { auditTrials } from './audit.ts';
 import { toFragment } from './fragment.ts';
 import { type Audit, carriedTrials } from './known.ts';
-import { textAttributes, withoutMentions, withPickedText } from './private-text.ts';
+import { sendable } from './private-text.ts';
 
 export interface WrittenLink {
   /** From the `#` on. */
@@ -17,12 +17,8 @@ export interface WrittenLink {
 
 /** The audit must have finished. `picked` names text attributes. */
 export function writeLink(audit: Audit, viewState: ViewState, picked: readonly string[] = []): WrittenLink {
-  const leftOut = textAttributes(audit.experiment)
-    .map(({ name }) => name)
-    .filter((name) => !picked.includes(name));
-  const experiment = withPickedText(audit.experiment, picked);
-  // A short command could be guessed from its digest, with any password in it.
-  const { trials: _trials, commandDigest: _command, fingerprint: _files, ...plan } = experiment;
+  const { experiment, viewState: place, leftOut } = sendable(audit.experiment, viewState, picked);
+  const { trials: _trials, ...plan } = experiment;
   const runs = carriedTrials({ ...audit, experiment }).map((carried, index) => ({
     replay: audit.replayed[index],
     carried: carried.map(({ number: _number, step: _step, ...trial }) => trial),
@@ -37,7 +33,7 @@ export function writeLink(audit: Audit, viewState: ViewState, picked: readonly s
       experiment: { ...plan, steps },
       runs,
       digest: audit.digest,
-      place: withoutMentions(viewState, leftOut),
+      place,
     }),
     carried: runs.reduce((sum, run) => sum + run.carried.length, 0),
     leftOut,

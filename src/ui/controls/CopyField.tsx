@@ -7,11 +7,13 @@ interface CopyFieldProps {
   text: string;
   /** Copies without waiting for a click. */
   atOnce?: boolean;
+  /** Whether copying is the main thing to do here, and so gets the dark button. */
+  isMain?: boolean;
   /** For a text of several lines: how many to show. */
   lines?: number;
 }
 
-export function CopyField({ label, text, atOnce = false, lines }: CopyFieldProps): ReactNode {
+export function CopyField({ label, text, atOnce = false, isMain = true, lines }: CopyFieldProps): ReactNode {
   const [copied, setCopied] = useState<boolean>();
   const copy = useCallback(async (): Promise<void> => {
     try {
@@ -38,7 +40,11 @@ export function CopyField({ label, text, atOnce = false, lines }: CopyFieldProps
             onFocus={({ target }) => target.select()}
           />
         )}
-        <Button className="primary" aria-label={`Copy the ${label.toLowerCase()}`} onClick={copy}>
+        <Button
+          className={isMain ? 'primary' : undefined}
+          aria-label={`Copy the ${label.toLowerCase()}`}
+          onClick={copy}
+        >
           {copied ? <Check size={16} /> : <Copy size={16} />} Copy
         </Button>
       </div>

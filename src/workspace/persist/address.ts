@@ -130,6 +130,7 @@ export class AddressBar {
   }
 }
 
+/** Where links lead. A single file has no address that others could open, so it names a copy of the site. */
 export function pageAddress(): string {
-  return location.origin + location.pathname;
+  return document.documentElement.dataset.page ?? location.origin + location.pathname;
 }

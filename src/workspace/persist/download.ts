@@ -5,7 +5,7 @@ import { experimentToJson } from '../../experiment/file.ts';
 const KEEP_MS = 60_000;
 
 /** Saves a text under a name made from the experiment's title. */
-export function download({ title = '' }: Experiment, extension: string, text: string): void {
+export function download({ title = '' }: Pick<Experiment, 'title'>, extension: string, text: string): void {
   const words = title.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? ['experiment'];
   const anchor = document.createElement('a');
   anchor.download = `${words.join('-').slice(0, 60)}.${extension}`;

@@ -1,18 +1,14 @@
 import { Download } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { renderSVG } from 'uqr';
+import { messageOf } from '../../../core/errors.ts';
 import { counted, formatCount } from '../../../core/format.ts';
 import { LESSON_LIST, type ViewState } from '../../../experiment/view-state.ts';
 import { lengthAdvice } from '../../../formats/link/in-messages.ts';
-import {
-  FAILURE_REASONS,
-  IMPORT_NOTES,
-  type TextAttribute,
-  textAttributes,
-} from '../../../formats/link/private-text.ts';
+import { type TextAttribute, textAttributes } from '../../../formats/link/private-text.ts';
 import type { Viewed } from '../../../workspace/doc.ts';
 import { pageAddress } from '../../../workspace/persist/address.ts';
-import { downloadExperiment } from '../../../workspace/persist/download.ts';
+import { download } from '../../../workspace/persist/download.ts';
 import { isOwnComputer } from '../../../workspace/served.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { CopyField } from '../../controls/CopyField.tsx';
@@ -20,14 +16,11 @@ import { Checkbox } from '../../controls/choices.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
+import { fileToSend, textLabel } from './file-to-send.ts';
 import { useLink } from './use-link.ts';
+import './share-dialog.css';
 
 const FIRST_VALUES = 2;
-
-const LABELS = new Map([
-  [FAILURE_REASONS, 'Why trials failed'],
-  [IMPORT_NOTES, 'The notes of the import'],
-]);
 
 /** A key may be in any one trial, or at the end of a long text, so all of it can be read. */
 function Values({ values }: Pick<TextAttribute, 'values'>): ReactNode {
@@ -38,7 +31,7 @@ function Values({ values }: Pick<TextAttribute, 'values'>): ReactNode {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard must be able to scroll it. */}
       <pre tabIndex={0}>{(all ? values : values.slice(0, FIRST_VALUES)).join('\n')}</pre>
       {rest > 0 && !all && (
-        <Button className="small" onClick={() => setAll(true)}>
+        <Button className="link" onClick={() => setAll(true)}>
           Show {formatCount(rest)} more
         </Button>
       )}
@@ -55,11 +48,11 @@ interface TextPickerProps {
 function TextPicker({ attributes, picked, onChange }: TextPickerProps): ReactNode {
   return (
     <fieldset className="text-picker">
-      <legend>Text stays out of the link unless you tick it, since it may hold a key or a path.</legend>
+      <legend>Text may hold a key or a path, so it is sent only if you tick it.</legend>
       {attributes.map(({ name, values }) => (
         <div key={name}>
           <Checkbox
-            label={LABELS.get(name) ?? name}
+            label={textLabel(name)}
             checked={picked.includes(name)}
             onChange={(checked) =>
               onChange(checked ? [...picked, name] : picked.filter((other) => other !== name))
@@ -86,7 +79,9 @@ function QrCode({ text }: { text: string }): ReactNode {
   return <img className="qr-code" src={source} alt="QR code of the link" />;
 }
 
-function EmbedCode({ experiment, viewState, picked }: Viewed & { picked: readonly string[] }): ReactNode {
+type Sending = Viewed & { picked: readonly string[] };
+
+function EmbedCode({ experiment, viewState, picked }: Sending): ReactNode {
   const embedded = useMemo((): ViewState => ({ ...viewState, embed: true }), [viewState]);
   const { link } = useLink(experiment, embedded, picked);
   if (!link) return null;
@@ -98,12 +93,48 @@ function EmbedCode({ experiment, viewState, picked }: Viewed & { picked: readonl
   return (
     <CopyField
       label="Embed code"
+      isMain={false}
       text={`<iframe title="${title}" ${size} src="${pageAddress()}${link.fragment}"></iframe>`}
     />
   );
 }
 
-function ExperimentLink({ experiment, viewState }: Viewed): ReactNode {
+function FileToSend({ picked, isFirst, ...viewed }: Sending & { isFirst: boolean }): ReactNode {
+  const workspace = useWorkspace();
+  const [{ isBusy, problem }, setState] = useState<{ isBusy?: boolean; problem?: string }>({});
+  const save = async (): Promise<void> => {
+    setState({ isBusy: true });
+    try {
+      download(viewed.experiment, 'html', (await fileToSend(workspace, viewed, picked)).html);
+      setState({});
+    } catch (error) {
+      setState({ problem: messageOf(error) });
+    }
+  };
+  return (
+    <section>
+      <h3>One file</h3>
+      <div className="share-file">
+        <p>The playground with this study inside it. It opens in a browser, with no network or install.</p>
+        <Button className={isFirst ? 'primary' : undefined} aria-busy={isBusy} onClick={save}>
+          <Download size={16} /> Download the file
+        </Button>
+      </div>
+      <ProblemText problem={problem} />
+    </section>
+  );
+}
+
+function OnlyHere(): ReactNode {
+  return (
+    <p>
+      <strong>This link will not work for anyone else.</strong> It opens on your computer, while{' '}
+      <code>parzen</code> runs. The part from # on works after the address of any copy of the playground.
+    </p>
+  );
+}
+
+function ShareExperiment({ experiment, viewState }: Viewed): ReactNode {
   const [embedding, setEmbedding] = useState(false);
   const texts = useMemo(() => textAttributes(experiment), [experiment]);
   const [picked, setPicked] = useState<readonly string[]>([]);
@@ -111,51 +142,42 @@ function ExperimentLink({ experiment, viewState }: Viewed): ReactNode {
   const address = link && pageAddress() + link.fragment;
   const advice = address && lengthAdvice(address.length, link.carried);
   const usable = address && address.length <= LONGEST_LINK;
+  const isLocal = isOwnComputer(pageAddress());
+  const file = <FileToSend experiment={experiment} viewState={viewState} picked={picked} isFirst={isLocal} />;
   return (
-    <>
-      {texts.length > 0 && <TextPicker attributes={texts} picked={picked} onChange={setPicked} />}
-      {!link && !problem && (
-        <div className="stack" aria-busy="true">
-          <p>
-            {checked === undefined
-              ? 'Making the link…'
-              : `Checking which trials the link can leave out: ${formatCount(checked)} of ${counted(experiment.trials.length, 'trial')}`}
-          </p>
-          <progress aria-label="Progress of the link" max={experiment.trials.length} value={checked} />
-        </div>
-      )}
-      <ProblemText problem={problem} />
-      {usable && (
-        <>
-          <p>
-            The link holds {link.leftOut.length > 0 ? 'the rest of the' : 'the whole'} experiment and where
-            you are looking. Nothing is uploaded.
-          </p>
-          <CopyField label="Link" text={address} atOnce />
-        </>
-      )}
-      {advice && (
-        <p className="callout">{usable ? advice : `${advice} It is too long for a browser to open.`}</p>
-      )}
-      {(advice || problem || checked !== undefined) && (
-        <Button onClick={() => downloadExperiment(experiment)}>
-          <Download size={16} /> Download the file instead{texts.length > 0 && ', with all of its text'}
-        </Button>
-      )}
-      {usable && isOwnComputer() && (
-        <p className="note">
-          This page is served from your own computer, so the link opens only where <code>parzen</code> is
-          running. The part from # on works after the address of any copy of the playground.
-        </p>
-      )}
+    <div className="share">
+      <div className="share-ways">
+        {isLocal && file}
+        <section>
+          <h3>A link</h3>
+          {isLocal ? <OnlyHere /> : <p>It holds the experiment and your view. Nothing is uploaded.</p>}
+          {!link && !problem && (
+            <div className="stack" aria-busy="true">
+              <p className="note">
+                {checked === undefined
+                  ? 'Making the link…'
+                  : `Checking which trials the link can leave out: ${formatCount(checked)} of ${counted(experiment.trials.length, 'trial')}`}
+              </p>
+              <progress aria-label="Progress of the link" max={experiment.trials.length} value={checked} />
+            </div>
+          )}
+          <ProblemText problem={problem} />
+          {usable && <CopyField label="Link" text={address} atOnce isMain={!isLocal} />}
+          {advice && (
+            <p className="callout">{usable ? advice : `${advice} It is too long for a browser to open.`}</p>
+          )}
+          {usable && (
+            <details open={embedding} onToggle={({ currentTarget }) => setEmbedding(currentTarget.open)}>
+              <summary>Embed in a page: this view, without the editor</summary>
+              {embedding && <EmbedCode experiment={experiment} viewState={viewState} picked={picked} />}
+            </details>
+          )}
+        </section>
+        {!isLocal && file}
+      </div>
       {address && address.length <= QR_BYTES && <QrCode text={address} />}
-      {usable && (
-        <details open={embedding} onToggle={({ currentTarget }) => setEmbedding(currentTarget.open)}>
-          <summary>Embed in a page: this view, without the editor</summary>
-          {embedding && <EmbedCode experiment={experiment} viewState={viewState} picked={picked} />}
-        </details>
-      )}
-    </>
+      {texts.length > 0 && <TextPicker attributes={texts} picked={picked} onChange={setPicked} />}
+    </div>
   );
 }
 
@@ -163,11 +185,14 @@ function ExperimentLink({ experiment, viewState }: Viewed): ReactNode {
 function LessonsLink(): ReactNode {
   const address = pageAddress() + LESSON_LIST;
   return (
-    <>
-      <p>The link opens the list of lessons. It holds nothing of yours.</p>
-      <CopyField label="Link" text={address} atOnce />
+    <div className="share">
+      <section>
+        <p>The link opens the list of lessons. It holds nothing of yours.</p>
+        {isOwnComputer(address) && <OnlyHere />}
+        <CopyField label="Link" text={address} atOnce />
+      </section>
       <QrCode text={address} />
-    </>
+    </div>
   );
 }
 
@@ -177,7 +202,7 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
   const isList = viewState.view === 'lessons' && !viewState.lesson;
   return (
     <Dialog title="Share" onClose={onClose}>
-      {isList ? <LessonsLink /> : <ExperimentLink experiment={experiment} viewState={viewState} />}
+      {isList ? <LessonsLink /> : <ShareExperiment experiment={experiment} viewState={viewState} />}
     </Dialog>
   );
 }
