@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { renderSVG } from 'uqr';
-import { linkFromNode, linkOf, payloadOf, studyInFile, runInNode } from './sharing/command.ts';
+import { linkFromNode, linkOf, payloadOf, runInNode, studyInFile } from './sharing/command.ts';
 import {
   button,
   downloaded,

@@ -121,7 +121,9 @@ export function visitOf(page: Page, origin: string, size: Size): Job[] {
     ],
     ['Steps', () => goTo('Steps')],
     ['Back to Explore', () => goTo('Explore')],
-    ...['JSON', 'CSV', 'Python', 'Report', 'One file'].map((form): Job => [`Export ${form}`, () => exported(form)]),
+    ...['JSON', 'CSV', 'Python', 'Report', 'One file'].map(
+      (form): Job => [`Export ${form}`, () => exported(form)],
+    ),
     ['Reload', () => page.reload().then(shown)],
   ];
 }

@@ -18,6 +18,11 @@ interface Format {
 }
 
 const FORMATS: Format[] = [
+  {
+    label: 'One file to send, playground included (HTML)',
+    extension: 'html',
+    write: async (_, workspace) => (await import('./file-to-send.ts')).fileWithoutText(workspace),
+  },
   { label: 'Experiment and trials (JSON)', extension: 'json', write: experimentToJson },
   {
     label: 'Trials (CSV)',

@@ -1,7 +1,9 @@
 import { InputError } from '../../../core/errors.ts';
 import { FAILURE_REASONS, IMPORT_NOTES } from '../../../formats/link/private-text.ts';
+import { listedNames } from '../../../formats/optuna/wording.ts';
 import { BLANK_FILE } from '../../../formats/standalone.ts';
 import type { Viewed } from '../../../workspace/doc.ts';
+import { notify } from '../../../workspace/notices.ts';
 import { pageAddress } from '../../../workspace/persist/address.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 
@@ -30,4 +32,13 @@ export async function fileToSend(
   return workspace.workers.report.about(experiment, (api) =>
     api.fileToSend(blank, viewState, picked, pageAddress()),
   );
+}
+
+export async function fileWithoutText(workspace: Workspace): Promise<string> {
+  const { html, leftOut } = await fileToSend(workspace, workspace.doc.getState(), []);
+  if (leftOut.length > 0) {
+    const text = `Left out of the file, as text that may be private: ${listedNames(leftOut.map(textLabel), 8)}. In Share you can pick what to send.`;
+    notify(workspace, text, { tone: 'warning' });
+  }
+  return html;
 }
