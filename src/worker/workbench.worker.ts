@@ -1,8 +1,11 @@
 import { expose } from 'comlink';
 import { boundFindings } from '../analysis/findings/findings.ts';
-import { decisionScene, SceneCache } from '../explain/decision-scene.ts';
+import { decisionScene, explainSelected, SceneCache } from '../explain/decision-scene.ts';
 import type { MapChoice } from '../explain/forms.ts';
+
 import { mapScene } from '../explain/map-scene.ts';
+import { rangeSketches } from '../explain/range-sketches.ts';
+
 import type { DecisionFacts, SceneRequest, SelectedDecision } from '../explain/scene.ts';
 import { fetchLandscape } from '../objectives/registry.ts';
 import { current, sync } from './mirror.ts';
@@ -19,6 +22,8 @@ const api = {
       .filter(({ mend }) => mend)
       .map(({ parameter, side }) => ({ parameter, side })),
   decisionScene: (request: SceneRequest) => decisionScene(current(), request, cache),
+  rangeSketches: (subject: SelectedDecision) =>
+    rangeSketches(explainSelected(current(), subject, cache), current().directions),
   async mapScene(subject: SelectedDecision, choice: MapChoice, known?: DecisionFacts) {
     const experiment = current();
     await fetchLandscape(experiment);

@@ -38,6 +38,7 @@ export interface CurveOptions {
   /** Where a slice passes through. */
   through: Params;
   kernels?: SceneRequest['kernels'];
+  points?: number;
 }
 
 const POINTS = 161;
@@ -104,7 +105,7 @@ export function curvesOf(
   const model = modelWith(decision, name);
   const parameter = own(stage.space, name);
   if (!model || !parameter) return undefined;
-  const values = valuesToDraw(parameter, POINTS);
+  const values = valuesToDraw(parameter, options.points ?? POINTS);
   const below = curveOf(model, 'below', name, values, options);
   const above = curveOf(model, 'above', name, values, options);
   const scale = Math.exp(below.logScale - above.logScale);

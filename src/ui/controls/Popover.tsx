@@ -1,6 +1,8 @@
+import type { LucideIcon } from 'lucide-react';
 import { type ComponentProps, lazy, type ReactNode, useRef, useState } from 'react';
 import { Button } from './buttons.tsx';
 import { Lazy } from './Lazy.tsx';
+import type { MenuItem } from './Menu.tsx';
 
 const Floating = lazy(() => import('./Floating.tsx'));
 
@@ -55,5 +57,34 @@ export function Popover({ face, label, side, children, ...button }: PopoverProps
         )}
       </Lazy>
     </>
+  );
+}
+
+export function IconPopover({
+  icon: Icon,
+  ...popover
+}: Omit<PopoverProps, 'face'> & { icon: LucideIcon }): ReactNode {
+  const { label } = popover;
+  return (
+    <Popover
+      className="icon-button"
+      face={<Icon size={16} />}
+      aria-label={label}
+      title={label}
+      {...popover}
+    />
+  );
+}
+
+/** A menu's items, for a popover that has fields as well. */
+export function Actions({ items }: { items: MenuItem[] }): ReactNode {
+  return (
+    <div className="actions">
+      {items.map(({ label, run, disabled }) => (
+        <Button key={label} className="quiet" disabled={disabled} onClick={() => run()}>
+          {label}
+        </Button>
+      ))}
+    </div>
   );
 }

@@ -16,6 +16,7 @@ import { IconButton } from '../../controls/buttons.tsx';
 import { Checkbox, Select } from '../../controls/choices.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
+import { Actions } from '../../controls/Popover.tsx';
 import { valueText } from '../../controls/parse.ts';
 import { NumberField } from '../../controls/TextField.tsx';
 import { asType, TYPES } from './conversions.ts';
@@ -102,11 +103,12 @@ interface ParameterEditorProps {
   onChange(parameter: Parameter): Objection;
   /** More for the parameter's menu, such as holding or removing it. */
   actions: { label: string; run(): Objection }[];
+  picture?: ReactNode;
   children?: ReactNode;
 }
 
 export function ParameterEditor(props: ParameterEditorProps): ReactNode {
-  const { name, parameter, parents, widens, onChange, actions, children } = props;
+  const { name, parameter, parents, widens, onChange, actions, picture, children } = props;
   const [problem, setProblem] = useProblem();
   const [wanted, setWanted] = useState<Parameter['type']>();
   const [asksLimits, setAsksLimits] = useState(false);
@@ -143,10 +145,13 @@ export function ParameterEditor(props: ParameterEditorProps): ReactNode {
       name={name}
       parameter={parameter}
       onChange={onChange}
+      picture={picture}
       controls={
         <>
           <Select label={`${name} type`} hideLabel value={parameter.type} options={TYPES} onChange={retype} />
-          <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${name}`} />} items={items} />
+          {!picture && (
+            <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${name}`} />} items={items} />
+          )}
         </>
       }
     >
@@ -161,6 +166,7 @@ export function ParameterEditor(props: ParameterEditorProps): ReactNode {
           onChange={(changed) => setCondition(parent, changed)}
         />
       ))}
+      {picture && <Actions items={items} />}
       <ProblemText problem={problem} />
       {wanted && (
         <DeclareDialog

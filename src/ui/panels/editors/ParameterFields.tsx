@@ -1,44 +1,31 @@
-import { type ReactNode, useRef } from 'react';
+import { Ellipsis } from 'lucide-react';
+import { type ComponentProps, type ReactNode, useRef } from 'react';
 import type { NumericParameter, Parameter } from '../../../core/space/parameter.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { Checkbox } from '../../controls/choices.tsx';
+import { IconPopover } from '../../controls/Popover.tsx';
 import { parseValues, valuesText } from '../../controls/parse.ts';
 import { NumberField, TextField } from '../../controls/TextField.tsx';
 import { asTyped } from './conversions.ts';
 import './editors.css';
 
-interface RangeProps {
+interface RangeProps
+  extends Partial<Pick<ComponentProps<typeof NumberField>, 'label' | 'placeholder' | 'onClear'>> {
   name: string;
   range: NumericParameter;
+  of: 'low' | 'high' | 'step' | 'around';
   onChange(change: Partial<NumericParameter>): Objection;
 }
 
-function RangeFields({ name, range, onChange }: RangeProps): ReactNode {
-  const { high, typedHigh = high } = range;
-  const field = (key: 'low' | 'high' | 'step' | 'around') => ({
-    label: key,
-    fullLabel: `${name} ${key}`,
-    value: key === 'high' ? typedHigh : range[key],
-    onChange: (value: number) => onChange({ [key]: value }),
-  });
+function RangeField({ name, range, onChange, of, ...field }: RangeProps): ReactNode {
   return (
-    <>
-      <div className="fields inline range-fields">
-        <NumberField {...field('low')} />
-        <NumberField {...field('high')} />
-        {!range.log && (
-          <NumberField
-            {...field('step')}
-            placeholder={range.type === 'int' ? '1' : '–'}
-            onClear={() => onChange({ step: undefined })}
-          />
-        )}
-        {range.around !== undefined && (
-          <NumberField {...field('around')} label="best ±" onClear={() => onChange({ around: undefined })} />
-        )}
-      </div>
-      {typedHigh !== high && <p className="note">In these steps, the last value is {high}.</p>}
-    </>
+    <NumberField
+      label={of}
+      fullLabel={`${name} ${of}`}
+      value={of === 'high' ? (range.typedHigh ?? range.high) : range[of]}
+      onChange={(value) => onChange({ [of]: value })}
+      {...field}
+    />
   );
 }
 
@@ -50,12 +37,14 @@ interface ParameterFieldsProps {
   /** On the name's line, before and after the log switch. */
   note?: ReactNode;
   controls: ReactNode;
+  /** With a picture only the bounds are on show, and the rest is one click away. */
+  picture?: ReactNode;
   children?: ReactNode;
 }
 
 /** A parameter's name, its scale, and its range or choices. */
 export function ParameterFields(props: ParameterFieldsProps): ReactNode {
-  const { name, parameter, onChange, choicesLabel = 'choices, with commas between' } = props;
+  const { name, parameter, picture, onChange, choicesLabel = 'choices, with commas between' } = props;
   // Moving [0, 1] to [2, 3] passes through low > high, so a refused bound waits for the change that allows it.
   const refused = useRef<{ of: Parameter; bound: Partial<NumericParameter> }>(undefined);
   const fields = useRef<HTMLFieldSetElement>(null);
@@ -70,28 +59,71 @@ export function ParameterFields(props: ParameterFieldsProps): ReactNode {
     if (problem && ('low' in part || 'high' in part)) refused.current = { of: parameter, bound: part };
     return problem;
   };
+  const range = parameter.type === 'categorical' ? undefined : parameter;
+  const shared = range && { name, range, onChange: change };
+  const controls = (
+    <div className="row parameter-controls">
+      {range && (
+        <Checkbox
+          label="log"
+          fullLabel={`${name} log scale`}
+          checked={Boolean(range.log)}
+          onChange={(log) => change({ log: log || undefined, step: undefined })}
+        />
+      )}
+      {props.controls}
+    </div>
+  );
+  const spacing = shared && (
+    <>
+      {!range.log && (
+        <RangeField
+          {...shared}
+          of="step"
+          placeholder={range.type === 'int' ? '1' : '–'}
+          onClear={() => change({ step: undefined })}
+        />
+      )}
+      {range.around !== undefined && (
+        <RangeField {...shared} of="around" label="best ±" onClear={() => change({ around: undefined })} />
+      )}
+    </>
+  );
   return (
-    <fieldset ref={fields} className="parameter" aria-label={name}>
+    <fieldset ref={fields} className={picture ? 'parameter folded' : 'parameter'} aria-label={name}>
       <div className="row">
         <strong className="parameter-name" title={name}>
           {name}
         </strong>
         {props.note}
-        <div className="row parameter-controls">
-          {parameter.type !== 'categorical' && (
-            <Checkbox
-              label="log"
-              fullLabel={`${name} log scale`}
-              checked={Boolean(parameter.log)}
-              onChange={(log) => change({ log: log || undefined, step: undefined })}
-            />
-          )}
-          {props.controls}
-        </div>
+        {picture && range?.log && <span className="note">log</span>}
+        {picture ? (
+          <IconPopover icon={Ellipsis} label={`More for ${name}`} side="right">
+            <div className="fields inline">
+              {controls}
+              {spacing}
+            </div>
+            {props.children}
+          </IconPopover>
+        ) : (
+          controls
+        )}
       </div>
-      {parameter.type === 'categorical' ? (
+      {picture}
+      {shared && (
+        <div className="fields inline range-fields">
+          <RangeField {...shared} of="low" />
+          <RangeField {...shared} of="high" />
+          {!picture && spacing}
+        </div>
+      )}
+      {range?.typedHigh !== undefined && range.typedHigh !== range.high && (
+        <p className="note">In these steps, the last value is {range.high}.</p>
+      )}
+      {parameter.type === 'categorical' && (
         <TextField
           label={choicesLabel}
+          hideLabel={Boolean(picture)}
           fullLabel={`${name} choices`}
           value={valuesText(parameter.choices)}
           onChange={(text) => {
@@ -99,10 +131,8 @@ export function ParameterFields(props: ParameterFieldsProps): ReactNode {
             return 'problem' in parsed ? parsed.problem : onChange({ ...parameter, choices: parsed.value });
           }}
         />
-      ) : (
-        <RangeFields name={name} range={parameter} onChange={change} />
       )}
-      {props.children}
+      {!picture && props.children}
     </fieldset>
   );
 }

@@ -12,7 +12,7 @@ import type { Objection } from '../../../workspace/documents.ts';
 import { edit, setDraft } from '../../../workspace/edit.ts';
 import { Button, IconButton } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
-import { Menu } from '../../controls/Menu.tsx';
+import { Actions } from '../../controls/Popover.tsx';
 import { firstPlotDrawn } from '../../plot/draw.ts';
 import { useDoc, useParameterNames, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { rangeAbout } from '../editors/conversions.ts';
@@ -82,6 +82,11 @@ function StrayTexts({ formulas }: { formulas: Formulas }): ReactNode {
   );
 }
 
+const withoutBlanks = ({ spec, constraints }: Formulas): Formulas => ({
+  spec,
+  constraints: constraints.filter((text) => text.trim() !== ''),
+});
+
 const PAUSE_MS = 600;
 
 /** Typed formulas that have no faults replace the study's after a pause, unless that is refused. */
@@ -100,6 +105,35 @@ function useApplying(sound: Formulas | undefined): { pending: boolean; problem: 
   return { pending, problem };
 }
 
+interface AddProps {
+  name?: string;
+  /** The number that the parameter stands in for. */
+  value?: number;
+  isConstant?: boolean;
+  /** The formulas once the parameter has its name. */
+  reading(name: string): Formulas;
+  onClose(): void;
+}
+
+function AddToFormula({ name, value, isConstant, reading, onClose }: AddProps): ReactNode {
+  const workspace = useWorkspace();
+  return (
+    <DeclareDialog
+      title={isConstant ? `Turn ${value} into a parameter` : `Add ${name} as a parameter`}
+      name={name}
+      fixed={!isConstant}
+      range={value === undefined ? undefined : rangeAbout(value)}
+      taken={useParameterNames()}
+      onDeclare={({ name, parameter }) => declare(workspace, { [name]: parameter }, { typed: reading(name) })}
+      onClose={onClose}
+    >
+      {value !== undefined && (
+        <p className="note">The trials so far are kept: they ran with this parameter at {value}.</p>
+      )}
+    </DeclareDialog>
+  );
+}
+
 /** The objective and its constraints. */
 export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
   const workspace = useWorkspace();
@@ -114,17 +148,16 @@ export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
   const { pending, problem } = useApplying(draft && diagnostics.length === 0 ? formulas : undefined);
   const change = (changed: Formulas): void =>
     setDraft(workspace, isSame(changed, saved) ? undefined : asDraft(changed));
-  const [adding, setAdding] = useState<{ name?: string; value?: number; constant?: Constant }>();
-  const constants = diagnostics.length > 0 ? [] : constantsIn(spec.formula).slice(0, MOST_CONSTANTS);
+  const [adding, setAdding] = useState<{ name: string; value?: number }>();
   const shared = (source: 'objective' | number) => ({
     parameters,
-    diagnostics: diagnostics.filter((diagnostic) => diagnostic.source === source),
+    // A constraint that has just been added is not wrong for being empty.
+    diagnostics: diagnostics.filter(
+      (diagnostic) =>
+        diagnostic.source === source && (source === 'objective' || constraints[source].trim() !== ''),
+    ),
     onAddParameter: (name: string) => setAdding({ name, value: constantBehind(workspace, formulas, name) }),
   });
-  const reading = (name: string): Formulas =>
-    adding?.constant
-      ? { constraints, spec: { ...spec, formula: promoteConstant(spec.formula, adding.constant, name) } }
-      : formulas;
 
   return (
     <div className="stack" aria-busy={pending}>
@@ -154,7 +187,7 @@ export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
       ))}
       <ProblemText problem={problem} />
       {diagnostics.length === 0 && <StrayTexts formulas={formulas} />}
-      {draft && !pending && saved.spec.formula !== '' && (
+      {draft && !pending && saved.spec.formula !== '' && !isSame(withoutBlanks(formulas), saved) && (
         <p className="note">
           The plots still show the formula before this.{' '}
           <Button className="link" onClick={() => setDraft(workspace, undefined)}>
@@ -162,43 +195,43 @@ export function FormulaForm({ saved }: { saved: Formulas }): ReactNode {
           </Button>
         </p>
       )}
-      <div className="row formula-actions">
-        <Menu
-          trigger={
-            <Button className="small quiet" disabled={constants.length === 0}>
-              Tune a constant…
-            </Button>
-          }
-          items={constants.map((constant) => ({
-            label: constantLabel(spec.formula, constant),
-            run: () => setAdding({ ...constant, constant }),
-          }))}
-        />
-        <Button className="small quiet" onClick={() => change({ spec, constraints: [...constraints, ''] })}>
-          + constraint
-        </Button>
-      </div>
-      {adding && (
-        <DeclareDialog
-          title={
-            adding.constant ? `Turn ${adding.value} into a parameter` : `Add ${adding.name} as a parameter`
-          }
-          name={adding.name}
-          fixed={!adding.constant}
-          range={adding.value === undefined ? undefined : rangeAbout(adding.value)}
-          taken={parameters}
-          onDeclare={({ name, parameter }) =>
-            declare(workspace, { [name]: parameter }, { typed: reading(name) })
-          }
-          onClose={() => setAdding(undefined)}
-        >
-          {adding.value !== undefined && (
-            <p className="note">
-              The trials so far are kept: they ran with this parameter at {adding.value}.
-            </p>
-          )}
-        </DeclareDialog>
-      )}
+      {adding && <AddToFormula {...adding} reading={() => formulas} onClose={() => setAdding(undefined)} />}
     </div>
+  );
+}
+
+/** What can be done to the formulas besides typing in them. */
+export function FormulaActions({ saved }: { saved: Formulas }): ReactNode {
+  const workspace = useWorkspace();
+  const [draft] = useViewState('draft');
+  const { spec, constraints } = draft ? withDraft(saved, draft) : saved;
+  const [constant, setConstant] = useState<Constant>();
+  const items = [
+    {
+      label: 'Add a constraint',
+      run: () => setDraft(workspace, asDraft({ spec, constraints: [...constraints, ''] })),
+    },
+    ...constantsIn(spec.formula)
+      .slice(0, MOST_CONSTANTS)
+      .map((one) => ({
+        label: `Tune ${constantLabel(spec.formula, one)}`,
+        run: () => setConstant(one),
+      })),
+  ];
+  return (
+    <>
+      <Actions items={items} />
+      {constant && (
+        <AddToFormula
+          {...constant}
+          isConstant
+          reading={(name) => ({
+            constraints,
+            spec: { ...spec, formula: promoteConstant(spec.formula, constant, name) },
+          })}
+          onClose={() => setConstant(undefined)}
+        />
+      )}
+    </>
   );
 }

@@ -1,3 +1,4 @@
+import { Ellipsis } from 'lucide-react';
 import { type ComponentType, lazy, type ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Direction } from '../../../core/study/trial.ts';
@@ -13,10 +14,11 @@ import type { Workspace } from '../../../workspace/workspace.ts';
 import { type Option, Select } from '../../controls/choices.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
+import { IconPopover } from '../../controls/Popover.tsx';
 import { NumberField, TextField } from '../../controls/TextField.tsx';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useRunning, useWorkspace } from '../../state/hooks.ts';
 import { asDraft } from './draft.ts';
-import { FormulaForm } from './FormulaForm.tsx';
+import { FormulaActions, FormulaForm } from './FormulaForm.tsx';
 import './objective.css';
 
 type Source = ObjectiveKind | 'by-hand';
@@ -95,6 +97,8 @@ export function ObjectivePanel(): ReactNode {
       return { title, seed, directions, names, objective, advice: adviceOn(experiment) };
     }),
   );
+  const running = useRunning();
+  const begun = useDoc(({ experiment }) => running || experiment.trials.length > 0);
   const kind = objective && kindOf(objective);
   const source = kind ?? 'by-hand';
   const Form = FORMS[source];
@@ -102,54 +106,71 @@ export function ObjectivePanel(): ReactNode {
     if (names) return `Direction of ${names[index]}`;
     return directions.length > 1 ? `Direction ${index + 1}` : 'Direction';
   };
+  const formulas = useFormulas();
+  const sourceChoice = (
+    <Select
+      label="Kind of objective"
+      hideLabel={!begun}
+      value={source}
+      options={SOURCES}
+      onChange={(source) => chooseSource(workspace, source)}
+    />
+  );
+  const aim = directions.map((direction, index) =>
+    `${direction === 'minimize' ? 'minimise' : 'maximise'} ${names?.[index] ?? ''}`.trim(),
+  );
+  // A formula is short, and says what the problem is. Any other objective gives way to the ranges once it has run.
+  const isFolded = begun && !formulas;
+  const form = (
+    <Lazy>
+      <Form />
+    </Lazy>
+  );
   return (
     <Panel
-      title="Objective"
+      title={title ?? 'Objective'}
       className="objective-panel"
       actions={
-        <Select
-          label="Kind of objective"
-          hideLabel
-          value={source}
-          options={SOURCES}
-          onChange={(source) => chooseSource(workspace, source)}
-        />
+        <IconPopover icon={Ellipsis} label="Objective settings" side="right">
+          <TextField
+            label="Title"
+            placeholder="Give it a title"
+            value={title ?? ''}
+            onChange={(text) =>
+              edit(workspace, (experiment) => ({ ...experiment, title: text.trim() || undefined }))
+            }
+          />
+          {begun && sourceChoice}
+          <div className="fields objective-settings">
+            {[...directions.entries()].map(([index, direction]) => (
+              <Select
+                key={index}
+                label={directionLabel(index)}
+                disabled={kind && OBJECTIVES[kind].directions !== undefined}
+                value={direction}
+                options={DIRECTIONS}
+                onChange={(chosen) => restartWith(workspace, { directions: directions.with(index, chosen) })}
+              />
+            ))}
+            <NumberField
+              label="Seed"
+              value={seed}
+              onChange={(chosen) => restartWith(workspace, { seed: chosen })}
+            />
+            <Epochs />
+          </div>
+          {isFolded && form}
+          {formulas && <FormulaActions saved={formulas} />}
+        </IconPopover>
       }
     >
-      <div className="title-field">
-        <TextField
-          label="Title"
-          hideLabel
-          placeholder="Give it a title"
-          value={title ?? ''}
-          onChange={(text) =>
-            edit(workspace, (experiment) => ({ ...experiment, title: text.trim() || undefined }))
-          }
-        />
-      </div>
-      {advice && <p className="note">{advice}</p>}
-      <Lazy>
-        <Form />
-      </Lazy>
-      <div className="fields inline objective-settings">
-        {[...directions.entries()].map(([index, direction]) => (
-          <Select
-            key={index}
-            label={directionLabel(index)}
-            hideLabel={directions.length === 1 && !names}
-            disabled={kind && OBJECTIVES[kind].directions !== undefined}
-            value={direction}
-            options={DIRECTIONS}
-            onChange={(chosen) => restartWith(workspace, { directions: directions.with(index, chosen) })}
-          />
-        ))}
-        <NumberField
-          label="Seed"
-          value={seed}
-          onChange={(chosen) => restartWith(workspace, { seed: chosen })}
-        />
-        <Epochs />
-      </div>
+      {advice && <p className="note advice">{advice}</p>}
+      {!begun && sourceChoice}
+      <p className="note aim">
+        {aim.join(', ')}
+        {isFolded && `: ${SOURCES.find(({ value }) => value === source)?.label}`}
+      </p>
+      {!isFolded && form}
     </Panel>
   );
 }

@@ -1,7 +1,6 @@
-import { memo, type ReactNode, useCallback, useMemo } from 'react';
+import { memo, type ReactNode, useMemo } from 'react';
 import { formatCount } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
-import type { Side } from '../../../core/space/parameter.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { figuresOf, sceneCaption } from '../../../explain/figures.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
@@ -11,42 +10,13 @@ import { Explained } from '../../controls/Explained.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { Legend, Plot } from '../../plot/Plot.tsx';
-import {
-  useDoc,
-  useGesture,
-  useParameterNames,
-  useRunning,
-  useViewed,
-  useViewState,
-  useWorkspace,
-} from '../../state/hooks.ts';
-import { useLatest } from '../../state/use-latest.ts';
+import { useParameterNames, useRunning, useViewed, useViewState } from '../../state/hooks.ts';
 import { useLiveDecision, useSceneFigure } from '../decision-context.tsx';
 import { panelsOf } from '../forms/form-panels.tsx';
+import { usePressedWalls } from './use-pressed-walls.ts';
 import { useSteadyAxis } from './use-steady-axis.ts';
 import { Walls } from './Walls.tsx';
 import './parameter.css';
-
-// The Study view looks for this in larger studies, where it takes too long to do unasked.
-const MOST_TRIALS = 500;
-
-/** The wall of `name` that the best trials press against, at the end of a study whose last step has run. */
-function usePressedWall(name: string | undefined): Side | undefined {
-  const workspace = useWorkspace();
-  const running = useRunning();
-  const experiment = useDoc(({ experiment: shown, viewState }) => {
-    const atRest = viewState.trial === undefined && shown.trials.at(-1)?.step === shown.steps.length - 1;
-    return atRest && !running && shown.trials.length <= MOST_TRIALS ? shown : undefined;
-  });
-  const { data, stale } = useLatest(
-    useCallback(
-      async () => experiment && workspace.workers.map.about(experiment, (api) => api.pressedWalls()),
-      [experiment],
-    ),
-  );
-  const previewing = useGesture(({ preview }) => preview !== undefined);
-  return stale || previewing ? undefined : data?.find(({ parameter }) => parameter === name)?.side;
-}
 
 // Plotly takes about 1 ms for every 20 markers, each time that a run brings new trials.
 const DOTS_IN_A_RUN = 45;
@@ -96,7 +66,7 @@ export function ParameterPanel({ side = false }: { side?: boolean }): ReactNode 
   const scene = useMemo(() => data && axis && { ...data.scene, axis }, [data, axis]);
   const figure = useSceneFigure(data?.experiment, scene, running ? DOTS_IN_A_RUN : undefined);
   const plotted = useMemo(() => (figure && pulled ? withoutBounds(figure) : figure), [figure, pulled]);
-  const pressed = usePressedWall(scene?.axis.name);
+  const pressed = usePressedWalls()?.find(({ parameter }) => parameter === scene?.axis.name)?.side;
   // The handles follow the store, which is ahead of the scene after an edit; only `around` needs working out.
   const declared = scene && own(step.space, scene.axis.name);
   const parameter =

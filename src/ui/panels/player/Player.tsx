@@ -1,10 +1,14 @@
-import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
+import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Ellipsis, Pause, Play } from 'lucide-react';
 import { type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
-import { firstTrialOf } from '../../../core/study/study.ts';
+import { listed } from '../../../core/format.ts';
+import { own } from '../../../core/records.ts';
+import { reachesBeyond } from '../../../core/space/parameter.ts';
+import { firstTrialOf, type Study } from '../../../core/study/study.ts';
 import { stepAt, trialsIn } from '../../../experiment/edits.ts';
 import { cursorOf, selectTrial, viewStateAfter } from '../../../workspace/documents.ts';
-import { Button, IconButton } from '../../controls/buttons.tsx';
+import { IconButton } from '../../controls/buttons.tsx';
 import { Select } from '../../controls/choices.tsx';
+import { IconPopover } from '../../controls/Popover.tsx';
 import { beginGesture } from '../../state/gesture.ts';
 import { useDoc, useExperiment, useGesture, useWorkspace } from '../../state/hooks.ts';
 import './player.css';
@@ -14,19 +18,34 @@ const SPEEDS = [1, 4, 15].map((value) => ({ value, label: `${value}/s` }));
 /** A narrower band has room for its number only. */
 const NAMED_PERCENT = 10;
 
-function StepBands(): ReactNode {
+/** A step without a name of its own is called by what began it. */
+function bandName({ steps }: Study, index: number): string {
+  const { name, space } = steps[index];
+  const widened = Object.keys(space).filter((key) => {
+    const before = own(steps[index - 1]?.space ?? {}, key);
+    return before && reachesBeyond(space[key], before);
+  });
+  return name || (widened.length > 0 ? `${listed(widened, 2)} widened` : `step ${index + 1}`);
+}
+
+function StepBands({ current }: { current: number }): ReactNode {
   const experiment = useExperiment();
   const total = Math.max(1, experiment.trials.length);
   return (
     <div className="step-bands" aria-hidden="true">
-      {[...experiment.steps.entries()].map(([index, { name }]) => {
+      {[...experiment.steps.keys()].map((index) => {
         const [left, width] = [firstTrialOf(experiment.trials, index), trialsIn(experiment, index)].map(
           (count) => (100 * count) / total,
         );
         return (
           width > 0 && (
-            <span key={index} style={{ left: `${left}%`, width: `${width}%` }}>
-              {width < NAMED_PERCENT ? index + 1 : name || `step ${index + 1}`}
+            <span
+              key={index}
+              className={index === current ? 'current' : undefined}
+              style={{ left: `${left}%`, width: `${width}%` }}
+            >
+              {experiment.steps.length > 1 &&
+                (width < NAMED_PERCENT ? index + 1 : bandName(experiment, index))}
             </span>
           )
         );
@@ -96,18 +115,14 @@ export function Player(): ReactNode {
 
   return (
     <section className="panel player" aria-label="Player">
-      <div className="player-buttons">
-        <IconButton icon={ChevronFirst} label="First trial" onClick={() => goTo(0)} />
-        <IconButton icon={ChevronLeft} label="Previous trial" onClick={() => goTo(cursor - 1)} />
-        <Button className="player-play" disabled={count === 0} onClick={toggle}>
-          {playing ? <Pause size={14} /> : <Play size={14} />} {playing ? 'Pause' : 'Play'}
-        </Button>
-        <IconButton icon={ChevronRight} label="Next trial" onClick={() => goTo(cursor + 1)} />
-        <IconButton icon={ChevronLast} label="End of the study" onClick={() => goTo(count)} />
-        <Select label="Trials per second" hideLabel value={speed} options={SPEEDS} onChange={setSpeed} />
-      </div>
+      <IconButton
+        icon={playing ? Pause : Play}
+        label={playing ? 'Pause' : 'Play'}
+        disabled={count === 0}
+        onClick={toggle}
+      />
       <div className="timeline">
-        <StepBands />
+        <StepBands current={step} />
         <input
           type="range"
           aria-label="Trial"
@@ -120,8 +135,17 @@ export function Player(): ReactNode {
         />
       </div>
       <p className="player-position">
-        <strong>{position}</strong> <span className="note">step {step + 1}</span>
+        <strong>{position}</strong> <span className="visually-hidden">step {step + 1}</span>
       </p>
+      <IconPopover icon={Ellipsis} label="Stepping and speed" side="top">
+        <div className="row player-buttons">
+          <IconButton icon={ChevronFirst} label="First trial" onClick={() => goTo(0)} />
+          <IconButton icon={ChevronLeft} label="Previous trial" onClick={() => goTo(cursor - 1)} />
+          <IconButton icon={ChevronRight} label="Next trial" onClick={() => goTo(cursor + 1)} />
+          <IconButton icon={ChevronLast} label="End of the study" onClick={() => goTo(count)} />
+          <Select label="Trials per second" hideLabel value={speed} options={SPEEDS} onChange={setSpeed} />
+        </div>
+      </IconPopover>
     </section>
   );
 }

@@ -1,12 +1,14 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { plainRole } from '../../../analysis/roles.ts';
-import { counted, formatParams, outcomeText } from '../../../core/format.ts';
+import { counted, formatNumber, formatValue, outcomeText } from '../../../core/format.ts';
 import { latestDeclarations, withinAll } from '../../../core/steps/holding.ts';
 import type { Study } from '../../../core/study/study.ts';
 import { bestTrial, type Trial } from '../../../core/study/trial.ts';
 import { historyFigure } from '../../../drawing/figures/trials/history.ts';
 import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
+import type { Figure } from '../../../drawing/plot/figure.ts';
 import { stepAt } from '../../../experiment/edits.ts';
+import type { Experiment } from '../../../experiment/experiment.ts';
 import { cursorOf, selectTrial } from '../../../workspace/documents.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Panel } from '../../controls/Panel.tsx';
@@ -24,46 +26,77 @@ function TrialLink({ trial }: { trial: Trial }): ReactNode {
   );
 }
 
-function BestSummary({ study, cursor, step }: { study: Study; cursor: number; step: number }): ReactNode {
+function Failures({ trials }: { trials: Trial[] }): ReactNode {
+  const failed = trials.filter(({ state }) => state === 'failed');
+  const last = failed.at(-1);
+  if (!last) return null;
+  const isAll = failed.length === trials.length;
+  return (
+    <p className={isAll ? 'failures problem' : 'failures note'}>
+      {isAll && failed.length > 1 && 'All '}
+      {counted(failed.length, 'trial')} failed, the latest (<TrialLink trial={last} />) with:{' '}
+      {last.error ?? 'no reason recorded'}
+    </p>
+  );
+}
+
+function BestSummary({ study, cursor }: { study: Study; cursor: number }): ReactNode {
   const trials = study.trials.slice(0, cursor + 1);
-  const ranges = [...latestDeclarations(study.steps, step)];
+  const ranges = [...latestDeclarations(study.steps, stepAt(study, cursor))];
   const inRange = (trial: Trial): boolean => withinAll(trial, ranges);
   const best = bestTrial(trials, study.directions);
   const bestInRange =
     best && !inRange(best) ? bestTrial(trials.filter(inRange), study.directions) : undefined;
-  const failed = trials.filter(({ state }) => state === 'failed');
-  const lastFailed = failed.at(-1);
+  const [first = 0, ...others] = best?.values ?? [];
   return (
-    <div className="note">
+    <>
       {best ? (
-        <p className="standing">
-          <strong>{outcomeText(best)}</strong> in <TrialLink trial={best} />: {formatParams(best.params, 3)}
-        </p>
+        <>
+          <p className="standing">
+            <strong className="result">{formatNumber(first)}</strong>{' '}
+            <span className="note">
+              {others.length > 0 && `with ${others.map((value) => formatNumber(value)).join(', ')} `}
+              in <TrialLink trial={best} />
+            </span>
+          </p>
+          <p className="best-params note">
+            {Object.entries(best.params).map(([name, value]) => (
+              <span key={name}>
+                {name} <b>{formatValue(value, 3)}</b>{' '}
+              </span>
+            ))}
+          </p>
+        </>
       ) : (
-        <p>{trials.length > 0 ? 'No trial is complete and feasible yet.' : 'Nothing has run yet.'}</p>
+        <p className="note">
+          {trials.length > 0 ? 'No trial has a usable result yet.' : 'Nothing has run yet.'}
+        </p>
       )}
       {bestInRange && (
-        <p>
+        <p className="note">
           Within the current ranges: <strong>{outcomeText(bestInRange)}</strong> in{' '}
           <TrialLink trial={bestInRange} />.
         </p>
       )}
-      {lastFailed && (
-        <p>
-          {counted(failed.length, 'trial')} failed, the latest (<TrialLink trial={lastFailed} />) with:{' '}
-          {lastFailed.error ?? 'no reason recorded'}
-        </p>
-      )}
-    </div>
+      <Failures trials={trials} />
+    </>
   );
 }
 
-export function BestPanel(): ReactNode {
-  // Deferred, so that in a large study this figure and the main one are not made in one task.
-  const study = useDeferredValue(useDecision().data?.experiment);
-  // Not the decision's, so that this plot is drawn while the worker is still explaining.
-  const selected = useViewed(cursorOf, !useSidePause());
-  const cursor = Math.min(useDeferredValue(selected), study?.trials.length ?? 0);
+/** Without titles on its axes, since the panel's own says what it shows. */
+function inLittle({ layout, ...figure }: Figure): Figure {
+  const [xaxis, yaxis] = [layout.xaxis, layout.yaxis].map((axis) => ({
+    ...axis,
+    title: undefined,
+    nticks: 4,
+  }));
+  return {
+    ...figure,
+    layout: { ...layout, xaxis, yaxis, annotations: [], margin: { l: 40, r: 6, t: 6, b: 22 } },
+  };
+}
+
+function History({ study, cursor }: { study?: Experiment; cursor: number }): ReactNode {
   const palette = usePalette();
   // Dragging a wall changes the study on every frame, but nothing that this plot shows.
   const [trials, direction, name] = [study?.trials, study?.directions[0], study?.names?.[0]];
@@ -75,20 +108,25 @@ export function BestPanel(): ReactNode {
       roleOf: plainRole,
       spanned: trials,
     };
-    return historyFigure(set, palette, { count: set.trials.length, mostDots: MOST_DOTS.side });
+    return inLittle(historyFigure(set, palette, { count: set.trials.length, mostDots: MOST_DOTS.side }));
   }, [trials, direction, name, cursor, palette]);
-  const summary = useMemo(
-    () => study && <BestSummary study={study} cursor={cursor} step={stepAt(study, cursor)} />,
-    [study, cursor],
-  );
+  return <Plot name="best" figure={figure} />;
+}
+
+/** Without `plotted` it is just a line or two. */
+export function BestPanel({ plotted = true }: { plotted?: boolean }): ReactNode {
+  // Deferred, so that in a large study this figure and the main one are not made in one task.
+  const study = useDeferredValue(useDecision().data?.experiment);
+  // Not the decision's, so that this plot is drawn while the worker is still explaining.
+  const selected = useViewed(cursorOf, !useSidePause());
+  const cursor = Math.min(useDeferredValue(selected), study?.trials.length ?? 0);
+  const summary = useMemo(() => study && <BestSummary study={study} cursor={cursor} />, [study, cursor]);
   const feasible = study?.trials.at(-1)?.constraints || study?.constraints.length ? ' feasible' : '';
+  const by = study && study.directions.length > 1 ? `, by ${study.names?.[0] ?? 'the first objective'}` : '';
   return (
-    <Panel
-      className="best-panel"
-      title={`Best${feasible} so far${study && study.directions.length > 1 ? `, by ${name ?? 'the first objective'}` : ''}`}
-    >
-      <Plot name="best" figure={figure} />
+    <Panel className={plotted ? 'best-panel' : 'best-panel best-brief'} title={`Best${feasible} so far${by}`}>
       {summary}
+      {plotted && <History study={study} cursor={cursor} />}
     </Panel>
   );
 }

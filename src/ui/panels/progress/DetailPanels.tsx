@@ -25,7 +25,11 @@ export function ParetoPanel(): ReactNode {
   }, [shown, x, y, palette]);
   if (!shown || !figure) return null;
   return (
-    <Panel title="Trade-offs (Pareto front)" actions={<ObjectivePair study={shown.experiment} />}>
+    <Panel
+      className="half"
+      title="Trade-offs (Pareto front)"
+      actions={<ObjectivePair study={shown.experiment} />}
+    >
       <Plot name="pareto" figure={figure} height={260} />
       <Legend entries={figure.legend} />
     </Panel>
@@ -42,7 +46,7 @@ export function CurvesPanel(): ReactNode {
   }, [shown, palette]);
   if (!figure) return null;
   return (
-    <Panel title="Learning curves">
+    <Panel className="half" title="Learning curves">
       <Plot name="curves" figure={figure} height={260} />
       <Legend entries={figure.legend} />
       {figure.caption && <Note text={figure.caption} />}

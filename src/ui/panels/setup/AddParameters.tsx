@@ -7,6 +7,7 @@ import { formulaOf } from '../../../objectives/formula/definition.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
+import { Menu } from '../../controls/Menu.tsx';
 import { hookFor, useWorkspace } from '../../state/hooks.ts';
 import { usePageEvent } from '../../state/host.ts';
 import { DeclareDialog } from '../editors/DeclareDialog.tsx';
@@ -62,16 +63,13 @@ export function AddParameters(): ReactNode {
   useEffect(() => () => askForParameters(workspace, undefined), []);
   return (
     <>
-      <Button
-        className="small quiet"
-        title="Paste trial.suggest_* lines"
-        onClick={() => askForParameters(workspace, { pasted: '' })}
-      >
-        Paste
-      </Button>
-      <Button className="small quiet" onClick={() => askForParameters(workspace, 'one')}>
-        + parameter
-      </Button>
+      <Menu
+        trigger={<Button className="small quiet">+ Add</Button>}
+        items={[
+          { label: 'A parameter…', run: () => askForParameters(workspace, 'one') },
+          { label: 'Paste Optuna code…', run: () => askForParameters(workspace, { pasted: '' }) },
+        ]}
+      />
       {asking === 'one' && <AddDialog onClose={close} />}
       <Lazy>{typeof asking === 'object' && <PasteDialog pasted={asking.pasted} onClose={close} />}</Lazy>
     </>

@@ -34,7 +34,7 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
   const known = useParameterNames();
   const submit = (): void => {
     const lines = unread.map(({ line }) => line).join(', ');
-    const warning = `Not declared: line ${lines} of the pasted code. Add ${unread.length > 1 ? 'those' : 'it'} with + parameter.`;
+    const warning = `Not declared: line ${lines} of the pasted code. Add ${unread.length > 1 ? 'those' : 'it'} with + Add.`;
     const space = Object.fromEntries(parameters.map(([name, range]) => [name, asTyped(range)]));
     const refused = declare(workspace, space, unread.length > 0 ? { warning } : {});
     setProblem(refused);

@@ -1,23 +1,26 @@
 import { memo, type ReactNode, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { formatValue } from '../../../core/format.ts';
+import { own } from '../../../core/records.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { withoutParameter } from '../../../experiment/parameter-edits.ts';
-import { holdAt, startOverAt } from '../../../experiment/range-edits.ts';
+import { holdAt } from '../../../experiment/range-edits.ts';
 import { type Objection, stepIndexOf, stepInView } from '../../../workspace/documents.ts';
-import { edit, tryEdit } from '../../../workspace/edit.ts';
+import { edit } from '../../../workspace/edit.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { InTurns } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { useDoc, useParameterNames, useWorkspace } from '../../state/hooks.ts';
-import { afresh, editFromCursor, useStep } from '../actions.ts';
+import { useDoc, useParameterNames, useRunning, useViewState, useWorkspace } from '../../state/hooks.ts';
+import { editFromCursor, useStep } from '../actions.ts';
 import { useDecision } from '../decision-context.tsx';
 import { rangeAbout } from '../editors/conversions.ts';
 import { DeclareDialog, RenameDialog } from '../editors/DeclareDialog.tsx';
 import { ParameterEditor, parentsIn } from '../editors/ParameterEditor.tsx';
+import { usePressedWalls } from '../parameter/use-pressed-walls.ts';
 import { AddParameters } from './AddParameters.tsx';
 import { declare, knownRange, rename } from './declare.ts';
+import { RangeCard, RangePicture, useRangeSketches } from './RangeCard.tsx';
 
 function Held({ name, value }: { name: string; value: Value }): ReactNode {
   const workspace = useWorkspace();
@@ -72,7 +75,7 @@ function HeldParameters(): ReactNode {
 }
 
 // It reads only its own range and the choices, which a drag of another wall leaves as the same objects.
-const Row = memo(function Row({ name }: { name: string }): ReactNode {
+const Row = memo(function Row({ name, picture }: { name: string; picture?: ReactNode }): ReactNode {
   const workspace = useWorkspace();
   const parameter = useDoc((state) => stepInView(state).space[name]);
   const parents = useDoc(useShallow((state) => parentsIn(state.experiment, stepIndexOf(state))));
@@ -99,6 +102,7 @@ const Row = memo(function Row({ name }: { name: string }): ReactNode {
       parents={parents}
       widens={widens}
       actions={actions}
+      picture={picture}
       onChange={(changed) => declare(workspace, { [name]: changed })}
     >
       {renaming && (
@@ -112,34 +116,66 @@ const Row = memo(function Row({ name }: { name: string }): ReactNode {
   );
 });
 
+/** More than this, and each range is a single line. */
+const FEW_RANGES = 4;
+
+/** Each range as a small picture. That of the main plot also has its bounds to type. */
+function RangeCards({ names }: { names: string[] }): ReactNode {
+  const space = useDoc((state) => stepInView(state).space);
+  const scene = useDecision().data?.scene;
+  const [chosen = scene?.axis.name, choose] = useViewState('parameter');
+  const selected = names.find((name) => name === chosen) ?? names.find((name) => name === scene?.axis.name);
+  const { data: sketches = {}, stale } = useRangeSketches();
+  const pressed = usePressedWalls();
+  return (
+    <>
+      <InTurns>
+        {names.map((name) => {
+          const look = {
+            name,
+            parameter: own(scene?.space ?? {}, name) ?? space[name],
+            sketch: own(sketches, name),
+            before: own(scene?.before ?? {}, name),
+            pressed: pressed?.find(({ parameter }) => parameter === name)?.side,
+          };
+          return name === selected ? (
+            <Row key={name} name={name} picture={<RangePicture {...look} />} />
+          ) : (
+            <RangeCard key={name} {...look} onChoose={() => choose(name)} />
+          );
+        })}
+      </InTurns>
+      {stale && <template aria-busy />}
+    </>
+  );
+}
+
 export function RangesPanel(): ReactNode {
-  const workspace = useWorkspace();
   const index = useDoc(stepIndexOf);
   const names = useDoc(useShallow((state) => Object.keys(stepInView(state).space)));
   const stepCount = useDoc(({ experiment }) => experiment.steps.length);
-  const begun = useDoc(({ experiment }) => experiment.trials.length > 0);
-  const startOver = (): void =>
-    tryEdit(workspace, (experiment) => startOverAt(experiment, index), afresh('starting over'));
+  // Until something has run there is nothing to picture, and all the fields are wanted.
+  const running = useRunning();
+  const begun = useDoc(({ experiment }) => running || experiment.trials.length > 0);
   return (
     <Panel
-      className="ranges-panel"
+      className={begun && names.length > FEW_RANGES ? 'ranges-panel many-ranges' : 'ranges-panel'}
       title={<>Ranges {stepCount > 1 && <span className="note">step {index + 1}</span>}</>}
       actions={<AddParameters />}
     >
-      <InTurns>
-        {names.map((name) => (
-          <Row key={name} name={name} />
-        ))}
-      </InTurns>
+      {begun ? (
+        <RangeCards names={names} />
+      ) : (
+        <InTurns>
+          {names.map((name) => (
+            <Row key={name} name={name} />
+          ))}
+        </InTurns>
+      )}
       {names.length === 0 && (
         <p className="note">Nothing is tuned yet. Add a parameter, or paste your Optuna code.</p>
       )}
       <HeldParameters />
-      {begun && (
-        <Button className="small quiet start-over" onClick={startOver}>
-          Start over with these ranges
-        </Button>
-      )}
     </Panel>
   );
 }

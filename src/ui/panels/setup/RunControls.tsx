@@ -1,7 +1,9 @@
 import { Play } from 'lucide-react';
-import { lazy, type ReactNode, useState } from 'react';
+import { lazy, type ReactNode, useEffect, useState } from 'react';
+import { createStore } from 'zustand';
 import { counted, formatCount } from '../../../core/format.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import { perObject } from '../../../core/records.ts';
 import { isOverBudget, openSteps } from '../../../core/steps/schedule.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import {
@@ -11,24 +13,68 @@ import {
   unfinishedTrials,
   withRoomFor,
 } from '../../../experiment/edits.ts';
+import type { Experiment } from '../../../experiment/experiment.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import type { Change } from '../../../workspace/edit.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { NumberField } from '../../controls/TextField.tsx';
-import { useDoc, useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
+import { hookFor, useDoc, useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
 import './setup.css';
 
 const ByHand = lazy(() => import('../by-hand/ByHand.tsx'));
 
+const choiceOf = perObject((_: Workspace) => createStore<{ count?: number }>(() => ({})));
+const useChoice = hookFor(choiceOf);
+
+function useRoom(): number | undefined {
+  const running = useRunning();
+  const left = useDoc(({ experiment }) => resultsLeft(experiment));
+  return running || left === Infinity ? undefined : left;
+}
+
+/** How many trials Run adds: what the user chose, or else what the plan still has room for. */
+function useTrialCount(): number {
+  const room = useRoom();
+  return useChoice(({ count }) => count) ?? (room || USUAL_TRIALS);
+}
+
+/** Once the plan has run, the count stays as it is shown. A moved bound would otherwise bring its step's own. */
+export function useSteadyTrialCount(): void {
+  const choice = choiceOf(useWorkspace());
+  const isSpent = useRoom() === 0;
+  useEffect(() => {
+    if (isSpent) choice.setState(({ count = USUAL_TRIALS }) => ({ count }));
+  }, [isSpent, choice]);
+  useEffect(() => () => choice.setState({ count: undefined }), [choice]);
+}
+
+const hasPlanAheadIn = (experiment: Experiment): boolean =>
+  openSteps(experiment).some((index) => index < experiment.steps.length - 1);
+
+export function TrialCount(): ReactNode {
+  const workspace = useWorkspace();
+  const count = useTrialCount();
+  const isFree = useDoc(({ experiment }) => experiment.objective && !hasPlanAheadIn(experiment));
+  const choose = (value: number): Objection => {
+    const { experiment } = workspace.doc.getState();
+    if (!Number.isInteger(value) || value < 1) return 'give a whole number of trials, at least 1';
+    if (experiment.trials.length + value > LIMITS.trials) return 'the limit for a study is 100,000 trials';
+    choiceOf(workspace).setState({ count: value });
+    return undefined;
+  };
+  return isFree && <NumberField label="Trials to run" value={count} onChange={choose} />;
+}
+
 export function RunControls(): ReactNode {
   const workspace = useWorkspace();
   const experiment = useExperiment();
   const running = useRunning();
-  const [chosen, setChosen] = useState<number>();
-  const [problem, setProblem] = useProblem();
+  const count = useTrialCount();
+  const [problem, setProblem] = useProblem(count);
   if (!experiment.objective)
     return (
       <Lazy>
@@ -37,32 +83,30 @@ export function RunControls(): ReactNode {
     );
 
   const last = experiment.steps.length - 1;
-  const [left, unfinished] = [resultsLeft(experiment), unfinishedTrials(experiment)];
-  const count = chosen ?? (left > 0 && left < Infinity && !running ? left : USUAL_TRIALS);
-  const hasPlanAhead = openSteps(experiment).some((index) => index < last);
-  const choose = (value: number): Objection => {
-    if (!Number.isInteger(value) || value < 1) return 'give a whole number of trials, at least 1';
-    if (experiment.trials.length + value > LIMITS.trials) return 'the limit for a study is 100,000 trials';
-    setChosen(value);
-    setProblem(undefined);
-    return undefined;
-  };
+  const unfinished = unfinishedTrials(experiment);
+  const hasPlanAhead = hasPlanAheadIn(experiment);
   const withRoom: Change = (plan) =>
     hasPlanAhead ? plan : withRoomFor(plan, Math.max(0, count - unfinished));
   const exhausted = experiment.steps[last].ended === 'exhausted';
   const spent = isOverBudget(experiment) && unfinished === 0;
-  const first = last === 0 ? `Run ${counted(count, 'trial')}` : `Run step ${last + 1}`;
-  const label = trialsIn(experiment, last) === 0 ? first : `Run ${formatCount(count)} more`;
+  const isUnrun = trialsIn(experiment, last) === 0;
+  const isNewStep = isUnrun && last > 0;
+  const first = isNewStep ? `Run step ${last + 1}` : `Run ${counted(count, 'trial')}`;
+  const label = isUnrun ? first : `Run ${formatCount(count)} more`;
   return (
     <>
-      <div className="fields inline run-controls">
-        {!hasPlanAhead && <NumberField label="Trials" value={count} onChange={choose} />}
+      <div className="run-controls">
         <Button
           className="primary"
           disabled={running || exhausted || spent}
           onClick={() => setProblem(runAsShown(workspace, withRoom))}
         >
           <Play size={14} fill="currentColor" /> {hasPlanAhead ? 'Run the rest of the plan' : label}
+          {!hasPlanAhead && isNewStep && (
+            <span className="run-count" aria-hidden="true">
+              {counted(count, 'trial')}
+            </span>
+          )}
         </Button>
       </div>
       <ProblemText problem={problem && `Nothing was run: ${problem}.`} />

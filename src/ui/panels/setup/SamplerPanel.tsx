@@ -1,3 +1,4 @@
+import { Settings2 } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { crowding } from '../../../analysis/crowding.ts';
 import { formatNumber, formatValue } from '../../../core/format.ts';
@@ -9,23 +10,25 @@ import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import { reachesBeyond, type Space } from '../../../core/space/parameter.ts';
 import { firstTrialOf, isImported, type Step } from '../../../core/study/study.ts';
 import { trialsIn } from '../../../experiment/edits.ts';
+import { startOverAt } from '../../../experiment/range-edits.ts';
 import type { Objection } from '../../../workspace/documents.ts';
+import { tryEdit } from '../../../workspace/edit.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Checkbox } from '../../controls/choices.tsx';
-import { Explained } from '../../controls/Explained.tsx';
+import { Note } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
-import { Panel } from '../../controls/Panel.tsx';
+import { IconPopover } from '../../controls/Popover.tsx';
 import { ValueField } from '../../controls/TextField.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
-import { changeStepInView, rerunStep, useStep } from '../actions.ts';
+import { afresh, changeStepInView, rerunStep, useStep } from '../actions.ts';
 import { useDecision } from '../decision-context.tsx';
 import { StepSampler, StepSettings, WidenSwitch } from '../editors/StepEditor.tsx';
-import { OwnTrialButton, RunControls } from './RunControls.tsx';
+import { OwnTrialButton, RunControls, TrialCount, useSteadyTrialCount } from './RunControls.tsx';
 
 const InOptuna = lazy(() => import('../InOptuna.tsx'));
 
-/** What the sampler does; or, while a step that widens a range has yet to run, the offer of `frontier`. */
-function SamplerNote(): ReactNode {
+/** While a step that widens a range has yet to run. An imported study is told how to do the same in Optuna. */
+function FrontierOffer(): ReactNode {
   const workspace = useWorkspace();
   const { index, step } = useStep();
   const scene = useDecision().data?.scene;
@@ -38,22 +41,18 @@ function SamplerNote(): ReactNode {
   const imported = useDoc(({ experiment }) => isImported(experiment));
   return (
     <>
-      <p className="note">
-        {offered ? (
-          <>
-            TPE is slow to enter new territory.{' '}
-            <Button
-              className="link"
-              onClick={() => changeStepInView(workspace, { sampler: SAMPLER_DEFAULTS.frontier })}
-            >
-              Use Frontier TPE
-            </Button>{' '}
-            to look there at once.
-          </>
-        ) : (
-          <Explained text={SAMPLERS[step.sampler.kind].blurb} />
-        )}
-      </p>
+      {offered && (
+        <p className="note">
+          TPE is slow to enter new territory.{' '}
+          <Button
+            className="link"
+            onClick={() => changeStepInView(workspace, { sampler: SAMPLER_DEFAULTS.frontier })}
+          >
+            Use Frontier TPE
+          </Button>{' '}
+          to look there at once.
+        </p>
+      )}
       {imported && unrun && (
         <Lazy>
           <InOptuna sampler={offered ? SAMPLER_DEFAULTS.frontier : step.sampler} />
@@ -120,29 +119,37 @@ function ClimbStart({ sampler, space }: { sampler: HillClimbOptions; space: Spac
   );
 }
 
+function StartOver({ index }: { index: number }): ReactNode {
+  const workspace = useWorkspace();
+  const begun = useDoc(({ experiment }) => experiment.trials.length > 0);
+  const startOver = (): void =>
+    tryEdit(workspace, (experiment) => startOverAt(experiment, index), afresh('starting over'));
+  return begun && <Button onClick={startOver}>Start over with these ranges</Button>;
+}
+
 export function SamplerPanel(): ReactNode {
   const workspace = useWorkspace();
   const { index, step } = useStep();
   const { sampler } = step;
+  useSteadyTrialCount();
   const change = (changed: Partial<Step>): Objection => changeStepInView(workspace, changed);
   return (
-    <Panel
-      title="Search"
-      className="sampler-panel"
-      actions={<StepSampler step={step} onChange={change} hideLabel />}
-    >
-      <RunControls />
-      <SamplerNote />
-      <WidenSwitch step={step} index={index} onChange={change} />
-      {step.workers > 1 && isParzen(sampler) && <LiarToggle sampler={sampler} />}
-      <OwnTrialButton className="small quiet own-trial" />
-      <details>
-        <summary>More settings</summary>
-        <div className="stack">
+    <section className="panel sampler-panel" aria-label="Search">
+      <div className="sampler-choice">
+        <StepSampler step={step} onChange={change} hideLabel />
+        <IconPopover icon={Settings2} label="Search settings" side="right">
+          <Note text={SAMPLERS[sampler.kind].blurb} />
+          <TrialCount />
           {isClimb(sampler) && <ClimbStart sampler={sampler} space={step.space} />}
           <StepSettings step={step} onChange={change} />
-        </div>
-      </details>
-    </Panel>
+          <OwnTrialButton />
+          <StartOver index={index} />
+        </IconPopover>
+      </div>
+      <FrontierOffer />
+      <WidenSwitch step={step} index={index} onChange={change} />
+      {step.workers > 1 && isParzen(sampler) && <LiarToggle sampler={sampler} />}
+      <RunControls />
+    </section>
   );
 }

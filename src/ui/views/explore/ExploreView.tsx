@@ -1,3 +1,4 @@
+import { X } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { own } from '../../../core/records.ts';
 import { isClimb } from '../../../core/samplers/hill-climb/definition.ts';
@@ -7,6 +8,7 @@ import { parameterNames, type Step } from '../../../core/study/study.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { isUnwritten } from '../../../objectives/formula/definition.ts';
 import { stepIndexOf, stepInView } from '../../../workspace/documents.ts';
+import { IconButton } from '../../controls/buttons.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { DecisionProvider } from '../../panels/decision-context.tsx';
 import { MapPanel } from '../../panels/map/MapPanel.tsx';
@@ -20,6 +22,7 @@ import { RangesPanel } from '../../panels/setup/RangesPanel.tsx';
 import { SamplerPanel } from '../../panels/setup/SamplerPanel.tsx';
 import { WhyPanel } from '../../panels/why/WhyPanel.tsx';
 import { useDoc, useViewState } from '../../state/hooks.ts';
+import { useLayout } from '../../state/use-layout.ts';
 import { GettingStarted } from './GettingStarted.tsx';
 import './explore.css';
 
@@ -40,14 +43,30 @@ function isWorthComparing(experiment: Experiment, index: number): boolean {
   );
 }
 
+function Welcome(): ReactNode {
+  const [shown, show] = useViewState('welcome');
+  return (
+    shown && (
+      <section className="welcome" aria-label="Welcome">
+        <p>
+          <strong>See how a hyperparameter search picks each trial.</strong> Drag a wall{' '}
+          <span aria-hidden="true">↔</span> to move a bound, then Run.
+        </p>
+        <IconButton icon={X} label="Hide this line" onClick={() => show(undefined)} />
+      </section>
+    )
+  );
+}
+
 // It reads only yes-or-no answers from the store, so that a drag does not render every panel on every frame.
 export function ExploreView(): ReactNode {
   const [embed] = useViewState('embed');
+  const layout = useLayout();
+  const opening = useDoc((state) => state.opening);
+  const building = useDoc(({ viewState }) => viewState.phase !== undefined);
   const climbing = useDoc((state) => isClimb(stepInView(state).sampler));
   const comparing = useDoc((state) => isWorthComparing(state.experiment, stepIndexOf(state)));
-  // A climb is best watched on the map, and TPE along one parameter; that one gets the larger place.
-  const plots = [<ParameterPanel key="parameter" />, <MapPanel key="map" />];
-  const opening = useDoc((state) => state.opening);
+  const hasMap = useDoc(({ experiment }) => parameterNames(experiment).length > 1);
   const hasParameters = useDoc(({ experiment }) => parameterNames(experiment).length > 0);
   const hasObjective = useDoc(({ experiment }) => !isUnwritten(experiment));
   const hasResults = useDoc(({ experiment }) => !experiment.objective && experiment.trials.length > 0);
@@ -56,36 +75,57 @@ export function ExploreView(): ReactNode {
       experiment.trials.length === 0 && experiment.steps.length === 1 && !(hasParameters && hasObjective),
   );
   const isUnrun = useDoc(({ experiment, keeping }) => experiment.trials.length === 0 && keeping === 'own');
-  const classes = ['explore', embed && 'explore-embedded', (isBlank || isUnrun) && 'explore-unrun'];
-  const setup = !embed && (
-    <div key={opening} className="explore-setup">
-      <SamplerPanel />
-      <ObjectivePanel />
-      <RangesPanel />
-    </div>
-  );
+
+  // A climb is best watched on the map, and a model along one parameter.
+  const [main, second] =
+    climbing && hasMap
+      ? [<MapPanel key="map" main />, <ParameterPanel key="parameter" side />]
+      : [<ParameterPanel key="parameter" />, hasMap && <MapPanel key="map" />];
+  // The story of a decision stands beside its plot while it is built up, and wherever no map needs the room.
+  const hasSide = layout === 'wide' || (embed && layout === 'medium');
+  const side = building || (hasSide && !second) ? 'why' : hasSide ? 'second' : undefined;
   return (
     <DecisionProvider>
-      <div className={classes.filter(Boolean).join(' ')}>
-        {isBlank ? <GettingStarted hasParameters={hasParameters} hasObjective={hasObjective} /> : <Player />}
-        {!isBlank && <div className="explore-plots">{climbing ? plots.toReversed() : plots}</div>}
-        {setup}
-        {!isBlank && (
-          <div className="explore-details">
-            <Lazy>{hasResults && !embed && <ResultsPanel key={opening} />}</Lazy>
-            <ModelResultsSlot />
-            <div className="explore-pair">
-              <WhyPanel />
-              <BestPanel />
+      <div
+        className="explore"
+        data-side={isBlank ? undefined : side}
+        data-embedded={embed}
+        data-unrun={isBlank || isUnrun || undefined}
+      >
+        {!embed && <Welcome />}
+        <div className="explore-stage">
+          {isBlank ? <GettingStarted hasParameters={hasParameters} hasObjective={hasObjective} /> : main}
+        </div>
+        {!embed && (
+          <div key={opening} className="explore-setup">
+            <div className="explore-problem">
+              <ObjectivePanel />
+              <RangesPanel />
             </div>
-            <ParetoPanel />
-            <CurvesPanel />
-            <FormDetailPanel />
-            <Lazy>{comparing && <ComparePanel />}</Lazy>
-            {!climbing && !embed && <VersusPanel />}
+            <SamplerPanel />
           </div>
         )}
+        {!isBlank && (
+          <>
+            <BestPanel plotted={layout === 'wide' && !building} />
+            {side && <div className="explore-side">{side === 'why' ? <WhyPanel /> : second}</div>}
+            <Player />
+          </>
+        )}
       </div>
+      {!isBlank && !embed && (
+        <div className="explore-details">
+          <Lazy>{hasResults && <ResultsPanel key={opening} />}</Lazy>
+          <ModelResultsSlot />
+          {side !== 'why' && <WhyPanel />}
+          {side !== 'second' && second && <div className="explore-second">{second}</div>}
+          <ParetoPanel />
+          <CurvesPanel />
+          <FormDetailPanel />
+          <Lazy>{comparing && <ComparePanel />}</Lazy>
+          {!climbing && <VersusPanel />}
+        </div>
+      )}
     </DecisionProvider>
   );
 }

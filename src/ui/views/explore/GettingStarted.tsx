@@ -14,7 +14,7 @@ export function GettingStarted({
   const workspace = useWorkspace();
   const done = <CircleCheck className="text-fresh" size={16} role="img" aria-label="done" />;
   return (
-    <Panel title="Your own problem" className="getting-started">
+    <Panel title={<span className="headline">Your own problem</span>} className="getting-started">
       <ol>
         <li>
           <b>Declare what to tune</b> {hasParameters && done}
@@ -32,8 +32,8 @@ export function GettingStarted({
         <li>
           <b>Say how a trial is scored</b> {hasObjective && done}
           <p className="note">
-            Under Objective, write a formula of your parameters. Or choose a model to train there, or results
-            by hand: the page suggests, and you type in how it went.
+            Write a formula of your parameters in the box. Or, in the menu above it, choose a model to train,
+            or results by hand: the page suggests, and you type in how it went.
           </p>
           <p className="note">
             A formula is Python arithmetic. Lines such as <code>k = 4</code> may come first; <code>a, b</code>{' '}

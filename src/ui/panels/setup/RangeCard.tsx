@@ -1,0 +1,109 @@
+import { type ReactNode, useCallback } from 'react';
+import { shareOf } from '../../../analysis/statistics.ts';
+import { choiceTexts, formatNumber } from '../../../core/format.ts';
+import type { NumericParameter, Parameter, Side } from '../../../core/space/parameter.ts';
+import type { RangeSketch } from '../../../explain/range-sketches.ts';
+import { Button } from '../../controls/buttons.tsx';
+import { useViewState, useWorkspace } from '../../state/hooks.ts';
+import { type Answer, useLatest } from '../../state/use-latest.ts';
+import { useDecision } from '../decision-context.tsx';
+
+/** The small pictures of the decision on show, by parameter. */
+export function useRangeSketches(): Answer<Record<string, RangeSketch>> {
+  const workspace = useWorkspace();
+  const { experiment, scene } = useDecision().data ?? {};
+  const [cursor, sampler] = [scene?.number ?? 0, useViewState('whatIf')[0]];
+  return useLatest(
+    useCallback(
+      async () =>
+        experiment
+          ? workspace.workers.map.about(experiment, (api) => api.rangeSketches({ cursor, sampler }))
+          : {},
+      [experiment, cursor, sampler],
+    ),
+  );
+}
+
+/** In a square of side 1, from the top left. `shift` puts l's bars beside g's. */
+function outline({ places, bars }: RangeSketch, heights: number[], top: number, shift?: number): string {
+  const y = (index: number): string => (1 - heights[index] / top).toFixed(3);
+  if (!bars) return `M0 1${places.map((x, index) => `L${x.toFixed(3)} ${y(index)}`).join('')}L1 1`;
+  const width = (shift === undefined ? 0.8 : 0.36) / places.length;
+  const left = (x: number): number => x + (shift ?? -0.5) * width;
+  return places.map((x, index) => `M${left(x).toFixed(3)} 1V${y(index)}h${width.toFixed(3)}V1`).join('');
+}
+
+export interface RangeLook {
+  name: string;
+  parameter: Parameter;
+  sketch?: RangeSketch;
+  /** The range before this step. */
+  before?: Parameter;
+  /** The bound that the best trials press on. */
+  pressed?: Side;
+}
+
+const isRange = (parameter?: Parameter): parameter is NumericParameter =>
+  parameter !== undefined && parameter.type !== 'categorical';
+
+const percent = (share: number): string => `${100 * Math.min(1, Math.max(0, share))}%`;
+
+/** The stretches of a range that the one before it lacked. */
+function NewGround({ parameter, before }: Pick<RangeLook, 'parameter' | 'before'>): ReactNode {
+  if (!isRange(parameter) || !isRange(before)) return null;
+  const [low, high] = [before.low, before.high].map((bound) => shareOf(parameter, bound));
+  return (
+    <>
+      {low > 0 && <span className="new-ground" style={{ left: 0, width: percent(low) }} />}
+      {high < 1 && <span className="new-ground" style={{ right: 0, width: percent(1 - high) }} />}
+    </>
+  );
+}
+
+export function RangePicture({ parameter, sketch, before, pressed }: RangeLook): ReactNode {
+  const layers = Object.entries(sketch?.heights ?? {});
+  const top = Math.max(...layers.flatMap(([, heights]) => heights)) || 1;
+  return (
+    <span className="range-picture" data-pressed={pressed} data-walls={isRange(parameter)} aria-hidden="true">
+      <NewGround parameter={parameter} before={before} />
+      <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
+        {sketch &&
+          layers.map(([layer, heights], index) => (
+            <path
+              key={layer}
+              className={layer}
+              d={outline(sketch, heights, top, layers.length > 1 ? -index : undefined)}
+            />
+          ))}
+      </svg>
+      {sketch?.best !== undefined && <span className="range-best" style={{ left: percent(sketch.best) }} />}
+    </span>
+  );
+}
+
+function RangeWords({ parameter, pressed }: RangeLook): ReactNode {
+  if (!isRange(parameter)) return choiceTexts(parameter.choices.slice(0, 8)).join(', ');
+  const bound = (side: Side): ReactNode =>
+    side === pressed ? <strong>{formatNumber(parameter[side])}</strong> : formatNumber(parameter[side]);
+  return (
+    <>
+      {bound('low')} to {bound('high')}
+      {parameter.log && ' log'}
+    </>
+  );
+}
+
+/** A range that the main plot is not about. Pressing it makes it the one. */
+export function RangeCard({ onChoose, ...look }: RangeLook & { onChoose(): void }): ReactNode {
+  const { name, pressed } = look;
+  const warning = pressed && `The best trials press on its ${pressed === 'low' ? 'lower' : 'upper'} bound.`;
+  return (
+    <Button className="range-card" data-range={name} title={warning ?? name} onClick={onChoose}>
+      <span className="parameter-name">{name}</span>
+      <span className="range-words note">
+        <RangeWords {...look} />
+      </span>
+      <RangePicture {...look} />
+    </Button>
+  );
+}
