@@ -1,8 +1,10 @@
 // How the built page keeps up in Chromium: redraws during a drag and a scrub, and the longest task during a run.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Page } from '@playwright/test';
+import { type } from '../e2e/explore-support.ts';
 import { idle } from '../e2e/support.ts';
 import { findChromium } from '../scripts/find-browser.ts';
 import { runStudy } from '../src/core/steps/run.ts';
@@ -120,7 +122,7 @@ async function gesture(page: Page, x: number, y: number, reach: number): Promise
 
 /** Chromium reports only tasks of 50 ms or more, so 0 means that there was none. */
 async function longestTask(page: Page, trials: number): Promise<number> {
-  await page.getByLabel('Trials', { exact: true }).fill(String(trials));
+  await type(page, 'Trials to run', String(trials));
   await page.keyboard.press('Enter');
   await idle(page);
   const run = await page.getByRole('button', { name: /^Run/ }).boundingBox();

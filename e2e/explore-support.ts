@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import { runStudy } from '../src/core/steps/run.ts';
 import { parseExperiment } from '../src/experiment/schema.ts';
 import { GALLERY } from '../src/objectives/gallery/gallery.ts';
@@ -22,15 +22,59 @@ export async function openExample(page: Page, id: string) {
   await settled(page);
 }
 
+const POPOVERS: [RegExp, string][] = [
+  [/^(First|Previous|Next) trial$|^End of the study$|^Trials per second$/, 'Stepping and speed'],
+  [
+    /^(Seed|Direction|Epochs|Title|Kind of objective|Add a constraint|Data set|Folds|Most trees)/,
+    'Objective settings',
+  ],
+  [/^(Trials to run|Add your own trial|Start over|Parallel workers|Stop poor|start )/, 'Search settings'],
+];
+
+/** Opens whatever holds the control with this name, as a user would, acts on the control, and closes it again. */
+export async function using(page: Page, name: string | RegExp, act: (control: Locator) => Promise<unknown>) {
+  const control = page
+    .getByLabel(name, { exact: true })
+    .or(page.getByRole('button', { name, exact: true }))
+    .first();
+  const open = async (opener: Locator) => {
+    if (!(await control.isVisible()) && (await opener.isVisible())) await opener.click();
+  };
+  const [, parameter, field] =
+    /^(.+) (low|high|choices|step|type|log scale|limit \w+)$/.exec(String(name)) ?? [];
+  const popover = parameter
+    ? `More for ${parameter}`
+    : POPOVERS.find(([names]) => names.test(String(name)))?.[1];
+  if (popover) await idle(page);
+  if (parameter) await open(page.locator(`[data-range=${JSON.stringify(parameter)}]`));
+  const isFolded = popover && !/^(low|high|choices)$/.test(field);
+  const opener = page
+    .getByRole('button', { name: popover, exact: true })
+    .and(page.locator('[aria-haspopup="dialog"]'));
+  if (isFolded) await open(opener);
+  await act(control);
+  // A dialog or a refusal is left for the test to see.
+  const isWanted = await page.locator('dialog[open], .popover .problem').count();
+  if (isFolded && !isWanted && (await page.locator('.popover').count())) await opener.click();
+}
+
 export async function press(page: Page, name: string | RegExp) {
-  await page.getByRole('button', { name, exact: true }).first().click();
+  const button = page.getByRole('button', { name, exact: true }).first();
+  await using(page, name, () => button.click());
   await settled(page);
 }
 
 export async function type(page: Page, label: string, text: string) {
-  await page.getByLabel(label, { exact: true }).fill(text);
-  await page.keyboard.press('Enter');
+  await using(page, label, async (field) => {
+    await field.fill(text);
+    await page.keyboard.press('Enter');
+  });
   await idle(page);
+}
+
+export async function add(page: Page, what: 'A parameter…' | 'Paste Optuna code…') {
+  await page.getByRole('button', { name: '+ Add' }).click();
+  await page.getByRole('menuitem', { name: what }).click();
 }
 
 export async function typeFormula(page: Page, text: string) {

@@ -9,6 +9,7 @@ import {
   trialPlaces,
   type,
   typeFormula,
+  using,
 } from './explore-support.ts';
 import { answerDeclaration } from './problem-support.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
@@ -141,12 +142,12 @@ test('the formula editor marks errors, adds unknown names, and keeps the trials 
 
 test('seed, direction and type are edited, and a parameter is held', async ({ page }) => {
   await type(page, 'Seed', '7');
-  await page.getByLabel('Direction').selectOption('maximize');
+  await using(page, 'Direction', (field) => field.selectOption('maximize'));
   await settled(page);
   const study = await inNode({ ...wall, seed: 7, directions: ['maximize'] });
   expect(await trialPlaces(page, 'densities')).toEqual(study.trials.map(({ params }) => params.reg_alpha));
 
-  await page.getByLabel('reg_alpha type').selectOption('categorical');
+  await using(page, 'reg_alpha type', (field) => field.selectOption('categorical'));
   await type(page, 'reg_alpha choices', '0, 0.5, 1');
   expect(await trace(page, 'densities', 'l')).toMatchObject({ type: 'bar', x: [0, 0.5, 1] });
   await press(page, 'Undo');
@@ -240,7 +241,7 @@ test('hill climbing on continuous ranges offers to give them steps', async ({ pa
 });
 
 test('a long run shows progress, and Stop keeps every finished trial', async ({ page }) => {
-  await type(page, 'Trials', '90000');
+  await type(page, 'Trials to run', '90000');
   await page.getByRole('button', { name: /^Run/ }).click();
   await expect(page.getByText(/^Running: [1-9][\d,]{2,} of 90,000 trials/)).toBeVisible();
   const shown = Number(await page.getByRole('slider', { name: 'Trial', exact: true }).getAttribute('max'));

@@ -1,4 +1,4 @@
-import { inNode, press, trialPlaces, type, typeFormula } from './explore-support.ts';
+import { add, inNode, press, trialPlaces, type, typeFormula, using } from './explore-support.ts';
 import { addParameter, answerDeclaration, newProblem, stored } from './problem-support.ts';
 import { button, runButton } from './sharing/page.ts';
 import { expect, idle, plotted, settled, test } from './support.ts';
@@ -32,7 +32,7 @@ const ORDERS = {
     }
   },
   async 'pasted from Optuna'(page) {
-    await button(page, 'Paste').click();
+    await add(page, 'Paste Optuna code…');
     await page.getByRole('dialog').getByRole('textbox').fill(CODE);
     await expect(page.getByRole('list', { name: 'Not read' })).toContainText(/Line 5.*max_width/);
     await button(page, 'Declare 3 parameters').click();
@@ -45,11 +45,11 @@ const ORDERS = {
     await expect(editor(page)).toHaveText(formula.slice(0, 20));
     await type(page, 'lr low', '1e-5');
     await type(page, 'lr high', '0,1');
-    await page.getByLabel('lr log scale').check();
-    await page.getByLabel('depth type').selectOption('int');
+    await using(page, 'lr log scale', (field) => field.check());
+    await using(page, 'depth type', (field) => field.selectOption('int'));
     await type(page, 'depth low', '2');
     await type(page, 'depth high', '12');
-    await page.getByLabel('booster type').selectOption('categorical');
+    await using(page, 'booster type', (field) => field.selectOption('categorical'));
     await type(page, 'booster choices', 'gbtree, dart');
     await typeFormula(page, formula);
   },
@@ -93,7 +93,7 @@ test('parameters added to the example run only on their declared ranges, without
   expect(trials.every(({ params }) => Number.isInteger(params.depth) && params.depth >= 2)).toBe(true);
 
   await type(page, 'reg_alpha low', '1e-5');
-  await page.getByLabel('reg_alpha log scale').check();
+  await using(page, 'reg_alpha log scale', (field) => field.check());
   expect((await axisAlong(page, 'reg_alpha')).type).toBe('log');
   await press(page, 'Start over with these ranges');
   expect((await stored(page)).steps).toMatchObject([{ space: { reg_alpha: { log: true } } }]);
@@ -141,10 +141,10 @@ test('results by hand: a baseline, a slip fixed later, one failure for two press
   const result = 'Result (lower is better)';
   const results = async () => (await stored(page)).trials.map(({ values, state }) => values?.[0] ?? state);
   await newProblem(page);
-  await page.getByLabel('Kind of objective').selectOption('by-hand');
+  await using(page, 'Kind of objective', (field) => field.selectOption('by-hand'));
   await addParameter(page, 'depth', space.depth);
   await addParameter(page, 'booster', space.booster);
-  await button(page, 'Add your own trial…').click();
+  await using(page, 'Add your own trial…', (control) => control.click());
   const dialog = page.getByRole('dialog');
   for (const [label, text] of [
     ['depth', '6'],
@@ -181,7 +181,7 @@ test('results by hand: a suggestion outlasts a wider range and a reload, and can
   const suggestion = page.locator('.suggestion dd');
   const drop = button(page, 'drop this suggestion');
   await newProblem(page);
-  await page.getByLabel('Kind of objective').selectOption('by-hand');
+  await using(page, 'Kind of objective', (field) => field.selectOption('by-hand'));
   await addParameter(page, 'depth', { type: 'int', low: 1, high: 9 });
   await type(page, 'Result (lower is better)', '3');
   await expect(drop).toBeHidden();

@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { add } from './explore-support.ts';
 import { dumpDatabase } from './sharing/database.ts';
 import { button, savedRows } from './sharing/page.ts';
 import { expect, settled } from './support.ts';
@@ -22,7 +23,7 @@ export async function answerDeclaration(page: Page, { type, low, high, log, step
 }
 
 export async function addParameter(page: Page, name: string, range) {
-  await button(page, '+ parameter').click();
+  await add(page, 'A parameter…');
   await page.getByRole('dialog').getByLabel('Name').fill(name);
   await answerDeclaration(page, range);
 }

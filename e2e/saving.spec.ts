@@ -1,4 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
+import { type, using } from './explore-support.ts';
 import { linkOf, runInNode } from './sharing/command.ts';
 import {
   button,
@@ -19,7 +20,7 @@ import { expect, fromMore, settled, test } from './support.ts';
 test('only changed experiments are listed, to reopen, rename and delete', async ({ page }) => {
   await visit(page);
   await visit(page, replayOf(planOf('Only looked at')));
-  await button(page, 'Previous trial').click();
+  await using(page, 'Previous trial', (control) => control.click());
   expect(await savedRows(page)).toEqual([]);
   await visit(page, replayOf(planOf('Changed')));
   await setHigh(page, 'x', 5);
@@ -161,7 +162,7 @@ test('a new seed does not overwrite trials that are slow to make again', async (
   const costly = planOf('Costly', 2500);
   costly.steps[0].sampler = { kind: 'random' };
   await visit(page, replayOf(costly));
-  await page.getByRole('textbox', { name: 'Seed' }).fill('9');
+  await type(page, 'Seed', '9');
   await page.keyboard.press('Enter');
   await settled(page);
   await page.reload();

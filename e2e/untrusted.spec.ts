@@ -1,3 +1,4 @@
+import { using } from './explore-support.ts';
 import { button, exported, replayOf, savedRows, setHigh, visit } from './sharing/page.ts';
 import { expect, test } from './support.ts';
 
@@ -43,7 +44,7 @@ test('titles, names and choices stay text in every view, and nothing leaves the 
   await page.locator('.js-plotly-plot .scatterlayer .point').first().hover({ force: true });
   await expect(page.locator('.hoverlayer .hovertext')).toContainText('<a href');
   await expectOnlyText();
-  await button(page, 'End of the study').click();
+  await using(page, 'End of the study', (control) => control.click());
   await setHigh(page, '__proto__', 2);
   for (const view of ['Steps', 'Study']) {
     await button(page, view).click();

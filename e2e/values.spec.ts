@@ -1,4 +1,4 @@
-import { press, typeFormula } from './explore-support.ts';
+import { add, press, typeFormula } from './explore-support.ts';
 import { addParameter, newProblem, stored } from './problem-support.ts';
 import { button, expectAddress, exported } from './sharing/page.ts';
 import { expect, idle, settled, test } from './support.ts';
@@ -16,7 +16,7 @@ test('typed and pasted choices keep their types through plots, storage, a link a
 }) => {
   await newProblem(page);
   await addParameter(page, 'share', { type: 'categorical', choices: ['1', '1.0', '"1"', 'True'] });
-  await button(page, 'Paste').click();
+  await add(page, 'Paste Optuna code…');
   await page
     .getByRole('dialog')
     .getByRole('textbox')

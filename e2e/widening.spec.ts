@@ -51,7 +51,7 @@ test('the real table opens with its credit and its map, and widens to its edge',
   expect(field.z.flat().filter((cell) => cell !== null).length).toBeGreaterThan(8);
 
   await page.getByLabel(SWITCH).check();
-  await type(page, 'Trials', '50');
+  await type(page, 'Trials to run', '50');
   await press(page, 'Run step 2');
   await expect(page.getByLabel('n_units_1 high')).toHaveValue('5');
   await expect(page.getByText('The best trials press against this wall')).toBeHidden();

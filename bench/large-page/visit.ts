@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { type } from '../../e2e/explore-support.ts';
 import { linkOf } from '../../e2e/sharing/command.ts';
 import { button, runButton } from '../../e2e/sharing/page.ts';
 
@@ -90,7 +91,7 @@ export function visitOf(page: Page, origin: string, size: Size): Job[] {
     [
       'Run 20 more',
       async () => {
-        await page.getByLabel('Trials', { exact: true }).fill('20');
+        await type(page, 'Trials to run', '20');
         await page.keyboard.press('Enter');
         await runButton(page).click();
         await page.getByText(new RegExp(`Next: trial ${size.trials + 20}`)).waitFor();

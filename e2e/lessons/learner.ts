@@ -1,5 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
+import { using } from '../explore-support.ts';
 import { expect, plotted, settled } from '../support.ts';
 
 type Act = (page: Page) => Promise<unknown>;
@@ -38,10 +39,10 @@ const inTurn =
   };
 
 const play: Act = async (page) => {
-  await page.getByRole('combobox', { name: 'Trials per second' }).selectOption({ label: '15/s' });
+  await using(page, 'Trials per second', (field) => field.selectOption({ label: '15/s' }));
   await page.getByRole('button', { name: 'Play', exact: true }).click();
   await expect(explanation(page)).toBeVisible();
-  await page.getByRole('button', { name: 'End of the study' }).click();
+  await using(page, 'End of the study', (control) => control.click());
 };
 
 /** Where `x` is on the screen, in a plot whose margins are fixed. */

@@ -2,10 +2,8 @@ import { expose } from 'comlink';
 import { boundFindings } from '../analysis/findings/findings.ts';
 import { decisionScene, explainSelected, SceneCache } from '../explain/decision-scene.ts';
 import type { MapChoice } from '../explain/forms.ts';
-
 import { mapScene } from '../explain/map-scene.ts';
 import { rangeSketches } from '../explain/range-sketches.ts';
-
 import type { DecisionFacts, SceneRequest, SelectedDecision } from '../explain/scene.ts';
 import { fetchLandscape } from '../objectives/registry.ts';
 import { current, sync } from './mirror.ts';

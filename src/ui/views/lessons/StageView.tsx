@@ -50,7 +50,7 @@ const PANELS: Record<PanelName, ComponentType<GameProps>> = {
   densities: () => <ParameterPanel />,
   map: () => <MapPanel />,
   why: WhyPanel,
-  best: BestPanel,
+  best: () => <BestPanel />,
   compare: ComparePanel,
   objective: ObjectivePanel,
   ranges: RangesPanel,
