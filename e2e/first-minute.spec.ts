@@ -1,7 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { inNode, planOf, press, screenAt, trialPlaces, type } from './explore-support.ts';
 import { button, expectAddress, replayOf, visit } from './sharing/page.ts';
-import { expect, plotted, settled, test, trace } from './support.ts';
+import { expect, fromMore, plotted, settled, test, trace } from './support.ts';
 
 const wall = planOf('wall');
 const layers = async (page) =>
@@ -13,18 +13,17 @@ for (const [width, height] of [
   [1280, 720],
   [390, 844],
 ]) {
-  test(`the first screen has three ways in and the wall, at ${width} px`, async ({ page }) => {
+  test(`the first screen has the ways in, the wall and Run, at ${width} px`, async ({ page }) => {
     await page.setViewportSize({ width, height });
     await visit(page);
-    for (const name of ['New problem', 'Learn how it works', 'Build it up'])
+    for (const name of ['New problem', 'Open', 'Run 30 more'])
       await expect(button(page, name)).toBeInViewport({ ratio: 1 });
     await expect(page.getByRole('slider', { name: 'Upper wall' })).toBeInViewport({ ratio: 1 });
 
-    await Promise.all([page.waitForEvent('filechooser'), button(page, 'Bring your own study').click()]);
-    await button(page, 'Learn how it works').click();
-    await expect(page.getByText('Be the optimiser').first()).toBeVisible();
-    await page.goBack();
-    await button(page, 'Start your own problem').click();
+    await expect(page.getByRole('region', { name: 'Welcome' })).toContainText('Drag a wall');
+
+    await Promise.all([page.waitForEvent('filechooser'), button(page, 'Open').click()]);
+    await button(page, 'New problem').click();
     await expect(page.getByText('Declare what to tune')).toBeVisible();
     await expect(page.getByRole('region', { name: 'Welcome' })).toBeHidden();
   });
@@ -167,7 +166,7 @@ test('on a phone, the header of an import keeps its rows, and the examples keep 
   await expect(button(page, 'What was assumed about this study')).toBeVisible();
   await page.keyboard.press('Escape');
   expect(await height()).toBe(before);
-  await button(page, 'Examples').click();
+  await fromMore(page, 'Examples');
   await expect(page.getByText('A simple bowl')).toBeVisible();
   expect(await page.getByRole('dialog').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 });

@@ -179,7 +179,7 @@ test('an embed has the plots and the player, and leaves storage and history alon
   await expect(reader.locator('iframe')).toHaveAttribute('title', '"><b>Notes');
   const frame = reader.frameLocator('iframe');
   await expect(frame.locator('.js-plotly-plot').first()).toBeVisible();
-  await frame.getByRole('button', { name: 'Previous trial' }).click();
+  await frame.getByRole('slider', { name: 'Trial', exact: true }).press('ArrowLeft');
   await expect(frame.getByRole('button', { name: /^(Share|Run )/ })).toHaveCount(0);
   await expect(frame.getByRole('textbox')).toHaveCount(0);
   const way = frame.getByRole('link', { name: 'Open in Parzen Playground' });

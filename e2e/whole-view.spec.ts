@@ -98,7 +98,7 @@ test('a laptop shows the header on one line, three ranges and a lesson’s Next;
 
   await button(page, 'New problem').click();
   for (const name of ['a', 'b', 'c']) await addParameter(page, name, { type: 'float', low: 0, high: 1 });
-  await page.locator('.explore-setup').evaluate((sidebar) => sidebar.scrollTo(0, 0));
+  await page.locator('.explore-problem').evaluate((sidebar) => sidebar.scrollTo(0, 0));
   await expect(page.getByLabel('c high')).toBeInViewport({ ratio: 1 });
   await expect(runButton(page)).toBeInViewport({ ratio: 1 });
   await visit(page, '#lesson.split');

@@ -25,7 +25,7 @@ const SIGNATURES: Record<string, string> = {
   suggest_discrete_uniform: 'name low high q',
 };
 
-function nameOf(call: Piece, values: Values): string {
+export function nameOf(call: Piece, values: Values): string {
   const piece = argumentsOf(call).find(([key], index) => key === 'name' || (!key && index === 0))?.[1];
   const name = piece && values.value(piece);
   return isText(name) ? String(name) : refuse('it has no name; give one in quotes as the first argument');

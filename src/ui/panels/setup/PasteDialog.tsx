@@ -1,8 +1,17 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { counted, formatValue } from '../../../core/format.ts';
-import type { Parameter } from '../../../core/space/parameter.ts';
+import type { Parameter, Space } from '../../../core/space/parameter.ts';
+import { parameterNames } from '../../../core/study/study.ts';
+import type { Experiment } from '../../../experiment/experiment.ts';
+import { madeDiscrete } from '../../../experiment/range-edits.ts';
+import { blankExperiment } from '../../../experiment/readiness.ts';
 import { readSuggestions } from '../../../formats/pasted-python/read-suggestions.ts';
+import { returnedFormula } from '../../../formats/pasted-python/returned-formula.ts';
+import type { Objection } from '../../../workspace/documents.ts';
+import { type Change, edit } from '../../../workspace/edit.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
+import { Checkbox } from '../../controls/choices.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { Field, ProblemText, useProblem } from '../../controls/Field.tsx';
 import { valuesText } from '../../controls/parse.ts';
@@ -25,6 +34,22 @@ function summary(parameter: Parameter): string {
   return [range, ...conditions].join('; ');
 }
 
+/** The pasted parameters and formula, in place of the present ones. The study so far is kept as a version. */
+function startProblem(
+  workspace: Workspace,
+  space: Space,
+  { formula, directions }: Pick<Experiment, 'directions'> & { formula: string },
+  warning?: string,
+): Objection {
+  const pasted: Change = (experiment) => {
+    const blank = parameterNames(experiment).length > 0 ? blankExperiment() : experiment;
+    const steps = [madeDiscrete({ ...blank.steps[0], space })];
+    return { ...blank, objective: { formula }, directions, names: undefined, steps };
+  };
+  const viewState = { trial: undefined, draft: undefined, parameter: undefined };
+  return edit(workspace, pasted, { name: 'pasting an objective', replaces: true, warning, viewState });
+}
+
 export default function PasteDialog({ pasted, onClose }: { pasted: string; onClose(): void }): ReactNode {
   const workspace = useWorkspace();
   const [text, setText] = useState(pasted);
@@ -32,11 +57,27 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
   const read = useDeferredValue(text);
   const { parameters, unread } = useMemo(() => readSuggestions(read), [read]);
   const known = useParameterNames();
+  const returned = useMemo(
+    () =>
+      parameters.length > 0
+        ? returnedFormula(
+            read,
+            parameters.map(([name]) => name),
+          )
+        : undefined,
+    [read, parameters],
+  );
+  const [wanted, setWanted] = useState<boolean>();
+  // Code that names only the present parameters is most likely pasted to change their ranges.
+  const takesFormula = wanted ?? parameters.some(([name]) => !known.includes(name));
   const submit = (): void => {
     const lines = unread.map(({ line }) => line).join(', ');
     const warning = `Not declared: line ${lines} of the pasted code. Add ${unread.length > 1 ? 'those' : 'it'} with + Add.`;
     const space = Object.fromEntries(parameters.map(([name, range]) => [name, asTyped(range)]));
-    const refused = declare(workspace, space, unread.length > 0 ? { warning } : {});
+    const refused =
+      takesFormula && returned && 'formula' in returned
+        ? startProblem(workspace, space, returned, unread.length > 0 ? warning : undefined)
+        : declare(workspace, space, unread.length > 0 ? { warning } : {});
     setProblem(refused);
     if (!refused) onClose();
   };
@@ -79,6 +120,22 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
             </li>
           ))}
         </ul>
+      )}
+      {returned && 'formula' in returned && (
+        <div className="stack callout">
+          <Checkbox
+            label={`${known.length > 0 ? 'Start a new problem, and' : 'And'} ${returned.directions.join(', ').replaceAll('z', 's')} what it returns:`}
+            checked={takesFormula}
+            onChange={setWanted}
+          />
+          <pre className="pasted-code">{returned.formula}</pre>
+        </div>
+      )}
+      {returned && 'reason' in returned && (
+        <p className="callout" role="status">
+          Line {returned.line}, <code>{returned.text}</code>, is not used: {returned.reason}. Write a formula
+          in its place, or choose results by hand.
+        </p>
       )}
       {read.trim() !== '' && parameters.length + unread.length === 0 && (
         <ProblemText problem="There is no suggest_float, suggest_int or suggest_categorical call in this." />

@@ -1,0 +1,89 @@
+import { messageOf } from '../../core/errors.ts';
+import type { Direction } from '../../core/study/trial.ts';
+import { checkFormulas } from '../../objectives/formula/check.ts';
+import { referenceTo } from '../../objectives/formula/program.ts';
+import { nameOf } from './read-suggestions.ts';
+import { calledName, piecesIn, type Statement, scopeOf, statementsIn } from './statements.ts';
+import { refuse, Values } from './values.ts';
+
+export type Returned = { line: number; text: string } & (
+  | { formula: string; directions: Direction[] }
+  | { reason: string }
+);
+
+const callsIn = (statement: Statement) =>
+  piecesIn(statement).filter((piece) => calledName(piece).startsWith('suggest_'));
+
+const namesIn = (statement: Statement): string[] =>
+  piecesIn(statement).flatMap(({ kind, text }) => (kind === 'VariableName' ? text : []));
+
+/** The names left of an assignment's sign, or of a loop's `in`. */
+function assignedIn(statement: Statement): string[] {
+  const signs = piecesIn(statement).filter(
+    ({ kind, parent }) =>
+      /^(AssignOp|UpdateOp|in)$/.test(kind) && /Statement$|^NamedExpression$/.test(parent?.kind ?? ''),
+  );
+  return signs.flatMap(({ node, parent }) =>
+    (parent?.parts ?? []).flatMap((part) =>
+      part.node.to <= node.from ? (part.text.match(/\w+/g) ?? []) : [],
+    ),
+  );
+}
+
+/** The statement with each `suggest_*` call replaced by its parameter. */
+function withParameters(statement: Statement, values: Values): string {
+  return callsIn(statement).reduceRight(
+    (code, call) =>
+      code.slice(0, call.node.from) + referenceTo(nameOf(call, values)) + code.slice(call.node.to),
+    statement.code.slice(0, statement.end),
+  );
+}
+
+/** The assignments that `result` depends on, and then its expression. Any other dependence is refused. */
+function linesOf(result: Statement, statements: Statement[], parameters: string[]): string[] {
+  const values = new Values(statements.flatMap(piecesIn));
+  const scope = scopeOf(result);
+  const needed = new Set(namesIn(result));
+  const lines = [withParameters(result, values).replace(/^return\s*/, '')];
+  const inFunction = statements.filter((one) => scopeOf(one) === scope && one !== result);
+  const inModule = scope ? statements.filter((one) => !scopeOf(one)) : [];
+  for (const statement of [...inModule, ...inFunction].toReversed()) {
+    if (
+      /^(?:(?:if|else|elif)\b.*:\s*)?return\b/.test(statement.code) ||
+      (statement === result.parent && statement !== scope)
+    )
+      refuse('what is returned depends on a branch');
+    const name = assignedIn(statement).find((one) => needed.has(one));
+    if (name === undefined) continue;
+    const code = withParameters(statement, values);
+    if (parameters.includes(name) && code.replace(/ /g, '') === `${name}=${name}`) continue;
+    if (!new RegExp(`^${name} *=`).test(code) || statement.parent !== scopeOf(statement))
+      refuse(`line ${statement.line} changes ${name} in a way that a formula cannot`);
+    for (const used of namesIn(statement)) needed.add(used);
+    lines.unshift(code);
+  }
+  return lines;
+}
+
+/** What a pasted objective returns, as a formula of its parameters, or why it is none. Runs nothing. */
+export function returnedFormula(text: string, parameters: string[]): Returned | undefined {
+  const statements = statementsIn(text.split(/\r\n?|\n/));
+  const scopes = new Set(statements.filter((one) => callsIn(one).length > 0).map(scopeOf));
+  const result = statements.findLast((one) => /^return\b/.test(one.code) && scopes.has(scopeOf(one)));
+  if (!result) return undefined;
+  const place = { line: result.line, text: result.code.slice(0, result.end) };
+  try {
+    const formula = linesOf(result, statements, parameters).join('\n');
+    const { diagnostics, objectives } = checkFormulas({ spec: { formula }, constraints: [], parameters });
+    if (diagnostics.length > 0) refuse('it needs more than arithmetic on the parameters');
+    const study = statements.find(({ code }) => code.includes('create_study('))?.code ?? '';
+    const named = study.match(/m(?:in|ax)imize/gi) ?? [];
+    const directions = Array.from(
+      { length: objectives },
+      (_, at): Direction => (/max/i.test(named[at] ?? '') ? 'maximize' : 'minimize'),
+    );
+    return { ...place, formula, directions };
+  } catch (error) {
+    return { ...place, reason: messageOf(error) };
+  }
+}
