@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { type Channel, PROTOCOL } from './channel.ts';
 import { Sampling } from './sampling.ts';
+import { presetSteps, SharedPlan } from './shared-plan.ts';
 import { tune } from './tuning.ts';
 
 type Part = object & {
@@ -32,6 +33,9 @@ const ANSWERS: Record<string, Answer> = {
   open: (request, session) => session.of(Sampling).open(request),
   propose: (request, session) => session.of(Sampling).propose(request),
   value: (request, session) => session.of(Sampling).value(request),
+  preset: presetSteps,
+  'plan-next': (request, session) => session.of(SharedPlan).next(request),
+  'plan-results': (request, session) => session.of(SharedPlan).results(request),
   tune: (request, _session, channel) => tune(channel, request),
 };
 

@@ -3,7 +3,7 @@ import { contains, type Value } from '../../core/space/parameter.ts';
 import { type Slot, stageOf } from '../../core/steps/stage.ts';
 import { stoppedBounds } from '../../core/steps/widening.ts';
 import { withFloats } from '../../core/study/floats.ts';
-import type { Study } from '../../core/study/study.ts';
+import { chainsOf, plannedIndex, type Step, type Study } from '../../core/study/study.ts';
 import { bestTrial, isBetter, isFeasible, type Trial, type TrialState } from '../../core/study/trial.ts';
 import { trialsIn } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
@@ -87,22 +87,41 @@ function countText(trials: readonly Trial[]): string {
   return `${counted(trials.length, 'trial')}${others.length > 0 ? ` (${others.join(', ')})` : ''}`;
 }
 
+const resultCells = ({ ended }: Step, { trials, best, gain }: StepResult): string[] => [
+  countText(trials),
+  best ? valuesText(best) : '-',
+  gain === undefined ? '-' : formatNumber(gain),
+  ended ? ENDING_WORDS[ended] : 'not ended',
+];
+
 function stepTable(experiment: Experiment): string {
-  const row = ({ index, trials, best, gain }: StepResult): string[] => {
-    const step = experiment.steps[index];
-    return [
-      stepTitle(step, index),
-      countText(trials),
-      best ? valuesText(best) : '-',
-      gain === undefined ? '-' : formatNumber(gain),
-      step.ended ? ENDING_WORDS[step.ended] : 'not ended',
-    ];
+  const row = (result: StepResult): string[] => {
+    const step = experiment.steps[result.index];
+    return [stepTitle(step, result.index), ...resultCells(step, result)];
   };
   const rows = [
     ['Step', 'Trials', `Best ${experiment.names?.join(', ') ?? 'so far'}`, 'Gain', 'Ended by'],
     ...stepResults(experiment).map(row),
   ];
   return table(rows);
+}
+
+/** The same with a row for each step that the user wrote, whether it has widened or has yet to run. */
+export function plannedStepTable(experiment: Experiment): string[][] {
+  const { steps } = experiment;
+  const chains = chainsOf(steps);
+  const trials = experiment.trials.map((trial) => ({ ...trial, step: plannedIndex(steps, trial.step) }));
+  const planned = chains.map((chain) => ({ ...chain[0], ended: chain.at(-1)?.ended }));
+  const results = stepResults({ ...experiment, steps: planned, trials });
+  const row = (step: Step, index: number): string[] => {
+    const result = results.find((one) => one.index === index);
+    if (!result) return [step.name ?? '', '-', '-', '-', 'not begun', ''];
+    const kept = Object.entries(result.best?.params ?? {}).filter(([name]) =>
+      Object.hasOwn(step.space, name),
+    );
+    return [step.name ?? '', ...resultCells(step, result), formatParams(Object.fromEntries(kept))];
+  };
+  return [['Step', 'Trials', 'Best so far', 'Gain', 'Ended by', 'Best values'], ...planned.map(row)];
 }
 
 function bestLines(experiment: Experiment, data?: DataTable): string[] {

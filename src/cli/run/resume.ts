@@ -8,7 +8,14 @@ import { parameterProblem } from '../../core/space/problems.ts';
 import { numberOf } from '../../core/space/value.ts';
 import { failedInOwnCode } from '../../core/steps/failures.ts';
 import { declarationAt, withEachParams } from '../../core/study/floats.ts';
-import { chainsOf, type Step, unrun, unrunSteps, withoutTrials } from '../../core/study/study.ts';
+import {
+  chainsOf,
+  plannedIndex,
+  type Step,
+  unrun,
+  unrunSteps,
+  withoutTrials,
+} from '../../core/study/study.ts';
 import { hasResult, type Trial } from '../../core/study/trial.ts';
 import { stepReached } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
@@ -76,29 +83,48 @@ function hasResultsOf(later: Experiment, earlier: Experiment): boolean {
   return earlier.trials.filter(hasResult).every(isKept);
 }
 
-/** What decides the trials of the first `count` planned steps, apart from how many there are and how far they may widen. */
-function recipeOf(
-  { seed, objective, directions, constraints, defaults, steps }: Experiment,
-  count: number,
-): object {
-  const searches = unrunSteps(steps)
-    .slice(0, count)
-    .map(({ space, sampler, pruner, workers, history, widen = false }) => ({
-      space: mapValues(space, (range) => ({ ...range, limits: undefined })),
-      sampler,
-      pruner,
-      workers,
-      history,
-      widen,
-    }));
-  return { seed, objective: withoutLayout({ objective }), directions, constraints, defaults, searches };
-}
+/** What decides the trials of every step. */
+const recipeOf = ({ seed, objective, directions, constraints, defaults }: Experiment): object => ({
+  seed,
+  objective: withoutLayout({ objective }),
+  directions,
+  constraints,
+  defaults,
+});
 
-const hasSameRecipe = (a: Experiment, b: Experiment, count: number): boolean =>
-  isDeepStrictEqual(recipeOf(a, count), recipeOf(b, count));
+/** What decides a step's trials, apart from how many there are and how far they may widen. */
+const searchOf = ({
+  space,
+  sampler,
+  pruner,
+  workers,
+  history,
+  widen = false,
+}: Step): Record<string, unknown> => ({
+  space: mapValues(space, (range) => ({ ...range, limits: undefined })),
+  sampler,
+  pruner,
+  workers,
+  history,
+  widen,
+});
+
+const isRaised = (planned: Step, saved: Step, limit: 'trials' | 'seconds'): boolean =>
+  (planned[limit] ?? 0) > (saved[limit] ?? Infinity);
 
 const wantsMore = (planned: Step, saved: Step): boolean =>
-  (planned.trials ?? 0) > (saved.trials ?? Infinity) || (planned.seconds ?? 0) > (saved.seconds ?? Infinity);
+  isRaised(planned, saved, 'trials') || isRaised(planned, saved, 'seconds');
+
+/** The keys of planned step `index` that do not fit the saved trials. Only the step that they reach can be extended. */
+export function stepChange(plan: Experiment, saved: Experiment, index: number): string[] {
+  const [planned, had] = [unrunSteps(plan.steps)[index], unrunSteps(saved.steps)[index]];
+  const [wanted, searched] = [searchOf(planned), searchOf(had)];
+  const raised = (['trials', 'seconds'] as const).filter((key) => isRaised(planned, had, key));
+  return [
+    ...Object.keys(wanted).filter((key) => !isDeepStrictEqual(wanted[key], searched[key])),
+    ...(index < plannedIndex(saved.steps, stepReached(saved)) ? raised : []),
+  ];
+}
 
 /** The steps that `planned` has become, with the last open for whatever the others have left of its limits. */
 function reopened(chain: Step[], planned: Step): Step[] {
@@ -140,15 +166,15 @@ function withLimitsOf(planned: Step, chain: Step[]): Step[] {
 }
 
 /** The saved study under the plan's limits and later steps; undefined if it did not come from this plan. */
-function carriedOn(plan: Experiment, saved: Experiment): Experiment | undefined {
-  // Moving bounds makes several steps of a planned one, so all that follows counts planned steps.
+export function carriedOn(plan: Experiment, saved: Experiment): Experiment | undefined {
   const [wanted, had] = [unrunSteps(plan.steps), unrunSteps(saved.steps)];
   const [plannedChains, savedChains] = [chainsOf(plan.steps), chainsOf(saved.steps)];
-  const reached = chainsOf(saved.steps.slice(0, stepReached(saved) + 1)).length - 1;
+  // Moving bounds makes several steps of a planned one, so all that follows counts planned steps.
+  const reached = plannedIndex(saved.steps, stepReached(saved));
+  if (!hasResultsOf(saved, plan) || !isDeepStrictEqual(recipeOf(plan), recipeOf(saved))) return undefined;
   // With --more, a study may have gone on in a step that its plan lacks.
-  const shared = Math.min(reached + 1, wanted.length);
-  if (!hasResultsOf(saved, plan) || !hasSameRecipe(plan, saved, shared)) return undefined;
-  if (wanted.slice(0, reached).some((step, index) => wantsMore(step, had[index]))) return undefined;
+  const shared = wanted.slice(0, reached + 1);
+  if (shared.some((_, index) => stepChange(plan, saved, index).length > 0)) return undefined;
   const steps = Array.from({ length: Math.max(reached + 1, wanted.length) }, (_, index): Step[] => {
     const planned = wanted.at(index);
     if (!planned || index < reached) return savedChains[index];

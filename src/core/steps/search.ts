@@ -30,6 +30,8 @@ export interface SearchOptions<T extends Study> {
    * ends without waiting for them.
    */
   overlaps?: boolean;
+  /** Each step's seed, where that is not the study's. */
+  seedOf?(step: number): number;
   /** The step to begin in, where that is not the first open one. */
   from?: Stage;
 }
@@ -81,7 +83,7 @@ export class Search<T extends Study = Study> {
    * Starts the next trial, within any `ranges` that hold for it alone. Otherwise a running trial has to be told
    * first, or the steps have all ended.
    */
-  ask(ranges?: Space, seed = this.study.seed): Trial | 'wait' | 'done' {
+  ask(ranges?: Space, seed?: number): Trial | 'wait' | 'done' {
     const { study, seen, running } = this;
     for (;;) {
       if (this.advance() === 'wait') return 'wait';
@@ -90,7 +92,8 @@ export class Search<T extends Study = Study> {
       const refusal = this.options.allowance?.refusal(study, stage.index);
       if (refusal) throw refusal;
       const number = seen.length;
-      const params = this.samplerFor(this.open, ranges).suggest(seen, trialRandom(seed, number, 'sampler'));
+      const random = trialRandom(seed ?? this.options.seedOf?.(stage.index) ?? study.seed, number, 'sampler');
+      const params = this.samplerFor(this.open, ranges).suggest(seen, random);
       if (params === 'wait' && running.size > 0) return 'wait';
       if (typeof params === 'string') {
         this.open.ending = 'exhausted';

@@ -62,14 +62,18 @@ export function stageOf(study: Study, index: number, previous?: Stage): Stage {
     mapValues(when, (values, parent) => values.map((value) => restate(parent, value)));
   for (const [name, { when }] of declared) conditions.set(name, when && restated(when));
   const first = study.trials.at(firstTrial);
-  const carried = first && !first.sampled ? first.params : {};
+  // What a sampler inside Optuna was not asked to choose, the user or the objective chose, and nothing held.
+  const carried = (name: string): Value | undefined =>
+    !first || (first.sampled && (first.own || first.sampled.added?.includes(name)))
+      ? undefined
+      : own(first.params, name);
 
   const slots = parentsFirst(conditions, (name) => own(space, name)?.after).flatMap((name): Slot[] => {
     const when = conditions.get(name);
     const parameter = own(space, name);
     if (parameter) return [{ name, when, parameter }];
     // Another program holds nothing of its own accord: an imported step has only what its trials carry.
-    const held = steps[index].ended === 'imported' ? own(carried, name) : heldValue(name);
+    const held = steps[index].ended === 'imported' ? carried(name) : heldValue(name);
     return held === undefined ? [] : [{ name, when, held }];
   });
   return {

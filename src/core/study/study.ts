@@ -119,6 +119,11 @@ export function chainsOf(steps: readonly Step[]): Step[][] {
   return chains;
 }
 
+/** Which of the planned steps step `index` is, or carries on. */
+export function plannedIndex(steps: readonly Step[], index: number): number {
+  return chainsOf(steps.slice(0, index + 1)).length - 1;
+}
+
 /** A step that the user changes is no longer the run's. */
 export function adopted({ widened: _widened, widenedFrom: _from, ...step }: Step): Step {
   return step;

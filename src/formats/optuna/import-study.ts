@@ -17,6 +17,7 @@ import { pendingLists } from './pending.ts';
 import { recordsOf, withCuts } from './records.ts';
 import { labelled } from './rustuna.ts';
 import { recordedSeed, sampledOf, samplerRecordOf } from './sampler-record.ts';
+import { asPlanned, plannedLayout } from './stepwise-record.ts';
 import { type StoredStudy, type StoredTrial, TUNER_PARAMS, TUNER_STEP } from './stored-study.ts';
 import type { Stretch } from './stretches.ts';
 import { listedTrials, quoted } from './wording.ts';
@@ -74,13 +75,14 @@ function* studyNotes({ systemKeys }: StoredStudy, trials: readonly Started[]): G
   }
 }
 
-export function importedStep({ space, trials, sampler }: Stretch, assumed: Step['sampler']): Step {
+export function importedStep({ space, trials, sampler, step }: Stretch, assumed: Step['sampler']): Step {
   const name = trials
     .map(({ attributes }) => attributes.get(TUNER_STEP))
     .find((name) => typeof name === 'string');
   const history = name === undefined ? 'all' : 'step';
   return {
     ...(name && { name }),
+    ...step,
     space,
     sampler: sampler ?? assumed,
     trials: trials.length,
@@ -151,7 +153,7 @@ export class StudyImporter {
   import(study: StoredStudy): Imported {
     const { name: title, directions, names } = study;
     const notes = new Set(study.notes);
-    const started = startedTrials(study, notes);
+    const started = startedTrials(study, notes).map((trial) => asPlanned(trial, study));
     requireOpenable(study, started.length);
     // A journal's running trials change in place.
     const touched = new Set(
@@ -160,7 +162,9 @@ export class StudyImporter {
       ),
     );
     const layout =
-      (this.layout && extendedLayout(this.layout, started, touched)) ?? inferLayout(title, started);
+      plannedLayout(study, started) ??
+      (this.layout && extendedLayout(this.layout, started, touched)) ??
+      inferLayout(title, started);
     for (const note of layout.notes) notes.add(note);
 
     const changed = this.changedTrials(started, touched, layout, directions.length, notes);
@@ -168,11 +172,11 @@ export class StudyImporter {
     const steps = layout.stretches.map((stretch) =>
       importedStep({ ...stretch, space: withCuts(stretch.space, study) }, sampler),
     );
-    const defaults = tunerDefaults(started, layout.names);
+    const defaults = study.plan?.defaults ?? tunerDefaults(started, layout.names);
     const plan = {
       version: 1,
       title,
-      seed: recordedSeed(started),
+      seed: recordedSeed(started) ?? study.plan?.seed,
       directions,
       ...(names && { names }),
       defaults,

@@ -35,7 +35,7 @@ function pendingByTimes(trials: readonly StoredTrial[], notes: Set<string>): num
 
 /** For each trial, the earlier ones that its sampler saw running: as it recorded, or else going by the times. */
 export function pendingLists(trials: readonly StoredTrial[], notes: Set<string>): number[][] {
-  const records = trials.map(samplerRecordOf);
+  const records = trials.map((trial) => trial.planned ?? samplerRecordOf(trial));
   const byTimes = records.includes(undefined) ? pendingByTimes(trials, notes) : [];
   if (!records.some(Boolean)) return byTimes;
   const places = new Map(trials.map(({ number }, index) => [number, index]));

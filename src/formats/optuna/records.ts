@@ -7,7 +7,8 @@ import type { Json, Trial } from '../../core/study/trial.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
 import { setWrittenChoices, WRITTEN_CHOICES } from './distribution.ts';
 import { CHOICE_LABELS, setChoiceLabel } from './rustuna.ts';
-import type { StoredStudy, StoredTrial } from './stored-study.ts';
+import { readStepsRecord } from './stepwise-record.ts';
+import { STEPS_RECORD, type StoredStudy, type StoredTrial } from './stored-study.ts';
 
 export const METRIC_NAMES = 'study:metric_names';
 
@@ -47,6 +48,8 @@ export function setUserAttribute(trial: StoredTrial, key: string, value: unknown
 export function setStudyAttribute(study: StoredStudy, key: string, value: unknown): void {
   if (key === METRIC_NAMES && Array.isArray(value) && value.length === study.directions.length) {
     study.names = value.map(String);
+  } else if (key === STEPS_RECORD) {
+    study.plan = readStepsRecord(value);
   } else if (key === CUT_BOUNDS) {
     study.cuts = new Map(cutsSchema.safeParse(value).data);
   } else if (key.startsWith(WRITTEN_CHOICES)) {

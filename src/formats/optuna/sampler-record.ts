@@ -114,6 +114,8 @@ export function sampledOf(
 ): Pick<Trial, 'sampled' | 'own'> {
   const record = samplerRecordOf(trial);
   const chosen = Object.keys(queuedParams(trial, space)).length > 0 ? { own: true } : {};
+  const seed = trial.planned?.seed;
+  if (seed !== undefined && !chosen.own) return { sampled: { seed } };
   if (!record) return chosen;
   const inOwnRanges = (params: Params): Params =>
     mapValues(params, (value, name) => inRange(trial.ranges.get(name) ?? own(space, name), value));

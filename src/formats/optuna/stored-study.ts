@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { CategoricalParameter, Limits, Parameter, Value } from '../../core/space/parameter.ts';
 import type { Direction, TrialState } from '../../core/study/trial.ts';
+import type { StepsRecord } from './stepwise-record.ts';
 
 /** A trial as Optuna keeps it: every parameter has its own range. */
 export interface StoredTrial {
@@ -22,6 +23,8 @@ export interface StoredTrial {
   attrs?: Map<string, unknown>;
   /** The system attributes for which `isUsedAttribute` holds. */
   attributes: Map<string, unknown>;
+  /** A stepwise tuner made it, in this step. It has a `seed` if one of our samplers chose all its values. */
+  planned?: { step: number; seed?: number; pending?: number[] };
 }
 
 /** What every kind of Optuna file is read into. */
@@ -41,6 +44,8 @@ export interface StoredStudy {
   labels?: Map<string, CategoricalParameter>;
   /** By parameter, the choices as our sampler was given them, where they hold tuples or lists. */
   writtenChoices: Map<string, Value[]>;
+  /** The steps, if one of our stepwise tuners ran it. */
+  plan?: StepsRecord;
   /** Where earlier fixes cut the ranges. */
   cuts?: ReadonlyMap<string, Limits>;
   /** As in `StudySummary`. Only a journal's reader keeps it here. */
@@ -95,10 +100,14 @@ export const TUNER_STEP = 'lightgbm_tuner:step_name';
 
 export const SAMPLER_RECORD = 'parzen';
 
+/** A stepwise tuner's records, on the study and on each trial. */
+export const STEPS_RECORD = 'parzen:steps';
+export const STEP_RECORD = 'parzen:step';
+
 export function isUsedAttribute(key: string): boolean {
   return (
     /^constraints(:|$)/.test(key) ||
-    [TUNER_PARAMS, TUNER_STEP, SAMPLER_RECORD, 'fail_reason', 'fixed_params'].includes(key)
+    [TUNER_PARAMS, TUNER_STEP, SAMPLER_RECORD, STEP_RECORD, 'fail_reason', 'fixed_params'].includes(key)
   );
 }
 

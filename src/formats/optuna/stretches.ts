@@ -1,6 +1,7 @@
 import { LIMITS } from '../../core/limits.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
 import { type Condition, type Parameter, type Space, sameRange } from '../../core/space/parameter.ts';
+import type { Step } from '../../core/study/study.ts';
 import { conditionOf, lackingIn, presenceChanges } from './conditions.ts';
 import { type Change, changesBetween, cutsFor, rangeChanges, runsOf } from './range-runs.ts';
 import { type StoredTrial, TUNER_STEP } from './stored-study.ts';
@@ -12,6 +13,8 @@ export interface Stretch {
   space: Space;
   /** The sampler that ran, where the trials record it. */
   sampler?: SamplerOptions;
+  /** Whatever else is recorded of its step. */
+  step?: Partial<Step>;
 }
 
 /** The smallest range that covers both; the later one decides type and scale. */
@@ -35,7 +38,7 @@ export function covering(earlier: Parameter, later: Parameter): Parameter {
   };
 }
 
-function rangesOf(trials: readonly StoredTrial[]): Map<string, Parameter> {
+export function rangesOf(trials: readonly StoredTrial[]): Map<string, Parameter> {
   const ranges = new Map<string, Parameter>();
   for (const trial of trials) {
     for (const [name, range] of trial.ranges) {
