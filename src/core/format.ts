@@ -62,6 +62,10 @@ export function listed(items: Iterable<string | number>, most = 8): string {
   return new Intl.ListFormat('en-GB').format([...all.slice(0, most), ...rest]);
 }
 
+export function shortened(text: string, most = 18): string {
+  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+}
+
 /** Those that apply, as one paragraph. */
 export function sentences(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(' ');

@@ -2,10 +2,14 @@ import { axisOf } from '../analysis/axis.ts';
 import { recent } from '../core/recent.ts';
 import { own } from '../core/records.ts';
 import { isSameList } from '../core/sorted.ts';
-import { type Parameter, type Space, sameRange } from '../core/space/parameter.ts';
+import { contains, type Parameter, type Space, sameRange } from '../core/space/parameter.ts';
 import { type Explanation, explainNextIn, explainTrial } from '../core/steps/explain.ts';
 import { heldParams, type Stage } from '../core/steps/stage.ts';
-import { moveAhead } from '../core/steps/widening.ts';
+import { shareOf } from '../analysis/statistics.ts';
+import { formatNumber } from '../core/format.ts';
+import { SIDES, stopOf, widened } from '../core/space/reach.ts';
+import { bestTrial } from '../core/study/trial.ts';
+import { moveAhead, NEAR, plannedRange } from '../core/steps/widening.ts';
 import { parameterNames, type Study } from '../core/study/study.ts';
 import { isSame } from '../experiment/compare.ts';
 import { stepAt } from '../experiment/edits.ts';
@@ -87,10 +91,26 @@ function outcomeOf(study: Study, { number, stage, decision }: Explanation): Pick
   return { point: trial.params, differs };
 }
 
+function stoppedAt(study: Study, { index, space }: Stage, name: string): Scene['stopped'] {
+  const parameter = own(space, name);
+  if (!parameter || parameter.type === 'categorical') return undefined;
+  const best = own(bestTrial(study.trials, study.directions)?.params ?? {}, name);
+  const share = typeof best === 'number' ? shareOf(parameter, best) : Number.NaN;
+  const side = SIDES.find((_, end) => Math.abs(share - end) <= NEAR);
+  if (!side || !contains(parameter, best)) return undefined;
+  const planned = study.steps[index].widen ? plannedRange(study.steps, index, name, side) : undefined;
+  const limits = objectiveLimits(study);
+  if (widened(name, parameter, side, limits, planned)[side] !== parameter[side]) return undefined;
+  const { at, reason } = stopOf(name, parameter, side, limits, planned);
+  return { side, reason: at === parameter[side] ? reason : `a step more would pass ${formatNumber(at)}` };
+}
+
 function commonScene(study: Study, explanation: Explanation, parameter?: string): Scene {
   const { number, stage, seen, decision } = explanation;
   // Those that the step tunes come first.
   const names = [...Object.keys(study.steps[stage.index].space), ...parameterNames(study)];
+  const drawn = names.find((name) => name === parameter) ?? names[0] ?? '';
+  const isNext = number >= study.trials.length;
   return {
     ...formOf(decision).roles(explanation),
     ...outcomeOf(study, explanation),
@@ -102,11 +122,9 @@ function commonScene(study: Study, explanation: Explanation, parameter?: string)
     held: heldParams(stage),
     before: rangesBefore(study, explanation),
     suggestion: decision.suggestion,
-    axis: axisOf(study, names.find((name) => name === parameter) ?? names[0] ?? ''),
-    moves:
-      number < study.trials.length
-        ? undefined
-        : moveAhead(study, stage, seen, objectiveLimits(study))?.ranges,
+    axis: axisOf(study, drawn),
+    moves: isNext ? moveAhead(study, stage, seen, objectiveLimits(study))?.ranges : undefined,
+    stopped: isNext ? stoppedAt(study, stage, drawn) : undefined,
   };
 }
 

@@ -10,11 +10,12 @@ import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../drawing/figures/t
 import { byAxis, byResult, seenBy, type TrialScale } from '../drawing/figures/trials/trial-set.ts';
 import type { Figure, Label, LegendEntry, Shape, Trace } from '../drawing/plot/figure.ts';
 import { band, spansOf, subtract, upright } from '../drawing/plot/guides.ts';
-import { legendOf, lineTrace, MARKS, roleLegend, selectedMarker } from '../drawing/plot/marks.ts';
+import { legendOf, lineTrace, MARKS, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
 import type { Scale } from '../drawing/plot/scale.ts';
 import type { Field } from './field.ts';
 import type { ModelLayer } from './forms.ts';
+import { trialHeadline } from './headline.ts';
 import type { MapScene } from './map-scene.ts';
 import type { Scene } from './scene.ts';
 import { isWhatIf, pickName } from './words.ts';
@@ -59,7 +60,7 @@ export interface FormFigures<Own extends Scene, Name extends ModelLayer = never>
 }
 
 /** Fixed, because the walls are laid over the plot at these offsets. */
-export const MARGIN = { l: 60, r: 16, t: 30, b: 40 };
+export const MARGIN = { l: 56, r: 14, t: 30, b: 38 };
 
 function territoryShapes({ axis, space, before, held }: Scene, palette: Palette): Partial<Shape>[] {
   const [parameter, earlier] = [own(space, axis.name), own(before, axis.name)];
@@ -71,9 +72,9 @@ function territoryShapes({ axis, space, before, held }: Scene, palette: Palette)
   const outside =
     isRange || axis.choices || axis.rows.length > 0 ? subtract([[axis.low, axis.high]], now) : [];
   return [
-    ...outside.map((span) => band('outside', span, faded(palette.muted, 0.1))),
+    ...outside.map((span) => band('outside', span, faded(palette.muted, 0.08))),
     ...(earlier ? subtract(now, then) : []).map((span) =>
-      band('new territory', span, faded(palette.fresh, 0.13)),
+      band('new territory', span, faded(palette.fresh, 0.09)),
     ),
     ...(isRange ? then.flat().filter((x) => !now.flat().includes(x)) : []).map((x) =>
       upright('old bound', x, { color: palette.muted, width: 1, dash: 'dash' }),
@@ -146,7 +147,7 @@ export function trialsRow(
     ],
     layout: {
       margin: { ...MARGIN, autoexpand: false },
-      xaxis: { ...x.layout, automargin: false, anchor: 'y' },
+      xaxis: { ...x.layout, automargin: false, anchor: 'y', showgrid: false },
       yaxis: { ...y.layout, automargin: false, domain: [0, 1] },
       shapes: [...(dots.layout.shapes ?? []), ...territoryShapes(scene, palette)],
     },
@@ -227,11 +228,7 @@ export function trialsFigure(study: Study, scene: Scene, palette: Palette, mostD
   return {
     ...trialsRow(study, scene, palette, { y: resultScale(study, scene, 6), mostDots }),
     summary: summaryOf(scene),
-    legend: [
-      ...roleLegend(scene.roles, palette),
-      ...objectiveLegend(scene, palette),
-      ...changesLegend(scene, palette),
-    ],
+    labels: rowLabels(study, scene, palette),
   };
 }
 
@@ -247,8 +244,11 @@ export function unmodelledCaption({ axis: { name }, space, number }: Scene): str
 
 /** The figures of a form that has no model. */
 export const TRIALS_ALONE: FormFigures<Scene> = {
-  title: 'Along one parameter',
-  headline: (_study, { number }) => `Trial ${number} is chosen without a model`,
+  title: 'The trials along',
+  headline: (study, scene) =>
+    scene.number < study.trials.length
+      ? trialHeadline(study, scene)
+      : `${trialHeadline(study, scene)}, whatever the results so far`,
   along: trialsFigure,
   caption: (_study, scene) => withThinning(scene, `Each trial's value along ${scene.axis.name}.`),
   layers: {},

@@ -2,6 +2,8 @@
 
 import { formatValue } from '../core/format.ts';
 import { own } from '../core/records.ts';
+import type { Side } from '../core/space/parameter.ts';
+import { urgentHeadline } from './headline.ts';
 import type { Study } from '../core/study/study.ts';
 import type { Figure } from '../drawing/plot/figure.ts';
 import type { Palette } from '../drawing/plot/palette.ts';
@@ -32,9 +34,9 @@ export function sceneFigure(study: Study, scene: DecisionScene, palette: Palette
   return figuresOf(scene).along(study, scene, palette, mostDots);
 }
 
-/** What is happening now. */
-export function sceneHeadline(study: Study, scene: DecisionScene): string {
-  return figuresOf(scene).headline(study, scene);
+/** What is happening now. `pressed` is a wall that the best trials press against. */
+export function sceneHeadline(study: Study, scene: DecisionScene, pressed?: Side): string {
+  return urgentHeadline(study, scene, pressed) ?? figuresOf(scene).headline(study, scene);
 }
 
 export function sceneCaption(study: Study, scene: DecisionScene): string {

@@ -4,7 +4,7 @@ import type { Axis } from '../analysis/axis.ts';
 import type { Suggestion } from '../core/samplers/definition.ts';
 import type { SamplerOptions } from '../core/samplers/options.ts';
 import type { Decision } from '../core/samplers/registry.ts';
-import type { Params, Space } from '../core/space/parameter.ts';
+import type { Params, Side, Space } from '../core/space/parameter.ts';
 import type { Widening } from '../core/steps/widening.ts';
 import type { ObjectiveLine } from './field.ts';
 import type { TrialRoles } from './roles.ts';
@@ -70,6 +70,8 @@ export interface Scene extends DecisionFacts, TrialRoles, Look {
   startup?: boolean;
   /** For the next trial: the ranges that the run will move first. */
   moves?: Widening['ranges'];
+  /** For the next trial: the best one lies on this bound, which cannot widen. The reason is as `stopOf` gives it. */
+  stopped?: { side: Side; reason: string };
   /** The formula along the axis, in a study of one parameter, which has no map. */
   objective?: ObjectiveLine;
 }

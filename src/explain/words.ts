@@ -1,6 +1,6 @@
 // What is said of a decision of any form.
 
-import { counted, formatCount, formatValue, listed, rangeText } from '../core/format.ts';
+import { counted, formatCount, formatNumber, formatValue, listed, rangeText } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import type { Study } from '../core/study/study.ts';
 import { isSame } from '../experiment/compare.ts';
@@ -19,6 +19,15 @@ export function pickName(study: Study, facts: DecisionFacts): string {
   if (isWhatIf(study, facts)) return 'would pick';
   if (facts.differs) return 'a fresh pick';
   return facts.number < study.trials.length ? `trial ${facts.number}` : 'next trial';
+}
+
+/** A winning score beside the next best, with the digits that tell them apart. */
+export function scoreText(score: number, rival?: number): string {
+  if (rival === undefined) return formatNumber(score, 3);
+  const digits = [3, 4, 5].find((count) => formatNumber(score, count) !== formatNumber(rival, count));
+  return digits
+    ? `${formatNumber(score, digits)}, against ${formatNumber(rival, digits)} for the runner-up`
+    : `${formatNumber(score, 3)}, in a tie with the runner-up`;
 }
 
 export function exclusionText({ space, held }: Scene, { reason }: Exclusion): string {

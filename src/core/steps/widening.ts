@@ -18,7 +18,7 @@ const EVERY = 5;
 /** …when a parameter has enough complete ones. With fewer, the best is often near a bound by chance. */
 const enoughFor = (parameters: number): number => clamp(10 + 2 * parameters, 15, 30);
 /** A best trial within this share of the range from a bound presses on it. */
-const NEAR = 0.04;
+export const NEAR = 0.04;
 
 /** New ranges for some of a step's parameters. */
 export interface Widening {
@@ -60,7 +60,7 @@ function distanceTo(range: NumericParameter, side: Side, value: number): number 
  * The range in which the user last wrote this bound. A later step that only inherits a moved bound must not
  * grow from there all over again.
  */
-function plannedRange(
+export function plannedRange(
   steps: readonly Step[],
   index: number,
   name: string,

@@ -32,6 +32,12 @@ export function levelLine(name: string, y: number, palette: Palette): Partial<Sh
   return { name, type: 'line', xref: 'paper', x0: 0, x1: 1, y0: y, y1: y, line };
 }
 
+/** The foot of a row, at a share of the plot's height. */
+export function floorLine(y: number, palette: Palette): Partial<Shape> {
+  const line = { color: faded(palette.muted, 0.3), width: 1 };
+  return { ...levelLine('floor', y, palette), yref: 'paper', line, layer: 'below' };
+}
+
 /** Text just above the plot. On a log scale Plotly places it by the logarithm, unlike a shape. */
 export function heading(text: string, x: number, log = false): Partial<Annotation> {
   return { text, x: log ? Math.log10(x) : x, y: 1, yref: 'paper', yanchor: 'bottom', showarrow: false };

@@ -1,7 +1,7 @@
 import type { LayoutAxis } from 'plotly.js';
 import { type Axis, type AxisLayout, axisLayout, coordinate, nonPositive } from '../../analysis/axis.ts';
 import { type Extent, extent } from '../../analysis/statistics.ts';
-import { choiceTexts, formatNumber, roundSize } from '../../core/format.ts';
+import { choiceTexts, formatNumber, roundSize, shortened } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
 import type { Value } from '../../core/space/parameter.ts';
 import { numberOf } from '../../core/space/value.ts';
@@ -20,10 +20,6 @@ export interface Scale extends AxisLayout {
   /** Round numbers or choices, and the rows. */
   ticks: Tick[];
   layout: Partial<LayoutAxis>;
-}
-
-export function shortened(text: string, most = 18): string {
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }
 
 /** Shortened so that they still differ: names that begin alike lose the start that they share. */

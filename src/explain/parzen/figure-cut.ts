@@ -6,14 +6,20 @@ import { signOf } from '../../core/study/trial.ts';
 import { resultOf, seenBy, type TrialScale, type TrialSet } from '../../drawing/figures/trials/trial-set.ts';
 import { valueScale } from '../../drawing/plot/scale.ts';
 import { resultScale } from '../figure-parts.ts';
+import { hasReached, type Scene } from '../scene.ts';
 import type { ParzenScene } from './form.ts';
 
-/** The shares of the plot's height that its three rows take. The gaps keep their tick labels apart. */
-export const ROWS: Record<'trials' | 'densities' | 'ratio', [from: number, to: number]> = {
-  trials: [0.64, 1],
-  densities: [0.3, 0.59],
-  ratio: [0, 0.24],
-};
+type Row = [from: number, to: number];
+
+/**
+ * The shares of the plot's height that its rows take. The gaps keep their tick labels apart. A decision that is being
+ * built up gives all the room to the rows that it has so far.
+ */
+export function rowsOf(scene: Scene): { trials: Row; densities?: Row; ratio?: Row } {
+  if (!hasReached(scene, 'fit')) return { trials: [0, 1] };
+  if (!hasReached(scene, 'pick')) return { trials: [0.72, 1], densities: [0, 0.69] };
+  return { trials: [0.74, 1], densities: [0.18, 0.715], ratio: [0, 0.15] };
+}
 
 /** The margin is fixed, and has room for this many characters beside the title. */
 const LABEL_ROOM = 5;
@@ -66,7 +72,7 @@ export const canRank = ({ curves, objective }: ParzenScene): boolean => curves !
 
 /** The scale of the top row. */
 export function topScale(study: Study, scene: ParzenScene): TrialScale {
-  const room = 3;
+  const room = hasReached(scene, 'fit') ? 3 : 6;
   return scene.byRank && canRank(scene)
     ? byRank(seenBy(study, scene), room)
     : resultScale(study, scene, room);
@@ -78,16 +84,17 @@ export function topScale(study: Study, scene: ParzenScene): TrialScale {
  */
 export function cutHeight(
   study: Study,
-  { tpe }: ParzenScene,
+  scene: ParzenScene,
   scale: TrialScale,
   count: number,
 ): number | undefined {
+  const { tpe } = scene;
   if (tpe.flat || study.directions.length > 1 || count < 1) return undefined;
   const [last, next = last] = tpe.ranked
     .slice(count - 1, count + 1)
     .map((trial) => shareOf(scale, scale.of(study.trials[trial]) ?? Number.NaN));
   // Pruned and infeasible trials rank last whatever their values, so the next may lie on the good side.
   const share = signOf(study.directions[0]) * (next - last) > 0 ? (last + next) / 2 : last;
-  const [from, to] = ROWS.trials;
+  const [from, to] = rowsOf(scene).trials;
   return Number.isFinite(share) ? from + share * (to - from) : undefined;
 }

@@ -41,7 +41,7 @@ function densityTraces(scene: ParzenScene, curves: Curves, palette: Palette): Da
     const color = palette[group];
     const curve = { name, x, y: curves[group], hovertemplate: `${name} = %{y:.3g}<extra></extra>` };
     if (hasBars(curves)) return { type: 'bar', ...curve, marker: { color: faded(color, 0.75) } };
-    const line = { color, width: group === 'below' ? 3 : 2 };
+    const line = { color, width: group === 'below' ? 3 : 2.25 };
     return { type: 'scatter', mode: 'lines', ...curve, line, fill: 'tozeroy', fillcolor: faded(color, 0.13) };
   });
   const old = ghosts
@@ -57,8 +57,8 @@ function densityTraces(scene: ParzenScene, curves: Curves, palette: Palette): Da
       );
       if (members.length === 0) return [];
       const line = {
-        color: lone ? palette.ink : faded(palette[group], 0.6),
-        width: lone ? 2 : 1,
+        color: lone ? palette.ink : faded(palette[group], 0.7),
+        width: lone ? 2 : 1.5,
         dash: prior ? 'dash' : 'solid',
       } as const;
       const points = {
@@ -102,8 +102,8 @@ function ratioTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data
       hovertemplate: 'l/g = %{y:.3g}<extra></extra>',
       ...look,
     },
-    candidateTrace(scene, 'candidates', scored, triangle(7, 1.25, palette)),
-    candidateTrace(scene, 'winner', winner === null ? [] : [markOf(winner)], selectedMarker(palette)),
+    candidateTrace(scene, 'candidates', scored, triangle(6, 1, palette)),
+    { ...candidateTrace(scene, 'winner', winner === null ? [] : [markOf(winner)], selectedMarker(palette)), cliponaxis: false },
   ];
   return traces.map((trace) => ({ ...trace, yaxis: 'y3' }));
 }
@@ -112,17 +112,14 @@ function ratioTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data
 function drawnTrace(scene: ParzenScene, palette: Palette): Trace {
   const drawn = scene.tpe.model?.candidates.slice(0, MOST_CANDIDATES) ?? [];
   const marks = drawn.map(({ params }, index) => ({ params, height: 0, text: `Candidate ${index + 1}` }));
-  return { ...candidateTrace(scene, 'candidates', marks, triangle(9, 1.5, palette)), yaxis: 'y2' };
+  return { ...candidateTrace(scene, 'candidates', marks, triangle(10, 1.5, palette)), yaxis: 'y2', cliponaxis: false };
 }
-
-/** Plotly would drop a row that has no trace, and the axis under it. */
-const emptyRow = (yaxis: 'y2' | 'y3'): Trace => ({ type: 'scatter', name: 'empty', x: [], y: [], yaxis });
 
 /** The two lower rows, as far as the decision has been built up. */
 export function modelTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data[] {
   return [
-    ...(hasReached(scene, 'fit') ? densityTraces(scene, curves, palette) : [emptyRow('y2')]),
+    ...(hasReached(scene, 'fit') ? densityTraces(scene, curves, palette) : []),
     ...(scene.upTo === 'draw' ? [drawnTrace(scene, palette)] : []),
-    ...(hasReached(scene, 'pick') ? ratioTraces(scene, curves, palette) : [emptyRow('y3')]),
+    ...(hasReached(scene, 'pick') ? ratioTraces(scene, curves, palette) : []),
   ];
 }

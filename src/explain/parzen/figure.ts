@@ -1,16 +1,16 @@
-import { counted, formatValue } from '../../core/format.ts';
+import { counted, formatCount, formatValue } from '../../core/format.ts';
 import type { Study } from '../../core/study/study.ts';
 import { dotsOf, dotTrace } from '../../drawing/figures/trials/scatter.ts';
 import { byAxis } from '../../drawing/figures/trials/trial-set.ts';
-import type { Figure, LegendEntry } from '../../drawing/plot/figure.ts';
-import { levelLine } from '../../drawing/plot/guides.ts';
-import { legendOf, roleLegend, selectedLabel } from '../../drawing/plot/marks.ts';
-import type { Palette } from '../../drawing/plot/palette.ts';
+import type { Figure, Label } from '../../drawing/plot/figure.ts';
+import { floorLine, levelLine } from '../../drawing/plot/guides.ts';
+import { faded, type Palette } from '../../drawing/plot/palette.ts';
 import {
-  changesLegend,
+  ghostLabel,
   type FormFigures,
   type LayerLook,
-  objectiveLegend,
+  pickLabel,
+  rowLabels,
   summaryOf,
   trialsFigure,
   trialsRow,
@@ -19,12 +19,11 @@ import {
   withThinning,
 } from '../figure-parts.ts';
 import type { MapScene } from '../map-scene.ts';
-import { hasReached, type Scene } from '../scene.ts';
 import type { Curves } from './curves.ts';
-import { cutHeight, ROWS, topScale } from './figure-cut.ts';
+import { cutHeight, rowsOf, topScale } from './figure-cut.ts';
 import { modelTraces } from './figure-traces.ts';
 import type { ParzenLayer, ParzenScene } from './form.ts';
-import { newestSentence } from './words.ts';
+import { parzenHeadline } from './headline.ts';
 
 const MOST_DECADES_PER_TICK = 33;
 
@@ -34,7 +33,7 @@ function decadesPerTick({ tpe }: ParzenScene, { ratio }: Curves): number {
     ({ logBelow, logAbove }) => (logBelow - logAbove) / Math.LN10,
   );
   const decades = [...ratio.map(Math.log10), ...scores].filter(Number.isFinite);
-  return Math.max(1, Math.ceil((Math.max(...decades) - Math.min(...decades)) / 2.8));
+  return Math.max(1, Math.ceil((Math.max(...decades) - Math.min(...decades)) / 2.4));
 }
 
 function peaksOf({ values, below, above, ratio }: Curves): string {
@@ -43,36 +42,33 @@ function peaksOf({ values, below, above, ratio }: Curves): string {
   return `l is highest at ${peak(below)}, g at ${peak(above)}, and l/g at ${peak(ratio)}.`;
 }
 
-const CURVE_ENTRIES = {
-  below: { glyph: '━●', label: 'l(x): good trials' },
-  above: { glyph: '━◆', label: 'g(x): the rest' },
-};
-
-/** The entries for the two upper rows. */
-export function curvesLegend(scene: Scene, palette: Palette): LegendEntry[] {
-  const groups = hasReached(scene, 'fit')
-    ? roleLegend(['below', 'above', ...scene.roles], palette, CURVE_ENTRIES)
-    : roleLegend(scene.roles, palette);
-  return [...groups, ...objectiveLegend(scene, palette)];
+/** A curve is named where it stands furthest above the other. */
+function curveLabel(on: string, texts: string[], colour: string, own: number[], other: number[]): Label {
+  const lead = Math.max(...own.map((height, at) => height - other[at]));
+  const merits = own.map((height, at) => (height > other[at] ? 0.4 + (0.6 * (height - other[at])) / lead : -0.5));
+  return { on, texts: [...texts.map((text) => `${on}: ${text}`), on], colour, strong: true, merits };
 }
 
-function choiceLegend(study: Study, scene: ParzenScene, palette: Palette): LegendEntry[] {
-  const { ghosts, tpe, number, differs } = scene;
-  const candidates = hasReached(scene, 'draw') && tpe.model?.candidates.length;
-  const picked = hasReached(scene, 'pick');
+function labelsOf(study: Study, scene: ParzenScene, { below, above, bars }: Curves, palette: Palette): Label[] {
+  const { tpe, upTo, number } = scene;
+  const lie = bars ? ['what good trials chose', 'what the rest chose'] : ['where good trials lie', 'where the rest lie'];
+  const good = tpe.below.length === 1 ? 'the best is good' : `the best ${formatCount(tpe.below.length)} are good`;
+  const candidates = counted(tpe.model?.candidates.length ?? 0, 'candidate');
+  const kernels: Label[] = [
+    { on: 'l prior', texts: ['the prior'], colour: palette.below },
+    { on: ['l kernels', 'g kernels'], texts: ['one bump for each trial', 'bumps'], colour: palette.muted },
+  ];
   return [
-    ...legendOf([
-      [picked, '━', palette.ratio, 'l/g'],
-      [candidates, '△', palette.ratio, counted(Number(candidates), 'candidate')],
-      [
-        candidates && picked,
-        '★',
-        palette.ratio,
-        differs ? 'pick of a fresh draw' : selectedLabel(study, number),
-      ],
-      [scene.upTo === 'split' && number > 0, '◯', palette.ink, 'newest'],
-    ]),
-    ...changesLegend({ ...scene, differs: differs && picked }, palette, ghosts && hasReached(scene, 'fit')),
+    pickLabel(study, scene, palette),
+    curveLabel('l', [lie[0], 'good trials'], palette.below, below, above),
+    curveLabel('g', [lie[1], 'the rest'], palette.aboveText, above, below),
+    { on: 'below', texts: [good, 'good'], colour: palette.below },
+    ...rowLabels(study, scene, palette),
+    { on: 'above', texts: ['the rest'], colour: palette.aboveText },
+    ghostLabel(study, scene, palette, ['l before', 'g before']),
+    { on: 'candidates', texts: [`△ ${candidates}`, candidates], colour: palette.ratio },
+    { on: 'newest', texts: [`trial ${number - 1}, the newest`, 'newest'], colour: palette.ink },
+    ...(upTo === 'fit' ? kernels : []),
   ];
 }
 
@@ -85,14 +81,14 @@ export function densitiesFigure(
 ): Figure {
   const { axis, curves, number, tpe } = scene;
   if (!curves) return trialsFigure(study, scene, palette, mostDots);
-  const [fitted, picked] = [hasReached(scene, 'fit'), hasReached(scene, 'pick')];
+  const rows = rowsOf(scene);
   const y = topScale(study, scene);
-  const { data, layout } = trialsRow(study, scene, palette, { y, mostDots, withoutStar: !picked });
+  const { data, layout } = trialsRow(study, scene, palette, { y, mostDots, withoutStar: !rows.ratio });
   const last = scene.upTo === 'split' && number > 0 ? [study.trials[number - 1]] : [];
   const newest = dotsOf(last, [byAxis(study, axis), y]);
   const ring = { symbol: 'circle-open', size: 18, color: palette.ink, line: { width: 1.5 } } as const;
   const cut = cutHeight(study, scene, y, tpe.below.length);
-  const cutLook = { yref: 'paper', line: { color: palette.below, width: 1.5, dash: 'dash' } } as const;
+  const cutLook = { yref: 'paper', line: { color: faded(palette.below, 0.6), width: 1, dash: 'dash' } } as const;
   const dtick = decadesPerTick(scene, curves);
   return {
     data: [
@@ -102,45 +98,41 @@ export function densitiesFigure(
     ],
     layout: {
       ...layout,
-      xaxis: { ...layout.xaxis, anchor: 'y3' },
-      yaxis: { ...layout.yaxis, domain: ROWS.trials },
-      yaxis2: {
-        domain: ROWS.densities,
-        showticklabels: fitted,
-        showgrid: fitted,
-        title: { text: curves.bars ? 'probability' : 'density' },
-        rangemode: 'tozero',
-        nticks: 4,
-      },
-      yaxis3: {
-        domain: ROWS.ratio,
-        showticklabels: picked,
-        showgrid: picked,
-        // Labels such as 1e+150 need the title's room.
-        title: { text: dtick > MOST_DECADES_PER_TICK ? '' : 'l / g' },
-        type: 'log',
-        dtick,
-      },
+      xaxis: { ...layout.xaxis, anchor: rows.ratio ? 'y3' : rows.densities ? 'y2' : 'y' },
+      yaxis: { ...layout.yaxis, domain: rows.trials, showgrid: !rows.densities },
+      ...(rows.densities && {
+        yaxis2: {
+          domain: rows.densities,
+          showgrid: false,
+          title: { text: curves.bars ? 'probability' : 'density' },
+          rangemode: 'tozero',
+          nticks: 4,
+        },
+      }),
+      ...(rows.ratio && {
+        yaxis3: {
+          domain: rows.ratio,
+          showgrid: false,
+          // Labels such as 1e+150 need the title's room.
+          title: { text: dtick > MOST_DECADES_PER_TICK ? '' : 'l / g' },
+          type: 'log',
+          dtick,
+        },
+      }),
       shapes: [
         ...(layout.shapes ?? []),
+        ...Object.values(rows).map(([floor]) => floorLine(floor, palette)),
         ...(cut === undefined ? [] : [{ ...levelLine('cut', cut, palette), ...cutLook }]),
       ],
     },
     summary: summaryOf(scene, peaksOf(curves)),
-    legend: [...curvesLegend(scene, palette), ...choiceLegend(study, scene, palette)],
+    labels: labelsOf(study, scene, curves, palette),
   };
 }
 
-function caption(study: Study, scene: ParzenScene): string {
-  const { axis, tpe, curves, curveKind, upTo, number } = scene;
+function caption(_study: Study, scene: ParzenScene): string {
+  const { axis, tpe, curves, curveKind, number } = scene;
   if (!curves) return unmodelledCaption(scene);
-  if (upTo === 'split')
-    return `${newestSentence(study, scene)} Split: the cut parts the good trials from the rest.`;
-  if (upTo === 'fit') return 'Fit: each trial adds a kernel. The good ones add up to l, and the rest to g.';
-  if (upTo === 'draw')
-    return tpe.startup
-      ? 'Draw: no candidates yet. During start-up, trials are random.'
-      : 'Draw: candidates come from l, so most lie near good trials.';
   if (tpe.model?.names.length === 1) return withThinning(scene, `${axis.name} is modelled on its own.`);
   return withThinning(
     scene,
@@ -163,7 +155,7 @@ const densityLook = (group: 'below' | 'above', name: string): LayerLook => ({
 
 export const PARZEN_FIGURES: FormFigures<ParzenScene, ParzenLayer> = {
   title: 'What TPE sees along',
-  headline: (_study, { number }) => `Trial ${number} goes where good trials outweigh the rest`,
+  headline: parzenHeadline,
   along: densitiesFigure,
   caption,
   layers: {

@@ -3,7 +3,7 @@ import { isParzen, traitsOf } from '../../core/samplers/options.ts';
 import { ESTIMATOR_DEFAULTS } from '../../core/samplers/tpe/settings.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Phase } from '../scene.ts';
-import { are, historySentence } from '../words.ts';
+import { are, historySentence, scoreText } from '../words.ts';
 import type { ParzenScene } from './form.ts';
 
 const percent = (share: number): string => `${formatNumber(100 * share, 2)}%`;
@@ -26,7 +26,11 @@ function split(study: Study, scene: ParzenScene): string {
     unranked > 0 ? `, ${formatCount(unranked)} of them because they failed or are still running` : '';
   const { gamma, maxBelow } = isParzen(scene.sampler) ? scene.sampler : ESTIMATOR_DEFAULTS;
   const limit = below.length === maxBelow ? `, and at most ${formatCount(maxBelow)}` : '';
-  return `${history}${aside} The best ${formatCount(below.length)} (${rule}) ${are(below.length)} good; the other ${formatCount(above.length)} ${are(above.length)} the rest${extra}. The cut is at γ = ${gamma}${limit}.`;
+  const rest =
+    above.length === 0
+      ? ', so g is the prior alone'
+      : `; the other ${above.length === 1 ? 'one' : formatCount(above.length)} ${are(above.length)} the rest${extra}`;
+  return `${history}${aside} The best ${formatCount(below.length)} (${rule}) ${are(below.length)} good${rest}. The cut is at γ = ${gamma}${limit}.`;
 }
 
 function fit(study: Study, { axis, tpe: { kind, model, models } }: ParzenScene): string {
@@ -48,8 +52,10 @@ function fit(study: Study, { axis, tpe: { kind, model, models } }: ParzenScene):
   return `Each trial adds a bump, or kernel${ranked}: ${formatCount(below.trials.length)} make l and ${formatCount(above.trials.length)} make g, and each curve also gets a wide prior, which is ${prior} of l. ${modelled}`;
 }
 
-function startup({ sampler, tpe: { finished } }: ParzenScene): string {
-  const needed = isParzen(sampler) ? sampler.startupTrials : 0;
+export const startupTrials = ({ sampler }: ParzenScene): number => (isParzen(sampler) ? sampler.startupTrials : 0);
+
+function startup(scene: ParzenScene): string {
+  const [{ finished }, needed] = [scene.tpe, startupTrials(scene)];
   return `This trial is drawn at random, because the history has only ${finished} of the ${counted(needed, 'finished trial')} that TPE waits for. The curves show what it would make of them so far.`;
 }
 
@@ -86,13 +92,11 @@ function pick(_study: Study, scene: ParzenScene): string {
   const { params, logBelow, logAbove, score, marginalScore } = model.candidates[model.winner];
   const where = model.names.length <= 3 ? ` (${formatParams(params, 3)})` : '';
   const rivals = model.candidates.filter((_, index) => index !== model.winner).map((rival) => rival.score);
-  const margin =
-    rivals.length > 0 ? `, against ${formatNumber(Math.max(...rivals), 3)} for the runner-up` : '';
   const bonus =
     marginalScore === undefined
       ? ''
       : `, and each parameter's own l/g adds ${formatNumber(marginalScore, 3)} to the score`;
-  return `Candidate ${model.winner + 1}${where} wins with a score of ${formatNumber(score, 3)}${margin}. There, l is ${formatNumber(Math.exp(logBelow - logAbove), 3)} times g${bonus}.`;
+  return `Candidate ${model.winner + 1}${where} wins with a score of ${scoreText(score, rivals.length > 0 ? Math.max(...rivals) : undefined)}. There, l is ${formatNumber(Math.exp(logBelow - logAbove), 3)} times g${bonus}.`;
 }
 
 /** One or two plain sentences for each part of a TPE decision, with its own numbers. */

@@ -3,18 +3,15 @@ import { formatNumber, formatValue } from '../../core/format.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Figure } from '../../drawing/plot/figure.ts';
 import { heading, upright } from '../../drawing/plot/guides.ts';
-import { legendOf } from '../../drawing/plot/marks.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import { sceneFigure } from '../../explain/figures.ts';
 import type { DecisionScene } from '../../explain/forms.ts';
-import { curvesLegend } from '../../explain/parzen/figure.ts';
-import { ROWS } from '../../explain/parzen/figure-cut.ts';
 import { letteredCandidates } from '../facts/run-facts.ts';
 
 /** The densities with a letter on each candidate, and without the objective or l/g until the guess is in. */
 export function guessFigure(study: Study, whole: DecisionScene, revealed: boolean, palette: Palette): Figure {
-  const scene = revealed ? whole : { ...whole, objective: undefined };
-  const { data, layout, summary } = sceneFigure(study, scene, palette);
+  const scene = revealed ? whole : { ...whole, objective: undefined, upTo: 'fit' as const };
+  const { data, layout, summary, labels } = sceneFigure(study, scene, palette);
   const candidates = letteredCandidates(scene);
   const marks = candidates.map(({ letter, value }) => ({ letter, x: coordinate(scene.axis, value) ?? 0 }));
   const lettered: Figure['layout'] = {
@@ -28,17 +25,11 @@ export function guessFigure(study: Study, whole: DecisionScene, revealed: boolea
       font: { size: 16, weight: 700, color: palette.ratio },
     })),
   };
-  const legend = [...curvesLegend(scene, palette), ...legendOf([[revealed, '━', palette.ratio, 'l / g']])];
-  if (revealed) return { data, layout: lettered, summary, legend };
-  const { yaxis3: _ratioRow, ...rows } = lettered;
+  if (revealed) return { data, layout: lettered, summary, labels };
   return {
-    data: data.filter((trace) => !('yaxis' in trace && trace.yaxis === 'y3') && trace.name !== 'selected'),
-    layout: {
-      ...rows,
-      xaxis: { ...rows.xaxis, anchor: 'y2' },
-      yaxis2: { ...rows.yaxis2, domain: [0, ROWS.densities[1]] },
-    },
-    legend,
+    data,
+    layout: lettered,
+    labels,
     summary: candidates
       .map(
         ({ letter, value, below, above }) =>

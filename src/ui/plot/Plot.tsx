@@ -37,8 +37,8 @@ interface PlotProps {
   height?: number | string;
   /** The plot under the user's hand, which is drawn ahead of the others. */
   main?: boolean;
-  /** The figure is being animated. A drag or a scrub counts without this. */
-  animated?: boolean;
+  /** Whether the picture moves from each figure to the next. By default the main plot does. */
+  glides?: boolean;
   /** A click on a point. By default a trial is selected. */
   onPick?(point: PlotDatum): void;
   /** A click anywhere between the axes, in data coordinates; points then cannot be picked. */
@@ -129,7 +129,7 @@ export function Plot({
   figure: given,
   height,
   main = false,
-  animated = false,
+  glides = main,
   onPick,
   onClickAt,
   children,
@@ -143,8 +143,8 @@ export function Plot({
     [given, look, size],
   );
   const [canvas, setCanvas] = useState<HTMLCanvasElement | null>(null);
-  const moving = useMoving() || animated;
-  const drawn = useDrawing(element, canvas, { figure, size, palette: usePalette(), main, moving });
+  const moving = useMoving();
+  const { drawn, gliding } = useDrawing(element, canvas, { figure, size, palette: usePalette(), main, moving, glides });
   const plot = drawn?.plot;
 
   const pick = useEffectEvent((point: PlotDatum): void => {
@@ -180,7 +180,7 @@ export function Plot({
     <div
       className={onClickAt ? 'plot plot-clickable' : 'plot'}
       style={height === undefined ? undefined : { height, flex: 'none' }}
-      aria-busy={!figure || animated || (!moving && drawn?.figure !== figure)}
+      aria-busy={!figure || gliding || (!moving && drawn?.figure !== figure)}
     >
       <canvas ref={setCanvas} className="plot-motion" data-motion={name} hidden />
       <div
@@ -190,7 +190,7 @@ export function Plot({
         role="img"
         aria-label={figure?.summary ?? 'Drawing…'}
       />
-      {plot && !moving && <LitTrial plot={plot} />}
+      {plot && !moving && !gliding && <LitTrial plot={plot} />}
       <Overlay plot={plot} margin={marginOf(figure?.layout ?? {})}>
         {children}
       </Overlay>

@@ -22,9 +22,9 @@ export type AxisPair = [x: PlacedAxis, y: PlacedAxis];
 
 /** Plotly's own code places the values and picks the ticks, so they agree with its drawing. */
 function sideOf(plot: DrawnPlot, drawn: FullAxis, moved: Partial<LayoutAxis>): PlacedAxis {
-  const { range, tickvals, ticktext, dtick } = moved;
+  const { range, domain = [0, 1], tickvals, ticktext, dtick } = moved;
   const tickmode = tickvals ? 'array' : dtick ? 'linear' : 'auto';
-  const axis = { ...drawn, range, tickmode, tickvals, ticktext, dtick, tick0: 0 };
+  const axis = { ...drawn, range, domain, tickmode, tickvals, ticktext, dtick, tick0: 0 };
   Axes.setConvert(axis, plot._fullLayout);
   axis.setScale();
   return {
@@ -63,7 +63,7 @@ export function paintGrid(pen: Pen, [x, y]: AxisPair): void {
   lines(y, (at) => pen.fillRect(x.from, at, x.to - x.from, 1));
 }
 
-export function paintLabels(pen: Pen, plot: DrawnPlot, { axis, ticks, ticksAtRest }: PlacedAxis): void {
+export function paintLabels(pen: Pen, plot: DrawnPlot, { axis, ticks, ticksAtRest, from, to }: PlacedAxis): void {
   if (!axis.visible) return;
   const isAcross = axis._id.startsWith('x');
   const { xFn, yFn, anchorFn } = Axes.makeLabelFns(axis, axis._mainLinePosition);
@@ -102,5 +102,5 @@ export function paintLabels(pen: Pen, plot: DrawnPlot, { axis, ticks, ticksAtRes
   pen.fillStyle = title.style.fill;
   pen.textAlign = 'center';
   const edge = Number.parseFloat(title.style.fontSize);
-  write(title.textContent, Math.max(x + shift, edge), y, isAcross ? 0 : -90);
+  write(title.textContent, Math.max(x + shift, edge), isAcross ? y : (from + to) / 2, isAcross ? 0 : -90);
 }

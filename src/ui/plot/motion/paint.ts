@@ -7,6 +7,9 @@ import { type FieldTrace, paintFields } from './fields.ts';
 import { isPaintable, isSameFrame } from './paintable.ts';
 import { clipTo, type Look, paintBars, paintScatter, setFont, stroke } from './traces.ts';
 
+export { between, canGlide } from './between.ts';
+export { isPaintable, isSameFrame };
+
 /** What a shape or an annotation is placed by: an axis, or the paper, which runs from 0 to 1. */
 type Ruler = Pick<PlacedAxis, 'from' | 'to' | 'at'> & { axis: Pick<PlacedAxis['axis'], '_offset' | 'l2p'> };
 

@@ -2,7 +2,7 @@ import type { Layout, LayoutAxis } from 'plotly.js';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 
 /** What an axis may change without a new layout. */
-const MOVING_AXIS_KEYS = ['range', 'tickvals', 'ticktext', 'dtick'];
+const MOVING_AXIS_KEYS = ['range', 'domain', 'tickvals', 'ticktext', 'dtick'];
 
 export function axesIn(layout: Partial<Layout>): [string, Partial<LayoutAxis>][] {
   return Object.entries(layout).filter(([key]) => /^[xy]axis\d*$/.test(key)) as [string, LayoutAxis][];

@@ -24,7 +24,7 @@ interface Font {
   shadow?: unknown;
 }
 
-const listOf = (values: unknown): unknown[] => Array.from((values ?? []) as ArrayLike<unknown>);
+export const listOf = (values: unknown): unknown[] => Array.from((values ?? []) as ArrayLike<unknown>);
 const itemOf = (values: unknown, index: number): unknown => (Array.isArray(values) ? values[index] : values);
 
 export function stroke(pen: Pen, path: Path2D, { color, width = 2, dash = 'solid' }: Line = {}): void {
