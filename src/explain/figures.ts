@@ -3,7 +3,6 @@
 import { formatValue } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import type { Side } from '../core/space/parameter.ts';
-import { urgentHeadline } from './headline.ts';
 import type { Study } from '../core/study/study.ts';
 import type { Figure } from '../drawing/plot/figure.ts';
 import type { Palette } from '../drawing/plot/palette.ts';
@@ -11,6 +10,7 @@ import { CLIMB_FIGURES } from './climb/figure.ts';
 import { type FormFigures, type LayerLook, TRIALS_ALONE } from './figure-parts.ts';
 import type { DecisionScene, Layer, LayerOf } from './forms.ts';
 import { GP_FIGURES } from './gp/figure.ts';
+import { urgentHeadline } from './headline.ts';
 import { PARZEN_FIGURES } from './parzen/figure.ts';
 import type { FormName } from './scene.ts';
 

@@ -42,7 +42,9 @@ export function changeHeadline(study: Study, scene: Scene): string | undefined {
     const best = number === study.trials.length && bestTrial(study.trials, study.directions);
     if (!best || best.step !== step || !isNew(best.params)) return undefined;
     const value = shortened(formatValue(best.params[axis.name], 3), 26);
-    return isChoice ? `The best trial has a new choice, ${value}` : `The best trial now lies beyond the old bound, at ${value}`;
+    return isChoice
+      ? `The best trial has a new choice, ${value}`
+      : `The best trial now lies beyond the old bound, at ${value}`;
   }
   const trials = counted(number, 'trial');
   if (used === 0) return 'No earlier trial counts here, so the search starts afresh';

@@ -103,7 +103,10 @@ function ratioTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data
       ...look,
     },
     candidateTrace(scene, 'candidates', scored, triangle(6, 1, palette)),
-    { ...candidateTrace(scene, 'winner', winner === null ? [] : [markOf(winner)], selectedMarker(palette)), cliponaxis: false },
+    {
+      ...candidateTrace(scene, 'winner', winner === null ? [] : [markOf(winner)], selectedMarker(palette)),
+      cliponaxis: false,
+    },
   ];
   return traces.map((trace) => ({ ...trace, yaxis: 'y3' }));
 }
@@ -112,7 +115,11 @@ function ratioTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data
 function drawnTrace(scene: ParzenScene, palette: Palette): Trace {
   const drawn = scene.tpe.model?.candidates.slice(0, MOST_CANDIDATES) ?? [];
   const marks = drawn.map(({ params }, index) => ({ params, height: 0, text: `Candidate ${index + 1}` }));
-  return { ...candidateTrace(scene, 'candidates', marks, triangle(10, 1.5, palette)), yaxis: 'y2', cliponaxis: false };
+  return {
+    ...candidateTrace(scene, 'candidates', marks, triangle(10, 1.5, palette)),
+    yaxis: 'y2',
+    cliponaxis: false,
+  };
 }
 
 /** The two lower rows, as far as the decision has been built up. */

@@ -6,8 +6,8 @@ import type { Figure, Label } from '../../drawing/plot/figure.ts';
 import { floorLine, levelLine } from '../../drawing/plot/guides.ts';
 import { faded, type Palette } from '../../drawing/plot/palette.ts';
 import {
-  ghostLabel,
   type FormFigures,
+  ghostLabel,
   type LayerLook,
   pickLabel,
   rowLabels,
@@ -45,14 +45,24 @@ function peaksOf({ values, below, above, ratio }: Curves): string {
 /** A curve is named where it stands furthest above the other. */
 function curveLabel(on: string, texts: string[], colour: string, own: number[], other: number[]): Label {
   const lead = Math.max(...own.map((height, at) => height - other[at]));
-  const merits = own.map((height, at) => (height > other[at] ? 0.4 + (0.6 * (height - other[at])) / lead : -0.5));
+  const merits = own.map((height, at) =>
+    height > other[at] ? 0.4 + (0.6 * (height - other[at])) / lead : -0.5,
+  );
   return { on, texts: [...texts.map((text) => `${on}: ${text}`), on], colour, strong: true, merits };
 }
 
-function labelsOf(study: Study, scene: ParzenScene, { below, above, bars }: Curves, palette: Palette): Label[] {
+function labelsOf(
+  study: Study,
+  scene: ParzenScene,
+  { below, above, bars }: Curves,
+  palette: Palette,
+): Label[] {
   const { tpe, upTo, number } = scene;
-  const lie = bars ? ['what good trials chose', 'what the rest chose'] : ['where good trials lie', 'where the rest lie'];
-  const good = tpe.below.length === 1 ? 'the best is good' : `the best ${formatCount(tpe.below.length)} are good`;
+  const lie = bars
+    ? ['what good trials chose', 'what the rest chose']
+    : ['where good trials lie', 'where the rest lie'];
+  const good =
+    tpe.below.length === 1 ? 'the best is good' : `the best ${formatCount(tpe.below.length)} are good`;
   const candidates = counted(tpe.model?.candidates.length ?? 0, 'candidate');
   const kernels: Label[] = [
     { on: 'l prior', texts: ['the prior'], colour: palette.below },
@@ -88,7 +98,10 @@ export function densitiesFigure(
   const newest = dotsOf(last, [byAxis(study, axis), y]);
   const ring = { symbol: 'circle-open', size: 18, color: palette.ink, line: { width: 1.5 } } as const;
   const cut = cutHeight(study, scene, y, tpe.below.length);
-  const cutLook = { yref: 'paper', line: { color: faded(palette.below, 0.6), width: 1, dash: 'dash' } } as const;
+  const cutLook = {
+    yref: 'paper',
+    line: { color: faded(palette.below, 0.6), width: 1, dash: 'dash' },
+  } as const;
   const dtick = decadesPerTick(scene, curves);
   return {
     data: [

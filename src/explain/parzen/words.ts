@@ -52,7 +52,8 @@ function fit(study: Study, { axis, tpe: { kind, model, models } }: ParzenScene):
   return `Each trial adds a bump, or kernel${ranked}: ${formatCount(below.trials.length)} make l and ${formatCount(above.trials.length)} make g, and each curve also gets a wide prior, which is ${prior} of l. ${modelled}`;
 }
 
-export const startupTrials = ({ sampler }: ParzenScene): number => (isParzen(sampler) ? sampler.startupTrials : 0);
+export const startupTrials = ({ sampler }: ParzenScene): number =>
+  isParzen(sampler) ? sampler.startupTrials : 0;
 
 function startup(scene: ParzenScene): string {
   const [{ finished }, needed] = [scene.tpe, startupTrials(scene)];

@@ -1,10 +1,9 @@
 import type { Annotation } from 'plotly.js';
-import { counted } from '../../core/format.ts';
+import { counted, shortened } from '../../core/format.ts';
 import { mean } from '../../core/maths.ts';
 import type { Figure } from '../../drawing/plot/figure.ts';
 import { lineTrace } from '../../drawing/plot/marks.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
-import { shortened } from '../../drawing/plot/scale.ts';
 import type { Branch } from '../pictures/tree.ts';
 
 interface Node extends Branch {

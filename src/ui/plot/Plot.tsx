@@ -144,7 +144,14 @@ export function Plot({
   );
   const [canvas, setCanvas] = useState<HTMLCanvasElement | null>(null);
   const moving = useMoving();
-  const { drawn, gliding } = useDrawing(element, canvas, { figure, size, palette: usePalette(), main, moving, glides });
+  const { drawn, gliding } = useDrawing(element, canvas, {
+    figure,
+    size,
+    palette: usePalette(),
+    main,
+    moving,
+    glides,
+  });
   const plot = drawn?.plot;
 
   const pick = useEffectEvent((point: PlotDatum): void => {

@@ -72,7 +72,8 @@ async function eased(frame: (share: number) => boolean): Promise<void> {
     await new Promise(requestAnimationFrame);
 }
 
-const wantsMotion = (): boolean => !document.hidden && !matchMedia('(prefers-reduced-motion: reduce)').matches;
+const wantsMotion = (): boolean =>
+  !document.hidden && !matchMedia('(prefers-reduced-motion: reduce)').matches;
 
 interface DrawingOptions {
   figure: Figure | undefined;
@@ -106,7 +107,8 @@ export function useDrawing(
     const [resting, from] = [last.current.drawn, seen.current];
     const paint = (picture: Figure): boolean => {
       const { drawn: frame } = last.current;
-      if (frame?.palette !== palette || frame.size !== size || !motion?.paint(canvas, picture, frame)) return false;
+      if (frame?.palette !== palette || frame.size !== size || !motion?.paint(canvas, picture, frame))
+        return false;
       seen.current = picture;
       show(canvas, figure);
       return true;
@@ -117,10 +119,18 @@ export function useDrawing(
     };
     if (moving && paint(figure)) return;
     const way =
-      glides && !moving && !isHidden && from && motion?.isPaintable(figure) && motion.canGlide(from, figure) && wantsMotion() && paint(from)
+      glides &&
+      !moving &&
+      !isHidden &&
+      from &&
+      motion?.isPaintable(figure) &&
+      motion.canGlide(from, figure) &&
+      wantsMotion() &&
+      paint(from)
         ? motion.between(from, figure, palette.ink)
         : undefined;
-    if (!way && resting?.figure === figure && resting.palette === palette && resting.size === size) return uncover();
+    if (!way && resting?.figure === figure && resting.palette === palette && resting.size === size)
+      return uncover();
 
     let overtaken = false;
     const redraw = async (): Promise<void> => {

@@ -90,7 +90,7 @@ export function ParameterPanel({ side = false }: { side?: boolean }): ReactNode 
     >
       <ProblemText problem={error} />
       <div className="plot-holder" aria-busy={stale}>
-        <Plot name="densities" figure={plotted} main={!side} animated={steady.gliding}>
+        <Plot name="densities" figure={plotted} main={!side}>
           {data && scene && figure && Handles && (
             <Handles study={data.experiment} scene={scene} figure={figure} />
           )}

@@ -15,10 +15,9 @@ import { clamp } from '../../../core/maths.ts';
 import type { NumericParameter, Side } from '../../../core/space/parameter.ts';
 import type { StepChange } from '../../../experiment/edits.ts';
 import { MARGIN } from '../../../explain/figure-parts.ts';
-import { stepInView } from '../../../workspace/documents.ts';
 import { CLICK_SLOP } from '../../plot/geometry.ts';
 import { beginGesture } from '../../state/gesture.ts';
-import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { useMoving, useWorkspace } from '../../state/hooks.ts';
 import { editStep, previewStep } from '../actions.ts';
 import { movedBound, nudgedBound } from './move-bound.ts';
 import type { SteadyAxis } from './use-steady-axis.ts';
@@ -148,12 +147,12 @@ function Hint({ axis, parameter, pressed }: WallsProps): ReactNode {
 
 /** Handles on the bounds. They lie over the plot, because a dragged Plotly shape reports nothing until release. */
 export function Walls(props: WallsProps): ReactNode {
-  const { pulled, gliding } = props.steady;
+  const { pulled } = props.steady;
   const { up, margin: { l, r, t, b } = MARGIN } = props;
-  const widens = useDoc((state) => stepInView(state).widen);
+  const moving = useMoving();
   return (
     <div
-      className={['walls', up && 'walls-up', widens && !gliding && 'walls-widening', pulled && 'walls-pulled']
+      className={['walls', up && 'walls-up', !moving && !pulled && 'walls-gliding', pulled && 'walls-pulled']
         .filter(Boolean)
         .join(' ')}
       style={{ left: l, right: r, bottom: b, '--top': `${t}px`, '--right': `${r}px` } as CSSProperties}

@@ -63,7 +63,11 @@ export function paintGrid(pen: Pen, [x, y]: AxisPair): void {
   lines(y, (at) => pen.fillRect(x.from, at, x.to - x.from, 1));
 }
 
-export function paintLabels(pen: Pen, plot: DrawnPlot, { axis, ticks, ticksAtRest, from, to }: PlacedAxis): void {
+export function paintLabels(
+  pen: Pen,
+  plot: DrawnPlot,
+  { axis, ticks, ticksAtRest, from, to }: PlacedAxis,
+): void {
   if (!axis.visible) return;
   const isAcross = axis._id.startsWith('x');
   const { xFn, yFn, anchorFn } = Axes.makeLabelFns(axis, axis._mainLinePosition);

@@ -23,7 +23,11 @@ function pointsOf({ layout }: Figure, trace: Trace): Point[] {
 }
 
 /** Of several parts with one name, the first goes with the first. */
-function counterpart<Part extends { name?: string }>(part: Part, own: Part[], others: Part[] = []): Part | undefined {
+function counterpart<Part extends { name?: string }>(
+  part: Part,
+  own: Part[],
+  others: Part[] = [],
+): Part | undefined {
   const named = (parts: Part[]): Part[] => parts.filter(({ name }) => name === part.name);
   return named(others).at(named(own).indexOf(part));
 }
@@ -34,7 +38,8 @@ const isDots = ({ meta, name }: Trace): boolean => meta === TRIALS && name !== '
 /** Whether there is a change to be seen happening. A trace that only comes or goes, as under the pointer, is none. */
 export function canGlide(from: Figure, to: Figure): boolean {
   const [before, after] = [from, to].map(({ layout }) => layout);
-  if (!isSame(before.xaxis?.title, after.xaxis?.title) || before.xaxis?.type !== after.xaxis?.type) return false;
+  if (!isSame(before.xaxis?.title, after.xaxis?.title) || before.xaxis?.type !== after.xaxis?.type)
+    return false;
   const hasMoved = (trace: Trace): boolean => {
     const old = counterpart(trace, tracesOf(to), tracesOf(from));
     if (!old) return isDots(trace);
@@ -49,7 +54,8 @@ function origins(old: Point[], now: Point[], { mode = '' }: Trace): Point[] {
   if (old.length === 0) return now;
   // A path grows from its end, and a curve stretches.
   if (mode === 'lines+markers') return now.map((_, index) => old[Math.min(index, old.length - 1)]);
-  if (mode !== 'lines' || now.some(([x]) => Number.isNaN(x))) return now.map((point, index) => old[index] ?? point);
+  if (mode !== 'lines' || now.some(([x]) => Number.isNaN(x)))
+    return now.map((point, index) => old[index] ?? point);
   return now.map((_, index) => old[Math.round((index * (old.length - 1)) / (now.length - 1 || 1))]);
 }
 
@@ -85,10 +91,15 @@ export function between(from: Figure, to: Figure, ink: string): (share: number) 
       return { trace, starts, ends };
     }
     if (!old || old.type !== trace.type) return { trace, starts: ends, ends, isNew: true };
-    if (String(trace.type) !== 'bar') return { trace, starts: origins(pointsOf(from, old), ends, trace), ends };
+    if (String(trace.type) !== 'bar')
+      return { trace, starts: origins(pointsOf(from, old), ends, trace), ends };
     const [heights, places] = [pointsOf(from, old), listOf(old.x)];
     const floor = rulerOf(from.layout, old.yaxis).share(0);
-    return { trace, starts: listOf(trace.x).map((x): Point => [0, heights[places.indexOf(x)]?.[1] ?? floor]), ends };
+    return {
+      trace,
+      starts: listOf(trace.x).map((x): Point => [0, heights[places.indexOf(x)]?.[1] ?? floor]),
+      ends,
+    };
   });
 
   return (share) => {
