@@ -57,7 +57,8 @@ async function trainXgboost(page) {
   await page.locator('input[type="file"]').first().setInputFiles(file);
   await page.getByRole('button', { name: 'Steps', exact: true }).click();
   await page.getByRole('button', { name: 'Run the plan' }).click();
-  await expect(page.locator('.plan-sentence')).toContainText('2 trials run. The best is');
+  await expect(page.locator('.plan-sentence')).toContainText('2 trials run');
+  await expect(page.getByRole('region', { name: 'Best result' })).toContainText('Best value');
 }
 
 test('after one visit, every view, a lesson, SQLite and XGBoost work with no network', async ({

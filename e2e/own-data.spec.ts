@@ -53,7 +53,7 @@ test('a CSV is tuned and judged on held-out rows, and stays in its own browser',
     timeout: 120_000,
   });
   await expect(results.getByRole('rowheader')).toHaveText([/Untuned/, /Tuned \(trial \d+\)/]);
-  await expect(results.getByRole('textbox')).toHaveValue(/XGBClassifier.*def prepare/s);
+  await expect(results.getByRole('figure')).toHaveText(/XGBClassifier.*def prepare/s);
   const { trials, best } = await shown(page);
   expect(trials).toHaveLength(40);
   await expect.poll(() => JSON.stringify(payloadOf(page.url()))).toContain('heldOut');

@@ -32,7 +32,9 @@ test('ticked fixes give the code and the report that the command gives', async (
   writeFileSync(file, study);
   const printed = parzen('check', file, '--code', '--report', written).stdout;
   for (const name of ['Changed lines', 'Code that carries the history over'])
-    expect(printed).toContain(`\n${await page.getByRole('textbox', { name }).inputValue()}\n`);
+    expect(printed).toContain(
+      `\n${await page.getByRole('figure', { name }).locator('code').textContent()}\n`,
+    );
 
   await page.getByRole('button', { name: 'More', exact: true }).click();
   const download = page.waitForEvent('download');

@@ -149,6 +149,7 @@ test('two tabs that change one experiment each keep their own', async ({ page, c
   await fromMore(other, 'Saved in this browser');
   const mark = other.getByText('Shared (copy from a second tab)');
   expect(await mark.evaluate((title) => title.scrollWidth - title.clientWidth)).toBe(0);
+  await expect(other.locator('.saved-differences')).toHaveText([/^x in \[.*, 5\]$/, /^x in \[.*, 4\]$/]);
   await button(other, 'Close').click();
   const highs = [];
   for (const row of (await savedRows(other)).keys()) {

@@ -6,6 +6,7 @@ import { expect, settled, test, trace } from './support.ts';
 
 const button = (page, name) => page.getByRole('button', { name, exact: typeof name === 'string' });
 const sentence = (page) => page.locator('.plan-sentence');
+const result = (page) => page.getByRole('region', { name: 'Best result' });
 const rows = (page) => page.getByRole('table', { name: 'Steps and parameters' }).locator('tbody tr');
 
 async function openExample(page, name) {
@@ -132,8 +133,8 @@ test('XGBoost loads only when run, stops and goes on, and ends where the command
   const { trials, best } = JSON.parse(
     execFileSync(process.execPath, ['dist/cli/parzen.js', 'run', file, '--json'], { stdio: 'pipe' }),
   );
-  const expected = `70 trials run. The best is trial ${best}, with ${Number(trials[best].values[0].toPrecision(4))}.`;
-  await expect(sentence(page)).toContainText(expected, { timeout: 120_000 });
+  await expect(sentence(page)).toContainText('70 trials run', { timeout: 120_000 });
+  await expect(result(page)).toContainText(`trial ${best}${Number(trials[best].values[0].toPrecision(4))}`);
 });
 
 test("LightGBMTuner's preset shows how its names map, and fits a phone", async ({ page }) => {
@@ -150,15 +151,16 @@ test("LightGBMTuner's preset shows how its names map, and fits a phone", async (
 
 test('results can be typed in, marked as failed, and kept when a range widens', async ({ page }) => {
   await openExample(page, /Pancakes/);
-  const result = 'Result (higher is better)';
-  await type(page, result, 'tasty');
+  const field = 'Result (higher is better)';
+  await type(page, field, 'tasty');
   await expect(page.getByRole('alert')).toContainText('not a number');
   const milk = await page.locator('.suggestion > div', { hasText: 'milk_ml' }).locator('dd').textContent();
-  await type(page, result, '7,5');
+  await type(page, field, '7,5');
   await expect(page.getByText('Try this for trial 1')).toBeVisible();
   await settled(page);
   await button(page, 'It failed').click();
-  await expect(sentence(page)).toContainText('2 trials run. The best is trial 0, with 7.5.');
+  await expect(sentence(page)).toContainText('2 trials run');
+  await expect(result(page)).toContainText(/trial 0.*7\.5.*milk_ml/);
   await expect(rows(page).first()).toContainText(new RegExp(`${milk}.*1 failed`));
   await type(page, 'milk_ml high', '500');
   await expect(rows(page).nth(1)).toContainText('150 to 500');

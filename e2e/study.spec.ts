@@ -56,11 +56,13 @@ test('filters, sorting, pointing and selection reach every plot, and Explore', a
   expect((await trace(page, 'history', 'failed')).customdata).toEqual([3]);
   await page.getByLabel('failed (1)').uncheck();
   await expect.poll(() => trace(page, 'history', 'failed')).toBeUndefined();
+  await page.getByRole('button', { name: 'Filters and axes' }).click();
   await page.getByLabel('Log objective').check();
   await expect.poll(async () => (await plotted(page, 'history')).layout.yaxis.type).toBe('log');
   await page.getByLabel('Only the best').fill('5');
   await page.keyboard.press('Enter');
   await expect(rows(page)).toHaveCount(5);
+  await page.getByRole('button', { name: 'Filters and axes' }).click();
 
   await page.getByRole('columnheader', { name: 'objective' }).getByRole('button').click();
   await expect(rows(page).first().getByRole('button')).toHaveAccessibleName(`Select trial ${best.number}`);

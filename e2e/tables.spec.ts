@@ -38,7 +38,9 @@ test('a sheet asks for its result and direction, and Study then answers from its
   await page.getByLabel('Nearly as good').fill('5');
   await page.getByLabel('Nearly as good').press('Enter');
   await expect(page.getByText('trial 28 is the fastest: 5 s against 79 s')).toBeVisible();
+  await page.getByRole('button', { name: 'Filters and axes' }).click();
   await page.getByLabel('Only with').selectOption({ label: 'model = rf' });
+  await page.keyboard.press('Escape');
   await expect(page.getByText('Showing 10 of 30 trials')).toBeVisible();
   await page.getByLabel('Across', { exact: true }).selectOption({ label: 'accuracy' });
   await settled(page);

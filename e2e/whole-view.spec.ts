@@ -39,9 +39,12 @@ test('a link to Study has its filter and its order, and an embed of Race shows t
   await visit(page, replayOf(planOf('Views'), { place: { view: 'study' } }));
   await page.getByRole('columnheader').getByRole('button', { name: 'y', exact: true }).click();
   await page.getByLabel('Contour across').selectOption('y');
+  await page.getByRole('button', { name: 'Filters and axes' }).click();
   await page.getByLabel('Parameter axes').selectOption('log');
+  await page.keyboard.press('Escape');
   const other = await asRecipient(browser, await shared(page));
   await expect(other.getByLabel('Contour across')).toHaveValue('y');
+  await other.getByRole('button', { name: 'Filters and axes' }).click();
   await expect(other.getByLabel('Parameter axes')).toHaveValue('log');
   await expect(other.locator('[aria-sort="ascending"]')).toHaveText('y');
   await other.close();

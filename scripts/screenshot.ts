@@ -70,7 +70,10 @@ async function fix(page: Page): Promise<void> {
   await press(page, 'Apply 1 fix');
   const [lines, code] = await Promise.all(
     ['Changed lines', 'Code that carries the history over'].map((name) =>
-      page.getByRole('textbox', { name }).inputValue(),
+      page
+        .getByRole('figure', { name })
+        .locator('code')
+        .evaluate((code) => code.textContent),
     ),
   );
   await save('code', page, 440);

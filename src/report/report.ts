@@ -1,49 +1,57 @@
+import typeface from '@fontsource-variable/ibm-plex-sans/files/ibm-plex-sans-latin-wght-normal.woff2?url&inline';
 import { FINDING_TITLES, type Finding, nothingFound } from '../analysis/findings/finding.ts';
 import type { Advice } from '../analysis/findings/findings.ts';
+import { bestResult, countsLine, whyNoResult } from '../analysis/headline.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
 import { plainRole } from '../analysis/roles.ts';
-import {
-  counted,
-  formatCount,
-  formatNumber,
-  formatParams,
-  formatValue,
-  listed,
-  outcomeText,
-  rangeText,
-} from '../core/format.ts';
+import { counted, formatNumber, formatParams, rangeText } from '../core/format.ts';
 import { isGuessed, isSinglePoint, type Parameter } from '../core/space/parameter.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
-import { withFloats } from '../core/study/floats.ts';
-import { isFeasible, leadingTrial, type Trial } from '../core/study/trial.ts';
+import { isFeasible, type Trial } from '../core/study/trial.ts';
 import { historyFigure } from '../drawing/figures/trials/history.ts';
 import { evidenceFigure } from '../drawing/figures/trials/slice.ts';
+import { highlightPython } from '../drawing/highlight.ts';
 import type { Figure } from '../drawing/plot/figure.ts';
 import { MARKS } from '../drawing/plot/marks.ts';
 import { PALETTES } from '../drawing/plot/palette.ts';
 import { type ChangesAhead, changesAhead } from '../experiment/changes-ahead.ts';
 import { type Experiment, objectiveName } from '../experiment/experiment.ts';
+import { withoutStoragePasswords } from '../formats/passwords.ts';
 import { carryOver } from '../formats/python/carry-over.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 import { toSvg } from './svg.ts';
 
+// The page's typeface, scales and light colours. The typeface is inside the file, which may fetch nothing.
 const STYLE = markup`
-body { max-width: 46rem; margin: 2rem auto; padding: 0 1rem; color: #16202e; background: #fff; font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
-h1 { margin-bottom: 0; font-size: 1.6rem; line-height: 1.25; }
-h2 { margin-top: 2rem; border-bottom: 1px solid #cfd6df; font-size: 1.2rem; }
-h3 { margin: 1.4rem 0 0; font-size: 1rem; }
-p { margin: 0.4rem 0; }
-table { margin: 0.6rem 0; border-collapse: collapse; }
-th, td { padding: 0.2rem 1.2rem 0.2rem 0; border-bottom: 1px solid #e7ebf0; text-align: left; vertical-align: top; }
-figure { margin: 0.6rem 0; }
+@font-face { font-family: "IBM Plex Sans"; font-weight: 100 700; src: url(${typeface}); }
+html { font-size: 93.75%; }
+body { max-width: 50rem; margin: 2.857rem auto; padding: 0 1.143rem; color: #16202e; background: #fff; font: 1rem/1.45 "IBM Plex Sans", system-ui, sans-serif; overflow-wrap: break-word; }
+h1, h2, h3, b, th, .result { font-weight: 600; }
+h1 { margin: 0; font-size: 1.43rem; line-height: 1.25; }
+h2 { margin: 2.857rem 0 0.571rem; padding-top: 1.143rem; border-top: 1px solid #e2e6ec; font-size: 1.15rem; }
+h3 { margin: 1.714rem 0 0; font-size: 1rem; }
+p { margin: 0.286rem 0; }
+.eyebrow { margin: 1.714rem 0 0; color: #566274; font-size: 0.9rem; font-weight: 600; }
+.result { margin: 0; font-size: 2.15rem; line-height: 1.15; }
+dl { display: flex; flex-wrap: wrap; gap: 0.571rem 1.714rem; margin: 0.857rem 0; }
+dl > div { max-width: 100%; }
+dd { margin: 0; font-size: 1.15rem; font-weight: 500; }
+.table { overflow-x: auto; }
+table { width: 100%; margin: 0.571rem 0; border-collapse: collapse; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
+th, td { padding: 0.286rem 1.143rem 0.286rem 0; border-bottom: 1px solid #e2e6ec; text-align: left; vertical-align: top; }
+figure { margin: 0.857rem 0; }
 figure > svg { display: block; width: 100%; }
-figcaption, .note { color: #5b6779; font-size: 0.85rem; }
-.key { margin-right: 0.8em; }
-pre { padding: 0.6rem; border: 1px solid #cfd6df; border-radius: 6px; font-size: 0.78rem; white-space: pre-wrap; }
+figcaption, dt, th, .note { color: #566274; font-size: 0.9rem; }
+.key { margin-right: 0.857rem; white-space: nowrap; }
+pre { padding: 0.857rem; border-radius: 8px; background: #f4f6f8; font: 0.83rem/1.55 ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace; white-space: pre-wrap; }
+.tok-keyword { color: #8a3fb0; }
+.tok-string, .tok-string2 { color: #0b6bc2; }
+.tok-number, .tok-bool { color: #007552; }
+.tok-comment { color: #566274; }
 h2, h3 { break-after: avoid; }
-article, figure, tr, pre { break-inside: avoid; }
+article[data-kind], figure, tr { break-inside: avoid; }
 @page { margin: 18mm; }
-@media print { body { max-width: none; margin: 0; padding: 0; font-size: 10.5pt; } figure > svg { max-width: 15cm; } }
+@media print { html { font-size: 10.5pt; } body { max-width: none; margin: 0; padding: 0; } figure > svg { max-width: 15cm; } }
 `;
 
 const PALETTE = PALETTES.light;
@@ -54,7 +62,7 @@ const note = (text: string): Markup => markup`<p class="note">${text}</p>\n`;
 
 function table(heads: string[], rows: string[][]): Markup {
   const body = rows.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`);
-  return markup`<table><thead><tr>${heads.map((head) => markup`<th>${head}</th>`)}</tr></thead><tbody>\n${body}</tbody></table>\n`;
+  return markup`<div class="table" tabindex="0"><table><thead><tr>${heads.map((head) => markup`<th>${head}</th>`)}</tr></thead><tbody>\n${body}</tbody></table></div>\n`;
 }
 
 function plot(figure: Figure): Markup {
@@ -67,16 +75,6 @@ function plot(figure: Figure): Markup {
         markup`<span class="key"><span style="color: ${colour}">${glyph}</span> ${label}</span> `,
     );
   return markup`<figure>${toSvg(figure, PALETTE)}<figcaption>${keys}${figure.caption}</figcaption></figure>\n`;
-}
-
-function overview(study: Experiment): string {
-  const { trials, directions } = study;
-  const states = (['complete', 'pruned', 'failed', 'running'] as const).flatMap((state) => {
-    const count = trials.filter((trial) => trial.state === state).length;
-    return count > 0 ? [`${formatCount(count)} ${state}`] : [];
-  });
-  const aims = directions.map((direction, index) => `${direction} ${objectiveName(study, index)}`);
-  return `${counted(trials.length, 'trial')}${states.length > 0 ? `: ${listed(states)}` : ''}. The aim: ${listed(aims)}.`;
 }
 
 function frontSection(study: Experiment): Content {
@@ -95,23 +93,17 @@ function frontSection(study: Experiment): Content {
 }
 
 function bestSection(study: Experiment): Content {
-  const { trials, directions, names } = study;
-  const best = leadingTrial(trials, directions);
-  if (!best) return paragraph('No trial is complete.');
+  const { trials, directions } = study;
+  const best = bestResult(study);
+  if (!best) return paragraph(whyNoResult(trials));
   const histories = directions.map((_, objective) =>
     plot(historyFigure({ study, trials, roleOf: plainRole, objective }, PALETTE)),
   );
-  if (directions.length > 1 && isFeasible(best)) return [frontSection(study), histories];
-  const caveat = isFeasible(best) ? '' : ' No trial meets the constraints; this one comes nearest.';
-  const params = Object.entries(withFloats(best.params, study.steps, best.step)).map(([name, value]) => [
-    name,
-    formatValue(value, 6),
-  ]);
-  return [
-    paragraph(`Trial ${best.number}: ${outcomeText(best, names)}.${caveat}`),
-    table(['Parameter', 'Value'], params),
-    histories,
-  ];
+  if (directions.length > 1 && isFeasible(best.trial))
+    return [markup`<h2>Best trials</h2>\n`, frontSection(study), histories];
+  const params = best.params.map(([name, text]) => markup`<div><dt>${name}</dt><dd>${text}</dd></div>`);
+  return markup`<p class="eyebrow">${best.label}: trial ${best.trial.number}</p><p class="result">${best.value}</p>
+${best.others.map((pair) => note(`with ${pair.join(' ')}`))}<dl>${params}</dl>\n${histories}`;
 }
 
 function findingArticle(study: Experiment, finding: Finding, { mends }: ChangesAhead): Markup {
@@ -135,9 +127,20 @@ function rangesSection({ steps }: Experiment, { ranges }: ChangesAhead): Markup 
   const changed = new Map(ranges.map(({ name, after }) => [name, after]));
   const rows = [...new Set([...changed.keys(), ...old.keys()])].map((name) => {
     const [before, after] = [old.get(name), changed.get(name)];
-    return [name, before ? declarationText(before) : 'none', after ? declarationText(after) : 'unchanged'];
+    return [
+      name,
+      before ? declarationText(before) : 'not tuned',
+      after ? declarationText(after) : 'unchanged',
+    ];
   });
   return table(['Parameter', 'Old', 'New'], rows);
+}
+
+/** A password is looked for in the whole code, since no single token need hold all of its address. */
+function highlighted(code: string): Content {
+  return highlightPython(withoutStoragePasswords(code))
+    .flatMap(({ tokens }) => tokens)
+    .map(({ text, classes }) => (classes ? markup`<span class="${classes}">${text}</span>` : text));
 }
 
 function codeSection(mended: Experiment): Content {
@@ -145,7 +148,7 @@ function codeSection(mended: Experiment): Content {
   if (snippets.length + notes.length === 0) return undefined;
   const blocks = snippets.map(
     ({ title, instruction, code }) =>
-      markup`<article><h3>${title}</h3>${paragraph(instruction)}<pre>${code}</pre></article>\n`,
+      markup`<article><h3>${title}</h3>${paragraph(instruction)}<pre>${highlighted(code)}</pre></article>\n`,
   );
   return markup`<h2>Back to your code</h2>\n${blocks}${notes.map(note)}`;
 }
@@ -159,7 +162,7 @@ export function toReport({ study, findings, mended }: Advice): string {
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; font-src data:">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
 <style>${STYLE}</style>
@@ -167,8 +170,7 @@ export function toReport({ study, findings, mended }: Advice): string {
 <body>
 <main>
 <h1>${title}</h1>
-${paragraph(overview(study))}${study.notes?.map(note)}<h2>${study.directions.length > 1 ? 'Best trials' : 'Best trial'}</h2>
-${bestSection(study)}<h2>Findings</h2>
+${note(countsLine(study))}${bestSection(study)}${study.notes?.map(note)}<h2>Findings</h2>
 ${findings.length > 0 ? findings.map((finding) => findingArticle(study, finding, changes)) : paragraph(nothingFound(study))}<h2>Ranges</h2>
 ${rangesSection(study, changes)}${earlier.map(({ reason, change }) => paragraph(`Also applied: ${change}. ${reason}`))}${codeSection(mended)}${note('Made by Parzen Playground.')}</main>
 </body>

@@ -90,7 +90,7 @@ export interface RaceVerdict {
 }
 
 export function finalText(value: number | null): string {
-  return value === null || Number.isNaN(value) ? 'none' : formatNumber(value);
+  return value === null || Number.isNaN(value) ? 'no result' : formatNumber(value);
 }
 
 /** Rounded outwards, but never so that a clear result seems to touch one half. */

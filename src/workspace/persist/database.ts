@@ -14,6 +14,8 @@ export interface Entry {
   savedAt: number;
   plan: Omit<Experiment, 'trials'>;
   trialCount: number;
+  /** The best trial's results, for the list. Entries from earlier releases have none. */
+  best?: number[];
   place: ViewState;
   /** The name of a followed study, while the entry holds it just as it came. */
   followed?: string;

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { createStore } from 'zustand/vanilla';
 import type { Trial } from '../../core/study/trial.ts';
+import { bestTrial } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { type Doc, randomId } from '../doc.ts';
@@ -37,7 +38,8 @@ export function unchangedTrials(trials: readonly Trial[], write: Write | undefin
 }
 
 function stored({ trials, ...plan }: Experiment, entry: Omit<Entry, 'plan' | 'trialCount'>): Stored {
-  return { entry: { ...entry, plan, trialCount: trials.length }, trials };
+  const best = bestTrial(trials, plan.directions)?.values;
+  return { entry: { ...entry, plan, trialCount: trials.length, best }, trials };
 }
 
 /** The name of the study that a document follows, as long as the user has changed nothing. */

@@ -72,12 +72,12 @@ export default function FollowBar(): ReactNode {
       )}
       {copy !== undefined &&
         (status.mayChoose ? (
-          <Button className="small primary" onClick={() => awaitStudy(workspace, copy)}>
+          <Button className="small" onClick={() => awaitStudy(workspace, copy)}>
             Follow its copy, “{copy}”
           </Button>
         ) : (
           <p>
-            It goes on in a copy. To follow that, start the command again with{' '}
+            The study continues in a copy. To follow that, start the command again with{' '}
             <code>--study {shellWord(copy)}</code>.
           </p>
         ))}

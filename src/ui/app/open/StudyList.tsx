@@ -11,14 +11,19 @@ interface StudyListProps {
 }
 
 export function StudyList({ studies, mayGrow, onChoose }: StudyListProps): ReactNode {
-  return studies.map(({ name, trials }, index) => (
-    <Button
-      key={name}
-      className="study-choice"
-      disabled={trials === 0 && !mayGrow}
-      onClick={() => onChoose(index)}
-    >
-      <span>{name}</span> <span className="note">{counted(trials, 'trial')}</span>
-    </Button>
-  ));
+  return (
+    <ul className="bare-list study-list">
+      {studies.map(({ name, trials }, index) => (
+        <li key={name}>
+          <Button
+            className="study-choice"
+            disabled={trials === 0 && !mayGrow}
+            onClick={() => onChoose(index)}
+          >
+            <span>{name}</span> <span className="note">{counted(trials, 'trial')}</span>
+          </Button>
+        </li>
+      ))}
+    </ul>
+  );
 }

@@ -1,5 +1,6 @@
 import { Info } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { stateCounts } from '../../../analysis/headline.ts';
 import { counted } from '../../../core/format.ts';
 import type { SamplerOptions } from '../../../core/samplers/options.ts';
 import { parameterNames } from '../../../core/study/study.ts';
@@ -21,13 +22,9 @@ import { useDoc, useExperiment, useWorkspace } from '../../state/hooks.ts';
 
 function describeTrials(experiment: Experiment): string {
   const { trials, steps } = experiment;
-  const states = ['complete', 'pruned', 'failed', 'running'].flatMap((state) => {
-    const count = trials.filter((trial) => trial.state === state).length;
-    return count > 0 ? [counted(count, state, state)] : [];
-  });
   const parameters = counted(parameterNames(experiment).length, 'parameter');
   const division = steps.length > 1 ? `, in ${steps.length} steps: one for each search space` : '';
-  return `${counted(trials.length, 'trial')} (${states.join(', ')}) over ${parameters}${division}.`;
+  return `${counted(trials.length, 'trial')} (${stateCounts(trials).join(', ')}) over ${parameters}${division}.`;
 }
 
 /** What an import brought, and the assumptions that can still be changed. */

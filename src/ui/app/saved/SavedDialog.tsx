@@ -2,7 +2,7 @@ import { ArchiveRestore, type LucideIcon, Pencil, Trash2 } from 'lucide-react';
 import { type FormEvent, type ReactNode, useCallback, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
-import { counted } from '../../../core/format.ts';
+import { counted, formatNumber, listed } from '../../../core/format.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import { notify } from '../../../workspace/notices.ts';
 import { type Entry, listEntries } from '../../../workspace/persist/database.ts';
@@ -12,6 +12,7 @@ import { Button, IconButton } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { useDoc } from '../../state/hooks.ts';
+import { differencesOf } from './differences.ts';
 import './saved.css';
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
@@ -27,6 +28,8 @@ function titleOf({ plan, version, copyOf }: Entry): string {
 interface RowProps {
   workspace: SavedWorkspace;
   entry: Entry;
+  /** What sets it apart from the others of its name. */
+  differences: string[];
   /** What goes with it, if it is deleted. */
   versions?: number;
   /** Does something to storage, and then lists it again or closes the dialog. */
@@ -47,7 +50,7 @@ async function openEntry(workspace: SavedWorkspace, entry: Entry): Promise<void>
   });
 }
 
-function SavedRow({ workspace, entry, versions = 0, act }: RowProps): ReactNode {
+function SavedRow({ workspace, entry, differences, versions = 0, act }: RowProps): ReactNode {
   const [mode, setMode] = useState<'rename' | 'delete'>();
   const { id, version } = entry;
   const isOpen = useDoc((doc) => workspace.saving.bindings.get(doc.id)?.entry === id);
@@ -89,10 +92,11 @@ function SavedRow({ workspace, entry, versions = 0, act }: RowProps): ReactNode 
   }
   const facts = [
     isOpen && 'open now',
-    WHEN.format(entry.savedAt),
     counted(entry.trialCount, 'trial'),
+    entry.best && `best ${entry.best.map((value) => formatNumber(value)).join(', ')}`,
     counted(entry.plan.steps.length, 'step'),
-    parameterNames(entry.plan).join(', '),
+    listed(parameterNames(entry.plan), 3),
+    WHEN.format(entry.savedAt),
   ];
   const button = (icon: LucideIcon, verb: string, run: () => void): ReactNode => (
     <IconButton icon={icon} label={`${verb} ${title}`} onClick={run} />
@@ -104,7 +108,8 @@ function SavedRow({ workspace, entry, versions = 0, act }: RowProps): ReactNode 
         onClick={() => act(openEntry(workspace, entry), 'close')}
       >
         <span className="saved-title">{title}</span>
-        <span className="note saved-facts">{facts.filter(Boolean).join(' · ')}</span>
+        {differences.length > 0 && <span className="saved-differences">{listed(differences, 3)}</span>}
+        <span className="note">{facts.filter(Boolean).join(' · ')}</span>
       </Button>
       {version
         ? button(ArchiveRestore, 'Restore', () => act(restoreVersion(workspace, id, version.of), 'close'))
@@ -123,7 +128,7 @@ function Versions({
     <details className="saved-versions">
       <summary>{counted(versions.length, 'earlier version')}</summary>
       {versions.slice(0, most).map((entry) => (
-        <SavedRow key={entry.id} entry={entry} {...row} />
+        <SavedRow key={entry.id} entry={entry} differences={differencesOf(entry, versions)} {...row} />
       ))}
       {versions.length > most && (
         <Button className="small quiet" onClick={() => setMost(Infinity)}>
@@ -163,9 +168,18 @@ export default function SavedDialog({
           ?.filter(({ version }) => !version)
           .map((entry) => {
             const versions = entries.filter(({ version }) => version?.of === entry.id);
+            const namesakes = entries.filter(
+              ({ version, plan }) => !version && plan.title === entry.plan.title,
+            );
             return (
               <li key={entry.id}>
-                <SavedRow entry={entry} versions={versions.length} workspace={workspace} act={act} />
+                <SavedRow
+                  entry={entry}
+                  differences={differencesOf(entry, namesakes)}
+                  versions={versions.length}
+                  workspace={workspace}
+                  act={act}
+                />
                 {versions.length > 0 && <Versions versions={versions} workspace={workspace} act={act} />}
               </li>
             );

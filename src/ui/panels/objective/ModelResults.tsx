@@ -11,7 +11,7 @@ import { modelAsPython } from '../../../objectives/xgboost/python.ts';
 import { startRun } from '../../../workspace/run.ts';
 import { askForData, keptTable } from '../../../workspace/training-data.ts';
 import { Button } from '../../controls/buttons.tsx';
-import { CopyField } from '../../controls/CopyField.tsx';
+import { Code } from '../../controls/CopyField.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
@@ -77,7 +77,7 @@ export default function ModelResults(): ReactNode {
     <Panel title="The tuned model" className="model-results">
       {data && <HeldOut best={best} task={taskOf(model.dataset)} />}
       <p className="note">The best parameters, as Python for today’s XGBoost:</p>
-      <CopyField key={python} label={`Python for trial ${best.number}`} text={python} lines={8} />
+      <Code label={`Python for trial ${best.number}`} text={python} />
       {data && !kept.stale && !(table?.layout ?? data.layout) && (
         <Button
           className="small"

@@ -12,6 +12,7 @@ import { ProblemText } from '../../controls/Field.tsx';
 import InOptuna from '../InOptuna.tsx';
 import { RacePlots } from './RacePlots.tsx';
 import { type Racing, useRace } from './session.ts';
+import '../view-layout.css';
 import './race.css';
 
 function IntervalBar({ duel }: { duel: Duel }): ReactNode {
@@ -139,33 +140,24 @@ function WinnerInOptuna({ steps: [first, ...rest] }: Experiment): ReactNode {
   return isPlain && <InOptuna sampler={first.sampler} />;
 }
 
-function VerdictPanel({ racing, advises }: { racing: Racing; advises?: boolean }): ReactNode {
-  const { status, runs, session } = racing;
-  const { race } = session;
-  const summary = useMemo(() => (runs[0].length > 0 ? summarise(race, runs) : undefined), [race, runs]);
+function VerdictPanel({ racing, summary }: { racing: Racing; summary?: Summary }): ReactNode {
+  const { status, session } = racing;
   const running = status === 'running';
   const verdict = status === 'done' ? summary?.verdict : undefined;
   const { headline, detail } =
     verdict ?? (running ? RACING : summary ? UNFINISHED : readyText(session.secondsLeft()));
-  const winner = advises ? verdict?.winner : undefined;
   return (
     <section className="panel verdict" aria-label="Verdict" aria-busy={running || status === 'recalling'}>
-      <div className="stack">
-        <div className="stack" role="status">
-          <h2>{headline}</h2>
-          <p>{detail}</p>
-        </div>
-        <Controls racing={racing} />
-        {winner !== undefined && <WinnerInOptuna {...race.lanes[winner].experiment} />}
-        {summary?.notes.map((note) => (
-          <p key={note} className="callout">
-            {note}
-          </p>
-        ))}
+      <div role="status">
+        <h2 className={verdict?.winner === undefined ? 'headline' : 'result'}>{headline}</h2>
+        <p>{detail}</p>
       </div>
-      {summary && (
-        <Duels summary={summary} names={race.lanes.map(({ name }) => name)} final={verdict !== undefined} />
-      )}
+      <Controls racing={racing} />
+      {summary?.notes.map((note) => (
+        <p key={note} className="callout">
+          {note}
+        </p>
+      ))}
     </section>
   );
 }
@@ -181,10 +173,24 @@ interface EmbeddedRaceProps {
 /** Runs a race and shows its results, in the Race view or anywhere else. It fits the width it is given. */
 export function EmbeddedRace({ race, asked, advises }: EmbeddedRaceProps): ReactNode {
   const racing = useRace(race, asked);
+  const { runs, session } = racing;
+  const { lanes } = session.race;
+  const summary = useMemo(
+    () => (runs[0].length > 0 ? summarise(session.race, runs) : undefined),
+    [session.race, runs],
+  );
+  const final = racing.status === 'done';
+  const winner = advises && final ? summary?.verdict.winner : undefined;
   return (
-    <div className="race-results">
-      <VerdictPanel racing={racing} advises={advises} />
-      {racing.runs[0].length > 0 && <RacePlots race={racing.session.race} runs={racing.runs} />}
+    <div className="results race-results">
+      <VerdictPanel racing={racing} summary={summary} />
+      {summary && <RacePlots race={session.race} runs={runs} />}
+      {summary && (
+        <div className="race-details">
+          <Duels summary={summary} names={lanes.map(({ name }) => name)} final={final} />
+          {winner !== undefined && <WinnerInOptuna {...lanes[winner].experiment} />}
+        </div>
+      )}
     </div>
   );
 }

@@ -128,12 +128,12 @@ export const RacePlots = memo(function RacePlots({ race, runs }: { race: Race; r
         </p>
       </Panel>
       <Panel title="Where each seed ended" className="race-finals">
-        <div className="stack race-rows" style={{ minHeight: 60 + 60 * race.lanes.length }}>
+        <div className="stack race-rows" style={{ minHeight: `${4 + 4.25 * race.lanes.length}rem` }}>
           <Plot name="race-finals" figure={finals} onPick={pick} />
         </div>
         <p className="note">
           Each point is one run: click it to replay that run in Explore.
-          {offScale && ' A ✕ at the edge is an infinite value, or none.'}
+          {offScale && ' A ✕ at the edge is an infinite value, or a run with no result.'}
         </p>
         <RunPicker data={data} />
       </Panel>

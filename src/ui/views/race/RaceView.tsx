@@ -15,7 +15,6 @@ import { EmbeddedRace } from '../../panels/race/EmbeddedRace.tsx';
 import { tryRace } from '../../panels/race/session.ts';
 import { useExperiment, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { SetupPanel } from './SetupPanel.tsx';
-import '../../panels/race/race.css';
 
 function forgetSuggestedSetup(workspace: Workspace): void {
   const { experiment, viewState } = workspace.doc.getState();
@@ -40,9 +39,9 @@ function useSetup(experiment: Experiment): RaceSetup {
 function ToExplore({ children }: { children: ReactNode }): ReactNode {
   const workspace = useWorkspace();
   return (
-    <div className="row">
-      <Button onClick={() => setViewState(workspace, { view: 'explore' })}>{children}</Button>
-    </div>
+    <Button className="primary" onClick={() => setViewState(workspace, { view: 'explore' })}>
+      {children}
+    </Button>
   );
 }
 
@@ -55,15 +54,19 @@ function RaceWithSetup({ experiment }: { experiment: Experiment }): ReactNode {
   );
   const [race, problem] = typeof tried === 'string' ? [undefined, tried] : [tried];
   return (
-    <div className="race-view">
-      {!embed && <SetupPanel setup={setup} race={race} />}
+    <div className="with-settings race-view">
       {race ? (
         <EmbeddedRace race={race} advises={!embed} />
       ) : (
-        <Panel title="This race cannot start" className="race-refusal">
+        <Panel title="This race cannot start" className="empty-view">
           <ProblemText problem={problem} />
           <ToExplore>Edit the experiment in Explore</ToExplore>
         </Panel>
+      )}
+      {!embed && (
+        <div className="settings-column">
+          <SetupPanel setup={setup} race={race} />
+        </div>
       )}
     </div>
   );
@@ -73,7 +76,7 @@ export default function RaceView(): ReactNode {
   const experiment = useExperiment();
   if (experiment.objective) return <RaceWithSetup experiment={experiment} />;
   return (
-    <Panel title="This study cannot race" className="race-refusal">
+    <Panel title="This study cannot race" className="empty-view">
       <p>
         A race runs new trials on many seeds, so it needs an objective to score them. This study has none: its
         values were imported or typed in, and they say nothing about the points that another sampler would

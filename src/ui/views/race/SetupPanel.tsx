@@ -119,7 +119,6 @@ export function SetupPanel({ setup, race }: { setup: RaceSetup; race: Race | und
   return (
     <Panel
       title="Entrants"
-      className="race-setup"
       actions={
         <Button className="small quiet" onClick={() => saveSetup(workspace, undefined)}>
           Reset

@@ -13,8 +13,12 @@ import { type Cell, type Row, tableRows } from './table-rows.ts';
 /** What the browser lays out quickly: the steps and cells of a page, and the cells that appear in one frame. */
 const MOST = { steps: 25, cells: 1000, newCells: 250 };
 
+/** As long as `colsample_bytree`. */
+const MOST_UNBROKEN = 17;
+
 /** Lets a long name break after its underscores and dots, and nowhere else. */
 function Breakable({ name }: { name: string }): ReactNode {
+  if (name.length <= MOST_UNBROKEN) return name;
   return [...name.matchAll(/[^_.]*[_.]?/g)].map((part) => (
     <Fragment key={part.index}>
       {part[0]}
@@ -23,9 +27,9 @@ function Breakable({ name }: { name: string }): ReactNode {
   ));
 }
 
-function ParameterCell({ role, value, detail }: Cell): ReactNode {
+function ParameterCell({ name, role, value, detail }: Cell & { name: string }): ReactNode {
   return (
-    <td className={role}>
+    <td className={role} data-label={name}>
       {role === 'absent' && <span title="This step has no value for it">–</span>}
       {role === 'tuned' &&
         (value === undefined ? (
@@ -43,7 +47,7 @@ function ParameterCell({ role, value, detail }: Cell): ReactNode {
 
 function Gain({ result: { gain, best }, largest }: { result: StepResult; largest: number }): ReactNode {
   if (gain === undefined) return best && <small>first result</small>;
-  if (gain === 0) return <small>none</small>;
+  if (gain === 0) return <small>no gain</small>;
   return (
     <>
       {formatNumber(gain, 3)}
@@ -53,7 +57,7 @@ function Gain({ result: { gain, best }, largest }: { result: StepResult; largest
 }
 
 function TrialCount({ row: { planned, result }, step }: { row: Row; step: Step }): ReactNode {
-  const most = Number.isFinite(planned) ? formatCount(planned) : 'open';
+  const most = Number.isFinite(planned) ? formatCount(planned) : 'no limit';
   if (!result) return most;
   const others = (['pruned', 'failed'] as const).flatMap((state) => {
     const count = result.trials.filter((trial) => trial.state === state).length;
@@ -129,18 +133,20 @@ export function PlanTable({ open, onOpen }: OpenStep): ReactNode {
                     </th>
                     {begun && (
                       <>
-                        <td>{result?.best?.values && formatNumber(result.best.values[0])}</td>
-                        <td>{result && <Gain result={result} largest={largest} />}</td>
+                        <td className="step-best" data-label="Best">
+                          {result?.best?.values && formatNumber(result.best.values[0])}
+                        </td>
+                        <td data-label="Gain">{result && <Gain result={result} largest={largest} />}</td>
                       </>
                     )}
                     {cells.map((cell, column) => (
-                      <ParameterCell key={names[column]} {...cell} />
+                      <ParameterCell key={names[column]} name={names[column]} {...cell} />
                     ))}
-                    <td>
+                    <td data-label="Trials">
                       <TrialCount row={row} step={step} />
                     </td>
                     {begun && (
-                      <td>
+                      <td className="step-ending" data-label="Ended by">
                         {step.ended ? (
                           ENDING_WORDS[step.ended]
                         ) : (

@@ -1,8 +1,11 @@
-import { Play, Scale } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Play } from 'lucide-react';
+import { type ReactNode, useDeferredValue, useMemo } from 'react';
+import { plainRole } from '../../../analysis/roles.ts';
 import { own } from '../../../core/records.ts';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import { parameterNames } from '../../../core/study/study.ts';
+import { historyFigure } from '../../../drawing/figures/trials/history.ts';
+import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
 import { resultsLeft } from '../../../experiment/edits.ts';
 import { changeBudget, changeDefault } from '../../../experiment/plan-edits.ts';
 import { edit } from '../../../workspace/edit.ts';
@@ -16,26 +19,28 @@ import ByHand from '../../panels/by-hand/ByHand.tsx';
 import ResultsPanel from '../../panels/by-hand/ResultsPanel.tsx';
 import { MapPanel } from '../../panels/map/MapPanel.tsx';
 import { ModelResultsSlot, ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
+import { StudyHead } from '../../panels/StudyHead.tsx';
 import { OwnTrialButton } from '../../panels/setup/RunControls.tsx';
+import { Plot, usePalette } from '../../plot/Plot.tsx';
 import { useDoc, useExperiment, useRunning, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { Comparison, type ComparisonState, useComparison } from './Comparison.tsx';
 import { PlanTable } from './PlanTable.tsx';
 import { StepList } from './StepList.tsx';
 import { planSentence } from './words.ts';
+import '../../panels/view-layout.css';
 import './steps.css';
 
-/** The plan's size and the way to run it, above `children`. */
-function RunBar({ comparison, children }: { comparison: ComparisonState; children: ReactNode }): ReactNode {
+/** The plan, its result so far, and the way to run it. */
+function Head({ comparison }: { comparison: ComparisonState }): ReactNode {
   const workspace = useWorkspace();
   const experiment = useExperiment();
   const running = useRunning();
   const [embed] = useViewState('embed');
   const [problem, setProblem] = useProblem();
-  const byHand = !experiment.objective && !embed;
   const buttons = experiment.objective && (
     <>
-      <Button disabled={comparison.race !== undefined} onClick={comparison.start}>
-        <Scale size={14} /> Compare with joint tuning
+      <Button className="quiet" disabled={comparison.race !== undefined} onClick={comparison.start}>
+        Compare with joint tuning
       </Button>
       <Button
         className="primary"
@@ -48,27 +53,38 @@ function RunBar({ comparison, children }: { comparison: ComparisonState; childre
     </>
   );
   return (
-    <Panel
-      title={experiment.title || 'The plan'}
-      actions={
-        !embed && (
-          <>
-            <OwnTrialButton />
-            {buttons}
-          </>
-        )
-      }
-    >
-      <p className="plan-sentence">{planSentence(experiment)}</p>
+    <div className="stack">
+      <StudyHead
+        experiment={experiment}
+        untitled="The plan"
+        line={<p className="plan-sentence">{planSentence(experiment)}</p>}
+        actions={
+          !embed && (
+            <>
+              <OwnTrialButton />
+              {buttons}
+            </>
+          )
+        }
+      />
       <ProblemText problem={problem && `Nothing was run: ${problem}.`} />
-      {byHand && <ByHand />}
-      {children}
-      {byHand && (
-        <p className="note">
-          A script can give the results too. Export the experiment, then:{' '}
-          <code>parzen run plan.json --exec "python train.py" --out study.json</code>
-        </p>
-      )}
+    </div>
+  );
+}
+
+function Progress(): ReactNode {
+  const study = useDeferredValue(useExperiment());
+  const palette = usePalette();
+  const figure = useMemo(
+    () =>
+      historyFigure({ study, trials: study.trials, roleOf: plainRole }, palette, {
+        mostDots: MOST_DOTS.side,
+      }),
+    [study, palette],
+  );
+  return (
+    <Panel title="Best so far, step by step">
+      <Plot name="steps-progress" figure={figure} />
     </Panel>
   );
 }
@@ -121,21 +137,34 @@ function Plan(): ReactNode {
   const count = useDoc(({ experiment }) => experiment.steps.length);
   const [chosen = 0, choose] = useViewState('step');
   const [embed] = useViewState('embed');
-  const hasResults = useDoc(({ experiment }) => !experiment.objective && experiment.trials.length > 0);
+  const byHand = useDoc(({ experiment }) => !experiment.objective) && !embed;
+  const begun = useDoc(({ experiment }) => experiment.trials.length > 0);
   const open = chosen === null ? undefined : Math.min(chosen, count - 1);
   const comparison = useComparison();
   return (
-    <div className={embed ? 'stack steps-embedded' : 'steps-view'}>
-      <div className="steps-results stack">
-        <RunBar comparison={comparison}>
-          <PlanTable open={open} onOpen={choose} />
-        </RunBar>
-        <ModelResultsSlot />
-        {hasResults && !embed && <ResultsPanel />}
+    <div className="with-settings steps-view">
+      <div className="results">
+        <Head comparison={comparison} />
+        {byHand && <ByHand />}
         <Comparison {...comparison} />
+        <div className="stack">
+          <PlanTable open={open} onOpen={choose} />
+        </div>
+        <div className="steps-pictures">
+          {begun && <Progress />}
+          <MapPanel />
+        </div>
+        <ModelResultsSlot />
+        {byHand && begun && <ResultsPanel />}
+        {byHand && (
+          <p className="note">
+            A script can give the results too. Export the experiment, then:{' '}
+            <code>parzen run plan.json --exec "python train.py" --out study.json</code>
+          </p>
+        )}
       </div>
       {!embed && (
-        <div className="steps-plan stack">
+        <div className="settings-column">
           <StepList open={open} onOpen={choose} />
           <Panel title="Budget over all steps">
             <BudgetFields />
@@ -143,13 +172,6 @@ function Plan(): ReactNode {
           <Panel title="Default values">
             <DefaultsTable />
           </Panel>
-        </div>
-      )}
-      <div className="steps-map">
-        <MapPanel />
-      </div>
-      {!embed && (
-        <div className="steps-objective">
           <ObjectivePanel />
         </div>
       )}

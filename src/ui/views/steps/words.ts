@@ -6,7 +6,6 @@ import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
 import { isOverBudget } from '../../../core/steps/schedule.ts';
 import type { Step, Study } from '../../../core/study/study.ts';
-import { bestTrial } from '../../../core/study/trial.ts';
 import { resultsLeft } from '../../../experiment/edits.ts';
 
 const CHOICES_LISTED = 5;
@@ -35,7 +34,7 @@ export function stepSummary(step: Step): string {
     Number.isFinite(trials) && counted(trials, 'trial'),
     step.seconds !== undefined && `${formatNumber(step.seconds)} s`,
     step.pruner && PRUNERS[step.pruner.kind].name,
-    step.widened ? 'after a move' : step.widen && 'widening',
+    step.widened ? 'after a bound moved' : step.widen && 'widening',
   ]
     .filter(Boolean)
     .join(' · ');
@@ -54,21 +53,9 @@ function forecast(study: Study): string {
   return `${subject} will take ${atMost ? 'at most ' : ''}${counted(left, 'trial')}${capped}.`;
 }
 
-function whyNoBest({ trials }: Study): string {
-  if (trials.some(({ state }) => state === 'complete')) return 'None has a feasible result.';
-  const failed = trials.find(({ error }) => error !== undefined);
-  return failed
-    ? `None has a result; trial ${failed.number} failed: ${failed.error}.`
-    : 'None has a result yet.';
-}
-
 /** What has been run, and how many trials are to come. */
 export function planSentence(study: Study): string {
   if (study.trials.length === 0) return forecast(study);
-  const best = bestTrial(study.trials, study.directions);
-  const result = best?.values
-    ? `The best is trial ${best.number}, with ${formatNumber(best.values[0])}.`
-    : whyNoBest(study);
   const run = study.trials.filter(({ state }) => state !== 'running');
-  return `${counted(run.length, 'trial')} run. ${result} ${forecast(study)}`.trim();
+  return `${counted(run.length, 'trial')} run. ${forecast(study)}`;
 }

@@ -1,10 +1,14 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
+import { countsLine } from '../../../analysis/headline.ts';
 import { curvesFigure } from '../../../drawing/figures/trials/curves.ts';
 import { edfFigure } from '../../../drawing/figures/trials/edf.ts';
 import { timelineFigure } from '../../../drawing/figures/trials/timeline.ts';
 import { setViewState } from '../../../workspace/documents.ts';
 import { Button } from '../../controls/buttons.tsx';
+import { Select } from '../../controls/choices.tsx';
 import { Panel } from '../../controls/Panel.tsx';
+import { objectiveOptions } from '../../panels/ObjectivePair.tsx';
+import { StudyHead } from '../../panels/StudyHead.tsx';
 import { useDoc, useExperiment, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { filtered, NO_FILTER } from './filter.ts';
 import { AgainstPanel } from './panels/AgainstPanel.tsx';
@@ -16,6 +20,7 @@ import { ContourPanel, ParallelPanel, SlicesPanel } from './panels/ParameterPane
 import { ImportancePanel, ParetoPanel, SetPanel } from './panels/ResultPanels.tsx';
 import { TrialTable } from './panels/TrialTable.tsx';
 import { useFindings, useOverview } from './use-analysis.ts';
+import '../../panels/view-layout.css';
 import './study.css';
 
 function Dashboard(): ReactNode {
@@ -33,14 +38,31 @@ function Dashboard(): ReactNode {
     () => [...new Set([...(importances ?? []).map(({ parameter }) => parameter), ...set.names])],
     [importances, set.names],
   );
+  const counts = useMemo(() => countsLine(experiment), [experiment]);
   const hasCurves = useMemo(
     () => experiment.trials.some((trial) => trial.intermediate?.length),
     [experiment],
   );
   return (
-    <div className="study" aria-busy={overview.stale || applied !== filter}>
-      <CarryOverPanel experiment={latest} />
+    <div className="results study" aria-busy={overview.stale || applied !== filter}>
+      <StudyHead
+        experiment={experiment}
+        untitled="Untitled study"
+        line={<p>{counts}</p>}
+        objective={applied.objective}
+        actions={
+          experiment.directions.length > 1 && (
+            <Select
+              label="Judge by"
+              value={objective}
+              options={objectiveOptions(experiment)}
+              onChange={(index) => setFilter({ ...filter, objective: index })}
+            />
+          )
+        }
+      />
       <FindingsPanel report={report} />
+      <CarryOverPanel experiment={latest} />
       <FilterBar set={set} filter={filter} onChange={(change) => setFilter({ ...filter, ...change })} />
       <div className="study-row">
         <HistoryPanel set={set} />
@@ -83,12 +105,12 @@ export default function StudyView(): ReactNode {
   const identity = useDoc(({ opening, experiment }) => `${opening} ${experiment.directions}`);
   if (!empty) return <Dashboard key={identity} />;
   return (
-    <Panel title="No trials yet">
+    <Panel title="No trials yet" className="empty-view">
       <p>
         Run the experiment, or open a study or a table of trials, to see what the trials say about the search
         space.
       </p>
-      <Button className="study-more" onClick={() => setViewState(workspace, { view: 'explore' })}>
+      <Button className="primary" onClick={() => setViewState(workspace, { view: 'explore' })}>
         Go to Explore
       </Button>
     </Panel>

@@ -78,7 +78,7 @@ export function AgainstPanel({ set }: { set: FilteredTrials }): ReactNode {
           onChange={(id) => setChosen({ ...chosen, x: id })}
         />
       </div>
-      <LazyPlot name="against" height={270} draw={draw} />
+      <LazyPlot name="against" height="20rem" draw={draw} />
       {asks && (
         <div className="row study-question">
           <NumberField label="Nearly as good: % from the best" value={within} onChange={setWithin} />

@@ -6,11 +6,9 @@ import type { Experiment } from '../../../../experiment/experiment.ts';
 import { carryOver } from '../../../../formats/python/carry-over.ts';
 import { setViewState } from '../../../../workspace/documents.ts';
 import { Button } from '../../../controls/buttons.tsx';
-import { CopyField } from '../../../controls/CopyField.tsx';
+import { Code } from '../../../controls/CopyField.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
-
-const MOST_ROWS = 8;
 
 /** The fixes that no trial has run under yet, and the code that takes them and any other change back to Optuna. */
 export function CarryOverPanel({ experiment }: { experiment: Experiment }): ReactNode {
@@ -20,11 +18,11 @@ export function CarryOverPanel({ experiment }: { experiment: Experiment }): Reac
   const carried = useMemo(() => (isShown ? carryOver(experiment) : undefined), [isShown, experiment]);
   const body = useRef<HTMLDivElement>(null);
   const known = useRef(mends.length);
-  // The button that applied them is gone, and may have been far below.
+  // The button that applied them is gone, and they may be below the screen.
   useEffect(() => {
     if (mends.length > known.current) {
       body.current?.focus({ preventScroll: true });
-      body.current?.parentElement?.scrollIntoView({ block: 'end' });
+      body.current?.parentElement?.scrollIntoView({ block: 'start' });
     }
     known.current = mends.length;
   }, [mends.length]);
@@ -59,10 +57,9 @@ export function CarryOverPanel({ experiment }: { experiment: Experiment }): Reac
           </details>
         )}
         {carried.snippets.map(({ title, instruction, code }) => (
-          <div key={code}>
-            <h3>{title}</h3>
-            <p className="note">{instruction}</p>
-            <CopyField label={title} text={code} lines={Math.min(code.split('\n').length + 1, MOST_ROWS)} />
+          <div key={code} className="carry-over-step">
+            <p>{instruction}</p>
+            <Code label={title} text={code} />
           </div>
         ))}
         {carried.notes.map((note) => (

@@ -1,7 +1,9 @@
+import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { hasFix, withFixes } from '../../../../analysis/findings/apply.ts';
 import { FINDING_TITLES, type Finding, nothingFound } from '../../../../analysis/findings/finding.ts';
-import { counted } from '../../../../core/format.ts';
+import { groupedBy } from '../../../../analysis/statistics.ts';
+import { counted, listed } from '../../../../core/format.ts';
 import { isImported } from '../../../../core/study/study.ts';
 import { evidenceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import type { Experiment } from '../../../../experiment/experiment.ts';
@@ -18,40 +20,67 @@ import { type Draw, LazyPlot } from './LazyPlot.tsx';
 
 const FIRST_SHOWN = 6;
 
-/** The same while a followed study grows, so that a tick stays. */
-const keyOf = (finding: Finding): string =>
-  JSON.stringify([
-    finding.kind,
-    finding.parameter,
-    'side' in finding && finding.side,
-    finding.evidence.choice,
-  ]);
-
-interface CardProps {
-  experiment: Experiment;
-  finding: Finding;
-  ticked: boolean;
-  onTick(ticked: boolean): void;
+/** Each is the same while a followed study grows, so that a tick and the focus stay. */
+function keysOf(findings: readonly Finding[]): Map<Finding, string> {
+  const topicOf = (finding: Finding): string =>
+    JSON.stringify([
+      finding.kind,
+      finding.parameter,
+      'side' in finding && finding.side,
+      finding.evidence.choice,
+    ]);
+  // One range can have two bad regions.
+  return new Map(
+    [...groupedBy(findings, topicOf)].flatMap(([topic, alike]) =>
+      alike.map((finding, index): [Finding, string] => [finding, topic + index]),
+    ),
+  );
 }
 
-function FindingCard({ experiment, finding, ticked, onTick }: CardProps): ReactNode {
-  const { kind, parameter, message, mend } = finding;
+function Evidence({ experiment, finding }: { experiment: Experiment; finding: Finding }): ReactNode {
+  const { kind, message, mend } = finding;
   const draw = useCallback<Draw>(
     (palette) => evidenceFigure(experiment, finding, palette),
     [experiment, finding],
   );
   return (
-    <li className="finding" data-kind={kind}>
-      <div className="finding-words">
+    <div className="stack evidence">
+      <p className="evidence-message">{message}</p>
+      {mend?.caution && <p className="note">{mend.caution}</p>}
+      <LazyPlot name={`evidence-${kind}`} height="var(--evidence-height)" draw={draw} />
+      {mend && 'sampler' in mend && isImported(experiment) && <InOptuna sampler={mend.sampler} />}
+    </div>
+  );
+}
+
+interface RowProps {
+  experiment: Experiment;
+  finding: Finding;
+  focused: boolean;
+  ticked: boolean;
+  onFocus(): void;
+  onTick(ticked: boolean): void;
+}
+
+/** The evidence of the one in focus follows its row, and where there is room the layout puts it beside the list. */
+function FindingRow({ experiment, finding, focused, ticked, onFocus, onTick }: RowProps): ReactNode {
+  const { kind, parameter, mend } = finding;
+  const subject = 'parameters' in finding ? listed(finding.parameters, 3) : parameter;
+  return (
+    <li data-kind={kind}>
+      <div className="finding" data-focused={focused}>
         <h3>
-          {FINDING_TITLES[kind]} {parameter !== null && <code>{parameter}</code>}
+          <Button aria-expanded={focused} onClick={onFocus}>
+            <span>
+              {FINDING_TITLES[kind]} {subject !== null && <span className="finding-subject">{subject}</span>}
+            </span>
+            <ChevronRight size={16} aria-hidden />
+          </Button>
         </h3>
-        <p>{message}</p>
         {mend && <Checkbox label={mend.label} checked={ticked} onChange={onTick} />}
-        {mend?.caution && <p className="note">{mend.caution}</p>}
-        {mend && 'sampler' in mend && isImported(experiment) && <InOptuna sampler={mend.sampler} />}
+        {ticked && !focused && mend?.caution && <p className="note">{mend.caution}</p>}
       </div>
-      <LazyPlot name={`evidence-${kind}`} height={210} draw={draw} />
+      {focused && <Evidence experiment={experiment} finding={finding} />}
     </li>
   );
 }
@@ -70,13 +99,20 @@ export function FindingsPanel({
   );
   const count = data?.findings.length ?? 0;
   const shown = data?.findings.slice(0, all ? undefined : FIRST_SHOWN) ?? [];
-  const [ticks, setTicks] = useState<string[]>([]);
+  const [ticks, setTicks] = useState<(string | undefined)[]>([]);
+  const [focus, setFocus] = useState<string>();
+  const keys = keysOf(data?.findings ?? []);
+  const focused = shown.find((finding) => keys.get(finding) === focus) ?? shown.at(0);
   const [problem, setProblem] = useProblem(ticks);
   const fixable = data?.findings.filter(hasFix) ?? [];
-  const chosen = fixable.filter((finding) => ticks.includes(keyOf(finding)));
+  const chosen: Finding[] = fixable.filter((finding) => ticks.includes(keys.get(finding)));
   const hasAll = chosen.length === fixable.length;
+  const tick = (finding: Finding, ticked: boolean): void => {
+    const key = keys.get(finding);
+    setTicks(ticked ? [...ticks, key] : ticks.filter((other) => other !== key));
+  };
   const tickAll = (): void => {
-    setTicks(hasAll ? [] : fixable.map(keyOf));
+    setTicks(hasAll ? [] : fixable.map((finding) => keys.get(finding)));
     // Nothing is applied unseen.
     if (fixable.some((finding) => !shown.includes(finding))) setAll(true);
   };
@@ -90,6 +126,7 @@ export function FindingsPanel({
   };
   return (
     <Panel
+      className="findings-panel"
       title={count > 0 ? `Findings (${count})` : 'Findings'}
       actions={
         <span className="note" role="status" aria-busy={stale}>
@@ -100,32 +137,38 @@ export function FindingsPanel({
       <ProblemText problem={error} />
       {data && count === 0 && <p>{nothingFound(data.experiment)}</p>}
       {data && count > 0 && (
-        <ul className="bare-list findings">
-          {shown.map((finding, rank) => (
-            <FindingCard
-              key={`${rank} ${finding.kind} ${finding.parameter}`}
-              experiment={data.experiment}
-              finding={finding}
-              ticked={ticks.includes(keyOf(finding))}
-              onTick={(ticked) =>
-                setTicks(ticked ? [...ticks, keyOf(finding)] : ticks.filter((key) => key !== keyOf(finding)))
-              }
-            />
-          ))}
-        </ul>
-      )}
-      {count > shown.length && (
-        <Button className="study-more" onClick={() => setAll(true)}>
-          Show all {count} findings
-        </Button>
-      )}
-      {fixable.length > 0 && (
-        <div className="row findings-apply">
-          <Button className="primary" disabled={isBehind || chosen.length === 0} onClick={apply}>
-            Apply {chosen.length > 0 ? counted(chosen.length, 'fix', 'fixes') : 'the ticked fixes'}
-          </Button>
-          {fixable.length > 1 && <Button onClick={tickAll}>{hasAll ? 'Untick all' : 'Tick all'}</Button>}
-          <ProblemText problem={problem} />
+        <div className="findings" style={{ gridTemplateRows: `repeat(${shown.length + 1}, auto) 1fr` }}>
+          <ol className="bare-list">
+            {shown.map((finding) => (
+              <FindingRow
+                key={keys.get(finding)}
+                experiment={data.experiment}
+                finding={finding}
+                focused={finding === focused}
+                ticked={chosen.includes(finding)}
+                onFocus={() => setFocus(keys.get(finding))}
+                onTick={(ticked) => tick(finding, ticked)}
+              />
+            ))}
+          </ol>
+          {count > shown.length && (
+            <Button className="quiet small study-more" onClick={() => setAll(true)}>
+              Show all {count} findings
+            </Button>
+          )}
+          {fixable.length > 0 && (
+            <div className="row findings-apply" data-ready={chosen.length > 0}>
+              <Button className="primary" disabled={isBehind || chosen.length === 0} onClick={apply}>
+                Apply {chosen.length > 0 ? counted(chosen.length, 'fix', 'fixes') : 'the ticked fixes'}
+              </Button>
+              {fixable.length > 1 && (
+                <Button className="quiet" onClick={tickAll}>
+                  {hasAll ? 'Untick all' : 'Tick all'}
+                </Button>
+              )}
+              <ProblemText problem={problem} />
+            </div>
+          )}
         </div>
       )}
     </Panel>

@@ -11,7 +11,8 @@ export type Draw = (palette: Palette) => Figure;
 
 interface LazyPlotProps {
   name: string;
-  height: number;
+  /** Any CSS height. */
+  height: string;
   /** Wrap it in `useCallback`: the figure is worked out again whenever it changes. Undefined keeps its room. */
   draw: Draw | undefined;
   /** A narrower screen scrolls sideways. */

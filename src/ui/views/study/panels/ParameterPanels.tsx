@@ -21,7 +21,7 @@ const AXIS_WIDTH = 105;
 
 function Slice({ set, name, waits }: { set: FilteredTrials; name: string; waits: boolean }): ReactNode {
   const draw = useCallback<Draw>((palette) => sliceFigure(set, name, palette), [set, name]);
-  return <LazyPlot name={`slice-${name}`} height={210} draw={waits ? undefined : draw} />;
+  return <LazyPlot name={`slice-${name}`} height="17rem" draw={waits ? undefined : draw} />;
 }
 
 /** It `waits` for the order of the names, or it would draw slices only to replace them. */
@@ -73,7 +73,7 @@ export function ContourPanel({ set, names }: Props): ReactNode {
   );
   return (
     <Panel title="Two at a time (contour)" actions={pickers}>
-      <LazyPlot name="contour" height={330} draw={draw} />
+      <LazyPlot name="contour" height="24rem" draw={draw} />
     </Panel>
   );
 }
@@ -96,7 +96,7 @@ export function ParallelPanel({ set, names }: Props): ReactNode {
   const minWidth = AXIS_WIDTH * (shown.length + set.study.directions.length);
   return (
     <Panel title="All together (parallel coordinates)" actions={picker}>
-      <LazyPlot name="parallel" height={320} minWidth={minWidth} draw={draw} marksPointed />
+      <LazyPlot name="parallel" height="24rem" minWidth={minWidth} draw={draw} marksPointed />
     </Panel>
   );
 }

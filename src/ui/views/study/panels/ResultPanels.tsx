@@ -20,7 +20,7 @@ export function ImportancePanel({
     <Panel title="Importance">
       <ProblemText problem={error} />
       {importances?.length ? (
-        <LazyPlot name="importance" height={270} draw={draw} />
+        <LazyPlot name="importance" height="20rem" draw={draw} />
       ) : (
         <p className="note">
           {importances ? 'This needs complete trials with different results.' : 'Reading the trials…'}
@@ -43,7 +43,7 @@ export function SetPanel({ set, title, figureOf, ...plot }: SetPanelProps): Reac
   const draw = useCallback<Draw>((palette) => figureOf(set, palette), [set, figureOf]);
   return (
     <Panel title={title}>
-      <LazyPlot {...plot} height={340} draw={draw} />
+      <LazyPlot {...plot} height="24rem" draw={draw} />
     </Panel>
   );
 }
@@ -53,7 +53,7 @@ export function ParetoPanel({ set, front }: { set: FilteredTrials; front: number
   const draw = useCallback<Draw>((palette) => frontFigure(set, front, [x, y], palette), [set, front, x, y]);
   return (
     <Panel title="Trade-offs (Pareto front)" actions={<ObjectivePair study={set.study} />}>
-      <LazyPlot name="pareto" height={340} draw={draw} />
+      <LazyPlot name="pareto" height="24rem" draw={draw} />
     </Panel>
   );
 }

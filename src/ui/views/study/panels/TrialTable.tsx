@@ -1,6 +1,15 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { memo, type ReactNode, useEffect, useEffectEvent, useMemo, useRef } from 'react';
+import {
+  memo,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import type { Role } from '../../../../analysis/roles.ts';
 import { formatValue } from '../../../../core/format.ts';
 import type { Trial } from '../../../../core/study/trial.ts';
@@ -13,7 +22,6 @@ import { useDoc, usePointer, useViewState, useWorkspace } from '../../../state/h
 import { type Column, sortedTrials } from '../columns.ts';
 import type { FilteredTrials } from '../filter.ts';
 
-const ROW_HEIGHT = 30;
 const BY_NUMBER = { id: 'number', descending: false };
 
 interface RowProps {
@@ -32,7 +40,6 @@ const Row = memo(function Row({ trial, mark, index, columns }: RowProps): ReactN
   return (
     <tr
       aria-rowindex={index + 2}
-      style={{ height: ROW_HEIGHT }}
       data-selected={selected}
       data-pointed={pointed}
       onClick={() => selectTrial(workspace, number)}
@@ -59,27 +66,47 @@ const Row = memo(function Row({ trial, mark, index, columns }: RowProps): ReactN
   );
 });
 
-const widthOf = ({ id, title }: Column): number =>
-  id === 'error' ? 320 : id === 'started' ? 220 : Math.min(Math.max(8 * title.length + 40, 104), 220);
+const MOST_LETTERS = 48;
+
+/** In letters: room for the title and the longest text, with the padding and the arrow. */
+function widthOf(trials: readonly Trial[], { title, read }: Column): number {
+  const longest = trials.reduce(
+    (most, trial) => {
+      const value = read(trial);
+      return typeof value === 'string' ? Math.max(most, value.length) : most;
+    },
+    Math.max(title.length + 2, 9),
+  );
+  return Math.min(longest, MOST_LETTERS) + 3;
+}
 
 export function TrialTable({ set }: { set: FilteredTrials }): ReactNode {
   const workspace = useWorkspace();
   const [sorting = BY_NUMBER, setSorting] = useViewState('sorting');
   const { columns } = set;
   const whole = useMemo(() => columns.map(({ title }) => title), [columns]);
-  const titles = useMemo(() => distinctLabels(whole, 24), [whole]);
+  const titles = useMemo(() => distinctLabels(whole, MOST_LETTERS), [whole]);
   const column = columns.find(({ id }) => id === sorting.id) ?? columns[0];
   const rows = useMemo(() => sortedTrials(set.trials, column, sorting.descending), [set, column, sorting]);
+  const widths = useMemo(() => columns.map((each) => widthOf(set.study.trials, each)), [set.study, columns]);
+  // The style sheet makes rows higher for a finger, and on a large screen.
+  const [rowHeight, setRowHeight] = useState(30);
+  const measure = useCallback(
+    (row: HTMLElement | null) => setRowHeight((old) => row?.getBoundingClientRect().height || old),
+    [],
+  );
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
+    estimateSize: () => rowHeight,
     overscan: 6,
     // The header takes a row's height at the top, and covers it while scrolling.
-    scrollMargin: ROW_HEIGHT,
-    scrollPaddingStart: ROW_HEIGHT,
+    scrollMargin: rowHeight,
+    scrollPaddingStart: rowHeight,
   });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the list keeps its old sizes until it is told
+  useEffect(() => list.measure(), [rowHeight]);
   const [selected] = useViewState('trial');
   const reveal = useEffectEvent((number: number | undefined): void => {
     const index = rows.findIndex((trial) => trial.number === number);
@@ -96,7 +123,7 @@ export function TrialTable({ set }: { set: FilteredTrials }): ReactNode {
   const spacer = (count: number): ReactNode =>
     count > 0 && (
       <tbody aria-hidden="true">
-        <tr style={{ height: count * ROW_HEIGHT }} />
+        <tr style={{ height: count * rowHeight }} />
       </tbody>
     );
   const Arrow = sorting.descending ? ArrowDown : ArrowUp;
@@ -106,15 +133,15 @@ export function TrialTable({ set }: { set: FilteredTrials }): ReactNode {
         <table
           aria-label="Trials"
           aria-rowcount={rows.length + 1}
-          style={{ minWidth: columns.reduce((sum, each) => sum + widthOf(each), 0) }}
+          style={{ minWidth: `${widths.reduce((sum, width) => sum + width, 0)}ch` }}
         >
           <thead>
-            <tr aria-rowindex={1} style={{ height: ROW_HEIGHT }}>
+            <tr aria-rowindex={1} ref={measure}>
               {columns.map((each, at) => (
                 <th
                   key={each.id}
                   scope="col"
-                  style={{ width: widthOf(each) }}
+                  style={{ width: `${widths[at]}ch` }}
                   aria-sort={each !== column ? undefined : sorting.descending ? 'descending' : 'ascending'}
                 >
                   <Button title={each.title} onClick={() => sortBy(each.id)}>

@@ -1,0 +1,73 @@
+// What a study opens with, in Study, in Steps and in the report.
+
+import { counted, formatCount, formatNumber, formatValue, listed } from '../core/format.ts';
+import { withFloats } from '../core/study/floats.ts';
+import { parameterNames } from '../core/study/study.ts';
+import { isFeasible, leadingTrial, signOf, type Trial } from '../core/study/trial.ts';
+import { type Experiment, objectiveName } from '../experiment/experiment.ts';
+import { tally } from './statistics.ts';
+
+/** "52 complete", "3 failed": only the states that occur. */
+export function stateCounts(trials: readonly Trial[]): string[] {
+  const counts = tally(trials.map(({ state }) => state));
+  return (['complete', 'pruned', 'failed', 'running'] as const)
+    .filter((state) => counts.has(state))
+    .map((state) => `${formatCount(counts.get(state) ?? 0)} ${state}`);
+}
+
+export function countsLine(study: Experiment): string {
+  const { trials, directions, steps } = study;
+  const states = stateCounts(trials);
+  return [
+    counted(trials.length, 'trial') + (states.length > 0 ? ` (${states.join(', ')})` : ''),
+    counted(parameterNames(study).length, 'parameter'),
+    ...(steps.length > 1 ? [counted(steps.length, 'step')] : []),
+    listed(directions.map((direction, index) => `${direction} ${objectiveName(study, index)}`)),
+  ].join(' · ');
+}
+
+type Named = [name: string, text: string];
+
+export interface BestResult {
+  trial: Trial;
+  /** What the value is, such as "Best accuracy". */
+  label: string;
+  value: string;
+  /** The trial's results in any other objectives. */
+  others: Named[];
+  params: Named[];
+}
+
+/** By one objective. Where no trial meets the constraints, it is the one that comes nearest. */
+export function bestResult(study: Experiment, objective = 0): BestResult | undefined {
+  const { trials, directions, steps } = study;
+  const lossOf = ({ values = [] }: Trial): number => signOf(directions[objective]) * values[objective];
+  const leader = leadingTrial(trials, directions);
+  if (!leader) return undefined;
+  const trial = trials.reduce(
+    (best, other) => (isFeasible(other) && lossOf(other) < lossOf(best) ? other : best),
+    leader,
+  );
+  const values = (trial.values ?? []).map(
+    (value, index): Named => [objectiveName(study, index), formatNumber(value)],
+  );
+  const [name, value] = values[objective];
+  return {
+    trial,
+    label: isFeasible(trial)
+      ? `Best ${directions.length > 1 || study.names ? name : 'value'}`
+      : 'No trial meets the constraints. Nearest',
+    value,
+    others: values.toSpliced(objective, 1),
+    params: Object.entries(withFloats(trial.params, steps, trial.step)).map(([key, own]) => [
+      key,
+      formatValue(own, 6),
+    ]),
+  };
+}
+
+/** For a study that has trials, and no complete one. */
+export function whyNoResult(trials: readonly Trial[]): string {
+  const failed = trials.findLast(({ error }) => error !== undefined);
+  return failed ? `Trial ${failed.number} failed: ${failed.error}` : 'No trial is complete.';
+}
