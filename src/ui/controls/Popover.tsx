@@ -11,7 +11,7 @@ interface PopoverProps extends ComponentProps<'button'> {
   face: ReactNode;
   /** The name of what opens. */
   label: string;
-  side?: 'top' | 'right' | 'bottom';
+  side?: 'top' | 'bottom';
 }
 
 /** The first field would otherwise be selected, and a phone would raise its keyboard. */
@@ -46,7 +46,7 @@ export function Popover({ face, label, side, children, ...button }: PopoverProps
             className="popover stack"
             aria-label={label}
             side={side}
-            align="start"
+            align="end"
             anchor={anchor}
             onClose={() => setOpen(false)}
             onOpenAutoFocus={focusCard}

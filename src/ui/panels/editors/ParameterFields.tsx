@@ -98,7 +98,7 @@ export function ParameterFields(props: ParameterFieldsProps): ReactNode {
         {props.note}
         {picture && range?.log && <span className="note">log</span>}
         {picture ? (
-          <IconPopover icon={Ellipsis} label={`More for ${name}`} side="right">
+          <IconPopover icon={Ellipsis} label={`More for ${name}`}>
             <div className="fields inline">
               {controls}
               {spacing}

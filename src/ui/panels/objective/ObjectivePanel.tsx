@@ -116,6 +116,17 @@ export function ObjectivePanel(): ReactNode {
       onChange={(source) => chooseSource(workspace, source)}
     />
   );
+  const directionChoices = [...directions.entries()].map(([index, direction]) => (
+    <Select
+      key={index}
+      label={directionLabel(index)}
+      hideLabel={!begun && directions.length === 1 && !names}
+      disabled={kind && OBJECTIVES[kind].directions !== undefined}
+      value={direction}
+      options={DIRECTIONS}
+      onChange={(chosen) => restartWith(workspace, { directions: directions.with(index, chosen) })}
+    />
+  ));
   const aim = directions.map((direction, index) =>
     `${direction === 'minimize' ? 'minimise' : 'maximise'} ${names?.[index] ?? ''}`.trim(),
   );
@@ -128,10 +139,10 @@ export function ObjectivePanel(): ReactNode {
   );
   return (
     <Panel
-      title={title ?? 'Objective'}
+      title={<span title={title}>{title ?? 'Objective'}</span>}
       className="objective-panel"
       actions={
-        <IconPopover icon={Ellipsis} label="Objective settings" side="right">
+        <IconPopover icon={Ellipsis} label="Objective settings">
           <TextField
             label="Title"
             placeholder="Give it a title"
@@ -142,16 +153,7 @@ export function ObjectivePanel(): ReactNode {
           />
           {begun && sourceChoice}
           <div className="fields objective-settings">
-            {[...directions.entries()].map(([index, direction]) => (
-              <Select
-                key={index}
-                label={directionLabel(index)}
-                disabled={kind && OBJECTIVES[kind].directions !== undefined}
-                value={direction}
-                options={DIRECTIONS}
-                onChange={(chosen) => restartWith(workspace, { directions: directions.with(index, chosen) })}
-              />
-            ))}
+            {begun && directionChoices}
             <NumberField
               label="Seed"
               value={seed}
@@ -165,11 +167,17 @@ export function ObjectivePanel(): ReactNode {
       }
     >
       {advice && <p className="note advice">{advice}</p>}
-      {!begun && sourceChoice}
-      <p className="note aim">
-        {aim.join(', ')}
-        {isFolded && `: ${SOURCES.find(({ value }) => value === source)?.label}`}
-      </p>
+      {begun ? (
+        <p className="note aim">
+          {aim.join(', ')}
+          {isFolded && `: ${SOURCES.find(({ value }) => value === source)?.label}`}
+        </p>
+      ) : (
+        <div className="fields">
+          {directionChoices}
+          {sourceChoice}
+        </div>
+      )}
       {!isFolded && form}
     </Panel>
   );

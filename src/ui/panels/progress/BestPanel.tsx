@@ -2,7 +2,7 @@ import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { plainRole } from '../../../analysis/roles.ts';
 import { counted, formatNumber, formatValue, outcomeText } from '../../../core/format.ts';
 import { latestDeclarations, withinAll } from '../../../core/steps/holding.ts';
-import type { Study } from '../../../core/study/study.ts';
+import { parameterNames, type Study } from '../../../core/study/study.ts';
 import { bestTrial, type Trial } from '../../../core/study/trial.ts';
 import { historyFigure } from '../../../drawing/figures/trials/history.ts';
 import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
@@ -60,11 +60,13 @@ function BestSummary({ study, cursor }: { study: Study; cursor: number }): React
             </span>
           </p>
           <p className="best-params note">
-            {Object.entries(best.params).map(([name, value]) => (
-              <span key={name}>
-                {name} <b>{formatValue(value, 3)}</b>{' '}
-              </span>
-            ))}
+            {parameterNames(study)
+              .filter((name) => Object.hasOwn(best.params, name))
+              .map((name) => (
+                <span key={name}>
+                  {name} <b>{formatValue(best.params[name], 3)}</b>{' '}
+                </span>
+              ))}
           </p>
         </>
       ) : (

@@ -137,7 +137,7 @@ export function SamplerPanel(): ReactNode {
     <section className="panel sampler-panel" aria-label="Search">
       <div className="sampler-choice">
         <StepSampler step={step} onChange={change} hideLabel />
-        <IconPopover icon={Settings2} label="Search settings" side="right">
+        <IconPopover icon={Settings2} label="Search settings" side="top">
           <Note text={SAMPLERS[sampler.kind].blurb} />
           <TrialCount />
           {isClimb(sampler) && <ClimbStart sampler={sampler} space={step.space} />}
