@@ -77,6 +77,7 @@ function labelsOf(
     { on: 'above', texts: ['the rest'], colour: palette.aboveText },
     ghostLabel(study, scene, palette, ['l before', 'g before']),
     { on: 'candidates', texts: [`△ ${candidates}`, candidates], colour: palette.ratio },
+    { on: 'l/g', texts: ['l / g: higher is more promising', 'l / g'], colour: palette.ratio },
     { on: 'newest', texts: [`trial ${number - 1}, the newest`, 'newest'], colour: palette.ink },
     ...(upTo === 'fit' ? kernels : []),
   ];

@@ -21,7 +21,7 @@ import { isSame } from '../../experiment/compare.ts';
 import { pointAt, selectTrial } from '../../workspace/documents.ts';
 import { IconButton } from '../controls/buttons.tsx';
 import { useExplain } from '../controls/Explained.tsx';
-import { Menu } from '../controls/Menu.tsx';
+import { Menu, type MenuItem } from '../controls/Menu.tsx';
 import { useMoving, usePointer, useWorkspace } from '../state/hooks.ts';
 import { useTheme } from '../state/theme.ts';
 import { plotly } from './draw.ts';
@@ -39,6 +39,8 @@ interface PlotProps {
   main?: boolean;
   /** Whether the picture moves from each figure to the next. By default the main plot does. */
   glides?: boolean;
+  /** Its panel offers `saveItems` among other controls. */
+  withoutSave?: boolean;
   /** A click on a point. By default a trial is selected. */
   onPick?(point: PlotDatum): void;
   /** A click anywhere between the axes, in data coordinates; points then cannot be picked. */
@@ -99,6 +101,19 @@ function Overlay({ plot, margin: { l, r, t, b }, children }: OverlayProps): Reac
   );
 }
 
+/** For a menu. `find` gives the plot's element, whose `data-plot` names the file. */
+export function saveItems(find: () => HTMLElement | null | undefined): MenuItem[] {
+  return (['svg', 'png'] as const).map((format) => ({
+    label: `Save as ${format.toUpperCase()}`,
+    async run() {
+      const plot = find();
+      if (!plot) return;
+      const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === 'png' ? 2 : 1 };
+      await (await plotly).downloadImage(plot, { format, filename: String(plot.dataset.plot), ...size });
+    },
+  }));
+}
+
 const SaveMenu = memo(function SaveMenu({
   plot,
   name,
@@ -106,19 +121,12 @@ const SaveMenu = memo(function SaveMenu({
   plot: PlotlyHTMLElement;
   name: string;
 }): ReactNode {
-  const save = (format: 'svg' | 'png') => async (): Promise<void> => {
-    const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === 'png' ? 2 : 1 };
-    await (await plotly).downloadImage(plot, { format, filename: name, ...size });
-  };
   return (
     <Menu
       trigger={
         <IconButton icon={Download} className="plot-save" label={`Save the ${name} plot as an image`} />
       }
-      items={[
-        { label: 'Save as SVG', run: save('svg') },
-        { label: 'Save as PNG', run: save('png') },
-      ]}
+      items={saveItems(() => plot)}
     />
   );
 });
@@ -130,6 +138,7 @@ export function Plot({
   height,
   main = false,
   glides = main,
+  withoutSave,
   onPick,
   onClickAt,
   children,
@@ -201,7 +210,7 @@ export function Plot({
       <Overlay plot={plot} margin={marginOf(figure?.layout ?? {})}>
         {children}
       </Overlay>
-      {plot && <SaveMenu plot={plot} name={name} />}
+      {plot && !withoutSave && <SaveMenu plot={plot} name={name} />}
     </div>
   );
 }

@@ -1,12 +1,15 @@
+import { X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { parseExperiment } from '../../../experiment/schema.ts';
+import type { DecisionScene } from '../../../explain/forms.ts';
 import { PHASES } from '../../../explain/scene.ts';
 import { newDoc, type Viewed } from '../../../workspace/doc.ts';
 import { open, setViewState } from '../../../workspace/documents.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { Button } from '../../controls/buttons.tsx';
-import { Checkbox } from '../../controls/choices.tsx';
+import { Button, IconButton } from '../../controls/buttons.tsx';
+import { Checkbox, Segmented } from '../../controls/choices.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
+import type { FormPanels } from '../forms/form-panels.tsx';
 import { useEvaluation } from './moves.ts';
 import './build-up.css';
 
@@ -30,31 +33,52 @@ function startEmpty(workspace: Workspace): void {
 export const canPlace = ({ experiment, viewState }: Viewed): boolean =>
   experiment.objective !== undefined && !viewState.embed;
 
-function NextMove(): ReactNode {
-  const [phase, setPhase] = useViewState('phase');
-  const evaluation = useEvaluation();
-  const next = PHASES.at(phase ? PHASES.indexOf(phase) + 1 : 0);
-  return (
-    <>
-      <Button
-        className={phase ? 'small primary' : 'small'}
-        disabled={!next && !evaluation}
-        title={next ? undefined : evaluation?.hint}
-        onClick={next ? () => setPhase(next) : evaluation?.run}
-      >
-        {phase ? `Then ${next ?? 'evaluate'} →` : 'Build it up'}
-      </Button>
-      {phase && (
-        <Button className="small quiet" onClick={() => setPhase(undefined)}>
-          Show all
-        </Button>
-      )}
-    </>
-  );
+interface MovesProps {
+  moves: FormPanels<DecisionScene>['moves'];
+  /** They follow the question that they answer. A story of one part is opened by the question itself. */
+  asks?: boolean;
 }
 
-/** Under the main plot: the decision one move at a time, and trials placed by hand. */
-export const BuildUp = memo(function BuildUp({ ranks }: { ranks: boolean }): ReactNode {
+/** The decision one move at a time, and a fifth move that runs its trial. They sit out the frames of a gesture. */
+export const Moves = memo(function Moves({ moves, asks }: MovesProps): ReactNode {
+  const [phase, setPhase] = useViewState('phase');
+  const [whatIf] = useViewState('whatIf');
+  const evaluation = useEvaluation();
+  const options = PHASES.map((value, index) => {
+    const name = moves?.labels?.[value] ?? value;
+    return { value, label: `${index + 1} ${name[0].toUpperCase()}${name.slice(1)}` };
+  });
+  if (!moves)
+    return (
+      <Button
+        className="quiet"
+        aria-pressed={phase !== undefined}
+        onClick={() => setPhase(phase ? undefined : 'pick')}
+      >
+        Why this trial?
+      </Button>
+    );
+  return (
+    <div className="moves">
+      {asks && <span className="moves-question">Why this trial?</span>}
+      <Segmented
+        label="Part of the decision"
+        value={phase ?? ('all' as const)}
+        options={options}
+        onChange={(value) => setPhase(value === 'all' ? undefined : value)}
+      />
+      {evaluation && (phase || whatIf || !asks) && (
+        <Button className="evaluate" title={evaluation.hint} onClick={evaluation.run}>
+          5 Evaluate
+        </Button>
+      )}
+      {phase && <IconButton icon={X} label="Show all" onClick={() => setPhase(undefined)} />}
+    </div>
+  );
+});
+
+/** Trials placed by hand, and trials spaced by rank. */
+export const TrialTools = memo(function TrialTools({ ranks }: { ranks: boolean }): ReactNode {
   const workspace = useWorkspace();
   const [byRank = false, setByRank] = useViewState('byRank');
   const [placing = false] = useViewState('placing');
@@ -62,7 +86,6 @@ export const BuildUp = memo(function BuildUp({ ranks }: { ranks: boolean }): Rea
   if (!useDoc(({ viewState }) => viewState.view === 'explore')) return null;
   return (
     <>
-      <NextMove />
       {offersPlacing && (
         <Checkbox
           label="Place trials"
@@ -73,9 +96,7 @@ export const BuildUp = memo(function BuildUp({ ranks }: { ranks: boolean }): Rea
         />
       )}
       {offersPlacing && placing && (
-        <Button className="small quiet" onClick={() => startEmpty(workspace)}>
-          Start with no trials
-        </Button>
+        <Button onClick={() => startEmpty(workspace)}>Start with no trials</Button>
       )}
       {ranks && <Checkbox label="By rank" checked={byRank} onChange={(on) => setByRank(on || undefined)} />}
     </>

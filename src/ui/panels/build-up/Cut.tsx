@@ -1,6 +1,5 @@
 import { MoveVertical } from 'lucide-react';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef } from 'react';
-import { formatCount } from '../../../core/format.ts';
 import { clamp } from '../../../core/maths.ts';
 import { isParzen } from '../../../core/samplers/options.ts';
 import { goodCount } from '../../../core/samplers/tpe/settings.ts';
@@ -91,8 +90,7 @@ export function Cut({ study, scene, figure }: FormProps<ParzenScene> & { figure:
         onPointerMove={drag}
         onKeyDown={press}
       >
-        <MoveVertical size={13} />
-        {formatCount(count)} good
+        <MoveVertical size={18} />
       </div>
     </div>
   );

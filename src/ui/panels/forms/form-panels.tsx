@@ -23,11 +23,11 @@ export interface FormProps<Own extends Scene> {
 export interface FormPanels<Own extends Scene> {
   /** The body of "Why this trial?". */
   Story(props: FormProps<Own>): ReactNode;
-  /** If the story is told move by move: the moves' own names, and whether the main plot is built up with them. */
-  moves?: { labels?: Record<Phase, string>; buildsUp?: boolean };
+  /** If the story is told move by move: the moves' own names. */
+  moves?: { labels?: Record<Phase, string> };
   /** Handles over the main plot. */
   Handles?(props: FormProps<Own> & { figure: Figure }): ReactNode;
-  /** Controls under the main plot. */
+  /** Controls under the main plot's View button. */
   Tools?(props: FormProps<Own>): ReactNode;
   /** One more panel in Explore. */
   Detail?(props: FormProps<Own>): ReactNode;

@@ -1,15 +1,17 @@
 import { lazy, memo, type ReactNode } from 'react';
-import { formatNumber, formatValue } from '../../../core/format.ts';
+import { formatNumber, formatValue, sentences } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { canRank } from '../../../explain/parzen/figure-cut.ts';
 import type { ModelStory, ParzenScene, ScorePart } from '../../../explain/parzen/form.ts';
-import { SENTENCES } from '../../../explain/parzen/words.ts';
+import { newestSentence, SENTENCES } from '../../../explain/parzen/words.ts';
+import { PHASES } from '../../../explain/scene.ts';
 import { exclusionText } from '../../../explain/words.ts';
 import { asOptions, Segmented } from '../../controls/choices.tsx';
+import { Explained } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useViewState } from '../../state/hooks.ts';
-import { BuildUp, canPlace } from '../build-up/BuildUp.tsx';
+import { canPlace, TrialTools } from '../build-up/BuildUp.tsx';
 import { Cut } from '../build-up/Cut.tsx';
 import { drawnValue, knownOutcome, MOST_COLUMNS, type Row, RowTable, WhyText } from '../why/RowTable.tsx';
 import { WhatIf } from '../why/WhatIf.tsx';
@@ -75,12 +77,12 @@ function KernelTable({ model, ...props }: TableProps & { model: ModelStory }): R
       ],
     };
   };
-  const width = parameter.type !== 'categorical' && parameter.log ? 'width (σ, in ln units)' : 'width (σ)';
+  const width = parameter.type !== 'categorical' && parameter.log ? 'width (σ, ln)' : 'width (σ)';
   const count = model.below.weights.length + model.above.weights.length;
   return (
     <RowTable
       label="Kernels"
-      headings={['curve', 'trial', `centre (${axis.name})`, 'weight', width]}
+      headings={['curve', 'trial', 'centre', 'weight', width]}
       count={count}
       rowAt={rowAt}
     />
@@ -103,7 +105,7 @@ function CandidateTable({ scene, model }: { scene: ParzenScene; model: ModelStor
   return (
     <RowTable
       label="Candidates by score"
-      headings={['candidate', ...names, 'log l', 'log g', 'score']}
+      headings={['no.', ...names, 'log l', 'log g', 'score']}
       count={candidates.length}
       rowAt={rowAt}
     />
@@ -133,7 +135,7 @@ function PartsTable({ model: { parts } }: { model: ModelStory }): ReactNode {
   return (
     <RowTable
       label="Parts of the winner's score"
-      headings={['part', 'log l − log g', 'against ← → in favour']}
+      headings={['part', 'log l − log g', 'against ↔ for']}
       count={parts.length + 1}
       rowAt={rowAt}
     />
@@ -142,13 +144,35 @@ function PartsTable({ model: { parts } }: { model: ModelStory }): ReactNode {
 
 const Placer = lazy(() => import('../build-up/Placer.tsx'));
 
+/** The four moves in brief, for a reader who has chosen none. */
+function Outline({ study, scene }: FormProps<ParzenScene>): ReactNode {
+  // During start-up, and where no candidate is left, the last two moves say the same.
+  const [split, ...others] = new Set(PHASES.map((phase) => SENTENCES[phase](study, scene)));
+  return (
+    <ol className="outline">
+      <li>
+        <Explained text={split} />
+      </li>
+      {others.map((text) => (
+        <li key={text}>{text}</li>
+      ))}
+    </ol>
+  );
+}
+
 function Story(props: FormProps<ParzenScene>): ReactNode {
-  const [phase = 'split'] = useViewState('phase');
+  const [chosen] = useViewState('phase');
+  const isOutlined = useDoc(({ viewState }) => viewState.view === 'explore') && !chosen;
   const { study, scene } = props;
-  const { model } = scene.tpe;
+  const [phase, { model }] = [chosen ?? 'split', scene.tpe];
+  const newest = chosen === 'split' && newestSentence(study, scene);
   return (
     <>
-      <WhyText text={SENTENCES[phase](study, scene)} />
+      {isOutlined ? (
+        <Outline {...props} />
+      ) : (
+        <WhyText text={sentences(newest, SENTENCES[phase](study, scene))} />
+      )}
       {phase === 'split' && scene.number > 0 && <RankTable {...props} />}
       {phase === 'fit' && model && <KernelTable {...props} model={model} />}
       {phase === 'draw' && model && model.winner !== null && <CandidateTable scene={scene} model={model} />}
@@ -180,10 +204,10 @@ const CurveChoice = memo(function CurveChoice(): ReactNode {
 function Tools({ scene }: FormProps<ParzenScene>): ReactNode {
   return (
     <>
-      {scene.curves && <BuildUp ranks={canRank(scene)} />}
+      {scene.curves && <TrialTools ranks={canRank(scene)} />}
       {(scene.tpe.model?.names.length ?? 0) > 1 && <CurveChoice />}
     </>
   );
 }
 
-export const PARZEN_PANELS: FormPanels<ParzenScene> = { Story, moves: { buildsUp: true }, Handles, Tools };
+export const PARZEN_PANELS: FormPanels<ParzenScene> = { Story, moves: {}, Handles, Tools };

@@ -1,22 +1,18 @@
 import { memo, type ReactNode, useMemo } from 'react';
-import { formatCount } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { figuresOf, sceneCaption } from '../../../explain/figures.ts';
-import type { DecisionScene } from '../../../explain/forms.ts';
 import { stepInView } from '../../../workspace/documents.ts';
-import { asOptions, Segmented, Select } from '../../controls/choices.tsx';
-import { Explained } from '../../controls/Explained.tsx';
+import { asOptions, Select } from '../../controls/choices.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
-import { Panel } from '../../controls/Panel.tsx';
-import { Legend, Plot } from '../../plot/Plot.tsx';
+import { Plot } from '../../plot/Plot.tsx';
 import { useParameterNames, useRunning, useViewed, useViewState } from '../../state/hooks.ts';
 import { useLiveDecision, useSceneFigure } from '../decision-context.tsx';
 import { panelsOf } from '../forms/form-panels.tsx';
+import { Stage } from './Stage.tsx';
 import { usePressedWalls } from './use-pressed-walls.ts';
 import { useSteadyAxis } from './use-steady-axis.ts';
 import { Walls } from './Walls.tsx';
-import './parameter.css';
 
 // Plotly takes about 1 ms for every 20 markers, each time that a run brings new trials.
 const DOTS_IN_A_RUN = 45;
@@ -27,29 +23,15 @@ function withoutBounds(figure: Figure): Figure {
   return { ...figure, layout: { ...figure.layout, shapes } };
 }
 
-function Counts({ scene }: { scene: DecisionScene }): ReactNode {
-  const setAside = scene.excluded.filter(({ reason }) => reason.status === 'out-of-range').length;
-  const others = scene.roles.length - scene.used - setAside;
-  return (
-    <p className="counts" aria-live="polite">
-      <strong>{formatCount(scene.used)}</strong> used, <strong>{formatCount(scene.outOfRange)}</strong>
-      {setAside === 0 && scene.outOfRange > 0 && ' of them'} out of range
-      {others > 0 && `, ${formatCount(others)} left out`}
-    </p>
-  );
-}
-
 // It sits out the frames of a gesture.
 const ParameterChoice = memo(function ParameterChoice({ drawn }: { drawn: string }): ReactNode {
   const names = useParameterNames();
   // The choice shows at once; in a large study the plot takes a moment to follow.
   const [chosen, choose] = useViewState('parameter');
   const value = names.find((name) => name === chosen) ?? drawn;
-  const choice = { label: 'Parameter to draw', value, options: asOptions(names), onChange: choose };
-  return names.length <= 4 && names.join('').length <= 28 ? (
-    <Segmented {...choice} />
-  ) : (
-    <Select {...choice} hideLabel />
+  if (names.length < 2) return <strong>{value}</strong>;
+  return (
+    <Select label="Parameter to draw" hideLabel value={value} options={asOptions(names)} onChange={choose} />
   );
 });
 
@@ -74,45 +56,56 @@ export function ParameterPanel({ side = false }: { side?: boolean }): ReactNode 
       ? own(scene.space, scene.axis.name)
       : declared;
   const { Handles, Tools } = scene && !side ? panelsOf(scene) : {};
-
-  return (
-    <Panel
-      className={side ? 'parameter-side' : 'parameter-panel'}
-      title={figuresOf(scene ?? { form: 'parzen' }).title}
-      actions={
-        scene && (
-          <>
-            <ParameterChoice drawn={scene.axis.name} />
-            <Counts scene={scene} />
-          </>
-        )
-      }
-    >
+  const hasWalls = !embed && !side && parameter && parameter.type !== 'categorical' && !scene?.axis.choices;
+  const { title } = figuresOf(scene ?? { form: 'parzen' });
+  const subtitle = (
+    <>
+      {title} {scene && <ParameterChoice drawn={scene.axis.name} />}
+    </>
+  );
+  const plot = (
+    <>
       <ProblemText problem={error} />
       <div className="plot-holder" aria-busy={stale}>
-        <Plot name="densities" figure={plotted} main={!side}>
+        <Plot name="densities" figure={plotted} main={!side} glides withoutSave={!side}>
           {data && scene && figure && Handles && (
             <Handles study={data.experiment} scene={scene} figure={figure} />
           )}
-          {!embed &&
-            !side &&
-            scene &&
-            parameter &&
-            parameter.type !== 'categorical' &&
-            !scene.axis.choices && (
-              <Walls steady={steady} axis={scene.axis} parameter={parameter} pressed={pressed} />
-            )}
+          {scene && hasWalls && (
+            <Walls
+              steady={steady}
+              axis={scene.axis}
+              parameter={parameter}
+              pressed={pressed}
+              stopped={scene.stopped}
+            />
+          )}
         </Plot>
       </div>
-      {figure && <Legend entries={figure.legend} />}
-      {data && scene && (
-        <>
-          <div className="plot-tools">{Tools && <Tools study={data.experiment} scene={scene} />}</div>
-          <p className="note caption">
-            <Explained text={sceneCaption(data.experiment, scene)} />
-          </p>
-        </>
-      )}
-    </Panel>
+    </>
+  );
+  if (side)
+    return (
+      <section className="panel parameter-side" aria-label={title}>
+        <div className="stage-subtitle">{subtitle}</div>
+        {plot}
+      </section>
+    );
+  const view = data && scene && (
+    <>
+      {Tools && <Tools study={data.experiment} scene={scene} />}
+      <p className="note caption">{sceneCaption(data.experiment, scene)}</p>
+    </>
+  );
+  return (
+    <Stage
+      className="parameter-panel"
+      label={title}
+      subtitle={subtitle}
+      pressed={hasWalls ? pressed : undefined}
+      view={view}
+    >
+      {plot}
+    </Stage>
   );
 }

@@ -15,6 +15,7 @@ import { clamp } from '../../../core/maths.ts';
 import type { NumericParameter, Side } from '../../../core/space/parameter.ts';
 import type { StepChange } from '../../../experiment/edits.ts';
 import { MARGIN } from '../../../explain/figure-parts.ts';
+import type { Scene } from '../../../explain/scene.ts';
 import { CLICK_SLOP } from '../../plot/geometry.ts';
 import { beginGesture } from '../../state/gesture.ts';
 import { useMoving, useWorkspace } from '../../state/hooks.ts';
@@ -27,6 +28,7 @@ interface WallsProps {
   parameter: NumericParameter;
   /** The side that the best trials press against, which invites a drag. */
   pressed?: Side;
+  stopped?: Scene['stopped'];
   steady: SteadyAxis;
   /** The axis runs up the plot, as the second one of a map does. */
   up?: boolean;
@@ -35,6 +37,9 @@ interface WallsProps {
   /** How far beyond its bound each wall is drawn, in the parameter's units. */
   outset?: number;
 }
+
+/** Beyond this share of the axis, the upper wall's grip turns inwards. */
+const AT_EDGE = 0.88;
 
 const PRESSES = new Map([
   ['ArrowRight', 1],
@@ -111,7 +116,7 @@ function Wall({ axis, parameter, side, steady, up, outset = 0 }: WallsProps & { 
 
   return (
     <div
-      className={`wall wall-${side} ${share > 0.88 ? 'wall-at-edge' : ''}`}
+      className={`wall wall-${side} ${share > AT_EDGE ? 'wall-at-edge' : ''}`}
       style={{ [up ? 'bottom' : 'left']: `${100 * share}%` }}
       role="slider"
       tabIndex={0}
@@ -132,15 +137,37 @@ function Wall({ axis, parameter, side, steady, up, outset = 0 }: WallsProps & { 
   );
 }
 
-function Hint({ axis, parameter, pressed }: WallsProps): ReactNode {
-  if (!pressed) return null;
-  const share = shareOf(axis, parameter[pressed]);
-  const room = pressed === 'high' ? 1 - share : share;
-  if (room < 0.3) return null;
+/** Beside a wall's grip, above the data: an invitation to drag it, or the reason that it stays. */
+function Hint({ axis, parameter, pressed, stopped, steady, up }: WallsProps): ReactNode {
+  const side = stopped?.side ?? pressed;
+  if (!side || up || steady.pulled) return null;
+  const [low, high] = [parameter.low, parameter.high].map((bound) => clamp(shareOf(axis, bound), 0, 1));
+  const outside = side === 'high' ? [high, 1] : [0, low];
+  const isOutside = outside[1] - outside[0] > high - low;
+  const [from, to] = isOutside ? outside : [low, high];
+  const drag = side === 'high' ? 'Drag\u00a0it\u00a0→' : '←\u00a0Drag\u00a0it';
+  const grip = `${formatNumber(parameter[side], 7).length + 5}ch`;
+  const [edge, isIndented] = [
+    isOutside === (side === 'high') ? 'Left' : 'Right',
+    isOutside || (side === 'high' && high > AT_EDGE),
+  ];
   return (
-    <p className="wall-hint" style={{ [pressed === 'high' ? 'left' : 'right']: `${100 * (1 - room)}%` }}>
-      The best trials press against this wall.{' '}
-      {pressed === 'high' ? 'Drag\u00a0it\u00a0→' : '←\u00a0Drag\u00a0it'}
+    <p
+      className={`wall-hint wall-hint-${edge.toLowerCase()}`}
+      style={{
+        left: `${100 * from}%`,
+        right: `${100 * (1 - to)}%`,
+        [`padding${edge}`]: isIndented ? grip : undefined,
+      }}
+    >
+      {stopped ? (
+        `The best trial is here, but ${stopped.reason}.`
+      ) : (
+        <span>
+          <span className="wall-cause">The best trials press against this wall. </span>
+          <strong className="text-fresh">{drag}</strong>
+        </span>
+      )}
     </p>
   );
 }

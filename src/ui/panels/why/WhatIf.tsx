@@ -44,7 +44,7 @@ export function WhatIf(): ReactNode {
           Reset
         </Button>
         {!embed && (
-          <Button className="small primary" onClick={apply}>
+          <Button className="small" onClick={apply}>
             Apply
           </Button>
         )}

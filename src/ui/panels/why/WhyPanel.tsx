@@ -1,40 +1,13 @@
 import type { ReactNode } from 'react';
 import { formatParams, outcomeText } from '../../../core/format.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
-import { PHASES } from '../../../explain/scene.ts';
 import { caveatSentence } from '../../../explain/words.ts';
-import { Button } from '../../controls/buttons.tsx';
-import { Segmented } from '../../controls/choices.tsx';
 import { Panel } from '../../controls/Panel.tsx';
-import { useViewState } from '../../state/hooks.ts';
-import { useEvaluation } from '../build-up/moves.ts';
+import { useDoc, useViewState } from '../../state/hooks.ts';
+import { Moves } from '../build-up/BuildUp.tsx';
 import { useDecision } from '../decision-context.tsx';
-import { type FormPanels, type FormProps, panelsOf } from '../forms/form-panels.tsx';
+import { type FormProps, panelsOf } from '../forms/form-panels.tsx';
 import './why.css';
-
-function Moves({ labels, buildsUp }: NonNullable<FormPanels<DecisionScene>['moves']>): ReactNode {
-  const [phase, setPhase] = useViewState('phase');
-  const evaluation = useEvaluation();
-  const moves = PHASES.map((value, index) => ({
-    value,
-    label: `${index + 1} ${labels?.[value] ?? value}`,
-  }));
-  return (
-    <div className="moves">
-      <Segmented
-        label="Part of the decision"
-        value={phase ?? (buildsUp ? 'all' : 'split')}
-        options={buildsUp ? [{ value: 'all' as const, label: 'all' }, ...moves] : moves}
-        onChange={(value) => setPhase(value === 'all' ? undefined : value)}
-      />
-      {evaluation && (
-        <Button className="small" title={evaluation.hint} onClick={evaluation.run}>
-          5 evaluate
-        </Button>
-      )}
-    </div>
-  );
-}
 
 /** The selected trial's result, and a warning where the decision shown is not the one that made it. */
 function Outcome({ study, scene }: FormProps<DecisionScene>): ReactNode {
@@ -63,6 +36,8 @@ function Outcome({ study, scene }: FormProps<DecisionScene>): ReactNode {
 
 export function WhyPanel(): ReactNode {
   const { data } = useDecision();
+  // In Explore the moves are under the plot that they build.
+  const hasMoves = useDoc(({ viewState }) => viewState.view !== 'explore');
   if (!data)
     return (
       <Panel className="why-panel" title="Why this trial?">
@@ -72,7 +47,11 @@ export function WhyPanel(): ReactNode {
   const { experiment: study, scene } = data;
   const { Story, moves } = panelsOf(scene);
   return (
-    <Panel className="why-panel" title={`Why trial ${scene.number}?`} actions={moves && <Moves {...moves} />}>
+    <Panel
+      className="why-panel"
+      title={`Why trial ${scene.number}?`}
+      actions={moves && hasMoves && <Moves moves={moves} />}
+    >
       <Story study={study} scene={scene} />
       <Outcome study={study} scene={scene} />
     </Panel>
