@@ -83,3 +83,9 @@ def with_tuples(data: object, paths: Iterable[str] = VALUE_PATHS) -> object:
     for path in paths:
         data = _changed_at(data, path.split("."), _tagged)
     return data
+
+
+def settings_of(settings: Mapping[str, object]) -> dict[str, object]:
+    """A sampler's or a pruner's settings, with `startup_trials` spelt `startupTrials`."""
+    spelt = {key[0] + key.title().replace("_", "")[1:] if "_" in key else key: settings[key] for key in settings}
+    return {**spelt, **({"start": with_tuples(spelt["start"], ["*"])} if "start" in spelt else {})}

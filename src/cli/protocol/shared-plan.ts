@@ -14,6 +14,7 @@ import { trialNumber, withValuesAsDeclared } from '../../core/schema/study.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import { plainValue } from '../../core/space/value.ts';
 import { standingOf } from '../../core/steps/history.ts';
+import { limitReached } from '../../core/steps/schedule.ts';
 import { Search } from '../../core/steps/search.ts';
 import { stageOf } from '../../core/steps/stage.ts';
 import { stoppedBounds } from '../../core/steps/widening.ts';
@@ -291,7 +292,14 @@ export class SharedPlan {
   /** The table of the steps, and the best trial. */
   results(input: unknown): object {
     const { study, places } = this.read(parseWith(requestSchema, input));
-    const rows = plannedStepTable(study);
+    // Reading opens a step that the budget ended, in case that has been raised.
+    const last = study.trials.at(-1);
+    const steps = study.steps.map((step, index) =>
+      index === last?.step && last.state !== 'running'
+        ? { ...step, ended: step.ended ?? limitReached(study, index) }
+        : step,
+    );
+    const rows = plannedStepTable({ ...study, steps });
     const best = bestTrial(study.trials, study.directions);
     return {
       rows,
