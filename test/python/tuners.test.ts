@@ -41,7 +41,10 @@ test('a stepwise study opens as its named steps, with the real decisions', async
       "Optuna's",
       undefined,
     ]);
-    expect(steps[2]).toMatchObject({ pruner: { kind: 'median' }, widened: expect.stringMatching(/rate moved/) });
+    expect(steps[2]).toMatchObject({
+      pruner: { kind: 'median' },
+      widened: expect.stringMatching(/rate moved/),
+    });
     expect(heldParams(stageOf(study, 1))).toMatchObject({ n: 4, layers: steps[0].space.layers.choices[1] });
     const ours = trials.filter(({ sampled }) => sampled);
     expect(ours).toHaveLength(trials.length - 5);

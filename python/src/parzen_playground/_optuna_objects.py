@@ -16,7 +16,6 @@ from ._child import Message
 from ._steps import distribution_of
 from ._values import as_data, params_from
 
-
 Shown = Callable[[FrozenTrial], Optional[FrozenTrial]]
 
 

@@ -8,7 +8,7 @@ import dataclasses
 import numbers
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from optuna import Trial
 from optuna.distributions import (
@@ -105,7 +105,7 @@ def _kind(where: str, chosen: object, base: type, example: str) -> Message | Non
     """The core's form of a sampler or pruner that is given by name. None for one of Optuna's own objects."""
     if isinstance(chosen, Sampler):
         if base is BaseSampler:
-            return dict(chosen._opening["sampler"])
+            return cast(Message, chosen._opening["sampler"])
     elif isinstance(chosen, base):
         return None
     elif isinstance(chosen, str):
@@ -225,7 +225,7 @@ def _stored_range(declared: Message) -> BaseDistribution:
     choices = declared.get("choices", [None])
     for number, kind in [(int, IntDistribution), (float, FloatDistribution)]:
         if all(type(choice) is number for choice in choices):
-            return kind(min(choices), max(choices))  # type: ignore[no-any-return]
+            return kind(min(choices), max(choices))
     return distribution_of(declared)
 
 

@@ -23,7 +23,7 @@ from optuna.samplers._base import _process_constraints_after_trial
 from optuna.storages import BaseStorage
 from optuna.study import StudyDirection
 from optuna.trial import FrozenTrial, TrialState
-from tqdm.auto import tqdm
+from tqdm.auto import tqdm  # type: ignore[import-untyped]
 
 from ._child import Ask, ChildDied, Message, ParzenError, Session, ask, to_json
 from ._optuna_objects import Sampling, StepPruners
@@ -84,7 +84,9 @@ def _open_study(storage: str | BaseStorage | None, name: str | None, direction: 
             storage = optuna.storages.get_storage(storage)
             break
         time.sleep(pause)
-    study = optuna.create_study(storage=storage, study_name=name, direction=direction, load_if_exists=True)
+    study = optuna.create_study(
+        storage=storage, study_name=name, direction=StudyDirection[direction.upper()], load_if_exists=True
+    )
     if (stored := [each.name.lower() for each in study.directions]) != [direction]:
         raise ValueError(
             f"the study {name!r} is to {' and '.join(stored)}, not to {direction}; "
@@ -108,7 +110,9 @@ def _value_of(result: Any) -> float:
     with contextlib.suppress(TypeError, ValueError):
         if not isinstance(result, str):
             return float(result[0] if isinstance(result, (list, tuple)) and len(result) == 1 else result)
-    raise TypeError(f"the objective must return one number, not {result!r}{'; is a return missing?' * (result is None)}")
+    raise TypeError(
+        f"the objective must return one number, not {result!r}{'; is a return missing?' * (result is None)}"
+    )
 
 
 class StepwiseTuner:

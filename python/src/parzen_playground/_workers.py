@@ -100,7 +100,7 @@ class Worker:
 
     @contextlib.contextmanager
     def turn(self) -> Iterator[None]:
-        """Lets in one worker at a time. Each raises its flag before it looks at the others', so two cannot both miss."""
+        """Lets in one worker at a time. Each raises its flag before it looks at the others', so no two can enter."""
         pause = 0.01
         while True:
             if not self._is_contested():

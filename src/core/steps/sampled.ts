@@ -35,12 +35,12 @@ export function asSampled(stage: Stage, trial: Trial, isRunning: boolean): Trial
           const value = own(given, name);
           return value === undefined ? drawUniform(parameter, seededRandom(`${number}/${name}`)) : value;
         });
-  if (isRunning) return { number, step, state: 'running', params: { ...given, ...filled } };
+  if (isRunning) return { number, step, state: 'running', params: { ...filled, ...given } };
   const ranges = dependent.flatMap((name) => {
     const range = own(trial.ranges ?? {}, name) ?? own(stage.earlierSpace(step), name);
     return range ? [[name, range]] : [];
   });
-  return { ...trial, params: { ...given, ...filled }, ranges: Object.fromEntries(ranges) };
+  return { ...trial, params: { ...filled, ...given }, ranges: Object.fromEntries(ranges) };
 }
 
 /** For a sampler that would wait: the running trials may never end, so for now it goes on as if they had failed. */

@@ -4,6 +4,7 @@ import sys
 
 import optuna
 from optuna.distributions import FloatDistribution, IntDistribution
+
 from parzen_playground import LightGBMTuner, Step, StepwiseTuner
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)

@@ -8,9 +8,10 @@ import numpy as np
 import optuna
 import xgboost as xgb
 from optuna.distributions import FloatDistribution
-from parzen_playground import LightGBMTuner, Step, XGBoostTuner
 from sklearn.datasets import make_classification
 from sklearn.model_selection import KFold
+
+from parzen_playground import LightGBMTuner, Step, XGBoostTuner
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 

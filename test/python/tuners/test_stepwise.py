@@ -13,6 +13,7 @@ from contextlib import redirect_stderr
 import optuna
 from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
 from optuna.trial import TrialState
+
 from parzen_playground import ParzenError, Sampler, Step, StepwiseTuner, tune
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)

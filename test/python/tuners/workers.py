@@ -14,6 +14,7 @@ from pathlib import Path
 
 import optuna
 from optuna.distributions import FloatDistribution
+
 from parzen_playground import Step, StepwiseTuner
 
 STEPS = [
