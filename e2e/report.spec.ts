@@ -41,7 +41,25 @@ test('ticked fixes give the code and the report that the command gives', async (
   await page.getByRole('menuitem', { name: 'Report (HTML)' }).click();
   expect(readFileSync(await (await download).path(), 'utf8')).toBe(readFileSync(written, 'utf8'));
 
+  const code = page.getByRole('figure', { name: 'Code that carries the history over' }).locator('pre');
+  await expect(code.locator('.tok-keyword').first()).toBeVisible();
+  expect(
+    await code.evaluate((pre) => pre.scrollHeight - pre.clientHeight + pre.scrollWidth - pre.clientWidth),
+  ).toBe(0);
+
   await page.goto(pathToFileURL(written).href);
+  await expect(page.locator('pre .tok-keyword').first()).toBeVisible();
+  // A narrow page may scroll a table, but breaks no number in two.
+  await page.setViewportSize({ width: 320, height: 700 });
+  const linesOfNumbers = await page.locator('dd, .result').evaluateAll((all) =>
+    all.map((number) => {
+      const text = document.createRange();
+      text.selectNodeContents(number);
+      return text.getClientRects().length;
+    }),
+  );
+  expect(linesOfNumbers).toEqual([1, 1, 1]);
+  await page.setViewportSize({ width: 1280, height: 720 });
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(`</title>${MARKUP}`);
   await expect(page.locator('script, img, a, link')).toHaveCount(0);
   await expect(page.getByRole('row', { name: 'x [0, 1] [0, 2]' })).toBeVisible();

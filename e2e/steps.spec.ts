@@ -49,6 +49,21 @@ test('a stepwise run is an axis-parallel path, and loses to joint tuning in a va
   expect(await seriousFaults(page)).toEqual([]);
 });
 
+test('titles and headings are whole, and the result is in view', async ({ page }) => {
+  await openExample(page, /One at a time stalls/);
+  await expect(result(page)).toBeInViewport({ ratio: 1 });
+  await choose(page, 'Presets', 'Use XGBoost’s four steps');
+  await type(page, 'Name', 'the size of the trees, before anything else is touched');
+  for (const title of await page.locator('.step-title, .step-name').all())
+    expect(await title.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+  const lines = await page.getByRole('columnheader', { name: 'max_depth' }).evaluate((heading) => {
+    const text = document.createRange();
+    text.selectNodeContents(heading);
+    return new Set([...text.getClientRects()].map(({ top }) => top)).size;
+  });
+  expect(lines).toBe(1);
+});
+
 test('editing a step that has run drops the trials from there on, says so, and can be undone', async ({
   page,
 }) => {

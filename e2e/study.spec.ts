@@ -48,6 +48,36 @@ test('a ticked fix is applied in Study, previews the densities under the new bou
   await expect(page.getByLabel('Raise the bound to 2')).not.toBeChecked();
 });
 
+test('a notebook cell opens on the result, with the findings beside the evidence of the one in focus', async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 900, height: 640 });
+  const study = await studyOf(60);
+  const best = study.trials.filter(({ values }) => values).sort((a, b) => a.values[0] - b.values[0])[0];
+  await openStudy(page, { ...study, title: 'My net' });
+  await expect(page.getByRole('heading', { name: 'My net' })).toBeInViewport();
+  await expect(page.getByText('60 trials (59 complete, 1 failed) · 3 parameters')).toBeInViewport();
+  const result = page.getByRole('region', { name: 'Best result' });
+  await expect(result).toContainText(`trial ${best.number}${Number(best.values[0].toPrecision(4))}`);
+  await expect(result.getByRole('term')).toHaveText(Object.keys(space));
+  await expect(page.locator('[data-plot="evidence-at-bound"]')).toBeInViewport({ ratio: 1 });
+
+  const last = page.locator('.findings li[data-kind]').last();
+  await last.getByRole('button').first().press('Enter');
+  await expect(page.locator('.evidence')).toHaveCount(1);
+  const [row, evidence] = [
+    await last.locator('.finding').boundingBox(),
+    await last.locator('.evidence').boundingBox(),
+  ];
+  expect(evidence.x).toBeGreaterThan(row.x + row.width);
+});
+
+test('a study in which every trial failed opens with the reason', async ({ page }) => {
+  const study = await run(experiment([{ space, trials: 12 }]), (params) => loss(params, { number: 3 }));
+  await openStudy(page, study);
+  await expect(page.getByRole('region', { name: 'Best result' })).toContainText('failed: out of memory');
+});
+
 test('filters, sorting, pointing and selection reach every plot, and Explore', async ({ page }) => {
   const study = await studyOf(60);
   const best = study.trials.filter(({ values }) => values).sort((a, b) => a.values[0] - b.values[0])[0];

@@ -39,7 +39,7 @@ export interface BestResult {
 }
 
 /** By one objective. Where no trial meets the constraints, it is the one that comes nearest. */
-export function bestResult(study: Experiment, objective = 0): BestResult | undefined {
+export function bestResult(study: Experiment, objective = 0, digits = 4): BestResult | undefined {
   const { trials, directions, steps } = study;
   const lossOf = ({ values = [] }: Trial): number => signOf(directions[objective]) * values[objective];
   const leader = leadingTrial(trials, directions);
@@ -51,18 +51,18 @@ export function bestResult(study: Experiment, objective = 0): BestResult | undef
   const values = (trial.values ?? []).map(
     (value, index): Named => [objectiveName(study, index), formatNumber(value)],
   );
+  const params = withFloats(trial.params, steps, trial.step);
   const [name, value] = values[objective];
   return {
     trial,
     label: isFeasible(trial)
       ? `Best ${directions.length > 1 || study.names ? name : 'value'}`
-      : 'No trial meets the constraints. Nearest',
+      : 'No trial meets the constraints; the nearest',
     value,
     others: values.toSpliced(objective, 1),
-    params: Object.entries(withFloats(trial.params, steps, trial.step)).map(([key, own]) => [
-      key,
-      formatValue(own, 6),
-    ]),
+    params: parameterNames(study)
+      .filter((key) => Object.hasOwn(params, key))
+      .map((key) => [key, formatValue(params[key], digits)]),
   };
 }
 

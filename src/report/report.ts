@@ -94,7 +94,7 @@ function frontSection(study: Experiment): Content {
 
 function bestSection(study: Experiment): Content {
   const { trials, directions } = study;
-  const best = bestResult(study);
+  const best = bestResult(study, 0, 6);
   if (!best) return paragraph(whyNoResult(trials));
   const histories = directions.map((_, objective) =>
     plot(historyFigure({ study, trials, roleOf: plainRole, objective }, PALETTE)),

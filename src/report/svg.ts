@@ -5,7 +5,7 @@ import type { Palette } from '../drawing/plot/palette.ts';
 import { roundTicks, type Tick } from '../drawing/plot/scale.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 
-const [WIDTH, HEIGHT, TOP, RIGHT] = [640, 250, 20, 16];
+const [WIDTH, HEIGHT, TOP, RIGHT] = [640, 250, 20, 32];
 /** About how wide a letter of a label is. */
 const LETTER = 6.6;
 
@@ -92,19 +92,34 @@ function shapeMarkup(shape: Partial<Shape>, across: Side, up: Side): Markup {
 }
 
 /** Plotly places an annotation on a log side by the logarithm. */
-function headingMarkup({ text, x }: Partial<Annotation>, axis: Partial<LayoutAxis>, across: Side): Markup {
+function headingMarkup(
+  { text, x, font }: Partial<Annotation>,
+  axis: Partial<LayoutAxis>,
+  across: Side,
+): Markup {
   const at = across.at(axis.type === 'log' ? 10 ** Number(x) : Number(x));
-  return markup`<text x="${at}" y="${TOP - 6}" text-anchor="middle">${text}</text>`;
+  return markup`<text x="${at}" y="${TOP - 6}" text-anchor="middle"${font && markup` fill="${String(font.color)}"`}>${text}</text>`;
+}
+
+/** The lines of a label, around its place. */
+function stacked(label: string, x: number): Content {
+  const lines = label.split('\n');
+  if (lines.length === 1) return label;
+  return lines.map(
+    (line, at) => markup`<tspan x="${x}" dy="${at > 0 ? 13 : 10 - 6 * lines.length}">${line}</tspan>`,
+  );
 }
 
 export function toSvg({ data, layout, summary }: Figure, palette: Palette): Markup {
   const { xaxis = {}, yaxis = {}, shapes = [], annotations = [] } = layout;
   const [xTicks, yTicks] = [ticksOf(xaxis), ticksOf(yaxis)];
-  const widest = (ticks: Tick[]): number => LETTER * Math.max(0, ...ticks.map(({ label }) => label.length));
+  const widest = (ticks: Tick[]): number =>
+    LETTER * Math.max(0, ...ticks.flatMap(({ label }) => label.split('\n').map(({ length }) => length)));
   const left = rounded(30 + widest(yTicks));
   const isSlanted = (widest(xTicks) + 4) * xTicks.length > WIDTH - left - RIGHT;
-  const height = rounded(HEIGHT + (isSlanted ? 0.6 * widest(xTicks) : 0));
-  const [right, bottom] = [WIDTH - RIGHT, HEIGHT - 42];
+  const tall = Math.max(HEIGHT, 62 + 20 * yTicks.length);
+  const height = rounded(tall + (isSlanted ? 0.6 * widest(xTicks) : 0));
+  const [right, bottom] = [WIDTH - RIGHT, tall - 42];
   const [across, up] = [sideOf(xaxis, left, right), sideOf(yaxis, bottom, TOP)];
   const grid = [
     ...(xaxis.showgrid === false ? [] : xTicks).map(({ at }) => `M${across.at(at)} ${TOP}V${bottom}`),
@@ -118,7 +133,7 @@ export function toSvg({ data, layout, summary }: Figure, palette: Palette): Mark
     ),
     yTicks.map(
       ({ at, label }) =>
-        markup`<text class="y" x="${left - 6}" y="${up.at(at)}" dy="4" text-anchor="end">${label}</text>`,
+        markup`<text class="y" x="${left - 6}" y="${up.at(at)}" dy="4" text-anchor="end">${stacked(label, left - 6)}</text>`,
     ),
     annotations.map((annotation) => headingMarkup(annotation, xaxis, across)),
   ];
@@ -128,6 +143,6 @@ export function toSvg({ data, layout, summary }: Figure, palette: Palette): Mark
 <path d="${grid.join('')}" fill="none" stroke="${palette.grid}"/>
 <svg x="${left}" y="${TOP}" width="${rounded(right - left)}" height="${bottom - TOP}" viewBox="${plotBox}">${shapes.map((shape) => shapeMarkup(shape, across, up))}${(data as Trace[]).map((trace) => traceMarkup(trace, across, up))}</svg>
 ${labels}
-<g fill="${palette.ink}" font-size="13" text-anchor="middle"><text x="${(left + right) / 2}" y="${height - 6}">${xaxis.title?.text}</text><text transform="translate(13 ${(TOP + bottom) / 2}) rotate(-90)">${yaxis.title?.text}</text></g>
+<g fill="${palette.ink}" font-size="13" text-anchor="middle"><text x="${(left + right) / 2}" y="${height - 6}">${xaxis.title?.text?.replaceAll('\n', '')}</text><text transform="translate(13 ${(TOP + bottom) / 2}) rotate(-90)">${yaxis.title?.text?.replaceAll('\n', '')}</text></g>
 </svg>`;
 }

@@ -261,7 +261,7 @@ test("TPE's repeats on a 5 × 5 grid are counted, and a grid search has none (Op
 test('where every point has been tried, no sampler is said to avoid repeats', async () => {
   const study = await tuned({ x: int(0, 2), y: choice('a', 'b') }, ({ x }) => x, 40, {}, { sampler: random });
   expect(ofKind(study, 'repeats')).toMatchObject([
-    { message: expect.stringContaining('hold no other'), mend: undefined },
+    { message: expect.stringContaining('have no other point'), mend: undefined },
   ]);
 });
 

@@ -203,3 +203,38 @@ test('the table sorts trials without a value last, in both directions', async ()
     [2, 0, 3, 1],
   ]);
 });
+
+test('long choices and names are written whole, and each trial lies in the row of its choice', async () => {
+  const name = 'model.encoder.attention_probs_dropout_schedule';
+  const choices = ['linear', 'cosine_with_hard_restarts', 'cosine_with_hard_restarts_and_warmup'];
+  const plan = experiment([
+    { space: { [name]: choice(...choices) }, trials: 12, sampler: { kind: 'random' } },
+  ]);
+  const study = await run(plan, (params) => params[name].length);
+  const joined = (text) => text.replaceAll('\n', '');
+
+  const slice = sliceFigure(setOf(study), name, palette);
+  const { title, ticktext, tickvals } = slice.layout.yaxis;
+  expect([title.text, ...ticktext].map(joined)).toEqual([name, ...choices]);
+  expect(ticktext[2]).toBe('cosine_with_hard_restarts_\nand_warmup');
+  for (const trial of study.trials) {
+    const { x, y } = pointOf(slice, trial.number);
+    expect([x, joined(ticktext[tickvals.indexOf(Math.round(y) + 0)])]).toEqual([
+      trial.values[0],
+      trial.params[name],
+    ]);
+    expect(slice.mark(trial)[0]).toMatchObject({ x: [x], y: [y] });
+  }
+
+  const { xaxis, annotations } = parallelFigure(setOf(study), [name], palette).layout;
+  expect(joined(xaxis.ticktext[1])).toBe(name);
+  expect(annotations.map(({ text }) => joined(text))).toEqual(expect.arrayContaining(choices));
+  const bars = importanceFigure([{ parameter: name, share: 1 }], palette);
+  expect(bars.layout.yaxis.ticktext.map(joined)).toEqual([name]);
+});
+
+test('the evidence of failures says in plain words what its marks are', async () => {
+  const study = await run(experiment([{ space: unit, trials: 12 }]), () => Number.NaN);
+  const finding = findingsOf(study).find(({ kind }) => kind === 'failing');
+  expect(evidenceFigure(study, finding, palette).caption).toBe('Crosses are failed trials.');
+});

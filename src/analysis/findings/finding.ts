@@ -76,7 +76,7 @@ export function jointTopic(parameters: string[]): { parameter: string | null; pa
   return { parameter: parameters.length === 1 ? parameters[0] : null, parameters };
 }
 
-/** In the order that they are listed: health, and then what costs the most. */
+/** In the order that they are listed: health, and then what costs the most. Within a kind, those with a fix lead. */
 export const FINDING_TITLES: Record<FindingKind, string> = {
   failing: 'Most trials fail',
   constant: 'Every result is the same',

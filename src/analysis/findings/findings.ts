@@ -129,7 +129,7 @@ export function findingsOf(
     ...stuckRunning(study, step, isFollowed),
   ]
     .map((finding) => withCaveats(study, finding))
-    .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+    .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || Number(!a.mend) - Number(!b.mend));
 }
 
 /** Only the bounds of `step`'s own ranges that the best trials press against. */

@@ -37,7 +37,7 @@ export function repeats(comparable: ComparableTrials): Finding[] {
   const repeating = isOpen && traitsOf(stage.step.sampler).repeats;
   const outlook = isOpen
     ? ''
-    : ' These ranges have no other point, so only wider or finer ones can give a new point.';
+    : ' These ranges have no other point, so they need to be wider or finer.';
   return [
     {
       kind: 'repeats',

@@ -1,7 +1,7 @@
 import type { Importance } from '../../analysis/importance.ts';
 import type { Figure } from '../plot/figure.ts';
 import type { Palette } from '../plot/palette.ts';
-import { distinctLabels } from '../plot/scale.ts';
+import { inLines } from './long-names.ts';
 
 const MOST_BARS = 12;
 
@@ -39,7 +39,7 @@ export function importanceFigure(importances: readonly Importance[], palette: Pa
       yaxis: {
         range: [bars.length - 0.5, -0.5],
         tickvals: bars.map((_, index) => index),
-        ticktext: distinctLabels(bars.map(({ parameter }) => parameter)),
+        ticktext: bars.map(({ parameter }) => inLines(parameter, 26)),
         tickfont: { color: palette.ink },
         ticklabelstandoff: 6,
         showgrid: false,

@@ -17,7 +17,7 @@ export function textWidth(text: string, size: number): number {
 }
 
 /** The lines of a name, broken only between its words. */
-function wrapped(name: string, fits: (line: string) => boolean): string[] {
+export function wrapped(name: string, fits: (line: string) => boolean): string[] {
   const lines = [''];
   for (const word of name.split(/(?<=[_/ ,]|[a-z][.-])|(?<=[a-z])(?=[A-Z])/)) {
     const longer = lines[lines.length - 1] + word;

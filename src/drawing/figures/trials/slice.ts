@@ -3,13 +3,16 @@ import type { Axis } from '../../../analysis/axis.ts';
 import { testsOf } from '../../../analysis/findings/apply.ts';
 import type { Finding } from '../../../analysis/findings/finding.ts';
 import { plainRole, type Role } from '../../../analysis/roles.ts';
+import { shareOf } from '../../../analysis/statistics.ts';
+import { formatNumber, sentences } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
 import type { Study } from '../../../core/study/study.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { type Figure, withExtras } from '../../plot/figure.ts';
-import { band, type Span, spansOf, upright } from '../../plot/guides.ts';
+import { band, heading, type Span, spansOf, upright } from '../../plot/guides.ts';
 import { faded, type Palette } from '../../plot/palette.ts';
+import { withWholeNames } from '../long-names.ts';
 import { scatterFigure } from './scatter.ts';
 import { byNumber, byParameter, byResult, type TrialSet } from './trial-set.ts';
 
@@ -21,9 +24,10 @@ function boundsOf(axis: Axis, parameter: Parameter | undefined): number[] {
 export function sliceFigure(set: TrialSet<Study>, name: string, palette: Palette): Figure {
   const x = byParameter(set, name);
   const latest = set.study.steps.map((step) => own(step.space, name)).findLast(Boolean);
-  return withExtras(scatterFigure(set, [x, byResult(set, { room: 4 })], palette), {
+  const figure = withExtras(scatterFigure(set, [x, byResult(set, { room: 4 })], palette), {
     shapes: boundsOf(x.axis, latest).map((at) => upright('bound', at, { color: palette.muted, width: 1 })),
   });
+  return withWholeNames(figure, x);
 }
 
 /** How the trials that a finding speaks of are drawn, and what to call them. Else they are the best trials. */
@@ -40,6 +44,9 @@ const SPOKEN_OF: Partial<Record<Finding['kind'], [Role, string]>> = {
   repeats: ['left-out', 'Open circles are repeats'],
   'out-of-range': ['left-out', 'Open circles are out of range'],
 };
+
+/** As a share of a phone's plot. */
+const LABEL_WIDTH = 0.28;
 
 function regionOf({ evidence: { region, choice } }: Finding, axis: Axis): Span[] {
   if (region) return spansOf(axis, { type: 'float', low: region[0], high: region[1] });
@@ -82,8 +89,29 @@ export function evidenceFigure(study: Study, finding: Finding, palette: Palette)
   ];
   // Later steps held the parameter still, so their trials say nothing about it.
   const trials = study.trials.filter((trial) => trial.step <= step);
-  return withExtras(scatterFigure({ ...set, trials }, [x, y], palette), {
-    shapes,
-    caption: `${key}${bounds.length > 0 ? '; solid lines are the bounds' : ''}${moved.length > 0 ? ', dashed the proposal' : ''}${tests.length > 0 ? ', dotted the tests' : ''}${kind === 'log-scale' && proposed ? ', on the proposed log scale' : ''}.`,
+  const label = (word: string, color: string) => (at: number) => ({
+    ...heading(`${word} ${formatNumber(at)}`, at, x.log),
+    font: { color },
   });
+  // A label that would run into one before it is left out.
+  const annotations = [
+    ...moved.map(label('proposed', palette.fresh)),
+    ...bounds.map(label('bound', palette.ink)),
+  ].filter((_, index) => {
+    const shares = [...moved, ...bounds].map((at) => shareOf(x, at));
+    return shares.slice(0, index).every((share) => Math.abs(share - shares[index]) > LABEL_WIDTH);
+  });
+  const figure = withExtras(scatterFigure({ ...set, trials }, [x, y], palette), {
+    shapes,
+    annotations,
+    caption: sentences(
+      `${key}.`,
+      tests.length > 0 && 'Dotted lines are the trials to test.',
+      kind === 'log-scale' && proposed && 'The axis has the proposed log scale.',
+    ),
+  });
+  return withWholeNames(
+    { ...figure, layout: { ...figure.layout, margin: { l: 60, r: 30, t: 20, b: 42 } } },
+    x,
+  );
 }

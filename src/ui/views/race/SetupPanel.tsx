@@ -1,4 +1,4 @@
-import { Plus, X } from 'lucide-react';
+import { ChevronDown, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Race } from '../../../analysis/race/race.ts';
 import { SAMPLER_DEFAULTS, type SamplerKind } from '../../../core/samplers/options.ts';
@@ -56,7 +56,7 @@ function EntrantEditor({ entrant, style, onChange, onRemove }: EntrantEditorProp
           <span style={{ color: style?.colour }} aria-hidden="true">
             {style?.glyph}
           </span>{' '}
-          {name}
+          {name} <ChevronDown size={14} aria-hidden />
         </summary>
         <div className="stack">
           <div className="fields">

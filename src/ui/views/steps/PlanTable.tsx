@@ -13,7 +13,7 @@ import { type Cell, type Row, tableRows } from './table-rows.ts';
 /** What the browser lays out quickly: the steps and cells of a page, and the cells that appear in one frame. */
 const MOST = { steps: 25, cells: 1000, newCells: 250 };
 
-/** As long as `colsample_bytree`. */
+/** As long as `colsample_bylevel`. */
 const MOST_UNBROKEN = 17;
 
 /** Lets a long name break after its underscores and dots, and nowhere else. */
@@ -104,7 +104,7 @@ export function PlanTable({ open, onOpen }: OpenStep): ReactNode {
                   </th>
                 ))}
               {names.map((name) => (
-                <th key={name} scope="col" className="name">
+                <th key={name} scope="col" className="name" data-long={name.length > MOST_UNBROKEN}>
                   <Breakable name={name} />
                 </th>
               ))}

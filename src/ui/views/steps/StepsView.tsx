@@ -37,14 +37,15 @@ function Head({ comparison }: { comparison: ComparisonState }): ReactNode {
   const running = useRunning();
   const [embed] = useViewState('embed');
   const [problem, setProblem] = useProblem();
+  const isDone = resultsLeft(experiment) === 0;
   const buttons = experiment.objective && (
     <>
-      <Button className="quiet" disabled={comparison.race !== undefined} onClick={comparison.start}>
+      <Button disabled={comparison.race !== undefined} onClick={comparison.start}>
         Compare with joint tuning
       </Button>
       <Button
-        className="primary"
-        disabled={running || resultsLeft(experiment) === 0}
+        className={isDone ? undefined : 'primary'}
+        disabled={running || isDone}
         onClick={() => setProblem(runAsShown(workspace))}
       >
         <Play size={14} fill="currentColor" />{' '}

@@ -65,7 +65,7 @@ interface RowProps {
 /** The evidence of the one in focus follows its row, and where there is room the layout puts it beside the list. */
 function FindingRow({ experiment, finding, focused, ticked, onFocus, onTick }: RowProps): ReactNode {
   const { kind, parameter, mend } = finding;
-  const subject = 'parameters' in finding ? listed(finding.parameters, 3) : parameter;
+  const subject = 'parameters' in finding ? listed(finding.parameters, 2) : parameter;
   return (
     <li data-kind={kind}>
       <div className="finding" data-focused={focused}>
@@ -158,7 +158,11 @@ export function FindingsPanel({
           )}
           {fixable.length > 0 && (
             <div className="row findings-apply" data-ready={chosen.length > 0}>
-              <Button className="primary" disabled={isBehind || chosen.length === 0} onClick={apply}>
+              <Button
+                className={chosen.length > 0 ? 'primary' : undefined}
+                disabled={isBehind || chosen.length === 0}
+                onClick={apply}
+              >
                 Apply {chosen.length > 0 ? counted(chosen.length, 'fix', 'fixes') : 'the ticked fixes'}
               </Button>
               {fixable.length > 1 && (

@@ -37,7 +37,7 @@ export function HistoryPanel({ set }: { set: FilteredTrials }): ReactNode {
       : 'Give the number of a complete trial.';
   return (
     <Panel title="History" className="study-wide">
-      <LazyPlot name="history" height="20rem" draw={draw} />
+      <LazyPlot name="history" height={set.names.length > 8 ? '23rem' : '20rem'} draw={draw} />
       <div className="row study-question">
         <Select
           label="Baseline"

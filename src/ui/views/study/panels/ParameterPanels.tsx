@@ -1,7 +1,9 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
+import { rowsFor } from '../../../../drawing/figures/long-names.ts';
 import { contourFigure } from '../../../../drawing/figures/trials/contour.ts';
 import { parallelFigure } from '../../../../drawing/figures/trials/parallel.ts';
 import { sliceFigure } from '../../../../drawing/figures/trials/slice.ts';
+import { byParameter } from '../../../../drawing/figures/trials/trial-set.ts';
 import { Button } from '../../../controls/buttons.tsx';
 import { asOptions, Select } from '../../../controls/choices.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
@@ -15,13 +17,20 @@ interface Props {
   names: string[];
 }
 
-const FIRST_SLICES = 8;
+const FIRST_SLICES = 12;
 const AXES_AT_ONCE = 10;
-const AXIS_WIDTH = 105;
+const AXIS_WIDTH = 110;
 
 function Slice({ set, name, waits }: { set: FilteredTrials; name: string; waits: boolean }): ReactNode {
   const draw = useCallback<Draw>((palette) => sliceFigure(set, name, palette), [set, name]);
-  return <LazyPlot name={`slice-${name}`} height="17rem" draw={waits ? undefined : draw} />;
+  const rows = useMemo(() => rowsFor(byParameter(set, name)), [set, name]);
+  return (
+    <LazyPlot
+      name={`slice-${name}`}
+      height={`${Math.max(17, 4 + 1.5 * rows)}rem`}
+      draw={waits ? undefined : draw}
+    />
+  );
 }
 
 /** It `waits` for the order of the names, or it would draw slices only to replace them. */
@@ -96,7 +105,7 @@ export function ParallelPanel({ set, names }: Props): ReactNode {
   const minWidth = AXIS_WIDTH * (shown.length + set.study.directions.length);
   return (
     <Panel title="All together (parallel coordinates)" actions={picker}>
-      <LazyPlot name="parallel" height="24rem" minWidth={minWidth} draw={draw} marksPointed />
+      <LazyPlot name="parallel" height="26rem" minWidth={minWidth} draw={draw} marksPointed />
     </Panel>
   );
 }

@@ -20,7 +20,7 @@ export function ImportancePanel({
     <Panel title="Importance">
       <ProblemText problem={error} />
       {importances?.length ? (
-        <LazyPlot name="importance" height="20rem" draw={draw} />
+        <LazyPlot name="importance" height={importances.length > 8 ? '26rem' : '20rem'} draw={draw} />
       ) : (
         <p className="note">
           {importances ? 'This needs complete trials with different results.' : 'Reading the trials…'}
