@@ -3,7 +3,7 @@ import { runStudy } from '../src/core/steps/run.ts';
 import { parseExperiment } from '../src/experiment/schema.ts';
 import { GALLERY } from '../src/objectives/gallery/gallery.ts';
 import { loadObjective } from '../src/objectives/registry.ts';
-import { idle, plotted, settled } from './support.ts';
+import { expect, idle, plotted, settled } from './support.ts';
 
 export const planOf = (id: string) => GALLERY.find((problem) => problem.id === id).plan;
 
@@ -53,9 +53,11 @@ export async function using(page: Page, name: string | RegExp, act: (control: Lo
     .and(page.locator('[aria-haspopup="dialog"]'));
   if (isFolded) await open(opener);
   await act(control);
+  if (!isFolded) return;
+  await expect(page.locator('[aria-busy][hidden]')).toHaveCount(0);
   // A dialog or a refusal is left for the test to see.
   const isWanted = await page.locator('dialog[open], .popover .problem').count();
-  if (isFolded && !isWanted && (await page.locator('.popover').count())) await opener.click();
+  if (!isWanted && (await page.locator('.popover').count())) await opener.click();
 }
 
 export async function press(page: Page, name: string | RegExp) {
@@ -70,6 +72,16 @@ export async function type(page: Page, label: string, text: string) {
     await page.keyboard.press('Enter');
   });
   await idle(page);
+}
+
+/** Does one of the things under a range's "More". */
+export async function forRange(page: Page, name: string, action: string) {
+  await using(page, `${name} low`, async () => {});
+  await page.getByRole('button', { name: `More for ${name}` }).click();
+  await page
+    .getByRole('button', { name: action })
+    .or(page.getByRole('menuitem', { name: action }))
+    .click();
 }
 
 export async function add(page: Page, what: 'A parameter…' | 'Paste Optuna code…') {

@@ -1,4 +1,4 @@
-import { add, inNode, press, trialPlaces, type, typeFormula, using } from './explore-support.ts';
+import { add, forRange, inNode, press, trialPlaces, type, typeFormula, using } from './explore-support.ts';
 import { addParameter, answerDeclaration, newProblem, stored } from './problem-support.ts';
 import { button, runButton } from './sharing/page.ts';
 import { expect, idle, plotted, settled, test } from './support.ts';
@@ -115,8 +115,7 @@ test('what was typed stays: a bound beside a step, a slow number, a half-written
   expect((await stored(page)).steps[1].space.reg_alpha).toEqual({ type: 'float', low: 0, high: 0.05 });
 
   await typeFormula(page, 'lr * gamma');
-  await button(page, 'More for lr').click();
-  await page.getByRole('menuitem', { name: 'Rename…' }).click();
+  await forRange(page, 'lr', 'Rename…');
   await page.getByRole('dialog').getByRole('textbox').fill('rate');
   await page.keyboard.press('Enter');
   await press(page, 'Study');

@@ -35,9 +35,7 @@ export function repeats(comparable: ComparableTrials): Finding[] {
   if (again.length < Math.max(2, LEAST_REPEAT_SHARE * trials.length)) return [];
   const isOpen = hasUntriedPoint(stage, seen);
   const repeating = isOpen && traitsOf(stage.step.sampler).repeats;
-  const outlook = isOpen
-    ? ''
-    : ' These ranges have no other point, so they need to be wider or finer.';
+  const outlook = isOpen ? '' : ' These ranges have no other point, so they need to be wider or finer.';
   return [
     {
       kind: 'repeats',
