@@ -6,6 +6,8 @@ import { raceSetupSchema } from './race-setup.ts';
 
 export const VIEWS = ['explore', 'steps', 'study', 'race', 'lessons'] as const;
 
+export const LESSON_MODES = ['present', 'notes', 'worksheet'] as const;
+
 const layerSchema = z.enum(['objective', 'fitted', 'below', 'above', 'ratio', 'mean', 'band', 'improvement']);
 const objectiveIndex = count(0, LIMITS.objectives - 1);
 const namePair = { x: z.optional(z.string()), y: z.optional(z.string()) };
@@ -87,7 +89,7 @@ export const viewStateSchema = z.object({
       id: z.string(),
       stage: count(0, 99),
       variant: z.optional(count(0, 99)),
-      mode: z.optional(z.enum(['present', 'notes'])),
+      mode: z.optional(z.enum(LESSON_MODES)),
     }),
   ),
   /** The plots and the player without the editor, for an iframe. */

@@ -2,10 +2,12 @@
 
 import type { Data } from 'plotly.js';
 import { coordinate } from '../analysis/axis.ts';
+import { extent, shareOf } from '../analysis/statistics.ts';
 import { counted, formatCount, formatParams, formatValue, rangeText, sentences } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import { isSinglePoint, type Params, reachesBeyond } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
+import { signOf } from '../core/study/trial.ts';
 import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
 import { byAxis, byResult, seenBy, type TrialScale } from '../drawing/figures/trials/trial-set.ts';
 import type { Figure, Label, LegendEntry, Shape, Trace } from '../drawing/plot/figure.ts';
@@ -114,12 +116,22 @@ export function candidateTrace(
   };
 }
 
-/** The scale of results in the top row, which holds still around the objective's line while a learner places trials. */
+/** How far the scale stretches to the objective's best point, in its own heights. A pole would flatten the trials. */
+const MOST_STRETCH = 2;
+
+/**
+ * The scale of results in the top row. It reaches the best point of the objective's line, so that a dip which no trial
+ * has found is seen. While a learner places trials, it holds still around the whole line.
+ */
 export function resultScale(study: Study, scene: Scene, room: number): TrialScale {
-  const line = study.trials.every(({ own }) => own)
-    ? scene.objective?.y.filter((value) => value !== null)
-    : [];
-  return byResult(seenBy(study, scene), { room, also: line });
+  const seen = seenBy(study, scene);
+  const line = scene.objective?.y.filter((value) => value !== null) ?? [];
+  if (study.trials.every(({ own }) => own)) return byResult(seen, { room, also: line });
+  const scale = byResult(seen, { room });
+  const best = extent(line)[signOf(study.directions[0]) > 0 ? 0 : 1];
+  const beyond = Math.abs(shareOf(scale, scale.place(best) ?? Number.NaN) - 0.5) - 0.5;
+  const stretches = !scale.log && beyond > 0 && beyond < MOST_STRETCH;
+  return stretches ? byResult({ ...seen, logResults: false }, { room, also: best }) : scale;
 }
 
 interface RowOptions {

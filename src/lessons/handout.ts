@@ -1,10 +1,9 @@
 import type { Experiment } from '../experiment/experiment.ts';
 import { type Facts, holds } from './facts/facts.ts';
 import { pictureFacts } from './facts/picture-facts.ts';
-import { panelsOf, type Stage } from './lesson.ts';
-import { type Picture, picturesOf } from './pictures/pictures.ts';
-import type { PanelName } from './schema.ts';
-import { factsAbout, opened, ran, solve } from './solve.ts';
+import { COMPARED, panelsOf, type Stage } from './lesson.ts';
+import { columnsOf, type Picture, picturesOf } from './pictures/pictures.ts';
+import { factsAbout, opened, solve } from './solve.ts';
 import { screenFacts, type Work } from './work.ts';
 
 export interface PrintedPicture {
@@ -25,45 +24,44 @@ export interface Handout {
   done: boolean;
 }
 
-/** They have no plot, or the same one for every variant. */
-const NOT_COMPARED: PanelName[] = [
-  'player',
-  'why',
-  'compare',
-  'objective',
-  'ranges',
-  'search',
-  'hunt',
-  'race',
-  'held-out',
-];
+const isDone = ({ check }: Stage, facts: Facts): boolean =>
+  check.every((condition) => holds(condition, facts));
+
+/** A stage as it opens, which gives no answer away. */
+export async function worksheetOf(stage: Stage): Promise<Handout> {
+  const setting = { experiment: await opened(stage), view: stage.view };
+  const facts = new Map([...factsAbout(stage, setting), ...screenFacts(stage.view, {})]);
+  const printed: PrintedPicture[] = [];
+  for (const panel of panelsOf(stage, false).filter((name) => name !== 'race'))
+    for (const picture of await picturesOf(panel, stage, { setting }))
+      printed.push({ picture, study: setting.experiment });
+  return { work: { setting }, opening: facts, facts, printed, done: isDone(stage, facts) };
+}
 
 /** From the learner's finished work, or else from the stage's own solution. */
 export async function handoutOf(stage: Stage, finished?: Work): Promise<Handout> {
   const work = finished ?? (await solve(stage));
-  const { setting } = work;
-  const facts = new Map([...factsAbout(stage, setting), ...screenFacts(setting.view, work)]);
-  const printedOf = async (
-    panel: PanelName,
-    study: Experiment,
-    variant?: string,
-  ): Promise<PrintedPicture[]> => {
-    const pictures = await picturesOf(panel, stage, { ...work, setting: { ...setting, experiment: study } });
-    for (const [name, value] of pictureFacts(pictures, study.directions)) facts.set(name, value);
-    return pictures.map((picture) => ({ picture, study, variant }));
-  };
+  const { experiment: study, view } = work.setting;
+  const facts = new Map([...factsAbout(stage, work.setting), ...screenFacts(view, work)]);
   const panels = panelsOf(stage, true);
-  // Paper has no switch, so the first plot is drawn for every variant, in place of the others.
-  const compared =
-    stage.controls.includes('variants') && panels.find((panel) => !NOT_COMPARED.includes(panel));
+  // Paper has no switch, so these plots are drawn for every variant.
+  const compared = stage.controls.includes('variants')
+    ? panels.filter((name) => COMPARED.includes(name))
+    : [];
   const printed: PrintedPicture[] = [];
-  if (compared)
-    for (const { name, experiment } of stage.variants)
-      printed.push(...(await printedOf(compared, await ran(experiment), name)));
-  for (const panel of panels)
-    if (!compared || NOT_COMPARED.includes(panel))
-      printed.push(...(await printedOf(panel, setting.experiment)));
+  for (const panel of panels) {
+    if (compared.includes(panel))
+      for (const column of await columnsOf([panel], stage, [...stage.variants.keys()], view)) {
+        const variant = stage.variants[column.variant].name;
+        printed.push(...column.pictures.map((picture) => ({ picture, study: column.study, variant })));
+      }
+    else {
+      const pictures = await picturesOf(panel, stage, work);
+      for (const [name, value] of pictureFacts(pictures, study.directions)) facts.set(name, value);
+      printed.push(...pictures.map((picture) => ({ picture, study })));
+    }
+  }
   const start = { experiment: await opened(stage), view: stage.view };
   const opening = new Map([...facts, ...factsAbout(stage, start), ...screenFacts(stage.view, {})]);
-  return { work, opening, facts, printed, done: stage.check.every((condition) => holds(condition, facts)) };
+  return { work, opening, facts, printed, done: isDone(stage, facts) };
 }

@@ -10,7 +10,7 @@ import { objectiveProblems } from '../objectives/registry.ts';
 import { xgboostOf } from '../objectives/xgboost/definition.ts';
 import { factProblem, kindOfFact } from './facts/facts.ts';
 import { factsIn } from './markup.ts';
-import { lessonSchema, type PanelName, type WrittenStage } from './schema.ts';
+import { lessonSchema, type PanelName, type WrittenLesson, type WrittenStage } from './schema.ts';
 
 type Path = PlanProblem['path'];
 
@@ -25,11 +25,8 @@ export interface Stage extends Omit<WrittenStage, 'experiment' | 'variants'> {
   variants: Variant[];
 }
 
-export interface Lesson {
-  title: string;
-  summary: string;
+export interface Lesson extends Pick<WrittenLesson, 'title' | 'summary' | 'cover' | 'references'> {
   stages: Stage[];
-  references: string[];
 }
 
 const MOST_CLICKS = 50;
@@ -69,6 +66,33 @@ const PRESSED = ['variants', 'hunt', 'guess', 'race', 'reveal', 'reruns', 'held-
 
 export function canSolve({ solution, check }: Stage): boolean {
   return solution !== undefined || check.every(({ fact }) => PRESSED.includes(kindOfFact(fact) ?? ''));
+}
+
+/** The plots of which each variant has its own. */
+export const COMPARED: PanelName[] = [
+  'densities',
+  'kernels',
+  'map',
+  'last-step',
+  'best',
+  'curves',
+  'tree',
+  'improvement',
+  'expected',
+];
+
+/** The task is only to run the variants, so they can stand side by side as still pictures. */
+export function isComparison(stage: Stage): boolean {
+  const { controls, solution, reveal, panels } = stage;
+  const plots = panels.filter((panel) => panel !== 'race');
+  const isStill = plots.length > 0 && plots.every((panel) => COMPARED.includes(panel));
+  return controls.join() === 'variants' && !solution && !reveal && canSolve(stage) && isStill;
+}
+
+/** Where the task needs no change of range, one would only make the text untrue, or the task impossible. */
+export function hasFixedWalls(stage: Stage): boolean {
+  const editsRanges = stage.controls.includes('run') || stage.panels.includes('ranges');
+  return canSolve(stage) && !stage.solution?.ranges && !editsRanges;
 }
 
 /** Every fact that the stage quotes or checks, with where it does so. */
@@ -149,11 +173,14 @@ function stageOf(written: WrittenStage, shared: Experiment, title: string, path:
 
 /** The one way in, for the built-in lessons, files and links. Throws a `Refusal`. */
 export function parseLesson(input: unknown): Lesson {
-  const { title, summary, experiment, stages, references } = parseWith(lessonSchema, input);
+  const { title, summary, cover, experiment, stages, references } = parseWith(lessonSchema, input);
+  if ((cover.part ?? 1) > stages.length)
+    refuse({ path: ['cover', 'part'], message: `the last part is ${stages.length}; name one up to that` });
   const shared = experimentAt({ title, ...experiment }, (inner) => ['experiment', ...inner]);
   return {
     title,
     summary,
+    cover,
     references,
     stages: stages.map((stage, index) => stageOf(stage, shared, title, ['stages', index])),
   };

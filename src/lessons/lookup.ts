@@ -1,13 +1,13 @@
 import { InputError } from '../core/errors.ts';
 import { parseJson } from '../experiment/file.ts';
-import type { ViewState } from '../experiment/view-state.ts';
+import { LESSON_MODES, type ViewState } from '../experiment/view-state.ts';
 import { textOf } from '../formats/bytes.ts';
 import { fromFragment, toFragment } from '../formats/link/fragment.ts';
 import { unmangled } from '../formats/link/in-messages.ts';
 import { COURSE } from './course/course.ts';
 import { type Lesson, parseLesson } from './lesson.ts';
 
-const ADDRESS = /^#lesson\.(v\d+\.[\w-]*|[\w-]+)(?:\/([1-9]\d*))?(?:\/(present|notes))?/;
+const ADDRESS = /^#lesson\.(v\d+\.[\w-]*|[\w-]+)(?:\/([1-9]\d*))?(?:\/(present|notes|worksheet))?/;
 
 /** Reads `#lesson.NAME/2/present`, as mail and chat programs hand it on. Undefined for the list, `#lessons`. */
 export function lessonPositionOf(hash: string): ViewState['lesson'] {
@@ -16,7 +16,7 @@ export function lessonPositionOf(hash: string): ViewState['lesson'] {
   const [whole, first] = [hash, firstWord].map((text) => ADDRESS.exec(unmangled(text)));
   const [, id, part = '1', mode] = (first && COURSE.has(first[1]) ? first : whole) ?? [];
   if (!id) return undefined;
-  return { id, stage: Number(part) - 1, mode: mode === 'present' || mode === 'notes' ? mode : undefined };
+  return { id, stage: Number(part) - 1, mode: LESSON_MODES.find((known) => known === mode) };
 }
 
 /** A built-in lesson's id is its name. Any other lesson is packed into its id, so a link needs no server. */

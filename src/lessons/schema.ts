@@ -9,6 +9,8 @@ import { viewSchema as learnerViewSchema } from './work.ts';
 const PANELS = [
   'player',
   'densities',
+  'kernels',
+  'last-step',
   'map',
   'why',
   'best',
@@ -136,6 +138,11 @@ export const lessonSchema = z.strictObject({
   version: z.literal(1, 'a lesson needs "version": 1'),
   title: line,
   summary: text(300),
+  /** What the list of lessons draws it by. By default, the first plot of the first part. */
+  cover: z._default(
+    z.strictObject({ part: z.optional(count(1, 20)), panel: z.optional(z.enum(PANELS)) }),
+    {},
+  ),
   experiment: plan,
   stages: some(stageSchema, 20, 'stages'),
   references: z._default(list(text(500), 20, 'references'), []),
@@ -143,5 +150,7 @@ export const lessonSchema = z.strictObject({
 
 /** A lesson as people write it. */
 export type LessonInput = z.input<typeof lessonSchema>;
+
+export type WrittenLesson = z.output<typeof lessonSchema>;
 
 export type WrittenStage = z.output<typeof stageSchema>;

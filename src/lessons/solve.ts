@@ -29,7 +29,8 @@ export function factsAbout(stage: Stage, { experiment, view }: Setting): Facts {
   return runFacts(experiment, selectedIn({ experiment, view }), wanted, view.parameter, view.curves);
 }
 
-async function changed(start: Experiment, { solution = {} }: Stage): Promise<Experiment> {
+/** After the changes that the stage's solution makes to the experiment. */
+export async function changed(start: Experiment, { solution = {} }: Stage): Promise<Experiment> {
   const { ranges, mend, run } = solution;
   const moved = ranges
     ? editStepAt(start, start.trials.length, (step) => ({
@@ -38,8 +39,8 @@ async function changed(start: Experiment, { solution = {} }: Stage): Promise<Exp
       }))
     : start;
   const aboutRanges = mend ? findingsOf(moved).filter(({ parameter }) => parameter !== null) : [];
-  const mended = parseExperiment(withFixes(moved, aboutRanges));
-  return run ? ran(mended) : mended;
+  const fixed = parseExperiment(withFixes(moved, aboutRanges));
+  return run ? ran(fixed) : fixed;
 }
 
 function evenClicks(experiment: Experiment): number[] {
@@ -71,8 +72,9 @@ export async function solve(stage: Stage): Promise<Work> {
     },
     tallies,
     clicks: panels.includes('hunt') ? evenClicks(plan) : undefined,
+    // The learner picked nothing, and no text may say that they did, unless only one pick passes the check.
     guess: panels.includes('guess')
-      ? String(runFacts(experiment, { cursor }, ['winner'], shown.parameter).get('winner'))
+      ? String(stage.check.find(({ fact }) => fact === 'guess')?.is ?? 'none')
       : undefined,
     raced: panels.includes('race'),
     revealed: stage.reveal !== undefined,

@@ -2,11 +2,13 @@ import { describe, expect, test } from 'vitest';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { COURSE } from '../../src/lessons/course/course.ts';
 import { pictureFigure } from '../../src/lessons/figures/picture.ts';
-import { handoutOf } from '../../src/lessons/handout.ts';
+import { handoutOf, worksheetOf } from '../../src/lessons/handout.ts';
 import { factsIn } from '../../src/lessons/markup.ts';
+import { coverOf } from '../../src/lessons/pictures/cover.ts';
+import { columnsOf } from '../../src/lessons/pictures/pictures.ts';
 import { FAULT_OPTIONS } from '../../src/lessons/practice/fault.ts';
 import { roundOf } from '../../src/lessons/practice/rounds.ts';
-import { overSeeds, shareOf, stagesOf } from '../support/lessons.ts';
+import { median, overSeeds, shareOf, stagesOf } from '../support/lessons.ts';
 
 test.each([...COURSE.keys()])(
   'each solution of %s meets its check, and prints with figures and numbers',
@@ -28,6 +30,68 @@ test.each([...COURSE.keys()])(
 
 test('a part without a solution prints no explanation', async () => {
   expect((await handoutOf({ ...stagesOf('ranges')[0], solution: undefined })).done).toBe(false);
+});
+
+const figuresOf = (stage, { printed, work }) =>
+  printed.map(({ picture, study }) =>
+    pictureFigure(picture, stage, { ...work.setting, experiment: study }, PALETTES.light),
+  );
+
+const drawnIn = (figures) =>
+  figures.flatMap(({ data }) => data.filter(({ x }) => x?.length > 0).map(({ name }) => name));
+
+test.each([
+  ['optimiser', 0, 'curve'],
+  ['ratio', 0, 'winner'],
+  ['improvement', 1, 'expected improvement'],
+  ['lucky', 0, 'reruns'],
+  ['explore', 0, 'Balanced'],
+])('the worksheet of %s leaves out what its notes give away', async (id, part, answer) => {
+  const stage = { ...stagesOf(id)[part], seeds: 2 };
+  const [blank, solved] = [
+    figuresOf(stage, await worksheetOf(stage)),
+    figuresOf(stage, await handoutOf(stage)),
+  ];
+  expect(blank).toHaveLength(1);
+  expect(drawnIn(solved)).toContain(answer);
+  expect(drawnIn(blank)).not.toContain(answer);
+});
+
+test('Show me picks no candidate in the learner’s name', async () => {
+  expect((await handoutOf(stagesOf('ratio')[0])).facts.get('guess')).toBe('none');
+});
+
+test('variants side by side share one scale of results', async () => {
+  const [stage] = stagesOf('stepwise');
+  const [first, second] = (await columnsOf(['best'], stage, [0, 1], {})).map(({ pictures, study }) =>
+    pictureFigure(pictures[0], stage, { experiment: study, view: {} }, PALETTES.light),
+  );
+  expect(first.data).not.toEqual(second.data);
+  expect(first.layout.yaxis).toEqual(second.layout.yaxis);
+});
+
+test('the dip that no trial has found is in the picture', async () => {
+  const stage = stagesOf('explore')[1];
+  const [{ layout }] = figuresOf(stage, await worksheetOf(stage));
+  expect([layout.yaxis.type, layout.yaxis.range[0] < 0]).toEqual(['linear', true]);
+});
+
+test('kernels have a row of their own, which they fill, and they add up to l and g', async () => {
+  const stage = stagesOf('split')[1];
+  const [{ data, layout }] = figuresOf(stage, await handoutOf(stage));
+  const bumps = data.filter(({ yaxis }) => yaxis === 'y3');
+  const heights = bumps.filter(({ name }) => name === 'kernel').map(({ y }) => Math.max(...y));
+  expect(heights).toHaveLength(30);
+  expect(median(heights)).toBeGreaterThan(layout.yaxis3.range[1] / 4);
+  const [l, g] = ['l', 'g'].map((wanted) => data.find(({ name }) => name === wanted).y);
+  for (const at of l.keys())
+    expect(bumps.reduce((sum, { y }) => sum + y[at], 0)).toBeCloseTo(l[at] + g[at], 4);
+});
+
+test('every lesson has a picture of its own', async () => {
+  const covers = await Promise.all([...COURSE.keys(), 'practice/pick', 'practice/fault'].map(coverOf));
+  for (const { dots } of covers) expect(dots.length).toBeGreaterThanOrEqual(10);
+  expect(new Set(covers.map((cover) => JSON.stringify(cover))).size).toBe(covers.length);
 });
 
 describe('practice', () => {

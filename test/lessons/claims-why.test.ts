@@ -19,6 +19,7 @@ import {
   shareOf,
   stagesOf,
   valuesOf,
+  withWall,
 } from '../support/lessons.ts';
 
 const sceneOf = (study, sampler = undefined) =>
@@ -98,6 +99,8 @@ describe('TPE and its rivals', () => {
       expect(fact(pruned, 'epochs')).toBeLessThan(800);
       expect(Math.abs(fact(pruned, 'best') / bestOf(full) - 1)).toBeLessThan(0.15);
     }
+    const [whole, cut] = pairs[pruning.experiment.seed];
+    expect([fact(cut, 'best'), Math.round(fact(cut, 'epochs') / 100)]).toEqual([bestOf(whole), 5]);
     const { trials } = pairs[0][0];
     const leads = (at) =>
       trials.flatMap((a) => trials.map((b) => a.intermediate[at][1] < b.intermediate[at][1]));
@@ -169,6 +172,9 @@ describe('Was the best trial lucky?', () => {
     const shown = splits[real.experiment.seed];
     expect([shown.rows, shown.scores.length]).toEqual([{ training: 208, validation: 52, heldOut: 770 }, 50]);
     expect(gap(winners[real.experiment.seed])).toBeGreaterThan(1);
+    const firstGap = pictureFacts([{ kind: 'held-out', ...shown }], ['minimize']).get('firstGap');
+    expect(firstGap).toBe(mean(shown.scores.slice(0, 10).map(gap)));
+    expect(Math.abs(firstGap)).toBeLessThan(gap(winners[real.experiment.seed]) / 5);
     expect(shareOf(winners, (winner) => gap(winner) > 0)).toBeGreaterThan(0.8);
     expect(mean(winners.map(gap))).toBeGreaterThan(
       mean(splits.flatMap(({ scores }) => scores.slice(0, 10).map(gap))) + 0.3,
@@ -199,6 +205,14 @@ describe('Debug a real study', () => {
     expect(fact(experiment, 'used')).toBe(experiment.trials.length);
     expect(fact(experiment, 'best')).toBeLessThan(0.9 * fact(experiment, 'bestBefore'));
     expect(fact(experiment, 'best', { cursor: 44 })).toBeLessThan(0.9 * fact(experiment, 'bestBefore'));
+  });
+
+  test('however many rounds it takes, the gain is counted from the first ranges', async () => {
+    const { experiment } = (await solve(mend)).setting;
+    const again = await run(withWall(experiment, 'n_units_1', { high: 5 }));
+    const first = bestOf({ trials: again.trials.slice(0, 30) });
+    expect([again.steps.length, fact(again, 'bestFirst')]).toEqual([3, first]);
+    expect(fact(again, 'improved')).toBeCloseTo(100 * (1 - bestOf(again) / first), 9);
   });
 
   test('bounds that widen themselves win nearly every seed', async () => {

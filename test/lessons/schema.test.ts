@@ -8,6 +8,7 @@ import { FACT_NAMES, holds } from '../../src/lessons/facts/facts.ts';
 import { canSolve, parseLesson } from '../../src/lessons/lesson.ts';
 import { idOfLessonFile, lessonPositionOf, lessonWithId } from '../../src/lessons/lookup.ts';
 import { spansOf } from '../../src/lessons/markup.ts';
+import { warningsOf } from '../../src/lessons/warnings.ts';
 
 const manual = readFileSync('docs/lessons.md', 'utf8');
 const example = JSON.parse(/```json\n(.*?)```/s.exec(manual)[1]);
@@ -50,6 +51,8 @@ describe.each([...COURSE])('the lesson %s', (id, written) => {
         references.filter((paper) => paper.startsWith(author) && paper.includes(`(${year})`)),
       ).toHaveLength(1);
   });
+
+  test('has checks that get no warning', async () => expect(await warningsOf(lessonWithId(id))).toEqual([]));
 
   test('is in the manual', () => expect(manual).toContain(`\`#lesson.${id}\``));
 });
@@ -112,7 +115,14 @@ test.each([
   [withStage({ explaination: '' }), 'stages[0].explaination: unknown key; remove it or use one of title,'],
   [withStage({ task: ' ' }), 'stages[0].task: this is empty; write something'],
   [withStage({ panels: ['plot'] }), 'stages[0].panels[0]: must be "player" or "densities"'],
-  [withStage({ intro: 'So far {bets}.' }), 'stages[0].intro: there is no fact "bets"; use one of trials,'],
+  [
+    withStage({ intro: 'So far {bets}.' }),
+    'stages[0].intro: there is no fact "bets"; did you mean "best"? For a plain',
+  ],
+  [withStage({ intro: '{bestValue}' }), 'did you mean "best"?'],
+  [withStage({ check: [{ fact: 'hihg:x' }] }), 'did you mean "high"?'],
+  [withStage({ intro: '{zebra}' }), 'there is no fact "zebra"; the manual’s page on lessons lists them.'],
+  [{ ...example, cover: { part: 2 } }, 'cover.part: the last part is 1'],
   [
     withStage({ check: [{ fact: 'high:z' }] }),
     'stages[0].check[0].fact: "high" is about a parameter of this stage; write "high:x"',
@@ -165,6 +175,45 @@ test.each([
   ],
 ])('a bad lesson gets the path and the fix: %#', (written, message) => {
   expect(() => parseLesson(written)).toThrow(message);
+});
+
+test.each([
+  [{ check: [{ fact: 'trial', atLeast: 5, atMost: 2 }] }, '"trial" cannot be at least 5 and at most 2'],
+  [
+    {
+      check: [
+        { fact: 'best', is: 1 },
+        { fact: 'best', atLeast: 2 },
+      ],
+    },
+    '"best" cannot be at least 2 and at most 1',
+  ],
+  [
+    {
+      check: [
+        { fact: 'phase', is: 'fit' },
+        { fact: 'phase', is: 'pick' },
+      ],
+    },
+    'cannot be both fit and pick',
+  ],
+  [{ check: [{ fact: 'phase', atLeast: 1 }] }, '"phase" is not a number'],
+  [
+    {
+      panels: ['race'],
+      variants: [{ name: 'a' }, { name: 'b' }],
+      seeds: 5,
+      check: [{ fact: 'seeds', atLeast: 50 }],
+    },
+    '"seeds" is at most 5 here',
+  ],
+  [{ check: [{ fact: 'high:x', atLeast: 3 }] }, 'does not hold after Show me, when "high:x" is 2'],
+  [{ check: [{ fact: 'moves' }] }, 'when "moves" has no value'],
+  [{ check: [{ fact: 'trials', atLeast: 20 }] }, 'holds before the learner has done anything'],
+  [{ check: [{ fact: 'best', atMost: -1 }], solution: undefined }, 'nothing shows that its check can hold'],
+])('a check that would trap or skip the learner gets a warning: %#', async (change, warning) => {
+  expect(await warningsOf(parseLesson(example))).toEqual([]);
+  expect(await warningsOf(parseLesson(withStage(change)))).toEqual([expect.stringContaining(warning)]);
 });
 
 test('a lesson with any value in any place is opened or refused, and never crashes', () => {

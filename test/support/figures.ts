@@ -27,6 +27,7 @@ import { densitiesFigure } from '../../src/explain/parzen/figure.ts';
 import { guessFigure } from '../../src/lessons/figures/guess.ts';
 import { huntFigure } from '../../src/lessons/figures/hunt.ts';
 import { expectedFigure, improvementFigure } from '../../src/lessons/figures/improvement.ts';
+import { kernelsFigure } from '../../src/lessons/figures/kernels.ts';
 import { heldOutFigure, rerunsFigure } from '../../src/lessons/figures/luck.ts';
 import { pictureFigure } from '../../src/lessons/figures/picture.ts';
 import { treeFigure } from '../../src/lessons/figures/tree.ts';
@@ -97,6 +98,7 @@ export async function everyFigure(name: string, palette) {
     huntFigure: huntFigure({ experiment: climb }, { yours: climb.trials }, 4, palette),
     importanceFigure: importanceFigure([{ parameter: name, share: 1 }], palette),
     improvementFigure: improvementFigure(study, sceneAt(study), improvement, palette),
+    kernelsFigure: kernelsFigure(study, sceneAt(study), palette),
     mapFigure: mapFigure(study, mapScene(study, { cursor: 40 }, {}), palette),
     parallelFigure: parallelFigure(set, names, palette),
     paretoFigure: paretoFigure(allOf(pair), [0, 1], palette),

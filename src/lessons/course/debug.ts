@@ -18,6 +18,7 @@ export const DEBUG: LessonInput = {
   version: 1,
   title: 'Debug a real study',
   summary: 'Read its findings, fix it, and race it against bounds that widen themselves.',
+  cover: { part: 2, panel: 'best' },
   experiment: {
     version: 1,
     objective: { table: 'protein_structure' },
@@ -65,11 +66,11 @@ export const DEBUG: LessonInput = {
         { fact: 'high:n_units_1', atLeast: 3, hint: 'The upper bound of n_units_1 has not moved yet.' },
         { fact: 'high:n_units_2', atLeast: 3, hint: 'The upper bound of n_units_2 has not moved yet.' },
         { fact: 'low:init_lr', atMost: 1, hint: 'The lower bound of init_lr has not moved yet.' },
-        { fact: 'stepTrials', atLeast: 15, hint: 'Now run at least 15 trials in the new ranges.' },
+        { fact: 'improved', atLeast: 10, hint: 'Now press Run, and again if the error has hardly fallen.' },
       ],
       solution: { mend: true, run: true },
       explanation: paragraphs(
-        'The best error went from {bestBefore} to {best}, in {stepTrials} more trials.',
+        'In the first ranges the best error was {bestFirst}. It is now {best}, which is {improved}% lower.',
         'Read the findings again: the best trials may now press against the new bounds. Debugging a search is a loop of reading, fixing and running.',
       ),
     },
@@ -82,7 +83,7 @@ export const DEBUG: LessonInput = {
       seeds: 20,
       panels: ['race', 'best'],
       intro:
-        'A run can do that loop itself, and move a bound whenever its best trial sits on it. Both entrants start from the same narrow ranges, with up to 45 trials.',
+        'A run can do that loop itself, and move a bound whenever its best trial sits on it. Both searches start from the same narrow ranges, with up to 45 trials.',
       question: {
         text: 'On how many of 20 seeds will the bounds that widen themselves win?',
         options: ['About half', 'All, or nearly all', 'Hardly any'],

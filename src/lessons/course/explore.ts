@@ -15,6 +15,7 @@ export const EXPLORE: LessonInput = {
   version: 1,
   title: 'Explore or exploit',
   summary: 'Look around, or dig where it looks good? Three searches race on two landscapes.',
+  cover: { part: 2 },
   experiment: {
     version: 1,
     objective: formula('(x - 1)**2 + (y + 2)**2'),
@@ -28,14 +29,14 @@ export const EXPLORE: LessonInput = {
       intro:
         'A trial can look somewhere new, or refine what looks good. Three searches get 40 trials. **Exploit**, on the map, is a TPE that stays near its good trials after only 2 random ones. **Explore** is all random. **Balanced** explores for 20, then runs the usual TPE.',
       question: {
-        text: 'On a single bowl, which wins the most seeds?',
+        text: 'On a single bowl, which is the best of the three on the most seeds?',
         options: ['Exploit', 'Balanced', 'Explore'],
         answer: 'Exploit',
       },
       task: 'Start the race.',
       check: [{ fact: 'seeds', atLeast: 50 }],
       explanation:
-        'Exploit won {wins:Exploit} of {seeds} seeds, Balanced {wins:Balanced} and Explore {wins:Explore}. With one bowl, any good trial points the right way, and there is nothing else to discover. Trials spent looking around are trials not spent closing in.',
+        'Exploit was the best of the three on {wins:Exploit} of {seeds} seeds, Balanced on {wins:Balanced} and Explore on {wins:Explore}. With one bowl, any good trial points the right way, and there is nothing else to discover. Trials spent looking around are trials not spent closing in.',
     },
     {
       title: 'Two dips',
@@ -49,16 +50,16 @@ export const EXPLORE: LessonInput = {
       variants: RIVALS,
       panels: ['race', 'densities'],
       intro:
-        'The same three meet a wide dip that goes down to 1, and a narrow one that goes down to 0. The plot shows one run of Exploit.',
+        'The same three meet a wide dip that goes down to 1, and a narrow one that goes down to 0. In the run of Exploit that is drawn along x, it never finds the narrow one.',
       question: {
-        text: 'Which wins the most seeds now?',
+        text: 'Which is the best of the three on the most seeds now?',
         options: ['Exploit', 'Balanced', 'Explore'],
         answer: 'Balanced',
       },
       task: 'Start the race.',
       check: [{ fact: 'seeds', atLeast: 50 }],
       explanation: paragraphs(
-        'Balanced beat both others on {wins:Balanced} seeds, Exploit on {wins:Exploit} and Explore on {wins:Explore}. Exploit’s median is {median:Exploit}: it often polishes the wrong dip. Explore finds the right one, but only roughly.',
+        'Balanced was the best of the three on {wins:Balanced} seeds, Exploit on {wins:Exploit} and Explore on {wins:Explore}. Exploit’s median is {median:Exploit}: it often polishes the wrong dip. Explore finds the right one, but only roughly.',
         'No balance wins everywhere, and you seldom know your landscape. So TPE hedges: it begins with random trials, and its prior keeps every place possible.',
       ),
       formulas: [

@@ -9,6 +9,7 @@ export const GP: LessonInput = {
   version: 1,
   title: 'TPE and its rivals',
   summary: 'A Gaussian process on the same trials, and where CMA-ES and Hyperband fit in.',
+  cover: { panel: 'versus' },
   experiment: {
     version: 1,
     objective: TWO_DIPS,
@@ -70,7 +71,7 @@ export const GP: LessonInput = {
       panels: ['curves'],
       controls: ['variants'],
       intro:
-        'A sampler chooses **what** to try. A **pruner** chooses **how long** to train it. Here 50 trials train for 20 epochs each, and each line is one trial’s error.',
+        'A sampler chooses **what** to try. A **pruner** chooses **how long** to train it. Here 50 trials train for up to 20 epochs each, and each line is one trial’s error.',
       question: {
         text: 'Suppose trials stop once they lag behind the median. What happens?',
         options: [
@@ -84,7 +85,7 @@ export const GP: LessonInput = {
       check: [{ fact: 'tried', atLeast: 2 }],
       tally: '{epochs} epochs, best {best}',
       explanation: paragraphs(
-        'These curves seldom cross, so a poor start foretells a poor end. A slow starter that would have won is lost.',
+        'Both runs found the same best, and the pruned one took about half of the epochs. It works because these curves seldom cross: a poor start foretells a poor end. Where curves do cross, a pruner can stop the trial that would have won.',
         '**Hyperband** (Li et al. 2018) builds on this idea. It starts many trials briefly, keeps the best share, and trains those longer. To hedge against slow starters, it repeats that with fewer, longer starts. So it is no rival to TPE: the two can work together.',
       ),
     },

@@ -28,17 +28,17 @@ export const JOINT: LessonInput = {
       panels: ['map'],
       controls: ['variants'],
       intro:
-        'Now there are two parameters, and a trial is good when x and y match. After 100 random trials the good ones lie along a diagonal ridge. The blue shading is $l$ from a **joint** model, in which each kernel is a spot on its trial.',
+        'Now there are two parameters, and a trial is good when x and y match. After 100 random trials the good ones lie along a diagonal ridge. The blue shading is $l$. In the **joint** model, each of its kernels is a spot on one trial.',
       question: {
         text: 'TPE can also fit x and y **independently**, with a curve for each. Where will $l$ be high then?',
-        options: ['Along the ridge, as now', 'On and off the ridge alike', 'Only off the ridge'],
+        options: ['Only along the ridge', 'On and off the ridge alike', 'Only off the ridge'],
         answer: 'On and off the ridge alike',
       },
-      task: 'Switch to the independent model.',
+      task: 'Fit the independent model to the same trials.',
       check: [{ fact: 'tried', atLeast: 2 }],
       explanation: paragraphs(
-        'The same good trials now give a grid of spots, many of them far from the ridge. One curve knows which x were good and the other which y, but neither knows which went **together**. So a good x from one end of the ridge is paired with a good y from the other.',
-        'In Optuna this is the “multivariate” setting. Optuna 5 turns it on for a single objective; in Optuna 4 you have to ask for it.',
+        'In the independent model, the same good trials give a grid of spots, many of them far from the ridge. One curve knows which x were good and the other which y, but neither knows which went **together**. So a good x from one end of the ridge is paired with a good y from the other.',
+        'In Optuna, **multivariate=True** is the joint model, and multivariate=False the independent one. Optuna 5 is joint by default for a single objective, and Optuna 4 is independent.',
       ),
       formulas: [
         {
@@ -54,21 +54,21 @@ export const JOINT: LessonInput = {
     {
       title: 'Does it matter?',
       variants: VARIANTS,
-      panels: ['best', 'map'],
+      panels: ['last-step', 'best'],
       controls: ['variants'],
       intro:
-        'Each model now chooses ten more trials, after the same 100 random ones. A value of 0 is right on the ridge.',
+        'Each model now chooses ten more trials, after the same 100 random ones. The map shows only those ten, and a value of 0 is right on the ridge.',
       question: {
         text: 'Whose ten trials will lie closer to the ridge?',
         options: ['The joint model’s', 'The independent model’s', 'No difference'],
         answer: 'The joint model’s',
       },
-      task: 'Switch models, and compare the last ten trials: those right of the dashed line.',
+      task: 'Run the independent model too, and compare the two sets of ten. Among all the results, they are right of the dotted line.',
       check: [{ fact: 'tried', atLeast: 2 }],
-      tally: 'median value {typical}',
+      tally: 'median of the last ten {typical}',
       explanation: paragraphs(
         'The joint model draws its candidates from along the ridge. The other lands there only when its separate picks for x and y happen to match.',
-        'That does happen, so the joint model is not ahead on every run: on this ridge, about four runs in five. Prefer it when parameters interact, as learning rate and batch size often do.',
+        'That does happen. Repeated with other seeds, the joint model is closer in about four runs out of five, and further in the fifth. Prefer it when parameters interact, as learning rate and batch size often do.',
       ),
     },
   ],

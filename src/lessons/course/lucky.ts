@@ -41,7 +41,8 @@ export const LUCKY: LessonInput = {
       title: 'A real model',
       experiment: {
         version: 1,
-        seed: 2,
+        // A split whose validation rows are no easier than the rest, so that the whole gap is the search's doing.
+        seed: 7,
         objective: { xgboost: { dataset: 'concrete', rounds: 15 } },
         steps: [
           {
@@ -68,8 +69,8 @@ export const LUCKY: LessonInput = {
       task: 'Run the search, and score every model on both sets of rows.',
       check: [{ fact: 'heldOut' }],
       explanation: paragraphs(
-        'The winner’s error is {validation} in validation, but {heldOut} on held-out rows, where {betterHeldOut} of the other models beat it.',
-        'Running it again would not show this: the luck is in **which rows** judged it. The search has overfitted them (Cawley and Talbot 2010). Validate on more rows, or cross-validate, and keep a test set that you use only once.',
+        'The winner’s error is {validation} in validation, but {heldOut} on held-out rows, where {betterHeldOut} of the other models beat it. The validation rows are not just easier: for the first ten models, whose settings were random, the mean gap is only {firstGap}.',
+        'The search has **overfitted** those 52 rows (Cawley and Talbot 2010), which training again would not show. Validate on more rows, or cross-validate, and keep a test set that you use only once.',
       ),
     },
   ],

@@ -27,9 +27,9 @@ export const OPTIMISER: LessonInput = {
       task: 'Find the lowest point that you can in ten trials. Click the plot, or use the slider under it.',
       check: [{ fact: 'clicks', atLeast: 10 }],
       explanation: paragraphs(
-        'Your best was {yours}. In the runs under the curve, random search found {found:Random search} and TPE {found:TPE}. Out of 100 such runs each, you beat random search in {beaten:Random search} and TPE in {beaten:TPE}.',
+        'The best of the ten trials on the curve is {yours}. In the runs under it, random search found {found:Random search} and TPE {found:TPE}. Over 100 such runs of each, that beats random search {beaten:Random search} times and TPE {beaten:TPE} times.',
         'Luck is a strong rival: ten random trials reach the best tenth 65% of the time. But luck never learns.',
-        'You learnt from each trial, and so does **TPE**, the tree-structured Parzen estimator. After four random trials it looks for places that are like its good trials and unlike its poor ones. With ten trials that is only a slight edge, and it grows with more. The next two lessons show how it works.',
+        'A person can learn from each trial, and so does **TPE**, the tree-structured Parzen estimator. After four random trials it looks for places that are like its good trials and unlike its poor ones. With ten trials that is only a slight edge, and it grows with more. The next two lessons show how it works.',
       ),
       formulas: [
         {

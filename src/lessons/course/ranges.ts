@@ -22,7 +22,7 @@ export const RANGES: LessonInput = {
       panels: ['densities', 'map'],
       controls: ['run'],
       intro:
-        'After 40 trials, the good ones are piled up against the upper bound of reg_alpha. That is the sign of a range that is too narrow. The map shows what a real study would hide: the best value lies outside.',
+        'In the first 40 trials, the good ones piled up against the upper bound of reg_alpha, at 1. That is the sign of a range that is too narrow. The map shows what a real study would hide: the best value lies outside the first range.',
       question: {
         text: 'You widen the range. What does TPE do with the 40 trials that it has?',
         options: ['Starts again without them', 'Keeps learning from all of them', 'Stretches them to fit'],
@@ -64,7 +64,7 @@ export const RANGES: LessonInput = {
         { name: 'Stock Optuna', sampler: { kind: 'optuna' } },
         { name: 'Frontier TPE', sampler: { kind: 'frontier' } },
       ],
-      panels: ['race', 'densities'],
+      panels: ['map', 'race'],
       controls: ['variants'],
       intro:
         'Here the wall has moved to 2 after the same 40 trials, and there is time for only five more. The best reg_alpha is 1.6. TPE draws its candidates near its good trials, so it only **creeps** past the old wall.',
@@ -73,15 +73,15 @@ export const RANGES: LessonInput = {
         options: ['Creep in the same way', 'Spread over the whole new range', 'Stay inside the old range'],
         answer: 'Creep in the same way',
       },
-      task: 'Try all three, and see how far each gets. One run may be luck, so then race them.',
+      task: 'Run the other two, and see how far each gets. One run may be luck, so then race all three.',
       check: [
-        { fact: 'tried', atLeast: 3, hint: 'Try each of the three on its own, too.' },
+        { fact: 'tried', atLeast: 3, hint: 'Run each of the other two on its own, too.' },
         { fact: 'seeds', atLeast: 50 },
       ],
       tally: 'reached {most:reg_alpha}, best {best}',
       explanation: paragraphs(
         '**Stock Optuna** keeps the old trials too, and they hold it near the old wall. It also fits reg_alpha apart from the other parameter, because its range has changed.',
-        '**Frontier TPE**, this playground’s own, does not wait to be led. It sends its first trials into the new territory as probes, and goes on from what they find. Of {seeds} seeds it won {wins:Frontier TPE}, TPE {wins:TPE} and stock Optuna {wins:Stock Optuna}.',
+        '**Frontier TPE**, this playground’s own, does not wait to be led. It sends its first trials into the new territory as probes, and goes on from what they find. It was the best of the three on {wins:Frontier TPE} of {seeds} seeds, TPE on {wins:TPE} and stock Optuna on {wins:Stock Optuna}.',
       ),
     },
     {

@@ -27,7 +27,7 @@ export const RATIO: LessonInput = {
       task: 'Compare the two curves at each letter, and click the candidate that TPE will run.',
       check: [{ fact: 'guess' }],
       explanation: paragraphs(
-        'You picked {guess}, and TPE runs {winner}. The blue curve is highest at {likeliest}, but many trials there turned out ordinary, so the orange curve is high too.',
+        'TPE runs {winner}. Of the four, the blue curve is highest at {likeliest}, but many trials there turned out ordinary, so the orange curve is high too.',
         'TPE divides one by the other, and runs the candidate with the highest $l / g$, the purple curve. It asks “what share of the trials around here were good?”, and not “where are the most good trials?”.',
       ),
       formulas: [

@@ -8,6 +8,7 @@ export const REAL_WORLD: LessonInput = {
   version: 1,
   title: 'The real world',
   summary: 'Log scales, conditional parameters, constraints and parallel workers.',
+  cover: { part: 3 },
   experiment: {
     version: 1,
     objective: formula('(log10(lr) + 4)**2'),
@@ -25,7 +26,7 @@ export const REAL_WORLD: LessonInput = {
       intro:
         'This learning rate may be anywhere from 0.000001 to 1. The best is 0.0001, and TPE has had 30 trials.',
       question: {
-        text: 'On this plain scale, how much of the range lies below 0.001?',
+        text: 'On a plain scale, how much of the range lies below 0.001?',
         options: ['A half', 'A tenth', 'A thousandth'],
         answer: 'A thousandth',
       },
@@ -45,15 +46,15 @@ export const REAL_WORLD: LessonInput = {
       title: 'Conditions',
       experiment: example('conditional'),
       view: { trial: 76, parameter: 'optimizer' },
-      panels: ['tree', 'densities'],
+      panels: ['densities', 'tree'],
       intro:
-        'Some parameters exist only for some choices, as the tree shows. Here momentum belongs to the optimizer sgd, and beta2 to adam. A choice has no curve: $l$ and $g$ are bars.',
+        'Some parameters exist only for some choices, as the tree shows. Here momentum belongs to the optimizer sgd, and beta2 to adam. For a choice such as the optimizer, $l$ and $g$ are bars, not curves.',
       question: {
         text: 'Which trials teach TPE about momentum?',
         options: ['All of them', 'Only those that used sgd', 'Only the good ones'],
         answer: 'Only those that used sgd',
       },
-      task: 'Choose momentum, in the tree or above the plot.',
+      task: 'Click momentum in the tree, or choose it above the plot.',
       check: [{ fact: 'parameter', is: 'momentum' }, { fact: 'modelled:momentum' }],
       solution: { view: { parameter: 'momentum' } },
       explanation:
@@ -91,10 +92,10 @@ export const REAL_WORLD: LessonInput = {
         { name: 'Count them as poor' },
       ],
       view: { trial: 40, curves: 'slice' },
-      panels: ['map', 'densities'],
+      panels: ['densities'],
       controls: ['variants'],
       intro:
-        'With eight workers, each trial is chosen while seven others are still running: the squares. So far TPE ignores those, so it cannot tell that a spot is already being tried.',
+        'With eight workers, each trial is chosen while seven others are still running: the squares. A TPE that ignores those cannot tell that a spot is already being tried.',
       question: {
         text: 'What if TPE pretended that the running trials had turned out poor?',
         options: ['The workers would bunch up', 'The workers would spread out', 'Nothing would change'],
@@ -104,7 +105,7 @@ export const REAL_WORLD: LessonInput = {
       check: [{ fact: 'tried', atLeast: 2 }],
       tally: 'typical gap {crowding}%',
       explanation:
-        'Each running trial now adds an orange kernel, so $l / g$ dips where a worker is already busy and the next one goes elsewhere. The lie is dropped when the real value arrives. Optuna calls this the **constant liar**.',
+        'Counted as poor, each running trial adds an orange kernel, so $l / g$ dips where a worker is already busy and the next one goes elsewhere. The lie is dropped when the real value arrives. Optuna calls this the **constant liar**.',
     },
   ],
   references: [PAPERS.tpe],

@@ -8,6 +8,7 @@ export const SEEDS: LessonInput = {
   version: 1,
   title: 'One seed proves nothing',
   summary: 'TPE against random search over many seeds, on two landscapes.',
+  cover: { part: 3 },
   experiment: {
     version: 1,
     seed: 3,
@@ -21,7 +22,7 @@ export const SEEDS: LessonInput = {
       panels: ['map', 'best'],
       controls: ['variants'],
       intro:
-        'Every sampler rolls dice, and the **seed** fixes how they fall. This is TPE’s run of 30 trials on a simple bowl, with one particular seed.',
+        'Every sampler rolls dice, and the **seed** fixes how they fall. TPE has had 30 trials on a simple bowl, with one particular seed.',
       question: {
         text: 'Can random search beat TPE on a problem this easy?',
         options: ['No, never', 'Yes, now and then', 'Yes, usually'],

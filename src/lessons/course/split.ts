@@ -43,10 +43,10 @@ export const SPLIT: LessonInput = {
     },
     {
       title: 'Kernels',
-      view: { trial: 3, phase: 'fit' },
-      panels: ['player', 'densities'],
+      view: { trial: 3 },
+      panels: ['player', 'kernels'],
       intro:
-        'Where do the curves come from? Every trial adds one bump, a **kernel**, centred on its x. Blue bumps add up to $l$, and orange ones to $g$. This is the same study, wound back to three trials.',
+        'Where do the curves come from? Every trial adds one bump, a **kernel**, centred on its x. In the bottom row, blue bumps add up to $l$, and orange ones to $g$. This is the same study, played from its first trials.',
       question: {
         text: 'As the orange trials crowd together, what happens to their bumps?',
         options: ['They get narrower', 'They get wider', 'They keep their width'],

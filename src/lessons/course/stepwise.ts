@@ -17,12 +17,13 @@ export const STEPWISE: LessonInput = {
   version: 1,
   title: 'Stepwise tuning',
   summary: 'One parameter after another: when that works, and when it stalls.',
+  cover: { part: 2 },
   experiment: APART,
   stages: [
     {
       title: 'Six parameters',
       variants: bothWays(APART),
-      panels: ['best', 'map'],
+      panels: ['best'],
       controls: ['variants'],
       intro:
         '**Stepwise tuning** tunes one parameter, holds it at its best value, and moves to the next. Here six parameters get 25 trials each. They do not interact: the best x1 is the same whatever the others are.',
@@ -52,7 +53,7 @@ export const STEPWISE: LessonInput = {
       panels: ['map', 'best'],
       controls: ['variants'],
       intro:
-        'Now there are just two parameters, tuned in turn: x, y, x, y. But the good values lie in a narrow diagonal valley, so the best x depends on y. The steps start at the bottom left, and the lowest point is at the cross.',
+        'Now there are just two parameters, tuned in turn: x, y, x, y. But the good values lie in a narrow diagonal valley, so the best x depends on y. Stepwise tuning starts at the bottom left, and the lowest point is at the cross.',
       question: {
         text: 'How would TPE do with the same 80 trials on both at once?',
         options: OPTIONS,

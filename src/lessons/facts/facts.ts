@@ -1,3 +1,5 @@
+import { closestName } from '../../objectives/formula/spelling.ts';
+
 /**
  * What a lesson can ask about the learner's run. A check compares facts, and text quotes them in braces.
  * Some are about one parameter or one variant, whose name follows a colon: `{high:x}`.
@@ -8,6 +10,8 @@ export const FACT_NAMES = {
     'stepTrials',
     'best',
     'bestBefore',
+    'bestFirst',
+    'improved',
     'typical',
     'infeasible',
     'crowding',
@@ -49,7 +53,7 @@ export const FACT_NAMES = {
   race: ['seeds', 'wins', 'median'],
   reveal: ['revealed'],
   reruns: ['rerunMean', 'rerunsWorse'],
-  'held-out': ['validation', 'heldOut', 'betterHeldOut'],
+  'held-out': ['validation', 'heldOut', 'betterHeldOut', 'firstGap'],
   findings: ['findings'],
 } as const;
 
@@ -104,12 +108,21 @@ export interface Scope {
   shown: string[];
 }
 
+/** By spelling, or else the longest that `name` begins with, as `best` for `bestValue`. */
+function nearestFact(name: string): string | undefined {
+  const names = [...KINDS.keys()].sort((a, b) => b.length - a.length);
+  return closestName(name, names) ?? names.find((known) => name.startsWith(known));
+}
+
 /** Why `fact` could never be known in a stage, if so. */
 export function factProblem(fact: string, { parameters, variants, shown }: Scope): string | undefined {
   const { name, about } = splitFact(fact);
   const kind = KINDS.get(name);
-  if (!kind)
-    return `there is no fact "${name}"; use one of ${[...KINDS.keys()].join(', ')}. For a plain brace, write two`;
+  if (!kind) {
+    const meant = nearestFact(name);
+    const fix = meant ? `did you mean "${meant}"?` : 'the manual’s page on lessons lists them.';
+    return `there is no fact "${name}"; ${fix} For a plain brace, write two`;
+  }
   if (SOURCES.has(kind) && !shown.includes(kind))
     return `"${name}" needs "${kind}"; add it to the stage's ${SOURCES.get(kind)}`;
   const ofVariant = OF_VARIANT.includes(name);
@@ -117,7 +130,8 @@ export function factProblem(fact: string, { parameters, variants, shown }: Scope
     return about === undefined ? undefined : `"${name}" takes nothing after it; remove ":${about}"`;
   const [noun, known] = ofVariant ? ['variant', variants] : ['parameter', parameters];
   if (about !== undefined && known.includes(about)) return undefined;
-  const fix = known.map((option) => `"${name}:${option}"`).join(' or ');
+  const meant = closestName(about ?? '', known);
+  const fix = (meant ? [meant] : known).map((option) => `"${name}:${option}"`).join(' or ');
   return `"${name}" is about a ${noun} of this stage; ${fix ? `write ${fix}` : `add a ${noun} first`}`;
 }
 

@@ -7,6 +7,9 @@ import type { Picture } from '../pictures/pictures.ts';
 import { type FactEntry, type Facts, known } from './facts.ts';
 import type { Hunt } from './hunt.ts';
 
+/** No search has picked these for their score, so their gap shows how much easier the validation rows are. */
+export const FIRST_MODELS = 10;
+
 /** The index of the trial that tuning would hand over. */
 export function chosenOf({ scores }: HeldOutScores): number {
   const least = Math.min(...scores.map(({ validation }) => validation));
@@ -30,7 +33,11 @@ export function pictureFacts(pictures: Picture[], directions: Direction[]): Fact
     }
     case 'held-out': {
       const chosen = picture.scores.at(chosenOf(picture));
+      const gaps = picture.scores
+        .slice(0, FIRST_MODELS)
+        .map(({ validation, heldOut }) => heldOut - validation);
       return known([
+        ['firstGap', mean(gaps)],
         ['validation', chosen?.validation],
         ['heldOut', chosen?.heldOut],
         ['betterHeldOut', chosen && picture.scores.filter(({ heldOut }) => heldOut < chosen.heldOut).length],

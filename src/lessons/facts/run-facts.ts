@@ -57,6 +57,11 @@ const READERS: Record<FactName<'study' | 'range' | 'decision' | 'curve'> | 'winn
   stepTrials: (study, scene) => ofStep(study, scene).length,
   best: (study) => bestValue(study.trials, study),
   bestBefore: (study, { step }) => bestValue(study.trials.slice(0, firstTrialOf(study.trials, step)), study),
+  bestFirst: (study) => bestValue(trialsOfStep(study.trials, 0), study),
+  improved: (study) => {
+    const [first, now] = [trialsOfStep(study.trials, 0), study.trials].map((some) => bestValue(some, study));
+    return first && now !== undefined ? Math.abs((100 * (now - first)) / first) : undefined;
+  },
   typical: (study, scene) => {
     const values = numbers(ofStep(study, scene).map((trial) => trial.values?.[0]));
     return values.length > 0 ? quantile(values, 0.5) : undefined;
@@ -157,7 +162,7 @@ const COUNTS = [
   'most',
   'beyond',
 ];
-const BESTS = ['best', 'bestAt'];
+const BESTS = ['best', 'bestAt', 'bestFirst', 'improved'];
 
 function seenBy(name: string, study: Experiment, cursor: number): Experiment {
   if (!COUNTS.includes(name) && !BESTS.includes(name)) return study;

@@ -12,8 +12,8 @@ import type { Stage } from '../lesson.ts';
 /** Fixed, so that the slider under the plot lines up with its axis. */
 export const HUNT_MARGIN = { l: 54, r: 16, t: 16, b: 40 };
 
-/** The learner's numbered trials. With the last comes the curve, and a row for where each rival looked. */
-export function huntFigure(stage: Stage, hunt: Hunt, aim: number, palette: Palette): Figure {
+/** The learner's numbered trials. With the last comes the curve, and a row for where each rival looked. Paper has no `aim`. */
+export function huntFigure(stage: Stage, hunt: Hunt, aim: number | undefined, palette: Palette): Figure {
   const { experiment } = stage;
   const [name, range] = huntedRange(experiment);
   const { yours, curve, rivals = [] } = hunt;
@@ -87,14 +87,18 @@ export function huntFigure(stage: Stage, hunt: Hunt, aim: number, palette: Palet
       },
       shapes: [
         ...rowShapes(y, 'y', palette),
-        ...(curve ? [] : [upright('aim', aim, { color: palette.muted, width: 1, dash: 'dot' })]),
+        ...(curve || aim === undefined
+          ? []
+          : [upright('aim', aim, { color: palette.muted, width: 1, dash: 'dot' })]),
       ],
       annotations: [
         ...rivals.map(
           ({ name: text }, row) =>
             ({ text, xref: 'paper', yref: 'y2', x: 0, y: row, xanchor: 'left', yshift: 17 }) as const,
         ),
-        ...(yours.length === 0 ? [{ ...invitation, font: { size: 16 }, bgcolor: palette.surface }] : []),
+        ...(yours.length === 0 && aim !== undefined
+          ? [{ ...invitation, font: { size: 16 }, bgcolor: palette.surface }]
+          : []),
       ].map((annotation) => ({ ...annotation, showarrow: false })),
     },
     summary: `${curve ? 'The whole curve is now drawn.' : 'The curve is hidden.'} Your trials: ${yours.map(textOf).join('; ') || 'none yet'}.`,

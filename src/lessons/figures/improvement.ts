@@ -3,9 +3,9 @@ import { formatNumber, formatValue } from '../../core/format.ts';
 import type { Study } from '../../core/study/study.ts';
 import { dotsOf, scatterFigure } from '../../drawing/figures/trials/scatter.ts';
 import { byAxis, byResult, seenBy } from '../../drawing/figures/trials/trial-set.ts';
-import { type Figure, type Trace, withExtras } from '../../drawing/plot/figure.ts';
+import { type Figure, type Label, type Trace, withExtras } from '../../drawing/plot/figure.ts';
 import { heading, levelLine, upright } from '../../drawing/plot/guides.ts';
-import { legendOf, lineTrace } from '../../drawing/plot/marks.ts';
+import { lineTrace } from '../../drawing/plot/marks.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import { objectiveTraces } from '../../explain/figure-parts.ts';
 import type { DecisionScene } from '../../explain/forms.ts';
@@ -35,12 +35,13 @@ export function improvementFigure(
     shapes: [levelLine('cut', level, palette)],
     summary: `The cut is at ${formatNumber(cut, 3)}, and the good trials beat it by ${formatNumber(gain, 3)} on average.`,
   });
-  const added = legendOf([
-    [true, '╌', palette.muted, 'the cut'],
-    [true, '┃', palette.below, 'improvement'],
-    [scene.objective, '━', palette.fresh, 'the objective'],
-  ]);
-  return { ...figure, legend: [...(dots.legend ?? []), ...added] };
+  const labels: Label[] = [
+    { on: 'improvements', texts: ['improvement'], colour: palette.below, strong: true },
+    { on: 'cut', texts: ['the cut'], colour: palette.ink },
+    { on: 'above', texts: ['the rest'], colour: palette.aboveText },
+    { on: 'objective', texts: ['the objective'], colour: palette.fresh },
+  ];
+  return { ...figure, legend: undefined, labels };
 }
 
 /** The same, over l/g and the expected improvement, with a line through the peak of the latter. */
@@ -50,7 +51,7 @@ export function expectedFigure(
   improvement: Improvement,
   palette: Palette,
 ): Figure {
-  const { data, layout, summary, legend = [] } = improvementFigure(study, scene, improvement, palette);
+  const { data, layout, summary, labels = [] } = improvementFigure(study, scene, improvement, palette);
   const { values = [], ratio = [] } = ofForm('parzen', scene)?.curves ?? {};
   const { expected } = improvement;
   const x = values.map((value) => coordinate(scene.axis, value) ?? null);
@@ -85,12 +86,15 @@ export function expectedFigure(
       annotations: [heading('both peak here', x[peak] ?? 0, scene.axis.log)],
     },
     summary: `${summary} Expected improvement peaks at ${formatValue(values[peak], 3)}.`,
-    legend: [
-      ...legend,
-      ...legendOf([
-        [true, '━', palette.ratio, 'l / g'],
-        [true, '━', palette.ink, 'expected improvement (EI)'],
-      ]),
+    labels: [
+      {
+        on: 'expected improvement',
+        texts: ['expected improvement', 'EI'],
+        colour: palette.ink,
+        strong: true,
+      },
+      { on: 'l/g', texts: ['l / g'], colour: palette.ratio, strong: true },
+      ...labels,
     ],
   };
 }

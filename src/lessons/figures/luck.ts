@@ -7,9 +7,9 @@ import { dotsOf, dotTrace } from '../../drawing/figures/trials/scatter.ts';
 import { byNumber, byResult, resultOf } from '../../drawing/figures/trials/trial-set.ts';
 import type { Figure, Trace } from '../../drawing/plot/figure.ts';
 import { frame, heading, levelLine, upright } from '../../drawing/plot/guides.ts';
-import { legendOf, lineTrace, markerOf, selectedMarker } from '../../drawing/plot/marks.ts';
+import { lineTrace, markerOf, selectedMarker } from '../../drawing/plot/marks.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
-import { chosenOf } from '../facts/picture-facts.ts';
+import { chosenOf, FIRST_MODELS } from '../facts/picture-facts.ts';
 import type { HeldOutScores, Reruns } from '../pictures/luck.ts';
 
 /** The study in order, and after it the best trial's reruns. */
@@ -41,17 +41,16 @@ export function rerunsFigure(study: Study, { best, again }: Reruns, palette: Pal
       margin: { l: 56, r: 14, t: 26, b: 42 },
       shapes: [
         ...layout.shapes,
-        levelLine('best', y.of(best) ?? 0, palette),
+        levelLine('best score', y.of(best) ?? 0, palette),
         upright('reruns', from, { color: palette.muted, width: 1, dash: 'dot' }),
       ],
       annotations: [heading('the search', from / 2), heading('reruns', from + again.length / 2)],
     },
     summary: `The best trial scored ${formatNumber(resultOf(best, 0), 3)}, and its ${again.length} reruns ${formatNumber(average, 3)} on average.`,
-    legend: legendOf([
-      [true, '●', palette.muted, 'trial'],
-      [true, '★', palette.ratio, 'the best trial'],
-      [true, '━●', palette.below, 'its reruns, and their mean'],
-    ]),
+    labels: [
+      { on: 'best', texts: ['the best trial'], colour: palette.ratio, strong: true },
+      { on: 'mean', texts: ['their mean', 'mean'], colour: palette.below, strong: true },
+    ],
   };
 }
 
@@ -70,22 +69,29 @@ export function heldOutFigure(all: HeldOutScores, palette: Palette): Figure {
   });
   const errors = scores.flatMap(({ validation, heldOut }) => [validation, heldOut]);
   const ends = [Math.min(...errors), Math.max(...errors)];
+  const spare = (ends[1] - ends[0] || 1) / 16;
+  const range: [number, number] = [ends[0] - spare, ends[1] + spare];
   const line = { color: palette.muted, width: 1.5, dash: 'dash' } as const;
   return {
     data: [
       lineTrace('equal', ends, ends, line),
       dots('models', scores, markerOf('plain', palette)),
+      dots('first', scores.slice(0, FIRST_MODELS), markerOf('above', palette)),
       dots('chosen', [chosen], selectedMarker(palette)),
     ],
     layout: {
-      xaxis: { title: { text: `error on ${counted(rows.validation, 'validation row')}` } },
-      yaxis: { title: { text: `error on ${counted(rows.heldOut, 'held-out row')}` } },
+      xaxis: { range, title: { text: `error on ${counted(rows.validation, 'validation row')}` } },
+      yaxis: { range, title: { text: `error on ${counted(rows.heldOut, 'held-out row')}` } },
     },
     summary: `Of ${counted(scores.length, 'model')}, the chosen one has an error of ${formatNumber(chosen.validation, 3)} in validation and ${formatNumber(chosen.heldOut, 3)} on held-out rows.`,
-    legend: legendOf([
-      [true, '●', palette.muted, `a trial’s model, trained on ${counted(rows.training, 'row')}`],
-      [true, '★', palette.ratio, 'the best in validation'],
-      [true, '╌', palette.muted, 'equal errors'],
-    ]),
+    labels: [
+      { on: 'chosen', texts: ['the winner'], colour: palette.ratio, strong: true },
+      {
+        on: 'first',
+        texts: [`the first ${FIRST_MODELS} models`, `first ${FIRST_MODELS}`],
+        colour: palette.aboveText,
+      },
+      { on: 'equal', texts: ['equal errors'], colour: palette.muted },
+    ],
   };
 }

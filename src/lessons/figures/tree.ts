@@ -1,84 +1,86 @@
 import type { Annotation } from 'plotly.js';
 import { counted, shortened } from '../../core/format.ts';
-import { mean } from '../../core/maths.ts';
 import type { Figure } from '../../drawing/plot/figure.ts';
 import { lineTrace } from '../../drawing/plot/marks.ts';
 import type { Palette } from '../../drawing/plot/palette.ts';
 import type { Branch } from '../pictures/tree.ts';
 
 interface Node extends Branch {
-  x: number;
-  y: number;
-  below: Node[];
+  depth: number;
+  parent?: Node;
 }
 
-/** Every node, with the leaves side by side and each other node over its own. */
-function nodesOf(root: Branch): Node[] {
-  const nodes: Node[] = [];
-  let leaves = 0;
-  const place = (branch: Branch, y: number): Node => {
-    const below = branch.branches.map((next) => place(next, y - 1));
-    const node = { ...branch, below, y, x: below.length > 0 ? mean(below.map(({ x }) => x)) : leaves++ };
-    nodes.push(node);
-    return node;
-  };
-  place(root, 0);
-  return nodes;
+/** Every node, each before those that hang from it. */
+function nodesOf(branch: Branch, parent?: Node): Node[] {
+  const node = { ...branch, parent, depth: parent ? parent.depth + 1 : 0 };
+  return [node, ...branch.branches.flatMap((next) => nodesOf(next, node))];
 }
 
-/** A space's parameters, each under the choice that brings it in. A node carries its name as `customdata`. */
+/** How many indents the plot is wide, beyond the deepest node. */
+const LABEL_ROOM = 7;
+
+/**
+ * A space's parameters, each indented under the choice that brings it in. With a line each, no labels collide.
+ * The points along a line carry its name as `customdata`.
+ */
 export function treeFigure(root: Branch, chosen: string | undefined, palette: Palette): Figure {
   const nodes = nodesOf(root);
-  const edges = nodes.flatMap((from) => from.below.map((to) => ({ from, to })));
-  const label = (text: string, x: number, y: number): Partial<Annotation> => ({
-    text,
-    x,
-    y,
-    showarrow: false,
-    bgcolor: palette.surface,
-    font: { color: palette.ink },
+  const rowOf = (node: Node): number => nodes.indexOf(node);
+  const elbows = nodes.flatMap((node) => {
+    if (!node.parent) return [];
+    const [x, y] = [node.parent.depth + 0.35, rowOf(node)];
+    return [{ x: [x, x, node.depth, null], y: [rowOf(node.parent), y, y, null] }];
   });
-  const ends = (side: 'x' | 'y'): (number | null)[] =>
-    edges.flatMap(({ from, to }) => [from[side], to[side], null]);
-  const [across, down] = [nodes.map(({ x }) => x), nodes.map(({ y }) => y)];
+  const targets = nodes.flatMap((node) => [1, 2, 3, 4, 5].map((x) => ({ node, x: node.depth + x })));
   return {
     data: [
-      lineTrace('branches', ends('x'), ends('y'), { color: palette.muted, width: 1.5 }),
+      lineTrace(
+        'branches',
+        elbows.flatMap(({ x }) => x),
+        elbows.flatMap(({ y }) => y),
+        { color: palette.muted, width: 1.5 },
+      ),
       {
         type: 'scatter',
         mode: 'markers',
         name: 'parameters',
-        x: across,
-        y: down,
-        customdata: nodes.map(({ name }) => name ?? null),
+        x: targets.map(({ x }) => x),
+        y: targets.map(({ node }) => rowOf(node)),
+        customdata: targets.map(({ node }) => node.name ?? null),
         marker: { size: 44, opacity: 0 },
         hoverinfo: 'none',
       },
     ],
     layout: {
       margin: { l: 4, r: 4, t: 4, b: 4 },
-      xaxis: { visible: false, range: [-0.55, Math.max(...across) + 0.55] },
-      yaxis: { visible: false, range: [Math.min(...down) - 0.45, 0.45] },
-      annotations: [
-        ...edges.flatMap(({ from, to }) =>
-          to.when ? [label(`if ${shortened(to.when)}`, (from.x + to.x) / 2, (from.y + to.y) / 2)] : [],
-        ),
-        ...nodes.map(({ name, trials, x, y }) => {
-          const isChosen = name !== undefined && name === chosen;
-          const heading = name === undefined ? 'all ' : `${shortened(name)}\n`;
-          return {
-            ...label(heading + counted(trials, 'trial'), x, y),
-            borderpad: 4,
-            bordercolor: isChosen ? palette.below : palette.muted,
-            borderwidth: isChosen ? 3 : 1,
-          };
-        }),
-      ],
+      xaxis: { visible: false, range: [-0.1, Math.max(...nodes.map(({ depth }) => depth)) + LABEL_ROOM] },
+      yaxis: { visible: false, range: [nodes.length - 0.5, -0.5] },
+      annotations: nodes.map(({ name, when, trials, depth }, row): Partial<Annotation> => {
+        const isChosen = name !== undefined && name === chosen;
+        const count = counted(trials, 'trial');
+        return {
+          text:
+            name === undefined
+              ? `all ${count}`
+              : `${shortened(name)}\n${when ? `if ${shortened(when)}: ` : ''}${count}`,
+          x: depth,
+          y: row,
+          xanchor: 'left',
+          align: 'left',
+          showarrow: false,
+          bgcolor: palette.surface,
+          font: { size: 13, color: palette.ink },
+          borderpad: 4,
+          bordercolor: isChosen ? palette.below : palette.muted,
+          borderwidth: isChosen ? 3 : Number(name !== undefined),
+        };
+      }),
     },
-    summary: edges
-      .map(
-        ({ from, to }) =>
-          `${to.name} is in ${counted(to.trials, 'trial')}${to.when ? `, where ${from.name} is ${to.when}` : ''}.`,
+    summary: nodes
+      .flatMap(({ name, when, trials, parent }) =>
+        parent
+          ? `${name} is in ${counted(trials, 'trial')}${when ? `, where ${parent.name} is ${when}` : ''}.`
+          : [],
       )
       .join(' '),
   };

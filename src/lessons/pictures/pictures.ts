@@ -5,25 +5,31 @@ import { experimentOfRun, type Run, runOnce } from '../../analysis/race/run.ts';
 import type { Runs } from '../../analysis/race/summary.ts';
 import { InputError } from '../../core/errors.ts';
 import { SAMPLER_DEFAULTS, type SamplerOptions } from '../../core/samplers/options.ts';
+import type { Trial } from '../../core/study/trial.ts';
 import { stepAt } from '../../experiment/edits.ts';
+import type { Experiment } from '../../experiment/experiment.ts';
 import { decisionScene } from '../../explain/decision-scene.ts';
 import type { DecisionScene } from '../../explain/forms.ts';
 import { type MapScene, mapScene } from '../../explain/map-scene.ts';
 import { fetchLandscape } from '../../objectives/registry.ts';
+import type { Facts } from '../facts/facts.ts';
 import { type Hunt, huntOf } from '../facts/hunt.ts';
 import type { Stage } from '../lesson.ts';
 import type { PanelName } from '../schema.ts';
-import { selectedIn, type Work } from '../work.ts';
+import { factsAbout, ran } from '../solve.ts';
+import { selectedIn, type View, type Work } from '../work.ts';
 import { type Improvement, improvementOf } from './improvement.ts';
 import { type HeldOutScores, heldOutScores, type Reruns, rerunsOf } from './luck.ts';
 import { type Branch, treeOf } from './tree.ts';
 
 /** What a panel shows of a study, as plain data. */
 export type Picture =
-  | { kind: 'densities' | 'guess'; scene: DecisionScene }
+  | { kind: 'densities' | 'kernels'; scene: DecisionScene }
+  | { kind: 'guess'; scene: DecisionScene; revealed: boolean }
   | { kind: 'improvement' | 'expected'; scene: DecisionScene; improvement: Improvement }
-  | { kind: 'map'; scene: MapScene }
-  | { kind: 'best' | 'curves' }
+  | { kind: 'map' | 'last-step'; scene: MapScene }
+  /** Its scale makes room for the `spanned` trials, so that variants can be compared by eye. */
+  | { kind: 'best' | 'curves'; spanned?: Trial[] }
   | { kind: 'hunt'; hunt: Hunt }
   | { kind: 'race'; race: Race; runs: Runs }
   | { kind: 'tree'; tree: Branch }
@@ -44,16 +50,23 @@ export async function picturesOf(kind: PanelName, stage: Stage, work: Work): Pro
   const { experiment: study, view } = work.setting;
   const selected = selectedIn(work.setting);
   const sceneOf = (sampler: SamplerOptions | undefined = selected.sampler): DecisionScene => {
-    const kernels = view.phase === 'fit' ? 'all' : undefined;
+    const upTo = kind === 'kernels' ? 'fit' : view.phase;
+    const kernels = upTo === 'fit' ? 'all' : undefined;
     const { parameter, curves: curveKind = 'marginal' } = view;
-    return decisionScene(study, { ...selected, sampler, parameter, curveKind, kernels });
+    return decisionScene(study, { ...selected, sampler, parameter, curveKind, kernels, upTo });
   };
   switch (kind) {
     case 'densities':
-    case 'guess':
+    case 'kernels':
       return [{ kind, scene: sceneOf() }];
-    case 'versus':
-      return [sceneOf(), sceneOf(SAMPLER_DEFAULTS.gp)].map((scene) => ({ kind: 'densities', scene }));
+    case 'guess':
+      return [{ kind, scene: sceneOf(), revealed: work.guess !== undefined }];
+    case 'versus': {
+      const own = sceneOf();
+      const pair =
+        own.form === 'gp' ? [sceneOf(SAMPLER_DEFAULTS.tpe), own] : [own, sceneOf(SAMPLER_DEFAULTS.gp)];
+      return pair.map((scene) => ({ kind: 'densities', scene }));
+    }
     case 'improvement':
     case 'expected': {
       const scene = sceneOf();
@@ -62,7 +75,8 @@ export async function picturesOf(kind: PanelName, stage: Stage, work: Work): Pro
         throw new InputError('this needs a TPE with one objective, and results in both groups');
       return [{ kind, scene, improvement }];
     }
-    case 'map': {
+    case 'map':
+    case 'last-step': {
       await fetchLandscape(study);
       const scene = mapScene(study, selected, view.map ?? {});
       return scene ? [{ kind, scene }] : [];
@@ -71,7 +85,7 @@ export async function picturesOf(kind: PanelName, stage: Stage, work: Work): Pro
     case 'curves':
       return [{ kind }];
     case 'hunt':
-      return [{ kind, hunt: await huntOf(stage, work.clicks ?? [], true) }];
+      return [{ kind, hunt: await huntOf(stage, work.clicks ?? [], work.clicks !== undefined) }];
     case 'race': {
       const race = raceOfPlans(stage.variants, stage.seeds);
       return [{ kind, race, runs: await runsOf(race) }];
@@ -89,4 +103,33 @@ export async function picturesOf(kind: PanelName, stage: Stage, work: Work): Pro
     default:
       return [];
   }
+}
+
+/** One variant's run, to stand beside the others. */
+export interface Column {
+  variant: number;
+  study: Experiment;
+  facts: Facts;
+  pictures: Picture[];
+}
+
+export async function columnsOf(
+  panels: PanelName[],
+  stage: Stage,
+  variants: number[],
+  view: View,
+): Promise<Column[]> {
+  const studies: Experiment[] = [];
+  for (const variant of variants) studies.push(await ran(stage.variants[variant].experiment));
+  const spanned = studies.flatMap(({ trials }) => trials);
+  return Promise.all(
+    studies.map(async (study, at) => {
+      const setting = { experiment: study, view };
+      const own = await Promise.all(panels.map((panel) => picturesOf(panel, stage, { setting })));
+      const pictures = own
+        .flat()
+        .map((one) => (one.kind === 'best' || one.kind === 'curves' ? { ...one, spanned } : one));
+      return { variant: variants[at], study, facts: factsAbout(stage, setting), pictures };
+    }),
+  );
 }

@@ -1,6 +1,10 @@
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useCallback, useEffect, useRef } from 'react';
 import type { Role } from '../../analysis/roles.ts';
+import { perObject } from '../../core/records.ts';
 import type { Thumbnail as Picture, Spot } from '../../explain/thumbnail.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { useWorkspace } from '../state/hooks.ts';
+import { useLatest } from '../state/use-latest.ts';
 import './thumbnail.css';
 
 const [WIDTH, HEIGHT] = [240, 150];
@@ -64,4 +68,22 @@ export function Thumbnail({ picture, children }: { picture?: Picture; children?:
       )}
     </span>
   );
+}
+
+type Maker = (workspace: Workspace, id: string) => Promise<Picture>;
+
+const picturesOf = perObject((_: Workspace) => perObject((_: Maker) => new Map<string, Picture>()));
+
+/** It is worked out once, and is there at once when its list opens again. */
+export function KeptThumbnail({ id, make }: { id: string; make: Maker }): ReactNode {
+  const workspace = useWorkspace();
+  const known = picturesOf(workspace)(make);
+  const { data, stale } = useLatest(
+    useCallback(async () => {
+      const picture = known.get(id) ?? (await make(workspace, id));
+      known.set(id, picture);
+      return picture;
+    }, [id, known, make]),
+  );
+  return <Thumbnail picture={data ?? known.get(id)}>{stale && <span aria-busy />}</Thumbnail>;
 }

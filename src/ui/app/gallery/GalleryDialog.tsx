@@ -1,7 +1,6 @@
 import { FileSpreadsheet } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import { formatNumber, formatParams } from '../../../core/format.ts';
-import { perObject } from '../../../core/records.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import {
   BY_HAND_EXAMPLE,
@@ -18,27 +17,12 @@ import { askForData } from '../../../workspace/training-data.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
-import { Thumbnail } from '../../panels/Thumbnail.tsx';
+import { KeptThumbnail, Thumbnail } from '../../panels/Thumbnail.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
-import { useLatest } from '../../state/use-latest.ts';
 import './gallery.css';
 
-/** Each is worked out once, and is there at once when the gallery opens again. */
-const picturesOf = perObject((_: Workspace) => new Map<string, Picture>());
-
-function ExamplePicture({ id }: { id: string }): ReactNode {
-  const workspace = useWorkspace();
-  const known = picturesOf(workspace);
-  const { data } = useLatest(
-    useCallback(async () => {
-      const picture =
-        known.get(id) ?? (await workspace.workers.analysis.call((api) => api.exampleThumbnail(id)));
-      known.set(id, picture);
-      return picture;
-    }, [id, known]),
-  );
-  return <Thumbnail picture={data ?? known.get(id)} />;
-}
+const examplePicture = (workspace: Workspace, id: string): Promise<Picture> =>
+  workspace.workers.analysis.call((api) => api.exampleThumbnail(id));
 
 interface CardProps {
   title: string;
@@ -78,7 +62,7 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
   };
   const ready = ({ id, title, blurb, experiment, view }: ModelExample, footnote?: string): ReactNode => (
     <Card key={id} title={title} blurb={blurb} footnote={footnote} onOpen={() => open(experiment, { view })}>
-      <ExamplePicture id={id} />
+      <KeptThumbnail make={examplePicture} id={id} />
     </Card>
   );
   const { view } = workspace.doc.getState().viewState;
@@ -101,7 +85,7 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
                   })
                 }
               >
-                <ExamplePicture id={id} />
+                <KeptThumbnail make={examplePicture} id={id} />
               </Card>
             ),
           )}

@@ -38,6 +38,13 @@ function openRun(workspace: Workspace, race: Race, lane: number, seed: number): 
   });
 }
 
+/** For a click on a point of `finalsFigure`. */
+export const pickRun =
+  (workspace: Workspace, race: Race) =>
+  ({ customdata }: PlotDatum): void => {
+    if (Array.isArray(customdata)) openRun(workspace, race, customdata[0], customdata[1]);
+  };
+
 /** What a click on a point does, for the keyboard. It offers the median run first. */
 function RunPicker({ data: { race, runs } }: { data: RaceData }): ReactNode {
   const workspace = useWorkspace();
@@ -87,9 +94,6 @@ export const RacePlots = memo(function RacePlots({ race, runs }: { race: Race; r
   const bands = useMemo(() => bandsFigure(data, palette, lit < 0 ? undefined : lit), [data, palette, lit]);
   const finals = useMemo(() => finalsFigure(data, palette), [data, palette]);
   const styles = laneStyles(race.lanes, palette);
-  const pick = ({ customdata }: PlotDatum): void => {
-    if (Array.isArray(customdata)) openRun(workspace, race, customdata[0], customdata[1]);
-  };
   const offScale = runs.some((own) => own.some(({ best }) => !Number.isFinite(best)));
 
   return (
@@ -129,7 +133,7 @@ export const RacePlots = memo(function RacePlots({ race, runs }: { race: Race; r
       </Panel>
       <Panel title="Where each seed ended" className="race-finals">
         <div className="stack race-rows" style={{ minHeight: `${4 + 4.25 * race.lanes.length}rem` }}>
-          <Plot name="race-finals" figure={finals} onPick={pick} />
+          <Plot name="race-finals" figure={finals} onPick={pickRun(workspace, race)} />
         </div>
         <p className="note">
           Each point is one run: click it to replay that run in Explore.

@@ -29,6 +29,7 @@ export default function LessonsView(): ReactNode {
   if (typeof lesson === 'string') return <LessonList problem={lesson} />;
   const stage = position && lesson?.stages.at(position.stage);
   if (!position || !lesson || !stage) return <LessonList />;
-  if (position.mode === 'notes') return <HandoutView key={opening} lesson={lesson} position={position} />;
+  if (position.mode === 'notes' || position.mode === 'worksheet')
+    return <HandoutView key={opening} lesson={lesson} position={position} />;
   return <StageView key={opening} lesson={lesson} stage={stage} position={position} />;
 }

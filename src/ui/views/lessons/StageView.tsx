@@ -4,16 +4,14 @@ import { isSame } from '../../../experiment/compare.ts';
 import { isCheap } from '../../../experiment/cost.ts';
 import { trialsLeft } from '../../../experiment/edits.ts';
 import type { Facts } from '../../../lessons/facts/facts.ts';
-import { panelsOf, type Stage } from '../../../lessons/lesson.ts';
+import { hasFixedWalls, isComparison, panelsOf, type Stage } from '../../../lessons/lesson.ts';
 import type { PanelName } from '../../../lessons/schema.ts';
 import { setViewState } from '../../../workspace/documents.ts';
 import { startRun } from '../../../workspace/run.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { Panel } from '../../controls/Panel.tsx';
 import { DecisionProvider } from '../../panels/decision-context.tsx';
 import ComparePanel from '../../panels/map/ComparePanel.tsx';
 import { MapPanel } from '../../panels/map/MapPanel.tsx';
-import VersusSides from '../../panels/map/VersusSides.tsx';
 import { ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
 import { ParameterPanel } from '../../panels/parameter/ParameterPanel.tsx';
 import { Player } from '../../panels/player/Player.tsx';
@@ -23,6 +21,7 @@ import { SamplerPanel } from '../../panels/setup/SamplerPanel.tsx';
 import { WhyPanel } from '../../panels/why/WhyPanel.tsx';
 import { FigureLook } from '../../plot/Plot.tsx';
 import { useViewState, useWorkspace } from '../../state/hooks.ts';
+import { Comparison } from './games/Comparison.tsx';
 import { GuessPanel } from './games/GuessPanel.tsx';
 import { HuntPanel } from './games/HuntPanel.tsx';
 import { FindingsGame, picturePanel } from './games/PicturePanel.tsx';
@@ -37,20 +36,14 @@ import {
   useWorkerWhileShown,
 } from './use-progress.ts';
 
-function SideBySide(): ReactNode {
-  return (
-    <Panel className="versus-panel" title="The same trials under two models">
-      <VersusSides view="along" />
-    </Panel>
-  );
-}
+const History = picturePanel('best', 'Every result, and the best so far');
 
 const PANELS: Record<PanelName, ComponentType<GameProps>> = {
-  player: Player,
-  densities: () => <ParameterPanel />,
-  map: () => <MapPanel />,
-  why: WhyPanel,
-  best: () => <BestPanel />,
+  player: () => <Player />,
+  densities: ({ stage, main }) => <ParameterPanel side={!main && hasFixedWalls(stage)} />,
+  map: ({ main }) => <MapPanel main={main} />,
+  why: () => <WhyPanel />,
+  best: (props) => (props.main ? <History {...props} /> : <BestPanel />),
   compare: ComparePanel,
   objective: ObjectivePanel,
   ranges: RangesPanel,
@@ -58,7 +51,9 @@ const PANELS: Record<PanelName, ComponentType<GameProps>> = {
   hunt: HuntPanel,
   guess: GuessPanel,
   race: RacePanel,
-  versus: SideBySide,
+  versus: picturePanel('versus', 'The same trials under two models'),
+  kernels: picturePanel('kernels', 'One bump for each trial'),
+  'last-step': picturePanel('last-step', 'The trials of the last step'),
   curves: picturePanel('curves', 'Learning curves'),
   tree: picturePanel('tree', 'Which parameters a trial has'),
   improvement: picturePanel('improvement', 'How far each trial beats the cut'),
@@ -93,10 +88,16 @@ export function StageView({ lesson, stage, position }: StageProps & LessonProps)
   const [reported, setReported] = useState<Facts>(new Map());
   const report = useCallback((facts: Facts) => setReported((before) => new Map([...before, ...facts])), []);
   const progress = useProgress({ stage, position }, reported);
-  const { revealed = false, raced } = useNotes(position);
+  const { revealed = false, raced, tallies = {} } = useNotes(position);
   const presenting = position.mode === 'present';
-  const panels = panelsOf(stage, revealed);
-  const fillsSlide = panels.find((name) => name === 'findings' || (name === 'race' && raced));
+  const tried = [...new Set([0, position.variant ?? 0, ...Object.keys(tallies).map(Number)])].sort();
+  const compares = isComparison(stage) && tried.length > 1;
+  const panels = panelsOf(stage, revealed).filter((name) => name !== 'race' || raced);
+  const [first, ...others] = panels.filter((name) => name !== 'player' && !(compares && name !== 'race'));
+  const shown = (name: PanelName, main = false): ReactNode => {
+    const Shown = PANELS[name];
+    return <Shown key={name} stage={stage} position={position} report={report} main={main} />;
+  };
   useFixedTrial(stage);
   useEffect(() => finishRun(workspace, stage), [stage]);
   useWorkerWhileShown();
@@ -105,11 +106,17 @@ export function StageView({ lesson, stage, position }: StageProps & LessonProps)
       <div className={presenting ? 'lesson presenting' : 'lesson'} aria-busy={progress.busy}>
         <Guide lesson={lesson} stage={stage} position={position} progress={progress} />
         <FigureLook value={presenting ? enlarged : undefined}>
-          <div className="lesson-panels">
-            {(presenting && fillsSlide ? [fillsSlide] : panels).map((name) => {
-              const Shown = PANELS[name];
-              return <Shown key={name} stage={stage} position={position} report={report} />;
-            })}
+          <div className="lesson-panels" data-fixed-walls={hasFixedWalls(stage)}>
+            {compares && <Comparison stage={stage} position={position} variants={tried} />}
+            {first && (
+              <div className="lesson-pictures">
+                {shown(first, true)}
+                {others.length > 0 && (
+                  <div className="lesson-beside">{others.map((name) => shown(name))}</div>
+                )}
+              </div>
+            )}
+            {panels.includes('player') && shown('player')}
           </div>
         </FigureLook>
       </div>

@@ -1,6 +1,7 @@
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { counted, toJson } from '../../../core/format.ts';
 import { isSame } from '../../../experiment/compare.ts';
+import type { Experiment } from '../../../experiment/experiment.ts';
 import { blankExperiment } from '../../../experiment/readiness.ts';
 import { FIRST_VIEW_STATE, type ViewState } from '../../../experiment/view-state.ts';
 import { CORE, COURSE, PRACTICE } from '../../../lessons/course/course.ts';
@@ -9,14 +10,22 @@ import { idOfLessonFile, lessonPositionOf, lessonWithId, writtenLesson } from '.
 import { type Setting, viewOf } from '../../../lessons/work.ts';
 import { Killed } from '../../../workspace/bridge.ts';
 import { newDoc } from '../../../workspace/doc.ts';
-import { firstExample, offerOwnWork, open, returnTo, setViewState } from '../../../workspace/documents.ts';
+import {
+  cursorOf,
+  firstExample,
+  offerOwnWork,
+  open,
+  returnTo,
+  selectTrial,
+  setViewState,
+} from '../../../workspace/documents.ts';
 import { edit } from '../../../workspace/edit.ts';
 import { notify } from '../../../workspace/notices.ts';
 import { download } from '../../../workspace/persist/download.ts';
 import { openAndRun } from '../../../workspace/run.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { MOST_LESSON_BYTES } from './lesson-file.ts';
-import { clearNotes, type LessonPosition, note, notesOf } from './notes.ts';
+import { clearNotes, type LessonPosition, note, notesOf, putOwnLesson } from './notes.ts';
 
 const NOTICE = 'lesson';
 
@@ -35,7 +44,8 @@ export function openStage(workspace: Workspace, { id, stage: index, mode }: Less
     open(workspace, newDoc(blankExperiment(), { view: 'lessons', lesson, embed }, { parent }));
     return;
   }
-  const { stages } = lessonWithId(id);
+  const { title, summary, stages } = lessonWithId(id);
+  if (!COURSE.has(id)) putOwnLesson(workspace, title, { id, title, summary, parts: stages.length });
   const stage = stages.at(index);
   if (!stage) throw new InputError(`this lesson has only ${counted(stages.length, 'part')}`);
   const { experiment, view, variant }: Setting = notesOf(workspace, lesson).setting ?? stage;
@@ -84,14 +94,34 @@ export function showSetting(
   });
 }
 
-/** Does the task for the learner. */
+/** A playback has at most so many frames, whatever its number of trials. */
+const PLAYBACK = { frames: 30, milliseconds: 170 };
+
+/** Plays up to a trial. False if something else has moved on from where it was. */
+async function playTo(workspace: Workspace, trial: number): Promise<boolean> {
+  const start = workspace.doc.getState();
+  const end = Math.min(trial, start.experiment.trials.length);
+  const stride = Math.ceil((end - cursorOf(start)) / PLAYBACK.frames);
+  for (let at = cursorOf(start); at + stride < end && stride > 0; at += stride) {
+    await new Promise((resolve) => setTimeout(resolve, PLAYBACK.milliseconds));
+    const now = workspace.doc.getState();
+    if (now.opening !== start.opening || cursorOf(now) !== at) return false;
+    selectTrial(workspace, at + stride);
+  }
+  return true;
+}
+
+/** Does the task for the learner. If that is to watch the trials arrive, they are played, unless it is `hurried`. */
 export async function showSolution(
   workspace: Workspace,
   stage: Stage,
   position: LessonPosition,
+  hurried = false,
 ): Promise<void> {
   const { opening } = workspace.doc.getState();
+  const watched = stage.panels.includes('player') && !hurried ? stage.solution?.view?.trial : undefined;
   try {
+    if (watched !== undefined && !(await playTo(workspace, watched))) return;
     const { setting, ...actions } = await workspace.workers.lessons.call((api) => api.solve(stage));
     const now = workspace.doc.getState();
     if (now.opening !== opening) return;
@@ -115,7 +145,11 @@ export async function openLessonFile(workspace: Workspace, file: File): Promise<
   try {
     if (file.size > MOST_LESSON_BYTES)
       throw new InputError('the limit for a lesson is 100 kB; split it, or leave out stored trials');
-    openStage(workspace, { id: idOfLessonFile(new Uint8Array(await file.arrayBuffer())), stage: 0 });
+    const id = idOfLessonFile(new Uint8Array(await file.arrayBuffer()));
+    const warnings = await workspace.workers.lessons.call((api) => api.warningsOf(lessonWithId(id)));
+    openStage(workspace, { id, stage: 0 });
+    if (warnings.length > 0)
+      notify(workspace, warnings.join(' '), { id: NOTICE, tone: 'warning', until: 'opening' });
   } catch (error) {
     notify(workspace, `${file.name} could not be opened: ${messageOf(error)}`, { id: NOTICE, tone: 'error' });
   }
@@ -158,13 +192,13 @@ function raceSetupOf(stage: Stage): ViewState['race'] {
   };
 }
 
-/** The experiment as the learner has left it, now their own to change. */
-export function openInPlayground(workspace: Workspace, stage: Stage): void {
+/** The experiment as the learner has left it, or one `run` of a comparison, now their own to change. */
+export function openInPlayground(workspace: Workspace, stage: Stage, run?: Experiment): void {
   const { experiment, viewState, parent } = workspace.doc.getState();
-  const race = raceSetupOf(stage);
+  const race = run ? undefined : raceSetupOf(stage);
   open(
     workspace,
-    newDoc(experiment, { ...viewState, lesson: undefined, race, view: race ? 'race' : 'explore' }),
+    newDoc(run ?? experiment, { ...viewState, lesson: undefined, race, view: race ? 'race' : 'explore' }),
   );
   offerOwnWork(workspace, parent);
 }

@@ -68,11 +68,13 @@ type Notes = z.output<typeof notesSchema>;
 
 type Notebook = Record<string, Notes | undefined>;
 
+const digestOf = (text: string): string => bytesToHex(sha256(utf8ToBytes(text))).slice(0, 20);
+
 const digests = recent<string>(1);
 
 /** A teacher's lesson is packed into its id, which is too long for a key. */
 function keyOf({ id, stage }: LessonPosition): string {
-  return `${id.length > 40 ? digests(id, () => bytesToHex(sha256(utf8ToBytes(id))).slice(0, 20)) : id}/${stage}`;
+  return `${id.length > 40 ? digests(id, () => digestOf(id)) : id}/${stage}`;
 }
 
 export const notebookOf = perObject((workspace: Workspace) =>
@@ -106,4 +108,33 @@ export function note(workspace: Workspace, position: LessonPosition, change: Not
 
 export function clearNotes(workspace: Workspace, position: LessonPosition): void {
   putNotes(workspace, { [keyOf(position)]: { finished: notesOf(workspace, position).finished } });
+}
+
+const ownLessonSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  summary: z.string(),
+  parts: z.number(),
+});
+
+/** What the list needs of a lesson. */
+export type Listing = z.output<typeof ownLessonSchema>;
+
+const OWN = 'own:';
+
+/** The lessons that were opened from files and links. */
+export const ownLessonsOf = perObject((workspace: Workspace) =>
+  createStore<Record<string, Listing | undefined>>(() => {
+    const keys = keptKeys(workspace).filter((key) => key.startsWith(OWN));
+    return Object.fromEntries(keys.map((key) => [key, kept(workspace, key, ownLessonSchema)]));
+  }),
+);
+
+export const useOwnLessons = hookFor(ownLessonsOf);
+
+/** By title, so that an author's next draft takes the place of the last. Without a listing, it is taken off. */
+export function putOwnLesson(workspace: Workspace, title: string, listing?: Listing): void {
+  const key = OWN + digestOf(title);
+  ownLessonsOf(workspace).setState({ [key]: listing });
+  keep(workspace, key, listing);
 }

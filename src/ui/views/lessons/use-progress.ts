@@ -3,7 +3,7 @@ import { useShallow } from 'zustand/react/shallow';
 import { isSame } from '../../../experiment/compare.ts';
 import { trialsLeft } from '../../../experiment/edits.ts';
 import { type Facts, holds } from '../../../lessons/facts/facts.ts';
-import type { Lesson, Stage } from '../../../lessons/lesson.ts';
+import { isComparison, type Lesson, type Stage } from '../../../lessons/lesson.ts';
 import { type Setting, screenFacts, viewOf } from '../../../lessons/work.ts';
 import { useDoc, useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
@@ -22,6 +22,8 @@ export interface LessonProps {
 export interface GameProps extends StageProps {
   /** Hands up the facts that only this panel knows. */
   report(facts: Facts): void;
+  /** It is the main picture, and not one of those beside it. */
+  main: boolean;
 }
 
 export interface Progress {
@@ -41,9 +43,12 @@ export function useSetting(): Setting {
   return useMemo(() => ({ experiment, view, variant }), [experiment, view, variant]);
 }
 
-/** An explanation follows the plots while its check holds, but a further step is another story. */
-const isSameStory = (then: Setting | undefined, now: Setting): boolean =>
-  !then || then.variant !== now.variant || then.experiment.steps.length >= now.experiment.steps.length;
+/** An explanation follows the plots while its check holds, but another plot or a further step is another story. */
+function isSameStory(stage: Stage, then: Setting | undefined, now: Setting): boolean {
+  if (!then || isComparison(stage)) return true;
+  const subject = ({ variant, view }: Setting): unknown => [variant, view.parameter, view.map];
+  return isSame(subject(then), subject(now)) && then.experiment.steps.length >= now.experiment.steps.length;
+}
 
 /** Works out the stage's facts, and notes when its check holds. `reported` are those of its games and race. */
 export function useProgress({ stage, position }: StageProps, reported: Facts): Progress {
@@ -75,7 +80,7 @@ export function useProgress({ stage, position }: StageProps, reported: Facts): P
       return note(workspace, position, { tallies: { ...tallies, [variant]: [...facts] } });
     const { setting: then, outcome } = notesOf(workspace, position);
     const unmet = stage.check.filter((condition) => !holds(condition, facts));
-    const follows = unmet.length === 0 && isSameStory(then, setting);
+    const follows = unmet.length === 0 && isSameStory(stage, then, setting);
     // After a reload, a panel's own facts may still be on their way.
     if (follows)
       note(workspace, position, {

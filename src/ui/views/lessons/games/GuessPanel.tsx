@@ -2,6 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import { coordinate } from '../../../../analysis/axis.ts';
 import { shareOf } from '../../../../analysis/statistics.ts';
 import { formatNumber, formatValue } from '../../../../core/format.ts';
+import { withRanges } from '../../../../drawing/plot/ranges.ts';
 import { MARGIN } from '../../../../explain/figure-parts.ts';
 import { letteredCandidates } from '../../../../lessons/facts/run-facts.ts';
 import { guessFigure } from '../../../../lessons/figures/guess.ts';
@@ -9,7 +10,7 @@ import { Button } from '../../../controls/buttons.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { type Shown, useDecision } from '../../../panels/decision-context.tsx';
-import { Legend, Plot, usePalette } from '../../../plot/Plot.tsx';
+import { Plot, usePalette } from '../../../plot/Plot.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
 import type { Answer } from '../../../state/use-latest.ts';
 import { note, useNotes } from '../notes.ts';
@@ -26,7 +27,7 @@ export function GuessBoard({ decision: { data, error, stale }, guess, onGuess }:
   const palette = usePalette();
   const revealed = guess !== undefined;
   const figure = useMemo(
-    () => data && guessFigure(data.experiment, data.scene, revealed, palette),
+    () => data && withRanges(guessFigure(data.experiment, data.scene, revealed, palette)),
     [data, revealed, palette],
   );
   const candidates = data ? letteredCandidates(data.scene) : [];
@@ -54,7 +55,6 @@ export function GuessBoard({ decision: { data, error, stale }, guess, onGuess }:
           )}
         </Plot>
       </div>
-      <Legend entries={figure?.legend} />
       <div className="guess-options">
         {candidates.map(({ letter, value, below, above, won }) => (
           <Button
@@ -64,7 +64,8 @@ export function GuessBoard({ decision: { data, error, stale }, guess, onGuess }:
             onClick={() => revealed || onGuess(letter)}
           >
             <strong>
-              {letter} {revealed && won && '★ wins'}
+              {letter} {revealed && won && '★ wins'}{' '}
+              {letter === guess && <span className="note">your pick</span>}
             </strong>{' '}
             <span className="note">
               {revealed

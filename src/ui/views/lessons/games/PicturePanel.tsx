@@ -2,6 +2,7 @@ import type { PlotDatum } from 'plotly.js';
 import { type ComponentType, type ReactNode, useCallback, useEffect, useMemo } from 'react';
 import { withFixes } from '../../../../analysis/findings/apply.ts';
 import { FINDING_TITLES, nothingFound } from '../../../../analysis/findings/finding.ts';
+import { SAMPLERS } from '../../../../core/samplers/registry.ts';
 import { evidenceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import { pictureFacts } from '../../../../lessons/facts/picture-facts.ts';
 import { pictureFigure } from '../../../../lessons/figures/picture.ts';
@@ -51,18 +52,33 @@ export function picturePanel(name: PanelName, title: string): ComponentType<Game
     const pick = ({ customdata }: PlotDatum): void => {
       if (typeof customdata === 'string') setParameter(customdata);
     };
-    const figure = useMemo(
-      () => data && pictureFigure(data.pictures[0], stage, data.setting, palette),
+    const figures = useMemo(
+      () => data?.pictures.map((picture) => pictureFigure(picture, stage, data.setting, palette)),
       [data, stage, palette],
     );
     return (
       <Panel className={`picture-panel ${name}-panel`} title={title}>
         <ProblemText problem={error} />
         {!data && !error && <p className="note">Working it out…</p>}
-        <div className="plot-holder" aria-busy={stale}>
-          {figure && <Plot name={name} figure={figure} main onPick={pick} />}
+        <div className="lesson-pictures" aria-busy={stale}>
+          {figures?.map((figure, at) => {
+            const picture = data?.pictures[at];
+            // Of two models, each is named.
+            const model = picture?.kind === 'densities' ? picture.scene.sampler.kind : undefined;
+            return (
+              <div key={model ?? name} className="lesson-side">
+                {model && <h3>{SAMPLERS[model].name}</h3>}
+                <Plot
+                  name={model ? `${name}-${model}` : name}
+                  figure={figure}
+                  main={props.main}
+                  onPick={pick}
+                />
+                {figure.legend && <Legend entries={figure.legend} />}
+              </div>
+            );
+          })}
         </div>
-        <Legend entries={figure?.legend} />
       </Panel>
     );
   };
@@ -84,27 +100,28 @@ export function FindingsGame(props: GameProps): ReactNode {
     [data, palette],
   );
   return (
-    <Panel className="wide-panel" title="Findings">
+    <Panel className="findings-panel" title="Findings">
       <ProblemText problem={error} />
       {data?.pictures.length === 0 && <p>{nothingFound(data.setting.experiment)}</p>}
       <ul className="bare-list lesson-findings" aria-busy={stale}>
         {[...(cards ?? []).entries()].map(([rank, { finding, figure }]) => (
           <li key={rank}>
-            <h3>
-              {FINDING_TITLES[finding.kind]} <code>{finding.parameter}</code>
-            </h3>
-            <p className="note">{finding.message}</p>
-            {finding.mend && props.stage.controls.includes('run') && (
-              <Button
-                className="small primary"
-                disabled={stale}
-                onClick={() =>
-                  tryEdit(workspace, (experiment) => withFixes(experiment, [finding]), { name: 'the fix' })
-                }
-              >
-                {finding.mend.label}
-              </Button>
-            )}
+            <div className="stack">
+              <h3>
+                {FINDING_TITLES[finding.kind]} <code>{finding.parameter}</code>
+              </h3>
+              <p className="note">{finding.message}</p>
+              {finding.mend && props.stage.controls.includes('run') && (
+                <Button
+                  disabled={stale}
+                  onClick={() =>
+                    tryEdit(workspace, (experiment) => withFixes(experiment, [finding]), { name: 'the fix' })
+                  }
+                >
+                  {finding.mend.label}
+                </Button>
+              )}
+            </div>
             <Plot name={`evidence-${finding.parameter}`} figure={figure} />
           </li>
         ))}

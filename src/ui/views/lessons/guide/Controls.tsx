@@ -1,7 +1,7 @@
-import { Play } from 'lucide-react';
+import { Check, Play } from 'lucide-react';
 import { type ComponentType, type ReactNode, useId } from 'react';
 import { isParzen } from '../../../../core/samplers/options.ts';
-import { panelsOf } from '../../../../lessons/lesson.ts';
+import { isComparison, panelsOf } from '../../../../lessons/lesson.ts';
 import type { ControlName } from '../../../../lessons/schema.ts';
 import { Button } from '../../../controls/buttons.tsx';
 import { Slider } from '../../../controls/choices.tsx';
@@ -13,6 +13,28 @@ import { showVariant } from '../navigation.ts';
 import { note, useNotes } from '../notes.ts';
 import type { StageProps } from '../use-progress.ts';
 import { Words } from './Prose.tsx';
+
+/** The first variant is on show from the start, and each of these puts another beside it. */
+function Rivals({ stage, position }: StageProps): ReactNode {
+  const workspace = useWorkspace();
+  const { tallies } = useNotes(position);
+  const isShown = (index: number): boolean =>
+    index === 0 || index === position.variant || Boolean(tallies?.[index]);
+  const next = stage.variants.findIndex((_, index) => !isShown(index));
+  return stage.variants.map(
+    ({ name }, index) =>
+      index > 0 && (
+        <Button
+          key={name}
+          className={index === next ? 'primary' : undefined}
+          aria-disabled={isShown(index)}
+          onClick={() => isShown(index) || showVariant(workspace, stage, position, index)}
+        >
+          {isShown(index) ? <Check size={14} /> : <Play size={14} fill="currentColor" />} {name}
+        </Button>
+      ),
+  );
+}
 
 function Variants({ stage, position }: StageProps): ReactNode {
   const workspace = useWorkspace();
@@ -62,8 +84,8 @@ function Liar(): ReactNode {
 }
 
 const CONTROLS: Record<ControlName, ComponentType<StageProps>> = {
-  variants: Variants,
-  run: RunControls,
+  variants: (props) => (isComparison(props.stage) ? <Rivals {...props} /> : <Variants {...props} />),
+  run: () => <RunControls />,
   cut: () => (
     <Knob field="gamma" label="Good share γ" stops={[0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5]} />
   ),
@@ -75,7 +97,7 @@ export function Controls({ stage, position }: StageProps): ReactNode {
   const workspace = useWorkspace();
   const { raced, revealed = false } = useNotes(position);
   return (
-    <>
+    <div className="lesson-controls">
       {[...new Set(stage.controls)].map((name) => {
         const Control = CONTROLS[name];
         return <Control key={name} stage={stage} position={position} />;
@@ -98,6 +120,6 @@ export function Controls({ stage, position }: StageProps): ReactNode {
           <Play size={14} fill="currentColor" /> Race {stage.seeds} seeds
         </Button>
       )}
-    </>
+    </div>
   );
 }

@@ -1,5 +1,14 @@
 import { ArrowDown, ArrowRight, CircleCheck } from 'lucide-react';
-import { type ReactNode, useEffect, useId, useRef, useState, useTransition } from 'react';
+import {
+  type ReactNode,
+  type RefObject,
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+  useTransition,
+} from 'react';
 import type { Facts } from '../../../../lessons/facts/facts.ts';
 import { canSolve } from '../../../../lessons/lesson.ts';
 import { setViewState } from '../../../../workspace/documents.ts';
@@ -57,11 +66,35 @@ function Question({
   );
 }
 
+const SMALLEST_TYPE = 12;
+
+/** A slide cannot be scrolled with a clicker, so its type shrinks until all of it fits. */
+function useFitted(ref: RefObject<HTMLElement | null>, fitted: boolean, content: unknown): void {
+  // biome-ignore lint/correctness/useExhaustiveDependencies: other content has other sections to watch
+  useLayoutEffect(() => {
+    const text = ref.current;
+    if (!text || !fitted) return;
+    const fit = (): void => {
+      text.style.fontSize = '';
+      let size = Number.parseFloat(getComputedStyle(text).fontSize);
+      while (text.scrollHeight > text.clientHeight && size > SMALLEST_TYPE)
+        text.style.fontSize = `${--size}px`;
+    };
+    const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+    for (const part of [text, ...text.children]) observer.observe(part);
+    fit();
+    return () => {
+      observer.disconnect();
+      text.style.fontSize = '';
+    };
+  }, [ref, fitted, content]);
+}
+
 interface GuideProps extends StageProps, LessonProps {
   progress: Progress;
 }
 
-/** Beside the plots. On a phone its parts go around them, and the task sticks to the top. */
+/** Beside the plots, with the task always in view. On a phone its text passes between the plots and the task. */
 export function Guide({ lesson, stage, position, progress }: GuideProps): ReactNode {
   const workspace = useWorkspace();
   const { facts, hint, movedOn, error } = progress;
@@ -74,9 +107,11 @@ export function Guide({ lesson, stage, position, progress }: GuideProps): ReactN
   const explained = done && (asked || !presenting);
   const guide = useRef<HTMLDivElement>(null);
   const why = useRef<HTMLElement>(null);
+  useFitted(guide, presenting, explained);
   useEffect(() => {
-    // To the end, unless that would hide where the explanation begins.
-    if (explained && why.current) guide.current?.scrollTo({ top: why.current.offsetTop - 8 });
+    // To the end, unless the task would then cover where the explanation begins.
+    const task = why.current?.previousElementSibling?.clientHeight ?? 0;
+    if (explained && why.current) guide.current?.scrollTo({ top: why.current.offsetTop - task });
   }, [explained]);
 
   const [next, before] = [positionAfter(position, lesson), positionBefore(position)];
@@ -89,6 +124,7 @@ export function Guide({ lesson, stage, position, progress }: GuideProps): ReactN
       setSolved(true);
       if (!solving) startSolving(() => showSolution(workspace, stage, position));
     });
+  const hurry = solving && (() => void showSolution(workspace, stage, position, true));
   const explain = done && !explained && (() => setAsked(true));
   // A teacher's solution may fall short of the check, and must not trap the clicker.
   const giveUp =
@@ -96,7 +132,7 @@ export function Guide({ lesson, stage, position, progress }: GuideProps): ReactN
   useClicker(
     presenting
       ? {
-          forward: giveUp || solve || explain || goOn,
+          forward: hurry || giveUp || solve || explain || goOn,
           back: () => (explained ? setAsked(false) : before && openStage(workspace, before)),
           leave: () => setViewState(workspace, { lesson: { ...position, mode: undefined } }),
         }
@@ -106,10 +142,10 @@ export function Guide({ lesson, stage, position, progress }: GuideProps): ReactN
   const told = outcome ? new Map(outcome) : facts;
   return (
     <div className="guide" data-explained={explained} aria-busy={solving}>
+      <Heading lesson={lesson} position={position} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold no control */}
       <div ref={guide} className="guide-text" tabIndex={0}>
         <section className="lesson-opening" aria-label="Lesson">
-          <Heading lesson={lesson} position={position} />
           <Prose text={stage.intro} facts={facts} />
           <Question stage={stage} position={position} facts={facts} answered={explained} />
         </section>
@@ -149,7 +185,7 @@ export function Guide({ lesson, stage, position, progress }: GuideProps): ReactN
       </div>
       <footer className="lesson-onward">
         {solve && (
-          <Button className={presenting ? 'primary' : undefined} aria-disabled={solving} onClick={solve}>
+          <Button aria-disabled={solving} onClick={solve}>
             Show me
           </Button>
         )}
@@ -158,7 +194,7 @@ export function Guide({ lesson, stage, position, progress }: GuideProps): ReactN
             Show the explanation
           </Button>
         )}
-        {isLast && !solve && !presenting && (
+        {!solve && !presenting && (
           <Button className="small quiet" onClick={() => openInPlayground(workspace, stage)}>
             Open this in the playground
           </Button>

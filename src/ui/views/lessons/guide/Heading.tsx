@@ -88,7 +88,7 @@ export function Heading({ lesson, position }: LessonProps): ReactNode {
           </>
         )}
       </div>
-      <h2 ref={title} tabIndex={-1}>
+      <h2 ref={title} className="headline" tabIndex={-1}>
         {number > 0 && `${number}. `}
         {lesson.title}
       </h2>

@@ -14,16 +14,14 @@ const KEYS: Record<string, keyof Clicker | undefined> = {
   Escape: 'leave',
 };
 
-/** These have their own use for the arrows. A clicker sends PageDown and PageUp, which always count. */
-const TAKES_ARROWS = '[role="slider"], select, textarea, input:not([type="radio"], [type="checkbox"])';
-
+/** Its keys count wherever the focus is. A slider that has it still moves with the up and down arrows. */
 export function useClicker(clicker: Clicker | undefined): void {
   usePageEvent('keydown', (event) => {
-    const { key, target, altKey, ctrlKey, metaKey, repeat } = event;
+    const { key, altKey, ctrlKey, metaKey, repeat } = event;
     const action = KEYS[key];
     if (!clicker || !action || altKey || ctrlKey || metaKey) return;
-    if (document.querySelector('dialog[open], [role="menu"], [role="dialog"]')) return;
-    if (key.startsWith('Arrow') && target instanceof Element && target.matches(TAKES_ARROWS)) return;
+    // Escape closes what is open first.
+    if (action === 'leave' && document.querySelector('dialog[open], [role="menu"], [role="dialog"]')) return;
     event.preventDefault();
     event.stopPropagation();
     if (!repeat) clicker[action]();

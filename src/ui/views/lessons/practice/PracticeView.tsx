@@ -95,36 +95,36 @@ export default function PracticeView({ position }: { position: LessonPosition })
   };
   const answered = round && answer !== undefined;
   return (
-    <div className="lesson" aria-busy={stale}>
+    <div className="lesson practice" aria-busy={stale}>
       <div className="guide">
+        <header className="lesson-heading">
+          <div className="row">
+            <AllLessons />
+            {rounds > 0 && (
+              <Button
+                className="small quiet"
+                onClick={() => put({ ...fresh, key: randomId(), answer: undefined })}
+              >
+                Reset the score
+              </Button>
+            )}
+          </div>
+          <h2 className="headline">Practice</h2>
+          <nav className="lesson-parts" aria-label="Kinds of round">
+            {DRILLS.map((drill, stage) => (
+              <Button
+                key={drill.kind}
+                className="small quiet"
+                aria-current={drill.title === title ? 'step' : undefined}
+                onClick={() => drill.title === title || openStage(workspace, { ...position, stage })}
+              >
+                {drill.title}
+              </Button>
+            ))}
+          </nav>
+        </header>
         <div className="guide-text">
           <section className="lesson-opening" aria-label="Practice">
-            <header className="lesson-heading">
-              <div className="row">
-                <AllLessons />
-                {rounds > 0 && (
-                  <Button
-                    className="small quiet"
-                    onClick={() => put({ ...fresh, key: randomId(), answer: undefined })}
-                  >
-                    Reset the score
-                  </Button>
-                )}
-              </div>
-              <h2>Practice</h2>
-              <nav className="lesson-parts" aria-label="Kinds of round">
-                {DRILLS.map((drill, stage) => (
-                  <Button
-                    key={drill.kind}
-                    className="small quiet"
-                    aria-current={drill.title === title ? 'step' : undefined}
-                    onClick={() => drill.title === title || openStage(workspace, { ...position, stage })}
-                  >
-                    {drill.title}
-                  </Button>
-                ))}
-              </nav>
-            </header>
             <p className="practice-score">
               Score: {scoreText(score) || 'no rounds yet'}
               {streak > 1 && `, ${streak} in a row`}
@@ -168,10 +168,12 @@ export default function PracticeView({ position }: { position: LessonPosition })
         </footer>
       </div>
       <div className="lesson-panels">
-        {round?.kind === 'pick' && (
-          <GuessBoard decision={{ data: round, stale }} guess={answer} onGuess={give} />
-        )}
-        {round?.kind === 'fault' && <FaultBoard round={round} answered={answer !== undefined} />}
+        <div className="lesson-pictures">
+          {round?.kind === 'pick' && (
+            <GuessBoard decision={{ data: round, stale }} guess={answer} onGuess={give} />
+          )}
+          {round?.kind === 'fault' && <FaultBoard round={round} answered={answer !== undefined} />}
+        </div>
       </div>
     </div>
   );
