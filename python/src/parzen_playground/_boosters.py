@@ -27,6 +27,7 @@ from optuna.study import StudyDirection
 from ._child import to_json
 from ._steps import Step, checked_steps, preset_steps, require_count, sent_value
 from ._stepwise import StepwiseTuner, direction_of
+from ._values import params_from
 
 Params = dict[str, Any]
 # It is told the metric's name and its mean over the folds, after each round.
@@ -187,7 +188,9 @@ class _BoosterTuner(StepwiseTuner, abc.ABC):
                 # The libraries write 1.0 as 1, which would be another choice.
                 lists = [one for step in steps if isinstance(one := step.space.get(name), list)]
                 defaults.setdefault(name, next((one for each in lists for one in each if one == value), value))
-        return steps, defaults
+        # A step that was cut before it ran leaves its parameters where the study's trials had them.
+        saved = hasattr(self, "study") and self._saved()
+        return steps, {**(params_from(json.loads(str(saved))["defaults"]) if saved else {}), **defaults}
 
     def _digests(self) -> dict[str, str]:
         idle = {self._threads_key, *self._quiet}
@@ -303,7 +306,8 @@ class LightGBMTuner(_BoosterTuner):
                 dataset = copy.copy(self._data)
                 dataset._handle = None
                 own = {name: value for name, value in self._data.get_params().items() if name not in bins}
-                dataset.params, dataset.free_raw_data = {**own, **params}, True
+                plain = {name: value for name, value in params.items() if not callable(value)}
+                dataset.params, dataset.free_raw_data = {**own, **plain}, True
             else:
                 dataset = self._data.subset(range(self._data.construct().num_data())).construct()
                 # LightGBM refuses a lower min_child_samples than it filtered the features for. Those stay left out.

@@ -107,6 +107,8 @@ def _kind(where: str, chosen: object, base: type, example: str) -> Message | Non
         if base is BaseSampler:
             return cast(Message, chosen._opening["sampler"])
     elif isinstance(chosen, base):
+        if isinstance(getattr(chosen, "_base_sampler", None), Sampler):
+            raise TypeError(f"{where} wraps our Sampler; pass that itself, and put the fixed values in defaults")
         return None
     elif isinstance(chosen, str):
         return {"kind": chosen}

@@ -1,43 +1,28 @@
-"""Runs the core's steps on an Optuna study. The core decides what to try, and this stores and evaluates it."""
+"""The stepwise tuner as its user meets it: its arguments, its Optuna study and its results."""
 
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import html
 import inspect
-import json
-import math
-import os
 import re
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 import optuna
-from optuna import Study, Trial, TrialPruned
-from optuna.pruners import BasePruner
-from optuna.samplers import BaseSampler
-from optuna.samplers._base import _process_constraints_after_trial
+from optuna import Study, Trial
 from optuna.storages import BaseStorage
 from optuna.study import StudyDirection
 from optuna.trial import FrozenTrial, TrialState
-from tqdm.auto import tqdm  # type: ignore[import-untyped]
 
-from ._child import Ask, ChildDied, Message, ParzenError, Session, ask, to_json
-from ._optuna_objects import Sampling, StepPruners
-from ._steps import Step, checked_steps, limits_of, own_values, require_count, sent_value, store_params
+from ._child import Ask, ChildDied, Message, ParzenError, Session, ask
+from ._steps import Step, checked_steps, limits_of, own_values, require_count, sent_value
+from ._stepwise_run import END, STEP, STEPS, Callback, PlanError, Run
 from ._trials import TrialNews, trial_of
 from ._workers import Worker
 
 Tuner = TypeVar("Tuner", bound="StepwiseTuner")
-Callback = Callable[[Study, FrozenTrial], None]
-
-STEPS, STEP, END = "parzen:steps", "parzen:step", "parzen:step:end"
-
-# It follows `optuna.logging.set_verbosity`.
-_logger = optuna.logging.get_logger("optuna.parzen_playground")
 
 # The core speaks of an experiment file's keys.
 WORDS = {
@@ -49,10 +34,6 @@ WORDS = {
     r"(?<=differs in )([^;]*)\btrials\b": r"\1n_trials",
     r"(?<=differs in )([^;]*)\bseconds\b": r"\1timeout",
 }
-
-
-class PlanError(ParzenError, ValueError):
-    """The steps cannot run as they are, or do not fit the study."""
 
 
 def _worded(text: str, steps: Sequence[Step]) -> str:
@@ -104,15 +85,6 @@ def _described(trial: FrozenTrial) -> Message:
     # Only a pruned trial is judged by its reports.
     reports = sent["reports"] if trial.state == TrialState.PRUNED else []
     return {**kept, "reports": reports, "record": attrs[STEP], "end": attrs.get(END)}
-
-
-def _value_of(result: Any) -> float:
-    with contextlib.suppress(TypeError, ValueError):
-        if not isinstance(result, str):
-            return float(result[0] if isinstance(result, (list, tuple)) and len(result) == 1 else result)
-    raise TypeError(
-        f"the objective must return one number, not {result!r}{'; is a return missing?' * (result is None)}"
-    )
 
 
 class StepwiseTuner:
@@ -207,7 +179,7 @@ class StepwiseTuner:
         """Runs what is left of the steps, and returns the tuner. The keywords are those of `Study.optimize`."""
         caught = (catch,) if isinstance(catch, type) else tuple(catch)
         with Worker(self.study) as worker:
-            _Run(self, worker, caught, list(callbacks), show_progress_bar).run()
+            Run(self, worker, caught, list(callbacks), show_progress_bar).run()
         return self
 
     def _results(self) -> Message:
@@ -249,252 +221,3 @@ class StepwiseTuner:
         body = "".join(row("td", cells) for cells in rows)
         notes = "".join(f"<p>{html.escape(line)}</p>" for line in results["bounds"])
         return f"<table><thead>{row('th', head)}</thead><tbody>{body}</tbody></table>{notes}"
-
-
-@dataclasses.dataclass
-class _Job:
-    trial: Trial
-    task: Message
-    params: dict[str, Any]
-    sampling: Sampling | None
-
-
-class _Progress:
-    """Tells of each step, and of each trial in a line or on a bar."""
-
-    def __init__(self, steps: Sequence[Step], has_bar: bool) -> None:
-        self._steps, self._has_bar = steps, has_bar
-        self._planned: int | None = None
-        self._bar: Any = None
-
-    def begin(self, job: _Job) -> None:
-        task = job.task
-        title = f"Step {task['planned'] + 1} of {len(self._steps)}, {self._steps[task['planned']].name!r}"
-        if task["planned"] != self._planned:
-            self.close()
-            self._planned = task["planned"]
-            held = {name: value for name, value in job.params.items() if name not in task["space"]}
-            _logger.info(f"{title}, tunes {', '.join(task['space'])}{f' and holds {held}' if held else ''}.")
-            if self._has_bar:
-                self._bar = tqdm(desc=title, total=task.get("size"), initial=task["count"] - 1, unit="trial")
-        if "widened" in task:
-            _logger.info(task["widened"])
-
-    def finish(self, job: _Job, outcome: str, best: FrozenTrial | None) -> None:
-        task = job.task
-        if self._bar is not None:
-            self._bar.set_postfix_str(f"best {best.value:.6g}" if best else "", refresh=False)
-            self._bar.update(max(0, task["count"] - self._bar.n))
-            return
-        tuned = {name: value for name, value in job.params.items() if name in task["space"]}
-        count = f"{task['count']}/{task['size']}" if "size" in task else task["count"]
-        leader = f" Best is trial {best.number} with value: {best.value}." if best else ""
-        name = self._steps[task["planned"]].name
-        _logger.info(f"Trial {job.trial.number} ({name} {count}) {outcome} and parameters: {tuned}.{leader}")
-
-    def close(self, is_whole: bool = True) -> None:
-        if self._bar is not None:
-            # A grid skips the points that earlier steps have tried, and other workers take their share.
-            self._bar.total = self._bar.n if is_whole else self._bar.total
-            self._bar.close()
-
-
-class _Run:
-    """One call of `tune`. Only its own thread begins trials, and the pool's threads evaluate them."""
-
-    def __init__(
-        self,
-        tuner: StepwiseTuner,
-        worker: Worker,
-        catch: tuple[type[Exception], ...],
-        callbacks: Sequence[Callback],
-        has_bar: bool,
-    ) -> None:
-        self.tuner, self.study, self.worker = tuner, tuner.study, worker
-        self.catch, self.callbacks = catch, callbacks
-        self.steps, self.defaults = tuner._planned()
-        self.request = {**tuner._request(), "op": "plan-next"}
-        self.progress = _Progress(self.steps, has_bar)
-        self.pruners = self.study.pruner = StepPruners()
-        # The time spent on choosing a trial counts towards its step.
-        self.idle_since = time.time()
-
-    def run(self) -> None:
-        study, n_jobs = self.study, (os.cpu_count() or 1) if self.tuner.n_jobs == -1 else self.tuner.n_jobs
-        study._stop_flag, study._thread_local.in_optimize_loop = False, True
-        running: set[Future[None]] = set()
-        answer: Message = {}
-        try:
-            with ThreadPoolExecutor(n_jobs) as pool:
-                while not study._stop_flag:
-                    answer, job = self.begin()
-                    if job and n_jobs == 1:
-                        self.evaluate(job)
-                    elif job:
-                        running.add(pool.submit(self.evaluate, job))
-                    elif "wait" in answer:
-                        self.wait_for(answer["wait"], running)
-                    else:
-                        break
-                    for future in wait(running, None if len(running) >= n_jobs else 0, FIRST_COMPLETED).done:
-                        running.remove(future)
-                        future.result()
-            for future in running:
-                future.result()
-        finally:
-            study._thread_local.in_optimize_loop = False
-            self.progress.close("hasResults" in answer)
-        if answer.get("isBehind"):
-            _logger.info("These steps have all run, and the study has gone on with later ones.")
-        elif not answer.get("hasResults", True) and self.trials():
-            raise ParzenError("no trial has a result; Optuna's log says why each failed")
-        _logger.info(f"What each step gained:\n{self.tuner!r}")
-
-    def trials(self, *states: TrialState) -> list[FrozenTrial]:
-        return self.study._storage.get_all_trials(self.study._study_id, deepcopy=False, states=states or None)
-
-    def orphans(self, living: Mapping[str, Message]) -> list[FrozenTrial]:
-        running = [trial for trial in self.trials(TrialState.RUNNING) if STEP in trial.system_attrs]
-        return [trial for trial in running if json.loads(trial.system_attrs[STEP])["worker"] not in living]
-
-    def wait_for(self, numbers: Sequence[int], running: set[Future[None]]) -> None:
-        """Returns when one of these trials has ended, or lost its worker."""
-        began, pause, has_told = time.monotonic(), 0.005, bool(running)
-        while {trial.number for trial in self.trials(TrialState.RUNNING)}.issuperset(numbers):
-            if self.orphans(self.worker.living()) or any(future.done() for future in running):
-                break
-            if not has_told and (has_told := time.monotonic() - began > 5):
-                _logger.info(f"Waiting for other workers to finish this step's trials {list(numbers)}.")
-            time.sleep(pause := min(1.3 * pause, 1))
-        self.idle_since = time.time()
-
-    def end(self, trial_id: int, state: TrialState, value: float | None, reason: str = "", **end: object) -> bool:
-        """False if another worker has ended the trial first."""
-        storage = self.study._storage
-        try:
-            if reason:
-                storage.set_trial_system_attr(trial_id, "fail_reason", reason[-600:])
-            storage.set_trial_system_attr(trial_id, END, end)  # type: ignore[arg-type]
-            return storage.set_trial_state_values(trial_id, state, None if value is None else [value])
-        except RuntimeError:
-            if storage.get_trial(trial_id).state.is_finished():
-                return False
-            raise
-
-    def begin(self) -> tuple[Message, _Job | None]:
-        study = self.study
-        with self.worker.turn():
-            living = self.worker.living()
-            for orphan in self.orphans(living):
-                if self.end(orphan._trial_id, TrialState.FAIL, None, "its worker died", lost="died"):
-                    _logger.warning(f"The worker of trial {orphan.number} has died, so that trial failed.")
-            waiting = self.trials(TrialState.WAITING)
-            fixed = {**waiting[0].params, **waiting[0].system_attrs.get("fixed_params", {})} if waiting else {}
-            queued = {name: sent_value(value) for name, value in fixed.items()}
-            beats = {worker: sign["beat"] for worker, sign in living.items()}
-            answer = self.tuner._ask({**self.request, "beats": beats, "queued": queued})
-            if answer.get("saved") not in (None, self.tuner._saved()):
-                study._storage.set_study_system_attr(study._study_id, STEPS, answer["saved"])
-            if "task" not in answer:
-                return answer, None
-            record = answer["task"]["record"]
-            record.update(worker=self.worker.id, began=self.idle_since)
-            # A trial never runs without its record, so that one whose worker is killed can always be traced.
-            if waiting and not record.get("again"):
-                study._storage.set_trial_system_attr(waiting[0]._trial_id, STEP, to_json(record))
-                trial = study.ask()
-            else:
-                begun = optuna.trial.create_trial(state=TrialState.RUNNING, system_attrs={STEP: to_json(record)})
-                trial = Trial(study, study._storage.create_new_trial(study._study_id, begun))
-            try:
-                job = self.prepare(trial, answer["task"], queued)
-            except BaseException as error:
-                self.end(trial._trial_id, TrialState.FAIL, None, repr(error), lost="interrupted")
-                raise
-        self.progress.begin(job)
-        return answer, job
-
-    def prepare(self, trial: Trial, task: Message, queued: Message) -> _Job:
-        step, record, sampling = self.steps[task["planned"]], task["record"], None
-        if "history" in task and isinstance(step.sampler, BaseSampler):
-            sampling = Sampling(step.sampler, self.study, trial._trial_id, task)
-            record["params"].update(sampling.choose(queued))
-            trial.storage.set_trial_system_attr(trial._trial_id, STEP, to_json(record))
-        firsts = {name: one for other in reversed(self.trials()) for name, one in other.distributions.items()}
-        store_params(trial, task, firsts)
-        params = own_values(record["params"], self.steps, self.defaults)
-        # An objective that still calls `suggest_*` for one of these gets the same value.
-        trial._fixed_params = {**trial._fixed_params, **params}
-        named = task.get("pruner")
-        pruner = getattr(optuna.pruners, named["use"])(**named["keywords"]) if named else step.pruner
-        if isinstance(pruner, BasePruner):
-            self.pruners.by_trial[trial.number] = (pruner, task.get("firstNumber", trial.number))
-        return _Job(trial, task, params, sampling)
-
-    def call(self, job: _Job) -> float:
-        try:
-            return _value_of(self.tuner.objective(job.trial, dict(job.params)))
-        except KeyError as error:
-            name = next(iter(error.args), None)
-            if any(name in step.space for step in self.steps[job.task["planned"] + 1 :]) and name not in job.params:
-                raise PlanError(
-                    f"the objective reads {name!r} before the step that tunes it; "
-                    f"give it a value until then, with defaults={{{name!r}: ...}}"
-                ) from error
-            raise
-
-    def evaluate(self, job: _Job) -> None:
-        study, trial = self.study, job.trial
-        study._thread_local.in_optimize_loop, study._thread_local.cached_all_trials = True, None
-        value, reason = None, ""
-        try:
-            try:
-                value, state = self.call(job), TrialState.COMPLETE
-                if math.isnan(value):
-                    value, state, reason = None, TrialState.FAIL, "the objective returned nan"
-            except TrialPruned:
-                reports = trial._cached_frozen_trial.intermediate_values
-                last = reports[max(reports)] if reports else math.nan
-                value, state = None if math.isnan(last) else last, TrialState.PRUNED
-            except self.catch as error:
-                state, reason = TrialState.FAIL, repr(error)
-            self.idle_since = at = time.time()
-            is_last = self.tell_sampler(job, state, None if value is None else [value])
-        except BaseException as error:
-            lost = "raised" if isinstance(error, Exception) else "interrupted"
-            if self.end(trial._trial_id, TrialState.FAIL, None, repr(error), lost=lost):
-                fix = f" To go on past such trials, call tune(catch={type(error).__name__})." * (lost == "raised")
-                _logger.warning(f"Trial {trial.number} failed with parameters: {job.params} because of {error!r}.{fix}")
-            elif isinstance(error, RuntimeError):
-                return self.disown(trial)
-            raise
-        finally:
-            self.pruners.by_trial.pop(trial.number, None)
-        if not self.end(trial._trial_id, state, value, reason, at=at, **({"last": True} if is_last else {})):
-            return self.disown(trial)
-        if reason:
-            _logger.warning(f"Trial {trial.number} failed with parameters: {job.params} because of {reason}.")
-        else:
-            outcome = "finished with" if state == TrialState.COMPLETE else "pruned at"
-            self.progress.finish(job, f"{outcome} value: {value}", self.best())
-        for callback in self.callbacks:
-            callback(study, study._storage.get_trial(trial._trial_id))
-
-    def best(self) -> FrozenTrial | None:
-        with contextlib.suppress(ValueError):
-            return self.study.best_trial
-        return None
-
-    def tell_sampler(self, job: _Job, state: TrialState, values: list[float] | None) -> bool:
-        """Whether the step's sampler has no more points."""
-        sampler = self.steps[job.task["planned"]].sampler
-        if job.sampling:
-            return job.sampling.finish(state, values)
-        # A trial that repeats a lost one was not sampled, and still needs its constraints.
-        if constraints := getattr(sampler, "_constraints_func", None):
-            frozen = self.study._storage.get_trial(job.trial._trial_id)
-            _process_constraints_after_trial(constraints, self.study, frozen, state)
-        return False
-
-    def disown(self, trial: Trial) -> None:
-        _logger.warning(f"Trial {trial.number} does not count: this worker was silent, and another took it for dead.")

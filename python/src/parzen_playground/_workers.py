@@ -25,10 +25,10 @@ SILENCE_SECONDS = 45
 def _machine() -> str | None:
     """The same for processes that can see each other in /proc. Only Linux has that."""
     try:
-        parts = [Path("/proc/sys/kernel/random/boot_id").read_text(), os.readlink("/proc/self/ns/pid"), os.getuid()]
+        boot, namespace = Path("/proc/sys/kernel/random/boot_id").read_text(), os.readlink("/proc/self/ns/pid")
     except OSError:
         return None
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr([boot, namespace, os.uname().nodename, os.getuid()]).encode()).hexdigest()[:16]
 
 
 def _start_of(pid: int) -> str | None:

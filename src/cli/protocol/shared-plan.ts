@@ -148,6 +148,10 @@ function savedStudy(plan: Experiment, saved: StepsRecord, places: Place[], reque
   return { ...plan, steps, trials: places.map(trialAt) };
 }
 
+/** Whether a longer list of steps has taken the study past the end of this one. */
+const isBehind = ({ steps }: Experiment, { extras }: Request): boolean =>
+  chainsOf(steps).length > extras.length;
+
 /** What keeps the plan from going on with the saved trials, with the fix. */
 function changeIn(
   plan: Experiment,
@@ -162,7 +166,7 @@ function changeIn(
   // A step that is added later brings new defaults with it.
   for (const [name, value] of Object.entries(saved.defaults)) {
     const now = own(plan.defaults, name);
-    if (now === undefined || plainValue(now) !== plainValue(value))
+    if (now === undefined ? !isBehind(study, request) : plainValue(now) !== plainValue(value))
       return `its trials ran with a default of ${toJson(value)} for ${name}, which has changed; ${undo}`;
   }
   for (const [index, [first]] of chainsOf(study.steps).slice(0, plan.steps.length).entries()) {
@@ -318,8 +322,7 @@ export class SharedPlan {
     const progress = this.read(request);
     const { places, change, study: start } = progress;
     if (change) throw new InputError(`this study cannot go on: ${change}`);
-    // Another worker has a longer list of steps, and has gone on with it.
-    if (chainsOf(start.steps).length > request.extras.length) return { isBehind: true };
+    if (isBehind(start, request)) return { isBehind: true };
 
     const lost = places.findIndex((place) => isToRepeat(place, places));
     if (lost >= 0) return { task: taskOf(progress, start.trials[lost], places[lost].record.seed, request) };

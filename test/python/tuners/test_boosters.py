@@ -46,10 +46,14 @@ class LightGBM(unittest.TestCase):
         def hits(predictions, data):
             return "hits", np.mean((predictions > 0.5) == data.get_label()), True
 
+        def squares(predictions, data):
+            return predictions - data.get_label(), np.ones_like(predictions)
+
         for params, options, metric, direction in [
             (LGB, {}, "binary_logloss", "MINIMIZE"),
             ({**LGB, "objective": "regression", "metric_types": "mae"}, {}, "l1", "MINIMIZE"),
             ({**LGB, "metric": "average_precision,l2"}, {}, "average_precision", "MAXIMIZE"),
+            ({**LGB, "objective": squares, "metric": "l2", "n_estimators": 4}, {}, "l2", "MINIMIZE"),
             (LGB, {"feval": hits}, "hits", "MAXIMIZE"),
             (LGB, {"metrics": "auc", "eval_train_metric": True}, "auc", "MAXIMIZE"),
         ]:
@@ -82,7 +86,7 @@ class LightGBM(unittest.TestCase):
 
     def test_resumes_only_what_compares(self):
         shared = {**QUICK, "storage": optuna.storages.InMemoryStorage(), "study_name": "s"}
-        LightGBMTuner(LGB, lgb.Dataset(X, y), LEAVES, **shared).tune()
+        LightGBMTuner(LGB, lgb.Dataset(X, y), [*LEAVES, Step("cut", {"eta": [1]})], n_trials=2, **shared).tune()
         tuner = LightGBMTuner({**LGB, "num_threads": 2}, lgb.Dataset(X, y), LEAVES + DEPTH, **shared)
         self.assertIn("not begun", repr(tuner))
         self.assertEqual(len(LightGBMTuner(LGB, lgb.Dataset(X, y), LEAVES + DEPTH, **shared).tune().study.trials), 4)

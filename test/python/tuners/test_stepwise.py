@@ -1,6 +1,7 @@
 """`StepwiseTuner` against real Optuna. tuners.test.ts runs this under each version."""
 
 import io
+import json
 import logging
 import math
 import tempfile
@@ -9,9 +10,11 @@ import time
 import unittest
 import warnings
 from contextlib import redirect_stderr
+from unittest import mock
 
 import optuna
 from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
+from optuna.samplers import PartialFixedSampler
 from optuna.trial import TrialState
 
 from parzen_playground import ParzenError, Sampler, Step, StepwiseTuner, tune
@@ -90,6 +93,18 @@ class Steps(unittest.TestCase):
             run(steps(), objective, **shared)
             self.assertEqual(objective.seen, whole)
 
+    def test_a_silent_worker_on_another_machine_loses_its_turn_and_its_trial(self):
+        study = run(steps(), n_trials=2, **self.shared)[0].study
+        record = {**json.loads(study.trials[1].system_attrs["parzen:step"]), "place": 2, "worker": "far"}
+        record["params"] = {**DEFAULTS, "n": 8}
+        attrs = {"parzen:step": json.dumps(record)}
+        study.add_trial(optuna.trial.create_trial(state=TrialState.RUNNING, system_attrs=attrs))
+        sign = {"machine": "far", "pid": 1, "start": "1", "beat": 4e9, "deciding": True}
+        study._storage.set_study_system_attr(study._study_id, "parzen:worker:far", sign)
+        with mock.patch("parzen_playground._workers.SILENCE_SECONDS", 0.1):
+            seen = run(steps(), **self.shared)[1]
+        self.assertEqual((seen[0], len(seen), study.trials[2].state), (record["params"], 16, TrialState.FAIL))
+
     def test_a_point_that_always_raises_is_given_up(self):
         def objective(trial, params):
             return loss(params) / (params["n"] - 4)
@@ -112,7 +127,7 @@ class Steps(unittest.TestCase):
         self.assertEqual(seen, [{**tuner.best_params, "y": y} for y in (1, 3)])
         tuner.steps.append(Step("n again", {"n": IntDistribution(3, 5)}, sampler="grid"))
         self.assertEqual([t.params["n"] for t in tuner.tune().study.trials[22:]], [3, 5])
-        self.assertEqual(run(longer, defaults={**DEFAULTS, "y": 2}, **self.shared)[1], [])
+        self.assertEqual(run(longer, **self.shared)[1], [])
 
     def test_says_what_was_changed(self):
         run([*steps(), Step("last", {"n": [3, 5]})], **self.shared)
@@ -266,6 +281,7 @@ class Steps(unittest.TestCase):
             (lambda: Step("a", line, 2.5), "n_trials must be a whole number"),
             (lambda: Step("a", line, timeout=-1), "timeout must be above 0"),
             (lambda: Step("a", line, sampler=optuna.samplers.TPESampler), r"instance, TPESampler\(\)"),
+            (lambda: Step("a", line, sampler=PartialFixedSampler({}, Sampler("gp"))), "fixed values in defaults"),
             (lambda: run([Step("a", line)]), "^step 'a': nothing would end this step; give it n_trials or timeout"),
             (lambda: run([Step("a", line, 5, sampler="tep")]), "^step 'a', sampler: must be \"tpe\" or"),
             (lambda: run([Step("a", line, 5, pruner="mean")]), "^step 'a', pruner: must be \"median\""),
