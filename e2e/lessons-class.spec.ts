@@ -24,9 +24,10 @@ test('a lecturer presents with a clicker, and the explanation waits to be asked 
   for (const [index, size] of (await look()).entries()) expect(size).toBeGreaterThan(1.3 * usual[index]);
   expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBeLessThanOrEqual(720);
 
-  await page.getByRole('slider', { name: /Good share/ }).press('ArrowRight');
+  await page.getByRole('slider', { name: /Good share/ }).press('ArrowUp');
   await expect(task(page)).toContainText('γ 0.15');
-  await page.keyboard.press('PageDown');
+  // The slider still has the focus.
+  await page.keyboard.press('ArrowRight');
   await expect(task(page)).toContainText(/Done.*γ 0.5/);
   await expect(explanation(page)).toBeHidden();
   await expect(page.locator('[data-right="true"]')).toHaveCount(0);
@@ -45,6 +46,38 @@ test('a lecturer presents with a clicker, and the explanation waits to be asked 
   await expect(button(page, 'Show me')).toBeVisible();
   await page.keyboard.press('Escape');
   await expect(page.getByRole('banner')).toBeVisible();
+});
+
+test('the clicker plays a build-up, and the fullest slides fit', async ({ page }) => {
+  await page.goto('./#lesson.split/2/present');
+  await settled(page);
+  const shown = page.getByRole('slider', { name: 'Trial', exact: true }).evaluate(
+    (slider) =>
+      new Promise((resolve) => {
+        const seen = new Set();
+        const look = () =>
+          seen.add(slider.value).has('30') ? resolve(seen.size) : requestAnimationFrame(look);
+        look();
+      }),
+  );
+  await page.keyboard.press('ArrowRight');
+  expect(await shown).toBeGreaterThan(10);
+
+  const expectFit = async () => {
+    await settled(page);
+    for (const part of await page
+      .locator('.guide-text > section:visible, .guide button:visible, .plot')
+      .all())
+      await expect(part).toBeInViewport({ ratio: 0.99 });
+  };
+  for (const part of ['ranges/2', 'real-world/2', 'gp/2']) {
+    await page.goto(`./#lesson.${part}/present`);
+    await expect(button(page, 'Show me')).toBeVisible();
+    await expectFit();
+    await page.keyboard.press('ArrowRight');
+    await button(page, 'Show the explanation').click();
+    await expectFit();
+  }
 });
 
 test('practice gives fresh rounds, and a score that a reload neither loses nor raises', async ({ page }) => {
@@ -105,4 +138,24 @@ test('a lesson that nobody has done prints with its figures, numbers, formulas a
   await expect(notes).toContainText(`Expected improvement peaks at ${peak}, and`);
   await expect(notes.locator('.katex-display')).toHaveCount(4);
   await expect(notes).toContainText('Algorithms for Hyper-Parameter Optimization');
+});
+
+test('a worksheet has the questions and the opening figures, and no answers, even once it is solved', async ({
+  page,
+}) => {
+  await page.goto('./#lesson.ratio');
+  await button(page, 'Show me').click();
+  await expect(explanation(page)).toContainText('TPE runs D');
+  await expect(page.getByRole('main')).not.toContainText(/you picked|your pick/i);
+  await button(page, 'Notes').click();
+  const sheet = page.getByRole('article');
+  await expect(sheet).toContainText('The answer is');
+  await page.getByRole('radio', { name: 'Worksheet' }).click();
+  await expect(page).toHaveURL(/#lesson\.ratio\/worksheet$/);
+  await idle(page);
+  await expect(sheet.getByText('What happened, and why?')).toHaveCount(2);
+  await expect(sheet).toContainText('What makes a place promising to TPE?');
+  await expect(sheet).not.toContainText(/The answer is|TPE runs D/);
+  await expect(sheet.locator('.katex-display')).toHaveCount(0);
+  await expect(sheet.locator('img').first()).toHaveAttribute('alt', /^At A, /);
 });

@@ -108,6 +108,54 @@ test('a finished part keeps its answer and its picture, through its tab and in a
   await expect(button(later, 'Show me')).toBeVisible();
 });
 
+test('a comparison stands side by side, and a task that needs no wall offers none', async ({ page }) => {
+  await page.goto('./#lesson.joint');
+  await settled(page);
+  await button(page, 'Independent').click();
+  await expect(explanation(page)).toContainText('multivariate=True is the joint model');
+  await settled(page);
+  const [left, right] = await Promise.all(
+    ['Joint', 'Independent'].map((name) =>
+      page.getByRole('region', { name, exact: true }).getByRole('img').boundingBox(),
+    ),
+  );
+  expect([right.y, right.x > left.x + left.width]).toEqual([left.y, true]);
+
+  for (const [part, walls] of [
+    ['split', 0],
+    ['ranges', 2],
+  ]) {
+    await page.goto(`./#lesson.${part}`);
+    await expect(page.locator('[data-plot="densities"]')).toBeVisible();
+    await settled(page);
+    await expect(page.getByRole('slider', { name: /wall of/ })).toHaveCount(walls);
+    await expect(page.locator('.headline:visible')).toHaveCount(1);
+  }
+});
+
+test('an author is warned of a check that cannot hold, and finds the last draft in the list', async ({
+  page,
+}) => {
+  const lesson = { ...COURSE.get('ranges'), title: 'My walls' };
+  const stages = [{ ...lesson.stages[0], check: [{ fact: 'high:reg_alpha', atLeast: 3 }] }];
+  await page.goto('./#lessons');
+  await openFile(page, 'Open a lesson file', { ...lesson, stages });
+  await expect(page.getByText('Part 1: its check does not hold after Show me')).toBeVisible();
+  await button(page, 'All lessons').click();
+  await openFile(page, 'Open a lesson file', { ...lesson, summary: 'Second draft.' });
+  await button(page, 'All lessons').click();
+  await page.reload();
+  const card = page.getByRole('link', { name: /My walls/ });
+  await expect(card).toHaveText(/Second draft/);
+  await idle(page);
+  await expect(page.locator('.lesson-card:not(:has(circle))')).toHaveCount(0);
+  await button(page, 'Take “My walls” off the list').click();
+  await expect(card).toBeHidden();
+  await page.locator('.notices').getByRole('button', { name: 'Undo' }).click();
+  await card.click();
+  await expect(page.getByRole('heading', { name: 'My walls' })).toBeVisible();
+});
+
 test.describe('on a phone, in the dark', () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, colorScheme: 'dark' });
 
@@ -118,6 +166,10 @@ test.describe('on a phone, in the dark', () => {
     page.on('request', (request) => requests.push(request.url()));
     await page.goto('./#lesson.optimiser');
     await settled(page);
+    for (const part of [page.locator('[data-plot="hunt"]'), task(page)])
+      await expect(part).toBeInViewport({ ratio: 1 });
+    for (const control of await page.locator('main :is(button:not(.term), label:has(input)):visible').all())
+      expect((await control.boundingBox()).height).toBeGreaterThanOrEqual(44);
     await page.locator('[data-plot="hunt"]').tap();
     await expect(page.getByText('9 trials left')).toBeVisible();
     const slider = page.getByRole('slider', { name: 'The x to try' });
@@ -128,7 +180,9 @@ test.describe('on a phone, in the dark', () => {
     await expect(explanation(page).getByRole('heading')).toBeInViewport();
     const { x, y } = await trace(page, 'hunt', 'you');
     expect(x.at(-1)).toBeCloseTo(6.8);
-    await expect(explanation(page)).toContainText(`Your best was ${Number(Math.min(...y).toPrecision(3))}.`);
+    await expect(explanation(page)).toContainText(
+      `on the curve is ${Number(Math.min(...y).toPrecision(3))}.`,
+    );
 
     expect(requests.filter((url) => /katex/i.test(url))).toEqual([]);
     await button(page, 'Show the formulas').tap();
@@ -144,7 +198,8 @@ test.describe('on a phone, in the dark', () => {
     const { data } = await plotted(page, 'guess');
     expect(data.filter(({ name }) => ['winner', 'objective'].includes(name))).toEqual([]);
     await button(page, /^B x =/).press('Enter');
-    await expect(explanation(page)).toContainText('You picked B, and TPE runs D');
+    await expect(explanation(page)).toContainText('TPE runs D');
+    await expect(button(page, /your pick/)).toContainText('B');
     await expectAccessible(page);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   });
@@ -171,9 +226,10 @@ test('a lesson survives reload and Back, and the user’s experiment waits for t
   await button(page, 'Next').click();
   await expect(page).toHaveURL(/#lesson\.ratio\/2$/);
   await page.goBack();
-  await expect(explanation(page)).toContainText('You picked C');
+  await expect(button(page, /^C your pick/)).toBeVisible();
   await page.reload();
-  await expect(explanation(page)).toContainText(/Not quite.*You picked C/);
+  await expect(explanation(page)).toContainText('Not quite');
+  await expect(button(page, /^C your pick/)).toBeVisible();
   await expect(page).toHaveURL(/#lesson\.ratio$/);
 
   await button(page, 'All lessons').click();
@@ -191,7 +247,9 @@ test('a teacher changes a template and shares it, and its text stays text', asyn
   const [stage] = lesson.stages;
 
   await openFile(page, 'Open a lesson file', { ...lesson, stages: [{ ...stage, intro: 'Best: {bets}' }] });
-  await expect(page.getByRole('alert')).toContainText('stages[0].intro: there is no fact "bets"; use one of');
+  await expect(page.getByRole('alert')).toContainText(
+    'stages[0].intro: there is no fact "bets"; did you mean "best"?',
+  );
 
   const markup = '<img src="icon.svg"> <a href="#here">link</a>';
   const formulas = ['\\href{#here}{link} \\includegraphics{icon.svg}', '\\def\\a{\\a\\a}\\a'].map((tex) => ({

@@ -22,7 +22,7 @@ const press =
 const choose =
   (name: string): Act =>
   (page) =>
-    page.getByRole('radio', { name: new RegExp(`^${name}`) }).click();
+    button(page, name).click();
 
 const slideToEnd =
   (name: RegExp): Act =>
@@ -89,10 +89,18 @@ const fix =
 /** On a trial if one is drawn, as when the learner misses a control. */
 export async function strayClick(page: Page) {
   const dots = page.locator('.lesson-panels .point');
-  const target = (await dots.count()) > 2 ? dots.nth(2) : page.locator('.lesson-panels h2').first();
+  const target =
+    (await dots.count()) > 2
+      ? dots.nth(2)
+      : page.locator('.lesson-panels :is(h2, .stage-subtitle):visible').first();
   const { x, y, width, height } = await target.boundingBox();
   await page.mouse.click(x + width / 2, y + height / 2);
 }
+
+const pickInTree: Act = async (page) => {
+  const box = await page.locator('[data-plot="tree"] .annotation', { hasText: 'momentum' }).boundingBox();
+  await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+};
 
 const race = press(/^Race \d+ seeds/);
 
@@ -111,7 +119,8 @@ export const SOLUTIONS: Record<string, Act[]> = {
   stepwise: [choose('All at once'), choose('All at once')],
   'real-world': [
     choose('Log scale'),
-    choose('momentum'),
+    pickInTree,
+
     (page) => page.getByRole('slider', { name: 'Trial', exact: true }).fill('51'),
     choose('Count them as poor'),
   ],

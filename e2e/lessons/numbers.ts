@@ -45,7 +45,7 @@ const of =
 
 const nothing: Reading = async () => [];
 
-/** `wins:NAME` and `median:NAME`, from where each seed ended. Every optimum here is 0, so a regret is a value. */
+/** `wins:NAME` and `median:NAME`, from where each seed ended. */
 const race = (...facts: string[]): Reading =>
   of('race-finals', ({ data }) => {
     const lanes = data.filter(({ mode }) => mode === 'markers');
@@ -80,7 +80,7 @@ export const NUMBERS: Record<string, Reading[]> = {
   ],
   split: [
     of('densities', (plot) => [plot.dots('below').length, plot.dots('above').length]),
-    of('densities', (plot) => {
+    of('kernels', (plot) => {
       const [good, rest] = [widths(plot.dots('below')), widths(plot.dots('above'))];
       return [Math.min(...rest), Math.max(...rest), good.length, Math.min(...good)];
     }),
@@ -89,7 +89,7 @@ export const NUMBERS: Record<string, Reading[]> = {
     of('guess', (plot) => {
       const nearest = (x) =>
         [...'ABCD'].toSorted((a, b) => Math.abs(plot.shape(a).x0 - x) - Math.abs(plot.shape(b).x0 - x))[0];
-      return ['A', nearest(plot.dots('winner')[0].x), nearest(plot.peak('l'))];
+      return [nearest(plot.dots('winner')[0].x), nearest(plot.peak('l'))];
     }),
     of('densities', (plot) => [plot.dots('winner')[0].x, plot.peak('l/g'), plot.peak('l')]),
   ],
@@ -111,11 +111,12 @@ export const NUMBERS: Record<string, Reading[]> = {
       least(plot.dots()),
     ]),
     async (plots) => {
-      const plot = await plots('densities');
-      const tally = [Math.max(...after(plot, 40).map(({ x }) => x)), least(plot.dots())];
+      const plot = await plots('map-2');
+      const values = plot.dots().map(({ x, y }) => (x - 1.6) ** 2 + 0.1 * (Math.log10(y) + 2) ** 2);
+      const tally = [Math.max(...after(plot, 40).map(({ x }) => x)), Math.min(...values)];
       return [
         ...tally,
-        ...(await race('seeds', 'wins:Frontier TPE', 'wins:TPE', 'wins:Stock Optuna')(plots)),
+        ...(await race('wins:Frontier TPE', 'seeds', 'wins:TPE', 'wins:Stock Optuna')(plots)),
       ];
     },
     of('densities', (plot) => [
@@ -125,18 +126,18 @@ export const NUMBERS: Record<string, Reading[]> = {
     ]),
   ],
   seeds: [
-    of('best', (plot) => [least(plot.dots())]),
+    of('best-1', (plot) => [least(plot.dots())]),
     race('wins:TPE', 'wins:Random search', 'median:TPE', 'median:Random search'),
     race('wins:Random search', 'wins:TPE'),
   ],
-  joint: [nothing, of('best', (plot) => [median(after(plot, 100).map(({ y }) => y))])],
+  joint: [nothing, of('best-1', (plot) => [median(after(plot, 100).map(({ y }) => y))])],
   gp: [
     async (plots) => [
       (await plots('versus-gp')).dots('winner')[0].x,
       (await plots('versus-tpe')).dots('winner')[0].x,
     ],
     race('wins:GP', 'wins:TPE', 'median:GP', 'median:TPE'),
-    of('curves', (plot) => [
+    of('curves-1', (plot) => [
       plot.dots('plain', 'pruned').reduce((epochs, { x }) => epochs + x, 0),
       least(plot.dots('plain')),
     ]),
@@ -157,12 +158,12 @@ export const NUMBERS: Record<string, Reading[]> = {
       ];
     }),
   ],
-  stepwise: Array(2).fill(of('best', (plot) => [least(plot.dots()), plot.dots().length])),
+  stepwise: Array(2).fill(of('best-1', (plot) => [least(plot.dots()), plot.dots().length])),
   'real-world': [
-    of('densities', (plot) => [least(plot.dots()), lowest(plot.dots()).x]),
+    of('densities-1', (plot) => [least(plot.dots()), lowest(plot.dots()).x]),
     async (plots) => [
       (await plots('densities')).dots().filter(({ text }) => text.includes('momentum')).length,
-      Number(/all (\d+)/.exec((await plots('tree')).layout.annotations.at(-1).text)[1]),
+      Number(/all (\d+)/.exec((await plots('tree')).layout.annotations[0].text)[1]),
     ],
     of('map', (plot) => [
       plot.dots('infeasible').length,
@@ -183,12 +184,20 @@ export const NUMBERS: Record<string, Reading[]> = {
     }),
     of('held-out', (plot) => {
       const [chosen] = plot.dots('models').toSorted((a, b) => a.x - b.x);
-      return [chosen.x, chosen.y, plot.dots('models').filter(({ y }) => y < chosen.y).length];
+      return [
+        chosen.x,
+        chosen.y,
+        plot.dots('models').filter(({ y }) => y < chosen.y).length,
+        mean(plot.dots('first').map(({ x, y }) => y - x)),
+      ];
     }),
   ],
   debug: [
     nothing,
-    of('best', (plot) => [least(before(plot, 30)), least(plot.dots()), after(plot, 30).length]),
+    of('best', (plot) => {
+      const [first, now] = [least(before(plot, 30)), least(plot.dots())];
+      return [first, now, 100 * (1 - now / first)];
+    }),
     race('wins:Self-widening', 'median:Self-widening', 'median:Fixed bounds'),
   ],
 };
@@ -199,8 +208,9 @@ export async function numbersPlotted(page: Page, read: Reading) {
   return numbers.map((value) => (typeof value === 'number' ? Number(value.toPrecision(3)) : value));
 }
 
-/** Those of the chosen variant's tally, and then the explanation's. */
+/** Those of the last variant's tally, and then the explanation's. */
 export async function numbersQuoted(page: Page) {
-  const texts = await page.locator('.lesson-variants label:has(:checked) b, .lesson-why b').allTextContents();
+  const texts = await page.locator('.lesson-side:last-child > header b').allTextContents();
+  texts.push(...(await page.locator('.lesson-why b').allTextContents()));
   return texts.map((text) => (Number.isNaN(Number(text)) ? text : Number(text)));
 }

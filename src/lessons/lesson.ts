@@ -95,6 +95,11 @@ export function hasFixedWalls(stage: Stage): boolean {
   return canSolve(stage) && !stage.solution?.ranges && !editsRanges;
 }
 
+/** The same, for the cut between the good trials and the rest. */
+export function hasFixedCut(stage: Stage): boolean {
+  return canSolve(stage) && !stage.solution?.settings?.gamma && !stage.controls.includes('cut');
+}
+
 /** Every fact that the stage quotes or checks, with where it does so. */
 export function factsUsed(stage: Stage): { fact: string; path: Path }[] {
   const quoted = (text: string | undefined, ...path: Path): { fact: string; path: Path }[] =>

@@ -4,7 +4,7 @@ import { isSame } from '../../../experiment/compare.ts';
 import { isCheap } from '../../../experiment/cost.ts';
 import { trialsLeft } from '../../../experiment/edits.ts';
 import type { Facts } from '../../../lessons/facts/facts.ts';
-import { hasFixedWalls, isComparison, panelsOf, type Stage } from '../../../lessons/lesson.ts';
+import { hasFixedCut, hasFixedWalls, isComparison, panelsOf, type Stage } from '../../../lessons/lesson.ts';
 import type { PanelName } from '../../../lessons/schema.ts';
 import { setViewState } from '../../../workspace/documents.ts';
 import { startRun } from '../../../workspace/run.ts';
@@ -106,7 +106,11 @@ export function StageView({ lesson, stage, position }: StageProps & LessonProps)
       <div className={presenting ? 'lesson presenting' : 'lesson'} aria-busy={progress.busy}>
         <Guide lesson={lesson} stage={stage} position={position} progress={progress} />
         <FigureLook value={presenting ? enlarged : undefined}>
-          <div className="lesson-panels" data-fixed-walls={hasFixedWalls(stage)}>
+          <div
+            className="lesson-panels"
+            data-fixed-walls={hasFixedWalls(stage)}
+            data-fixed-cut={hasFixedCut(stage)}
+          >
             {compares && <Comparison stage={stage} position={position} variants={tried} />}
             {first && (
               <div className="lesson-pictures">
