@@ -8,19 +8,28 @@ test('a drag refits the Gaussian process, TPE is shown beside it, and Run goes o
   await settled(page);
   await page.getByLabel('Sampler', { exact: true }).selectOption('gp');
   await expect.poll(async () => (await trace(page, 'densities', 'mean'))?.x.at(-1)).toBe(1);
-  const before = await trace(page, 'densities', 'length scale');
+  const lengthScale = async () =>
+    (await plotted(page, 'densities')).layout.annotations.find(({ name }) => name === 'length scale').text;
+  await settled(page);
+  const before = await lengthScale();
 
   await pullWall(page, 1, 1.5);
   await expect.poll(async () => (await trace(page, 'densities', 'expected improvement')).x.at(-1)).toBe(1.5);
   await page.mouse.up();
   await settled(page);
-  expect((await trace(page, 'densities', 'length scale')).text).not.toEqual(before.text);
+  expect(await lengthScale()).not.toEqual(before);
   const [winner] = (await trace(page, 'densities', 'winner')).x;
   expect(winner).toBeGreaterThan(1);
 
-  await page.getByRole('radio', { name: '2 fit' }).click();
+  await page.getByRole('radio', { name: '2 Fit' }).click();
   await expect(page.getByRole('region', { name: 'Length scales' })).toContainText('reg_alpha');
+  await expect(page.getByRole('region', { name: 'Length scales' })).toBeInViewport();
+  await expect(page.locator('[data-plot="densities"]')).toBeInViewport({ ratio: 1 });
+  await expect.poll(() => trace(page, 'densities', 'expected improvement')).toBeUndefined();
+  await press(page, 'Show all');
+  await page.getByRole('button', { name: /^Map options/ }).click();
   await page.getByRole('radio', { name: 'band' }).click();
+  await page.keyboard.press('Escape');
   await expect.poll(async () => (await plotted(page, 'map')).data[0].name).toBe('band');
   await page.locator('[data-plot="versus-gp"]').scrollIntoViewIfNeeded();
   await expect.poll(async () => (await trace(page, 'versus-gp', 'selected'))?.x).toEqual([winner]);

@@ -20,8 +20,6 @@ export interface FittedField {
   remoteness: number[][];
   /** Drawn as cells, not as smooth contours. */
   discrete: boolean;
-  /** Whether an axis is a log one. */
-  log: boolean;
   /** The results of the modelled trials in the order of their ranks; undefined for those that did not complete. */
   results: (number | undefined)[];
 }
@@ -107,7 +105,6 @@ export function fittedField(
     goodness: across((point) => process.predict(point).mean),
     remoteness: across((point) => (gapTo(point) - NEAR) / (FAR - NEAR)),
     discrete: axes.some(({ choices }) => choices),
-    log: axes.some(({ log }) => log),
     results: rows.map(({ trial, loss }) => (trial.state === 'complete' ? sign * loss : undefined)),
   };
 }

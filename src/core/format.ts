@@ -38,9 +38,15 @@ export function choiceTexts(choices: readonly Value[]): string[] {
   return texts.map((text, at) => (uses.get(text) === 1 ? text : exactText(choices[at])));
 }
 
+/** Text that would pass for a number, a list, a tuple or one of Python's constants. */
+const LOOKS_LIKE_A_VALUE = /^([[(].*|-?[\d.]+(e[-+]?\d+)?|None|True|False)$/;
+
 export function formatParams(params: Params, digits?: number): string {
   return Object.entries(params)
-    .map(([name, value]) => `${name} = ${formatValue(value, digits)}`)
+    .map(([name, value]) => {
+      const text = formatValue(value, digits);
+      return `${name} = ${isText(value) && LOOKS_LIKE_A_VALUE.test(text) ? exactText(value) : text}`;
+    })
     .join(', ');
 }
 

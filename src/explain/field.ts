@@ -1,4 +1,5 @@
 import { type Axis, evenly, valuesToDraw } from '../analysis/axis.ts';
+import { clamp } from '../core/maths.ts';
 import { recent } from '../core/recent.ts';
 import { own } from '../core/records.ts';
 import { latticeOf } from '../core/space/lattice.ts';
@@ -22,6 +23,10 @@ export interface ObjectiveField extends Field {
   goodness: (number | null)[][];
   /** Above 0 where a constraint is broken; absent if none is broken anywhere. */
   violation?: (number | null)[][];
+  /** Whether `x`, and `y`, has every value that there is, with nothing between them. */
+  stepped: boolean[];
+  /** On a grid of numbers: the goodness between its points too, so that it can be drawn as a landscape. */
+  relief?: Field;
 }
 
 const CELLS = 48;
@@ -37,16 +42,48 @@ function valuesAcross(axis: Axis, parameter: Parameter | undefined): { values: V
   const step = parameter && parameter.type !== 'categorical' ? spacingOf(parameter) : undefined;
   if (step === undefined || parameter?.type === 'categorical' || !parameter)
     return { values: valuesToDraw(whole, CELLS), discrete: false };
-  const low = Number((parameter.low - Math.floor((parameter.low - whole.low) / step) * step).toPrecision(15));
-  const discrete = (whole.high - low) / step < 2 * CELLS;
-  return { values: valuesToDraw({ ...whole, low, step }, discrete ? 2 * CELLS : CELLS), discrete };
+  // One point beyond each end fills the plot to its edges. A log axis has no place for 0.
+  const beyond = axis.log || axis.rows.length > 0 ? 0 : step;
+  const below = Math.floor((parameter.low - whole.low + beyond) / step);
+  const [low, high] = [Number((parameter.low - below * step).toPrecision(15)), whole.high + beyond];
+  const discrete = (high - low) / step < 2 * CELLS;
+  return { values: valuesToDraw({ ...whole, low, high, step }, discrete ? 2 * CELLS : CELLS), discrete };
+}
+
+/** Puts points between those of a short line, on a cubic that never overshoots them (Fritsch and Carlson's). */
+function refined(line: (number | null)[]): (number | null)[] {
+  const times = Math.ceil(CELLS / line.length);
+  const rise = (at: number): number => (line[at + 1] ?? Number.NaN) - (line[at] ?? Number.NaN);
+  const slope = (at: number, own: number): number => {
+    const [before, after] = [rise(at - 1), rise(at)];
+    if (!Number.isFinite(before + after)) return own;
+    const most = before * after > 0 ? 3 * Math.min(Math.abs(before), Math.abs(after)) : 0;
+    return clamp((before + after) / 2, -most, most);
+  };
+  return Array.from({ length: (line.length - 1) * times + 1 }, (_, index) => {
+    const [at, t] = [Math.floor(index / times), (index % times) / times];
+    const gap = rise(at);
+    if (t === 0 || !Number.isFinite(gap)) return line[at + Math.round(t)];
+    const bend = (1 - t) * (slope(at, gap) - gap) - t * (slope(at + 1, gap) - gap);
+    return Number(line[at]) + t * gap + t * (1 - t) * bend;
+  });
+}
+
+function reliefOf(x: Value[], y: Value[], losses: Field['z']): Field | undefined {
+  if (![x, y].every((values) => values.length > 1 && values.every((value) => typeof value === 'number')))
+    return undefined;
+  const turned = (z: Field['z']): Field['z'] => z[0].map((_, column) => z.map((row) => row[column]));
+  const z = turned(turned(losses.map(refined)).map(refined));
+  return { x: refined(x.map(Number)), y: refined(y.map(Number)), z: goodnessOf(z), discrete: false };
 }
 
 export function goodnessOf(losses: (number | null)[][]): (number | null)[][] {
   const sorted = [...new Set(losses.flat().filter((loss) => loss !== null))].sort((a, b) => b - a);
   const ranks = new Map(sorted.map((loss, rank) => [loss, rank / Math.max(1, sorted.length - 1)]));
-  // Cubing spends most of the colours on the good end, which is where the search happens.
-  return losses.map((row) => row.map((loss) => (loss === null ? null : (ranks.get(loss) ?? 0) ** 3)));
+  // This spends most of the colours on the good end, where the search happens. A bowl gets evenly spaced rings.
+  return losses.map((row) =>
+    row.map((loss) => (loss === null ? null : 1 - Math.sqrt(1 - (ranks.get(loss) ?? 0)))),
+  );
 }
 
 /** The formula without its noise, with the other parameters at `others`. Undefined without a formula. */
@@ -70,14 +107,19 @@ export function objectiveField(
     );
     const z = points.map((row) => row.map((point) => point?.values[0] ?? null));
     const broken = points.some((row) => row.some((point) => point && violationOf(point) > 0));
+    const losses = z.map((row) =>
+      row.map((value) => (value === null ? null : signOf(directions[0]) * value)),
+    );
+    const discrete = x.discrete || y.discrete;
     return {
       x: x.values,
       y: y.values,
       z,
-      discrete: x.discrete || y.discrete,
-      goodness: goodnessOf(
-        z.map((row) => row.map((value) => (value === null ? null : signOf(directions[0]) * value))),
-      ),
+      discrete,
+      stepped: [x.discrete, y.discrete],
+      goodness: goodnessOf(losses),
+      relief:
+        discrete && !axes.some(({ choices }) => choices) ? reliefOf(x.values, y.values, losses) : undefined,
       violation: broken
         ? points.map((row) => row.map((point) => (point ? Math.max(...point.constraints) : null)))
         : undefined,

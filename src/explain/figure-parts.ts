@@ -5,14 +5,14 @@ import { coordinate } from '../analysis/axis.ts';
 import { extent, shareOf } from '../analysis/statistics.ts';
 import { counted, formatCount, formatParams, formatValue, rangeText, sentences } from '../core/format.ts';
 import { own } from '../core/records.ts';
-import { isSinglePoint, type Params, reachesBeyond } from '../core/space/parameter.ts';
+import { isSinglePoint, type Params } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
 import { signOf } from '../core/study/trial.ts';
 import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
 import { byAxis, byResult, seenBy, type TrialScale } from '../drawing/figures/trials/trial-set.ts';
-import type { Figure, Label, LegendEntry, Shape, Trace } from '../drawing/plot/figure.ts';
+import type { Figure, Label, Shape, Trace } from '../drawing/plot/figure.ts';
 import { band, spansOf, subtract, upright } from '../drawing/plot/guides.ts';
-import { legendOf, lineTrace, MARKS, selectedMarker } from '../drawing/plot/marks.ts';
+import { lineTrace, MARKS, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
 import type { Scale } from '../drawing/plot/scale.ts';
 import type { Field } from './field.ts';
@@ -58,7 +58,7 @@ export interface FormFigures<Own extends Scene, Name extends ModelLayer = never>
     study: Study,
     scene: MapOf<Own>,
     palette: Palette,
-  ): { data: Data[]; legend: LegendEntry[]; summary?: string };
+  ): { data: Data[]; labels: Label[]; summary?: string };
 }
 
 /** Fixed, because the walls are laid over the plot at these offsets. */
@@ -219,22 +219,6 @@ export function ghostLabel(study: Study, scene: Scene, palette: Palette, on: Lab
   return { on, texts, colour: palette.muted };
 }
 
-export function objectiveLegend({ objective }: Scene, palette: Palette): LegendEntry[] {
-  return legendOf([[objective, '━', faded(palette.fresh, 0.6), 'the objective']]);
-}
-
-/** The last entries of a legend: how the trial and the ranges differ from the decision on show. */
-export function changesLegend(scene: Scene, palette: Palette, hasGhost = false): LegendEntry[] {
-  const { space, before, differs, number } = scene;
-  const { name } = scene.axis;
-  const isWidened = Object.hasOwn(before, name) && reachesBeyond(space[name], before[name]);
-  return legendOf([
-    [differs, '★', palette.ink, `trial ${number}, as it ran`],
-    [hasGhost, '┅', palette.muted, 'before the change'],
-    [isWidened, '■', faded(palette.fresh, 0.35), 'new territory'],
-  ]);
-}
-
 /** The main plot where there is no model to draw. */
 export function trialsFigure(study: Study, scene: Scene, palette: Palette, mostDots?: number): Figure {
   return {
@@ -288,10 +272,10 @@ export function through(
   return { type: 'scatter', mode: 'markers', name, x, y, hoverinfo: 'skip', ...look };
 }
 
-export function arrows(color: string): Trace {
+export function arrows(color: string, width = 2): Trace {
   return {
     mode: 'lines+markers',
-    line: { color, width: 2 },
-    marker: { symbol: 'arrow', angleref: 'previous', size: 9, color },
+    line: { color, width },
+    marker: { symbol: 'arrow', angleref: 'previous', size: 3 + 3 * width, color },
   };
 }

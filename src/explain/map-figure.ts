@@ -1,23 +1,25 @@
 import type { Data, Shape } from 'plotly.js';
-import { coordinate } from '../analysis/axis.ts';
+import { type Axis, coordinate } from '../analysis/axis.ts';
 import { extent } from '../analysis/statistics.ts';
 import { counted, formatParams, sentences } from '../core/format.ts';
 import { own } from '../core/records.ts';
-import { type Space, spacingOf } from '../core/space/parameter.ts';
+import { type Parameter, type Params, type Space, spacingOf } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
 import { bestSoFar } from '../core/study/trial.ts';
-import { FITTED_CAPTION, fittedTraces } from '../drawing/figures/trials/contour.ts';
+import { fittedTraces } from '../drawing/figures/trials/contour.ts';
 import { MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
 import { byAxis, seenBy } from '../drawing/figures/trials/trial-set.ts';
-import type { Figure, LegendEntry, Trace } from '../drawing/plot/figure.ts';
+import type { Figure, Label, Trace } from '../drawing/plot/figure.ts';
 import { type Span, spansOf } from '../drawing/plot/guides.ts';
-import { areaTrace, legendOf, selectedLabel, selectedMarker } from '../drawing/plot/marks.ts';
+import { areaTrace, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
-import type { Field } from './field.ts';
-import { arrows, type Shading, through } from './figure-parts.ts';
+import { distinctLabels } from '../drawing/plot/scale.ts';
+import type { Field, ObjectiveField } from './field.ts';
+import { arrows, MARGIN, type Shading, through } from './figure-parts.ts';
 import { figuresOf } from './figures.ts';
 import type { Layer } from './forms.ts';
 import type { MapScene } from './map-scene.ts';
+import { pickName } from './words.ts';
 
 /** What a button calls one of the scene's layers. */
 export function layerLabel(scene: MapScene, layer: Layer): string {
@@ -45,67 +47,125 @@ function laidOut(
 function surface(scene: MapScene, field: Field, { z, ...shading }: Shading): Data {
   const common = { ...shading, ...laidOut(scene, field, z), showscale: false, hoverinfo: 'skip' } as const;
   if (field.discrete) return { type: 'heatmap', ...common };
-  return {
-    type: 'contour',
-    ...common,
-    ncontours: 12,
-    connectgaps: false,
-    line: { width: 0.5, color: 'rgba(128,128,128,0.25)' },
-  };
+  return { type: 'contour', ...common, ncontours: 12, connectgaps: false, line: { width: 0 } };
 }
 
 function layerTraces(scene: MapScene, palette: Palette): Data[] {
   const { layer, objective, fitted, density } = scene;
-  if (layer === 'objective' && objective)
-    return [
-      surface(scene, objective, { name: 'objective', z: objective.goodness, colorscale: palette.goodness }),
-    ];
+  if (layer === 'objective' && objective) {
+    const field = objective.relief ?? { ...objective, z: objective.goodness };
+    return [surface(scene, field, { name: 'objective', z: field.z, colorscale: palette.goodness })];
+  }
   if (layer === 'fitted' && fitted) return fittedTraces(fitted, palette);
   const look = layer && figuresOf(scene).layers[layer];
   return look && density ? [surface(scene, density, look.shading(density.z, palette))] : [];
 }
 
-/** The chosen layer, with the infeasible region over it. */
-function fieldTraces(scene: MapScene, palette: Palette): Data[] {
-  const { objective } = scene;
-  if (!objective?.violation) return layerTraces(scene, palette);
-  const infeasible: Data = {
-    type: 'contour',
-    name: 'infeasible region',
-    ...laidOut(scene, objective, objective.violation),
-    // Plotly shades where this comparison is false.
-    contours: { type: 'constraint', operation: '<=', value: 1e-12 },
-    fillcolor: faded(palette.failed, 0.16),
-    line: { color: palette.failed, width: 1.5 },
-    hoverinfo: 'skip',
-  };
-  return [...layerTraces(scene, palette), infeasible];
+/** Each value of a stepped side becomes the two ends of its cell, so that a contour passes between values and never through one. */
+function cellEnds(places: number[], stepped: boolean): { at: number; index: number }[] {
+  return places.flatMap((at, index) => {
+    if (!stepped) return { at, index };
+    const [before, after] = [at - places[index - 1], places[index + 1] - at];
+    return [-(before || after || 1), after || before || 1].map((gap) => ({ at: at + 0.499 * gap, index }));
+  });
 }
 
-/** The box around a space on the map, half a cell wide of a grid. A parameter with no range spans its whole axis. */
+/** Nearly opaque, since red seen through green is mud. */
+function infeasibleTraces(scene: MapScene, palette: Palette): Data[] {
+  const { objective } = scene;
+  if (!objective?.violation) return [];
+  const { x, y, z } = laidOut(scene, objective, objective.violation);
+  const [columns, rows] = [x, y].map((places, side) => cellEnds(places, objective.stepped[side]));
+  return [
+    {
+      type: 'contour',
+      name: 'infeasible region',
+      x: columns.map(({ at }) => at),
+      y: rows.map(({ at }) => at),
+      z: rows.map((row) => columns.map((column) => z[row.index][column.index])),
+      // Plotly shades where this comparison is false.
+      contours: { type: 'constraint', operation: '<=', value: 1e-12 },
+      fillcolor: faded(palette.wash.failed, 0.9),
+      line: { color: palette.failed, width: 1.5, smoothing: 0 },
+      hoverinfo: 'skip',
+    },
+  ];
+}
+
+/** Unseen points well inside the cells that pass `test`, for a label to lie beside. */
+function region(
+  scene: MapScene,
+  name: string,
+  field: ObjectiveField,
+  test: (row: number, column: number) => boolean,
+): Trace {
+  const [across, up] = [field.x, field.y].map(({ length }) =>
+    Array.from({ length: 11 }, (_, tenth) => Math.round((tenth * (length - 1)) / 10)),
+  );
+  const points = up.slice(1, -1).flatMap((row, down) =>
+    across.slice(1, -1).flatMap((column, right): Params[] => {
+      const isInside = up
+        .slice(down, down + 3)
+        .every((b) => across.slice(right, right + 3).every((a) => test(b, a)));
+      return isInside ? [{ [scene.axes[0].name]: field.x[column], [scene.axes[1].name]: field.y[row] }] : [];
+    }),
+  );
+  return through(scene, name, points, { mode: 'none' });
+}
+
+function regionTraces(scene: MapScene): Trace[] {
+  const { objective, layer } = scene;
+  if (!objective) return [];
+  const { z, violation } = objective;
+  return [
+    region(scene, 'infeasible ground', objective, (row, column) => Number(violation?.[row][column]) > 0),
+    region(
+      scene,
+      'failing ground',
+      objective,
+      (row, column) => layer === 'objective' && z[row][column] === null,
+    ),
+  ].filter(({ x }) => x?.length);
+}
+
+/** A wall stands half a step beyond its bound, clear of a path that runs along it. */
+export function wallOutset(axis: Axis, parameter: Parameter | undefined): number {
+  return parameter && parameter.type !== 'categorical' && !axis.log ? (spacingOf(parameter) ?? 0) / 2 : 0;
+}
+
+/** The box around a space on the map. A parameter with no range spans its whole axis. */
 function boxOf({ axes }: MapScene, space: Space): Span[] {
   return axes.map((axis): Span => {
     const parameter = own(space, axis.name);
     const ends = parameter ? spansOf(axis, parameter).flat() : [];
-    const half =
-      parameter && parameter.type !== 'categorical' && !axis.log ? (spacingOf(parameter) ?? 0) / 2 : 0;
+    const half = wallOutset(axis, parameter);
     return ends.length > 0 ? [ends[0] - half, ends[ends.length - 1] + half] : [axis.low, axis.high];
   });
 }
 
-const hasOldBounds = ({ axes, before }: MapScene): boolean =>
-  axes.some(({ name }) => Object.hasOwn(before, name));
-
+/** The box of the ranges, and the sides of the old box that have moved. */
 function boundShapes(scene: MapScene, palette: Palette): Partial<Shape>[] {
-  const { ranges, before } = scene;
-  const outline = (name: string, space: Space, line: Shape['line']): Partial<Shape> => {
-    const [[x0, x1], [y0, y1]] = boxOf(scene, space);
-    return { name, type: 'rect', x0, x1, y0, y1, line };
-  };
-  const now = outline('bounds', ranges, { color: palette.ink, width: 1.5 });
-  if (!hasOldBounds(scene)) return [now];
-  const dashed = { color: palette.muted, width: 1.5, dash: 'dash' } as const;
-  return [outline('old bounds', { ...ranges, ...before }, dashed), now];
+  const [now, then] = [scene.ranges, { ...scene.ranges, ...scene.before }].map((space) =>
+    boxOf(scene, space),
+  );
+  const corners = ([[x0, x1], [y0, y1]]: Span[]): Partial<Shape> => ({ x0, x1, y0, y1 });
+  const line = { color: palette.muted, width: 1, dash: 'dash' } as const;
+  const moved = then.flatMap((span, side) =>
+    span
+      .filter((at, end) => at !== now[side][end])
+      .map(
+        (at): Partial<Shape> => ({
+          name: 'old bound',
+          type: 'line',
+          ...corners(then.with(side, [at, at])),
+          line,
+        }),
+      ),
+  );
+  return [
+    ...moved,
+    { name: 'bounds', type: 'rect', ...corners(now), line: { color: palette.ink, width: 1.5 } },
+  ];
 }
 
 /** Dims the map outside the ranges. A trace, not a shape, so that it lies between the field and the trials. */
@@ -135,47 +195,87 @@ function stepwiseTrace(study: Study, scene: MapScene, palette: Palette): Trace {
   return through(scene, 'stepwise path', [study.defaults, ...points], arrows(palette.ink));
 }
 
-function marksLegend(study: Study, scene: MapScene, palette: Palette): LegendEntry[] {
-  const { stepwise, optimum, objective, number, point, differs } = scene;
-  return legendOf([
-    [stepwise, '➤', palette.ink, 'best after each step'],
-    [point, '★', differs ? palette.ink : palette.ratio, selectedLabel(study, number)],
-    [optimum, '+', palette.ink, 'known optimum'],
-    [hasOldBounds(scene), '╌', palette.muted, 'old bounds'],
-    [objective?.violation, '■', faded(palette.failed, 0.35), 'infeasible'],
-  ]);
+/** For the 17 points along a line: its far end is best, but at either end a label would seem to name the box. */
+const INSIDE_THE_BOX = Array.from({ length: 17 }, (_, at) => (at < 2 || at > 14 ? -Infinity : at / 14));
+
+function labelsOf(study: Study, scene: MapScene, palette: Palette, own: Label[] = []): Label[] {
+  const { differs, number } = scene;
+  const { ink, muted, failed, ratio } = palette;
+  const [first, ...rest] = own;
+  return [
+    ...(first ? [first] : []),
+    {
+      on: 'selected',
+      texts: [differs ? `trial ${number}` : pickName(study, scene)],
+      colour: differs ? ink : ratio,
+    },
+    { on: 'old bound', texts: ['old bound', 'old'], colour: muted, merits: INSIDE_THE_BOX },
+    ...rest,
+    { on: 'infeasible ground', texts: ['infeasible'], colour: failed },
+    { on: 'failing ground', texts: ['trials fail'], colour: failed },
+    { on: 'optimum', texts: ['optimum'], colour: ink },
+    { on: 'stepwise path', texts: ['best after each step', 'best by step'], colour: ink },
+  ];
+}
+
+const MOST_LETTERS_HELD = 44;
+
+/** Where the objective is drawn, in the parameters that are on neither axis. */
+function sliceText({ others, position, through: best }: MapScene): string {
+  const values = formatParams(others, 3);
+  if (values.length <= MOST_LETTERS_HELD) return values && `, at ${values}`;
+  const entries = Object.entries(others);
+  const rest = `, with ${counted(entries.length, 'other parameter')}`;
+  if (position && entries.every(([name, value]) => own(position, name) === value))
+    return `${rest} where the climber stands`;
+  return best === undefined ? `${rest} held still` : `${rest} as in the best trial, ${best}`;
 }
 
 function captionOf(scene: MapScene): string {
-  const { layer, others, density, axes, objective } = scene;
-  const count = Object.keys(others).length;
-  if (!layer) return 'Only the trials can be drawn: there is no formula to map, and too few results to fit.';
-  if (layer === 'fitted') return FITTED_CAPTION;
+  const { layer, density, axes, objective } = scene;
+  if (!layer) return 'There is no formula to map, and too few results to fit.';
+  if (layer === 'fitted')
+    return 'Greener is better, by a model of the results. Blank where no trial is near.';
   if (layer === 'objective') {
-    const held =
-      count > 3 ? 'with the other parameters at the best trial so far' : `at ${formatParams(others, 3)}`;
-    const gaps = objective?.z.some((row) => row.includes(null)) ? ' Trials fail where it is blank.' : '';
-    return `Greener is better${count > 0 ? `, ${held}` : ''}.${gaps}`;
+    const fails = objective?.z.flat().map((value) => value === null) ?? [];
+    if (!fails.includes(false)) return `The formula fails all over this map${sliceText(scene)}.`;
+    return sentences(
+      `Greener is better${sliceText(scene)}.`,
+      fails.includes(true) && 'Trials fail where it is blank.',
+    );
   }
   const look = density && figuresOf(scene).layers[layer];
   return look?.caption(scene) ?? `This decision does not model both ${axes[0].name} and ${axes[1].name}.`;
 }
 
-export function mapFigure(study: Study, scene: MapScene, palette: Palette): Figure {
+/** The main map has room for the walls' handles, which are laid over it at these offsets. */
+const MAIN_MARGIN = { ...MARGIN, r: 56, autoexpand: false };
+const FAINT = { size: 5, opacity: 0.45, line: { width: 0 } };
+const SIDE_MARGIN = { l: 48, r: 4, t: 4, b: 38 };
+
+export function mapFigure(study: Study, scene: MapScene, palette: Palette, main = false): Figure {
   const { axes, layer, roles, number, optimum, point } = scene;
   const marks = figuresOf(scene).onMap?.(study, scene, palette);
   const [x, y] = axes.map((axis) => byAxis(study, axis));
   const dots = scatterFigure(seenBy(study, scene), [x, y], palette, MOST_DOTS.side);
-  // Under a form's own marks, the trials step back.
-  const trials = dots.data.map((trace) =>
-    marks && trace.name === 'plain' ? { ...trace, marker: { ...trace.marker, size: 5 } } : trace,
-  );
+  // The trials step back under a form's own marks, and are small in a small map.
+  const trials = dots.data.map((trace) => {
+    const size = Math.max(6, Number(trace.marker?.size) - (main ? 0 : 2));
+    return { ...trace, marker: { ...trace.marker, size, ...(marks && trace.name === 'plain' && FAINT) } };
+  });
+  const [across, up] = distinctLabels([x.title, y.title], main ? 40 : 28).map((text) => ({
+    title: { text },
+    showgrid: false,
+    ticks: '' as const,
+  }));
   return {
     data: [
-      ...fieldTraces(scene, palette),
+      ...layerTraces(scene, palette),
+      ...infeasibleTraces(scene, palette),
       veilTrace(scene, palette),
+      ...regionTraces(scene),
       through(scene, 'optimum', [optimum], {
-        marker: { symbol: 'cross-thin-open', size: 14, color: palette.ink, line: { width: 2 } },
+        marker: { symbol: 'cross-thin-open', size: 10, color: palette.ink, line: { width: 1.5 } },
         hovertext: 'The known optimum',
         hoverinfo: 'text',
       }),
@@ -185,9 +285,10 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette): Figu
       through(scene, 'selected', [point], { marker: selectedMarker(palette, scene.differs) }),
     ],
     layout: {
-      xaxis: { ...x.layout, showgrid: false, ticks: '' },
+      margin: main ? MAIN_MARGIN : SIDE_MARGIN,
+      xaxis: { ...x.layout, ...across, automargin: false },
       // Room at the top would change the ticks that asked for it, and Plotly would draw seven times.
-      yaxis: { ...y.layout, showgrid: false, ticks: '', automargin: 'left' },
+      yaxis: { ...y.layout, ...up, automargin: !main && 'left' },
       shapes: [...boundShapes(scene, palette), ...(dots.layout.shapes ?? [])],
     },
     summary: sentences(
@@ -195,11 +296,7 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette): Figu
       marks?.summary ?? (point && `Trial ${number} is at ${formatParams(point, 3)}.`),
     ),
     caption: captionOf(scene),
-    legend: [
-      ...((scene.stepwise && dots.legend) || []),
-      ...(marks?.legend ?? []),
-      ...marksLegend(study, scene, palette),
-    ],
+    labels: labelsOf(study, scene, palette, marks?.labels),
   };
 }
 

@@ -1,7 +1,7 @@
 import { type Axis, axisOf, valuesToDraw } from '../analysis/axis.ts';
 import { type FittedField, fittedField } from '../analysis/fitted-field.ts';
-import { mapValues } from '../core/records.ts';
-import type { Params, Space } from '../core/space/parameter.ts';
+import { mapValues, own } from '../core/records.ts';
+import type { Parameter, Params, Space } from '../core/space/parameter.ts';
 import type { Explanation } from '../core/steps/explain.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
 import { parameterNames } from '../core/study/study.ts';
@@ -23,8 +23,10 @@ export interface MapScene extends DecisionFacts, ModelField {
   objective?: ObjectiveField;
   /** In place of the objective, where there is no formula. */
   fitted?: FittedField;
-  /** Where the objective is drawn, for the parameters that are not on an axis. */
+  /** Where the objective is drawn, for the parameters that exist there and are not on an axis. */
   others: Params;
+  /** The best trial so far, if it has those values. */
+  through?: number;
   optimum?: Params;
   /** Some step so far has held one of the two, so the search has moved along one axis at a time. */
   stepwise: boolean;
@@ -41,16 +43,31 @@ export function mapNames(experiment: Experiment, { x, y }: MapChoice = {}): [str
   return across === undefined || up === undefined ? undefined : [across, up];
 }
 
-/** A value for every parameter, so that the formula can be drawn even where a choice brings in another one. */
-function pointToDraw(experiment: Experiment, facts: DecisionFacts): Params {
-  const declared = Object.fromEntries(latestDeclarations(experiment.steps, experiment.steps.length));
-  const middles = mapValues(
-    declared,
-    (parameter) => valuesToDraw(parameter, 3).at(1) ?? valuesToDraw(parameter, 3)[0],
-  );
-  const best = leadingTrial(experiment.trials.slice(0, facts.number), experiment.directions);
-  const here = facts.position ?? (best ? best.params : facts.point);
-  return { ...middles, ...experiment.defaults, ...here, ...facts.held };
+/** A value for every parameter off the axes, so that the formula can be drawn even where a choice brings in another one. */
+function pointToDraw(declared: Space, wanted: Params, held: Params, names: string[]): Params {
+  const middleOf = (parameter: Parameter) =>
+    valuesToDraw(parameter, 3).at(1) ?? valuesToDraw(parameter, 3)[0];
+  const point = new Map(Object.entries({ ...mapValues(declared, middleOf), ...wanted, ...held }));
+  // Under a choice that an axis does not exist for, the map would be level along it.
+  const bringIn = (name: string): void => {
+    for (const [parent, values] of Object.entries(own(declared, name)?.when ?? {})) {
+      if (!Object.hasOwn(held, parent) && !values.includes(point.get(parent) ?? null))
+        point.set(parent, values[0]);
+      bringIn(parent);
+    }
+  };
+  for (const name of names) bringIn(name);
+  return Object.fromEntries([...point].filter(([name]) => !names.includes(name)));
+}
+
+/** Those of `point` that exist anywhere on a map of `names`. */
+function activeIn(declared: Space, point: Params, names: string[]): Params {
+  const exists = (name: string): boolean =>
+    Object.entries(own(declared, name)?.when ?? {}).every(
+      ([parent, values]) =>
+        exists(parent) && (names.includes(parent) || values.includes(own(point, parent) ?? null)),
+    );
+  return Object.fromEntries(Object.entries(point).filter(([name]) => exists(name)));
 }
 
 /** Undefined when there are fewer than two parameters. With the decision's facts `known`, most maps need no explanation. */
@@ -66,10 +83,12 @@ export function mapScene(
   const explanation = (): Explanation => explainSelected(experiment, selected, cache);
   const facts = known ?? factsIn(sceneOf(experiment, explanation()));
   const axes: [Axis, Axis] = [axisOf(experiment, names[0]), axisOf(experiment, names[1])];
-  const others = Object.fromEntries(
-    Object.entries(pointToDraw(experiment, facts)).filter(([name]) => !names.includes(name)),
-  );
-  const objective = objectiveField(experiment, axes, others, cache.landscape);
+  const declared = Object.fromEntries(latestDeclarations(experiment.steps, experiment.steps.length));
+  const best = leadingTrial(experiment.trials.slice(0, facts.number), experiment.directions);
+  const wanted = { ...experiment.defaults, ...(facts.position ?? best?.params ?? facts.point) };
+  const point = pointToDraw(declared, wanted, facts.held, names);
+  const others = activeIn(declared, point, names);
+  const objective = objectiveField(experiment, axes, point, cache.landscape);
   const fitted = objective
     ? undefined
     : fittedField(experiment, experiment.trials.slice(0, facts.number), axes);
@@ -90,6 +109,9 @@ export function mapScene(
     fitted,
     ...modelLayers.find(({ name }) => name === layer)?.field(explanation(), names, facts),
     others,
+    through: Object.entries(others).every(([name, value]) => own(best?.params ?? {}, name) === value)
+      ? best?.number
+      : undefined,
     stepwise:
       facts.overlay === undefined &&
       experiment.steps.length > 1 &&

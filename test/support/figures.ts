@@ -16,7 +16,7 @@ import { scatterFigure } from '../../src/drawing/figures/trials/scatter.ts';
 import { evidenceFigure, sliceFigure } from '../../src/drawing/figures/trials/slice.ts';
 import { timelineFigure } from '../../src/drawing/figures/trials/timeline.ts';
 import { byParameter } from '../../src/drawing/figures/trials/trial-set.ts';
-import { pathFigure } from '../../src/explain/climb/figure.ts';
+import { neighboursFigure, pathFigure } from '../../src/explain/climb/figure-many.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
 import { trialsFigure } from '../../src/explain/figure-parts.ts';
 import { sceneFigure } from '../../src/explain/figures.ts';
@@ -100,6 +100,7 @@ export async function everyFigure(name: string, palette) {
     improvementFigure: improvementFigure(study, sceneAt(study), improvement, palette),
     kernelsFigure: kernelsFigure(study, sceneAt(study), palette),
     mapFigure: mapFigure(study, mapScene(study, { cursor: 40 }, {}), palette),
+    neighboursFigure: neighboursFigure(climb, sceneAt(climb), palette),
     parallelFigure: parallelFigure(set, names, palette),
     paretoFigure: paretoFigure(allOf(pair), [0, 1], palette),
     pathFigure: pathFigure(climb, sceneAt(climb), palette),

@@ -41,6 +41,7 @@ export interface Stage {
   centreOf(name: string): Value | undefined;
   /** The space of an earlier step, with `around` worked out. */
   earlierSpace(index: number): Space;
+  earlierStage(index: number): Stage;
 }
 
 /** Reads only the trials before the step, so the answer is the same before, during and after it. `previous` only saves time. */
@@ -90,6 +91,7 @@ export function stageOf(study: Study, index: number, previous?: Stage): Stage {
     restate,
     centreOf: heldValue,
     earlierSpace: (earlier) => resolveAround(steps[earlier].space, heldValueFinder(study, earlier)),
+    earlierStage: (earlier) => stageOf(study, earlier),
   };
 }
 

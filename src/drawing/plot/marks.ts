@@ -63,11 +63,6 @@ export function areaTrace(name: string, x: Trace['x'], y: Trace['y'], fillcolor:
   return { type: 'scatter', mode: 'none', name, x, y, fill: 'toself', fillcolor, hoverinfo: 'skip' };
 }
 
-/** What a legend calls the star of the selected trial. */
-export function selectedLabel({ trials }: { trials: readonly Trial[] }, number: number): string {
-  return number < trials.length ? `trial ${number}` : `next trial (${number})`;
-}
-
 /** The roles that occur. `changes` gives some of them other words or another glyph. */
 export function roleLegend(
   roles: Iterable<Role>,

@@ -12,8 +12,8 @@ export interface Palette {
   above: string;
   /** `above` for words, which need more contrast than lines do. */
   aboveText: string;
-  /** These two and `ratio` for large areas, pale enough for their markers to stand out on them. */
-  wash: { below: string; above: string; ratio: string };
+  /** These two, `ratio` and `failed` for large areas, pale enough for their markers to stand out on them. */
+  wash: { below: string; above: string; ratio: string; failed: string };
   /** l/g, candidates and the winner. */
   ratio: string;
   /** New territory. */
@@ -38,16 +38,16 @@ export const PALETTES: Record<'light' | 'dark', Palette> = {
     below: '#0b6bc2',
     above: '#d97700',
     aboveText: '#a85a00',
-    wash: { below: '#5fa6e6', above: '#f3b567', ratio: '#c391e0' },
+    wash: { below: '#5fa6e6', above: '#f3b567', ratio: '#c391e0', failed: '#fdecec' },
     ratio: '#8a3fb0',
     fresh: '#00875f',
     failed: '#c22f2f',
     samplers: samplerColours('light'),
     series: ['#16202e', '#cc5c9b', '#8c7100', '#2a96c9', '#c2410c', '#00875f', '#8a3fb0', '#6b7686'],
     goodness: [
-      [0, '#fbfcfa'],
-      [0.55, '#d5e8dc'],
-      [1, '#6fb5a2'],
+      [0, '#edf5f0'],
+      [0.55, '#b1d9c7'],
+      [1, '#6fb9a1'],
     ],
   },
   dark: {
@@ -58,16 +58,16 @@ export const PALETTES: Record<'light' | 'dark', Palette> = {
     below: '#5ab0f5',
     above: '#f0a03c',
     aboveText: '#f0a03c',
-    wash: { below: '#24669f', above: '#91591a', ratio: '#74459a' },
+    wash: { below: '#24669f', above: '#91591a', ratio: '#74459a', failed: '#382430' },
     ratio: '#cf9bf0',
     fresh: '#3ecf9e',
     failed: '#ff8080',
     samplers: samplerColours('dark'),
     series: ['#e9edf3', '#f08fc4', '#e0c94f', '#6cc7f0', '#ff9466', '#3ecf9e', '#cf9bf0', '#9aa7b9'],
     goodness: [
-      [0, '#161d27'],
-      [0.55, '#1e3a3d'],
-      [1, '#2f7a6c'],
+      [0, '#1a2831'],
+      [0.55, '#1f4b49'],
+      [1, '#287063'],
     ],
   },
 };

@@ -33,8 +33,47 @@ const LINE_HEIGHT = 1.3;
 /** Slanted names take at most this share of the plot's height. */
 const MOST_DEPTH = 0.24;
 
+/** Names up the side take at most this share of the plot's width. */
+const MOST_BREADTH = 0.26;
+
+/** A tick as wide as this needs no more than the usual margin. */
+const USUAL_TICK = 26;
+
+/** The figure with the names of the choices up its side written out, on several lines where their rows have room. */
+function withSideFitted(figure: Figure, { width, height }: Size): Figure {
+  const { layout } = figure;
+  const { categoryarray, domain = [0, 1] } = layout.yaxis ?? {};
+  if (!categoryarray?.length) return figure;
+  const [margin, size] = [marginOf(layout), layout.font?.size ?? 12];
+  const slot = ((height - margin.t - margin.b) * (domain[1] - domain[0])) / categoryarray.length;
+  const tickvals = [...Array(categoryarray.length).keys()].filter(
+    (at) => at % Math.ceil((1.2 * size) / slot) === 0,
+  );
+  const names = tickvals.map((at) => String(categoryarray[at]));
+  const fits = (line: string): boolean => textWidth(line, size) <= MOST_BREADTH * width;
+  const short = distinctLabels(names, Math.floor((MOST_BREADTH * width) / (0.55 * size)));
+  const texts = names.map((name, index) => {
+    const lines = wrapped(name, fits);
+    const hasRoom = lines.length <= Math.min(MOST_LINES, slot / (LINE_HEIGHT * size));
+    return hasRoom && lines.every(fits) ? lines : [short[index]];
+  });
+  const widest = Math.max(USUAL_TICK, ...texts.flat().map((line) => textWidth(line, size)));
+  return {
+    ...figure,
+    layout: {
+      ...layout,
+      yaxis: { ...layout.yaxis, tickvals, ticktext: texts.map((lines) => lines.join('\n')) },
+      margin: { ...layout.margin, ...margin, l: margin.l + Math.ceil(widest) - USUAL_TICK },
+    },
+  };
+}
+
+export function withChoicesFitted(figure: Figure, size: Size): Figure {
+  return withFootFitted(withSideFitted(figure, size), size);
+}
+
 /** The figure with the names of the choices along its foot written out: level if they fit, or else slanted. */
-export function withChoicesFitted(figure: Figure, { width, height }: Size): Figure {
+function withFootFitted(figure: Figure, { width, height }: Size): Figure {
   const { layout } = figure;
   const { categoryarray, domain = [0, 1] } = layout.xaxis ?? {};
   if (!categoryarray?.length) return figure;

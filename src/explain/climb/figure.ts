@@ -1,138 +1,191 @@
-import type { Layout } from 'plotly.js';
-import { axisOf, coordinate } from '../../analysis/axis.ts';
-import { counted, formatParams } from '../../core/format.ts';
+import { coordinate } from '../../analysis/axis.ts';
+import { formatParams } from '../../core/format.ts';
 import { own } from '../../core/records.ts';
-import type { ClimbPoint } from '../../core/samplers/hill-climb/climber.ts';
-import type { Study } from '../../core/study/study.ts';
-import type { Figure, Trace } from '../../drawing/plot/figure.ts';
-import type { Palette } from '../../drawing/plot/palette.ts';
-import { parameterScale } from '../../drawing/plot/scale.ts';
-import { arrows, type FormFigures, type MapOf, TRIALS_ALONE, through } from '../figure-parts.ts';
-import { type ClimbScene, knownValue } from './form.ts';
+import type { ClimbPoint, PathPoint } from '../../core/samplers/hill-climb/climber.ts';
+import { parameterNames, type Study } from '../../core/study/study.ts';
+import { byResult, seenBy } from '../../drawing/figures/trials/trial-set.ts';
+import type { Figure, Label, Trace } from '../../drawing/plot/figure.ts';
+import { selectedMarker } from '../../drawing/plot/marks.ts';
+import { faded, type Palette } from '../../drawing/plot/palette.ts';
+import {
+  arrows,
+  type FormFigures,
+  pickLabel,
+  rowLabels,
+  summaryOf,
+  TRIALS_ALONE,
+  trialsRow,
+} from '../figure-parts.ts';
+import { type Climb, climbHeadline, climbsOf } from './climbs.ts';
+import { type ClimbFacts, type ClimbScene, knownValue } from './form.ts';
 
-export const MOST_PATH_ROWS = 12;
+type Spot = (number | null)[];
 
-/** A climb's path, one row per parameter, move by move. */
-export function pathFigure(study: Study, { space, overlay: { path } }: ClimbScene, palette: Palette): Figure {
-  const scales = Object.keys(space)
-    .slice(0, MOST_PATH_ROWS)
-    .map((name) => parameterScale(axisOf(study, name)));
-  const moves = path
-    .flatMap((point, move) =>
-      point.arrival === 'restart' ? [undefined, { ...point, move }] : [{ ...point, move }],
-    )
-    .slice(-600);
+/** More would hide the landscape. The leading climbs are drawn besides. */
+const MOST_CLIMBS = 24;
+const MOST_NAMED = 8;
+const MOST_MOVES = 1000;
+
+const isAt = (one: Spot, other?: Spot): boolean => one[0] === other?.[0] && one[1] === other[1];
+
+/** Each value goes to a quarter of its own, off the lines that a path can take. */
+function textSide([x, y]: Spot, [fromX, fromY]: Spot, isOneOfMany: boolean) {
+  if (x === fromX) return isOneOfMany || Number(y) > Number(fromY) ? 'top right' : 'bottom left';
+  if (isOneOfMany) return 'top center';
+  if (y !== fromY) return Number(x) > Number(fromX) ? 'middle right' : 'middle left';
+  return Number(x) > Number(fromX) ? 'bottom right' : 'top left';
+}
+
+/** The paths and the neighbours, on any plot that has a `place` for a point. Its axes are the parameters in `names`. */
+function climbMarks(
+  study: Study,
+  facts: ClimbFacts,
+  palette: Palette,
+  names: string[],
+  place: (point: ClimbPoint) => Spot,
+): { paths: Trace[]; marks: Trace[]; labels: Label[] } {
   const colour = palette.samplers['hill-climb'];
-  const data = scales.map(
-    (scale, row): Trace => ({
-      type: 'scatter',
-      mode: 'lines+markers',
-      name: scale.title,
-      yaxis: row === 0 ? 'y' : `y${row + 1}`,
-      x: moves.map((point) => point?.move ?? null),
-      y: moves.map((point) => scale.place(point && own(point.params, scale.title)) ?? null),
-      line: { color: colour, width: 2 },
-      marker: {
-        symbol: moves.map((point) =>
-          point?.localOptimum ? 'triangle-up' : point?.arrival === 'move' ? 'circle' : 'square',
-        ),
-        size: moves.map((point) => (point?.localOptimum ? 11 : point?.arrival === 'move' ? 5 : 8)),
-        color: moves.map((point) => (point?.localOptimum ? palette.ink : colour)),
-        opacity: 1,
-      },
-      hovertemplate: 'point %{x}<extra></extra>',
-    }),
-  );
-  const rows: Partial<Layout> = {};
-  for (const [row, scale] of scales.entries()) {
-    const domain: [number, number] = [1 - (row + 0.88) / scales.length, 1 - row / scales.length];
-    rows[row === 0 ? 'yaxis' : (`yaxis${row + 1}` as const)] = {
-      ...scale.layout,
-      nticks: 4,
-      automargin: 'left',
-      domain,
-    };
-  }
+  const { climbs: all, best } = climbsOf(study, facts);
+  const climbs = all.filter(({ leads }, index) => leads || index >= all.length - MOST_CLIMBS);
+  const trace = (name: string, spots: Spot[], look: Trace): Trace => {
+    const [x, y] = [0, 1].map((side) => spots.map((spot) => spot[side]));
+    return { type: 'scatter', mode: 'markers', name, x, y, hoverinfo: 'skip', ...look };
+  };
+  // A move in a parameter that is not drawn goes nowhere, and would have no direction.
+  const moves = (some: Climb[]): Spot[] =>
+    some
+      .flatMap(({ points }) => [[null, null], ...points.map(place)])
+      .filter((spot, index, spots) => !isAt(spot, spots[index - 1]))
+      .slice(-MOST_MOVES);
+  const valueAt = (point: ClimbPoint): string => knownValue(study, facts, point);
+
+  const current = facts.overlay.path.slice(-1);
+  const here = current.map(place);
+  const isLeading = climbs.some(({ leads, points }) => leads && points.includes(current[0]));
+  const near = facts.overlay.neighbours.filter(({ changed }) => names.includes(changed));
+  // The star stands for the one that is being tried.
+  const next = facts.point && place({ params: facts.point });
+  const neighbours = near.filter((one) => one.trial !== undefined || !isAt(place(one), next));
+  const ends = climbs.map(({ points }) => points[points.length - 1]).filter((end) => end.localOptimum);
+  const optima = [...new Map(ends.map((end) => [end.trial, end])).values()];
+  const passed = climbs
+    .flatMap(({ points }) => points.slice(0, -1).filter(({ localOptimum }) => localOptimum))
+    .filter(({ trial }) => !optima.some((optimum) => optimum.trial === trial))
+    .slice(-MOST_NAMED);
+  const ringed = (symbol: 'square' | 'triangle-up', size: number, color: string): Trace => ({
+    marker: { symbol, size, color, line: { width: 1, color: palette.surface } },
+  });
+  const labelsOn = <T>(on: string, items: T[], labelOf: (item: T) => Omit<Label, 'on'>): Label[] =>
+    items
+      .map((item) => ({
+        on,
+        merits: items.map((other) => (other === item ? 1 : -Infinity)),
+        ...labelOf(item),
+      }))
+      .reverse()
+      .filter(({ strong }, index) => strong || index < MOST_NAMED);
+  const optimumLabels = labelsOn('local optima', optima, (optimum: PathPoint) => {
+    const [strong, value] = [optimum.trial === best?.trial, valueAt(optimum)];
+    const name = strong && optima.length > 1 ? 'best' : 'local optimum';
+    return { texts: [`${name}: ${value}`, value], colour: palette.ink, strong };
+  });
+  const climber = current.filter(({ trial, localOptimum }) => trial !== undefined && !localOptimum);
   return {
-    data,
-    layout: {
-      ...rows,
-      xaxis: {
-        title: { text: 'points that the climber has stood on, in order' },
-        anchor: 'free',
-        position: 0,
-      },
-    },
-    summary: `The climber's ${counted(path.length, 'point')} so far, along each of ${counted(scales.length, 'parameter')}.`,
+    paths: [
+      trace('other moves', moves(climbs.filter(({ leads }) => !leads)), arrows(faded(colour, 0.6), 1.5)),
+      trace('moves', moves(climbs.filter(({ leads }) => leads)), arrows(colour, names.length + 1)),
+    ],
+    marks: [
+      trace(
+        'starts',
+        climbs.map(({ points }) => place(points[0])),
+        ringed('square', 10, colour),
+      ),
+      trace('passed optima', passed.map(place), ringed('triangle-up', 13, palette.muted)),
+      trace('local optima', optima.map(place), ringed('triangle-up', 16, palette.ink)),
+      trace('neighbours', neighbours.map(place), {
+        mode: 'text+markers',
+        text: neighbours.map(valueAt),
+        textposition: neighbours.map((one) =>
+          textSide(place(one), here[0], near.filter(({ changed }) => changed === one.changed).length > 2),
+        ),
+        textfont: { color: palette.ink, size: 13, weight: isLeading ? 600 : 400, shadow: 'auto' },
+        cliponaxis: false,
+        marker: { symbol: 'circle-open', size: 11, color: palette.ink, line: { width: isLeading ? 1.5 : 1 } },
+      }),
+      trace('current', here, {
+        marker: {
+          symbol: 'circle-open',
+          size: isLeading ? 22 : 15,
+          color: colour,
+          line: { width: isLeading ? 3 : 1.5 },
+        },
+      }),
+    ],
+    labels: [
+      ...optimumLabels.filter(({ strong }) => strong),
+      ...labelsOn('current', climber, (point) => ({
+        texts: [`climber: ${valueAt(point)}`, 'climber'],
+        colour,
+        strong: isLeading,
+      })),
+      ...labelsOn('starts', climbs, ({ name }) => ({ texts: [name], colour })),
+      ...labelsOn('passed optima', passed, (point) => ({
+        texts: [`had stopped at ${valueAt(point)}`, valueAt(point)],
+        colour: palette.muted,
+      })),
+      ...optimumLabels.filter(({ strong }) => !strong),
+    ],
   };
 }
 
-const MOST_PATH_POINTS = 1500;
-
-function climbTraces(study: Study, scene: MapOf<ClimbScene>, palette: Palette): Trace[] {
-  const climb = scene.overlay;
-  const colour = palette.samplers['hill-climb'];
-  const path = climb.path.slice(-MOST_PATH_POINTS);
-  const marks = (name: string, points: readonly ClimbPoint[], look: Trace): Trace =>
-    through(
-      scene,
-      name,
-      points.map(({ params }) => params),
-      look,
-    );
-  const moves = path.flatMap(({ params, arrival }) => (arrival === 'move' ? [params] : [undefined, params]));
-  const starts = path.filter(({ arrival }) => arrival !== 'move');
-  const optima = path.filter(({ localOptimum }) => localOptimum);
-  const current = path.slice(-1);
-  const neighbours = climb.neighbours.filter(({ changed }) =>
-    scene.axes.some(({ name }) => name === changed),
-  );
-  const sides = neighbours.map(({ changed, params }) => {
-    const axis = scene.axes[changed === scene.axes[0].name ? 0 : 1];
-    // Every other choice is a neighbour, so along their line a value could belong to either of two.
-    if (neighbours.filter((other) => other.changed === changed).length > 2)
-      return axis === scene.axes[0] ? 'top center' : 'middle right';
-    const up = (coordinate(axis, params[changed]) ?? 0) > (coordinate(axis, current[0].params[changed]) ?? 0);
-    if (axis === scene.axes[0]) return up ? 'middle right' : 'middle left';
-    return up ? 'top center' : 'bottom center';
-  });
-  const outline = { width: 1, color: palette.surface };
-  return [
-    through(scene, 'moves', moves, arrows(colour)),
-    marks('starts', starts, { marker: { symbol: 'square', size: 10, color: colour, line: outline } }),
-    marks('local optima', optima, {
-      marker: { symbol: 'triangle-up', size: 15, color: palette.ink, line: outline },
-    }),
-    marks('neighbours', neighbours, {
-      mode: 'text+markers',
-      text: neighbours.map((neighbour) => knownValue(study, scene, neighbour)),
-      textposition: sides,
-      textfont: { color: palette.ink, size: 13, weight: 600, shadow: 'auto' },
-      cliponaxis: false,
-      marker: { symbol: 'circle-open', size: 12, color: palette.ink, line: { width: 1.5 } },
-    }),
-    marks('current', current, {
-      marker: { symbol: 'circle-open', size: 20, color: colour, line: { width: 3 } },
-    }),
-  ];
+/** With one parameter the formula's line is the landscape. With more, the map has the marks, and this only the paths. */
+function along(study: Study, scene: ClimbScene, palette: Palette, mostDots?: number): Figure {
+  const { axis, objective, overlay, number, point } = scene;
+  const line = (objective?.y ?? []).filter((value) => value !== null).sort((a, b) => a - b);
+  // A pole at the edge of the plot must not flatten the hills.
+  const y = byResult(seenBy(study, scene), { room: 6, also: line.slice(3, -3) });
+  const heightOf = ({ trial }: Partial<ClimbPoint> = {}): number | undefined =>
+    trial === undefined ? undefined : y.of(study.trials[trial]);
+  const place = (one: ClimbPoint): Spot => {
+    const x = coordinate(axis, own(one.params, axis.name)) ?? null;
+    const onLine = objective?.y[objective.x.findIndex((at) => at >= Number(x))] ?? undefined;
+    // A point that is yet to be tried lies on the line, or else level with the climber.
+    const guess = onLine === undefined ? heightOf(overlay.path.at(-1)) : y.place(onLine);
+    return [x, heightOf(one) ?? guess ?? (y.low + y.high) / 2];
+  };
+  const { paths, marks, labels } = climbMarks(study, scene, palette, [axis.name], place);
+  const { data, layout } = trialsRow(study, scene, palette, { y, mostDots });
+  const isAlone = parameterNames(study).length === 1;
+  const [x, height] = point && number === study.trials.length ? place({ params: point }) : [];
+  const star: Trace = {
+    mode: 'markers',
+    name: 'winner',
+    x: [x ?? null],
+    y: [height ?? null],
+    hoverinfo: 'skip',
+  };
+  return {
+    data: [...data, ...paths, ...(isAlone ? [...marks, { ...star, marker: selectedMarker(palette) }] : [])],
+    layout,
+    summary: summaryOf(scene),
+    labels: [...labels, pickLabel(study, scene, palette), ...rowLabels(study, scene, palette)],
+  };
 }
 
 export const CLIMB_FIGURES: FormFigures<ClimbScene> = {
   ...TRIALS_ALONE,
-  headline: (_study, { number }) => `The climber tries trial ${number}`,
+  title: 'The climb along',
+  headline: climbHeadline,
   mapIsMain: true,
+  along,
   onMap(study, scene, palette) {
-    const colour = palette.samplers['hill-climb'];
-    return {
-      data: climbTraces(study, scene, palette),
-      legend: [
-        { glyph: '◯', colour, label: 'current point' },
-        { glyph: '○', colour: palette.ink, label: 'neighbour' },
-        { glyph: '➤', colour, label: 'move' },
-        { glyph: '■', colour, label: 'start or restart' },
-        { glyph: '▲', colour: palette.ink, label: 'local optimum' },
-      ],
-      summary: scene.position && `The climber is at ${formatParams(scene.position, 3)}.`,
-    };
+    const { axes, position } = scene;
+    const names = axes.map(({ name }) => name);
+    const { paths, marks, labels } = climbMarks(study, scene, palette, names, ({ params }) =>
+      axes.map((axis) => coordinate(axis, own(params, axis.name)) ?? null),
+    );
+    const summary = position && `The climber is at ${formatParams(position, 3)}.`;
+    return { data: [...paths, ...marks], labels, summary };
   },
 };

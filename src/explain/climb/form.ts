@@ -1,77 +1,98 @@
 // The decision of a hill climber: the path so far, and the neighbours of the point that it stands on.
 
-import { counted, formatNumber, formatParams } from '../../core/format.ts';
-import type { ClimbDecision, ClimbPoint } from '../../core/samplers/hill-climb/climber.ts';
+import { formatNumber } from '../../core/format.ts';
+import { recent } from '../../core/recent.ts';
+import { perObject } from '../../core/records.ts';
+import {
+  type ClimbDecision,
+  Climber,
+  type ClimbPoint,
+  type PathPoint,
+} from '../../core/samplers/hill-climb/climber.ts';
+import { isClimb } from '../../core/samplers/hill-climb/definition.ts';
 import type { Study } from '../../core/study/study.ts';
-import type { Form, FormOutput } from '../forms.ts';
+import { type Trial, violationOf } from '../../core/study/trial.ts';
+import type { Explained, Form } from '../forms.ts';
 import { plainRoles } from '../roles.ts';
 import type { DecisionFacts, Scene } from '../scene.ts';
 
 export interface ClimbScene extends Scene {
   form: 'climb';
   /** The whole decision, since the map draws all of it. */
-  overlay: ClimbDecision;
+  overlay: ClimbDecision & {
+    /** The paths of the steps that led up to this one. */
+    earlier: PathPoint[];
+    /** So many tell the climber's value from its neighbours'. */
+    digits: number;
+  };
 }
 
+export type ClimbFacts = DecisionFacts & Pick<ClimbScene, 'overlay'>;
+
+export const ORIGINS = {
+  given: 'the chosen start',
+  best: 'the best earlier trial',
+  random: 'a random point',
+};
+
 /** A point's value as the climber knew it then: "?" until it has been evaluated. */
-export function knownValue(study: Study, { roles }: DecisionFacts, { trial }: ClimbPoint): string {
+export function knownValue(study: Study, { roles, overlay }: ClimbFacts, { trial }: ClimbPoint): string {
   if (trial === undefined) return '?';
   if (roles[trial] === 'running') return '…';
   const { state, values } = study.trials[trial];
-  return state === 'complete' && values ? formatNumber(values[0], 3) : state;
+  if (state !== 'complete' || !values) return state;
+  return `${formatNumber(values[0], overlay.digits)}${violationOf(study.trials[trial]) > 0 ? ' (infeasible)' : ''}`;
 }
 
-const ORIGINS = { given: 'the chosen start', best: 'the best earlier trial', random: 'a random point' };
+const MOST_DIGITS = 8;
 
-function nextMove(study: Study, scene: ClimbScene): string {
-  const { path, neighbours, suggestion } = scene.overlay;
-  const current = path.at(-1);
-  if (!current) return 'This trial is that point.';
-  const here = `${formatParams(current.params, 3)} (value ${knownValue(study, scene, current)})`;
-  if (current.localOptimum) {
-    const then =
-      suggestion === 'exhausted'
-        ? 'every point has now been tried'
-        : 'this trial restarts from a random point not yet tried';
-    return `No neighbour beats ${here}, so it is a local optimum, and ${then}.`;
-  }
-  if (current.trial === undefined)
-    return `This trial evaluates that point, ${formatParams(current.params, 3)}.`;
-  const unknown = neighbours.filter(({ trial }) => trial === undefined).length;
-  if (unknown === 0) return `It stands on ${here} and waits for a neighbour that is still running.`;
-  return `It stands on ${here}, and has yet to try ${unknown} of ${counted(neighbours.length, 'neighbour')} before it can move; this trial is the first of those.`;
-}
-
-export function climbSentences(study: Study, scene: ClimbScene): string {
-  const { path, origin } = scene.overlay;
-  const [moves, restarts] = (['move', 'restart'] as const).map(
-    (kind) => path.filter(({ arrival }) => arrival === kind).length,
+function digitsFor({ seen, decision }: Explained<ClimbDecision>): number {
+  const [here, ...others] = [...decision.path.slice(-1), ...decision.neighbours].map(
+    ({ trial }) => seen[trial ?? -1]?.values?.[0] ?? Number.NaN,
   );
-  const soFar =
-    path.at(0)?.trial === undefined
-      ? `The climb begins at ${ORIGINS[origin]}.`
-      : `The climb began at ${ORIGINS[origin]}, and has made ${counted(moves, 'move')} and ${counted(restarts, 'restart')}.`;
-  return `${soFar} ${nextMove(study, scene)}`;
+  // Values that differ only by rounding error are the same.
+  const apart = (digits: number): number =>
+    others.filter((other) => other.toPrecision(digits) !== here.toPrecision(digits)).length;
+  let digits = 3;
+  while (apart(digits) < apart(MOST_DIGITS)) digits++;
+  return digits;
 }
 
-const OUTPUT: FormOutput<ClimbDecision, ClimbScene> = {
-  text(study, scene) {
-    const neighbours = scene.overlay.neighbours.map(
-      (neighbour) => `  ${formatParams(neighbour.params)}: ${knownValue(study, scene, neighbour)}`,
-    );
-    return [climbSentences(study, scene), ...(neighbours.length > 0 ? ['Neighbours:', ...neighbours] : [])];
-  },
-  json: ({ decision: { form: _form, ...climb } }) => climb,
-};
+/** To find a step's path is to read all the trials up to its end. This bounds the reading for one scene. */
+const MOST_TRIALS_READ = 20_000;
+
+/** By the last trial before this step. Each frame of a drag asks again. */
+const keptPaths = perObject((_: Trial) => recent<PathPoint[]>(1));
+
+/** The paths of the climbing steps just before this one, in order. */
+function earlierPaths({ stage, seen }: Explained<ClimbDecision>): PathPoint[] {
+  const history = seen.slice(0, stage.firstTrial);
+  const last = history.at(-1);
+  if (!last) return [];
+  const results = history.map(({ state, values, constraints }) => [state, values, constraints]);
+  return keptPaths(last)(JSON.stringify([stage.directions, results]), () => {
+    const paths: PathPoint[][] = [];
+    for (let end = history.length, read = 0; end > 0 && read < MOST_TRIALS_READ; read += history.length) {
+      const earlier = stage.earlierStage(history[end - 1].step);
+      const { sampler, ended } = earlier.step;
+      if (!isClimb(sampler) || ended === 'imported') break;
+      paths.unshift(
+        new Climber(earlier, sampler.start, sampler.perDecade).pathThrough(history.slice(0, end)),
+      );
+      end = earlier.firstTrial;
+    }
+    return paths.flat();
+  });
+}
 
 export const CLIMB: Form<ClimbDecision, ClimbScene> = {
   roles: plainRoles,
-  scene: (common, { decision }) => ({
+  scene: (common, explanation) => ({
     ...common,
     form: 'climb',
-    overlay: decision,
-    position: decision.path.at(-1)?.params,
+    overlay: { ...explanation.decision, earlier: earlierPaths(explanation), digits: digitsFor(explanation) },
+    position: explanation.decision.path.at(-1)?.params,
   }),
   layers: [],
-  output: async () => OUTPUT,
+  output: async () => (await import('./words.ts')).CLIMB_OUTPUT,
 };

@@ -1,21 +1,25 @@
 import type { Data } from 'plotly.js';
 import { coordinate } from '../../analysis/axis.ts';
+import { extent, shareOf } from '../../analysis/statistics.ts';
 import { counted, formatNumber, formatValue, sentences } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
+import { own } from '../../core/records.ts';
 import { scaleOf } from '../../core/space/scale.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { resultOf, seenBy, type TrialScale, type TrialSet } from '../../drawing/figures/trials/trial-set.ts';
-import type { Figure, Trace } from '../../drawing/plot/figure.ts';
-import { dashMarker, legendOf, roleLegend, selectedLabel, selectedMarker } from '../../drawing/plot/marks.ts';
+import type { Figure, Label, Trace } from '../../drawing/plot/figure.ts';
+import { floorLine, levelLine, upright } from '../../drawing/plot/guides.ts';
+import { dashMarker, selectedMarker } from '../../drawing/plot/marks.ts';
 import { faded, type Palette } from '../../drawing/plot/palette.ts';
 import { valueScale } from '../../drawing/plot/scale.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
 import {
   candidateTrace,
-  changesLegend,
   type FormFigures,
-  objectiveLegend,
+  ghostLabel,
+  pickLabel,
+  rowLabels,
   TRIALS_ALONE,
   trialsFigure,
   trialsRow,
@@ -24,14 +28,16 @@ import {
   withThinning,
 } from '../figure-parts.ts';
 import type { MapScene } from '../map-scene.ts';
+import { hasReached } from '../scene.ts';
 import type { GpScene } from './form.ts';
+import { gpHeadline } from './headline.ts';
 import type { GpLayer, GpSlice } from './slices.ts';
 import { type Forecast, forecastText, type GpStory, shareText } from './story.ts';
 
 const placesOf = ({ axis }: GpScene, { values }: GpSlice): (number | null)[] =>
   values.map((value) => coordinate(axis, value) ?? null);
 
-/** Has room for the trials and for the best that the mean promises. The band may run off it. */
+/** Has room for the trials, for the best that the mean promises, and for the hope at the pick. The band may run off it. */
 function forecastScale(set: TrialSet<Study>, gp: GpStory, { forecasts }: GpSlice): TrialScale {
   const { study, trials, spanned = trials, roleOf } = set;
   const isBlend = gp.weights.length > 1;
@@ -45,11 +51,15 @@ function forecastScale(set: TrialSet<Study>, gp: GpStory, { forecasts }: GpSlice
     ? trials.map(({ number }) => blended.get(number) ?? Number.NaN)
     : spanned.map(trueResult);
   const options = { title: isBlend ? 'blended loss' : objectiveName(study, 0), direction, room: 5 };
-  const { log } = valueScale(results, options);
-  const means = forecasts.map(({ mean }) => mean).filter((mean) => !log || mean > 0);
-  const promised =
-    means.length === 0 ? [] : [direction === 'minimize' ? Math.min(...means) : Math.max(...means)];
-  const scale = valueScale([...results, ...promised], { ...options, log });
+  // The mean of a model of plain results may well fall below zero, where a log scale ends.
+  const log = gp.logged && valueScale(isBlend ? results : trials.map(trueResult), options).log;
+  const end = direction === 'minimize' ? 'low' : 'high';
+  const hopes = [
+    ...forecasts.map(({ mean }) => mean),
+    ...gp.candidates.slice(0, log ? 0 : 1).map((pick) => pick[end]),
+  ];
+  const [low, high] = extent(hopes.filter((hope) => Number.isFinite(hope) && (!log || hope > 0)));
+  const scale = valueScale([...results, ...(low <= high ? [{ low, high }[end]] : [])], { ...options, log });
   return {
     ...scale,
     of(trial) {
@@ -114,6 +124,7 @@ function scoreTraces(scene: GpScene, gp: GpStory, slice: GpSlice, palette: Palet
   const scoreText = ({ score }: Forecast): string => `score ${formatNumber(Math.exp(score), 3)}`;
   const candidates = gp.candidates.map((one) => ({ ...one, height: heightOf(one), text: scoreText(one) }));
   const runnerUp = { symbol: 'triangle-up-open', size: 7, color: palette.ratio } as const;
+  const picks = hasReached(scene, 'pick') ? 1 : 0;
   const x = placesOf(scene, slice);
   const curve = {
     name: 'expected improvement',
@@ -143,14 +154,17 @@ function scoreTraces(scene: GpScene, gp: GpStory, slice: GpSlice, palette: Palet
           fillcolor: faded(palette.ratio, 0.13),
         },
     ...(gp.hurdles.length > 0 ? [chance] : []),
-    { ...candidateTrace(scene, 'candidates', candidates.slice(1), runnerUp), cliponaxis: false },
+    { ...candidateTrace(scene, 'candidates', candidates.slice(picks), runnerUp), cliponaxis: false },
     {
-      ...candidateTrace(scene, 'winner', candidates.slice(0, 1), selectedMarker(palette)),
+      ...candidateTrace(scene, 'winner', candidates.slice(0, picks), selectedMarker(palette)),
       cliponaxis: false,
     },
   ];
   return traces.map((trace) => ({ ...trace, yaxis: 'y3' }));
 }
+
+const lengthOf = ({ gp, axis }: GpScene): number =>
+  gp.lengths.find(({ name }) => name === axis.name)?.share ?? 0;
 
 /** A ruler from the lower wall, as long as the length scale or else as the range. */
 function lengthTraces({ axis, space }: GpScene, share: number, palette: Palette): Trace[] {
@@ -159,23 +173,19 @@ function lengthTraces({ axis, space }: GpScene, share: number, palette: Palette)
   const { a, b, toPosition } = scaleOf(parameter);
   const reach = toPosition(parameter.low) + share * (b - a);
   const end = Math.min(parameter.log ? Math.exp(reach) : reach, parameter.high);
-  const words = ` length scale: ${shareText(share)} of the range`;
   return [
     {
       type: 'scatter',
-      mode: 'text+lines+markers',
+      mode: 'lines+markers',
       name: 'length scale',
       yaxis: 'y2',
       x: [parameter.low, end].map((value) => coordinate(axis, value) ?? null),
       y: [0, 0],
-      text: [words, ''],
-      textposition: 'top right',
-      textfont: { size: 11, color: palette.ink },
-      line: { color: palette.below, width: 2 },
+      line: { color: palette.muted, width: 1 },
       marker: {
         symbol: ['line-ns-open', end < parameter.high ? 'line-ns-open' : 'triangle-right'],
-        size: 8,
-        color: palette.below,
+        size: 7,
+        color: palette.muted,
       },
       hoverinfo: 'skip',
       cliponaxis: false,
@@ -183,58 +193,111 @@ function lengthTraces({ axis, space }: GpScene, share: number, palette: Palette)
   ];
 }
 
-/** Over one parameter: the trials with the fitted mean and its band, the length scale, and the score. */
+/** The old mean is named where it parts from the new one. Elsewhere it lies hidden beneath that. */
+function ghostMerits(scene: GpScene, slice: GpSlice, y: TrialScale): number[] | undefined {
+  const heightOf = (forecast?: Forecast): number => shareOf(y, y.place(forecast?.mean) ?? Number.NaN);
+  const places = placesOf(scene, slice);
+  return (
+    scene.ghostSlice &&
+    placesOf(scene, scene.ghostSlice).map((x, index) => {
+      const now = slice.forecasts[places.findIndex((at) => Number(at) >= Number(x))];
+      const gap = Math.abs(heightOf(scene.ghostSlice?.forecasts[index]) - heightOf(now));
+      return gap < 0.04 ? -Infinity : Math.min(1, 4 * gap || 1);
+    })
+  );
+}
+
+function labelsOf(study: Study, scene: GpScene, slice: GpSlice, y: TrialScale, palette: Palette): Label[] {
+  const { gp, upTo } = scene;
+  const widths = slice.forecasts.map(({ low, high }) => Math.min(high - low, Number.MAX_VALUE));
+  const wide = widths.map((width) => width / Math.max(...widths));
+  const length = `length scale: ${shareText(lengthOf(scene))}`;
+  const score = gp.seekingFeasible ? ['chance to be feasible', 'chance'] : ['expected improvement', 'score'];
+  return [
+    pickLabel(study, scene, palette),
+    { on: 'mean', texts: ['mean: what the model expects', 'mean'], colour: palette.below, strong: true },
+    { on: 'expected improvement', texts: score, colour: palette.ratio, strong: true },
+    {
+      on: 'band',
+      texts: ['95% band: how unsure it is', '95% band'],
+      colour: palette.below,
+      merits: slice.bars ? undefined : [...wide, ...wide.toReversed()],
+    },
+    { on: 'length scale', texts: [`${length} of the range`, length], colour: palette.muted, merits: [1, 0] },
+    { on: 'to beat', texts: ['the mean to beat', 'to beat'], colour: palette.muted },
+    { on: 'chance', texts: ['chance to finish and be feasible', 'chance'], colour: palette.aboveText },
+    ...rowLabels(study, scene, palette),
+    { ...ghostLabel(study, scene, palette, 'mean before'), merits: ghostMerits(scene, slice, y) },
+    {
+      on: 'candidates',
+      texts: [upTo === 'draw' ? '△ the best points found' : '△ runners-up'],
+      colour: palette.ratio,
+    },
+    {
+      on: 'plain',
+      texts: upTo === 'split' ? ['each dot is a trial', 'trials'] : [],
+      colour: palette.muted,
+    },
+  ];
+}
+
+/**
+ * Over one parameter: the trials with the fitted mean and its band, the length scale, and the score. A decision that is
+ * being built up gives all the room to what it has so far.
+ */
 export function gpFigure(study: Study, scene: GpScene, palette: Palette, mostDots?: number): Figure {
-  const { axis, gp, slice, number, roles, differs } = scene;
+  const { axis, gp, slice, roles } = scene;
   if (!slice) return trialsFigure(study, scene, palette, mostDots);
+  const [fitted, searched, picked] = (['fit', 'draw', 'pick'] as const).map((phase) =>
+    hasReached(scene, phase),
+  );
   const y = forecastScale(seenBy(study, scene), gp, slice);
   // Neither the formula nor the selected trial has a place on the scale of a blend.
   const isBlend = gp.weights.length > 1;
   const shown = isBlend ? { ...scene, objective: undefined } : scene;
-  const { data, layout } = trialsRow(study, shown, palette, { y, mostDots, withoutStar: isBlend });
-  const share = gp.lengths.find(({ name }) => name === axis.name)?.share ?? 0;
+  const { data, layout } = trialsRow(study, shown, palette, { y, mostDots, withoutStar: isBlend || !picked });
+  const share = lengthOf(scene);
   const peak = slice.forecasts.reduce((best, { score }, at, all) => (score > all[best].score ? at : best), 0);
-  const scoreName = gp.seekingFeasible ? 'chance' : 'expected improvement';
-  const winner = `${differs ? 'pick of a fresh search' : selectedLabel(study, number)}${gp.scouting ? ', as a scout' : ''}`;
+  const toBeat = searched && gp.incumbent && !gp.scouting ? y.place(gp.incumbent.mean) : undefined;
+  const pickAt = picked ? coordinate(axis, own(gp.candidates.at(0)?.params ?? {}, axis.name)) : undefined;
+  const floor = searched ? 0.22 : 0;
+  const thin = (color: string) => ({ color: faded(color, 0.6), width: 1, dash: 'dot' }) as const;
   return {
     data: [
-      ...meanTraces(scene, slice, y, palette),
+      ...(fitted ? meanTraces(scene, slice, y, palette) : []),
       ...data,
-      ...lengthTraces(scene, share, palette),
-      ...scoreTraces(scene, gp, slice, palette),
+      ...(fitted ? lengthTraces(scene, share, palette) : []),
+      ...(searched ? scoreTraces(scene, gp, slice, palette) : []),
     ],
     layout: {
       ...layout,
-      xaxis: { ...layout.xaxis, anchor: 'y3' },
-      yaxis: { ...layout.yaxis, domain: [0.38, 1] },
-      yaxis2: { domain: [0.28, 0.37], range: [-0.3, 1], visible: false },
-      yaxis3: {
-        domain: [0, 0.26],
-        range: [0, 1.1],
-        tickvals: [0, 1],
-        ticktext: ['0', 'best'],
-        title: { text: 'score' },
-      },
+      xaxis: { ...layout.xaxis, anchor: searched ? 'y3' : 'y2' },
+      yaxis: { ...layout.yaxis, domain: [floor + 0.08, 1], showgrid: !fitted },
+      yaxis2: { domain: [floor, floor + 0.075], range: [-0.3, 1], visible: false },
+      ...(searched && {
+        yaxis3: {
+          domain: [0, floor - 0.02],
+          range: [0, 1.15],
+          tickvals: [0, 1],
+          ticktext: ['0', 'top'],
+          showgrid: false,
+          title: { text: 'score' },
+        },
+      }),
+      shapes: [
+        ...(layout.shapes ?? []),
+        ...[...new Set([0, floor])].map((at) => floorLine(at, palette)),
+        ...(toBeat === undefined
+          ? []
+          : [{ ...levelLine('to beat', toBeat, palette), line: thin(palette.muted) }]),
+        ...(pickAt === undefined ? [] : [upright('pick', pickAt, thin(palette.ratio))]),
+      ],
     },
     summary: sentences(
       `${counted(roles.length, 'trial')} along ${axis.name}, whose length scale is ${shareText(share)} of its range.`,
-      `The ${scoreName} is highest at ${formatValue(slice.values[peak], 3)}, where the model expects ${forecastText(slice.forecasts[peak])}.`,
+      `The ${gp.seekingFeasible ? 'chance' : 'expected improvement'} is highest at ${formatValue(slice.values[peak], 3)}, where the model expects ${forecastText(slice.forecasts[peak])}.`,
     ),
-    legend: [
-      ...legendOf([
-        [true, '━', palette.below, 'fitted mean'],
-        [true, '■', faded(palette.below, 0.3), '95% band'],
-        [true, '━', palette.ratio, `score: ${scoreName}`],
-        [gp.hurdles.length, '╌', palette.above, 'chance to finish and be feasible'],
-      ]),
-      ...objectiveLegend(shown, palette),
-      ...roleLegend(roles, palette),
-      ...legendOf([
-        [gp.candidates.length > 1, '△', palette.ratio, 'runners-up'],
-        [gp.candidates.length, '★', palette.ratio, winner],
-      ]),
-      ...changesLegend(scene, palette, scene.ghostSlice !== undefined),
-    ],
+    labels: labelsOf(study, scene, slice, y, palette),
   };
 }
 
@@ -257,7 +320,7 @@ const sliced =
 
 export const GP_FIGURES: FormFigures<GpScene, GpLayer> = {
   title: 'What the GP sees along',
-  headline: (_study, { number }) => `Trial ${number} goes where the model expects most improvement`,
+  headline: gpHeadline,
   along: gpFigure,
   caption,
   layers: {

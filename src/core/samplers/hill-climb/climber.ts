@@ -40,22 +40,29 @@ export class Climber implements Sampler<ClimbDecision> {
     return this.climb(trials) === 'restart';
   }
 
+  /** Every point that the climber has stood on. */
+  pathThrough(trials: readonly Trial[]): PathPoint[] {
+    this.replay(trials);
+    this.climb(trials);
+    return this.path.map((point) => this.withTrial(point));
+  }
+
   explain(trials: readonly Trial[], random: Random): ClimbDecision {
     const suggestion = this.suggest(trials, random);
-    const withTrial = <T extends ClimbPoint>(point: T): T => ({
-      ...point,
-      trial: this.visited.trialAt(point.params),
-    });
     return {
       form: 'climb',
       kind: 'hill-climb',
       suggestion,
       origin: this.origin ?? 'random',
-      path: this.path.map(withTrial),
+      path: this.pathThrough(trials),
       neighbours: this.moves.map((move) =>
-        withTrial({ changed: move.changed, params: this.neighbour(move) }),
+        this.withTrial({ changed: move.changed, params: this.neighbour(move) }),
       ),
     };
+  }
+
+  private withTrial<T extends ClimbPoint>(point: T): T {
+    return { ...point, trial: this.visited.trialAt(point.params) };
   }
 
   private replay(trials: readonly Trial[]): void {

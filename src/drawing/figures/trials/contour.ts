@@ -22,38 +22,41 @@ export function contourFigure(set: TrialSet<Study>, names: [x: string, y: string
   );
 }
 
-export const FITTED_CAPTION =
-  'Greener is better in a model fitted to these two parameters. Pruned and failed trials count as poor, and it fades where no trial is near.';
+const FITTED_CAPTION =
+  'Greener is better in a model fitted to these two parameters. Pruned and failed trials count as poor, and it is blank where no trial is near.';
 
 const TICKS = [0.03, 0.25, 0.5, 0.75, 0.97];
 
-/** The surface, and over it a veil in the page's colour. Poor ground has a colour too, so that blank means unknown. */
+/** The surface in bands of one hue, and over it a veil in the page's colour. Poor ground is tinted too, so that blank means unknown. */
 export function fittedTraces(field: FittedField, palette: Palette, hasKey = false): Data[] {
-  const { x, y, goodness, remoteness, discrete, log, results } = field;
+  const { x, y, goodness, remoteness, discrete, results } = field;
   const keyAt = (share: number): string => {
     const result = results[Math.round(share * (results.length - 1))];
     return result === undefined ? 'unfinished' : formatNumber(result, 3);
   };
-  // `best` colours every pixel in JavaScript, but Plotly has no `fast` for a log axis.
-  const zsmooth = discrete ? false : log ? 'best' : 'fast';
-  const common = { type: 'heatmap', x, y, zmin: 0, zmax: 1, zsmooth, hoverinfo: 'skip' } as const;
-  const colorscale: [number, string][] = [
-    [0, palette.wash.above],
-    [0.65, palette.goodness[1][1]],
-    [1, palette.goodness[2][1]],
-  ];
+  const common = { x, y, zmin: 0, zmax: 1, hoverinfo: 'skip' } as const;
+  const colorscale = palette.goodness;
   const tickvals = TICKS.filter((share, at) => at === 0 || keyAt(share) !== keyAt(TICKS[at - 1]));
   const colorbar = { thickness: 10, outlinewidth: 0, xpad: 4, tickvals, ticktext: tickvals.map(keyAt) };
   const surface = { ...common, name: 'surface', z: goodness, colorscale, showscale: hasKey, colorbar };
-  const veil: Data = {
-    ...common,
-    name: 'unknown',
-    z: remoteness,
-    colorscale: [
-      [0, faded(palette.surface, 0)],
-      [1, faded(palette.surface, 1)],
-    ],
-    showscale: false,
-  };
-  return [surface, veil];
+  const veil = { ...common, name: 'unknown', z: remoteness, showscale: false };
+  if (discrete) {
+    const clearToBlank: Palette['goodness'] = [0, 1].map((share) => [share, faded(palette.surface, share)]);
+    return [
+      { type: 'heatmap', ...surface },
+      { type: 'heatmap', ...veil, colorscale: clearToBlank },
+    ];
+  }
+  const line = { width: 0 };
+  return [
+    { type: 'contour', ...surface, contours: { start: 0.1, end: 0.9, size: 0.1 }, line },
+    {
+      type: 'contour',
+      ...veil,
+      // Plotly shades where this comparison is false.
+      contours: { type: 'constraint', operation: '<=', value: 0.6 },
+      fillcolor: palette.surface,
+      line,
+    },
+  ];
 }

@@ -29,6 +29,8 @@ export interface FormPanels<Own extends Scene> {
   Handles?(props: FormProps<Own> & { figure: Figure }): ReactNode;
   /** Controls under the main plot's View button. */
   Tools?(props: FormProps<Own>): ReactNode;
+  /** Under the map, while that is the main picture. */
+  BeneathMap?(props: FormProps<Own>): ReactNode;
   /** One more panel in Explore. */
   Detail?(props: FormProps<Own>): ReactNode;
   mapClick?: { hint: string; act(workspace: Workspace, scene: MapOf<Own>, point: Point): void };

@@ -63,7 +63,7 @@ export default function ComparePanel(): ReactNode {
   const figures = useMemo(() => withSharedShades([ours.figure, stock.figure]), [ours.figure, stock.figure]);
   return (
     <Panel
-      className="wide-panel"
+      className="wide-panel comparison"
       title="The same history in stock Optuna"
       actions={
         <Segmented label="What the comparison shows" value={layer} options={LAYERS} onChange={setLayer} />

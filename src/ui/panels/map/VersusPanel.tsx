@@ -24,7 +24,7 @@ export function VersusPanel(): ReactNode {
   const options = VIEWS.filter(({ value }) => hasMap || value !== 'map');
   return (
     <Panel
-      className="wide-panel"
+      className="wide-panel comparison"
       title="The same trials under TPE and a Gaussian process"
       actions={
         <Segmented label="How the two are compared" value={view} options={options} onChange={setView} />

@@ -6,7 +6,7 @@ import { SAMPLERS } from '../../../core/samplers/registry.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { cursorOf } from '../../../workspace/documents.ts';
 import { ProblemText } from '../../controls/Field.tsx';
-import { Legend, Plot } from '../../plot/Plot.tsx';
+import { Plot } from '../../plot/Plot.tsx';
 import { useDoc, useExperiment, useMoving, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import { useStep } from '../actions.ts';
@@ -32,7 +32,6 @@ function SidePlot({ kind, figure, suggestion, error, stale }: SidePlotProps): Re
       <h3>{SAMPLERS[kind].name}</h3>
       <ProblemText problem={error} />
       <Plot name={`versus-${kind}`} figure={figure} height={340} />
-      <Legend entries={figure?.legend} />
       <p className="note">
         {figure?.caption} {typeof suggestion === 'object' && `It picks ${formatParams(suggestion, 3)}.`}
       </p>

@@ -1,18 +1,16 @@
 import { memo, type ReactNode, useMemo } from 'react';
-import { own } from '../../../core/records.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { figuresOf, sceneCaption } from '../../../explain/figures.ts';
-import { stepInView } from '../../../workspace/documents.ts';
 import { asOptions, Select } from '../../controls/choices.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Plot } from '../../plot/Plot.tsx';
-import { useParameterNames, useRunning, useViewed, useViewState } from '../../state/hooks.ts';
+import { useParameterNames, useRunning, useViewState } from '../../state/hooks.ts';
 import { useLiveDecision, useSceneFigure } from '../decision-context.tsx';
 import { panelsOf } from '../forms/form-panels.tsx';
 import { Stage } from './Stage.tsx';
 import { usePressedWalls } from './use-pressed-walls.ts';
 import { useSteadyAxis } from './use-steady-axis.ts';
-import { Walls } from './Walls.tsx';
+import { useWallRange, Walls } from './Walls.tsx';
 
 // Plotly takes about 1 ms for every 20 markers, each time that a run brings new trials.
 const DOTS_IN_A_RUN = 45;
@@ -38,25 +36,16 @@ const ParameterChoice = memo(function ParameterChoice({ drawn }: { drawn: string
 /** As the `side` picture it is small, and leaves the walls and the tools to the map. */
 export function ParameterPanel({ side = false }: { side?: boolean }): ReactNode {
   const { data, error, stale } = useLiveDecision();
-  const [embed] = useViewState('embed');
   const running = useRunning();
   const steady = useSteadyAxis(data?.scene.axis, stale);
   const { axis, pulled } = steady;
-  // Walls follow a scrub from step to step. One that is dragged keeps its own place.
-  const step = useViewed(stepInView, !pulled);
 
   const scene = useMemo(() => data && axis && { ...data.scene, axis }, [data, axis]);
   const figure = useSceneFigure(data?.experiment, scene, running ? DOTS_IN_A_RUN : undefined);
   const plotted = useMemo(() => (figure && pulled ? withoutBounds(figure) : figure), [figure, pulled]);
   const pressed = usePressedWalls()?.find(({ parameter }) => parameter === scene?.axis.name)?.side;
-  // The handles follow the store, which is ahead of the scene after an edit; only `around` needs working out.
-  const declared = scene && own(step.space, scene.axis.name);
-  const parameter =
-    declared?.type !== 'categorical' && declared?.around !== undefined && scene
-      ? own(scene.space, scene.axis.name)
-      : declared;
+  const parameter = useWallRange(steady, side ? undefined : scene);
   const { Handles, Tools } = scene && !side ? panelsOf(scene) : {};
-  const hasWalls = !embed && !side && parameter && parameter.type !== 'categorical' && !scene?.axis.choices;
   const { title } = figuresOf(scene ?? { form: 'parzen' });
   const subtitle = (
     <>
@@ -71,7 +60,7 @@ export function ParameterPanel({ side = false }: { side?: boolean }): ReactNode 
           {data && scene && figure && Handles && (
             <Handles study={data.experiment} scene={scene} figure={figure} />
           )}
-          {scene && hasWalls && (
+          {scene && parameter && (
             <Walls
               steady={steady}
               axis={scene.axis}
@@ -102,7 +91,7 @@ export function ParameterPanel({ side = false }: { side?: boolean }): ReactNode 
       className="parameter-panel"
       label={title}
       subtitle={subtitle}
-      pressed={hasWalls ? pressed : undefined}
+      pressed={parameter && pressed}
       view={view}
     >
       {plot}

@@ -12,13 +12,15 @@ import type { Axis } from '../../../analysis/axis.ts';
 import { shareOf, valueAt } from '../../../analysis/statistics.ts';
 import { formatNumber } from '../../../core/format.ts';
 import { clamp } from '../../../core/maths.ts';
+import { own } from '../../../core/records.ts';
 import type { NumericParameter, Side } from '../../../core/space/parameter.ts';
 import type { StepChange } from '../../../experiment/edits.ts';
 import { MARGIN } from '../../../explain/figure-parts.ts';
-import type { Scene } from '../../../explain/scene.ts';
+import type { DecisionFacts, Scene } from '../../../explain/scene.ts';
+import { stepInView } from '../../../workspace/documents.ts';
 import { CLICK_SLOP } from '../../plot/geometry.ts';
 import { beginGesture } from '../../state/gesture.ts';
-import { useMoving, useWorkspace } from '../../state/hooks.ts';
+import { useMoving, useViewed, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { editStep, previewStep } from '../actions.ts';
 import { movedBound, nudgedBound } from './move-bound.ts';
 import type { SteadyAxis } from './use-steady-axis.ts';
@@ -32,8 +34,6 @@ interface WallsProps {
   steady: SteadyAxis;
   /** The axis runs up the plot, as the second one of a map does. */
   up?: boolean;
-  /** Of the plot beneath. */
-  margin?: typeof MARGIN;
   /** How far beyond its bound each wall is drawn, in the parameter's units. */
   outset?: number;
 }
@@ -172,17 +172,37 @@ function Hint({ axis, parameter, pressed, stopped, steady, up }: WallsProps): Re
   );
 }
 
+/** The range along a plot's axis, if it has walls that can be moved. */
+export function useWallRange(
+  { axis, pulled }: SteadyAxis,
+  scene?: DecisionFacts,
+): NumericParameter | undefined {
+  const [embed] = useViewState('embed');
+  // Walls follow a scrub from step to step. One that is dragged keeps its own place.
+  const step = useViewed(stepInView, !pulled);
+  if (embed || !scene || !axis || axis.choices) return undefined;
+  // The handles follow the store, which is ahead of the scene after an edit; only `around` needs working out.
+  const declared = own(step.space, axis.name);
+  const range =
+    declared?.type !== 'categorical' && declared?.around !== undefined
+      ? own(scene.space, axis.name)
+      : declared;
+  return range?.type === 'categorical' ? undefined : range;
+}
+
 /** Handles on the bounds. They lie over the plot, because a dragged Plotly shape reports nothing until release. */
 export function Walls(props: WallsProps): ReactNode {
   const { pulled } = props.steady;
-  const { up, margin: { l, r, t, b } = MARGIN } = props;
+  const { up } = props;
   const moving = useMoving();
   return (
     <div
       className={['walls', up && 'walls-up', !moving && !pulled && 'walls-gliding', pulled && 'walls-pulled']
         .filter(Boolean)
         .join(' ')}
-      style={{ left: l, right: r, bottom: b, '--top': `${t}px`, '--right': `${r}px` } as CSSProperties}
+      style={
+        { inset: 'var(--plot-inset)', ...(!up && { top: 0 }), '--top': `${MARGIN.t}px` } as CSSProperties
+      }
     >
       <Wall {...props} side="low" />
       <Wall {...props} side="high" />

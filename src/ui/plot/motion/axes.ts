@@ -91,8 +91,17 @@ export function paintLabels(
     pen.fillStyle = tick.fontColor;
     pen.textAlign = anchor === 'middle' ? 'center' : anchor;
     const [x, y] = isAcross ? [along, 0] : [0, along];
-    for (const [line, text] of tick.text.split('\n').entries())
-      write(text, x + xFn(tick), y + yFn(tick) + 1.3 * line * tick.fontSize, angle, tick.fontSize / 2);
+    const lines = tick.text.split('\n');
+    // Up the side, the lines are centred on their tick.
+    const first = isAcross ? 0 : (1 - lines.length) / 2;
+    for (const [line, text] of lines.entries())
+      write(
+        text,
+        x + xFn(tick),
+        y + yFn(tick) + 1.3 * (first + line) * tick.fontSize,
+        angle,
+        tick.fontSize / 2,
+      );
   }
 
   const title = plot.querySelector<SVGTextElement>(`text.${axis._id}title`);

@@ -43,7 +43,7 @@ const TRACES: Record<string, PaintableKeys> = {
     ...FIELD,
     ...any('ncontours fillcolor'),
     connectgaps: [false],
-    line: LINE,
+    line: { ...LINE, smoothing: [0] },
     contours: { type: ['constraint'], operation: ['<='], value: true },
   },
 };
