@@ -120,7 +120,6 @@ export const SOLUTIONS: Record<string, Act[]> = {
   'real-world': [
     choose('Log scale'),
     pickInTree,
-
     (page) => page.getByRole('slider', { name: 'Trial', exact: true }).fill('51'),
     choose('Count them as poor'),
   ],

@@ -148,8 +148,9 @@ function* stageProblems(stage: Stage): Generator<PlanProblem> {
   );
   if (panels.includes('guess') && !isFewEnough)
     yield { path: ['panels'], message: `"guess" needs a TPE with "candidates" of at most ${LETTERS.length}` };
-  if (panels.includes('held-out') && typeof xgboostOf(experiment)?.dataset !== 'string')
-    yield { path: ['panels'], message: '"held-out" needs XGBoost on "breast-cancer" or "concrete"' };
+  const split = panels.find((name) => name === 'held-out' || name === 'rows');
+  if (split && typeof xgboostOf(experiment)?.dataset !== 'string')
+    yield { path: ['panels'], message: `"${split}" needs XGBoost on "breast-cancer" or "concrete"` };
   const parameters = [...new Set(plans.flatMap(parameterNames))];
   for (const name of Object.keys(solution?.ranges ?? {}).filter((one) => !parameters.includes(one)))
     yield {

@@ -27,6 +27,7 @@ const PANELS = [
   'improvement',
   'expected',
   'reruns',
+  'rows',
   'held-out',
   'findings',
 ] as const;

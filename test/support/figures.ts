@@ -28,7 +28,7 @@ import { guessFigure } from '../../src/lessons/figures/guess.ts';
 import { huntFigure } from '../../src/lessons/figures/hunt.ts';
 import { expectedFigure, improvementFigure } from '../../src/lessons/figures/improvement.ts';
 import { kernelsFigure } from '../../src/lessons/figures/kernels.ts';
-import { heldOutFigure, rerunsFigure } from '../../src/lessons/figures/luck.ts';
+import { heldOutFigure, rerunsFigure, rowsFigure } from '../../src/lessons/figures/luck.ts';
 import { pictureFigure } from '../../src/lessons/figures/picture.ts';
 import { treeFigure } from '../../src/lessons/figures/tree.ts';
 import { improvementOf } from '../../src/lessons/pictures/improvement.ts';
@@ -106,6 +106,7 @@ export async function everyFigure(name: string, palette) {
     pathFigure: pathFigure(climb, sceneAt(climb), palette),
     pictureFigure: pictureFigure({ kind: 'tree', tree }, undefined, { experiment: study, view: {} }, palette),
     rerunsFigure: rerunsFigure(study, reruns, palette),
+    rowsFigure: rowsFigure(heldOut.rows, palette),
     scatterFigure: scatterFigure(
       set,
       names.map((each) => byParameter(set, each)),

@@ -78,3 +78,12 @@ export function withExtras(figure: Figure, extras: Extras): Figure {
 export function withSelected(figure: Figure, trial: Trial | undefined): Figure {
   return trial && figure.mark ? { ...figure, data: [...figure.data, ...figure.mark(trial)] } : figure;
 }
+
+/** For a small place, where the words around it say what it shows: its axes have no titles, and it has no notes. */
+export function inLittle({ layout, ...figure }: Figure): Figure {
+  const axes = Object.entries(layout)
+    .filter(([name]) => /^[xy]axis/.test(name))
+    .map(([name, axis]) => [name, { ...axis, title: undefined, nticks: 4 }]);
+  const margin = { l: 40, r: 6, t: 6, b: 22 };
+  return { ...figure, layout: { ...layout, ...Object.fromEntries(axes), annotations: [], margin } };
+}

@@ -50,7 +50,7 @@ export const EXPLORE: LessonInput = {
       variants: RIVALS,
       panels: ['race', 'densities'],
       intro:
-        'The same three meet a wide dip that goes down to 1, and a narrow one that goes down to 0. In the run of Exploit that is drawn along x, it never finds the narrow one.',
+        'The same three meet a wide dip that goes down to 1, and a narrow one that goes down to 0. The plot along x shows one run of Exploit, which never finds the narrow one.',
       question: {
         text: 'Which is the best of the three on the most seeds now?',
         options: ['Exploit', 'Balanced', 'Explore'],

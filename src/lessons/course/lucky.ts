@@ -57,7 +57,7 @@ export const LUCKY: LessonInput = {
           },
         ],
       },
-      panels: ['ranges'],
+      panels: ['rows'],
       reveal: { label: 'Train 50 models', panels: ['held-out'] },
       intro:
         'Now XGBoost, trained here in your browser, predicts the strength of concrete. TPE tunes it on the error over 52 **validation** rows. Another 770 rows are **held out**: the search never sees them.',

@@ -45,7 +45,7 @@ export const RANGES: LessonInput = {
       solution: { ranges: { reg_alpha: { high: 2 } }, run: true },
       explanation: paragraphs(
         'Nothing was thrown away: the model now has {used} trials. Of the {stepTrials} new ones, {beyond:reg_alpha} went past the old wall. The best value was {bestBefore}, and is now {best}.',
-        'A kernel is cut off at the bounds. Move a bound, and the same kernels spill over into the new territory.',
+        'A kernel is cut off at the bounds. Move a bound, and the same kernels spill over onto the new ground.',
       ),
       formulas: [
         {
@@ -81,7 +81,7 @@ export const RANGES: LessonInput = {
       tally: 'reached {most:reg_alpha}, best {best}',
       explanation: paragraphs(
         '**Stock Optuna** keeps the old trials too, and they hold it near the old wall. It also fits reg_alpha apart from the other parameter, because its range has changed.',
-        '**Frontier TPE**, this playground’s own, does not wait to be led. It sends its first trials into the new territory as probes, and goes on from what they find. It was the best of the three on {wins:Frontier TPE} of {seeds} seeds, TPE on {wins:TPE} and stock Optuna on {wins:Stock Optuna}.',
+        '**Frontier TPE**, this playground’s own, does not wait to be led. It sends its first trials onto the new ground as probes, and goes on from what they find. It was the best of the three on {wins:Frontier TPE} of {seeds} seeds, TPE on {wins:TPE} and stock Optuna on {wins:Stock Optuna}.',
       ),
     },
     {

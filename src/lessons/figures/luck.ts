@@ -95,3 +95,47 @@ export function heldOutFigure(all: HeldOutScores, palette: Palette): Figure {
     ],
   };
 }
+
+/** A dot for each row of the data, in three blocks. The validation rows fill one line, which shows how few they are. */
+export function rowsFigure(
+  { training, validation, heldOut }: HeldOutScores['rows'],
+  palette: Palette,
+): Figure {
+  const blocks = [
+    { count: training, text: 'train each model', color: palette.ink },
+    { count: validation, text: 'validate it, and pick the winner', color: palette.ratio },
+    { count: heldOut, text: 'are held out', color: palette.muted },
+  ];
+  const linesOf = (count: number): number => Math.ceil(count / validation) + 3;
+  const topOf = (block: number): number =>
+    blocks.slice(0, block).reduce((sum, { count }) => sum + linesOf(count), 0);
+  const texts = blocks.map(({ count, text }) => `${counted(count, 'row')} ${text}`);
+  return {
+    data: blocks.map(
+      ({ count, color }, block): Trace => ({
+        type: 'scatter',
+        mode: 'markers',
+        name: 'rows',
+        x: Array.from({ length: count }, (_, row) => row % validation),
+        y: Array.from({ length: count }, (_, row) => topOf(block) + Math.floor(row / validation)),
+        marker: { color, size: 6 },
+        hoverinfo: 'skip',
+      }),
+    ),
+    layout: {
+      margin: { l: 4, r: 4, t: 4, b: 4 },
+      xaxis: { visible: false, range: [-1, validation] },
+      yaxis: { visible: false, range: [topOf(blocks.length) - 2, -3] },
+      annotations: blocks.map(({ color }, block) => ({
+        text: texts[block],
+        x: -0.5,
+        y: topOf(block) - 0.5,
+        xanchor: 'left',
+        yanchor: 'bottom',
+        showarrow: false,
+        font: { size: 15, weight: 600, color },
+      })),
+    },
+    summary: `${texts.join('; ')}.`,
+  };
+}

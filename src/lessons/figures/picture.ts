@@ -21,7 +21,7 @@ import { guessFigure } from './guess.ts';
 import { huntFigure } from './hunt.ts';
 import { expectedFigure, improvementFigure } from './improvement.ts';
 import { kernelsFigure } from './kernels.ts';
-import { heldOutFigure, rerunsFigure } from './luck.ts';
+import { heldOutFigure, rerunsFigure, rowsFigure } from './luck.ts';
 import { treeFigure } from './tree.ts';
 
 /** The landscape, with only the trials of the selected step. */
@@ -71,6 +71,8 @@ function figureOf(
       return treeFigure(picture.tree, view.parameter, palette);
     case 'reruns':
       return rerunsFigure(study, picture, palette);
+    case 'rows':
+      return rowsFigure(picture.rows, palette);
     case 'held-out':
       return heldOutFigure(picture, palette);
     case 'findings': {

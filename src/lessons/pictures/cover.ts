@@ -32,12 +32,16 @@ function trialsAlone({ dots }: Thumbnail): Thumbnail['dots'] {
   }));
 }
 
+/** A level line, with a stem to each dot. */
+function stemsFrom(level: number, dots: Thumbnail['dots']): Spot[] {
+  return [[0, level], ...dots.flatMap(({ at }): Spot[] => [[at[0], level], at, [at[0], level]]), [1, level]];
+}
+
 /** The cut, with a stem to each good trial. */
 function stems(dots: Thumbnail['dots']): Thumbnail {
   const [good, rest] = [true, false].map((side) => dots.filter(({ role }) => (role === 'below') === side));
   const [cut] = extent(rest.map(({ at }) => at[1]));
-  const teeth = good.flatMap(({ at }): Spot[] => [[at[0], cut], at, [at[0], cut]]);
-  return { dots, line: rest.length > 0 ? [[0, cut], ...teeth, [1, cut]] : [] };
+  return { dots, line: rest.length > 0 ? stemsFrom(cut, good) : [] };
 }
 
 /** What a Gaussian process makes of the trials. */
@@ -80,7 +84,7 @@ export async function coverOf(id: string): Promise<Thumbnail> {
     case 'hunt': {
       // The curve stays hidden.
       const dots = trialsAlone(along());
-      return { dots, line: dots.map(({ at }) => at) };
+      return { dots, line: stemsFrom(2, dots) };
     }
     case 'improvement':
     case 'expected':

@@ -26,31 +26,38 @@ const joined = (parts: Rows[]): Rows => ({
   labels: Float32Array.from(parts.flatMap(({ labels }) => [...labels])),
 });
 
-/** Runs the plan on one split of its built-in data, and scores every trial's model twice. */
-export async function heldOutScores(plan: Experiment): Promise<HeldOutScores> {
-  const { dataset, rounds = 0 } = xgboostOf(plan) ?? {};
+/** One split of the plan's built-in data. The rows to validate on come first in `test`. */
+export async function splitOf(
+  plan: Experiment,
+): Promise<{ task: TrainingFolds['task']; train: Rows; test: Rows; rows: HeldOutScores['rows'] }> {
+  const { dataset } = xgboostOf(plan) ?? {};
   if (typeof dataset !== 'string') throw new Error('Held-out scores need a built-in data set.');
-  const { task } = DATASETS[dataset];
   const parts = (await loadFolds(dataset, PARTS.all, plan.seed)).map(({ test }) => test);
   const [train, test] = [joined(parts.slice(0, PARTS.training)), joined(parts.slice(PARTS.training))];
-  const validated = parts[PARTS.training].labels.length;
+  const validation = parts[PARTS.training].labels.length;
+  const rows = { training: train.labels.length, validation, heldOut: test.labels.length - validation };
+  return { task: DATASETS[dataset].task, train, test, rows };
+}
+
+/** Runs the plan on that split, and scores every trial's model twice. */
+export async function heldOutScores(plan: Experiment): Promise<HeldOutScores> {
+  const { rounds = 0 } = xgboostOf(plan) ?? {};
+  const { task, train, test, rows } = await splitOf(plan);
+  const validated = rows.validation;
   const data: TrainingFolds = { task, classes: 2, binned: false, folds: () => [{ train, test }] };
   const scores: HeldOutScores['scores'] = [];
   const evaluate: Objective['evaluate'] = (params) =>
     withLearners(data, params, plan.seed, async ([learn]) => {
       for (let round = 1; round < rounds; round++) learn();
       const losses = learn();
-      const [validation, heldOut] = [losses.subarray(0, validated), losses.subarray(validated)].map((rows) =>
-        LOSSES[task].metric(mean(rows)),
+      const [validation, heldOut] = [losses.subarray(0, validated), losses.subarray(validated)].map((some) =>
+        LOSSES[task].metric(mean(some)),
       );
       scores.push({ validation, heldOut });
       return { values: [validation] };
     });
   await runStudy({ ...plan, trials: [] }, { needs: [], evaluate });
-  return {
-    scores,
-    rows: { training: train.labels.length, validation: validated, heldOut: test.labels.length - validated },
-  };
+  return { scores, rows };
 }
 
 const RERUNS = 20;

@@ -19,7 +19,7 @@ import type { PanelName } from '../schema.ts';
 import { factsAbout, ran } from '../solve.ts';
 import { selectedIn, type View, type Work } from '../work.ts';
 import { type Improvement, improvementOf } from './improvement.ts';
-import { type HeldOutScores, heldOutScores, type Reruns, rerunsOf } from './luck.ts';
+import { type HeldOutScores, heldOutScores, type Reruns, rerunsOf, splitOf } from './luck.ts';
 import { type Branch, treeOf } from './tree.ts';
 
 /** What a panel shows of a study, as plain data. */
@@ -35,6 +35,7 @@ export type Picture =
   | { kind: 'tree'; tree: Branch }
   | ({ kind: 'reruns' } & Reruns)
   | ({ kind: 'held-out' } & HeldOutScores)
+  | { kind: 'rows'; rows: HeldOutScores['rows'] }
   | { kind: 'findings'; finding: Finding };
 
 async function runsOf(race: Race): Promise<Runs> {
@@ -96,6 +97,8 @@ export async function picturesOf(kind: PanelName, stage: Stage, work: Work): Pro
     }
     case 'reruns':
       return [{ kind, ...(await rerunsOf(study)) }];
+    case 'rows':
+      return [{ kind, rows: (await splitOf(study)).rows }];
     case 'held-out':
       return [{ kind, ...(await heldOutScores(study)) }];
     case 'findings':

@@ -6,7 +6,7 @@ import { parameterNames, type Study } from '../../../core/study/study.ts';
 import { bestTrial, type Trial } from '../../../core/study/trial.ts';
 import { historyFigure } from '../../../drawing/figures/trials/history.ts';
 import { MOST_DOTS } from '../../../drawing/figures/trials/scatter.ts';
-import type { Figure } from '../../../drawing/plot/figure.ts';
+import { inLittle } from '../../../drawing/plot/figure.ts';
 import { stepAt } from '../../../experiment/edits.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { cursorOf, selectTrial } from '../../../workspace/documents.ts';
@@ -83,19 +83,6 @@ function BestSummary({ study, cursor }: { study: Study; cursor: number }): React
       <Failures trials={trials} />
     </>
   );
-}
-
-/** Without titles on its axes, since the panel's own says what it shows. */
-function inLittle({ layout, ...figure }: Figure): Figure {
-  const [xaxis, yaxis] = [layout.xaxis, layout.yaxis].map((axis) => ({
-    ...axis,
-    title: undefined,
-    nticks: 4,
-  }));
-  return {
-    ...figure,
-    layout: { ...layout, xaxis, yaxis, annotations: [], margin: { l: 40, r: 6, t: 6, b: 22 } },
-  };
 }
 
 function History({ study, cursor }: { study?: Experiment; cursor: number }): ReactNode {

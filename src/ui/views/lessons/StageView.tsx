@@ -59,6 +59,7 @@ const PANELS: Record<PanelName, ComponentType<GameProps>> = {
   improvement: picturePanel('improvement', 'How far each trial beats the cut'),
   expected: picturePanel('expected', 'Expected improvement'),
   reruns: picturePanel('reruns', 'The best trial, run again'),
+  rows: picturePanel('rows', 'How the data is split'),
   'held-out': picturePanel('held-out', 'Every model, scored twice'),
   findings: FindingsGame,
 };

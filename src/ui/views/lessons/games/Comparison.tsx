@@ -1,5 +1,6 @@
 import { ArrowUpRight } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useMemo } from 'react';
+import { inLittle } from '../../../../drawing/plot/figure.ts';
 import { pictureFigure } from '../../../../lessons/figures/picture.ts';
 import type { Stage } from '../../../../lessons/lesson.ts';
 import type { Column } from '../../../../lessons/pictures/pictures.ts';
@@ -8,6 +9,7 @@ import { ProblemText } from '../../../controls/Field.tsx';
 import { Legend, Plot, usePalette } from '../../../plot/Plot.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
 import { useLatest } from '../../../state/use-latest.ts';
+import { useLayout } from '../../../state/use-layout.ts';
 import { Words } from '../guide/Prose.tsx';
 import { openInPlayground } from '../navigation.ts';
 import { note, notesOf } from '../notes.ts';
@@ -18,12 +20,13 @@ function Side({ stage, column }: { stage: Stage; column: Column }): ReactNode {
   const palette = usePalette();
   const { variant, study, facts, pictures } = column;
   const { name } = stage.variants[variant];
+  const isPhone = useLayout() === 'phone';
   const figures = useMemo(
     () =>
-      pictures.map((picture) =>
-        pictureFigure(picture, stage, { experiment: study, view: stage.view }, palette),
-      ),
-    [pictures, stage, study, palette],
+      pictures
+        .map((picture) => pictureFigure(picture, stage, { experiment: study, view: stage.view }, palette))
+        .map((figure) => (isPhone ? inLittle(figure) : figure)),
+    [pictures, stage, study, palette, isPhone],
   );
   const legend = figures.at(0)?.legend ?? [];
   return (
@@ -42,7 +45,13 @@ function Side({ stage, column }: { stage: Stage; column: Column }): ReactNode {
         )}
       </header>
       {pictures.map(({ kind }, at) => (
-        <Plot key={kind} name={`${kind}-${variant}`} figure={figures[at]} onPick={() => undefined} />
+        <Plot
+          key={kind}
+          name={`${kind}-${variant}`}
+          figure={figures[at]}
+          withoutSave={isPhone}
+          onPick={() => undefined}
+        />
       ))}
       {legend.length > 1 && <Legend entries={legend} />}
     </section>

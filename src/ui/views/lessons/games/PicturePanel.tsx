@@ -4,6 +4,7 @@ import { withFixes } from '../../../../analysis/findings/apply.ts';
 import { FINDING_TITLES, nothingFound } from '../../../../analysis/findings/finding.ts';
 import { SAMPLERS } from '../../../../core/samplers/registry.ts';
 import { evidenceFigure } from '../../../../drawing/figures/trials/slice.ts';
+import { inLittle } from '../../../../drawing/plot/figure.ts';
 import { pictureFacts } from '../../../../lessons/facts/picture-facts.ts';
 import { pictureFigure } from '../../../../lessons/figures/picture.ts';
 import type { Picture } from '../../../../lessons/pictures/pictures.ts';
@@ -16,6 +17,7 @@ import { Panel } from '../../../controls/Panel.tsx';
 import { Legend, Plot, usePalette } from '../../../plot/Plot.tsx';
 import { useRunning, useViewState, useWorkspace } from '../../../state/hooks.ts';
 import { type Answer, useLatest } from '../../../state/use-latest.ts';
+import { useLayout } from '../../../state/use-layout.ts';
 import { type GameProps, useSetting } from '../use-progress.ts';
 
 /** A panel's pictures, with the setting that they were worked out from. Their facts are handed up. */
@@ -57,7 +59,7 @@ export function picturePanel(name: PanelName, title: string): ComponentType<Game
       [data, stage, palette],
     );
     return (
-      <Panel className={`picture-panel ${name}-panel`} title={title}>
+      <Panel className={`picture-panel ${name}-picture`} title={title}>
         <ProblemText problem={error} />
         {!data && !error && <p className="note">Working it out…</p>}
         <div className="lesson-pictures" aria-busy={stale}>
@@ -89,6 +91,7 @@ export function FindingsGame(props: GameProps): ReactNode {
   const workspace = useWorkspace();
   const { data, error, stale } = usePictures('findings', props);
   const palette = usePalette();
+  const isPhone = useLayout() === 'phone';
   const cards = useMemo(
     () =>
       data?.pictures
@@ -96,8 +99,9 @@ export function FindingsGame(props: GameProps): ReactNode {
         .map(({ finding }) => ({
           finding,
           figure: evidenceFigure(data.setting.experiment, finding, palette),
-        })),
-    [data, palette],
+        }))
+        .map((card) => (isPhone ? { ...card, figure: inLittle(card.figure) } : card)),
+    [data, palette, isPhone],
   );
   return (
     <Panel className="findings-panel" title="Findings">
@@ -122,7 +126,7 @@ export function FindingsGame(props: GameProps): ReactNode {
                 </Button>
               )}
             </div>
-            <Plot name={`evidence-${finding.parameter}`} figure={figure} />
+            <Plot name={`evidence-${finding.parameter}`} figure={figure} withoutSave={isPhone} />
           </li>
         ))}
       </ul>
