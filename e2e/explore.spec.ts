@@ -45,7 +45,7 @@ test('opens on a pile-up at a wall; a drag refits the densities, and Run goes on
   await expect(counts(page)).toHaveText('40 used, 0 out of range');
   const { shapes } = (await plotted(page, 'densities')).layout;
   expect(shapes.find(({ name }) => name === 'new territory')).toMatchObject({ x0: 1, x1: 2 });
-  await page.getByRole('radio', { name: 'marginal' }).check();
+  await using(page, 'marginal', (radio) => radio.check());
   await settled(page);
   const g = await trace(page, 'densities', 'g');
   const [model] = explainTrial(study, 40).decision.models;
@@ -157,7 +157,7 @@ test('seed, direction and type are edited, and a parameter is held', async ({ pa
   await page.getByRole('menuitem', { name: 'Hold at the best value so far' }).click();
   await press(page, 'Run step 2');
   const best = study.trials.toSorted((a, b) => b.values[0] - a.values[0])[0];
-  await page.getByRole('radio', { name: 'reg_alpha' }).check();
+  await page.getByLabel('Parameter to draw').selectOption('reg_alpha');
   await settled(page);
   expect((await trialPlaces(page, 'densities')).slice(40)).toEqual(Array(40).fill(best.params.reg_alpha));
 });

@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { inNode, planOf, press, screenAt, trialPlaces, type } from './explore-support.ts';
+import { inNode, planOf, press, screenAt, trialPlaces, type, using } from './explore-support.ts';
 import { button, expectAddress, replayOf, visit } from './sharing/page.ts';
 import { expect, fromMore, plotted, settled, test, trace } from './support.ts';
 
@@ -33,11 +33,11 @@ test('who comes by a lesson’s link sees the star on its curve too, there and o
   page,
 }) => {
   await visit(page, '#lesson.ranges');
-  await expect(page.getByRole('radio', { name: 'slice' })).toBeChecked();
+  await using(page, 'slice', (radio) => expect(radio).toBeChecked());
   await page.goto('./#lessons');
   await button(page, 'Explore').click();
   await expect(page.getByRole('region', { name: 'Welcome' })).toBeVisible();
-  await expect(page.getByRole('radio', { name: 'slice' })).toBeChecked();
+  await using(page, 'slice', (radio) => expect(radio).toBeChecked());
 });
 
 test('a term explains itself on a click or on focus, until Escape or the focus moves on', async ({
@@ -64,13 +64,14 @@ test('a term explains itself on a click or on focus, until Escape or the focus m
 test('five moves build the decision up, run its trial as Node does, and begin again', async ({ page }) => {
   await visit(page);
   for (const [move, expected] of [
-    ['Build it up', []],
-    ['Then fit →', ['l']],
-    ['Then draw →', ['l', 'candidates']],
-    ['Then pick →', ['l', 'candidates', 'winner']],
-    ['Then evaluate →', []],
+    ['1 Split', []],
+    ['2 Fit', ['l']],
+    ['3 Draw', ['l', 'candidates']],
+    ['4 Pick', ['l', 'candidates', 'winner']],
+    ['5 Evaluate', []],
   ] as const) {
-    await press(page, move);
+    await page.locator('.moves :is(label, button)', { hasText: move }).click();
+    await settled(page);
     expect(await layers(page)).toEqual(expected);
   }
   const { trials } = await inNode({ ...wall, steps: [{ ...wall.steps[0], trials: 41 }] });
@@ -78,7 +79,7 @@ test('five moves build the decision up, run its trial as Node does, and begin ag
   expect((await trace(page, 'densities', 'newest')).x).toEqual([trials[40].params.reg_alpha]);
 
   await press(page, 'Previous trial');
-  await press(page, '5 evaluate');
+  await press(page, '5 Evaluate');
   await expect(page.locator('.player-position')).toContainText('Next: trial 41');
 });
 
@@ -104,13 +105,13 @@ test('the cut moves by hand and by keys, travels in the link, and its star is th
   await page.getByRole('slider', { name: 'Kernel width' }).press('ArrowLeft');
   await settled(page);
   const star = (await trace(page, 'densities', 'winner')).x;
-  await press(page, '5 evaluate');
+  await press(page, '5 Evaluate');
   await expect.poll(async () => (await trialPlaces(page, 'densities')).slice(40)).toEqual(star);
 });
 
 test('trials placed by hand form l and g, and outlast a reload', async ({ page }) => {
   await visit(page);
-  await page.getByLabel('Place trials').check();
+  await using(page, 'Place trials', (box) => box.check());
   await press(page, 'Start with no trials');
   for (const x of [0.5, 3.6, 4.5]) {
     const at = await screenAt(page, 'densities', { x });
@@ -131,7 +132,7 @@ test('trials placed by hand form l and g, and outlast a reload', async ({ page }
 
 test('a link that names no look has marginals over plain values, and no welcome', async ({ page }) => {
   await visit(page, replayOf(wall, { place: { view: 'explore' } }));
-  await expect(page.getByRole('radio', { name: 'marginal' })).toBeChecked();
+  await using(page, 'marginal', (radio) => expect(radio).toBeChecked());
   await expect(page.getByRole('region', { name: 'Welcome' })).toBeHidden();
   const least = Math.min(...(await inNode(wall)).trials.map(({ values }) => values[0]));
   expect((await trace(page, 'densities', 'below')).y).toContain(least);

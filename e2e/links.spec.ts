@@ -1,5 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { renderSVG } from 'uqr';
+import { press } from './explore-support.ts';
 import { linkFromNode, linkOf, payloadOf, runInNode, studyInFile } from './sharing/command.ts';
 import {
   button,
@@ -210,11 +211,7 @@ test('exports JSON, CSV, Python, and a plot as SVG and PNG', async ({ page }) =>
     ['SVG', /^<svg[\s\S]*class="point"/],
     ['PNG', /^.PNG/],
   ]) {
-    await page
-      .getByRole('button', { name: /plot as an image/ })
-      .first()
-      .click();
-    const image = await downloaded(page, () => page.getByRole('menuitem', { name: format }).click());
+    const image = await downloaded(page, () => press(page, `Save as ${format}`));
     expect(image.bytes.toString('latin1')).toMatch(start);
   }
 });

@@ -56,7 +56,7 @@ const ORDERS = {
 };
 
 async function axisAlong(page, name) {
-  await page.getByRole('radio', { name, exact: true }).check();
+  await page.getByLabel('Parameter to draw').selectOption(name);
   await settled(page);
   const ticks = await page.locator('[data-plot="densities"] .xtick').allTextContents();
   return { ...(await plotted(page, 'densities')).layout.xaxis, ticks };

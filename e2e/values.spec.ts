@@ -28,7 +28,7 @@ test('typed and pasted choices keep their types through plots, storage, a link a
   const { trials } = await stored(page);
   expect(new Set(trials.map(({ values }) => values[0]))).toEqual(new Set([2, 5]));
 
-  await page.getByRole('radio', { name: 'share', exact: true }).check();
+  await page.getByLabel('Parameter to draw').selectOption('share');
   await settled(page);
   await expect(page.locator('[data-plot="densities"] .xtick')).toHaveText(['1', '1.0', '"1"', 'True']);
   await expectAddress(page, { runs: [{ replay: 30 }] });

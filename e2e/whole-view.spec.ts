@@ -1,4 +1,4 @@
-import { press, type } from './explore-support.ts';
+import { press, type, using } from './explore-support.ts';
 import { addParameter } from './problem-support.ts';
 import { button, planOf, replayOf, runButton, visit } from './sharing/page.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
@@ -23,7 +23,8 @@ test('a link shows the curves, the part of the decision and the what-if that its
   browser,
 }) => {
   await visit(page);
-  for (const name of ['marginal', '3 draw']) await page.getByRole('radio', { name }).check();
+  await using(page, 'marginal', (radio) => radio.check());
+  await page.getByRole('radio', { name: '3 Draw' }).check();
   await page.getByRole('slider', { name: 'Good share' }).press('ArrowRight');
   await settled(page);
   const other = await asRecipient(browser, await shared(page));

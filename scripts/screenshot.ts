@@ -58,9 +58,10 @@ async function explore(page: Page): Promise<void> {
   await press(page, 'Run step 2');
   await page.mouse.move(0, 0);
   await save('run', page);
-  for (const move of ['Build it up', 'Then fit →']) await press(page, move);
+  await page.getByRole('radio', { name: '2 Fit' }).check();
+  await settled(page);
   await save('why', page);
-  for (const move of ['Then draw →', 'Then pick →']) await press(page, move);
+  await press(page, 'Show all');
 }
 
 async function fix(page: Page): Promise<void> {

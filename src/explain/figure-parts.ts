@@ -1,7 +1,7 @@
 // What a form's figures must supply, and the parts that they are made from.
 
 import type { Data } from 'plotly.js';
-import { coordinate } from '../analysis/axis.ts';
+import { type Axis, coordinate } from '../analysis/axis.ts';
 import { extent, shareOf } from '../analysis/statistics.ts';
 import { counted, formatCount, formatParams, formatValue, rangeText, sentences } from '../core/format.ts';
 import { own } from '../core/records.ts';
@@ -9,7 +9,13 @@ import { isSinglePoint, type Params } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
 import { signOf } from '../core/study/trial.ts';
 import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
-import { byAxis, byResult, seenBy, type TrialScale } from '../drawing/figures/trials/trial-set.ts';
+import {
+  byAxis,
+  byResult,
+  seenBy,
+  type TrialScale,
+  withJitter,
+} from '../drawing/figures/trials/trial-set.ts';
 import type { Figure, Label, Shape, Trace } from '../drawing/plot/figure.ts';
 import { band, spansOf, subtract, upright } from '../drawing/plot/guides.ts';
 import { lineTrace, MARKS, selectedMarker } from '../drawing/plot/marks.ts';
@@ -134,6 +140,12 @@ export function resultScale(study: Study, scene: Scene, room: number): TrialScal
   return stretches ? byResult({ ...seen, logResults: false }, { room, also: best }) : scale;
 }
 
+/** The trials of one choice are spread a little, so that none hides another. */
+export function spreadAlong(study: Study, axis: Axis): TrialScale {
+  const scale = byAxis(study, axis);
+  return axis.choices ? withJitter(scale) : scale;
+}
+
 interface RowOptions {
   y: TrialScale;
   mostDots?: number;
@@ -148,7 +160,7 @@ export function trialsRow(
   palette: Palette,
   { y, mostDots = MOST_DOTS.main, withoutStar }: RowOptions,
 ): Pick<Figure, 'data' | 'layout'> {
-  const x = byAxis(study, scene.axis);
+  const x = spreadAlong(study, scene.axis);
   const dots = scatterFigure(seenBy(study, scene), [x, y], palette, mostDots);
   const selected = withoutStar ? [] : dotsOf(study.trials.slice(scene.number, scene.number + 1), [x, y]);
   return {
@@ -210,12 +222,14 @@ export function pickLabel(study: Study, scene: Scene, palette: Palette, on = 'wi
     typeof suggestion === 'object' ? own(suggestion, axis.name) : undefined,
   ];
   const texts = value === undefined || axis.choices ? [name] : [`${name}: ${formatValue(value, 3)}`, name];
-  return { on, texts, colour: palette.ratio, strong: true };
+  return { on, texts: [...texts, name.replace('next trial', 'next')], colour: palette.ratio, strong: true };
 }
 
 /** For the dotted curves of the decision as it was. */
 export function ghostLabel(study: Study, scene: Scene, palette: Palette, on: Label['on']): Label {
-  const texts = isWhatIf(study, scene) ? ['with the real settings', 'real'] : ['before the change', 'before'];
+  const texts = isWhatIf(study, scene)
+    ? ['with the real settings', 'real settings']
+    : ['before the change', 'before'];
   return { on, texts, colour: palette.muted };
 }
 

@@ -11,7 +11,7 @@ import { are, isWhatIf } from './words.ts';
 /** The selected trial's value of the parameter that is drawn. */
 export function valueText({ point = {}, axis }: Scene): string | undefined {
   const value = own(point, axis.name);
-  return value === undefined ? undefined : shortened(formatValue(value, 3), 26);
+  return value === undefined ? undefined : shortened(formatValue(value, 3), 32);
 }
 
 /** Where the selected trial goes, and what came of it. */

@@ -36,13 +36,13 @@ describe('the first picture', () => {
 
   test('has its star on the peak of l/g, and calls it the next trial', () => {
     expect(trace(figure, 'winner').y[0] / Math.max(...trace(figure, 'l/g').y)).toBeCloseTo(1, 1);
-    expect(figure.legend).toContainEqual(expect.objectContaining({ glyph: '★', label: 'next trial (40)' }));
+    expect(figure.labels.find(({ on }) => on === 'winner').texts).toContain('next trial');
   });
 
-  test('keeps the good trials more than a dot’s radius apart, in a plot 290 pixels high', () => {
+  test('keeps the good trials more than a dot’s radius apart, in a phone’s plot of 380 pixels', () => {
     const heights = heightsOf(figure, 'below').sort();
     expect(heights).toHaveLength(4);
-    for (const at of [1, 2, 3]) expect(290 * (heights[at] - heights[at - 1])).toBeGreaterThan(5);
+    for (const at of [1, 2, 3]) expect(380 * (heights[at] - heights[at - 1])).toBeGreaterThan(6);
   });
 });
 

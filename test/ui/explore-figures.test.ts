@@ -156,7 +156,7 @@ describe('the plot along one parameter', () => {
       ),
     );
     expect(figure.layout.xaxis.ticktext).toEqual(['16', '32', '64']);
-    expect([trace(figure, 'below').x, trace(figure, 'l').x]).toEqual([[1], [2, 1]]);
+    expect([trace(figure, 'below').x.map(Math.round), trace(figure, 'l').x]).toEqual([[1], [2, 1]]);
   });
 
   test('failed and infinite trials are plotted at the edge (Optuna reports 3779 and 5374)', () => {

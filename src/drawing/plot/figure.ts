@@ -5,6 +5,9 @@ import type { Trial } from '../../core/study/trial.ts';
 export type { Annotation, LayoutAxis, Shape } from 'plotly.js';
 export type Trace = Partial<ScatterData>;
 
+/** A trace's `x`, `y` or `customdata`, which may be absent or a typed array. */
+export const listOf = (values: unknown): unknown[] => Array.from((values ?? []) as ArrayLike<unknown>);
+
 export interface LegendEntry {
   glyph: string;
   colour: string;

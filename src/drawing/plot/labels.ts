@@ -1,7 +1,7 @@
 // Puts a figure's labels beside what they name. Where there is room depends on the size, so this is done last.
 
 import type { Annotation } from 'plotly.js';
-import { type Figure, type Label, marginOf, type Size, type Trace } from './figure.ts';
+import { type Figure, type Label, listOf, marginOf, type Size, type Trace } from './figure.ts';
 import { rulerOf } from './ranges.ts';
 import { textWidth } from './text.ts';
 
@@ -79,7 +79,7 @@ const boxOf = ([x0, y0]: Point, [x1, y1]: Point): Box => [
 ];
 
 /** A label may reach this far into the gap between two rows. */
-const OVERHANG = 7;
+const OVERHANG = 10;
 const TYPE_SIZE = 12;
 
 /** Marks all that the figure draws on `ink`, and returns where each part is. */
@@ -98,10 +98,10 @@ function drawOn(ink: Ink, { data, layout }: Figure, [left, top, right, bottom]: 
   const traces = (data as Trace[]).flatMap((trace): Drawn[] => {
     if ('z' in trace) return [];
     const { room, at } = placeIn(trace.xaxis, trace.yaxis);
-    const [xs, ys] = [trace.x, trace.y].map((values) => Array.from((values ?? []) as ArrayLike<unknown>));
+    const [xs, ys] = [trace.x, trace.y].map(listOf);
     const points = xs.map((x, index) => at(x, ys[index]));
     const { name, mode = '', marker, text } = trace;
-    let reach = mode.includes('markers') ? 0.65 * (Number(marker?.size) || 10) : 1;
+    let reach = mode.includes('markers') ? 0.6 * (Number(marker?.size) || 10) : 1;
     if (mode.includes('lines')) ink.line(points);
     if (mode.includes('markers')) for (const point of points) ink.dot(point, reach);
     if (mode.includes('text'))
@@ -143,7 +143,8 @@ const SIDES: Point[] = [
   [-1, 1],
   [0, 1],
 ];
-const GAPS = [5, 11, 20];
+/** From a curve, a label that is further away would seem to name the next one. */
+const GAPS = { line: [5, 10], marker: [4, 10, 18], far: [8, 14, 20, 26, 34, 44, 56] };
 const MOST_POINTS = 40;
 
 /** What counts against a place: a point that is not the best, a pixel of distance, a worse side, a shorter wording. */
@@ -155,7 +156,13 @@ interface Place {
   side: Point;
 }
 
-function bestPlace(ink: Ink, { texts, merits }: Label, owners: Drawn[], size: number): Place | undefined {
+function bestPlace(
+  ink: Ink,
+  { texts, merits }: Label,
+  owners: Drawn[],
+  size: number,
+  far?: number[],
+): Place | undefined {
   let [best, least]: [Place | undefined, number] = [undefined, Infinity];
   for (const [wording, text] of texts.entries()) {
     const [width, height] = [textWidth(text, size), 1.15 * size];
@@ -163,7 +170,7 @@ function bestPlace(ink: Ink, { texts, merits }: Label, owners: Drawn[], size: nu
       for (let index = 0; index < points.length; index += Math.ceil(points.length / MOST_POINTS)) {
         const [x, y] = points[index];
         const merit = merits?.[index] ?? (room[3] - y) / (room[3] - room[1]);
-        for (const gap of GAPS)
+        for (const gap of far ?? (reach > 3 ? GAPS.marker : GAPS.line))
           for (let order = 0; order < SIDES.length; order++) {
             const cost =
               COST.wording * wording + COST.point * (1 - merit) + COST.gap * gap + COST.side * order;
@@ -187,7 +194,8 @@ export function withLabels(figure: Figure, size: Size): Figure {
   const { l, r, t, b } = marginOf(layout);
   const [width, height] = [size.width - l - r, size.height - t - b];
   const ink = new Ink(size);
-  const drawn = drawOn(ink, figure, [l, t, l + width, t + height]);
+  const whole: Box = [l, t, l + width, t + height];
+  const drawn = drawOn(ink, figure, whole);
   const usual = layout.font?.size ?? TYPE_SIZE + Math.min(3, Math.floor(width / 360));
   const annotations = labels.flatMap((label): Partial<Annotation>[] => {
     const owners = drawn.filter(({ name }) => [label.on].flat().some((wanted) => wanted === name));
@@ -196,7 +204,10 @@ export function withLabels(figure: Figure, size: Size): Figure {
       size: usual + (label.strong ? 1 : 0),
       weight: label.strong ? 600 : 400,
     };
-    const place = bestPlace(ink, label, owners, font.size);
+    // What the picture is about is named even if that takes it further off, or into the next row.
+    const anywhere = label.strong ? owners.map((owner) => ({ ...owner, room: whole })) : [];
+    const place =
+      bestPlace(ink, label, owners, font.size) ?? bestPlace(ink, label, anywhere, font.size, GAPS.far);
     if (!place) return [];
     const [left, top, right, bottom] = place.box;
     ink.fill([left - 8, top - 1, right + 8, bottom + 1]);

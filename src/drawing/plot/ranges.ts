@@ -1,6 +1,6 @@
 import type { Layout, LayoutAxis } from 'plotly.js';
 import { extent } from '../../analysis/statistics.ts';
-import type { Figure, Trace } from './figure.ts';
+import { type Figure, listOf, type Trace } from './figure.ts';
 
 /** Between an axis's values and shares of the whole plot, which run from 0 at the left or the bottom to 1. */
 export interface Ruler {
@@ -34,7 +34,7 @@ const ROOM = { line: 0.06, marker: 0.17 };
 
 function rangeOf({ data, layout }: Figure, id: string, { type, rangemode }: Partial<LayoutAxis>): number[] {
   const positions = (values: unknown): number[] =>
-    Array.from((values ?? []) as ArrayLike<unknown>)
+    listOf(values)
       .filter((value) => typeof value === 'number')
       .map(type === 'log' ? Math.log10 : Number)
       .filter(Number.isFinite);

@@ -1,5 +1,6 @@
 // Fits text to a plot of a known size, without a page to measure it in.
 
+import { shortened } from '../../core/format.ts';
 import { type Figure, marginOf, type Size } from './figure.ts';
 import { distinctLabels } from './scale.ts';
 
@@ -104,10 +105,12 @@ function withFootFitted(figure: Figure, { width, height }: Size): Figure {
   }
   const kept = [...names.keys()].filter((at) => at % Math.ceil((1.5 * size) / slot) === 0);
   const letters = Math.max(10, Math.floor((MOST_DEPTH * height) / Math.SQRT1_2 / (0.55 * size)));
-  const texts = distinctLabels(
-    kept.map((at) => names[at]),
-    letters,
-  );
+  const whole = kept.map((at) => names[at]);
+  // Names that begin alike, as models' do, often differ at their ends.
+  const heads = whole.map((name) => shortened(name, letters));
+  const tails = whole.map((name) => (name.length > letters ? `…${name.slice(1 - letters)}` : name));
+  const texts =
+    [heads, tails].find((some) => new Set(some).size === some.length) ?? distinctLabels(whole, letters);
   const reaches = texts.map((text) => Math.SQRT1_2 * textWidth(text, size));
   const overhang = Math.max(...reaches.map((reach, index) => reach - (kept[index] + 0.5) * slot));
   return fitted(kept, texts, -45, Math.max(...reaches), Math.ceil(overhang) + 4);

@@ -18,7 +18,7 @@ type Row = [from: number, to: number];
 export function rowsOf(scene: Scene): { trials: Row; densities?: Row; ratio?: Row } {
   if (!hasReached(scene, 'fit')) return { trials: [0, 1] };
   if (!hasReached(scene, 'pick')) return { trials: [0.72, 1], densities: [0, 0.69] };
-  return { trials: [0.74, 1], densities: [0.18, 0.715], ratio: [0, 0.15] };
+  return { trials: [0.745, 1], densities: [0.185, 0.73], ratio: [0, 0.16] };
 }
 
 /** The margin is fixed, and has room for this many characters beside the title. */

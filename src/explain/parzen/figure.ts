@@ -1,8 +1,8 @@
+import { extent } from '../../analysis/statistics.ts';
 import { counted, formatCount, formatValue } from '../../core/format.ts';
 import type { Study } from '../../core/study/study.ts';
 import { dotsOf, dotTrace } from '../../drawing/figures/trials/scatter.ts';
-import { byAxis } from '../../drawing/figures/trials/trial-set.ts';
-import type { Figure, Label } from '../../drawing/plot/figure.ts';
+import type { Figure, Label, LayoutAxis } from '../../drawing/plot/figure.ts';
 import { floorLine, levelLine } from '../../drawing/plot/guides.ts';
 import { faded, type Palette } from '../../drawing/plot/palette.ts';
 import {
@@ -11,6 +11,7 @@ import {
   type LayerLook,
   pickLabel,
   rowLabels,
+  spreadAlong,
   summaryOf,
   trialsFigure,
   trialsRow,
@@ -27,13 +28,24 @@ import { parzenHeadline } from './headline.ts';
 
 const MOST_DECADES_PER_TICK = 33;
 
+/** Room under the lowest score and over the highest, where the star's label goes, as shares of their span. */
+const RATIO_ROOM = [0.12, 0.55];
+
 /** Whole decades, about three ticks in all: the row is too low for Plotly's 2s and 5s. */
-function decadesPerTick({ tpe }: ParzenScene, { ratio }: Curves): number {
+function ratioAxis({ tpe }: ParzenScene, { ratio }: Curves): Partial<LayoutAxis> {
   const scores = (tpe.model?.candidates ?? []).map(
     ({ logBelow, logAbove }) => (logBelow - logAbove) / Math.LN10,
   );
-  const decades = [...ratio.map(Math.log10), ...scores].filter(Number.isFinite);
-  return Math.max(1, Math.ceil((Math.max(...decades) - Math.min(...decades)) / 2.4));
+  const [low, high] = extent([0, ...ratio.map(Math.log10), ...scores].filter(Number.isFinite));
+  const span = Math.max(high - low, 0.5);
+  const dtick = Math.ceil(span / 1.8);
+  return {
+    // Labels such as 1e+150 need the title's room.
+    title: { text: dtick > MOST_DECADES_PER_TICK ? '' : 'l / g' },
+    type: 'log',
+    range: [low - RATIO_ROOM[0] * span, low + (1 + RATIO_ROOM[1]) * span],
+    dtick,
+  };
 }
 
 function peaksOf({ values, below, above, ratio }: Curves): string {
@@ -51,6 +63,8 @@ function curveLabel(on: string, texts: string[], colour: string, own: number[], 
   return { on, texts: [...texts.map((text) => `${on}: ${text}`), on], colour, strong: true, merits };
 }
 
+const PRIOR_ALONE = ['the prior alone'];
+
 function labelsOf(
   study: Study,
   scene: ParzenScene,
@@ -62,17 +76,31 @@ function labelsOf(
     ? ['what good trials chose', 'what the rest chose']
     : ['where good trials lie', 'where the rest lie'];
   const good =
-    tpe.below.length === 1 ? 'the best is good' : `the best ${formatCount(tpe.below.length)} are good`;
+    tpe.below.length === 1 ? 'one good trial' : `the best ${formatCount(tpe.below.length)} are good`;
   const candidates = counted(tpe.model?.candidates.length ?? 0, 'candidate');
+  // Beside the very best, the label is on the good side of the cut.
+  const merits = tpe.below.map((trial) => Number(trial === tpe.ranked[0]));
   const kernels: Label[] = [
     { on: 'l prior', texts: ['the prior'], colour: palette.below },
     { on: ['l kernels', 'g kernels'], texts: ['one bump for each trial', 'bumps'], colour: palette.muted },
   ];
   return [
     pickLabel(study, scene, palette),
-    curveLabel('l', [lie[0], 'good trials'], palette.below, below, above),
-    curveLabel('g', [lie[1], 'the rest'], palette.aboveText, above, below),
-    { on: 'below', texts: [good, 'good'], colour: palette.below },
+    curveLabel(
+      'l',
+      tpe.below.length > 0 ? [lie[0], 'good trials'] : PRIOR_ALONE,
+      palette.below,
+      below,
+      above,
+    ),
+    curveLabel(
+      'g',
+      tpe.above.length > 0 ? [lie[1], 'the rest'] : PRIOR_ALONE,
+      palette.aboveText,
+      above,
+      below,
+    ),
+    { on: 'below', texts: [good, 'good'], colour: palette.below, merits },
     ...rowLabels(study, scene, palette),
     { on: 'above', texts: ['the rest'], colour: palette.aboveText },
     ghostLabel(study, scene, palette, ['l before', 'g before']),
@@ -96,14 +124,13 @@ export function densitiesFigure(
   const y = topScale(study, scene);
   const { data, layout } = trialsRow(study, scene, palette, { y, mostDots, withoutStar: !rows.ratio });
   const last = scene.upTo === 'split' && number > 0 ? [study.trials[number - 1]] : [];
-  const newest = dotsOf(last, [byAxis(study, axis), y]);
+  const newest = dotsOf(last, [spreadAlong(study, axis), y]);
   const ring = { symbol: 'circle-open', size: 18, color: palette.ink, line: { width: 1.5 } } as const;
   const cut = cutHeight(study, scene, y, tpe.below.length);
   const cutLook = {
     yref: 'paper',
     line: { color: faded(palette.below, 0.6), width: 1, dash: 'dash' },
   } as const;
-  const dtick = decadesPerTick(scene, curves);
   return {
     data: [
       ...data,
@@ -124,14 +151,7 @@ export function densitiesFigure(
         },
       }),
       ...(rows.ratio && {
-        yaxis3: {
-          domain: rows.ratio,
-          showgrid: false,
-          // Labels such as 1e+150 need the title's room.
-          title: { text: dtick > MOST_DECADES_PER_TICK ? '' : 'l / g' },
-          type: 'log',
-          dtick,
-        },
+        yaxis3: { domain: rows.ratio, showgrid: false, ...ratioAxis(scene, curves) },
       }),
       shapes: [
         ...(layout.shapes ?? []),

@@ -1,13 +1,15 @@
 import { counted, formatCount } from '../../core/format.ts';
 import type { Study } from '../../core/study/study.ts';
 import { changeHeadline, trialHeadline, valueText } from '../headline.ts';
-import { hasReached } from '../scene.ts';
 import { are } from '../words.ts';
 import type { ParzenScene } from './form.ts';
 import { startupTrials } from './words.ts';
 
 /** What one move of the build-up adds to the picture. */
-function moveHeadline({ upTo, tpe: { below, above, model, probe } }: ParzenScene): string | undefined {
+function moveHeadline({
+  upTo,
+  tpe: { below, above, model, probe, fallback },
+}: ParzenScene): string | undefined {
   if (upTo === 'split')
     return below.length === 0
       ? 'No trial counts as good yet'
@@ -16,22 +18,23 @@ function moveHeadline({ upTo, tpe: { below, above, model, probe } }: ParzenScene
   const count = model.candidates.length;
   if (upTo === 'fit')
     return `Each trial adds a bump: ${formatCount(model.below.trials.length)} to l, and ${formatCount(model.above.trials.length)} to g`;
-  if (upTo === 'draw' && count > 0)
+  if (upTo === 'draw' && count > 0 && !fallback)
     return `${counted(count, 'candidate')} ${are(count)} drawn ${probe ? 'in the new ground' : 'from l, where good trials lie'}`;
   return undefined;
 }
 
 export function parzenHeadline(study: Study, scene: ParzenScene): string {
   const { tpe, number, upTo, differs } = scene;
-  const move = !tpe.fallback || !hasReached(scene, 'draw') ? moveHeadline(scene) : undefined;
-  const change = upTo ? undefined : changeHeadline(study, scene);
-  if (move || change) return move ?? change ?? '';
+  const news = upTo ? moveHeadline(scene) : changeHeadline(study, scene);
+  if (news) return news;
   if (differs) return trialHeadline(study, scene);
   if (tpe.startup)
     return `Trial ${number} is random: TPE has ${tpe.finished} of the ${counted(startupTrials(scene), 'result')} it needs`;
   if (tpe.fallback) return `Trial ${number} is random: every candidate had been tried`;
   if (tpe.probe) return `Trial ${number} probes the new ground, from trial ${tpe.probe.from}`;
   if (tpe.flat) return 'The best trials lie on flat ground, so the search looks elsewhere';
+  if (scene.stopped && !upTo)
+    return `The best trial is at the ${scene.stopped.side === 'high' ? 'upper' : 'lower'} bound, and widening stops there`;
   const { candidates = [], winner = null } = tpe.model ?? {};
   if (winner === null || (number < study.trials.length && !upTo)) return trialHeadline(study, scene);
   const { logBelow, logAbove } = candidates[winner];

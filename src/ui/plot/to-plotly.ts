@@ -51,7 +51,7 @@ function themed(layout: Partial<Layout>, palette: Palette): Partial<Layout> {
     // Otherwise every label is measured on every redraw, which forces a layout each time.
     ticklabeloverflow: 'allow',
     exponentformat: 'e',
-    title: { standoff: 6, font: { color: palette.ink } },
+    title: { standoff: 6, font: { size: layout.font?.size ?? 13, color: palette.muted } },
   };
   const font = { family: FONT, size: 12, color: palette.muted };
   const look: Partial<Layout> = {

@@ -91,6 +91,15 @@ export function jitter(index: number): number {
   return ((0.5 + index * 0.618034) % 1) - 0.5;
 }
 
+/** For a scale of choices. */
+export function withJitter<Own extends TrialScale>(scale: Own): Own {
+  const of = (trial: Trial): number | undefined => {
+    const at = scale.of(trial);
+    return at === undefined ? at : at + 0.4 * jitter(trial.number);
+  };
+  return { ...scale, of };
+}
+
 /** For anything else that a trial has, such as its duration: a line if all are numbers, or else a place for each. */
 export function byColumn(
   { study }: TrialSet,
@@ -119,9 +128,6 @@ export function byParameter(
 ): TrialScale & { axis: Axis } {
   const axis = axisOf({ ...study, defaults: {} }, name, { log, snug: true });
   const scale = parameterScale(axis);
-  const of = (trial: Trial): number | undefined => {
-    const at = scale.place(own(trial.params, name));
-    return at !== undefined && axis.choices ? at + 0.4 * jitter(trial.number) : at;
-  };
-  return { ...scale, axis, of };
+  const exact = { ...scale, axis, of: (trial: Trial) => scale.place(own(trial.params, name)) };
+  return axis.choices ? withJitter(exact) : exact;
 }

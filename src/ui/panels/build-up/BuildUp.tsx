@@ -60,7 +60,11 @@ export const Moves = memo(function Moves({ moves, asks }: MovesProps): ReactNode
     );
   return (
     <div className="moves">
-      {asks && <span className="moves-question">Why this trial?</span>}
+      {asks && (
+        <span className="moves-question">
+          Why<span> this trial</span>?
+        </span>
+      )}
       <Segmented
         label="Part of the decision"
         value={phase ?? ('all' as const)}

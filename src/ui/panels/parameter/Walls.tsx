@@ -143,7 +143,7 @@ function Hint({ axis, parameter, pressed, stopped, steady, up }: WallsProps): Re
   if (!side || up || steady.pulled) return null;
   const [low, high] = [parameter.low, parameter.high].map((bound) => clamp(shareOf(axis, bound), 0, 1));
   const outside = side === 'high' ? [high, 1] : [0, low];
-  const isOutside = outside[1] - outside[0] > high - low;
+  const isOutside = outside[1] - outside[0] - (1 - AT_EDGE) > high - low;
   const [from, to] = isOutside ? outside : [low, high];
   const drag = side === 'high' ? 'Drag\u00a0it\u00a0→' : '←\u00a0Drag\u00a0it';
   const grip = `${formatNumber(parameter[side], 7).length + 5}ch`;
@@ -160,14 +160,12 @@ function Hint({ axis, parameter, pressed, stopped, steady, up }: WallsProps): Re
         [`padding${edge}`]: isIndented ? grip : undefined,
       }}
     >
-      {stopped ? (
-        `The best trial is here, but ${stopped.reason}.`
-      ) : (
-        <span>
-          <span className="wall-cause">The best trials press against this wall. </span>
-          <strong className="text-fresh">{drag}</strong>
+      <span>
+        <span className="wall-cause">
+          {stopped ? 'Widening stops here: ' : 'The best trials press against this wall. '}
         </span>
-      )}
+        {stopped ? stopped.reason : <strong className="text-fresh">{drag}</strong>}
+      </span>
     </p>
   );
 }

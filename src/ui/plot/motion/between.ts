@@ -1,11 +1,10 @@
 // The pictures on the way from one figure to the next. Points move in shares of the plot, so scales may change too.
 
 import type { Annotation, Layout, Shape } from 'plotly.js';
-import { type Figure, TRIALS, type Trace } from '../../../drawing/plot/figure.ts';
+import { type Figure, listOf, TRIALS, type Trace } from '../../../drawing/plot/figure.ts';
 import { rulerOf } from '../../../drawing/plot/ranges.ts';
 import { isSame } from '../../../experiment/compare.ts';
 import { axesIn } from './paintable.ts';
-import { listOf } from './traces.ts';
 
 type Point = [x: number, y: number];
 

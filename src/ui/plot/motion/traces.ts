@@ -1,5 +1,5 @@
 import Drawing from 'plotly.js/src/components/drawing';
-import type { Trace } from '../../../drawing/plot/figure.ts';
+import { listOf, type Trace } from '../../../drawing/plot/figure.ts';
 import { FONT } from '../to-plotly.ts';
 import type { AxisPair, Pen, PlacedAxis } from './axes.ts';
 import { type Marker, paintMarker, stampMarkers } from './markers.ts';
@@ -24,7 +24,6 @@ interface Font {
   shadow?: unknown;
 }
 
-export const listOf = (values: unknown): unknown[] => Array.from((values ?? []) as ArrayLike<unknown>);
 const itemOf = (values: unknown, index: number): unknown => (Array.isArray(values) ? values[index] : values);
 
 export function stroke(pen: Pen, path: Path2D, { color, width = 2, dash = 'solid' }: Line = {}): void {
