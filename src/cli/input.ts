@@ -139,7 +139,7 @@ export async function readExperiment(file: string, options: InputOptions): Promi
   }
 }
 
-async function readOpened(opened: OpenedFile, options: InputOptions): Promise<Experiment> {
+export async function readOpened(opened: OpenedFile, options: InputOptions): Promise<Experiment> {
   const read = await experimentIn(opened, options);
   const experiment = options.assume ? withAssumptions(read, options.assume) : read;
   for (const note of read.notes ?? []) tell(note);

@@ -9,8 +9,8 @@ const masked = (secret: string): string =>
   secret.startsWith(':') ? ':***@' : secret.replace(/=.*/s, '=***');
 
 /** Text without the passwords that are in the command line. A message may quote any of them. */
-export function withoutPasswords(text: string): string {
-  const secrets = process.argv.flatMap((word) =>
+export function withoutPasswords(text: string, words: readonly string[] = process.argv): string {
+  const secrets = words.flatMap((word) =>
     PASSWORDS.flatMap((pattern) => (word.length < 10_000 && pattern.exec(word)?.[0]) || []),
   );
   return secrets

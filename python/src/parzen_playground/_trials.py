@@ -110,8 +110,8 @@ class TrialNews:
             self._study, self._count, self._unfinished = identity, 0, {}
         news = []
         for trial in [*(trials[number] for number in self._unfinished), *trials[self._count :]]:
-            sent = describe(trial)
-            text = "" if trial.state.is_finished() else to_json(sent)
+            is_finished, sent = trial.state.is_finished(), describe(trial)
+            text = "" if is_finished else to_json(sent)
             if text != self._unfinished.pop(trial.number, None):
                 news.append(sent)
             if text:

@@ -186,7 +186,7 @@ export class ServedStorage {
     });
   }
 
-  private async update(named: string | undefined, since: string | undefined): Promise<Update> {
+  async update(named: string | undefined, since: string | undefined): Promise<Update> {
     const { label: source } = this.source;
     const mayChoose = this.options.study === undefined || (named !== undefined && !this.isServed(named));
     try {

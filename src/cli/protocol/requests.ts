@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { InputError } from '../../core/errors.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { type Channel, PROTOCOL } from './channel.ts';
+import { Reading } from './reading.ts';
 import { Sampling } from './sampling.ts';
 import { presetSteps, SharedPlan } from './shared-plan.ts';
 import { tune } from './tuning.ts';
@@ -36,6 +37,9 @@ const ANSWERS: Record<string, Answer> = {
   preset: presetSteps,
   'plan-next': (request, session) => session.of(SharedPlan).next(request),
   'plan-results': (request, session) => session.of(SharedPlan).results(request),
+  read: (request, session) => session.of(Reading).open(request),
+  news: (request, session) => session.of(Reading).news(request),
+  update: (request, session) => session.of(Reading).update(request),
   tune: (request, _session, channel) => tune(channel, request),
 };
 

@@ -85,5 +85,6 @@ export const stepSchema = z.strictObject({
     z.array(z.strictObject({ reason: z.string(), change: z.string(), caution: z.optional(z.string()) })),
   ),
   ended: z.optional(z.enum(ENDINGS)),
+  optunaSampler: z.optional(z.string()),
   elapsed: z.optional(z.number().check(z.gte(0, 'must be at least 0'))),
 });

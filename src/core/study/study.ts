@@ -45,6 +45,8 @@ export interface Step {
   widenedFrom?: Space;
   mends?: AppliedFix[];
   ended?: Ending;
+  /** The class of Optuna's sampler that ran an imported step, where that is known. Nothing is then assumed. */
+  optunaSampler?: string;
   /** Seconds spent in this step so far. */
   elapsed?: number;
 }
@@ -88,7 +90,7 @@ export function isImported({ steps }: Pick<Study, 'steps'>): boolean {
 }
 
 /** The step as it was before it ran. */
-export function unrun({ ended: _ended, elapsed: _elapsed, ...step }: Step): Step {
+export function unrun({ ended: _ended, elapsed: _elapsed, optunaSampler: _ran, ...step }: Step): Step {
   return step;
 }
 

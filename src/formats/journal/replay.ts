@@ -1,5 +1,6 @@
 import { isPlainObject } from '../../core/schema/fields.ts';
 import { sameRange } from '../../core/space/parameter.ts';
+import type { Direction } from '../../core/study/trial.ts';
 import { readDate } from '../dates.ts';
 import { beforeStorage, type Distribution, Distributions } from '../optuna/distribution.ts';
 import { setStudyAttribute, setUserAttribute } from '../optuna/records.ts';
@@ -53,7 +54,7 @@ const OPERATION = {
 
 const MAXIMIZE = 2;
 
-interface JournalStudy {
+export interface JournalStudy {
   study: StoredStudy;
   distributions: Distributions;
   firstDistribution: Map<string, Distribution>;
@@ -124,6 +125,31 @@ function changeState(trial: StoredTrial, record: JournalRecord): void {
   if (record.values) trial.values = asNumbers(record.values);
 }
 
+export function journalStudy(name: string, directions: Direction[]): JournalStudy {
+  const study = emptyStudy(name, directions);
+  return {
+    study,
+    distributions: new Distributions(study.notes, beforeStorage(study)),
+    firstDistribution: new Map(),
+  };
+}
+
+/** A trial from the record that creates it, which may hold all of a finished one. */
+export function journalTrial(owner: JournalStudy, number: number, record: JournalRecord): StoredTrial {
+  const trial = emptyTrial(number, stateOf(record.state ?? 0));
+  setStart(trial, record);
+  trial.end = readDate(record.datetime_complete)?.time;
+  if (record.values) trial.values = asNumbers(record.values);
+  else if (typeof record.value === 'number') trial.values = [record.value];
+  for (const [name, value] of entriesOf(record.params)) {
+    setParameter(owner, trial, name, value, asRecord(record.distributions)[name]);
+  }
+  for (const [step, value] of entriesOf(record.intermediate_values))
+    trial.reports.set(Number(step), asNumber(value));
+  setAttributes(owner.study, trial, record.user_attrs, record.system_attrs);
+  return trial;
+}
+
 /** The studies that a journal's lines build up. Ids are not written: they count up in order of creation. */
 export class JournalReplay {
   private readonly byId: (JournalStudy | undefined)[] = [];
@@ -151,12 +177,9 @@ export class JournalReplay {
     const directions = asNumbers(record.directions).map((code) =>
       code === MAXIMIZE ? 'maximize' : 'minimize',
     );
-    const study = { ...emptyStudy(name, directions), rustuna: /ThreadId\(/.test(String(record.worker_id)) };
-    this.byId.push({
-      study,
-      distributions: new Distributions(study.notes, beforeStorage(study)),
-      firstDistribution: new Map(),
-    });
+    const owner = journalStudy(name, directions);
+    owner.study.rustuna = /ThreadId\(/.test(String(record.worker_id));
+    this.byId.push(owner);
   }
 
   private changeStudy(record: JournalRecord): void {
@@ -171,19 +194,9 @@ export class JournalReplay {
     const owner = this.byId[asNumber(record.study_id)];
     if (!owner) return;
     const { study } = owner;
-    const trial = emptyTrial(study.trials.length, stateOf(record.state ?? 0));
-    setStart(trial, record);
-    trial.end = readDate(record.datetime_complete)?.time;
+    const trial = journalTrial(owner, study.trials.length, record);
     // Optuna 5 writes times with a zone, and earlier versions without.
     if (trial.start !== undefined) study.version ??= trial.zoned ? 5 : 4;
-    if (record.values) trial.values = asNumbers(record.values);
-    else if (typeof record.value === 'number') trial.values = [record.value];
-    for (const [name, value] of entriesOf(record.params)) {
-      setParameter(owner, trial, name, value, asRecord(record.distributions)[name]);
-    }
-    for (const [step, value] of entriesOf(record.intermediate_values))
-      trial.reports.set(Number(step), asNumber(value));
-    setAttributes(study, trial, record.user_attrs, record.system_attrs);
     study.trials.push(trial);
     this.trials.push({ owner, trial });
   }

@@ -59,13 +59,14 @@ export function* samplerNotes(study: StoredStudy, stretches: readonly Stretch[])
       : `${ran}, except for ${listedTrials(others)}.`;
     if (others.length === 0) return;
   }
-  const { systemKeys } = study;
+  const { systemKeys, setup } = study;
   const marked = systemKeys.has(JOINT_LIAR_MARK)
     ? ' Its trials show a joint model with the constant liar.'
     : '';
-  yield `${recorded.size > 0 ? 'For those it' : 'The file'} records neither the sampler nor its candidates. The densities are rebuilt with TPESampler's defaults in ${sourceOf(study)}, and the candidates are drawn again.${marked}`;
+  yield setup?.sampler?.note ??
+    `${recorded.size > 0 ? 'For those it' : 'The file'} records neither the sampler nor its candidates. The densities are rebuilt with TPESampler's defaults in ${sourceOf(study)}, and the candidates are drawn again.${marked}`;
   for (const [mark, name] of OTHER_SAMPLERS) {
-    if ([...systemKeys].some((key) => mark.test(key))) {
+    if (name !== setup?.sampler?.name && [...systemKeys].some((key) => mark.test(key))) {
       yield `Some trials came from ${name}. For those, the densities show only what TPE would have made of the history.`;
     }
   }
@@ -87,7 +88,12 @@ type Steps = Pick<Experiment, 'steps' | 'trials'>;
 /** Whether a step was imported with no record of its sampler. */
 function isAssumed({ steps, trials }: Steps, index: number): boolean {
   const own = trialsOfStep(trials, index);
-  return steps[index].ended === 'imported' && !(own.some(({ sampled }) => sampled) && own.every(isOurs));
+  const { ended, optunaSampler } = steps[index];
+  return (
+    ended === 'imported' &&
+    optunaSampler === undefined &&
+    !(own.some(({ sampled }) => sampled) && own.every(isOurs))
+  );
 }
 
 /** A worker that died at once has left no sign of any sampler. */

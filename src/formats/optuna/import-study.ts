@@ -65,7 +65,8 @@ function startedTrials(study: StoredStudy, notes: Set<string>): Started[] {
     );
 }
 
-function* studyNotes({ systemKeys }: StoredStudy, trials: readonly Started[]): Generator<string> {
+function* studyNotes({ systemKeys, setup }: StoredStudy, trials: readonly Started[]): Generator<string> {
+  if (setup?.pruner) yield setup.pruner.note;
   const moved = trials.findIndex(({ number }, index) => number !== index);
   if (moved >= 0) {
     yield `The trials were renumbered to close gaps, starting with the file's trial ${trials[moved].number}, which is trial ${moved} here.`;
@@ -90,6 +91,17 @@ export function importedStep({ space, trials, sampler, step }: Stretch, assumed:
     history,
     hold: 'best',
     ended: 'imported',
+  };
+}
+
+/** A stretch that records its sampler knows better than the study object, which may have got another since. */
+function knownSettings(
+  { sampler: recorded }: Stretch,
+  { setup: { sampler, pruner } = {} }: StoredStudy,
+): Partial<Step> {
+  return {
+    ...(sampler && !recorded && { sampler: sampler.options, optunaSampler: sampler.name }),
+    ...(pruner?.options && { pruner: pruner.options }),
   };
 }
 
@@ -169,9 +181,10 @@ export class StudyImporter {
 
     const changed = this.changedTrials(started, touched, layout, directions.length, notes);
     const sampler = assumedSampler(study);
-    const steps = layout.stretches.map((stretch) =>
-      importedStep({ ...stretch, space: withCuts(stretch.space, study) }, sampler),
-    );
+    const steps = layout.stretches.map((stretch) => ({
+      ...importedStep({ ...stretch, space: withCuts(stretch.space, study) }, sampler),
+      ...knownSettings(stretch, study),
+    }));
     const defaults = study.plan?.defaults ?? tunerDefaults(started, layout.names);
     const plan = {
       version: 1,

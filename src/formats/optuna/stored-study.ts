@@ -1,4 +1,6 @@
 import { InputError } from '../../core/errors.ts';
+import type { PrunerOptions } from '../../core/pruners/registry.ts';
+import type { SamplerOptions } from '../../core/samplers/options.ts';
 import type { CategoricalParameter, Limits, Parameter, Value } from '../../core/space/parameter.ts';
 import type { Direction, TrialState } from '../../core/study/trial.ts';
 import type { StepsRecord } from './stepwise-record.ts';
@@ -27,6 +29,12 @@ export interface StoredTrial {
   planned?: { step: number; seed?: number; pending?: number[] };
 }
 
+/** The sampler and pruner of a study object, each with a sentence about it. */
+export interface KnownSetup {
+  sampler?: { name: string; options: SamplerOptions; note: string };
+  pruner?: { options?: PrunerOptions; note: string };
+}
+
 /** What every kind of Optuna file is read into. */
 export interface StoredStudy {
   name: string;
@@ -38,6 +46,7 @@ export interface StoredStudy {
   version?: number;
   /** The version is that of a database which was there before the study. */
   mayBeNewer?: boolean;
+  setup?: KnownSetup;
   /** Rustuna wrote it. */
   rustuna?: boolean;
   /** The choices that Rustuna keeps apart from the trials, by parameter. */
