@@ -102,9 +102,9 @@ export type ViewState = z.output<typeof viewStateSchema>;
 export const DEFAULT_VIEW_STATE: ViewState = { view: 'explore' };
 
 /** For an example or a new problem. Only a slice passes through the next trial; a link without `curves` has marginals. */
-export const FRESH_VIEW_STATE: ViewState = { ...DEFAULT_VIEW_STATE, curves: 'slice' };
+export const FRESH_VIEW_STATE: ViewState = { ...DEFAULT_VIEW_STATE, curves: 'slice', byRank: true };
 
-export const FIRST_VIEW_STATE: ViewState = { ...FRESH_VIEW_STATE, byRank: true, welcome: true };
+export const FIRST_VIEW_STATE: ViewState = { ...FRESH_VIEW_STATE, welcome: true };
 
 export const LESSON_PREFIX = '#lesson';
 export const LESSON_LIST = '#lessons';

@@ -21,13 +21,12 @@ export function pickName(study: Study, facts: DecisionFacts): string {
   return facts.number < study.trials.length ? `trial ${facts.number}` : 'next trial';
 }
 
-/** A winning score beside the next best, with the digits that tell them apart. */
+/** A winning score, beside the next best unless the two would read the same. */
 export function scoreText(score: number, rival?: number): string {
-  if (rival === undefined) return formatNumber(score, 3);
-  const digits = [3, 4, 5].find((count) => formatNumber(score, count) !== formatNumber(rival, count));
-  return digits
-    ? `${formatNumber(score, digits)}, against ${formatNumber(rival, digits)} for the runner-up`
-    : `${formatNumber(score, 3)}, in a tie with the runner-up`;
+  const text = formatNumber(score, 3);
+  if (rival === undefined) return text;
+  if (formatNumber(rival, 3) !== text) return `${text}, against ${formatNumber(rival, 3)} for the runner-up`;
+  return `${text}, ${score === rival ? 'level with' : 'just ahead of'} the runner-up`;
 }
 
 export function exclusionText({ space, held }: Scene, { reason }: Exclusion): string {

@@ -103,8 +103,8 @@ test('the star of a what-if is not called a trial, and a tie is not called a win
   expect(labels.find(({ on }) => on === 'winner').texts.join()).not.toContain('trial');
   expect(headlineOf(wall, request)).toMatch(/^With these settings, trial 30 would try /);
   expect(SENTENCES.split(wall, sceneOf(wall, request))).toContain('are good, so g is the prior alone');
-  expect(scoreText(0.0017612, 0.0017588)).toBe('0.001761, against 0.001759 for the runner-up');
-  expect(scoreText(2, 2)).toBe('2, in a tie with the runner-up');
+  expect(scoreText(0.0017612, 0.0017588)).toBe('0.00176, just ahead of the runner-up');
+  expect(scoreText(2, 2)).toBe('2, level with the runner-up');
 });
 
 test('the curves, the pick and a change of range are named, on a phone too', () => {

@@ -1,6 +1,6 @@
 import { counted, formatCount, formatNumber, formatParams, listed, sentences } from '../../core/format.ts';
 import type { Phase } from '../scene.ts';
-import { historySentence } from '../words.ts';
+import { historySentence, scoreText } from '../words.ts';
 import type { GpScene } from './form.ts';
 import { forecastText, shareText } from './story.ts';
 
@@ -69,15 +69,13 @@ function pick(scene: GpScene): string {
   const [winner, rival] = [gp.candidates.at(0), gp.candidates.at(1)];
   if (!winner) return atRandom(scene);
   const where = gp.lengths.length <= 3 ? ` (${formatParams(winner.params, 3)})` : '';
-  const [score, next] = [winner, rival].map((candidate) => candidate && short(Math.exp(candidate.score)));
-  const margin =
-    next && (next === score ? ', just ahead of the runner-up' : `, against ${next} for the runner-up`);
+  const score = scoreText(Math.exp(winner.score), rival && Math.exp(rival.score));
   const chance =
     gp.hurdles.length > 0
       ? `, with a chance of ${shareText(winner.chance)} that it finishes and is feasible`
       : '';
   const what = gp.weights.length > 1 ? 'a blended loss of ' : '';
-  return `The winner${where} has a score of ${score}${margin ?? ''}. There the model expects ${what}${forecastText(winner)}${chance}.`;
+  return `The winner${where} has a score of ${score}. There the model expects ${what}${forecastText(winner)}${chance}.`;
 }
 
 export const GP_SENTENCES: Record<Phase, (scene: GpScene) => string> = {
