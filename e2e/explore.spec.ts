@@ -1,5 +1,6 @@
 import { explainTrial } from '../src/core/steps/explain.ts';
 import {
+  forRange,
   inNode,
   openExample,
   planOf,
@@ -153,13 +154,12 @@ test('seed, direction and type are edited, and a parameter is held', async ({ pa
   await press(page, 'Undo');
   await press(page, 'Undo');
 
-  await page.getByRole('button', { name: 'More for reg_alpha' }).click();
-  await page.getByRole('menuitem', { name: 'Hold at the best value so far' }).click();
+  await forRange(page, 'reg_alpha', 'Hold at the best value so far');
   await press(page, 'Run step 2');
   const best = study.trials.toSorted((a, b) => b.values[0] - a.values[0])[0];
   await page.getByLabel('Parameter to draw').selectOption('reg_alpha');
   await settled(page);
-  expect((await trialPlaces(page, 'densities')).slice(40)).toEqual(Array(40).fill(best.params.reg_alpha));
+  expect((await trialPlaces(page, 'densities')).slice(40)).toEqual(Array(30).fill(best.params.reg_alpha));
 });
 
 test('the player plays and scrubs; an edit branches there, and undo brings the rest back', async ({

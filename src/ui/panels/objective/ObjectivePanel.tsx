@@ -92,9 +92,17 @@ function Epochs(): ReactNode {
 export function ObjectivePanel(): ReactNode {
   const workspace = useWorkspace();
   const { title, seed, directions, names, objective, advice } = useDoc(
-    useShallow(({ experiment }) => {
+    useShallow(({ experiment, viewState }) => {
       const { title, seed, directions, names, objective } = experiment;
-      return { title, seed, directions, names, objective, advice: adviceOn(experiment) };
+      // The line of welcome gives the same advice.
+      return {
+        title,
+        seed,
+        directions,
+        names,
+        objective,
+        advice: !viewState.welcome && adviceOn(experiment),
+      };
     }),
   );
   const running = useRunning();
