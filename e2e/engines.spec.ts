@@ -54,7 +54,7 @@ async function exportedTrials(page: Page) {
       return '';
     };
   });
-  await page.locator('button::-p-text(Export)').click();
+  await page.locator('header button[aria-label="More"]').click();
   await page.locator('[role="menuitem"]::-p-text(JSON)').click();
   return JSON.parse(await page.evaluate(() => globalThis.exported.text())).trials;
 }

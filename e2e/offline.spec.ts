@@ -91,7 +91,9 @@ test('after one visit, every view, a lesson, SQLite and XGBoost work with no net
   await page.getByRole('button', { name: 'Show the formulas' }).click();
   await expect(page.locator('.katex').first()).toBeVisible();
 
-  const files = [...host.files.keys()].filter((file) => file !== 'sw.js');
+  const files = [...host.files.keys()].filter(
+    (file) => !['sw.js', 'standalone.html', 'widget.js'].includes(file),
+  );
   const sizes = await page.evaluate(
     (all) => Promise.all(all.map(async (file) => (await (await fetch(file)).blob()).size)),
     files,

@@ -21,7 +21,7 @@ jobs:
           node-version: 24
           cache: npm
       - run: npm ci --ignore-scripts
-      - run: npm run build:site
+      - run: npm run build:site && npm run build:standalone
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist/site

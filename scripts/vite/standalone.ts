@@ -62,7 +62,7 @@ async function emptyShell(): Promise<string> {
     .replace('id="parzen-boot">', (opening) => opening + boot);
 }
 
-/** Replaces all that was built with one file, which src/ui/standalone/boot.ts unpacks. */
+/** Replaces all that was built with one file, which src/ui/standalone/boot.ts unpacks, and the widget that runs it. */
 const packed: Plugin = {
   name: 'packed',
   generateBundle: {
@@ -80,6 +80,7 @@ const packed: Plugin = {
       const code = gzipSync(JSON.stringify(pack)).toString('base64');
       const source = pack.shell.replace('id="parzen-code">', (opening) => opening + code);
       this.emitFile({ type: 'asset', fileName: 'standalone.html', source });
+      this.emitFile({ type: 'asset', fileName: 'widget.js', source: await bundled('widget.ts', 'es') });
     },
   },
 };

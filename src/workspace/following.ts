@@ -30,6 +30,13 @@ export interface FollowStatus extends Partial<Omit<Update, 'revision' | 'delta'>
   heldBy?: Experiment;
 }
 
+/** The Python behind a notebook's widget. */
+export interface Kernel {
+  update(since: string | undefined): Promise<Update>;
+  /** Records ranges, given as JSON, for the next trial. Resolves once that is done, or with why it was not. */
+  move(ranges: string): Promise<string | undefined>;
+}
+
 /** Null for a file that is not followed, and undefined where nothing is being served. */
 async function askForUpdate({ chosen, since }: Follows): Promise<Update | null | undefined> {
   const query = new URLSearchParams({ ...(chosen !== undefined && { study: chosen }), since: since ?? '' });
@@ -95,7 +102,7 @@ export function keepFollowing(workspace: Workspace): () => void {
   const look = async (): Promise<void> => {
     const { follows, experiment } = workspace.doc.getState();
     if (!follows || experiment === workspace.following.getState().heldBy) return;
-    const update = await askForUpdate(follows);
+    const update = await (workspace.kernel?.update(follows.since) ?? askForUpdate(follows));
     if (!isWanted()) return;
     if (update) take(workspace, update);
     // The token has come by way of another tab, and what it opens is a plain file.
@@ -116,6 +123,16 @@ export function keepFollowing(workspace: Workspace): () => void {
   };
 }
 
+export function beginFollowing(
+  workspace: Workspace,
+  chosen: string | undefined,
+  viewState: ViewState | undefined,
+  first: Update,
+): void {
+  awaitStudy(workspace, chosen, viewState);
+  take(workspace, first);
+}
+
 /** Opens what `parzen FILE` serves: a storage to follow, or a file as it is. */
 export async function openServed(
   workspace: Workspace,
@@ -125,7 +142,5 @@ export async function openServed(
 ): Promise<void> {
   const update = await askForUpdate({ chosen });
   if (!update) return openFile(workspace, isOvertaken);
-  if (isOvertaken()) return;
-  awaitStudy(workspace, chosen, viewState);
-  take(workspace, update);
+  if (!isOvertaken()) beginFollowing(workspace, chosen, viewState, update);
 }

@@ -4,7 +4,7 @@ import { blankExperiment } from '../experiment/readiness.ts';
 import { DEFAULT_VIEW_STATE, type ViewState } from '../experiment/view-state.ts';
 import { newDoc, type Viewed } from './doc.ts';
 import { type Documents, open } from './documents.ts';
-import type { FollowStatus } from './following.ts';
+import type { FollowStatus, Kernel } from './following.ts';
 import { dismissWhere, type Notice, notify } from './notices.ts';
 import type { Replay } from './open-link.ts';
 import type { Saving } from './persist/saving.ts';
@@ -36,6 +36,8 @@ export interface Workspace {
   saving?: Saving;
   /** Set in the single file, which has no site to fetch its blank copy from. */
   blankFile?: () => string;
+  /** Set in a notebook, where this is followed in place of a command. */
+  kernel?: Kernel;
 }
 
 /** Ends what belonged to the document that was open. */

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import seedrandom from 'seedrandom';
 import { expect, test } from 'vitest';
 import { parzen, scratchFile } from '../support/cli.ts';
 import { completeTrials, float } from '../support/studies.ts';
@@ -81,7 +82,7 @@ test.each(['json', 'csv', 'python'])('no control character reaches the terminal 
 
 test('an unknown form is refused with the known ones', () => {
   const { status, stderr } = convert('examples/reg-alpha.json', 'xml');
-  expect([status, stderr]).toEqual([2, expect.stringContaining('json, link, csv, python')]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('json, link, html, csv, python')]);
 });
 
 test('a link carries a text attribute only if --attrs picks it, and says which', () => {
@@ -101,4 +102,36 @@ test('a link carries a text attribute only if --attrs picks it, and says which',
     stderr: expect.stringMatching(/no attribute "modle"; pick from "api_key", "model"/),
   });
   expect(convert(file, 'csv', '--attrs', 'model').stderr).toMatch(/only for --to link/);
+});
+
+test('an HTML file follows the rule of links on text, and opens as the study that it holds', () => {
+  const attrs = { mb: 3, api_key: 'sk-hunter2', model: '</script><!--' };
+  const title = '</script><script>alert(1)</script> $&';
+  const trials = [{ ...completeTrials([[{ x: 0 }, 1]])[0], attrs }];
+  const file = typedIn([], { title, commandDigest: 'ab'.repeat(16), trials });
+  const { stdout, stderr } = convert(file, 'html', '--attrs', 'model');
+  expect(stderr).toMatch(/file carries "model".*\nLeft out of the file.*: "api_key"\./);
+  expect(stdout.match(/<script|<!--/g)).toEqual(['<script', '<script', '<script']);
+
+  const back = JSON.parse(convert(scratchFile('sent.html', stdout), 'json').stdout);
+  expect([back.title, back.commandDigest]).toEqual([title, undefined]);
+  expect(back.trials[0].attrs).toEqual({ mb: 3, model: attrs.model });
+  const damaged = scratchFile('damaged.html', stdout.replace(/(id="parzen-study">.{8}).{8}/, '$1'));
+  expect(convert(damaged, 'json')).toMatchObject({ status: 2, stderr: expect.stringMatching(/^parzen: /) });
+});
+
+test('an HTML file of 1,000 trials × 10 parameters, with 20 reports each, is under 5 MB', () => {
+  const random = seedrandom('size');
+  const names = [...'abcdefghij'];
+  const each = (make) => Object.fromEntries(names.map((name) => [name, make()]));
+  const trials = completeTrials(Array.from({ length: 1000 }, () => [each(random), random()])).map(
+    (trial) => ({
+      ...trial,
+      intermediate: Array.from({ length: 20 }, (_, step) => [step, random()]),
+    }),
+  );
+  const file = typedIn([], { steps: [{ trials: 1000, space: each(() => float(0, 1)) }], trials });
+  const { status, stdout } = convert(file, 'html');
+  expect(status).toBe(0);
+  expect(Buffer.byteLength(stdout)).toBeLessThan(5_000_000);
 });

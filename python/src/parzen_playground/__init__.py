@@ -3,8 +3,9 @@
 from ._boosters import LightGBMTuner, XGBoostTuner
 from ._child import ParzenError
 from ._sampler import Sampler
+from ._show import show
 from ._steps import Step
 from ._stepwise import StepwiseTuner
 from ._tune import tune
 
-__all__ = ["LightGBMTuner", "ParzenError", "Sampler", "Step", "StepwiseTuner", "XGBoostTuner", "tune"]
+__all__ = ["LightGBMTuner", "ParzenError", "Sampler", "Step", "StepwiseTuner", "XGBoostTuner", "show", "tune"]

@@ -6,6 +6,7 @@ import { type Channel, PROTOCOL } from './channel.ts';
 import { Reading } from './reading.ts';
 import { Sampling } from './sampling.ts';
 import { presetSteps, SharedPlan } from './shared-plan.ts';
+import { Showing } from './showing.ts';
 import { tune } from './tuning.ts';
 
 type Part = object & {
@@ -40,6 +41,8 @@ const ANSWERS: Record<string, Answer> = {
   read: (request, session) => session.of(Reading).open(request),
   news: (request, session) => session.of(Reading).news(request),
   update: (request, session) => session.of(Reading).update(request),
+  picture: (_request, session) => session.of(Showing).picture(session.of(Reading)),
+  page: (_request, session) => session.of(Showing).page(session.of(Reading)),
   tune: (request, _session, channel) => tune(channel, request),
 };
 

@@ -1,7 +1,8 @@
 // The page inside the single file. It has no storage and no address bar, and leaves both of the browser's alone.
 
 import { messageOf } from '../../core/errors.ts';
-import { FIRST_VIEW_STATE, LESSON_PREFIX } from '../../experiment/view-state.ts';
+import { blankExperiment } from '../../experiment/readiness.ts';
+import { FIRST_VIEW_STATE, FRESH_VIEW_STATE, LESSON_PREFIX } from '../../experiment/view-state.ts';
 import { isLink, LOCAL_PAGE } from '../../formats/link/in-messages.ts';
 import { type Contents, unpackContents } from '../../formats/standalone.ts';
 import { newDoc } from '../../workspace/doc.ts';
@@ -13,6 +14,7 @@ import { openAndRun } from '../../workspace/run.ts';
 import { createWorkspace, type Workspace } from '../../workspace/workspace.ts';
 import { mount } from '../mount.tsx';
 import type { Unpacked } from './boot.ts';
+import { openInNotebook } from './notebook.ts';
 
 declare const standalone: Unpacked;
 
@@ -33,6 +35,7 @@ function followLink(workspace: Workspace, event: MouseEvent): void {
   event.preventDefault();
   const target = link.getAttribute('href') ?? '';
   if (target === 'licences.txt') download({ title: 'licences' }, 'txt', standalone.licences);
+  else if (target === './') location.reload();
   else void openFragment(workspace, target);
 }
 
@@ -48,26 +51,27 @@ function openContents(workspace: Workspace, { experiment, viewState, page }: Con
   }
 }
 
-function start(): void {
-  const workspace: Workspace = Object.assign(createWorkspace(), { blankFile: standalone.blank });
-  document.documentElement.dataset.page = LOCAL_PAGE;
-  const container = document.getElementById('root');
-  if (container) mount(container, workspace);
-  addEventListener('click', (event) => followLink(workspace, event));
+async function openFirst(workspace: Workspace): Promise<void> {
+  if (window.name === 'parzen-notebook') return openInNotebook(workspace);
   addEventListener('beforeunload', (event) => {
     if (allDocs(workspace).some(({ keeping }) => keeping === 'own')) event.preventDefault();
   });
-  const packed = document.getElementById('parzen-study')?.textContent;
-  try {
-    if (packed) openContents(workspace, unpackContents(packed));
-    else void openAndRun(workspace, firstExample(), FIRST_VIEW_STATE);
-  } catch (error) {
-    open(workspace, newDoc(workspace.doc.getState().experiment, { view: 'explore' }));
-    const text = `The study could not be opened: ${messageOf(error)}.`;
-    notify(workspace, text, { tone: 'error', until: 'dismissed' });
-  }
   addEventListener('hashchange', () => openFragment(workspace, location.hash));
-  void openFragment(workspace, location.hash);
+  const packed = document.getElementById('parzen-study')?.textContent;
+  if (packed) openContents(workspace, unpackContents(packed));
+  else void openAndRun(workspace, firstExample(), FIRST_VIEW_STATE);
+  await openFragment(workspace, location.hash);
 }
 
-start();
+const workspace: Workspace = Object.assign(createWorkspace(), { blankFile: standalone.blank });
+document.documentElement.dataset.page = LOCAL_PAGE;
+const container = document.getElementById('root');
+if (container) mount(container, workspace);
+addEventListener('click', (event) => followLink(workspace, event));
+openFirst(workspace).catch((error: unknown) => {
+  open(workspace, newDoc(blankExperiment(), FRESH_VIEW_STATE));
+  notify(workspace, `The study could not be opened: ${messageOf(error)}.`, {
+    tone: 'error',
+    until: 'opening',
+  });
+});

@@ -36,7 +36,7 @@ function CrashPage({ error, resetErrorBoundary }: FallbackProps): ReactNode {
         <Button disabled={!canUndo} onClick={retryAfter(() => undo(workspace))}>
           Undo the last change
         </Button>
-        <a href={pageAddress()}>Start again</a>
+        <a href="./">Start again</a>
       </div>
     </main>
   );

@@ -1,0 +1,187 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test as base } from '@playwright/test';
+import { pullWall } from './explore-support.ts';
+import { asPage, FRAME, jupyterLab, marimo, openNotebook } from './notebooks/hosts.ts';
+import { runInNode, studyInFile } from './sharing/command.ts';
+import { button, exported, highOf, planOf, shown } from './sharing/page.ts';
+import { expect, settled, test } from './support.ts';
+
+// The run rests after 12 trials and after 15, until the test writes a file.
+const SET_UP = `import pathlib, threading, time
+import optuna
+import parzen_playground as pp
+
+optuna.logging.set_verbosity(optuna.logging.WARNING)
+
+def objective(trial):
+    trial.set_user_attr("api_key", "sk-hunter" + "2")
+    return (trial.suggest_float("x", 0, 1) - 1.6) ** 2 + trial.suggest_categorical("share", [0.5, 1.0])
+
+def rest(study, trial):
+    while trial.number + 1 in (12, 15) and not pathlib.Path(f"after-{trial.number + 1}").exists():
+        time.sleep(0.05)
+
+study = optuna.create_study(study_name="</script>bowl", sampler=optuna.samplers.TPESampler(seed=0, n_startup_trials=5))
+`;
+const OPTIMIZE = 'study.optimize(objective, n_trials=20, callbacks=[rest])';
+
+const resume = (after: number) => writeFileSync(test.info().outputPath(`after-${after}`), '');
+const expectTrials = (widget, count: number) =>
+  expect(widget.getByRole('region', { name: 'Following' })).toContainText(`: ${count} trials`);
+const themeOf = (widget) => widget.locator('html');
+
+async function dragWall(widget) {
+  await settled(widget);
+  await pullWall(widget, 1, 1.1);
+  await widget.mouse.up();
+  await settled(widget);
+}
+
+// The notebooks' own pages have errors that are none of ours, so these do not fail on every one.
+base('JupyterLab: trials arrive in a busy cell, and the saved notebook has a picture', async ({ page }) => {
+  const folder = test.info().outputPath();
+  const lab = await jupyterLab(folder, [
+    `${SET_UP}pp.show(study)\n${OPTIMIZE}`,
+    'pp.show(study.trials_dataframe(), direction="minimize", height=400)',
+    'time.sleep(1)\n"following:", [thread.name for thread in threading.enumerate()].count("parzen-show")',
+  ]);
+  const command = (name: string, args = {}) =>
+    page.evaluate(([name, args]) => void jupyterapp.commands.execute(name, args), [name, args]);
+  try {
+    await page.setViewportSize({ width: 1100, height: 1300 });
+    await openNotebook(page, lab.address);
+    await command('notebook:run-cell-and-select-next');
+    const widget = asPage(page, page.frameLocator(FRAME).first());
+    await expectTrials(widget, 12);
+    const pictures = page.locator('.jp-OutputArea img');
+    await expect(pictures).toBeHidden();
+    await dragWall(widget);
+    resume(12);
+    await expectTrials(widget, 15);
+    await command('apputils:change-theme', { theme: 'JupyterLab Dark' });
+    await expect(themeOf(widget)).toHaveAttribute('data-theme', 'dark');
+    resume(15);
+    await expectTrials(widget, 20);
+
+    const { text } = await exported(widget, 'JSON');
+    expect(text).toMatch(/"choices": \[\s*0\.5,\s*1\.0\s*\]/);
+    expect(JSON.parse(text).steps[0].sampler.startupTrials).toBe(5);
+    const sent = studyInFile((await exported(widget, 'One file to send')).text);
+    expect([sent.trials.length, sent.trials[0].attrs]).toEqual([20, undefined]);
+
+    await command('notebook:run-cell-and-select-next');
+    await expect(page.locator(FRAME)).toHaveCount(2);
+    await settled(asPage(page, page.frameLocator(FRAME).last()));
+
+    await command('docmanager:save');
+    const saved = () => readFileSync(join(folder, 'study.ipynb'), 'utf8');
+    await expect.poll(() => saved().match(/image\/svg\+xml"/g)?.length).toBe(2);
+    const [first] = JSON.parse(saved()).cells;
+    expect(first.outputs.at(-1).data['image/svg+xml'].join('')).toContain('20 trials');
+    expect(saved()).not.toContain('hunter2');
+    expect(saved().length).toBeLessThan(100_000);
+
+    // With its output cleared, the first widget has nothing to follow for, and a table never had.
+    await page.evaluate(() => jupyterapp.shell.currentWidget.content.model.cells.get(0).clearExecution());
+    await command('notebook:run-cell');
+    await expect(page.getByText("('following:', 0)")).toBeAttached();
+
+    await page.evaluate(() => jupyterapp.shell.currentWidget.sessionContext.shutdown());
+    await page.evaluate('jupyterapp.shell.currentWidget.context.model.dirty = false');
+    await openNotebook(page, lab.address);
+    await expect(pictures.first()).toBeVisible();
+    await expect(pictures.first()).toHaveAttribute('alt', /<\/script>bowl\s+20 trials/);
+    expect(await pictures.first().evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+  } finally {
+    await lab.stop();
+  }
+});
+
+base('marimo: trials arrive while another cell is busy, and the notebook reopens', async ({ page }) => {
+  const notebook = await marimo(test.info().outputPath(), [
+    [SET_UP, 'pp', 'study', 'objective', 'rest'],
+    ['playground = pp.show(study)\nplayground', 'playground'],
+    [OPTIMIZE],
+  ]);
+  try {
+    await page.setViewportSize({ width: 1300, height: 1500 });
+    await page.goto(notebook.address);
+    const widget = asPage(page, page.frameLocator(FRAME));
+    await expectTrials(widget, 12);
+    await dragWall(widget);
+    resume(12);
+    await expectTrials(widget, 15);
+    resume(15);
+    await expectTrials(widget, 20);
+
+    await page.reload();
+    await expectTrials(widget, 20);
+    await settled(widget);
+  } finally {
+    await notebook.stop();
+  }
+});
+
+/** A notebook's frame that lets a widget do as little as VS Code's, with a stand-in for the kernel. */
+const POLICY =
+  "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; worker-src blob:; style-src 'unsafe-inline'; img-src data: blob:; font-src data:";
+
+async function addWidget({ module, html, json }) {
+  const { default: widget } = await import(
+    URL.createObjectURL(new Blob([module], { type: 'text/javascript' }))
+  );
+  let hear = (_message) => {};
+  const model = {
+    get: (name) => ({ build: '1', height: 600, picture: '', picture_class: 'picture' })[name],
+    on(event, listener) {
+      if (event === 'msg:custom') hear = listener;
+    },
+    send({ needsPage }) {
+      if (needsPage) window.pagesSent = (window.pagesSent ?? 0) + 1;
+      if (needsPage) hear({ kind: 'page', html });
+      hear({ kind: 'update', since: null, revision: 'a', json });
+    },
+  };
+  const { initialize, render } = widget();
+  initialize({ model });
+  render({ model, el: document.body.appendChild(document.createElement('div')) });
+}
+
+test('two widgets share one page in a sandboxed frame that allows only blob: workers', async ({ page }) => {
+  await page.setViewportSize({ width: 940, height: 1300 });
+  await page.route('**/outputs.html', (route) =>
+    route.fulfill({
+      contentType: 'text/html',
+      headers: { 'Content-Security-Policy': POLICY },
+      body: '<p>Out',
+    }),
+  );
+  await page.route('**/editor.html', (route) =>
+    route.fulfill({
+      contentType: 'text/html',
+      body: '<iframe sandbox="allow-scripts allow-forms allow-downloads" src="outputs.html" width=900 height=1280>',
+    }),
+  );
+  await page.goto('editor.html');
+  const [, outputs] = page.frames();
+  const fontAround = () => outputs.evaluate(() => getComputedStyle(document.body).font);
+  const font = await fontAround();
+  const [module, html] = ['widget.js', 'standalone.html'].map((file) =>
+    readFileSync(`dist/site/${file}`, 'utf8'),
+  );
+  for (const title of ['One', 'Two']) {
+    const { trials, best: _, ...plan } = runInNode(planOf(title));
+    const delta = { plan, count: trials.length, changed: trials };
+    await outputs.evaluate(addWidget, { module, html, json: JSON.stringify({ revision: 'a', delta }) });
+  }
+  const [one, two] = [0, 1].map((index) => asPage(page, outputs.frameLocator(FRAME).nth(index)));
+  await dragWall(one);
+  await settled(two);
+  await expect(button(two, 'Undo')).toBeDisabled();
+  expect([highOf(await shown(one)) > 1, highOf(await shown(two))]).toEqual([true, 1]);
+  expect([await outputs.evaluate('pagesSent'), await fontAround()]).toEqual([1, font]);
+
+  await outputs.evaluate(() => Object.assign(document.body.style, { color: 'oklch(0.9 0 0)' }));
+  await expect(themeOf(two)).toHaveAttribute('data-theme', 'dark');
+});
