@@ -37,7 +37,8 @@ function ghostTrace(name: string, x: Trace['x'], y: number[], bars: boolean, col
 function densityTraces(scene: ParzenScene, curves: Curves, palette: Palette): Data[] {
   const { ghosts } = scene;
   const x = placesOf(scene, curves);
-  const main = GROUPS.map(({ group, name }): Data => {
+  // As a curve l lies on top, and as a bar it comes first.
+  const main = (hasBars(curves) ? GROUPS.toReversed() : GROUPS).map(({ group, name }): Data => {
     const color = palette[group];
     const curve = { name, x, y: curves[group], hovertemplate: `${name} = %{y:.3g}<extra></extra>` };
     if (hasBars(curves)) return { type: 'bar', ...curve, marker: { color: faded(color, 0.75) } };

@@ -4,7 +4,7 @@ import { ESTIMATOR_DEFAULTS } from '../../core/samplers/tpe/settings.ts';
 import type { Study } from '../../core/study/study.ts';
 import type { Phase } from '../scene.ts';
 import { are, historySentence, scoreText } from '../words.ts';
-import type { ParzenScene } from './form.ts';
+import type { KernelList, ParzenScene } from './form.ts';
 
 const percent = (share: number): string => `${formatNumber(100 * share, 2)}%`;
 
@@ -44,12 +44,14 @@ function fit(study: Study, { axis, tpe: { kind, model, models } }: ParzenScene):
       : 'There is nothing to model.';
   if (!model) return `${modelled} ${axis.name} is in no model here.`;
   const { below, above } = model;
+  const make = ({ trials: { length } }: KernelList): string =>
+    `${formatCount(length)} ${length === 1 ? 'makes' : 'make'}`;
   const prior = percent(below.weights[below.weights.length - 1]);
   const ranked =
     traitsOf({ kind }).weighsByRank && study.directions.length === 1
       ? ' (the better the trial, the more it weighs in l)'
       : '';
-  return `Each trial adds a bump, or kernel${ranked}: ${formatCount(below.trials.length)} make l and ${formatCount(above.trials.length)} make g, and each curve also gets a wide prior, which is ${prior} of l. ${modelled}`;
+  return `Each trial adds a bump, or kernel${ranked}: ${make(below)} l and ${make(above)} g, and each curve also gets a wide prior, which is ${prior} of l. ${modelled}`;
 }
 
 export const startupTrials = ({ sampler }: ParzenScene): number =>

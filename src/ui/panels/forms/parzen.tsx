@@ -198,7 +198,11 @@ function Handles(props: FormProps<ParzenScene> & { figure: Figure }): ReactNode 
 const CurveChoice = memo(function CurveChoice(): ReactNode {
   const [kind = 'marginal', setKind] = useViewState('curves');
   const options = asOptions(['marginal', 'slice'] as const);
-  return <Segmented label="Kind of curve" value={kind} options={options} onChange={setKind} />;
+  return (
+    <div>
+      <Segmented label="Kind of curve" value={kind} options={options} onChange={setKind} />
+    </div>
+  );
 });
 
 function Tools({ scene }: FormProps<ParzenScene>): ReactNode {

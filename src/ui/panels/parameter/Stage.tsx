@@ -8,6 +8,7 @@ import { historySentence } from '../../../explain/words.ts';
 import { Actions, Popover } from '../../controls/Popover.tsx';
 import { saveItems } from '../../plot/Plot.tsx';
 import { useDoc } from '../../state/hooks.ts';
+import { useLayout } from '../../state/use-layout.ts';
 import { Moves } from '../build-up/BuildUp.tsx';
 import { useLiveDecision } from '../decision-context.tsx';
 import { panelsOf } from '../forms/form-panels.tsx';
@@ -46,6 +47,8 @@ export function Stage({ className, label, subtitle, pressed, view, children }: S
   const stage = useRef<HTMLElement>(null);
   // A lesson leads through the moves itself.
   const offersMoves = useDoc(({ viewState }) => viewState.view === 'explore');
+  // Beside the picture, the popover leaves it in view.
+  const isWide = useLayout() === 'wide';
   const headline = data ? sceneHeadline(data.experiment, data.scene, pressed) : 'Working it out…';
   const face = (
     <>
@@ -59,7 +62,7 @@ export function Stage({ className, label, subtitle, pressed, view, children }: S
       {children}
       <div className="plot-tools">
         {data && offersMoves && <Moves moves={panelsOf(data.scene).moves} asks />}
-        <Popover className="quiet stage-view" face={face} label="View" side="top">
+        <Popover className="quiet stage-view" face={face} label="View" side={isWide ? 'right' : 'top'}>
           {view}
           {data && <p className="note">{historySentence(data.scene)}</p>}
           <Actions items={saveItems(() => stage.current?.querySelector('[data-plot]'))} />

@@ -143,7 +143,8 @@ function Hint({ axis, parameter, pressed, stopped, steady, up }: WallsProps): Re
   if (!side || up || steady.pulled) return null;
   const [low, high] = [parameter.low, parameter.high].map((bound) => clamp(shareOf(axis, bound), 0, 1));
   const outside = side === 'high' ? [high, 1] : [0, low];
-  const isOutside = outside[1] - outside[0] - (1 - AT_EDGE) > high - low;
+  // The invitation is short enough for little room, and points into it.
+  const isOutside = outside[1] - outside[0] - (1 - AT_EDGE) > (stopped ? high - low : 0.25);
   const [from, to] = isOutside ? outside : [low, high];
   const drag = side === 'high' ? 'Drag\u00a0it\u00a0→' : '←\u00a0Drag\u00a0it';
   const grip = `${formatNumber(parameter[side], 7).length + 5}ch`;

@@ -52,8 +52,10 @@ export function WhyPanel(): ReactNode {
       title={`Why trial ${scene.number}?`}
       actions={moves && hasMoves && <Moves moves={moves} />}
     >
-      <Story study={study} scene={scene} />
-      <Outcome study={study} scene={scene} />
+      <div className="stack why-story">
+        <Story study={study} scene={scene} />
+        <Outcome study={study} scene={scene} />
+      </div>
     </Panel>
   );
 }
