@@ -107,11 +107,8 @@ export async function screenAt(page: Page, plot: string, value: { x: number; y?:
 }
 
 /** Takes hold of the upper wall at `from` and pulls it to `to`, without letting go. */
-export async function pullWall(page: Page, from: number, to: number) {
-  const [start, end] = [
-    await screenAt(page, 'densities', { x: from }),
-    await screenAt(page, 'densities', { x: to }),
-  ];
+export async function pullWall(page: Page, from: number, to: number, plot = 'densities') {
+  const [start, end] = [await screenAt(page, plot, { x: from }), await screenAt(page, plot, { x: to })];
   await page.mouse.move(start.x + 8, start.y);
   await page.mouse.down();
   await page.mouse.move(end.x + 8, end.y, { steps: 6 });

@@ -59,7 +59,7 @@ test('opens on a pile-up at a wall; a drag refits the densities, and Run goes on
     Math.min(...study.trials.map(({ values }) => values[0])),
   );
   expect((await plotted(page, 'map')).layout.shapes).toMatchObject([
-    { name: 'old bounds', x1: 1 },
+    { name: 'old bound', x1: 1 },
     { name: 'bounds', x1: 2 },
   ]);
   await expect(page.getByText('reg_alpha is outside the joint model')).toBeVisible();
@@ -203,32 +203,6 @@ test('"Why this trial?" walks through the decision, previews settings, and light
   expect((await trace(page, 'densities', 'candidates')).x).toHaveLength(48);
   await press(page, 'Reset');
   expect((await trace(page, 'densities', 'below')).x).toHaveLength(4);
-});
-
-test('a climb that stopped at a wall walks on after a drag, and a click chooses its start', async ({
-  page,
-}) => {
-  await openExample(page, 'climb-wall');
-  expect(await trace(page, 'map', 'local optima')).toMatchObject({ x: [8], y: [6] });
-  expect((await trace(page, 'map', 'neighbours')).text).toEqual(['82', '86.5', '86.5']);
-
-  await pullWall(page, 8, 15);
-  await page.mouse.up();
-  await press(page, 'Run step 2');
-  expect((await trace(page, 'map', 'moves')).x.slice(1, 7)).toEqual([8, 9, 10, 11, 12, 13]);
-  const summits = await trace(page, 'map', 'local optima');
-  expect([summits.x[0], summits.y[0]]).toEqual([13, 6]);
-  expect((await trace(page, 'map', 'starts')).x.length).toBeGreaterThan(1);
-
-  const corner = await screenAt(page, 'map', { x: 14.2, y: 0.9 });
-  await page.mouse.click(corner.x, corner.y);
-  await expect.poll(async () => (await trace(page, 'map', 'moves')).x[1]).toBe(14);
-  expect((await trace(page, 'map', 'moves')).y[1]).toBe(1);
-
-  await openExample(page, 'climb-many');
-  expect((await plotted(page, 'path')).data.map(({ name }) => name)).toEqual(
-    Object.keys(planOf('climb-many').steps[0].space),
-  );
 });
 
 test('hill climbing on continuous ranges offers to give them steps', async ({ page }) => {

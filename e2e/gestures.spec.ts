@@ -3,7 +3,7 @@ import { linkTo } from '../src/formats/link/write.ts';
 import { inNode, openExample, press, pullWall, screenAt } from './explore-support.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
 
-const upperWall = (page) => page.getByRole('slider', { name: /^Upper wall/ });
+const upperWall = (page) => page.getByRole('slider', { name: /^Upper wall/ }).first();
 const timeline = (page) => page.getByRole('slider', { name: 'Trial', exact: true });
 const canvas = (page, plot) => page.locator(`[data-motion="${plot}"]`);
 const undo = (page) => page.getByRole('button', { name: 'Undo', exact: true }).first();
@@ -122,7 +122,7 @@ test('the picture does not jump at the end of a scrub, and Escape goes back', as
   await expect(timeline(page)).toHaveValue('40');
 
   await openExample(page, 'climb-wall');
-  await pullWall(page, 8, 15);
+  await pullWall(page, 8.5, 15.5, 'map');
   await page.mouse.up();
   await press(page, 'Run step 2');
   await scrubTo(0.9);

@@ -38,7 +38,10 @@ test('a drag refits the Gaussian process, TPE is shown beside it, and Run goes o
   const plan = planOf('wall');
   const [first] = plan.steps;
   const space = { ...first.space, reg_alpha: { type: 'float', low: 0, high: 1.5 } };
-  const study = await inNode({ ...plan, steps: [first, { ...first, space, sampler: { kind: 'gp' } }] });
+  const study = await inNode({
+    ...plan,
+    steps: [first, { ...first, space, trials: 30, sampler: { kind: 'gp' } }],
+  });
   expect(study.trials[40].params.reg_alpha).toBe(winner);
   await press(page, /^Run/);
   await page.locator('[data-plot="densities"]').scrollIntoViewIfNeeded();

@@ -1,10 +1,11 @@
 import { createRequire } from 'node:module';
 import { PALETTES } from '../src/drawing/plot/palette.ts';
 import { experimentToJson } from '../src/experiment/file.ts';
+import { linkTo } from '../src/formats/link/write.ts';
 import { toPlotly } from '../src/ui/plot/to-plotly.ts';
 import { everyFigure } from '../test/support/figures.ts';
 import { experiment, float, run } from '../test/support/studies.ts';
-import { openExample, screenAt } from './explore-support.ts';
+import { inNode, openExample, screenAt } from './explore-support.ts';
 import { expect, settled, test, trace } from './support.ts';
 
 test("bare Plotly draws every figure as an SVG, in which users' text is still text", async ({ page }) => {
@@ -79,8 +80,10 @@ test("a click beside a climb's map, on its titles or ticks, does nothing", async
 test("a click on a dot under a wall's handle selects the trial, and a drag from there does not", async ({
   page,
 }) => {
-  await page.goto('./');
-  await openExample(page, 'climb-wall');
+  const steps = [{ space: { x: { type: 'int', low: 0, high: 8 } }, trials: 9, sampler: { kind: 'grid' } }];
+  const study = await inNode({ version: 1, objective: { formula: '(x - 13)**2' }, steps });
+  await page.goto(`./${(await linkTo(study, { view: 'explore' })).fragment}`);
+  await settled(page);
   const { x, y, customdata } = await trace(page, 'densities', 'plain');
   const onWall = x.indexOf(8);
   const dot = await screenAt(page, 'densities', { x: 8, y: y[onWall] });

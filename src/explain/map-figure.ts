@@ -1,6 +1,6 @@
 import type { Data, Shape } from 'plotly.js';
 import { type Axis, coordinate } from '../analysis/axis.ts';
-import { extent } from '../analysis/statistics.ts';
+import { extent, shareOf } from '../analysis/statistics.ts';
 import { counted, formatParams, sentences } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import { type Parameter, type Params, type Space, spacingOf } from '../core/space/parameter.ts';
@@ -9,7 +9,7 @@ import { bestSoFar } from '../core/study/trial.ts';
 import { fittedTraces } from '../drawing/figures/trials/contour.ts';
 import { MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
 import { byAxis, seenBy } from '../drawing/figures/trials/trial-set.ts';
-import type { Figure, Label, Trace } from '../drawing/plot/figure.ts';
+import { type Figure, type Label, listOf, type Trace } from '../drawing/plot/figure.ts';
 import { type Span, spansOf } from '../drawing/plot/guides.ts';
 import { areaTrace, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
@@ -182,7 +182,9 @@ function veilTrace(scene: MapScene, palette: Palette): Trace {
     ...ring(boxOf(scene, scene.ranges)).reverse(),
   ];
   const [x, y] = [0, 1].map((side) => corners.map((corner) => corner[side]));
-  return areaTrace('outside', x, y, faded(palette.surface, 0.45));
+  // A model is drawn only within the ranges, so there the outside has nothing to dim.
+  const isMapped = scene.layer === 'objective' || scene.layer === 'fitted';
+  return areaTrace('outside', x, y, isMapped ? faded(palette.surface, 0.45) : faded(palette.muted, 0.08));
 }
 
 /** From the defaults through the best trial at the end of each step; a step moves only what it tunes. */
@@ -198,10 +200,23 @@ function stepwiseTrace(study: Study, scene: MapScene, palette: Palette): Trace {
 /** For the 17 points along a line: its far end is best, but at either end a label would seem to name the box. */
 const INSIDE_THE_BOX = Array.from({ length: 17 }, (_, at) => (at < 2 || at > 14 ? -Infinity : at / 14));
 
-function labelsOf(study: Study, scene: MapScene, palette: Palette, own: Label[] = []): Label[] {
+function labelsOf(
+  study: Study,
+  scene: MapScene,
+  palette: Palette,
+  regions: Trace[],
+  own: Label[] = [],
+): Label[] {
   const { differs, number } = scene;
-  const { ink, muted, failed, ratio } = palette;
+  const { ink, failed, ratio } = palette;
   const [first, ...rest] = own;
+  const central = (region: string): number[] => {
+    const { x, y } = regions.find(({ name }) => name === region) ?? {};
+    const [across, up] = [x, y].map((places, side) =>
+      listOf(places).map((at) => shareOf(scene.axes[side], Number(at)) - 0.5),
+    );
+    return across.map((off, index) => 1 - 2 * Math.hypot(off, up[index]));
+  };
   return [
     ...(first ? [first] : []),
     {
@@ -209,10 +224,10 @@ function labelsOf(study: Study, scene: MapScene, palette: Palette, own: Label[] 
       texts: [differs ? `trial ${number}` : pickName(study, scene)],
       colour: differs ? ink : ratio,
     },
-    { on: 'old bound', texts: ['old bound', 'old'], colour: muted, merits: INSIDE_THE_BOX },
+    { on: 'old bound', texts: ['old bound', 'old'], colour: ink, merits: INSIDE_THE_BOX },
     ...rest,
-    { on: 'infeasible ground', texts: ['infeasible'], colour: failed },
-    { on: 'failing ground', texts: ['trials fail'], colour: failed },
+    { on: 'infeasible ground', texts: ['infeasible'], colour: failed, merits: central('infeasible ground') },
+    { on: 'failing ground', texts: ['trials fail'], colour: failed, merits: central('failing ground') },
     { on: 'optimum', texts: ['optimum'], colour: ink },
     { on: 'stepwise path', texts: ['best after each step', 'best by step'], colour: ink },
   ];
@@ -256,6 +271,7 @@ const SIDE_MARGIN = { l: 48, r: 4, t: 4, b: 38 };
 export function mapFigure(study: Study, scene: MapScene, palette: Palette, main = false): Figure {
   const { axes, layer, roles, number, optimum, point } = scene;
   const marks = figuresOf(scene).onMap?.(study, scene, palette);
+  const regions = regionTraces(scene);
   const [x, y] = axes.map((axis) => byAxis(study, axis));
   const dots = scatterFigure(seenBy(study, scene), [x, y], palette, MOST_DOTS.side);
   // The trials step back under a form's own marks, and are small in a small map.
@@ -273,7 +289,7 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette, main 
       ...layerTraces(scene, palette),
       ...infeasibleTraces(scene, palette),
       veilTrace(scene, palette),
-      ...regionTraces(scene),
+      ...regions,
       through(scene, 'optimum', [optimum], {
         marker: { symbol: 'cross-thin-open', size: 10, color: palette.ink, line: { width: 1.5 } },
         hovertext: 'The known optimum',
@@ -296,7 +312,7 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette, main 
       marks?.summary ?? (point && `Trial ${number} is at ${formatParams(point, 3)}.`),
     ),
     caption: captionOf(scene),
-    labels: labelsOf(study, scene, palette, marks?.labels),
+    labels: labelsOf(study, scene, palette, regions, marks?.labels),
   };
 }
 

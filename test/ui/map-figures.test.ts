@@ -57,11 +57,11 @@ describe('a climb', () => {
       'The climb starts at the chosen start',
       'The climb has reached 12, with 3 of 4 neighbours to try',
       'The climber can now look past the old bound, at x = 9',
-      'The climb has reached 92 past the old bound, with 2 of 4 neighbours to try',
-      'The climb reached 100 past the old bound, and no later restart beat it',
+      'The climb has reached 92 past the old bound, and goes on',
+      'The climb reached 100 past the old bound, and no restart beat it',
     ]);
     expect(headlineAt(await run(parseExperiment(planOf('climb-wall'))))).toBe(
-      'No neighbour beats 87.5: the climb has stopped at the wall x = 8',
+      'Stuck at the wall x = 8, where no neighbour beats 87.5',
     );
   });
 

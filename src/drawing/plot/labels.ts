@@ -100,14 +100,25 @@ function drawOn(ink: Ink, { data, layout }: Figure, [left, top, right, bottom]: 
     const { room, at } = placeIn(trace.xaxis, trace.yaxis);
     const [xs, ys] = [trace.x, trace.y].map(listOf);
     const points = xs.map((x, index) => at(x, ys[index]));
-    const { name, mode = '', marker, text } = trace;
+    const { name, mode = '', marker, text, textposition } = trace;
     let reach = mode.includes('markers') ? 0.6 * (Number(marker?.size) || 10) : 1;
     if (mode.includes('lines')) ink.line(points);
-    if (mode.includes('markers')) for (const point of points) ink.dot(point, reach);
+    // Words can be read over a faint dot.
+    if (mode.includes('markers') && !(Number(marker?.opacity) < 0.5))
+      for (const point of points) ink.dot(point, reach);
     if (mode.includes('text'))
-      for (const [index, point] of points.entries()) {
-        const words = String((Array.isArray(text) ? text[index] : text) ?? '');
-        if (words) ink.dot(point, reach + textWidth(words, TYPE_SIZE), reach + TYPE_SIZE);
+      for (const [index, [x, y]] of points.entries()) {
+        const [words, side] = [text, textposition].map((each) =>
+          String((Array.isArray(each) ? each[index] : each) ?? ''),
+        );
+        const towards = (start: string, end: string): number =>
+          Number(side.includes(end)) - Number(side.includes(start));
+        const [across, down] = [textWidth(words, TYPE_SIZE + 1) / 2, TYPE_SIZE / 2];
+        const centre: Point = [
+          x + towards('left', 'right') * (reach + across),
+          y + towards('top', 'bottom') * (reach + down),
+        ];
+        if (words) ink.dot(centre, across + 2, down + 2);
       }
     if (String(trace.type) === 'bar') {
       const places = points.map(([x]) => x).sort((a, b) => a - b);

@@ -17,6 +17,9 @@ export interface Climb {
   leads?: boolean;
 }
 
+export const hasResult = (study: Study, { roles }: ClimbFacts, { trial }: ClimbPoint): boolean =>
+  trial !== undefined && roles[trial] !== 'running' && study.trials[trial].state === 'complete';
+
 export function climbsOf(
   study: Study,
   { overlay, roles }: ClimbFacts,
@@ -66,13 +69,9 @@ export function climbHeadline(study: Study, facts: ClimbFacts): string {
     const who = name.startsWith('restart') ? `R${name.slice(1)}` : 'The climb';
     return `${who} ${verb} ${knownValue(study, facts, point)}${isPast(point) ? ' past the old bound' : ''}`;
   };
-  const hasResult =
-    study.trials[current.trial].state === 'complete' && facts.roles[current.trial] !== 'running';
 
   if (overlay.suggestion === 'exhausted')
-    return best
-      ? `${reached(best, 'reached')}, and every point has been tried`
-      : 'Every point has been tried';
+    return `Every point has been tried${best ? `, and the best is ${knownValue(study, facts, best)}` : ''}`;
   // At the end of a run, what it found matters more than the restart that it broke off.
   if (
     best &&
@@ -80,17 +79,18 @@ export function climbHeadline(study: Study, facts: ClimbFacts): string {
     current.trial > Number(best.trial) &&
     !climbOf(current)?.points.includes(best)
   )
-    return `${reached(best, 'reached')}, and no later restart beat it`;
+    return `${reached(best, 'reached')}, and no ${climbOf(best)?.name.startsWith('restart') ? 'later one' : 'restart'} beat it`;
   if (current.localOptimum) {
-    if (!hasResult) return 'Neither this point nor a neighbour has a result, so the climber restarts';
+    if (!hasResult(study, facts, current))
+      return 'Neither this point nor a neighbour has a result, so the climber restarts';
     const wall = Object.entries(current.params).find(([name, value]) => {
       const range = own(space, name);
       return range && range.type !== 'categorical' && (value === range.low) !== (value === range.high);
     });
-    const unbeaten = `No neighbour beats ${knownValue(study, facts, current)}`;
+    const value = knownValue(study, facts, current);
     return wall
-      ? `${unbeaten}: the climb has stopped at the wall ${formatParams(Object.fromEntries([wall]), 3)}`
-      : `${unbeaten}, so the climber restarts at random`;
+      ? `Stuck at the wall ${formatParams(Object.fromEntries([wall]), 3)}, where no neighbour beats ${value}`
+      : `No neighbour beats ${value}, so the climber restarts at random`;
   }
   const untried = overlay.neighbours.filter(({ trial }) => trial === undefined);
   if (untried.length === 0) return 'The climber waits for a trial that is still running';
@@ -98,5 +98,6 @@ export function climbHeadline(study: Study, facts: ClimbFacts): string {
   if (beyond)
     return `The climber can now look past the old bound, at ${formatParams({ [beyond.changed]: beyond.params[beyond.changed] }, 3)}`;
   const left = `${untried.length} of ${counted(overlay.neighbours.length, 'neighbour')} to try`;
-  return `${hasResult ? reached(current, 'has reached') : 'The climber has no result here'}, with ${left}`;
+  if (!hasResult(study, facts, current)) return `The climber has no result here, with ${left}`;
+  return `${reached(current, 'has reached')}, ${isPast(current) ? 'and goes on' : `with ${left}`}`;
 }

@@ -140,7 +140,7 @@ export function neighboursFigure(study: Study, scene: ClimbScene, palette: Palet
       ),
       dots(
         'no better',
-        neighbours.filter((one) => !beats(one) && !isNext(one)),
+        neighbours.filter((one) => one.trial !== undefined && !beats(one)),
         {
           symbol: 'circle',
           size: 9,
@@ -149,6 +149,15 @@ export function neighboursFigure(study: Study, scene: ClimbScene, palette: Palet
         },
       ),
       dots('better', neighbours.filter(beats), { size: 11, color: colour }),
+      {
+        ...dots(
+          'untried',
+          neighbours.filter((one) => one.trial === undefined && !isNext(one)),
+          {},
+        ),
+        mode: 'text',
+        textposition: 'top center',
+      },
       dots('next', neighbours.filter(isNext), selectedMarker(palette)),
     ],
     layout: {

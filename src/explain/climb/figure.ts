@@ -16,7 +16,7 @@ import {
   TRIALS_ALONE,
   trialsRow,
 } from '../figure-parts.ts';
-import { type Climb, climbHeadline, climbsOf } from './climbs.ts';
+import { type Climb, climbHeadline, climbsOf, hasResult } from './climbs.ts';
 import { type ClimbFacts, type ClimbScene, knownValue } from './form.ts';
 
 type Spot = (number | null)[];
@@ -58,6 +58,7 @@ function climbMarks(
       .filter((spot, index, spots) => !isAt(spot, spots[index - 1]))
       .slice(-MOST_MOVES);
   const valueAt = (point: ClimbPoint): string => knownValue(study, facts, point);
+  const isOptimum = (point: PathPoint): boolean => point.localOptimum && hasResult(study, facts, point);
 
   const current = facts.overlay.path.slice(-1);
   const here = current.map(place);
@@ -66,10 +67,10 @@ function climbMarks(
   // The star stands for the one that is being tried.
   const next = facts.point && place({ params: facts.point });
   const neighbours = near.filter((one) => one.trial !== undefined || !isAt(place(one), next));
-  const ends = climbs.map(({ points }) => points[points.length - 1]).filter((end) => end.localOptimum);
+  const ends = climbs.map(({ points }) => points[points.length - 1]).filter(isOptimum);
   const optima = [...new Map(ends.map((end) => [end.trial, end])).values()];
   const passed = climbs
-    .flatMap(({ points }) => points.slice(0, -1).filter(({ localOptimum }) => localOptimum))
+    .flatMap(({ points }) => points.slice(0, -1).filter(isOptimum))
     .filter(({ trial }) => !optima.some((optimum) => optimum.trial === trial))
     .slice(-MOST_NAMED);
   const ringed = (symbol: 'square' | 'triangle-up', size: number, color: string): Trace => ({
@@ -89,7 +90,7 @@ function climbMarks(
     const name = strong && optima.length > 1 ? 'best' : 'local optimum';
     return { texts: [`${name}: ${value}`, value], colour: palette.ink, strong };
   });
-  const climber = current.filter(({ trial, localOptimum }) => trial !== undefined && !localOptimum);
+  const climber = current.filter((point) => !point.localOptimum && hasResult(study, facts, point));
   return {
     paths: [
       trace('other moves', moves(climbs.filter(({ leads }) => !leads)), arrows(faded(colour, 0.6), 1.5)),
@@ -159,6 +160,7 @@ function along(study: Study, scene: ClimbScene, palette: Palette, mostDots?: num
   const isAlone = parameterNames(study).length === 1;
   const [x, height] = point && number === study.trials.length ? place({ params: point }) : [];
   const star: Trace = {
+    type: 'scatter',
     mode: 'markers',
     name: 'winner',
     x: [x ?? null],

@@ -193,29 +193,43 @@ function lengthTraces({ axis, space }: GpScene, share: number, palette: Palette)
   ];
 }
 
+/** From 0 at the foot of the scale to 1 at its top. */
+const heightOn = (y: TrialScale, value?: number): number => clamp(shareOf(y, y.place(value) ?? y.low), 0, 1);
+
 /** The old mean is named where it parts from the new one. Elsewhere it lies hidden beneath that. */
 function ghostMerits(scene: GpScene, slice: GpSlice, y: TrialScale): number[] | undefined {
-  const heightOf = (forecast?: Forecast): number => shareOf(y, y.place(forecast?.mean) ?? Number.NaN);
   const places = placesOf(scene, slice);
   return (
     scene.ghostSlice &&
     placesOf(scene, scene.ghostSlice).map((x, index) => {
       const now = slice.forecasts[places.findIndex((at) => Number(at) >= Number(x))];
-      const gap = Math.abs(heightOf(scene.ghostSlice?.forecasts[index]) - heightOf(now));
-      return gap < 0.04 ? -Infinity : Math.min(1, 4 * gap || 1);
+      const gap = Math.abs(heightOn(y, scene.ghostSlice?.forecasts[index].mean) - heightOn(y, now?.mean));
+      return gap < 0.04 ? -Infinity : Math.min(1, 4 * gap);
     })
   );
 }
 
 function labelsOf(study: Study, scene: GpScene, slice: GpSlice, y: TrialScale, palette: Palette): Label[] {
   const { gp, upTo } = scene;
-  const widths = slice.forecasts.map(({ low, high }) => Math.min(high - low, Number.MAX_VALUE));
-  const wide = widths.map((width) => width / Math.max(...widths));
+  // The band is named where it is widest, and the mean in the middle.
+  const widths = slice.forecasts.map(({ low, high }) => heightOn(y, high) - heightOn(y, low));
+  const wide = widths.map((width) => (width > 0.015 ? width / Math.max(...widths) : -Infinity));
+  const central = widths.map((_, index) => 1 - Math.abs(index / widths.length - 0.4));
+  const chance = [
+    gp.hurdles.includes('finishing') && 'finish',
+    gp.hurdles.includes('constraint') && 'be feasible',
+  ];
   const length = `length scale: ${shareText(lengthOf(scene))}`;
   const score = gp.seekingFeasible ? ['chance to be feasible', 'chance'] : ['expected improvement', 'score'];
   return [
     pickLabel(study, scene, palette),
-    { on: 'mean', texts: ['mean: what the model expects', 'mean'], colour: palette.below, strong: true },
+    {
+      on: 'mean',
+      texts: ['mean: what the model expects', 'mean'],
+      colour: palette.below,
+      strong: true,
+      merits: central,
+    },
     { on: 'expected improvement', texts: score, colour: palette.ratio, strong: true },
     {
       on: 'band',
@@ -225,7 +239,11 @@ function labelsOf(study: Study, scene: GpScene, slice: GpSlice, y: TrialScale, p
     },
     { on: 'length scale', texts: [`${length} of the range`, length], colour: palette.muted, merits: [1, 0] },
     { on: 'to beat', texts: ['the mean to beat', 'to beat'], colour: palette.muted },
-    { on: 'chance', texts: ['chance to finish and be feasible', 'chance'], colour: palette.aboveText },
+    {
+      on: 'chance',
+      texts: [`chance to ${chance.filter(Boolean).join(' and ')}`, 'chance'],
+      colour: palette.aboveText,
+    },
     ...rowLabels(study, scene, palette),
     { ...ghostLabel(study, scene, palette, 'mean before'), merits: ghostMerits(scene, slice, y) },
     {

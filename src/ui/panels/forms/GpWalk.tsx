@@ -11,10 +11,10 @@ import {
   drawnValue,
   knownOutcome,
   MOST_COLUMNS,
+  MovesText,
   type Row,
   RowTable,
   valueCell,
-  WhyText,
 } from '../why/RowTable.tsx';
 import type { FormProps } from './form-panels.tsx';
 
@@ -50,8 +50,8 @@ function LengthTable({ scene }: GpProps): ReactNode {
   const { lengths } = scene.gp;
   const distanceText = ({ name, distance }: LengthScale): string => {
     const parameter = scene.space[name];
-    if (distance === undefined || parameter.type === 'categorical') return 'choices are 100% apart';
-    return parameter.log ? `a factor of ${short(distance)}` : short(distance);
+    if (distance === undefined || parameter.type === 'categorical') return '–';
+    return parameter.log ? `× ${short(distance)}` : short(distance);
   };
   const rowAt = (index: number): Row => {
     const { name, share } = lengths[index];
@@ -62,7 +62,7 @@ function LengthTable({ scene }: GpProps): ReactNode {
   return (
     <RowTable
       label="Length scales"
-      headings={['parameter', 'length scale', 'in its units', 'how fast results change']}
+      headings={['parameter', 'length scale', 'in its units', 'effect']}
       count={lengths.length}
       rowAt={rowAt}
     />
@@ -107,7 +107,7 @@ export default function GpWalk(props: GpProps): ReactNode {
   };
   return (
     <>
-      <WhyText text={GP_SENTENCES[phase](scene)} />
+      <MovesText textOf={(move) => GP_SENTENCES[move](scene)} />
       {tables[phase]}
     </>
   );

@@ -5,15 +5,13 @@ import type { Figure } from '../../../drawing/plot/figure.ts';
 import { canRank } from '../../../explain/parzen/figure-cut.ts';
 import type { ModelStory, ParzenScene, ScorePart } from '../../../explain/parzen/form.ts';
 import { newestSentence, SENTENCES } from '../../../explain/parzen/words.ts';
-import { PHASES } from '../../../explain/scene.ts';
 import { exclusionText } from '../../../explain/words.ts';
 import { asOptions, Segmented } from '../../controls/choices.tsx';
-import { Explained } from '../../controls/Explained.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useViewState } from '../../state/hooks.ts';
 import { canPlace, TrialTools } from '../build-up/BuildUp.tsx';
 import { Cut } from '../build-up/Cut.tsx';
-import { drawnValue, knownOutcome, MOST_COLUMNS, type Row, RowTable, WhyText } from '../why/RowTable.tsx';
+import { drawnValue, knownOutcome, MOST_COLUMNS, MovesText, type Row, RowTable } from '../why/RowTable.tsx';
 import { WhatIf } from '../why/WhatIf.tsx';
 import type { FormPanels, FormProps } from './form-panels.tsx';
 
@@ -144,35 +142,14 @@ function PartsTable({ model: { parts } }: { model: ModelStory }): ReactNode {
 
 const Placer = lazy(() => import('../build-up/Placer.tsx'));
 
-/** The four moves in brief, for a reader who has chosen none. */
-function Outline({ study, scene }: FormProps<ParzenScene>): ReactNode {
-  // During start-up, and where no candidate is left, the last two moves say the same.
-  const [split, ...others] = new Set(PHASES.map((phase) => SENTENCES[phase](study, scene)));
-  return (
-    <ol className="outline">
-      <li>
-        <Explained text={split} />
-      </li>
-      {others.map((text) => (
-        <li key={text}>{text}</li>
-      ))}
-    </ol>
-  );
-}
-
 function Story(props: FormProps<ParzenScene>): ReactNode {
   const [chosen] = useViewState('phase');
-  const isOutlined = useDoc(({ viewState }) => viewState.view === 'explore') && !chosen;
   const { study, scene } = props;
   const [phase, { model }] = [chosen ?? 'split', scene.tpe];
   const newest = chosen === 'split' && newestSentence(study, scene);
   return (
     <>
-      {isOutlined ? (
-        <Outline {...props} />
-      ) : (
-        <WhyText text={sentences(newest, SENTENCES[phase](study, scene))} />
-      )}
+      <MovesText textOf={(move) => sentences(newest, SENTENCES[move](study, scene))} />
       {phase === 'split' && scene.number > 0 && <RankTable {...props} />}
       {phase === 'fit' && model && <KernelTable {...props} model={model} />}
       {phase === 'draw' && model && model.winner !== null && <CandidateTable scene={scene} model={model} />}

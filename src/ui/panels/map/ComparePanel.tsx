@@ -19,7 +19,7 @@ const LAYERS = (['below', 'above', 'ratio'] as const).map((value) => ({
   label: PARZEN_FIGURES.layers[value].label,
 }));
 
-const HEIGHT = 300;
+const HEIGHT = 340;
 
 function useSide(kind: 'tpe' | 'optuna', layer: Layer): DrawnMap {
   const { sampler } = useStep().step;

@@ -34,6 +34,19 @@ export const AxisChoice = memo(function AxisChoice({ x, y, side, main }: AxisPro
   );
 });
 
+export function LayerChoice({ scene }: { scene?: MapScene }): ReactNode {
+  const [map, setMap] = useViewState('map');
+  if (!scene?.layer || scene.layers.length < 2) return null;
+  return (
+    <Segmented
+      label="What the map shows"
+      value={map?.layer && scene.layers.includes(map.layer) ? map.layer : scene.layer}
+      options={scene.layers.map((value) => ({ value, label: layerLabel(scene, value) }))}
+      onChange={(layer) => setMap({ ...map, layer })}
+    />
+  );
+}
+
 export default function MapChoices({
   names: [x, y],
   scene,
@@ -41,17 +54,9 @@ export default function MapChoices({
   names: string[];
   scene?: MapScene;
 }): ReactNode {
-  const [map, setMap] = useViewState('map');
   return (
     <>
-      {scene?.layer && scene.layers.length > 1 && (
-        <Segmented
-          label="What the map shows"
-          value={map?.layer && scene.layers.includes(map.layer) ? map.layer : scene.layer}
-          options={scene.layers.map((value) => ({ value, label: layerLabel(scene, value) }))}
-          onChange={(layer) => setMap({ ...map, layer })}
-        />
-      )}
+      <LayerChoice scene={scene} />
       <AxisChoice x={x} y={y} side={0} />
       <AxisChoice x={x} y={y} side={1} />
     </>

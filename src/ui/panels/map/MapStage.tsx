@@ -12,7 +12,7 @@ import { Stage } from '../parameter/Stage.tsx';
 import { usePressedWalls } from '../parameter/use-pressed-walls.ts';
 import { useSteadyAxis } from '../parameter/use-steady-axis.ts';
 import { useWallRange, Walls } from '../parameter/Walls.tsx';
-import { AxisChoice } from './MapChoices.tsx';
+import { AxisChoice, LayerChoice } from './MapChoices.tsx';
 import { useMapClick, useMapScene } from './use-map.ts';
 import './map-stage.css';
 
@@ -31,7 +31,8 @@ export default function MapStage(): ReactNode {
   const palette = usePalette();
   const decision = useLiveDecision();
   const [x, y] = useNames() ?? [];
-  const map = useMapScene({ x, y }, undefined, !decision.data, decision.data);
+  const [{ layer } = {}] = useViewState('map');
+  const map = useMapScene({ x, y, layer }, undefined, !decision.data, decision.data);
   const stale = decision.stale || (map.stale && decision.data !== undefined);
   const { experiment, scene: asked } = map.data ?? {};
   const steadies = [useSteadyAxis(asked?.axes[0], stale), useSteadyAxis(asked?.axes[1], stale)];
@@ -63,11 +64,11 @@ export default function MapStage(): ReactNode {
   const Beneath = decision.data && panelsOf(decision.data.scene).BeneathMap;
   const subtitle = x !== undefined && y !== undefined && (
     <>
-      The landscape over <AxisChoice x={x} y={y} side={0} main /> and <AxisChoice x={x} y={y} side={1} main />
+      The map of <AxisChoice x={x} y={y} side={0} main /> and <AxisChoice x={x} y={y} side={1} main />
     </>
   );
   return (
-    <Stage className="map-stage" label="Map" subtitle={subtitle}>
+    <Stage className="map-stage" label="Map" subtitle={subtitle} view={<LayerChoice scene={scene} />}>
       <ProblemText problem={decision.error ?? map.error} />
       <div className="plot-holder" aria-busy={stale}>
         <Plot name="map" figure={figure} main withoutSave onClickAt={click?.act}>

@@ -36,7 +36,7 @@ interface StageProps {
   /** A wall that the best trials press against. */
   pressed?: Side;
   /** The picture's rarer controls and its caption, which are one click away. */
-  view?: ReactNode;
+  view: ReactNode;
   /** The main plot, which gets all the room that is left. */
   children: ReactNode;
 }

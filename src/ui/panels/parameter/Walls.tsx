@@ -138,29 +138,32 @@ function Wall({ axis, parameter, side, steady, up, outset = 0 }: WallsProps & { 
 }
 
 /** Beside a wall's grip, above the data: an invitation to drag it, or the reason that it stays. */
-function Hint({ axis, parameter, pressed, stopped, steady, up }: WallsProps): ReactNode {
+function Hint({ axis, parameter, pressed, stopped, steady, up, outset = 0 }: WallsProps): ReactNode {
   const side = stopped?.side ?? pressed;
-  if (!side || up || steady.pulled) return null;
-  const [low, high] = [parameter.low, parameter.high].map((bound) => clamp(shareOf(axis, bound), 0, 1));
+  if (!side || steady.pulled) return null;
+  const [low, high] = [parameter.low - outset, parameter.high + outset].map((bound) =>
+    clamp(shareOf(axis, bound), 0, 1),
+  );
   const outside = side === 'high' ? [high, 1] : [0, low];
   // The invitation is short enough for little room, and points into it.
   const isOutside = outside[1] - outside[0] - (1 - AT_EDGE) > (stopped ? high - low : 0.25);
   const [from, to] = isOutside ? outside : [low, high];
-  const drag = side === 'high' ? 'Drag\u00a0it\u00a0→' : '←\u00a0Drag\u00a0it';
+  const drag =
+    side === 'high' ? `Drag\u00a0it\u00a0${up ? '↑' : '→'}` : `${up ? '↓' : '←'}\u00a0Drag\u00a0it`;
   const grip = `${formatNumber(parameter[side], 7).length + 5}ch`;
   const [edge, isIndented] = [
     isOutside === (side === 'high') ? 'Left' : 'Right',
     isOutside || (side === 'high' && high > AT_EDGE),
   ];
-  return (
-    <p
-      className={`wall-hint wall-hint-${edge.toLowerCase()}`}
-      style={{
+  const place = up
+    ? { [side === 'high' ? 'bottom' : 'top']: `${100 * (side === 'high' ? high : 1 - low)}%` }
+    : {
         left: `${100 * from}%`,
         right: `${100 * (1 - to)}%`,
         [`padding${edge}`]: isIndented ? grip : undefined,
-      }}
-    >
+      };
+  return (
+    <p className={`wall-hint wall-hint-${edge.toLowerCase()}`} style={place}>
       <span>
         <span className="wall-cause">
           {stopped ? 'Widening stops here: ' : 'The best trials press against this wall. '}

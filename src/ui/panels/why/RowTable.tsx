@@ -2,11 +2,11 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { formatCount, formatValue, outcomeText } from '../../../core/format.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import { valueIn } from '../../../core/steps/history.ts';
-import type { Scene } from '../../../explain/scene.ts';
+import { PHASES, type Phase, type Scene } from '../../../explain/scene.ts';
 import { pointAt } from '../../../workspace/documents.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Explained } from '../../controls/Explained.tsx';
-import { useGesture, usePointer, useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useGesture, usePointer, useWorkspace } from '../../state/hooks.ts';
 import type { FormProps } from '../forms/form-panels.tsx';
 
 export interface Row {
@@ -82,6 +82,26 @@ export function WhyText({ text }: { text: string }): ReactNode {
     <p className="why-text">
       <Explained text={text} />
     </p>
+  );
+}
+
+/** The text of the chosen move, or in Explore all four in brief for a reader who has chosen none. */
+export function MovesText({ textOf }: { textOf(move: Phase): string }): ReactNode {
+  const chosen = useDoc(
+    ({ viewState }) => viewState.phase ?? (viewState.view === 'explore' ? undefined : 'split'),
+  );
+  if (chosen) return <WhyText text={textOf(chosen)} />;
+  // During start-up, and where no candidate is left, the last two moves say the same.
+  const [first, ...others] = new Set(PHASES.map((move) => textOf(move)));
+  return (
+    <ol className="outline">
+      <li>
+        <Explained text={first} />
+      </li>
+      {others.map((text) => (
+        <li key={text}>{text}</li>
+      ))}
+    </ol>
   );
 }
 
