@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -24,7 +25,10 @@ def _on_own_node() -> list[str]:
 
 def command() -> list[str]:
     """Sources that were not built into a wheel use the `parzen` on PATH."""
-    return _on_own_node() if _IS_BUILT else [shutil.which("parzen") or "parzen"]
+    if _IS_BUILT:
+        return _on_own_node()
+    # A notebook's kernel need not have its environment's scripts on PATH.
+    return [shutil.which("parzen") or shutil.which("parzen", path=sysconfig.get_path("scripts")) or "parzen"]
 
 
 def main() -> None:
