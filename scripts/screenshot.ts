@@ -80,7 +80,7 @@ async function fix(page: Page): Promise<void> {
   await save('code', page, 440);
   runPython(script.replace(/trial\.suggest_float\("lr".*/, lines).replace('study.optimize', `${code}\n$&`));
   await page.getByRole('button', { name: 'Choose a study' }).click();
-  await page.getByRole('button', { name: /^net-mended-/ }).click();
+  await page.getByRole('button', { name: /^net-fixed-/ }).click();
   await page.getByText('Showing 80 of 80 trials').waitFor();
 }
 

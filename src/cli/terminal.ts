@@ -2,7 +2,7 @@ import { toJson } from '../core/format.ts';
 import { withoutPasswords } from './passwords.ts';
 
 /** Control characters in a title or a name would drive the terminal, so they are shown as escapes. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(
     /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,

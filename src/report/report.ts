@@ -21,11 +21,8 @@ import { carryOver } from '../formats/python/carry-over.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 import { toSvg } from './svg.ts';
 
-// The page's typeface, scales and light colours. The typeface is inside the file, which may fetch nothing.
-const STYLE = markup`
-@font-face { font-family: "IBM Plex Sans"; font-weight: 100 700; src: url(${typeface}); }
-html { font-size: 93.75%; }
-body { max-width: 50rem; margin: 2.857rem auto; padding: 0 1.143rem; color: #16202e; background: #fff; font: 1rem/1.45 "IBM Plex Sans", system-ui, sans-serif; overflow-wrap: break-word; }
+// The page's scales and light colours.
+const RULES = markup`
 h1, h2, h3, b, th, .result { font-weight: 600; }
 h1 { margin: 0; font-size: 1.43rem; line-height: 1.25; }
 h2 { margin: 2.857rem 0 0.571rem; padding-top: 1.143rem; border-top: 1px solid #e2e6ec; font-size: 1.15rem; }
@@ -50,8 +47,26 @@ pre { padding: 0.857rem; border-radius: 8px; background: #f4f6f8; font: 0.83rem/
 .tok-comment { color: #566274; }
 h2, h3 { break-after: avoid; }
 article[data-kind], figure, tr { break-inside: avoid; }
+`;
+
+// The typeface is inside the file, which may fetch nothing.
+const STYLE = markup`
+@font-face { font-family: "IBM Plex Sans"; font-weight: 100 700; src: url(${typeface}); }
+html { font-size: 93.75%; }
+body { max-width: 50rem; margin: 2.857rem auto; padding: 0 1.143rem; color: #16202e; background: #fff; font: 1rem/1.45 "IBM Plex Sans", system-ui, sans-serif; overflow-wrap: break-word; }
+${RULES}
 @page { margin: 18mm; }
 @media print { html { font-size: 10.5pt; } body { max-width: none; margin: 0; padding: 0; } figure > svg { max-width: 15cm; } }
+`;
+
+// In a notebook every rule lies within one class, which is doubled to outrank the notebook's rules for its output.
+const CELL_STYLE = markup`
+.parzen-report.parzen-report {
+box-sizing: border-box; max-width: 52rem; padding: 1.143rem; border-radius: 8px; color: #16202e; background: #fff; color-scheme: light; font: 15px/1.45 "IBM Plex Sans", system-ui, sans-serif; overflow-wrap: break-word;
+h1, h2, h3, p, dl, dt, dd, table, thead, tr, th, td, pre, code { float: none; color: inherit; background: none; }
+dt, dd { width: auto; padding: 0; }
+${RULES}
+}
 `;
 
 const PALETTE = PALETTES.light;
@@ -143,36 +158,50 @@ function highlighted(code: string): Content {
     .map(({ text, classes }) => (classes ? markup`<span class="${classes}">${text}</span>` : text));
 }
 
-function codeSection(mended: Experiment): Content {
+const BY_APPLY = markup`<p><code>study = report.apply()</code> applies these fixes, and returns the study to go on with.</p>\n`;
+
+function codeSection(mended: Experiment, canApply: boolean): Content {
   const { snippets, notes } = carryOver(mended);
   if (snippets.length + notes.length === 0) return undefined;
-  const blocks = snippets.map(
-    ({ title, instruction, code }) =>
-      markup`<article><h3>${title}</h3>${paragraph(instruction)}<pre>${highlighted(code)}</pre></article>\n`,
+  const blocks = snippets.map(({ kind, title, instruction, code }) =>
+    canApply && kind === 'history'
+      ? BY_APPLY
+      : markup`<article><h3>${title}</h3>${paragraph(instruction)}<pre>${highlighted(code)}</pre></article>\n`,
   );
   return markup`<h2>Back to your code</h2>\n${blocks}${notes.map(note)}`;
 }
 
-/** One HTML file that needs nothing else, and can neither run nor fetch anything. */
-export function toReport({ study, findings, mended }: Advice): string {
+const titleOf = ({ title }: Experiment): string => title || 'A study';
+
+function body({ study, findings, mended }: Advice, canApply: boolean): Markup {
   const changes = changesAhead(mended);
-  const title = study.title || 'A study';
   const earlier = changes.mends.filter(({ reason }) => !findings.some(({ message }) => message === reason));
+  return markup`<h1>${titleOf(study)}</h1>
+${note(countsLine(study))}${bestSection(study)}${study.notes?.map(note)}<h2>Findings</h2>
+${findings.length > 0 ? findings.map((finding) => findingArticle(study, finding, changes)) : paragraph(nothingFound(study))}<h2>Ranges</h2>
+${rangesSection(study, changes)}${earlier.map(({ reason, change }) => paragraph(`Also applied: ${change}. ${reason}`))}${codeSection(mended, canApply)}`;
+}
+
+/** For a notebook's cell, where it changes nothing round it. The other classes keep "$…$" in a name from being typeset. */
+export function toCellReport(advice: Advice, canApply: boolean): string {
+  return markup`<div class="parzen-report tex2jax_ignore mathjax_ignore"><style>${CELL_STYLE}</style>
+${body(advice, canApply)}</div>`.source;
+}
+
+/** One HTML file that needs nothing else, and can neither run nor fetch anything. */
+export function toReport(advice: Advice): string {
   return markup`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; font-src data:">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${title}</title>
+<title>${titleOf(advice.study)}</title>
 <style>${STYLE}</style>
 </head>
 <body>
 <main>
-<h1>${title}</h1>
-${note(countsLine(study))}${bestSection(study)}${study.notes?.map(note)}<h2>Findings</h2>
-${findings.length > 0 ? findings.map((finding) => findingArticle(study, finding, changes)) : paragraph(nothingFound(study))}<h2>Ranges</h2>
-${rangesSection(study, changes)}${earlier.map(({ reason, change }) => paragraph(`Also applied: ${change}. ${reason}`))}${codeSection(mended)}${note('Made by Parzen Playground.')}</main>
+${body(advice, false)}${note('Made by Parzen Playground.')}</main>
 </body>
 </html>
 `.source;

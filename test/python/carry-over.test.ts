@@ -107,7 +107,7 @@ test.each([
   const lines = pasted(mine, { snippets: [way.snippets[0], { code: '# PASTE' }] });
   const third = await run(pasted(lines, again), 1);
   expect(third.trials).toHaveLength(kept.length + 5);
-  expect(third.name).toMatch(/^mine-mended-\w{6}$/);
+  expect(third.name).toMatch(/^mine-fixed-\w{6}$/);
 });
 
 test('a sampler that has already run, as in a notebook whose cell runs twice, goes on; and tests alone are queued once', async () => {
@@ -128,7 +128,7 @@ test('a sampler that has already run, as in a notebook whose cell runs twice, go
   const way = carryOver(onLatest(study, [finding('lr', { range: float(0.0001, 2) })]));
   const cells = `study.optimize(objective, n_trials=1)\n${way.snippets[1].code}`;
   const { name, trials } = await run(pasted(mine, way, cells), 2);
-  expect([name, trials.length]).toEqual([expect.stringMatching(/^mine-mended-\w{6}$/), 13]);
+  expect([name, trials.length]).toEqual([expect.stringMatching(/^mine-fixed-\w{6}$/), 13]);
 });
 
 test.each([
@@ -181,7 +181,7 @@ test.each([
     const code = codeFor(read(file), WIDER);
     const edited = mine.replace('# PASTE', () => code);
     const copy = await run(edited, 0);
-    expect(copy.name).toMatch(/^a-mended-net-mended-\w{6}$/);
+    expect(copy.name).toMatch(/^a-mended-net-fixed-\w{6}$/);
 
     const { xs } = await run(mine, 30);
     const grown = read(file, '--study', 'a-mended-net');

@@ -1,6 +1,7 @@
-"""Parzen Playground's samplers and stepwise tuner. They run in the `parzen` command on PATH."""
+"""See, check and steer an Optuna study. The work is done in the `parzen` command, which this package holds."""
 
 from ._boosters import LightGBMTuner, XGBoostTuner
+from ._check import Report, check
 from ._child import ParzenError
 from ._sampler import Sampler
 from ._show import show
@@ -8,4 +9,15 @@ from ._steps import Step
 from ._stepwise import StepwiseTuner
 from ._tune import tune
 
-__all__ = ["LightGBMTuner", "ParzenError", "Sampler", "Step", "StepwiseTuner", "XGBoostTuner", "show", "tune"]
+__all__ = [
+    "LightGBMTuner",
+    "ParzenError",
+    "Report",
+    "Sampler",
+    "Step",
+    "StepwiseTuner",
+    "XGBoostTuner",
+    "check",
+    "show",
+    "tune",
+]

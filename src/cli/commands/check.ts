@@ -1,25 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { hasFix } from '../../analysis/findings/apply.ts';
-import { type Finding, nothingFound } from '../../analysis/findings/finding.ts';
-import { type Advice, adviceOn, findingsOf } from '../../analysis/findings/findings.ts';
+import { type Advice, findingsOf } from '../../analysis/findings/findings.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
-import { counted, listed } from '../../core/format.ts';
-import { isImported } from '../../core/study/study.ts';
-import { changesAhead } from '../../experiment/changes-ahead.ts';
+import { counted } from '../../core/format.ts';
 import { carryOver } from '../../formats/python/carry-over.ts';
-import { adaptorArgument } from '../../formats/python/samplers.ts';
 import { toReport } from '../../report/report.ts';
+import { adviceNamed, findingsText, reasonsFor } from '../advice.ts';
 import { collect } from '../arguments.ts';
 import { type InputOptions, readExperiment, withInput } from '../input.ts';
 import { replaceWhole } from '../run/whole-file.ts';
 import { print, printJson, tell } from '../terminal.ts';
-
-function describe({ kind, message, mend }: Finding, inOptuna: boolean): string {
-  const advice = mend ? [`  Fix: ${mend.label}.${mend.caution ? ` ${mend.caution}` : ''}`] : [];
-  const line = inOptuna && mend && 'sampler' in mend && adaptorArgument(mend.sampler);
-  if (line) advice.push(`  In Optuna: ${line}`);
-  return [`[${kind}] ${message}`, ...advice].join('\n');
-}
 
 interface Options extends InputOptions {
   json?: boolean;
@@ -28,32 +17,14 @@ interface Options extends InputOptions {
   mend?: string[];
 }
 
-function named(findings: Finding[], names: string[]): Finding[] {
-  const fixable = findings.filter(hasFix);
-  const namesOf = ({ kind, parameter }: Finding): string[] =>
-    parameter === null ? [kind] : [kind, parameter];
-  const known = new Set(fixable.flatMap(namesOf));
-  const unknown = names.find((name) => !known.has(name));
-  if (unknown !== undefined) {
-    const others = known.size > 0 ? `choose from ${listed(known, 20)}` : 'no finding has one';
-    throw new InputError(`there is no fix for "${unknown}"; ${others}`);
-  }
-  return fixable.filter((finding) => namesOf(finding).some((name) => names.includes(name)));
-}
-
 /** Standard output gets only Python, and the reasons go to standard error. */
-function printCode({ study, findings, mended }: Advice): void {
-  const { mends } = changesAhead(mended);
-  for (const { reason, change, caution = '' } of mends)
-    tell(`${reason}\n  Applied: ${change}. ${caution}`.trim());
-  for (const finding of findings)
-    if (!mends.some(({ reason }) => reason === finding.message)) tell(describe(finding, isImported(study)));
-  const { snippets, notes } = carryOver(mended);
+function printCode(advice: Advice): void {
+  for (const reason of reasonsFor(advice)) tell(reason);
+  const { snippets, notes } = carryOver(advice.mended);
   const blocks = [
     ...snippets.map(({ instruction, code }) => `# ${instruction}\n${code}`),
     ...notes.map((note) => `# ${note}`),
   ];
-  if (findings.length === 0) tell(nothingFound(study));
   print(blocks.join('\n\n') || '# No fix changes your code.');
 }
 
@@ -79,13 +50,12 @@ async function check(file: string, options: Options): Promise<void> {
   const { json, code, report, mend } = options;
   if (mend && !code && !report) throw new InputError('--mend is for --code and --report; add one of them');
   const experiment = await readExperiment(file, options);
-  const advice = (code || report) && adviceOn(experiment, { choose: mend && ((all) => named(all, mend)) });
+  const advice = (code || report) && adviceNamed(experiment, mend);
   if (advice && report) writeReport(report, advice);
   if (advice && code) return printCode(advice);
   const findings = advice && advice.study === experiment ? advice.findings : findingsOf(experiment);
   if (json) printJson(findings);
-  else if (findings.length === 0) print(nothingFound(experiment));
-  else print(findings.map((finding) => describe(finding, isImported(experiment))).join('\n\n'));
+  else print(findingsText(experiment, findings));
   if (experiment.trials.length === 0) tell('Run the experiment first: parzen run FILE --out RESULT');
   else if (findings.length > 0)
     tell(`${counted(findings.length, 'finding')} in ${counted(experiment.trials.length, 'trial')}.`);

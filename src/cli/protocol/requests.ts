@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { InputError } from '../../core/errors.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { type Channel, PROTOCOL } from './channel.ts';
+import { check, fix, report } from './checking.ts';
 import { Reading } from './reading.ts';
 import { Sampling } from './sampling.ts';
 import { presetSteps, SharedPlan } from './shared-plan.ts';
@@ -35,6 +36,9 @@ const ANSWERS: Record<string, Answer> = {
   open: (request, session) => session.of(Sampling).open(request),
   propose: (request, session) => session.of(Sampling).propose(request),
   value: (request, session) => session.of(Sampling).value(request),
+  check: (request, session) => check(request, session.of(Reading)),
+  report,
+  fix,
   preset: presetSteps,
   'plan-next': (request, session) => session.of(SharedPlan).next(request),
   'plan-results': (request, session) => session.of(SharedPlan).results(request),

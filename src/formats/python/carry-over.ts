@@ -8,6 +8,7 @@ import {
   isGuessed,
   type Limits,
   type Parameter,
+  type Params,
   type Value,
 } from '../../core/space/parameter.ts';
 import { SIDES } from '../../core/space/reach.ts';
@@ -23,6 +24,7 @@ import { argumentsOfRange, indented, keywords, literal, shortDigest } from './li
 import { adaptorArgument } from './samplers.ts';
 
 export interface Snippet {
+  kind: 'lines' | 'history';
   title: string;
   /** Where it goes. Fixed words, without any of the user's. */
   instruction: string;
@@ -35,8 +37,19 @@ export interface CarryOver {
   notes: string[];
 }
 
-/** How the name of a study ends that the code below has made. */
-const MENDED = /-mended-[0-9a-f]{6}$/;
+/** The keywords of `parzen_carry_over`, and whether `parzen_exact_choices` has to be called first. */
+interface CarryOverCall {
+  ranges: Record<string, object>;
+  mark: string;
+  idle: string[];
+  cuts: [string, Limits][];
+  tests: Params[];
+  source: string;
+  hasAwkwardChoices: boolean;
+}
+
+/** How the name of a study ends that the code below has made, now or in the first release. */
+const COPY = /-(fixed|mended)-[0-9a-f]{6}$/;
 
 function listsAsTuples(value: Value): Value {
   const structure = structureOf(value);
@@ -98,40 +111,58 @@ function rangeData(range: Parameter): object {
   return { type, low, high, ...(log && { log }), ...(step !== undefined && { step }) };
 }
 
-function historySnippet(experiment: Experiment, changes: ChangesAhead): Snippet {
+const isInOptuna = ({ steps, trials }: Experiment): boolean =>
+  trials.every((trial) => isWaiting(trial) || steps[trial.step].ended === 'imported');
+
+const rangeLine = ([name, range]: [string, object]): string => `${literal(name)}: ${literal(range)},`;
+
+/** Undefined if there is nothing to carry over or to queue. */
+export function carryOverCall(experiment: Experiment): CarryOverCall | undefined {
   const { title = '', steps, trials } = experiment;
+  const changes = changesAhead(experiment);
+  const ranges = changes.ranges.map(({ name, after }): [string, object] => [name, rangeData(after)]);
+  if (!isInOptuna(experiment) || ranges.length + changes.tests.length === 0) return undefined;
   // After an earlier fix, the user may put this code in place of that one's, or below it.
-  const source = MENDED.test(title) && literal(title);
-  const ranges = changes.ranges.map(({ name, after }) => `${literal(name)}: ${literal(rangeData(after))},`);
+  const source = COPY.test(title) ? title : '';
   const idle = changes.ranges.filter(isIdle).map(({ name }) => name);
-  const tests = trials
-    .filter(isWaiting)
-    .map(({ params, step }) => `${literal(withFloats(params, steps, step))},`);
-  const cuts = ranges.length > 0 ? cutsOf(experiment, changes) : [];
   // The name depends on the change alone, so it stays while trials arrive.
-  const digest = shortDigest(literal([source, ranges.toSorted(), idle.toSorted()]));
-  const mark = ranges.length > 0 && `mended-${digest}`;
+  const change = [source !== '' && literal(source), ranges.map(rangeLine).toSorted(), idle.toSorted()];
+  return {
+    ranges: Object.fromEntries(ranges),
+    mark: ranges.length > 0 ? `fixed-${shortDigest(literal(change))}` : '',
+    idle,
+    cuts: ranges.length > 0 ? cutsOf(experiment, changes) : [],
+    tests: trials.filter(isWaiting).map(({ params, step }) => withFloats(params, steps, step)),
+    source,
+    hasAwkwardChoices: [...latestDeclarations(steps, steps.length - 1).values()].some(hasAwkwardChoices),
+  };
+}
+
+function historySnippet(call: CarryOverCall): Snippet {
+  const { mark, idle, cuts, source } = call;
+  const ranges = Object.entries(call.ranges).map(rangeLine);
+  const tests = call.tests.map((params) => `${literal(params)},`);
   const block = (open: string, lines: string[], close: string): string =>
     [open, ...indented(lines, 2), `    ${close}`].join('\n');
   const settings = keywords({
     ranges: ranges.length > 0 ? block('{', ranges, '}') : '{}',
-    mark: mark && literal(mark),
+    mark: mark !== '' && literal(mark),
     idle: idle.length > 0 && literal(idle),
     cuts: cuts.length > 0 && literal(cuts),
     tests: tests.length > 0 && block('[', tests, ']'),
-    source,
+    source: source !== '' && literal(source),
   });
-  const isAwkward = [...latestDeclarations(steps, steps.length - 1).values()].some(hasAwkwardChoices);
   const effects = [
     mark && `goes on in a copy of the study, in the same storage, whose name ends in "-${mark}"`,
     tests.length > 0 && `queues ${counted(tests.length, 'test trial')}`,
   ];
   return {
+    kind: 'history',
     title: mark ? 'Code that carries the history over' : 'Code that queues the tests',
     instruction: `Paste this just before study.optimize(...). It ${effects.filter(Boolean).join(', and ')}. It is safe to run again.`,
     code: [
       `${carryOverSource.slice(carryOverSource.indexOf('def '))}\n`,
-      ...(isAwkward ? [`${exactChoices}\n`, 'parzen_exact_choices()'] : []),
+      ...(call.hasAwkwardChoices ? [`${exactChoices}\n`, 'parzen_exact_choices()'] : []),
       'study = parzen_carry_over(',
       ...indented(['study', ...settings].map((setting) => `${setting},`)),
       ')',
@@ -158,20 +189,21 @@ function* notesOn({ trials }: Experiment, changes: ChangesAhead, isInOptuna: boo
 
 /** Empty if nothing has changed since the last trial. The code names no storage: it takes the study's own. */
 export function carryOver(experiment: Experiment): CarryOver {
-  const { steps, trials } = experiment;
   const changes = changesAhead(experiment);
-  const { ranges, tests } = changes;
-  const isInOptuna = trials.every((trial) => isWaiting(trial) || steps[trial.step].ended === 'imported');
+  const { ranges } = changes;
+  const isImported = isInOptuna(experiment);
+  const call = carryOverCall(experiment);
   const snippets: Snippet[] = [];
   if (ranges.length > 0)
     snippets.push({
+      kind: 'lines',
       title: 'Changed lines',
       instruction: 'In your objective, put these in place of the calls with the same names.',
-      code: ranges.map((change) => suggestionLine(change, isInOptuna)).join('\n'),
+      code: ranges.map((change) => suggestionLine(change, isImported)).join('\n'),
     });
-  if (isInOptuna && ranges.length + tests.length > 0) snippets.push(historySnippet(experiment, changes));
+  if (call) snippets.push(historySnippet(call));
   return {
     snippets: snippets.map((snippet) => ({ ...snippet, code: withoutStoragePasswords(snippet.code) })),
-    notes: [...notesOn(experiment, changes, isInOptuna)],
+    notes: [...notesOn(experiment, changes, isImported)],
   };
 }

@@ -1,4 +1,4 @@
-"""A study object reads as its storage does, and says more. reader.test.ts runs this under each Optuna."""
+"""A study object reads as its storage does, and says more. study-object.test.ts runs this under each Optuna."""
 
 import json
 import math

@@ -132,7 +132,10 @@ def parzen_carry_over(
                     parts.append(inner)
 
     old_name, names = source or study.study_name, optuna.get_all_study_names(storage)
-    new_name = re.sub("-mended-[0-9a-f]{6}$", "", old_name) + f"-{mark}" if space else old_name
+    stem = re.sub("-(fixed|mended)-[0-9a-f]{6}$", "", old_name)
+    # The first release said "mended", and a copy that it made of the same change goes on.
+    earlier = f"{stem}-{mark.replace('fixed', 'mended')}"
+    new_name = old_name if not space else earlier if earlier in names else f"{stem}-{mark}"
     if old_name not in names and new_name not in names:
         raise KeyError(f"this storage has no study {old_name!a}; pass the study to go on from, and remove `source`")
     new = optuna.create_study(study_name=new_name, storage=storage, directions=study.directions, load_if_exists=True)

@@ -1,0 +1,131 @@
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from optuna import Study
+
+from ._child import Message, ParzenError, ask
+from ._reader import Options, Reader, in_python_terms
+from ._stepwise_run import STEPS
+from ._trials import matches
+from ._values import from_data
+from .handouts.carry_over import parzen_carry_over
+from .handouts.exact_choices import parzen_exact_choices
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+# The study attribute that says which fixes were last applied, and after how many trials.
+APPLIED = "parzen:applied"
+
+
+def _finished(study: Study) -> int:
+    return sum(trial.state.is_finished() for trial in study.get_trials(deepcopy=False))
+
+
+def _carried_over(study: Study, call: Message) -> tuple[Study, list[str]]:
+    """The study to go on with, and the changed parameters whose choices the lines can show only as text."""
+    latest = {name: one for trial in study.get_trials(deepcopy=False) for name, one in trial.distributions.items()}
+
+    def own(name: str, data: object) -> object:
+        """The study's own object for a choice that is not JSON, such as a class or one of NumPy's numbers."""
+        is_choice = hasattr(latest.get(name), "choices") and not isinstance(data, (list, dict))
+        return [*(matches(data, latest[name]) if is_choice else []), from_data(data)][0]
+
+    as_text = []
+    for name, declared in call["ranges"].items():
+        if sent := declared.get("choices"):
+            declared["choices"] = [own(name, data) for data in sent]
+            if any(isinstance(data, str) and not isinstance(own(name, data), str) for data in sent):
+                as_text.append(name)
+    call["tests"] = [{name: own(name, data) for name, data in test.items()} for test in call["tests"]]
+    if call.pop("hasAwkwardChoices"):
+        parzen_exact_choices()
+    return parzen_carry_over(study, **call), as_text
+
+
+class Report:
+    """What `check` found. It prints as text, and a notebook displays it with its plots.
+
+    findings: as `parzen check --json` lists them.
+    notes: what reading the study assumed or left out.
+    """
+
+    def __init__(self, study: Study | None, answer: Message) -> None:
+        self.findings: list[Message] = answer["findings"]
+        self.notes: list[str] = [in_python_terms(note) for note in answer.get("said", [])]
+        self._study = study
+        self._text: str = answer["text"]
+        self._html: str = answer["html"]
+        self._checked: str = answer["checked"]
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        return self._html
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the report as one HTML file, which needs nothing else."""
+        file = Path(path).expanduser()
+        # The name also keeps a slip from overwriting the study.
+        if file.suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"save() writes HTML, so give it a name that ends in .html, and not {file.name!r}")
+        file.write_bytes(ask({"op": "report", "checked": self._checked})["html"].encode(errors="replace"))
+
+    def apply(self, *names: str) -> Study:
+        """Applies the fixes of these parameters or kinds of finding, or all of them. Returns the study to go on with.
+
+        Where ranges change, that is a copy with the same storage, sampler and pruner, and the `suggest_*` lines to
+        change are printed. The study that was checked stays as it is. It is safe to run again.
+        """
+        if wrong := [name for name in names if not isinstance(name, str)]:
+            raise TypeError(f'apply() takes names, as in apply("lr", "at-bound"), and got {type(wrong[0]).__name__}')
+        study = self._study
+        if study is None:
+            raise ParzenError(
+                "apply() goes on with the study's own sampler and pruner, which only the study object has; "
+                "check optuna.load_study(study_name=…, storage=…, sampler=…, pruner=…) instead"
+            )
+        attrs = study._storage.get_study_system_attrs(study._study_id)
+        if STEPS in attrs:
+            raise ParzenError("a tuner's ranges are those of its steps; add a Step with the new ranges, and tune again")
+        # A cell that is run again checks what its first run returned, and must not pile fix upon untried fix.
+        last = attrs.get(APPLIED, {})
+        if last.get("finished") == _finished(study) and (not last["names"] or {*last["names"]} >= {*(names or [""])}):
+            print(f"No trial has run since these fixes were applied, so nothing more is changed.\n\n{last['text']}")
+            return study
+
+        answer = ask({"op": "fix", "checked": self._checked, "names": names})
+        paragraphs = answer["reasons"]
+        if "call" not in answer:
+            print("\n\n".join([*paragraphs, *answer["notes"], "No fix changes a range or queues a trial."]))
+            return study
+        new, as_text = _carried_over(study, answer["call"])
+        if new.study_name == study.study_name:
+            new = study
+        else:
+            paragraphs.append(f"The search goes on in a copy of the study, {new.study_name!r}.")
+        paragraphs += answer["notes"]
+        if "lines" in answer:
+            paragraphs.append(f"In your objective, replace the calls of the same names:\n{answer['lines']}")
+        paragraphs += [f"The choices of {name!r} are shown as text; write your own objects." for name in as_text]
+        text = "\n\n".join(paragraphs)
+        if new._storage.get_study_system_attrs(new._study_id).get(APPLIED, {}).get("text") != text:
+            record: Message = {"names": names, "finished": _finished(new), "text": text}
+            new._storage.set_study_system_attr(new._study_id, APPLIED, record)
+        print(text)
+        return new
+
+
+def check(study: object, **options: Unpack[Options]) -> Report:
+    """Says what the trials show to be wrong with the search space, and how to fix it.
+
+    `study` is an `optuna.Study`, a storage URL, the path of a file, or a DataFrame with a row for each trial. The
+    keywords are the command's flags: `study_name` picks a study of a storage, and `value`, `params`, `direction`,
+    `range`, `scale` and `type` say what a table does not.
+    """
+    reader = Reader(study, options)
+    return Report(reader.study, reader.ask({"op": "check", "canApply": reader.study is not None}))

@@ -1,0 +1,44 @@
+import * as z from 'zod/mini';
+import { countsLine } from '../../analysis/headline.ts';
+import { parseWith } from '../../core/schema/refusal.ts';
+import { experimentFromJson, experimentToJson } from '../../experiment/file.ts';
+import { carryOver, carryOverCall } from '../../formats/python/carry-over.ts';
+import { toCellReport, toReport } from '../../report/report.ts';
+import { adviceNamed, findingsText, reasonsFor } from '../advice.ts';
+import { printable } from '../terminal.ts';
+import type { Reading } from './reading.ts';
+
+const checkSchema = z.strictObject({ canApply: z._default(z.boolean(), false) });
+
+/** A report's fixes are those of the study as it was checked, so the other program keeps that and sends it back. */
+const checkedSchema = z.strictObject({ checked: z.string(), names: z.optional(z.array(z.string())) });
+
+export async function check(request: unknown, reading: Reading): Promise<object> {
+  const { canApply } = parseWith(checkSchema, request);
+  const experiment = await reading.experiment();
+  const advice = adviceNamed(experiment);
+  const { study, findings } = advice;
+  const heading = [study.title, countsLine(study)].filter(Boolean).join(': ');
+  return {
+    findings,
+    text: printable(`${heading}\n\n${findingsText(study, findings)}`),
+    html: toCellReport(advice, canApply),
+    checked: experimentToJson(experiment),
+  };
+}
+
+export function report(request: unknown): object {
+  return { html: toReport(adviceNamed(experimentFromJson(parseWith(checkedSchema, request).checked))) };
+}
+
+export function fix(request: unknown): object {
+  const { checked, names } = parseWith(checkedSchema, request);
+  const advice = adviceNamed(experimentFromJson(checked), names);
+  const { snippets, notes } = carryOver(advice.mended);
+  return {
+    call: carryOverCall(advice.mended),
+    reasons: reasonsFor(advice).map(printable),
+    lines: snippets.find(({ kind }) => kind === 'lines')?.code,
+    notes,
+  };
+}

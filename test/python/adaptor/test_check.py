@@ -1,0 +1,149 @@
+"""`check` and `apply`, as a notebook uses them. study-object.test.ts runs this under each Optuna."""
+
+import contextlib
+import io
+import json
+import math
+import pickle
+import subprocess
+import unittest
+import warnings
+from pathlib import Path
+
+import numpy as np
+import optuna
+from test_adaptor import InFolder
+
+import parzen_playground as pp
+
+ODD = "<img src=x onerror=alert(1)> $a$ \x1b[2J"
+LINES = {"x": 'trial.suggest_float("x", 0, 1)', "lr": 'trial.suggest_float("lr", 0.0001, 1)'}
+
+
+def objective_of(lines):
+    def objective(trial):
+        x, lr = (eval(lines[name], {"trial": trial}) for name in ["x", "lr"])
+        return 3 * (x - 1.5) ** 2 + (math.log10(lr) + 2.5) ** 2
+
+    return objective
+
+
+def narrow(**settings):
+    sampler = optuna.samplers.TPESampler(seed=1, multivariate=False)
+    study = optuna.create_study(**{"study_name": "net", "sampler": sampler, **settings})
+    study.optimize(objective_of(LINES), n_trials=60)
+    return study
+
+
+def applied(report, *names):
+    """The study, and the lines with those that were printed in their place."""
+    with contextlib.redirect_stdout(io.StringIO()) as out:
+        study = report.apply(*names)
+    printed = [line for line in out.getvalue().splitlines() if line.startswith("trial.")]
+    return study, {**LINES, **{line.split('"')[1]: line for line in printed}}
+
+
+def command(*words):
+    return subprocess.run(["parzen", *words], capture_output=True, text=True, check=True).stdout
+
+
+class CheckTest(InFolder):
+    def setUp(self):
+        super().setUp()
+        self.enterContext(warnings.catch_warnings())
+        warnings.simplefilter("ignore")
+
+    def test_it_goes_on_in_memory_with_the_same_sampler_and_pruner(self):
+        old = narrow(pruner=optuna.pruners.HyperbandPruner())
+        before = old.trials
+        report = pp.check(old)
+        self.assertIn("[at-bound]", str(report))
+        study, lines = applied(report)
+        self.assertRegex(study.study_name, "^net-fixed-[0-9a-f]{6}$")
+        self.assertEqual((study.sampler, study.pruner), (old.sampler, old.pruner))
+        self.assertIn("log=True", lines["lr"])
+        self.assertEqual(study.best_value, old.best_value)
+        study.optimize(objective_of(lines), n_trials=30)
+        self.assertGreater(study.best_params["x"], 1)
+        self.assertEqual(old.trials, before)
+
+        again, same = applied(pickle.loads(pickle.dumps(report)))
+        self.assertEqual((again.study_name, same), (study.study_name, lines))
+        self.assertEqual(applied(report)[0].trials, study.trials)
+
+    def test_a_cell_that_is_run_again_changes_nothing(self):
+        for names in [(), ("x",), ("log-scale", "x")]:
+            study, lines = applied(pp.check(narrow()), *names)
+            first = (study.study_name, study.trials, lines)
+            for _ in range(2):
+                study, lines = applied(pp.check(study), *names)
+                self.assertEqual((study.study_name, study.trials, lines), first)
+        study, lines = applied(pp.check(narrow()), "x")
+        self.assertEqual(lines["lr"], LINES["lr"])
+        self.assertIn("log=True", applied(pp.check(study), "lr")[1]["lr"])
+
+    def test_it_finds_and_makes_what_the_command_does(self):
+        study = narrow(storage="sqlite:///s.db")
+        report = pp.check(study)
+        self.assertEqual(report.findings, json.loads(command("check", "s.db", "--json")))
+        self.assertEqual(pp.check("sqlite:///s.db").findings, report.findings)
+        self.assertTrue(str(report).endswith(command("check", "s.db").strip()))
+        code = command("check", "s.db", "--code")
+        pasted = {"study": study}
+        copy = applied(report)[0]
+        trials = copy.trials
+        exec(code[code.index("def parzen_carry_over") :], pasted)
+        self.assertEqual((pasted["study"].study_name, pasted["study"].trials), (copy.study_name, trials))
+
+    def test_a_copy_that_the_first_release_named_goes_on(self):
+        study = narrow(storage="sqlite:///s.db")
+        report = pp.check(study)
+        name = applied(report)[0].study_name
+        stored = name.replace("-fixed-", "-mended-")
+        url = "sqlite:///s.db"
+        optuna.copy_study(from_study_name=name, from_storage=url, to_storage=url, to_study_name=stored)
+        optuna.delete_study(study_name=name, storage=url)
+        copy, lines = applied(report)
+        self.assertEqual(copy.study_name, stored)
+        copy.optimize(lambda trial: -eval(lines["x"]) + 0 * eval(lines["lr"]), n_trials=50)
+        self.assertRegex(applied(pp.check(copy))[0].study_name, "^net-fixed-[0-9a-f]{6}$")
+
+    def test_choices_that_are_objects_keep_their_trials(self):
+        for choices in [[int, str], list(np.arange(2))]:
+
+            def objective(trial, choices=choices):
+                trial.suggest_categorical("model", choices)
+                return trial.suggest_float("x", -1, 1) ** 2
+
+            old = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
+            old.optimize(objective, n_trials=120)
+            study = applied(pp.check(old), "model")[0]
+            self.assertEqual(len(study.trials), 120)
+            (held,) = study.trials[0].distributions["model"].choices
+            self.assertIs(type(held), type(choices[0]))
+
+    def test_a_name_stays_text_and_no_style_leaves_the_report(self):
+        study = optuna.create_study(study_name=ODD, sampler=optuna.samplers.RandomSampler(0))
+        study.optimize(lambda trial: trial.suggest_float(ODD, 1, 2), n_trials=60)
+        report = pp.check(study)
+        report.save("r.html")
+        for html in [report._repr_html_(), Path("r.html").read_text()]:
+            self.assertIn("&#60;img src=x", html)
+            self.assertNotIn("<img", html)
+        self.assertNotIn("\x1b", str(report))
+        self.assertIn("parzen_carry_over", Path("r.html").read_text())
+        self.assertIn("report.apply()", report._repr_html_())
+
+    def test_a_wrong_argument_names_the_fix(self):
+        study = narrow()
+        report = pp.check(study)
+        self.assertRaisesRegex(pp.ParzenError, 'no fix for "xx"; choose from .*x', report.apply, "xx")
+        self.assertRaisesRegex(TypeError, r'apply\("lr".*got list', report.apply, ["x"])
+        self.assertRaisesRegex(ValueError, "ends in .html", report.save, "study.db")
+        self.assertRaisesRegex(pp.ParzenError, "no trials yet", pp.check, optuna.create_study())
+        table = pp.check(study.trials_dataframe(), direction="minimize")
+        self.assertRaisesRegex(pp.ParzenError, "optuna.load_study", table.apply)
+
+
+if __name__ == "__main__":
+    unittest.main()
