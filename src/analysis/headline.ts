@@ -19,7 +19,9 @@ export function countsLine(study: Experiment): string {
   const { trials, directions, steps } = study;
   const states = stateCounts(trials);
   return [
-    counted(trials.length, 'trial') + (states.length > 0 ? ` (${states.join(', ')})` : ''),
+    states.length > 1
+      ? `${counted(trials.length, 'trial')} (${states.join(', ')})`
+      : counted(trials.length, trials.length > 0 ? `${trials[0].state} trial` : 'trial'),
     counted(parameterNames(study).length, 'parameter'),
     ...(steps.length > 1 ? [counted(steps.length, 'step')] : []),
     listed(directions.map((direction, index) => `${direction} ${objectiveName(study, index)}`)),

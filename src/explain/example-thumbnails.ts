@@ -14,6 +14,7 @@ const KINDS: Record<string, ThumbnailKind> = {
   wall: 'densities',
   'reg-alpha': 'densities',
   mixed: 'densities',
+  pruning: 'curves',
   noisy: 'progress',
   'stepwise-wins': 'progress',
   'xgboost-too-narrow': 'densities',

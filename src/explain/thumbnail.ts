@@ -1,6 +1,7 @@
 // A study as a small picture without words, to choose it by. Every place is a share of the picture, from its lower left.
 
 import { type Axis, axisOf, coordinate } from '../analysis/axis.ts';
+import { paretoFront } from '../analysis/pareto-front.ts';
 import { plainRole, type Role } from '../analysis/roles.ts';
 import { extent, shareOf } from '../analysis/statistics.ts';
 import { own } from '../core/records.ts';
@@ -8,7 +9,7 @@ import type { Parameter, Params, Value } from '../core/space/parameter.ts';
 import { bestSoFar, leadingTrial, signOf, type Trial } from '../core/study/trial.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { knownOptimum } from '../objectives/gallery/gallery.ts';
-import { decisionScene } from './decision-scene.ts';
+import { decisionScene, explainSelected } from './decision-scene.ts';
 import { objectiveField } from './field.ts';
 import { mapNames } from './map-scene.ts';
 import { ofForm } from './scene.ts';
@@ -22,11 +23,13 @@ export interface Thumbnail {
   boxes?: [Spot, Spot][];
   areas?: { role: 'below' | 'above'; outline: Spot[] }[];
   line?: Spot[];
+  /** Further lines. Those with a role are thin, and have its colour. */
+  paths?: { role?: Role; spots: Spot[] }[];
   dots: { role: Role; at: Spot }[];
 }
 
-/** The trials on the landscape of two parameters; TPE's densities along the first; or the results in order. */
-export type ThumbnailKind = 'map' | 'densities' | 'progress';
+/** The trials on the landscape of two parameters; TPE's densities along the first; the results in order; or the learning curves. */
+export type ThumbnailKind = 'map' | 'densities' | 'progress' | 'curves';
 
 const isSpot = (spot: (number | undefined)[]): spot is Spot => spot.every(Number.isFinite);
 
@@ -89,6 +92,38 @@ function progress(experiment: Experiment): Thumbnail {
   };
 }
 
+function learningCurves({ trials }: Experiment): Thumbnail {
+  const reports = trials.flatMap(({ intermediate = [] }) => intermediate);
+  const [[first, last], [low, high]] = [0, 1].map((side) => extent(reports.map((report) => report[side])));
+  const paths = trials.map((trial) => ({
+    role: trial.state === 'pruned' ? ('above' as const) : ('below' as const),
+    spots: (trial.intermediate ?? [])
+      .map(([step, value]) => [
+        0.05 + 0.9 * shareOf({ low: first, high: last }, step),
+        0.1 + 1.1 * shareOf({ low, high }, value),
+      ])
+      .filter(isSpot),
+  }));
+  const stopped = paths.filter(({ role }) => role === 'above');
+  return { paths, dots: stopped.flatMap(({ role, spots }) => spots.slice(-1).map((at) => ({ role, at }))) };
+}
+
+/** Each climb of the last step, from its start or restart; or, step by step, the best so far. */
+function walksOf(experiment: Experiment, names: string[]): Params[][] {
+  const { trials, steps, directions } = experiment;
+  if (steps.at(-1)?.sampler.kind === 'hill-climb') {
+    const { decision } = explainSelected(experiment, { cursor: trials.length });
+    const walks: Params[][] = [[]];
+    for (const { arrival, params } of decision.form === 'climb' ? decision.path : []) {
+      if (arrival === 'restart') walks.push([]);
+      walks[walks.length - 1].push(params);
+    }
+    return walks;
+  }
+  const isStepwise = steps.some(({ space }) => names.some((name) => !Object.hasOwn(space, name)));
+  return isStepwise ? [bestSoFar(trials, directions).flatMap((best) => (best ? [best.params] : []))] : [];
+}
+
 function densities(experiment: Experiment, parameter?: string): Thumbnail | undefined {
   const request = { cursor: experiment.trials.length, parameter, withoutGhost: true };
   const scene = ofForm('parzen', decisionScene(experiment, { ...request, curveKind: 'marginal' }));
@@ -135,7 +170,8 @@ function map(experiment: Experiment, [x, y]: readonly string[]): Thumbnail | und
     axisOf({ ...experiment, defaults: through }, name, { snug: true }),
   );
   const field = objectiveField(experiment, [across, up], through);
-  const spotOf = ({ params }: Trial) => [across, up].map((axis) => placeOn(axis, own(params, axis.name)));
+  const spotOf = ({ params }: Pick<Trial, 'params'>) =>
+    [across, up].map((axis) => placeOn(axis, own(params, axis.name)));
   const boxes = steps.map(({ space }) => {
     const [[left, right], [bottom, top]] = [across, up].map((axis) => endsOn(axis, own(space, axis.name)));
     return [
@@ -143,18 +179,16 @@ function map(experiment: Experiment, [x, y]: readonly string[]): Thumbnail | und
       [right, top],
     ];
   });
-  const isWalk = steps.some(
-    ({ sampler, space }) =>
-      sampler.kind === 'hill-climb' || !names.every((name) => Object.hasOwn(space, name)),
-  );
-  const path = bestSoFar(trials, directions).flatMap((best) => (best && isWalk ? [spotOf(best)] : []));
+  const front = new Set(directions.length > 1 ? paretoFront(experiment) : []);
   return {
     landscape: field?.goodness.map((cells, row) =>
       cells.map((goodness, column) => ((field.violation?.[row][column] ?? 0) > 0 ? null : goodness)),
     ),
     boxes: boxes.filter((box): box is [Spot, Spot] => box.every(isSpot)),
-    line: path.filter(isSpot),
-    dots: dotsOf(experiment, spotOf),
+    paths: walksOf(experiment, names).map((walk) => ({
+      spots: walk.map((params) => spotOf({ params })).filter(isSpot),
+    })),
+    dots: dotsOf(experiment, spotOf, (trial) => (front.has(trial.number) ? 'below' : plainRole(trial))),
   };
 }
 
@@ -164,6 +198,7 @@ export function thumbnailOf(
   kind: ThumbnailKind = 'map',
   names: readonly string[] = [],
 ): Thumbnail {
+  if (kind === 'curves') return learningCurves(experiment);
   return (
     (kind === 'densities' ? densities(experiment, names[0]) : undefined) ??
     (kind === 'progress' ? undefined : map(experiment, names)) ??

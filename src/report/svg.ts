@@ -93,12 +93,12 @@ function shapeMarkup(shape: Partial<Shape>, across: Side, up: Side): Markup {
 
 /** Plotly places an annotation on a log side by the logarithm. */
 function headingMarkup(
-  { text, x, font }: Partial<Annotation>,
+  { text, x, font, xanchor, xshift = 0 }: Partial<Annotation>,
   axis: Partial<LayoutAxis>,
   across: Side,
 ): Markup {
   const at = across.at(axis.type === 'log' ? 10 ** Number(x) : Number(x));
-  return markup`<text x="${at}" y="${TOP - 6}" text-anchor="middle"${font && markup` fill="${String(font.color)}"`}>${text}</text>`;
+  return markup`<text x="${at + xshift}" y="${TOP - 6}" text-anchor="${xanchor === 'right' ? 'end' : 'middle'}"${font && markup` fill="${String(font.color)}"`}>${text}</text>`;
 }
 
 /** The lines of a label, around its place. */

@@ -14,7 +14,7 @@ test('the best result follows the chosen objective, and passes over a trial that
   ]).map((trial) => ({ ...trial, constraints: [trial.number === 2 ? 1 : 0] }));
   const more = { trials, directions: ['minimize', 'maximize'], names: ['loss', 'speed'] };
   const study = experiment([{ space, trials: 3 }], more);
-  expect(countsLine(study)).toBe('3 trials (3 complete) · 1 parameter · minimize loss and maximize speed');
+  expect(countsLine(study)).toBe('3 complete trials · 1 parameter · minimize loss and maximize speed');
   expect(bestResult(study)).toMatchObject({ label: 'Best loss', value: '1', params: [['x', '0.1']] });
   expect(bestResult(study, 1)).toMatchObject({ label: 'Best speed', value: '5', others: [['loss', '2']] });
   expect(bestResult({ ...study, trials: trials.slice(2) }).label).toMatch(/^No trial meets the constraints/);

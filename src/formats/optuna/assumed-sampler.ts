@@ -34,7 +34,7 @@ function sourceOf(study: StoredStudy): string {
   if (study.version === undefined) return 'Optuna 5';
   if (isNewerByMarks(study))
     return "Optuna 5, judging by the trials' system attributes (an earlier version made the database)";
-  return `Optuna ${isModern(study) ? '5' : '4 and earlier'}, going by the file`;
+  return `Optuna ${isModern(study) ? '5' : '4 and earlier'}, judging by the file`;
 }
 
 /** Optuna does not record its sampler, so this is TPESampler's defaults in the Optuna that wrote the study. */

@@ -60,6 +60,9 @@ export function Thumbnail({ picture, children }: { picture?: Picture; children?:
               .join('')}
           />
           <polyline points={points(picture.line ?? [])} />
+          {picture.paths?.map(({ role, spots }, index) => (
+            <polyline key={index} className={role && `as-${role}`} points={points(spots)} />
+          ))}
           {picture.dots.map(({ role, at }, index) => {
             const [x, y] = placed(at);
             return <circle key={index} className={`as-${role}`} cx={x} cy={y} r={RADII[role] ?? 2.4} />;

@@ -1,9 +1,9 @@
-import type { Shape } from 'plotly.js';
+import type { Annotation, Shape } from 'plotly.js';
 import type { Axis } from '../../../analysis/axis.ts';
 import { testsOf } from '../../../analysis/findings/apply.ts';
 import type { Finding } from '../../../analysis/findings/finding.ts';
 import { plainRole, type Role } from '../../../analysis/roles.ts';
-import { shareOf } from '../../../analysis/statistics.ts';
+import { shareOf, sortedBy } from '../../../analysis/statistics.ts';
 import { formatNumber, sentences } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
@@ -12,6 +12,7 @@ import type { Trial } from '../../../core/study/trial.ts';
 import { type Figure, withExtras } from '../../plot/figure.ts';
 import { band, heading, type Span, spansOf, upright } from '../../plot/guides.ts';
 import { faded, type Palette } from '../../plot/palette.ts';
+import type { Scale } from '../../plot/scale.ts';
 import { withWholeNames } from '../long-names.ts';
 import { scatterFigure } from './scatter.ts';
 import { byNumber, byParameter, byResult, type TrialSet } from './trial-set.ts';
@@ -47,6 +48,30 @@ const SPOKEN_OF: Partial<Record<Finding['kind'], [Role, string]>> = {
 
 /** As a share of a phone's plot. */
 const LABEL_WIDTH = 0.28;
+
+/** A bound and its proposal share a label if they are close, and a label that would run into another is left out. */
+function boundLabels(
+  x: Scale,
+  bounds: number[],
+  proposed: number[],
+  palette: Palette,
+): Partial<Annotation>[] {
+  const isClose = (a: number, b: number): boolean => Math.abs(shareOf(x, a) - shareOf(x, b)) < LABEL_WIDTH;
+  const labels = bounds.flatMap((at, side) => {
+    const to = proposed[side] ?? at;
+    const now = { at, text: `bound ${formatNumber(at)}`, color: palette.ink };
+    if (to === at) return [now];
+    const next = { at: to, text: `proposed ${formatNumber(to)}`, color: palette.fresh };
+    return isClose(at, to) ? [{ ...next, text: `${now.text} → ${formatNumber(to)}` }] : [next, now];
+  });
+  return sortedBy(labels, ({ color }) => Number(color === palette.ink))
+    .filter(({ at }, index, all) => !all.slice(0, index).some((other) => isClose(at, other.at)))
+    .map(({ at, text, color }) => ({
+      ...heading(text, at, x.log),
+      font: { color },
+      ...(shareOf(x, at) > 0.85 && { xanchor: 'right', xshift: 28 }),
+    }));
+}
 
 function regionOf({ evidence: { region, choice } }: Finding, axis: Axis): Span[] {
   if (region) return spansOf(axis, { type: 'float', low: region[0], high: region[1] });
@@ -89,21 +114,10 @@ export function evidenceFigure(study: Study, finding: Finding, palette: Palette)
   ];
   // Later steps held the parameter still, so their trials say nothing about it.
   const trials = study.trials.filter((trial) => trial.step <= step);
-  const label = (word: string, color: string) => (at: number) => ({
-    ...heading(`${word} ${formatNumber(at)}`, at, x.log),
-    font: { color },
-  });
-  // A label that would run into one before it is left out.
-  const annotations = [
-    ...moved.map(label('proposed', palette.fresh)),
-    ...bounds.map(label('bound', palette.ink)),
-  ].filter((_, index) => {
-    const shares = [...moved, ...bounds].map((at) => shareOf(x, at));
-    return shares.slice(0, index).every((share) => Math.abs(share - shares[index]) > LABEL_WIDTH);
-  });
   const figure = withExtras(scatterFigure({ ...set, trials }, [x, y], palette), {
-    shapes,
-    annotations,
+    // The best trials often lie right on a bound.
+    shapes: shapes.map((shape) => ({ ...shape, layer: 'below' })),
+    annotations: boundLabels(x, bounds, boundsOf(x.axis, proposed), palette),
     caption: sentences(
       `${key}.`,
       tests.length > 0 && 'Dotted lines are the trials to test.',

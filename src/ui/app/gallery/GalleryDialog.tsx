@@ -28,13 +28,14 @@ interface CardProps {
   title: string;
   blurb: string;
   footnote?: string;
+  hint?: string;
   onOpen(): void;
   children: ReactNode;
 }
 
-function Card({ title, blurb, footnote, onOpen, children }: CardProps): ReactNode {
+function Card({ title, blurb, footnote, hint, onOpen, children }: CardProps): ReactNode {
   return (
-    <Button className="example" onClick={onOpen}>
+    <Button className="example" title={hint} onClick={onOpen}>
       {children}
       <span className="example-words">
         <strong>{title}</strong>
@@ -76,7 +77,7 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
                 key={id}
                 title={title}
                 blurb={blurb}
-                footnote={`Optimum ${formatNumber(optimum.value, 3)} at ${formatParams(optimum.params, 3)}`}
+                hint={`Optimum ${formatNumber(optimum.value, 3)} at ${formatParams(optimum.params, 3)}`}
                 onOpen={() =>
                   open(parseExperiment(plan), {
                     ...FRESH_VIEW_STATE,

@@ -140,6 +140,7 @@ function Plan(): ReactNode {
   const [embed] = useViewState('embed');
   const byHand = useDoc(({ experiment }) => !experiment.objective) && !embed;
   const begun = useDoc(({ experiment }) => experiment.trials.length > 0);
+  const hasResult = useDoc(({ experiment }) => experiment.trials.some(({ values }) => values));
   const open = chosen === null ? undefined : Math.min(chosen, count - 1);
   const comparison = useComparison();
   return (
@@ -152,7 +153,7 @@ function Plan(): ReactNode {
           <PlanTable open={open} onOpen={choose} />
         </div>
         <div className="steps-pictures">
-          {begun && <Progress />}
+          {hasResult && <Progress />}
           <MapPanel />
         </div>
         <ModelResultsSlot />

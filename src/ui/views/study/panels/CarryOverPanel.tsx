@@ -56,17 +56,22 @@ export function CarryOverPanel({ experiment }: { experiment: Experiment }): Reac
             <p className="carry-over-tests">{tests.map((test) => formatParams(test)).join('\n')}</p>
           </details>
         )}
-        {carried.snippets.map(({ title, instruction, code }) => (
-          <div key={code} className="carry-over-step">
-            <p>{instruction}</p>
-            <Code label={title} text={code} />
-          </div>
-        ))}
         {carried.notes.map((note) => (
           <p key={note} className="note">
             {note}
           </p>
         ))}
+        {carried.snippets.length > 0 && (
+          <details open>
+            <summary>For your own code</summary>
+            {carried.snippets.map(({ title, instruction, code }) => (
+              <div key={code} className="carry-over-step">
+                <p>{instruction}</p>
+                <Code label={title} text={code} />
+              </div>
+            ))}
+          </details>
+        )}
       </div>
     </Panel>
   );
