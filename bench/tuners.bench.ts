@@ -20,7 +20,7 @@ const WAYS = {
   one_gp_step: '`LightGBMTuner`, one `gp` step with `widen`',
 };
 
-const [seeds = '6'] = process.argv.slice(2);
+const [seeds = '10'] = process.argv.slice(2);
 const runs = runPython<Run[]>('optuna5', 'tuners.py', [seeds]);
 const sets = [...new Set(runs.map(({ data }) => data))];
 const runsOf = (way: string): Run[] => runs.filter((run) => run.way === way);
