@@ -141,12 +141,11 @@ describe('from one figure to the next', () => {
   test('a curve begins as the old one, ends as the new one, and can be painted on the way', () => {
     const [from, to] = [figureOf(wall), figureOf(withAlpha(float(0, 1.5)))];
     const at = between(from, to, '#000000');
-    for (const [share, figure] of [
-      [0, from],
-      [1, to],
-    ])
-      for (const key of ['x', 'y'])
-        expect(trace(at(share), 'l')[key]).toEqual(close(trace(figure, 'l')[key]));
+    const [old, first] = [trace(from, 'l'), trace(at(0), 'l')];
+    // Each point sets out from the old curve at its own value, or else from the old wall.
+    expect(first.x).toEqual(trace(to, 'l').x.map((x) => expect.closeTo(Math.min(x, 1), 2)));
+    expect(first.y).toEqual(close(first.x.map((x) => old.y[Math.round(160 * x)])));
+    for (const key of ['x', 'y']) expect(trace(at(1), 'l')[key]).toEqual(close(trace(to, 'l')[key]));
     expect(trace(at(0.5), 'l').x.at(-1)).toBeCloseTo(1.25);
     expect(at(0.5).layout.shapes.findLast(({ name }) => name === 'bound').x0).toBeCloseTo(1.25);
     expect(isPaintable(at(0.5))).toBe(true);

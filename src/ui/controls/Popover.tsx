@@ -11,7 +11,7 @@ interface PopoverProps extends ComponentProps<'button'> {
   face: ReactNode;
   /** The name of what opens. */
   label: string;
-  side?: 'top' | 'bottom';
+  side?: 'top' | 'right' | 'bottom';
 }
 
 /** The first field would otherwise be selected, and a phone would raise its keyboard. */

@@ -48,14 +48,32 @@ export function canGlide(from: Figure, to: Figure): boolean {
   return !isSame(frameOf(before), frameOf(after)) || tracesOf(to).some(hasMoved);
 }
 
-/** Where each point of a trace comes from. */
-function origins(old: Point[], now: Point[], { mode = '' }: Trace): Point[] {
-  if (old.length === 0) return now;
-  // A path grows from its end, and a curve stretches.
-  if (mode === 'lines+markers') return now.map((_, index) => old[Math.min(index, old.length - 1)]);
-  if (mode !== 'lines' || now.some(([x]) => Number.isNaN(x)))
-    return now.map((point, index) => old[index] ?? point);
-  return now.map((_, index) => old[Math.round((index * (old.length - 1)) / (now.length - 1 || 1))]);
+/** Where each point of `trace` comes from, given the `places` of the old one's. */
+function origins(old: Trace, places: Point[], trace: Trace, ends: Point[]): Point[] {
+  if (places.length === 0) return ends;
+  // A path grows from its end.
+  if (trace.mode === 'lines+markers')
+    return ends.map((_, index) => places[Math.min(index, places.length - 1)]);
+  const [before, after] = [listOf(old.x), listOf(trace.x)];
+  if (trace.mode !== 'lines' || after.includes(null) || isSame(before, after))
+    return ends.map((end, index) => places[index] ?? end);
+  // A curve rises or falls at each value, since the trials under it do not move. A band has two, there and back.
+  const curves = trace.fill === 'toself' ? 2 : 1;
+  return after.map((value, index) => {
+    const curve = Math.floor((curves * index) / after.length);
+    const distance = (at: number): number => Math.abs(Number(before[at]) - Number(value));
+    let nearest = Math.floor((curve * before.length) / curves);
+    for (let at = nearest; at < ((curve + 1) * before.length) / curves; at++)
+      if (distance(at) < distance(nearest)) nearest = at;
+    return places[nearest];
+  });
+}
+
+/** The range with which a value's place moves evenly, as the points do. */
+function rangeBetween([low0, high0]: number[], [low1, high1]: number[], share: number): number[] {
+  const span = 1 / mix(1 / (high0 - low0), 1 / (high1 - low1), share);
+  const low = span * mix(low0 / (high0 - low0), low1 / (high1 - low1), share);
+  return [low, low + span];
 }
 
 /** More rings would be a blur. */
@@ -89,9 +107,9 @@ export function between(from: Figure, to: Figure, ink: string): (share: number) 
       });
       return { trace, starts, ends };
     }
-    if (!old || old.type !== trace.type) return { trace, starts: ends, ends, isNew: true };
+    if (!old || old.type !== trace.type) return { trace, isNew: true };
     if (String(trace.type) !== 'bar')
-      return { trace, starts: origins(pointsOf(from, old), ends, trace), ends };
+      return { trace, starts: origins(old, pointsOf(from, old), trace, ends), ends };
     const [heights, places] = [pointsOf(from, old), listOf(old.x)];
     const floor = rulerOf(from.layout, old.yaxis).share(0);
     return {
@@ -107,9 +125,8 @@ export function between(from: Figure, to: Figure, ink: string): (share: number) 
     for (const [name, axis] of axesIn(to.layout)) {
       const old = earlier.get(name);
       if (!old || old.type !== axis.type) continue;
-      const [range, domain] = (['range', 'domain'] as const).map((key) =>
-        axis[key]?.map((end, at) => mix(Number(old[key]?.[at]), Number(end), share)),
-      );
+      const range = rangeBetween(old.range as number[], axis.range as number[], share);
+      const domain = axis.domain?.map((end, at) => mix(Number(old.domain?.[at]), end, share));
       Object.assign(layout, { [name]: { ...axis, range, domain } });
     }
     const placed = (trace: Trace, starts: Point[], ends: Point[]): Trace => {
