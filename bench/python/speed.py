@@ -1,6 +1,5 @@
 """Times one study of the sphere inside Optuna: SAMPLER PARAMETERS TRIALS. Starting the sampler is included."""
 
-import gc
 import json
 import os
 import sys
@@ -27,8 +26,9 @@ def best():
 
 wall, cpu = time.perf_counter(), sum(os.times()[:4])
 value = best()
-# A child's time counts only once it has ended, which it does with its sampler.
-gc.collect()
+# A child's time counts only once it has ended.
+for child in list(parzen_playground._child._children):
+    child.close()
 times = os.times()
 seconds = {"wall": time.perf_counter() - wall, "cpu": sum(times[:4]) - cpu, "child": sum(times[2:4])}
 print(json.dumps({**seconds, "best": value, "version": optuna.__version__}))

@@ -77,6 +77,14 @@ export function historySentence({ roles, used, excluded, outOfRange }: TrialRole
     : `All ${formatCount(roles.length)} earlier trials are in range.`;
 }
 
+function importCaveat(sampler: string | undefined): string {
+  if (sampler === undefined)
+    return 'The file has no sampler settings or candidates: the densities are rebuilt from assumed settings, and the candidates are drawn afresh.';
+  return sampler === 'TPESampler' || sampler === 'RandomSampler'
+    ? `The settings are those of your ${sampler}. Optuna does not keep its random draws, so these are new ones.`
+    : `Your study's sampler is ${sampler}. The densities show only what TPE would have made of the history.`;
+}
+
 /** For a trial that the decision shown did not make, or will not: how it comes about. */
 export function caveatSentence(study: Study, { number, step, differs, moves }: Scene): string | undefined {
   if (moves)
@@ -94,7 +102,7 @@ export function caveatSentence(study: Study, { number, step, differs, moves }: S
     return 'This sampler would have suggested another point. Either none was left, or the history that it saw is not quite this one: a trial has been changed or left out, or another worker was slow to record its own.';
   if (fixed.length > 0) return `You fixed ${listed(fixed, 5)}, and the sampler chose the rest to suit that.`;
   if (trial && !trial.sampled && study.steps[step].ended === 'imported')
-    return 'The file has no sampler settings or candidates: the densities are rebuilt from assumed settings, and the candidates are drawn afresh.';
+    return importCaveat(study.steps[step].optunaSampler);
   return differs
     ? 'This sampler would have suggested another point, so the trial was made some other way, or an earlier result has been corrected since.'
     : undefined;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 // `npm run` hands its own project's settings to children, and a user's shell would have none of them.
-const env = Object.fromEntries(
+export const shellEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(
     ([name]) => !/^npm_(package_|lifecycle_|config_((local_)?prefix|loglevel))/.test(name),
   ),
@@ -13,7 +13,7 @@ const env = Object.fromEntries(
 /** Gives the standard output. A failure shows both outputs, because tsc reports on the first. */
 export function runIn(cwd: string, command: string, ...args: string[]) {
   try {
-    return execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+    return execFileSync(command, args, { cwd, env: shellEnvironment, encoding: 'utf8', stdio: 'pipe' });
   } catch (error) {
     throw new Error(`${error.message}\n${error.stdout}`);
   }

@@ -47,8 +47,11 @@ function expectRealWinners(imported) {
 const caveatOf = (study, number) => caveatSentence(study, sceneOf(study, explainTrial(study, number)));
 const distinct = (trials) => new Set(trials.map(({ params }) => `${params.x} ${params.y}`)).size;
 
-describe.each(['optuna5', 'optuna4'])('%s', (version) => {
-  describe.each(KINDS)('Sampler("%s")', (kind) => {
+describe.each(['optuna5', 'optuna4', 'optuna3', 'notebook'])('%s', (version) => {
+  // Every kind meets Optuna in the same way, so one is enough for the oldest release and the newest.
+  const isRun = (kind) => ['optuna5', 'optuna4'].includes(version) || kind === 'frontier';
+
+  describe.each(KINDS.filter(isRun))('Sampler("%s")', (kind) => {
     let folder: string;
     const open = (name) => readExperiment(join(folder, `${name}.log`), {});
     beforeAll(async () => {
@@ -142,7 +145,7 @@ describe.each(['optuna5', 'optuna4'])('%s', (version) => {
     });
   });
 
-  describe.each(SAMPLER_KINDS.filter((kind) => !traitsOf({ kind }).plansAhead))(
+  describe.each(SAMPLER_KINDS.filter((kind) => !traitsOf({ kind }).plansAhead && isRun(kind)))(
     '%s with less room',
     (kind) => {
       const { repeats, usesHistory } = traitsOf({ kind });

@@ -73,6 +73,8 @@ const journal = (file) =>
   `optuna.storages.JournalStorage(optuna.storages.journal.JournalFileBackend("${file}"))`;
 
 test.each([
+  ['optuna3', 'study.db', (file) => `"sqlite:///${file}"`],
+  ['notebook', 'study.db', (file) => `"sqlite:///${file}"`],
   ['optuna4', 'study.db', (file) => `"sqlite:///${file}"`],
   ['optuna5', 'study.db', (file) => `"sqlite:///${file}"`],
   ['optuna5', 'study.log', journal],
@@ -152,7 +154,7 @@ test.each([
 const WIDER = [finding('x', { range: float(0, 4) })];
 const codeFor = (study, findings) => carryOver(onLatest(study, findings)).snippets.at(-1).code;
 
-test.each(['optuna4', 'optuna5'])(
+test.each(['optuna3', 'optuna4', 'optuna5'])(
   'in %s, every sampler that has run takes the new range, wrapped or not, and no name is overwritten',
   async (version) => {
     const code = codeFor(importedStudy({ x: float(0, 1) }, [[{ x: 0.5 }, 1]]), WIDER);

@@ -4,8 +4,8 @@ import sys
 import warnings
 
 import optuna
+from journal import journal
 from optuna.samplers import PartialFixedSampler, RandomSampler
-from optuna.storages.journal import JournalFileBackend, JournalStorage
 
 from parzen_playground import Sampler
 
@@ -17,7 +17,7 @@ ours = Sampler(kind, seed=7)
 
 
 def create(name, sampler=ours):
-    storage = JournalStorage(JournalFileBackend(f"{folder}/{name}.log"))
+    storage = journal(f"{folder}/{name}.log")
     return optuna.create_study(study_name=name, storage=storage, sampler=sampler)
 
 

@@ -6,7 +6,7 @@ import sys
 import time
 
 import optuna
-from optuna.storages.journal import JournalFileBackend, JournalStorage
+from journal import journal
 
 from parzen_playground import Sampler
 
@@ -18,7 +18,7 @@ shared = Sampler(kind, seed=7, **SETTINGS)
 
 
 def create(name, sampler=shared, **options):
-    storage = JournalStorage(JournalFileBackend(f"{folder}/{name}.log"))
+    storage = journal(f"{folder}/{name}.log")
     return optuna.create_study(study_name=name, storage=storage, sampler=sampler, **options)
 
 

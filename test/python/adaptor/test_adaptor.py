@@ -19,6 +19,7 @@ from unittest import mock
 
 import numpy as np
 import optuna
+from journal import journal
 
 from parzen_playground import ParzenError, Sampler, _child, tune
 
@@ -188,7 +189,7 @@ class SamplerTest(InFolder):
         self.assertTrue(has_ended(child))
 
     def test_forks_get_children_of_their_own(self):
-        storage = optuna.storages.JournalStorage(optuna.storages.journal.JournalFileBackend("study.log"))
+        storage = journal("study.log")
         study = optuna.create_study(storage=storage, sampler=Sampler("frontier"))
         study.optimize(bowl, n_trials=2)
         mine = children()
