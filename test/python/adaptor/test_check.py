@@ -15,6 +15,7 @@ import optuna
 from test_adaptor import InFolder
 
 import parzen_playground as pp
+from parzen_playground._check import _carried_over
 
 ODD = "<img src=x onerror=alert(1)> $a$ \x1b[2J"
 LINES = {"x": 'trial.suggest_float("x", 0, 1)', "lr": 'trial.suggest_float("lr", 0.0001, 1)'}
@@ -109,18 +110,14 @@ class CheckTest(InFolder):
         self.assertRegex(applied(pp.check(copy))[0].study_name, "^net-fixed-[0-9a-f]{6}$")
 
     def test_choices_that_are_objects_keep_their_trials(self):
-        for choices in [[int, str], list(np.arange(2))]:
-
-            def objective(trial, choices=choices):
-                trial.suggest_categorical("model", choices)
-                return trial.suggest_float("x", -1, 1) ** 2
-
+        for choices, sent in [([int, str], "<class 'int'>"), (list(np.arange(2)), 0)]:
             old = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
-            old.optimize(objective, n_trials=120)
-            study = applied(pp.check(old), "model")[0]
-            self.assertEqual(len(study.trials), 120)
-            (held,) = study.trials[0].distributions["model"].choices
-            self.assertIs(type(held), type(choices[0]))
+            old.optimize(lambda trial, choices=choices: trial.suggest_categorical("c", choices) and 0, n_trials=10)
+            call = {"ranges": {"c": {"type": "categorical", "choices": [sent]}}, "mark": "fixed-000000", "tests": []}
+            study, as_text = _carried_over(old, {**call, "hasAwkwardChoices": False})
+            self.assertEqual(len(study.trials), sum(trial.params["c"] is choices[0] for trial in old.trials))
+            self.assertIs(type(study.trials[0].params["c"]), type(choices[0]))
+            self.assertEqual(as_text, ["c"] * isinstance(sent, str))
 
     def test_a_name_stays_text_and_no_style_leaves_the_report(self):
         study = optuna.create_study(study_name=ODD, sampler=optuna.samplers.RandomSampler(0))
