@@ -13,6 +13,7 @@ test('advice to change the sampler of an Optuna study comes with the line to pas
     .setInputFiles({ name: 'study.log', mimeType: 'text/plain', buffer: Buffer.from(journal) });
   await page.getByRole('button', { name: 'Done' }).click();
   const finding = page.locator('[data-kind=repeats]');
+  await finding.getByRole('button', { name: 'Suggestions repeat' }).click();
   await expect(finding.getByRole('figure', { name: 'Line for Optuna' }).locator('code')).toHaveText(LINE);
   await finding.getByLabel(/Use frontier/).check();
   await page.getByRole('button', { name: 'Apply 1 fix' }).click();

@@ -106,13 +106,15 @@ test('filters, sorting, pointing and selection reach every plot, and Explore', a
 });
 
 test('on a phone every plot draws, names stay text, and nothing is out of reach', async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 844 });
   await openStudy(page, await studyOf(60));
+  await page.setViewportSize({ width: 390, height: 844 });
   for (const name of ['history', 'importance', 'slice-kind', 'contour', 'curves', 'edf', 'parallel'])
     await show(page, name);
   await expect(page.locator('[data-plot="contour"]')).toContainText(MARKUP);
   await expect(page.locator('.study a')).toHaveCount(0);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  for (const target of [page.locator('.finding > h3 > button').first(), rows(page).first()])
+    expect((await target.boundingBox()).height).toBeGreaterThanOrEqual(44);
   const { violations } = await new AxeBuilder({ page }).include('.study').exclude('.plot-canvas *').analyze();
   expect(violations.filter(({ impact }) => /serious|critical/.test(impact)).map(({ id }) => id)).toEqual([]);
 });

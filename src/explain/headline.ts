@@ -47,7 +47,7 @@ export function changeHeadline(study: Study, scene: Scene): string | undefined {
       : `The best trial now lies beyond the old bound, at ${value}`;
   }
   const trials = counted(number, 'trial');
-  if (used === 0) return 'No earlier trial counts here, so the search starts afresh';
+  if (used === 0) return 'No earlier trial counts here, so the search starts from scratch';
   if (used < number) {
     const left = scene.excluded.filter(({ reason }) => reason.status === 'out-of-range').length;
     return left === number - used

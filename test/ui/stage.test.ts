@@ -56,7 +56,7 @@ describe('the headline', () => {
       `All 40 trials still count, even the ${outside} out of range`,
     );
     expect(headlineOf(withAlpha(float(2, 3)))).toBe(
-      'No earlier trial counts here, so the search starts afresh',
+      'No earlier trial counts here, so the search starts from scratch',
     );
   });
 

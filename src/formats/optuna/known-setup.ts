@@ -56,7 +56,7 @@ function samplerOf(study: StoredStudy, sent: NonNullable<Setup['sampler']>): Kno
   }
   const lacking = isExact ? unusual : [...unusual, 'gamma'];
   const caveat = lacking.length > 0 ? ` The densities do not follow its own ${listed(lacking)}.` : '';
-  const note = `Read from the study's ${name}: ${describeSampler(options)}. Optuna keeps no candidates, so those are drawn afresh.${caveat}`;
+  const note = `Read from the study's ${name}: ${describeSampler(options)}. Optuna keeps no candidates, so those are drawn again.${caveat}`;
   return { name: 'TPESampler', options, note };
 }
 

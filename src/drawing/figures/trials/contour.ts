@@ -4,6 +4,7 @@ import { formatNumber } from '../../../core/format.ts';
 import type { Study } from '../../../core/study/study.ts';
 import { type Figure, withExtras } from '../../plot/figure.ts';
 import { faded, type Palette } from '../../plot/palette.ts';
+import { uprightLayout } from '../long-names.ts';
 import { scatterFigure } from './scatter.ts';
 import { byParameter, type TrialSet } from './trial-set.ts';
 
@@ -15,7 +16,7 @@ export function contourFigure(set: TrialSet<Study>, names: [x: string, y: string
     .map((scale) => ({ ...scale, layout: { ...scale.layout, showgrid: false } }));
   const field = fittedField({ ...study, defaults: {} }, trials, [x.axis, y.axis], objective);
   return withExtras(
-    scatterFigure(set, [x, y], palette),
+    scatterFigure(set, [x, { ...y, layout: uprightLayout(y, 16) }], palette),
     field
       ? { data: fittedTraces(field, palette, true), caption: FITTED_CAPTION }
       : { caption: 'A surface needs five results with both parameters, not all the same.' },

@@ -128,7 +128,15 @@ function Versions({
     <details className="saved-versions">
       <summary>{counted(versions.length, 'earlier version')}</summary>
       {versions.slice(0, most).map((entry) => (
-        <SavedRow key={entry.id} entry={entry} differences={differencesOf(entry, versions)} {...row} />
+        <SavedRow
+          key={entry.id}
+          entry={entry}
+          differences={differencesOf(
+            entry,
+            versions.filter((other) => titleOf(other) === titleOf(entry)),
+          )}
+          {...row}
+        />
       ))}
       {versions.length > most && (
         <Button className="small quiet" onClick={() => setMost(Infinity)}>

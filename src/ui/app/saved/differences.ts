@@ -36,6 +36,7 @@ type Listed = Pick<Entry, 'plan' | 'trialCount' | 'best'>;
 /** What an entry has that some other of `alike` lacks. Empty where the rows' counts and results already differ. */
 export function differencesOf(entry: Listed, alike: readonly Listed[]): string[] {
   const others = alike.filter((other) => other !== entry);
+  if (others.length === 0) return [];
   for (const describe of [settingsOf, samplerSettings]) {
     const theirs = others.map((other) => new Set(describe(other)));
     const own = describe(entry).filter((setting) => theirs.some((settings) => !settings.has(setting)));
