@@ -73,6 +73,8 @@ function prunerOf({ name, settings }: Setup['pruner']): KnownSetup['pruner'] {
 
 export function withSetup(stored: StoredStudy, { version, sampler, pruner }: Setup): StoredStudy {
   const study = { ...stored, version };
+  // A stepwise tuner's samplers and pruners are those of its steps.
+  if (study.plan) return study;
   // Every study object has a pruner, whether or not its objective reports.
   const isPruning = study.trials.some(({ reports }) => reports.size > 0);
   const setup = {
