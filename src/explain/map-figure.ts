@@ -210,6 +210,13 @@ function labelsOf(
   const { differs, number } = scene;
   const { ink, failed, ratio } = palette;
   const [first, ...rest] = own;
+  // A form's own mark at the optimum has its own label.
+  const isFound =
+    first &&
+    study.trials.some(
+      (trial) =>
+        trial.number < number && scene.axes.every(({ name }) => trial.params[name] === scene.optimum?.[name]),
+    );
   const central = (region: string): number[] => {
     const { x, y } = regions.find(({ name }) => name === region) ?? {};
     const [across, up] = [x, y].map((places, side) =>
@@ -228,10 +235,16 @@ function labelsOf(
     ...rest,
     { on: 'infeasible ground', texts: ['infeasible'], colour: failed, merits: central('infeasible ground') },
     { on: 'failing ground', texts: ['trials fail'], colour: failed, merits: central('failing ground') },
-    { on: 'optimum', texts: ['optimum'], colour: ink },
+    { on: 'optimum', texts: isFound ? [] : ['optimum'], colour: ink },
     { on: 'stepwise path', texts: ['best after each step', 'best by step'], colour: ink },
   ];
 }
+
+const roleLabels = (palette: Palette): Label[] => [
+  { on: 'below', texts: ['good trials', 'good'], colour: palette.below },
+  { on: 'above', texts: ['the rest'], colour: palette.aboveText },
+  { on: 'left-out', texts: ['left out'], colour: palette.muted },
+];
 
 const MOST_LETTERS_HELD = 44;
 
@@ -243,7 +256,7 @@ function sliceText({ others, position, through: best }: MapScene): string {
   const rest = `, with ${counted(entries.length, 'other parameter')}`;
   if (position && entries.every(([name, value]) => own(position, name) === value))
     return `${rest} where the climber stands`;
-  return best === undefined ? `${rest} held still` : `${rest} as in the best trial, ${best}`;
+  return best === undefined ? `${rest} held still` : `${rest} as in trial ${best}, the best`;
 }
 
 function captionOf(scene: MapScene): string {
@@ -264,7 +277,8 @@ function captionOf(scene: MapScene): string {
 }
 
 /** The main map has room for the walls' handles, which are laid over it at these offsets. */
-const MAIN_MARGIN = { ...MARGIN, r: 56, autoexpand: false };
+const MAIN_MARGIN = { ...MARGIN, autoexpand: false };
+const GRIP_ROOM = 56;
 const FAINT = { size: 5, opacity: 0.45, line: { width: 0 } };
 const SIDE_MARGIN = { l: 48, r: 4, t: 4, b: 38 };
 
@@ -301,7 +315,7 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette, main 
       through(scene, 'selected', [point], { marker: selectedMarker(palette, scene.differs) }),
     ],
     layout: {
-      margin: main ? MAIN_MARGIN : SIDE_MARGIN,
+      margin: main ? { ...MAIN_MARGIN, ...(!axes[1].choices && { r: GRIP_ROOM }) } : SIDE_MARGIN,
       xaxis: { ...x.layout, ...across, automargin: false },
       // Room at the top would change the ticks that asked for it, and Plotly would draw seven times.
       yaxis: { ...y.layout, ...up, automargin: !main && 'left' },
@@ -312,7 +326,11 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette, main 
       marks?.summary ?? (point && `Trial ${number} is at ${formatParams(point, 3)}.`),
     ),
     caption: captionOf(scene),
-    labels: labelsOf(study, scene, palette, regions, marks?.labels),
+    labels: [
+      ...labelsOf(study, scene, palette, regions, marks?.labels),
+      // Beside a main plot, that one names the kinds of trial.
+      ...(!marks && (main || scene.stepwise) ? roleLabels(palette) : []),
+    ],
   };
 }
 

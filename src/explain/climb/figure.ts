@@ -6,7 +6,7 @@ import { parameterNames, type Study } from '../../core/study/study.ts';
 import { byResult, seenBy } from '../../drawing/figures/trials/trial-set.ts';
 import type { Figure, Label, Trace } from '../../drawing/plot/figure.ts';
 import { selectedMarker } from '../../drawing/plot/marks.ts';
-import { faded, type Palette } from '../../drawing/plot/palette.ts';
+import type { Palette } from '../../drawing/plot/palette.ts';
 import {
   arrows,
   type FormFigures,
@@ -87,14 +87,14 @@ function climbMarks(
       .filter(({ strong }, index) => strong || index < MOST_NAMED);
   const optimumLabels = labelsOn('local optima', optima, (optimum: PathPoint) => {
     const [strong, value] = [optimum.trial === best?.trial, valueAt(optimum)];
-    const name = strong && optima.length > 1 ? 'best' : 'local optimum';
+    const name = strong && climbs.length > 1 ? 'best' : 'local optimum';
     return { texts: [`${name}: ${value}`, value], colour: palette.ink, strong };
   });
   const climber = current.filter((point) => !point.localOptimum && hasResult(study, facts, point));
   return {
     paths: [
-      trace('other moves', moves(climbs.filter(({ leads }) => !leads)), arrows(faded(colour, 0.6), 1.5)),
-      trace('moves', moves(climbs.filter(({ leads }) => leads)), arrows(colour, names.length + 1)),
+      trace('other moves', moves(climbs.filter(({ leads }) => !leads)), arrows(colour, 1.2)),
+      trace('moves', moves(climbs.filter(({ leads }) => leads)), arrows(colour, 2.8)),
     ],
     marks: [
       trace(
@@ -130,7 +130,7 @@ function climbMarks(
         colour,
         strong: isLeading,
       })),
-      ...labelsOn('starts', climbs, ({ name }) => ({ texts: [name], colour })),
+      ...labelsOn('starts', climbs, ({ name }) => ({ texts: [name], colour: palette.ink })),
       ...labelsOn('passed optima', passed, (point) => ({
         texts: [`had stopped at ${valueAt(point)}`, valueAt(point)],
         colour: palette.muted,

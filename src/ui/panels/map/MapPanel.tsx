@@ -39,7 +39,7 @@ function SideMap(): ReactNode {
         <h2 className="eyebrow" title={title}>
           {title}
         </h2>
-        <Popover className="quiet" face={face} label="Map options">
+        <Popover className="quiet" face={face} label="Map options" side="top">
           <Lazy shown>
             <MapChoices names={names} scene={scene} />
           </Lazy>
