@@ -3,6 +3,7 @@
 from ._boosters import LightGBMTuner, XGBoostTuner
 from ._check import Report, check
 from ._child import ParzenError
+from ._flexible import flexible, ranges
 from ._sampler import Sampler
 from ._show import show
 from ._steps import Step
@@ -19,5 +20,7 @@ __all__ = [
     "XGBoostTuner",
     "check",
     "show",
+    "flexible",
+    "ranges",
     "tune",
 ]

@@ -13,10 +13,12 @@ from optuna.trial import FrozenTrial, TrialState
 
 from ._child import Ask, Message, ParzenError, Session, ask
 from ._trials import RECORD, TrialNews, matches, range_of, record_sequences, store_exactly, trial_of
-from ._values import as_data, with_tuples
+from ._values import as_data, settings_of
 
 # How long a worker that has just begun a trial gets to record its point, before it is taken for dead.
 PATIENCE_SECONDS = 10
+
+OPTUNA_NAMES = {"n_startup_trials": "startupTrials", "n_ei_candidates": "candidates"}
 
 
 def _await_earlier(study: Study, trial: FrozenTrial) -> None:
@@ -35,13 +37,17 @@ def _await_earlier(study: Study, trial: FrozenTrial) -> None:
         time.sleep(pause := min(2 * pause, 0.1))
 
 
-def _fixed(study: Study) -> Message:
+def innermost(sampler: BaseSampler) -> BaseSampler:
+    return innermost(sampler._base_sampler) if isinstance(sampler, PartialFixedSampler) else sampler
+
+
+def fixed_values(study: Study) -> dict[str, object]:
     """The values that a `PartialFixedSampler` around ours will use. It does not tell the sampler that it wraps."""
     fixed: dict[str, object] = {}
     sampler = study.sampler
     while isinstance(sampler, PartialFixedSampler):
         fixed, sampler = {**sampler._fixed_params, **fixed}, sampler._base_sampler
-    return {name: as_data(value) for name, value in fixed.items()}
+    return fixed
 
 
 def _has_strayed(trial: FrozenTrial, proposal: Message) -> bool:
@@ -58,28 +64,43 @@ class Sampler(BaseSampler):
     """One of Parzen Playground's samplers, such as "tpe", "frontier", "gp" or "hill-climb".
 
     `settings` are those of an experiment file, spelt `startupTrials` or `startup_trials`. Without a `seed`, it takes
-    the study's, or draws one. `constraints_func` is as for Optuna's own samplers.
+    the study's, or draws one. `n_startup_trials`, `n_ei_candidates` and `constraints_func` are as for Optuna's own.
     """
 
     def __init__(
         self,
-        kind: str,
+        kind: str = "tpe",
         seed: int | None = None,
         *,
         constraints_func: Callable[[FrozenTrial], Sequence[float]] | None = None,
+        n_startup_trials: int | None = None,
+        n_ei_candidates: int | None = None,
         **settings: object,
     ) -> None:
-        sampler = {key[0] + key.title().replace("_", "")[1:] if "_" in key else key: settings[key] for key in settings}
-        self._opening = {"op": "open", "sampler": with_tuples({**sampler, "kind": kind}, ["start.*"]), "seed": seed}
+        sampler = {**settings_of(settings), "kind": kind}
+        counts = {"n_startup_trials": n_startup_trials, "n_ei_candidates": n_ei_candidates}
+        given = {OPTUNA_NAMES[keyword]: keyword for keyword in counts if counts[keyword] is not None}
+        for setting, keyword in given.items():
+            if setting in sampler:
+                raise TypeError(f"{keyword} is Optuna's name for {setting}, and both were given; leave one out")
+            sampler[setting] = counts[keyword]
+        self._opening = {"op": "open", "sampler": sampler, "seed": seed}
         self._constraints_func = constraints_func
         self._proposals: dict[tuple[str, int], Message] = {}
+        self._moved: dict[str, Message] = {}
         self._session = Session(TrialNews)
         # Wrong settings are refused here, and not at the first trial.
-        ask(self._opening)
+        try:
+            ask(self._opening)
+        except ParzenError as error:
+            text = str(error)
+            for setting, keyword in given.items():
+                text = text.replace(f"sampler.{setting}", keyword).replace(setting, keyword)
+            raise type(error)(text) from None
 
     def __setstate__(self, state: dict[str, object]) -> None:
         # The first release pickled its samplers without a session.
-        vars(self).update(state, _session=Session(TrialNews))
+        vars(self).update(state, _moved={}, _session=Session(TrialNews))
 
     def _ask(self, study: Study, request: Message) -> Message:
         def conversation(ask: Ask, news: TrialNews) -> Message:
@@ -94,10 +115,24 @@ class Sampler(BaseSampler):
         key = (study.study_name, trial.number)
         if key not in self._proposals:
             _await_earlier(study, trial)
-            proposal = self._ask(study, {"op": "propose", "number": trial.number, "fixed": _fixed(study)})
-            study._storage.set_trial_system_attr(trial._trial_id, RECORD, proposal["record"])
-            self._proposals[key] = {**proposal, "answered": set()}
+            self._propose(study, trial, self._moved.pop(study.study_name, None))
         return self._proposals[key]
+
+    def _propose(self, study: Study, trial: FrozenTrial, moved: Message | None) -> None:
+        fixed = {name: as_data(value) for name, value in fixed_values(study).items()}
+        proposal = self._ask(study, {"op": "propose", "number": trial.number, "fixed": fixed, "ranges": moved})
+        study._storage.set_trial_system_attr(trial._trial_id, RECORD, proposal["record"])
+        self._proposals[study.study_name, trial.number] = {**proposal, "answered": set(), "moved": moved or {}}
+
+    def _is_exhausted(self, study: Study, number: int) -> bool:
+        return bool(self._proposals.get((study.study_name, number), {}).get("exhausted"))
+
+    def _expect(self, study: Study, trial: FrozenTrial, moved: Message) -> None:
+        """`flexible` tells its ranges only once the trial has a proposal. The next trial should have them too."""
+        if not trial.params and self._proposal(study, trial)["moved"] != moved:
+            self._propose(study, trial, moved)
+        if moved:
+            self._moved[study.study_name] = moved
 
     def before_trial(self, study: Study, trial: FrozenTrial) -> None:
         if trial.state.is_finished():

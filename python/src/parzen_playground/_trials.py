@@ -14,6 +14,7 @@ from ._values import LARGEST_INT, as_data, from_data
 from .handouts.exact_choices import parzen_exact_choices
 
 RECORD = "parzen"
+FLEXIBLE_RECORD = "parzen:flexible"
 STATES = {"COMPLETE": "complete", "PRUNED": "pruned", "FAIL": "failed"}
 
 
@@ -135,4 +136,5 @@ def trial_of(trial: FrozenTrial) -> Message:
         "reports": list(trial.intermediate_values.items()) if trial.state.is_finished() else [],
         "queued": {name: as_data(value) for name, value in attrs.get("fixed_params", {}).items()},
         "record": attrs.get(RECORD),
+        **({"flexible": attrs[FLEXIBLE_RECORD]} if FLEXIBLE_RECORD in attrs else {}),
     }

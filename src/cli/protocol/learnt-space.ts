@@ -20,7 +20,10 @@ import { covering, stretchesOf } from '../../formats/optuna/stretches.ts';
 const GONE_AFTER = 10;
 
 /** A range that stays the same over this many values of another parameter does not follow it. */
-const ENOUGH_VALUES = 3;
+export const ENOUGH_VALUES = 3;
+
+/** What may have settled since it was learnt is learnt again once the study has grown by this factor. */
+export const RELEARN_GROWTH = 1.1;
 
 /** Whether the trial asked for just what the space says. */
 export function bearsOut(trial: StoredTrial, space: Space): boolean {

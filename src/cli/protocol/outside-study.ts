@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { InputError } from '../../core/errors.ts';
 import { toJson } from '../../core/format.ts';
 import { randomIndex, seededRandom } from '../../core/random.ts';
-import { own } from '../../core/records.ts';
+import { mapValues, own } from '../../core/records.ts';
 import { canSearch, type SamplerOptions, withSamplerParams } from '../../core/samplers/options.ts';
 import { byName } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
@@ -30,7 +30,7 @@ import {
 import { emptyTrial, SAMPLER_RECORD } from '../../formats/optuna/stored-study.ts';
 import type { Stretch } from '../../formats/optuna/stretches.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
-import { bearsOut, learntSpace, overlaps, reaching, withinSpace } from './learnt-space.ts';
+import { bearsOut, learntSpace, overlaps, RELEARN_GROWTH, reaching, withinSpace } from './learnt-space.ts';
 
 export interface Proposal {
   params: Params;
@@ -55,9 +55,6 @@ interface Session {
   /** A trial for each way in which the constraints have been named. */
   constrained: Map<string, Started>;
 }
-
-/** A space with `moving` ranges is learnt again once the study has grown by this factor, in case they have settled. */
-const RELEARN_GROWTH = 1.1;
 
 /** A later decision within a trial must not repeat the draws of its proposal. */
 const seedOf = (seed: number, number: number, name: string): number =>
@@ -119,16 +116,25 @@ export class OutsideStudy {
     }
   }
 
-  /** `fixed` has the values that the other program will use whatever is proposed. */
-  propose(number: number, fixed?: unknown): Proposal {
+  /**
+   * `fixed` has the values that the other program will use whatever is proposed, and `moved` the ranges that it will
+   * ask for whatever earlier trials did. With those, a proposal that the trial already has is made again.
+   */
+  propose(number: number, fixed?: unknown, moved?: Space): Proposal {
     const trial = this.trialAt(number);
     const known = samplerRecordOf(trial);
-    if (known) return { params: known.params, record: String(trial.attributes.get(SAMPLER_RECORD)) };
+    if (known && moved) this.learntAt = undefined;
+    else if (known) return { params: known.params, record: String(trial.attributes.get(SAMPLER_RECORD)) };
 
     const earlier = this.trials.slice(0, number);
     const changed = [...this.unread].filter((other) => other < number).sort((a, b) => a - b);
     const latest = this.latestSpace(earlier);
-    const learnt = this.spaceFor(earlier, changed, latest?.space);
+    const learnt = mapValues(this.spaceFor(earlier, changed, latest?.space), (range, name): Parameter => {
+      const next = moved && own(moved, name);
+      return next && canSearch(this.options, next)
+        ? { ...next, ...(range.when && { when: range.when }) }
+        : range;
+    });
     const space = reaching(learnt, givenParams(fixed, learnt));
     const pending = earlier.filter(({ state }) => state === 'running').map((other) => other.number);
     const settled = { ...queuedParams(trial, space), ...Object.fromEntries(trial.params) };

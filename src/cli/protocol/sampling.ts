@@ -9,8 +9,9 @@ import { parameterSchema, samplerSchema } from '../../core/schema/step.ts';
 import { directionsSchema, trialNumber } from '../../core/schema/study.ts';
 import type { Parameter } from '../../core/space/parameter.ts';
 import { asDeclared } from '../../core/study/floats.ts';
+import { asSearched } from '../../formats/optuna/flexible-record.ts';
 import type { Started } from '../../formats/optuna/import-study.ts';
-import { emptyTrial, SAMPLER_RECORD } from '../../formats/optuna/stored-study.ts';
+import { emptyTrial, FLEXIBLE_RECORD, SAMPLER_RECORD } from '../../formats/optuna/stored-study.ts';
 import { measure } from '../exec/answer.ts';
 import { OutsideStudy, type Proposal, type Revision } from './outside-study.ts';
 
@@ -32,17 +33,23 @@ const trialSchema = z.strictObject({
   reports: z._default(list(z.tuple([z.number(), measure]), LIMITS.trials, 'reported values'), []),
   queued: givenSchema,
   record: z.nullish(z.string()),
+  flexible: z.optional(z.string()),
 });
 
-const news = { number: trialNumber, trials: z._default(list(trialSchema, LIMITS.trials, 'trials'), []) };
-const proposeSchema = z.strictObject({ ...news, fixed: givenSchema });
+export const sentTrialsSchema = z._default(list(trialSchema, LIMITS.trials, 'trials'), []);
+
+const news = { number: trialNumber, trials: sentTrialsSchema };
+const proposeSchema = z.strictObject({
+  ...news,
+  fixed: givenSchema,
+  ranges: z.nullish(byName(parameterSchema)),
+});
 const valueRequestSchema = z.strictObject({ ...news, name: z.string(), range: z.unknown() });
 
 /** The requests that serve a study which the other program runs. */
 export class Sampling {
   private study?: OutsideStudy;
-  /** Trials that share a range share the object, as they do in an import. */
-  private readonly ranges = new Map<string, Parameter>();
+  private readonly sent = new SentTrials();
 
   open(request: unknown): object {
     const { sampler, directions, seed } = parseWith(openSchema, request);
@@ -57,31 +64,38 @@ export class Sampling {
   }
 
   propose(request: unknown): Proposal {
-    const { number, trials, fixed } = parseWith(proposeSchema, request);
-    return this.updated(trials).propose(number, fixed);
+    const { number, trials, fixed, ranges } = parseWith(proposeSchema, request);
+    return this.updated(trials).propose(number, fixed, ranges ?? undefined);
   }
 
   value(request: unknown): Revision {
     const { number, trials, name, range } = parseWith(valueRequestSchema, request);
-    return this.updated(trials).valueFor(number, name, this.rangeOf(name, range));
+    return this.updated(trials).valueFor(number, name, this.sent.rangeOf(name, range));
   }
 
   private updated(trials: z.output<typeof trialSchema>[]): OutsideStudy {
     if (!this.study) throw new InputError('no study is open; send {"op": "open", …} first');
-    this.study.update(trials.map((trial) => this.stored(trial)));
+    const objectives = this.study.directions.length;
+    this.study.update(trials.map((trial) => asSearched(this.sent.read(trial, objectives))));
     return this.study;
   }
+}
 
-  private rangeOf(name: string, input: unknown): Parameter {
+/** Reads the trials that the other program sends, as an import would read them from its storage. */
+export class SentTrials {
+  /** Trials that share a range share the object, as they do in an import. */
+  private readonly ranges = new Map<string, Parameter>();
+
+  rangeOf(name: string, input: unknown): Parameter {
     const key = toJson(input);
     const range = this.ranges.get(key) ?? parseWith(parameterSchema, input, name);
     this.ranges.set(key, range);
     return range;
   }
 
-  private stored(sent: z.output<typeof trialSchema>): Started {
-    const { number, params, ranges, values, constraints, reports, queued, record } = sent;
-    if (sent.state === 'complete' && values?.length !== this.study?.directions.length)
+  read(sent: z.output<typeof trialSchema>, objectives: number): Started {
+    const { number, params, ranges, values, constraints, reports, queued, record, flexible } = sent;
+    if (sent.state === 'complete' && values?.length !== objectives)
       throw new InputError(`trial ${number} is complete, so it needs "values", one for each direction`);
     const state = sent.state === 'complete' && values?.some(Number.isNaN) ? 'failed' : sent.state;
     const rangeless = Object.keys(params).find((name) => !Object.hasOwn(ranges, name));
@@ -97,6 +111,7 @@ export class Sampling {
       reports: new Map(reports),
       attributes: new Map<string, unknown>([
         [SAMPLER_RECORD, record],
+        [FLEXIBLE_RECORD, flexible],
         ['fixed_params', queued],
         ...Object.entries(constraints).map(([name, value]) => [`constraints:${name}`, value] as const),
       ]),

@@ -18,7 +18,7 @@ const declaration = {
   idle: z.optional(z.boolean()),
 };
 
-const limitsSchema = z.custom<Limits>(
+export const limitsSchema = z.custom<Limits>(
   (input) =>
     Array.isArray(input) && input.length === 2 && input.every((end) => end === null || Number.isFinite(end)),
   'must be [min, max], each a finite number, or null for no limit',

@@ -5,20 +5,36 @@ import { own } from '../records.ts';
 import type { Sampler } from '../samplers/definition.ts';
 import { carriedOn } from '../samplers/options.ts';
 import { createSampler } from '../samplers/registry.ts';
-import { isSinglePoint, type NumericParameter, type Side } from '../space/parameter.ts';
+import {
+  isSinglePoint,
+  type NumericParameter,
+  type Parameter,
+  type Side,
+  type Value,
+} from '../space/parameter.ts';
 import { parameterProblem } from '../space/problems.ts';
 import { type ModelLimits, SIDES, stopOf, widened } from '../space/reach.ts';
 import { adopted, firstTrialOf, isMadeByRun, type Step, type Study, unrun } from '../study/study.ts';
-import { Arrivals, signOf, type Trial, violationOf } from '../study/trial.ts';
+import { Arrivals, type Direction, signOf, type Trial, violationOf } from '../study/trial.ts';
 import { standingOf } from './history.ts';
 import { type Stage, stageOf } from './stage.ts';
 
 /** The bounds are looked at once in this many trials… */
-const EVERY = 5;
+export const EVERY = 5;
 /** …when a parameter has enough complete ones. With fewer, the best is often near a bound by chance. */
 const enoughFor = (parameters: number): number => clamp(10 + 2 * parameters, 15, 30);
 /** A best trial within this share of the range from a bound presses on it. */
 export const NEAR = 0.04;
+
+/** How many trials a parameter needs, and how near to a bound the best has to lie. */
+interface Look {
+  enough: number;
+  near: number;
+}
+
+/** A sampler that is at rest will get no nearer, and no more trials. */
+export const lookFor = (parameters: number, isAtRest = false): Look =>
+  isAtRest ? { enough: 2, near: 0 } : { enough: enoughFor(parameters), near: NEAR };
 
 /** New ranges for some of a step's parameters. */
 export interface Widening {
@@ -43,9 +59,6 @@ interface Leader {
 
 /** What the trials that have one parameter say of it, by one objective. */
 interface Lead {
-  name: string;
-  objective: number;
-  count: number;
   leader?: Leader;
   /** Where every result is the same, the first trial leads only by being first. */
   isContested: boolean;
@@ -79,25 +92,104 @@ export function plannedRange(
   return planned;
 }
 
-const boundName = (name: string, side: Side): string =>
+export const boundName = (name: string, side: Side): string =>
   `The ${side === 'high' ? 'upper' : 'lower'} bound of ${name}`;
 
 const inPlan = (side: Side): string => `with "limits": ${side === 'high' ? '[null, MAX]' : '[MIN, null]'}`;
 
+/** The range in which the user last wrote a bound. */
+type Planned = (side: Side) => Parameter | undefined;
+
+/** The rule for one parameter: it follows the best trials that have it, and moves the bounds that they press on. */
+export class Leads {
+  private count = 0;
+  private readonly leads: Lead[];
+
+  constructor(
+    readonly name: string,
+    private readonly directions: readonly Direction[],
+    private readonly model?: ModelLimits,
+  ) {
+    this.leads = directions.map(() => ({ isContested: false }));
+  }
+
+  /** A pruned trial counts as one that lost. */
+  read(trial: Pick<Trial, 'number' | 'state' | 'values' | 'constraints'>, value: Value | undefined): void {
+    if (typeof value !== 'number') return;
+    this.count++;
+    if (trial.state !== 'complete') return;
+    const violation = violationOf(trial);
+    for (const [objective, lead] of this.leads.entries()) {
+      const loss = signOf(this.directions[objective]) * (trial.values?.[objective] ?? 0);
+      const { leader } = lead;
+      const order = leader ? violation - leader.violation || loss - leader.loss : 0;
+      if (order) lead.isContested = true;
+      if (!leader || (order || trial.number - leader.trial) < 0)
+        lead.leader = { trial: trial.number, value, violation, loss };
+    }
+  }
+
+  widening(
+    range: Parameter,
+    planned: Planned,
+    look: Look,
+  ): { range: NumericParameter; reason: string } | undefined {
+    if (range.type === 'categorical' || isSinglePoint(range) || this.count < look.enough) return undefined;
+    const { name, leads } = this;
+    const moved = { ...range };
+    const sentences: string[] = [];
+    for (const [objective, { leader, isContested }] of leads.entries()) {
+      if (!leader || !isContested) continue;
+      const side = SIDES.find((one) => distanceTo(range, one, leader.value) <= look.near);
+      if (!side || moved[side] !== range[side]) continue;
+      const wider = widened(name, range, side, this.model, numeric(planned(side)) ?? range);
+      // Near a limit the moves get ever smaller, and one best trial would go on asking for them.
+      const isWorthIt = distanceTo(range, side, wider[side]) > distanceTo(range, side, leader.value);
+      if (!isWorthIt || parameterProblem(wider)) continue;
+      moved[side] = wider[side];
+      const best = `the best${range.when ? ' that has it' : ''}${leads.length > 1 ? ` by objective ${objective + 1}` : ''}`;
+      sentences.push(
+        `${boundName(name, side)} moved from ${formatNumber(range[side])} to ${formatNumber(moved[side])}: trial ${leader.trial}, ${best}, lay at ${formatNumber(leader.value)}.`,
+      );
+    }
+    return sentences.length > 0 ? { range: moved, reason: sentences.join(' ') } : undefined;
+  }
+
+  /** The bounds that can move no further, though they have moved or the best trial presses on them. */
+  stopped(range: Parameter, plannedOn: Planned, whereToLimit: typeof inPlan): StoppedBound[] {
+    const { name, model } = this;
+    return SIDES.flatMap((side): StoppedBound[] => {
+      const planned = numeric(plannedOn(side));
+      if (range.type === 'categorical' || isSinglePoint(range) || !planned) return [];
+      const bound = range[side];
+      if (widened(name, range, side, model, planned)[side] !== bound) return [];
+      const isPressed = this.leads.some(
+        ({ leader, isContested }) => leader && isContested && distanceTo(range, side, leader.value) <= NEAR,
+      );
+      if (!isPressed && planned[side] === bound) return [];
+      const { reason, isGuess } = stopOf(name, range, side, model, planned);
+      const remedy = isGuess ? ` To allow more, give ${name} a limit ${whereToLimit(side)}.` : '';
+      const message = `${boundName(name, side)} stopped at ${formatNumber(bound)}: ${reason}.${remedy}`;
+      return [{ parameter: name, side, bound, message }];
+    });
+  }
+}
+
+const numeric = (range?: Parameter): NumericParameter | undefined =>
+  range?.type === 'categorical' ? undefined : range;
+
 /** Says when a step's bounds should move. Like a sampler, it is a function of the step and the trials seen. */
 export class BoundWatch {
   private arrivals = new Arrivals();
-  private leads: Lead[];
+  private leads: Map<string, Leads>;
 
   constructor(
     private readonly stage: Stage,
     private readonly sampler: Sampler,
-    private readonly model?: ModelLimits,
+    model?: ModelLimits,
   ) {
     const names = Object.keys(stage.space).sort();
-    this.leads = names.flatMap((name) =>
-      stage.directions.map((_, objective) => ({ name, objective, count: 0, isContested: false })),
-    );
+    this.leads = new Map(names.map((name) => [name, new Leads(name, stage.directions, model)]));
   }
 
   /** Takes over what was read for an earlier step, to which every trial stands as it does to this one. */
@@ -115,90 +207,36 @@ export class BoundWatch {
     const isAtRest = isExhausted || sampler.isAtRest?.(trials);
     if (!(isAtRest ?? done % EVERY === 0)) return undefined;
     this.readNew(trials);
-    const enough = enoughFor(Object.keys(stage.space).length);
-    return this.widening(study, isAtRest ? { enough: 2, near: 0 } : { enough, near: NEAR });
+    const look = lookFor(this.leads.size, isAtRest);
+    const moves = [...this.leads].flatMap(([name, leads]) => {
+      const move = leads.widening(stage.space[name], this.planned(study, name), look);
+      return move ? [{ name, ...move }] : [];
+    });
+    if (moves.length === 0) return undefined;
+    return {
+      ranges: moves.map(({ name, range }) => [name, range]),
+      reason: moves.map(({ reason }) => reason).join(' '),
+    };
   }
 
-  /** The bounds that can move no further, though they have moved or the best trial presses on them. */
-  stopped({ steps, trials }: Study, whereToLimit: typeof inPlan): StoppedBound[] {
-    this.readNew(trials);
-    const { stage, model } = this;
-    return Object.entries(stage.space).flatMap(([name, range]) =>
-      SIDES.flatMap((side): StoppedBound[] => {
-        const planned = plannedRange(steps, stage.index, name, side);
-        if (range.type === 'categorical' || isSinglePoint(range) || !planned) return [];
-        const bound = range[side];
-        if (widened(name, range, side, model, planned)[side] !== bound) return [];
-        const isPressed = this.leads.some(
-          ({ leader, isContested, ...lead }) =>
-            lead.name === name && leader && isContested && distanceTo(range, side, leader.value) <= NEAR,
-        );
-        if (!isPressed && planned[side] === bound) return [];
-        const { reason, isGuess } = stopOf(name, range, side, model, planned);
-        const remedy = isGuess ? ` To allow more, give ${name} a limit ${whereToLimit(side)}.` : '';
-        const message = `${boundName(name, side)} stopped at ${formatNumber(bound)}: ${reason}.${remedy}`;
-        return [{ parameter: name, side, bound, message }];
-      }),
+  stopped(study: Study, whereToLimit: typeof inPlan): StoppedBound[] {
+    this.readNew(study.trials);
+    return Object.entries(this.stage.space).flatMap(
+      ([name, range]) => this.leads.get(name)?.stopped(range, this.planned(study, name), whereToLimit) ?? [],
     );
   }
 
+  private planned({ steps }: Study, name: string): Planned {
+    return (side) => plannedRange(steps, this.stage.index, name, side);
+  }
+
   private readNew(trials: readonly Trial[]): void {
-    for (const trial of this.arrivals.finishedIn(trials)) if (trial.state === 'complete') this.read(trial);
-  }
-
-  private read(trial: Trial): void {
-    const standing = standingOf(this.stage, trial);
-    if (standing.status !== 'usable') return;
-    const violation = violationOf(trial);
-    for (const lead of this.leads) {
-      const value = own(standing.params, lead.name);
-      if (typeof value !== 'number') continue;
-      const loss = signOf(this.stage.directions[lead.objective]) * (trial.values?.[lead.objective] ?? 0);
-      const { leader } = lead;
-      const order = leader ? violation - leader.violation || loss - leader.loss : 0;
-      lead.count++;
-      if (order) lead.isContested = true;
-      if (!leader || (order || trial.number - leader.trial) < 0)
-        lead.leader = { trial: trial.number, value, violation, loss };
+    for (const trial of this.arrivals.finishedIn(trials)) {
+      // Links replay these moves, and have never counted pruned trials.
+      const standing = trial.state === 'complete' ? standingOf(this.stage, trial) : undefined;
+      if (standing?.status !== 'usable') continue;
+      for (const [name, leads] of this.leads) leads.read(trial, own(standing.params, name));
     }
-  }
-
-  private widening(study: Study, { enough, near }: { enough: number; near: number }): Widening | undefined {
-    const { stage } = this;
-    const ranges = new Map<string, NumericParameter>();
-    const sentences: string[] = [];
-    for (const { name, objective, count, leader, isContested } of this.leads) {
-      const range = stage.space[name];
-      if (range.type === 'categorical' || isSinglePoint(range)) continue;
-      if (!leader || !isContested || count < enough) continue;
-      const side = SIDES.find((one) => distanceTo(range, one, leader.value) <= near);
-      const sofar = ranges.get(name) ?? range;
-      const bound =
-        side && sofar[side] === range[side]
-          ? this.movedBound(study, name, range, side, leader.value)
-          : undefined;
-      if (!side || bound === undefined) continue;
-      ranges.set(name, { ...sofar, [side]: bound });
-      const best = `the best${range.when ? ' that has it' : ''}${stage.directions.length > 1 ? ` by objective ${objective + 1}` : ''}`;
-      sentences.push(
-        `${boundName(name, side)} moved from ${formatNumber(range[side])} to ${formatNumber(bound)}: trial ${leader.trial}, ${best}, lay at ${formatNumber(leader.value)}.`,
-      );
-    }
-    return ranges.size > 0 ? { ranges: [...ranges], reason: sentences.join(' ') } : undefined;
-  }
-
-  private movedBound(
-    { steps }: Study,
-    name: string,
-    range: NumericParameter,
-    side: Side,
-    best: number,
-  ): number | undefined {
-    const planned = plannedRange(steps, this.stage.index, name, side) ?? range;
-    const wider = widened(name, range, side, this.model, planned);
-    // Near a limit the moves get ever smaller, and one best trial would go on asking for them.
-    const isWorthIt = distanceTo(range, side, wider[side]) > distanceTo(range, side, best);
-    return isWorthIt && !parameterProblem(wider) ? wider[side] : undefined;
   }
 }
 

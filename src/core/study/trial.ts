@@ -66,7 +66,7 @@ export function furthestReport({ intermediate }: Trial): Report | undefined {
 }
 
 /** Whether the objective worked, to the end or until the pruner stopped it. */
-export function hasResult({ state }: Trial): boolean {
+export function hasResult({ state }: Pick<Trial, 'state'>): boolean {
   return state === 'complete' || state === 'pruned';
 }
 

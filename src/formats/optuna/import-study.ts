@@ -11,6 +11,7 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
 import { assumedSampler, samplerNotes } from './assumed-sampler.ts';
 import { constraintLists } from './constraints.ts';
+import { inMovedRanges, withMoves } from './flexible-record.ts';
 import { extendedLayout, inferLayout, type Layout } from './layout.ts';
 import { heldByTuner, tunerDefaults } from './lightgbm-tuner.ts';
 import { pendingLists } from './pending.ts';
@@ -165,7 +166,7 @@ export class StudyImporter {
   import(study: StoredStudy): Imported {
     const { name: title, directions, names } = study;
     const notes = new Set(study.notes);
-    const started = startedTrials(study, notes).map((trial) => asPlanned(trial, study));
+    const started = inMovedRanges(startedTrials(study, notes)).map((trial) => asPlanned(trial, study));
     requireOpenable(study, started.length);
     // A journal's running trials change in place.
     const touched = new Set(
@@ -181,7 +182,7 @@ export class StudyImporter {
 
     const changed = this.changedTrials(started, touched, layout, directions.length, notes);
     const sampler = assumedSampler(study);
-    const steps = layout.stretches.map((stretch) => ({
+    const steps = withMoves(layout.stretches, study.moves).map((stretch) => ({
       ...importedStep({ ...stretch, space: withCuts(stretch.space, study) }, sampler),
       ...knownSettings(stretch, study),
     }));

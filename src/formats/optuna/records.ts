@@ -8,7 +8,7 @@ import { withoutStoragePasswords } from '../passwords.ts';
 import { setWrittenChoices, WRITTEN_CHOICES } from './distribution.ts';
 import { CHOICE_LABELS, setChoiceLabel } from './rustuna.ts';
 import { readStepsRecord } from './stepwise-record.ts';
-import { STEPS_RECORD, type StoredStudy, type StoredTrial } from './stored-study.ts';
+import { MOVE_RECORD, STEPS_RECORD, type StoredStudy, type StoredTrial } from './stored-study.ts';
 
 export const METRIC_NAMES = 'study:metric_names';
 
@@ -50,6 +50,8 @@ export function setStudyAttribute(study: StoredStudy, key: string, value: unknow
     study.names = value.map(String);
   } else if (key === STEPS_RECORD) {
     study.plan = readStepsRecord(value);
+  } else if (key.startsWith(MOVE_RECORD)) {
+    study.moves = (study.moves ?? new Map()).set(key, value);
   } else if (key === CUT_BOUNDS) {
     study.cuts = new Map(cutsSchema.safeParse(value).data);
   } else if (key.startsWith(WRITTEN_CHOICES)) {

@@ -55,6 +55,8 @@ export interface StoredStudy {
   writtenChoices: Map<string, Value[]>;
   /** The steps, if one of our stepwise tuners ran it. */
   plan?: StepsRecord;
+  /** The record of each move that `flexible` has made, by its key. */
+  moves?: Map<string, unknown>;
   /** Where earlier fixes cut the ranges. */
   cuts?: ReadonlyMap<string, Limits>;
   /** As in `StudySummary`. Only a journal's reader keeps it here. */
@@ -113,10 +115,22 @@ export const SAMPLER_RECORD = 'parzen';
 export const STEPS_RECORD = 'parzen:steps';
 export const STEP_RECORD = 'parzen:step';
 
+/** The records of `flexible`: one on each trial, and one on the study for each move, whose key begins so. */
+export const FLEXIBLE_RECORD = 'parzen:flexible';
+export const MOVE_RECORD = 'parzen:move:';
+
 export function isUsedAttribute(key: string): boolean {
   return (
     /^constraints(:|$)/.test(key) ||
-    [TUNER_PARAMS, TUNER_STEP, SAMPLER_RECORD, STEP_RECORD, 'fail_reason', 'fixed_params'].includes(key)
+    [
+      TUNER_PARAMS,
+      TUNER_STEP,
+      SAMPLER_RECORD,
+      STEP_RECORD,
+      FLEXIBLE_RECORD,
+      'fail_reason',
+      'fixed_params',
+    ].includes(key)
   );
 }
 

@@ -3,6 +3,7 @@ import type { SamplerOptions } from '../../core/samplers/options.ts';
 import { type Condition, type Parameter, type Space, sameRange } from '../../core/space/parameter.ts';
 import type { Step } from '../../core/study/study.ts';
 import { conditionOf, lackingIn, presenceChanges } from './conditions.ts';
+import { moveChanges } from './flexible-record.ts';
 import { type Change, changesBetween, cutsFor, rangeChanges, runsOf } from './range-runs.ts';
 import { type StoredTrial, TUNER_STEP } from './stored-study.ts';
 import { listedNames } from './wording.ts';
@@ -122,7 +123,7 @@ export function stretchesOf(trials: readonly StoredTrial[], notes: Set<string>):
     rangeChanges(trials, name),
     conditions.get(name) ? [] : presenceChanges(trials, name),
   ]);
-  const cuts = cutsFor([tunerChanges(trials), ...changes].flat());
+  const cuts = cutsFor([tunerChanges(trials), moveChanges(trials), ...changes].flat());
   if (cuts.length >= LIMITS.steps) {
     notes.add(
       'The ranges changed more often than the limit of 1,000 steps allows, so the earliest changes share a step.',

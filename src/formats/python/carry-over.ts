@@ -20,7 +20,7 @@ import { type ChangesAhead, changesAhead, type RangeChange } from '../../experim
 import type { Experiment } from '../../experiment/experiment.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
-import { argumentsOfRange, indented, keywords, literal, shortDigest } from './literals.ts';
+import { indented, keywords, literal, shortDigest, suggestCall } from './literals.ts';
 import { adaptorArgument } from './samplers.ts';
 
 export interface Snippet {
@@ -73,11 +73,16 @@ function suggestionLine(change: RangeChange, isImported: boolean): string {
   const shown = isImported ? withTuples(change) : change;
   const { name, before, after } = shown;
   const remarks = [
-    before ? `was ${argumentsOfRange(before)}` : 'new',
+    !before && 'new',
     isGuessed(before) && 'as guessed from the values: check both bounds',
     shown !== change && 'or lists, which a storage does not tell from tuples',
   ];
-  return `trial.suggest_${after.type}(${literal(name)}, ${argumentsOfRange(after)})  # ${remarks.filter(Boolean).join(', ')}`;
+  return suggestCall(
+    name,
+    after,
+    before,
+    remarks.filter((remark) => remark !== false),
+  );
 }
 
 const isIdle = ({ after }: RangeChange): boolean => idleValueOf(after) !== undefined;

@@ -25,6 +25,19 @@ export function argumentsOfRange(parameter: Parameter): string {
   return [literal(low), literal(high), ...options].join(', ');
 }
 
+/** A `suggest_*` call, with a comment that says what the range `was`. A remark may hold the user's text. */
+export function suggestCall(
+  name: string,
+  range: Parameter,
+  was: Parameter | undefined,
+  remarks: string[],
+): string {
+  const comment = [...(was ? [`was ${argumentsOfRange(was)}`] : []), ...remarks]
+    .join(', ')
+    .replace(/\p{C}/gu, ' ');
+  return `trial.suggest_${range.type}(${literal(name)}, ${argumentsOfRange(range)})${comment && `  # ${comment}`}`;
+}
+
 const CLASSES = { categorical: 'Categorical', int: 'Int', float: 'Float' };
 
 export function distribution(parameter: Parameter): string {

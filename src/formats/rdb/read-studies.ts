@@ -10,6 +10,7 @@ import {
   emptyTrial,
   isFinished,
   isUsedAttribute,
+  MOVE_RECORD,
   type OnProgress,
   OPTUNA_STATES,
   Replaced,
@@ -93,7 +94,7 @@ class StudyReader {
       `SELECT count(*) FROM trials ${where}`,
       `SELECT trial_id FROM trials ${where} AND trial_id > ${ids.at(-1) ?? -1} ORDER BY trial_id`,
       `SELECT direction FROM study_directions ${where} ORDER BY objective`,
-      `SELECT a.key, value_json FROM study_system_attributes a ${where} AND (a.key IN ('${METRIC_NAMES}', '${CUT_BOUNDS}', '${STEPS_RECORD}') OR a.key LIKE '${CHOICE_LABELS}%' OR a.key LIKE '${WRITTEN_CHOICES}%')`,
+      `SELECT a.key, value_json FROM study_system_attributes a ${where} AND (a.key IN ('${METRIC_NAMES}', '${CUT_BOUNDS}', '${STEPS_RECORD}') OR a.key LIKE '${CHOICE_LABELS}%' OR a.key LIKE '${WRITTEN_CHOICES}%' OR a.key LIKE '${MOVE_RECORD}%')`,
     ]);
     if (named.at(0)?.[0] !== study.name || Number(count) !== ids.length + added.length) throw new Replaced();
     const names = String(study.names);

@@ -27,8 +27,6 @@ def parzen_carry_over(
     import json
     import re
     import time
-    import types
-    import warnings
 
     import optuna
     from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
@@ -106,31 +104,6 @@ def parzen_carry_over(
         finally:
             storage.delete_study(lock_id)
 
-    def forget_old_ranges() -> None:
-        """A sampler that has run remembers its study and ranges, and so does any sampler that it wraps."""
-        outside = (type, types.ModuleType, optuna.Study, optuna.Trial, FrozenTrial, optuna.storages.BaseStorage)
-        parts: list[object] = [sampler]
-        seen = {id(sampler)}
-        for part in parts:
-            state = getattr(part, "__dict__", {})
-            if "_study_id" in state and "_include_pruned" in state:  # Optuna's own record of a search space
-                type(part).__init__(part, state["_include_pruned"])  # type: ignore[call-arg]
-            for key, value in list(state.items()):
-                if key in ("_study_id", "_initial_search_space"):  # BoTorchSampler, and QMCSampler before 4.9
-                    state[key] = None
-                elif isinstance(value, dict) and any(isinstance(value.get(name), BaseDistribution) for name in space):
-                    state[key] = {name: space.get(name, old) for name, old in value.items()}
-            if isinstance(part, optuna.samplers.GridSampler):
-                for name, new in space.items():
-                    ends = new.choices if isinstance(new, CategoricalDistribution) else (new.low, new.high)
-                    if any(end not in part._search_space.get(name, ()) for end in ends):
-                        warnings.warn(f"GridSampler tries only its grid; change the values of {name!a}.", stacklevel=3)
-            items = part.values() if isinstance(part, dict) else part if isinstance(part, (list, tuple)) else ()
-            for inner in [*items, *state.values()]:
-                if id(inner) not in seen and not isinstance(inner, outside):
-                    seen.add(id(inner))
-                    parts.append(inner)
-
     old_name, names = source or study.study_name, optuna.get_all_study_names(storage)
     stem = re.sub("-(fixed|mended)-[0-9a-f]{6}$", "", old_name)
     # The first release said "mended", and a copy that it made of the same change goes on.
@@ -152,5 +125,38 @@ def parzen_carry_over(
             storage.set_study_system_attr(new._study_id, "study:metric_names", old.metric_names)
         for key, value in {**old.user_attrs, "copied_from": old_name}.items():
             new.set_user_attr(key, value)
-    forget_old_ranges()
+    parzen_forget_ranges(sampler, space)
     return new
+
+
+def parzen_forget_ranges(sampler: object, space: "Mapping[str, Any]") -> None:
+    """A sampler that has run remembers its study and ranges, and so does any sampler that it wraps."""
+    import types
+    import warnings
+
+    import optuna
+    from optuna.distributions import BaseDistribution, CategoricalDistribution
+    from optuna.trial import FrozenTrial
+
+    outside = (type, types.ModuleType, optuna.Study, optuna.Trial, FrozenTrial, optuna.storages.BaseStorage)
+    parts: list[object] = [sampler]
+    seen = {id(sampler)}
+    for part in parts:
+        state = getattr(part, "__dict__", {})
+        if "_study_id" in state and "_include_pruned" in state:  # Optuna's own record of a search space
+            type(part).__init__(part, state["_include_pruned"])  # type: ignore[call-arg]
+        for key, value in list(state.items()):
+            if key in ("_study_id", "_initial_search_space"):  # BoTorchSampler, and QMCSampler before 4.9
+                state[key] = None
+            elif isinstance(value, dict) and any(isinstance(value.get(name), BaseDistribution) for name in space):
+                state[key] = {name: space.get(name, old) for name, old in value.items()}
+        if isinstance(part, optuna.samplers.GridSampler):
+            for name, new in space.items():
+                ends = new.choices if isinstance(new, CategoricalDistribution) else (new.low, new.high)
+                if any(end not in part._search_space.get(name, ()) for end in ends):
+                    warnings.warn(f"GridSampler tries only its grid; change the values of {name!a}.", stacklevel=3)
+        items = part.values() if isinstance(part, dict) else part if isinstance(part, (list, tuple)) else ()
+        for inner in [*items, *state.values()]:
+            if id(inner) not in seen and not isinstance(inner, outside):
+                seen.add(id(inner))
+                parts.append(inner)

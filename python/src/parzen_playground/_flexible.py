@@ -1,0 +1,252 @@
+"""An objective whose ranges can move. parzen decides every move, and the study keeps them."""
+
+from __future__ import annotations
+
+import copy
+import difflib
+import functools
+import math
+import numbers
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import optuna
+from optuna import Study, Trial
+from optuna.samplers import GridSampler
+from optuna.trial import BaseTrial, FrozenTrial, TrialState
+
+from ._child import Ask, Message, ParzenError, Session
+from ._moved_trial import BruteForceEnd, Limits, MovedTrial, SamplerView
+from ._sampler import Sampler, innermost
+from ._trials import FLEXIBLE_RECORD, TrialNews, trial_of
+
+Result = TypeVar("Result")
+
+MOVE_RECORD = "parzen:move:"
+LIMITS_EXAMPLE = 'limits={"max_depth": (1, 12), "lr": (None, 0.5)}'
+# By then a parameter on a branch has usually been asked for.
+TRIALS_TO_SEE_ALL = 15
+
+# It is one of Optuna's, so the moves appear among the trials' lines, and follow `optuna.logging.set_verbosity`.
+_logger = optuna.logging.get_logger("optuna.parzen_playground")
+
+
+@dataclass
+class _Told:
+    trials: TrialNews = field(default_factory=TrialNews)
+    moves: int = 0
+
+
+def _described(trial: FrozenTrial) -> Message:
+    # Another thread may be adding to a running trial.
+    trial = copy.copy(trial)
+    trial.distributions = dict(trial.distributions)
+    trial.params = {name: value for name, value in dict(trial.params).items() if name in trial.distributions}
+    return {**trial_of(trial), "reports": [], "record": None}
+
+
+def _ask(session: Session[_Told], study: Study, request: Message, ending: FrozenTrial | None = None) -> Message:
+    """Brings the child up to date first, and stores any move that it answers with. `ending` is about to be stored."""
+
+    def conversation(ask: Ask, told: _Told) -> Message:
+        is_new, trials = told.trials.take(study, _described)
+        attrs = dict(study._storage.get_study_system_attrs(study._study_id))
+        moves = {key: attrs[key] for key in attrs if key.startswith(MOVE_RECORD)}
+        news = {
+            "directions": [each.name.lower() for each in study.directions],
+            "isNew": is_new,
+            "trials": [*trials, *([_described(ending)] if ending else [])],
+            **({"moves": moves} if is_new or len(moves) != told.moves else {}),
+        }
+        told.moves = len(moves)
+        answer = ask({**request, **news})
+        if "move" in answer:
+            study._storage.set_study_system_attr(study._study_id, answer["move"]["key"], answer["move"]["record"])
+        return {**answer, "moves": len(moves)}
+
+    return session.talk(conversation)
+
+
+def _checked_limits(limits: object) -> Limits:
+    if not isinstance(limits, Mapping):
+        raise TypeError(f"limits takes a dict, such as {LIMITS_EXAMPLE}, and got {limits!r}")
+    checked: Limits = {}
+    for name, pair in limits.items():
+        is_pair = isinstance(name, str) and isinstance(pair, (tuple, list)) and len(pair) == 2
+        if not is_pair or not all(end is None or (isinstance(end, numbers.Real) and end == end) for end in pair):
+            raise TypeError(
+                f"limits has {name!r}: {pair!r}; give a name and (min, max), with None for no limit, "
+                f"as in {LIMITS_EXAMPLE}"
+            )
+        # An infinite limit says that any size is fine, which None does not.
+        low, high = (end if end is None else max(-1e300, min(float(end), 1e300)) for end in pair)
+        if low is not None and high is not None and low > high:
+            raise ValueError(f"limits has {name!r}: {pair!r}, whose min is above its max; swap them")
+        checked[name] = (low, high)
+    return checked
+
+
+def _has_nan(result: object) -> bool:
+    values = result if isinstance(result, (tuple, list)) else [result]
+    return any(isinstance(value, numbers.Real) and math.isnan(value) for value in values)
+
+
+class Flexible(Generic[Result]):
+    """What `flexible` returns. Call it as you would the objective."""
+
+    def __init__(self, objective: Callable[..., Result], widen: bool, limits: Limits) -> None:
+        functools.update_wrapper(self, objective, updated=())
+        self._objective, self._widen, self._limits = objective, widen, limits
+        self._session = Session(_Told)
+        self._view = SamplerView()
+        self._unseen = set(limits)
+        self._warned: set[str] = set()
+
+    def __reduce__(self) -> str | tuple[object, ...]:
+        # As a decorator it has taken the function's name, by which alone the function could be pickled.
+        name = getattr(self, "__qualname__", "")
+        if getattr(sys.modules.get(self.__module__), name, None) is self:
+            return name
+        return Flexible, (self._objective, self._widen, self._limits)
+
+    def __call__(self, trial: BaseTrial, *args: object, **kwargs: object) -> Result:
+        if isinstance(trial, FrozenTrial):
+            return self._objective(_as_it_ran(trial), *args, **kwargs)
+        if not isinstance(trial, BaseTrial):
+            raise TypeError(
+                f"a flexible objective takes an Optuna trial first, and got {type(trial).__name__}; "
+                "run it with study.optimize(objective), or call objective(study.ask())"
+            )
+        if not isinstance(trial, Trial) or "_suggest" in vars(trial):
+            return self._objective(trial, *args, **kwargs)
+        if isinstance(innermost(trial.study.sampler), GridSampler):
+            self._warn("GridSampler tries only its own grid, so no range can move. Use BruteForceSampler instead.")
+            return self._objective(trial, *args, **kwargs)
+        self._begin(trial)
+        try:
+            result = self._objective(trial, *args, **kwargs)
+        except optuna.TrialPruned:
+            raise
+        except Exception as error:
+            if not self._has_gone_too_far(trial, str(error)):
+                raise
+            # The user never asked for that value, so it fails its trial and not their whole run.
+            trial.storage.set_trial_system_attr(trial._trial_id, "fail_reason", repr(error))
+            _logger.warning(f"Trial {trial.number} failed beyond the ranges in the code.", exc_info=True)
+            failed: Any = math.nan if len(trial.study.directions) == 1 else [math.nan] * len(trial.study.directions)
+            return failed  # type: ignore[no-any-return]
+        if _has_nan(result):
+            self._has_gone_too_far(trial, "")
+        self._check_names(trial)
+        return result
+
+    def _warn(self, text: str) -> None:
+        if text not in self._warned:
+            self._warned.add(text)
+            _logger.warning(text)
+
+    def _next(self, study: Study, number: int, widen: bool, ending: FrozenTrial | None = None, **more: bool) -> Message:
+        request = {"op": "flexible-next", "number": number, "widen": widen, "limits": self._limits, **more}
+        answer = _ask(self._session, study, request, ending)
+        for note in answer["notes"]:
+            _logger.info(note)
+        # What counts is the study's word, since another process may have made a move meanwhile.
+        return {**self._next(study, number, False), "has_moved": True} if "move" in answer else answer
+
+    def _begin(self, trial: Trial) -> None:
+        study, sampler = trial.study, innermost(trial.study.sampler)
+        is_spent = isinstance(sampler, Sampler) and sampler._is_exhausted(study, trial.number)
+        answer = self._next(study, trial.number, self._widen, exhausted=is_spent)
+        record = {"widen": self._widen, "limits": self._limits, "moves": answer["moves"]}
+        MovedTrial(trial, answer["ranges"], record, self._view).install()
+        if isinstance(sampler, optuna.samplers.BruteForceSampler):
+            vars(sampler)["after_trial"] = BruteForceEnd(sampler, study, self._view, self._moves_on)
+
+    def _moves_on(self, study: Study, last: FrozenTrial) -> bool:
+        """Whether a bound moves, now that the sampler has tried every point."""
+        number = len(study._storage.get_all_trials(study._study_id, deepcopy=False))
+        return "has_moved" in self._next(study, number, self._widen, last, exhausted=True)
+
+    def _has_gone_too_far(self, trial: Trial, error: str) -> bool:
+        request = {"op": "flexible-failure", "number": trial.number, "error": error, "limits": self._limits}
+        if "move" not in _ask(self._session, trial.study, request):
+            return False
+        self._next(trial.study, trial.number, False)
+        return True
+
+    def _check_names(self, trial: Trial) -> None:
+        asked = list(trial._cached_frozen_trial.params)
+        self._unseen = self._unseen.difference(asked)
+        for name in sorted(self._unseen):
+            near = difflib.get_close_matches(name, [other for other in asked if other not in self._limits], 1)
+            if near or trial.number >= TRIALS_TO_SEE_ALL:
+                self._unseen = self._unseen - {name}
+                remedy = f"did you mean {near[0]!r}?" if near else f"the last one asked for {asked}."
+                self._warn(f"limits has {name!r}, which no trial has asked for so far; {remedy}")
+
+
+def _as_it_ran(trial: FrozenTrial) -> FrozenTrial:
+    """For `objective(study.best_trial)`, where Optuna would warn of a value outside the range in the code."""
+    again, ranges = copy.copy(trial), trial.distributions
+    again.distributions = dict(ranges)
+    vars(again)["_suggest"] = lambda name, asked: FrozenTrial._suggest(again, name, ranges.get(name, asked))
+    return again
+
+
+def flexible(
+    objective: Callable[..., Result],
+    widen: bool = True,
+    limits: Mapping[str, tuple[float | None, float | None]] | None = None,
+) -> Flexible[Result]:
+    """The objective, with its ranges taken as a first guess: `study.optimize(flexible(objective), n_trials=60)`.
+
+    When the best trial presses on a bound, the bound moves, and the study keeps the move. With `widen=False`, only a
+    wall dragged in `show` or a fix from `check` moves a range. No bound passes `limits`, which is
+    `{name: (min, max)}` with None for an open side. A range that you edit in the code replaces the moved one.
+    """
+    if not callable(objective):
+        raise TypeError(
+            f"flexible takes the objective function, and got {type(objective).__name__}; "
+            "write study.optimize(flexible(objective), …), without calling the objective"
+        )
+    if not isinstance(widen, bool):
+        raise TypeError(f"widen is True or False, and got {widen!r}; to stop a bound, pass {LIMITS_EXAMPLE}")
+    inner = objective._objective if isinstance(objective, Flexible) else objective
+    return Flexible(inner, widen, _checked_limits({} if limits is None else limits))
+
+
+def is_flexible(study: Study) -> bool:
+    """Whether a move would reach the next trial: the latest one to ask for a parameter ran under `flexible`."""
+    trials = study._storage.get_all_trials(study._study_id, deepcopy=False)
+    return next((FLEXIBLE_RECORD in trial.system_attrs for trial in reversed(trials) if trial.params), False)
+
+
+def move(
+    study: Study, ranges: Mapping[str, Message], reason: str | None = None, seen: Mapping[str, Message] | None = None
+) -> bool:
+    """Gives the next trial these ranges, which are as in an experiment file, and says whether any has changed.
+
+    `seen` has the ranges that the user was looking at. A bound that they left alone then stays wherever it has moved
+    since. If Optuna cannot take one of the ranges, none moves, and a `ValueError` says what to do.
+    """
+    if not is_flexible(study):
+        raise ValueError("this study's ranges are those in its code; run it with study.optimize(flexible(objective))")
+    trials = study._storage.get_all_trials(study._study_id, deepcopy=False)
+    begun = next(trial.number for trial in reversed(trials) if trial.state != TrialState.WAITING)
+    request = {"op": "flexible-move", "next": begun + 1, "ranges": ranges, "seen": seen or {}, "reason": reason}
+    try:
+        return "move" in _ask(Session(_Told), study, request)
+    except ParzenError as error:
+        if type(error) is not ParzenError:
+            raise
+        raise ValueError(str(error)) from None
+
+
+def ranges(study: Study) -> str:
+    """The ranges that the study's next trial will search, as `suggest_*` lines to print or to paste."""
+    if not isinstance(study, Study):
+        raise TypeError(f"ranges takes an optuna.Study, and got {type(study).__name__}; write print(ranges(study))")
+    lines = _ask(Session(_Told), study, {"op": "flexible-lines"})["lines"]
+    return "\n".join(lines) or "# No trial has asked for a parameter yet."
