@@ -92,7 +92,7 @@ function pictureOf(trace: FieldTrace, [x, y]: AxisPair): ImageBitmap {
   const cells = trace.type === 'heatmap';
   const [columns, rows] = [placesAlong(x, trace.x, cells), placesAlong(y, trace.y, cells)];
   const { of, colours } = bandsOf(trace);
-  const ink = trace.line && colourOf(String(trace.line.color));
+  const ink = trace.line?.width ? colourOf(String(trace.line.color)) : undefined;
   const inked = (colour: Colour): Colour =>
     ink
       ? mixed(colour, [...ink.slice(0, 3), 255], (Math.min(1, trace.line?.width ?? 1) * ink[3]) / 255)
