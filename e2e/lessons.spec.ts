@@ -116,7 +116,7 @@ test('a comparison stands side by side, and a task that needs no wall offers non
   await settled(page);
   const [left, right] = await Promise.all(
     ['Joint', 'Independent'].map((name) =>
-      page.getByRole('region', { name, exact: true }).getByRole('img').boundingBox(),
+      page.getByRole('region', { name, exact: true }).locator('.plot').boundingBox(),
     ),
   );
   expect([right.y, right.x > left.x + left.width]).toEqual([left.y, true]);

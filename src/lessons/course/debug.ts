@@ -83,7 +83,7 @@ export const DEBUG: LessonInput = {
       seeds: 20,
       panels: ['race', 'best'],
       intro:
-        'A run can do that loop itself, and move a bound whenever its best trial sits on it. Both searches start from the same narrow ranges, with up to 45 trials.',
+        'A run can do that loop itself, and move a bound whenever its best trial sits on it. Both searches start from the same narrow ranges, with up to 45 trials. The best so far is that of one run with fixed bounds.',
       question: {
         text: 'On how many of 20 seeds will the bounds that widen themselves win?',
         options: ['About half', 'All, or nearly all', 'Hardly any'],

@@ -19,7 +19,7 @@ export const RANGES: LessonInput = {
     {
       title: 'Widen',
       view: { curves: 'slice' },
-      panels: ['densities', 'map'],
+      panels: ['densities', 'map', 'best'],
       controls: ['run'],
       intro:
         'In the first 40 trials, the good ones piled up against the upper bound of reg_alpha, at 1. That is the sign of a range that is too narrow. The map shows what a real study would hide: the best value lies outside the first range.',
@@ -88,7 +88,7 @@ export const RANGES: LessonInput = {
       title: 'Narrow',
       view: { curves: 'slice' },
       experiment: widenedFor(40),
-      panels: ['densities', 'map'],
+      panels: ['densities', 'map', 'best'],
       intro:
         'Forty trials after widening, the left half of the range is plainly poor. You can stop searching there.',
       question: {

@@ -58,7 +58,7 @@ export const SPLIT: LessonInput = {
       explanation: paragraphs(
         'A bump is as wide as the larger gap to its two neighbours. In $g$ the widths now run from {narrowest:x} in a crowd to {widest:x} beside a gap.',
         'The {good} blue trials crowd too, yet their bumps are {goodWidth:x} wide. That is a **floor** on the width, which is high for a small group: so few trials are too little to be sure of.',
-        'The low dashed bump in each colour is the **prior**. It spans the whole range, so no x is ever ruled out.',
+        'The flat dashed curve in each colour is the **prior**. It spans the whole range, so no x is ever ruled out.',
       ),
       formulas: [
         {

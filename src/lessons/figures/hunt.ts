@@ -94,7 +94,16 @@ export function huntFigure(stage: Stage, hunt: Hunt, aim: number | undefined, pa
       annotations: [
         ...rivals.map(
           ({ name: text }, row) =>
-            ({ text, xref: 'paper', yref: 'y2', x: 0, y: row, xanchor: 'left', yshift: 17 }) as const,
+            ({
+              text,
+              xref: 'paper',
+              yref: 'y2',
+              x: 0,
+              y: row,
+              xanchor: 'left',
+              yanchor: 'bottom',
+              yshift: 10,
+            }) as const,
         ),
         ...(yours.length === 0 && aim !== undefined
           ? [{ ...invitation, font: { size: 16 }, bgcolor: palette.surface }]

@@ -62,7 +62,11 @@ function figureOf(
     case 'best':
       return historyFigure({ ...set, spanned: picture.spanned }, palette, { count: trials.length });
     case 'curves':
-      return curvesFigure({ ...set, spanned: picture.spanned }, palette);
+      return {
+        ...curvesFigure({ ...set, spanned: picture.spanned }, palette),
+        legend: undefined,
+        labels: [{ on: 'pruned', texts: ['pruned here', 'pruned'], colour: palette.aboveText }],
+      };
     case 'hunt':
       return huntFigure(stage, picture.hunt, undefined, palette);
     case 'race':

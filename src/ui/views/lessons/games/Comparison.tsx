@@ -6,7 +6,7 @@ import type { Stage } from '../../../../lessons/lesson.ts';
 import type { Column } from '../../../../lessons/pictures/pictures.ts';
 import { IconButton } from '../../../controls/buttons.tsx';
 import { ProblemText } from '../../../controls/Field.tsx';
-import { Legend, Plot, usePalette } from '../../../plot/Plot.tsx';
+import { Plot, usePalette } from '../../../plot/Plot.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
 import { useLatest } from '../../../state/use-latest.ts';
 import { useLayout } from '../../../state/use-layout.ts';
@@ -28,7 +28,6 @@ function Side({ stage, column }: { stage: Stage; column: Column }): ReactNode {
         .map((figure) => (isPhone ? inLittle(figure) : figure)),
     [pictures, stage, study, palette, isPhone],
   );
-  const legend = figures.at(0)?.legend ?? [];
   return (
     <section className="lesson-side" aria-label={name}>
       <header>
@@ -53,7 +52,6 @@ function Side({ stage, column }: { stage: Stage; column: Column }): ReactNode {
           onPick={() => undefined}
         />
       ))}
-      {legend.length > 1 && <Legend entries={legend} />}
     </section>
   );
 }

@@ -44,6 +44,9 @@ function usePictures(
   return answer;
 }
 
+/** The height of each line of the tree, whose labels would collide in less. */
+const LINE_REMS = 4;
+
 export function picturePanel(name: PanelName, title: string): ComponentType<GameProps> {
   return function PicturePanel(props): ReactNode {
     const { data, error, stale } = usePictures(name, props);
@@ -73,10 +76,13 @@ export function picturePanel(name: PanelName, title: string): ComponentType<Game
                 <Plot
                   name={model ? `${name}-${model}` : name}
                   figure={figure}
+                  height={
+                    name === 'tree' ? `${LINE_REMS * (figure.layout.annotations?.length ?? 1)}rem` : undefined
+                  }
                   main={props.main}
                   onPick={pick}
                 />
-                {figure.legend && <Legend entries={figure.legend} />}
+                {Number(figure.legend?.length) > 1 && <Legend entries={figure.legend} />}
               </div>
             );
           })}
