@@ -22,7 +22,7 @@ from optuna.pruners import BasePruner
 from optuna.samplers import BaseSampler
 
 from ._child import Message, ask, to_json
-from ._sampler import Sampler
+from ._sampler import OPTUNA_NAMES, Sampler
 from ._trials import range_of, record_sequences, store_exactly
 from ._values import as_data, from_data, settings_of
 
@@ -113,7 +113,8 @@ def _kind(where: str, chosen: object, base: type, example: str) -> Message | Non
     elif isinstance(chosen, str):
         return {"kind": chosen}
     elif isinstance(chosen, Mapping):
-        return settings_of(chosen)
+        names = {**OPTUNA_NAMES, "n_warmup_steps": "warmupSteps"}
+        return settings_of({names.get(key, str(key)): value for key, value in chosen.items()})
     if isinstance(chosen, type) and issubclass(chosen, base):
         raise TypeError(f"{where} is the class {chosen.__name__}; pass an instance, {chosen.__name__}()")
     raise TypeError(f"{where} must be a name such as {example}, or one of Optuna's {base.__name__}s, not {chosen!r}")

@@ -11,7 +11,7 @@ import { plannedSize, SAMPLER_DEFAULTS } from '../../core/samplers/options.ts';
 import { byName, keepingFloats, list } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { trialNumber, withValuesAsDeclared } from '../../core/schema/study.ts';
-import type { Params } from '../../core/space/parameter.ts';
+import type { Params, Side } from '../../core/space/parameter.ts';
 import { plainValue } from '../../core/space/value.ts';
 import { standingOf } from '../../core/steps/history.ts';
 import { limitReached } from '../../core/steps/schedule.ts';
@@ -265,10 +265,16 @@ function taskOf({ study, places }: Progress, trial: Trial, seed: number, request
   };
 }
 
+const inPython = (side: Side): string =>
+  `by writing its range as {"type": …, "low": …, "high": …, "limits": ${side === 'high' ? '[None, MAX]' : '[MIN, None]'}}`;
+
 /** Each move of a bound, and where widening stopped, under the name of the planned step. */
 function boundLines(study: Experiment): string[] {
   return study.steps.flatMap(({ widened, ended }, index) => {
-    const stops = ended === 'widened' ? [] : stoppedBounds(study, index).map(({ message }) => message);
+    const stops =
+      ended === 'widened'
+        ? []
+        : stoppedBounds(study, index, undefined, inPython).map(({ message }) => message);
     const { name } = study.steps[originOf(study.steps, index)];
     return [...(widened ? [widened] : []), ...stops].map((line) => `${name}: ${line}`);
   });

@@ -83,6 +83,14 @@ class Steps(unittest.TestCase):
         self.assertRegex(repr(tuner), r"\nx +40 trials .*\nx: The upper bound of x moved from 0 to ")
         optuna.create_study().add_trials(tuner.study.trials)
 
+    def test_says_where_widening_stopped_and_a_limit_lets_it_go_on(self):
+        def grown(values, n_trials):
+            return run([Step("n", {"units": values}, n_trials, widen=True)], lambda _, p: -p["units"], **self.shared)[0]
+
+        self.assertRegex(repr(grown(IntDistribution(1, 4), 60)), r'stopped at 64: .*"limits": \[None, MAX\]')
+        limited = {"type": "int", "low": 1, "high": 4, "limits": [None, 100]}
+        self.assertGreater(grown(limited, 80).best_params["units"], 64)
+
     def test_an_interrupted_run_goes_on_to_the_same_trials(self):
         whole = run(steps())[1]
         for at, error in [(0, NameError), (5, KeyboardInterrupt), (6, MemoryError), (11, KeyboardInterrupt)]:
@@ -212,7 +220,7 @@ class Steps(unittest.TestCase):
 
         plan = [
             Step("none", {"x": [1, 2, 3]}),
-            Step("named", {"x": [20, 10, 30, 12]}, pruner={"kind": "median", "startup_trials": 2}),
+            Step("named", {"x": [20, 10, 30, 12]}, pruner={"kind": "median", "n_startup_trials": 2}),
             Step("object", {"x": [40, 50]}, pruner=optuna.pruners.ThresholdPruner(upper=45)),
             Step("one bracket", {"x": [70, 80]}, pruner=optuna.pruners.HyperbandPruner(1, 2)),
             Step("and again", {"x": [90]}, pruner=optuna.pruners.HyperbandPruner(1, 2)),
