@@ -63,8 +63,9 @@ ${RULES}
 const CELL_STYLE = markup`
 .parzen-report.parzen-report {
 box-sizing: border-box; max-width: 52rem; padding: 1.143rem; border-radius: 8px; color: #16202e; background: #fff; color-scheme: light; font: 15px/1.45 "IBM Plex Sans", system-ui, sans-serif; overflow-wrap: break-word;
-h1, h2, h3, p, dl, dt, dd, table, thead, tr, th, td, pre, code { float: none; color: inherit; background: none; }
+h1, h2, h3, p, dl, dt, dd, table, thead, th, td, pre, code { float: none; color: inherit; background: none; }
 dt, dd { width: auto; padding: 0; }
+tr { background: none !important; }
 ${RULES}
 }
 `;
@@ -158,14 +159,22 @@ function highlighted(code: string): Content {
     .map(({ text, classes }) => (classes ? markup`<span class="${classes}">${text}</span>` : text));
 }
 
-const BY_APPLY = markup`<p><code>study = report.apply()</code> applies these fixes, and returns the study to go on with.</p>\n`;
+/** What `report.apply()` does to a study object in Python. It takes the place of the code to paste. */
+const APPLYING = {
+  copy: 'applies these fixes, and returns the study to go on with.',
+  moves: 'gives these ranges to the next trial, with no edit to your code.',
+};
 
-function codeSection(mended: Experiment, canApply: boolean): Content {
+type Applies = keyof typeof APPLYING;
+
+function codeSection(mended: Experiment, applies?: Applies): Content {
   const { snippets, notes } = carryOver(mended);
   if (snippets.length + notes.length === 0) return undefined;
+  const applying = applies && markup`<p><code>study = report.apply()</code> ${APPLYING[applies]}</p>\n`;
+  if (applies === 'moves' && snippets.length > 0) return applying;
   const blocks = snippets.map(({ kind, title, instruction, code }) =>
-    canApply && kind === 'history'
-      ? BY_APPLY
+    applying && kind === 'history'
+      ? applying
       : markup`<article><h3>${title}</h3>${paragraph(instruction)}<pre>${highlighted(code)}</pre></article>\n`,
   );
   return markup`<h2>Back to your code</h2>\n${blocks}${notes.map(note)}`;
@@ -173,19 +182,19 @@ function codeSection(mended: Experiment, canApply: boolean): Content {
 
 const titleOf = ({ title }: Experiment): string => title || 'A study';
 
-function body({ study, findings, mended }: Advice, canApply: boolean): Markup {
+function body({ study, findings, mended }: Advice, applies?: Applies): Markup {
   const changes = changesAhead(mended);
   const earlier = changes.mends.filter(({ reason }) => !findings.some(({ message }) => message === reason));
   return markup`<h1>${titleOf(study)}</h1>
 ${note(countsLine(study))}${bestSection(study)}${study.notes?.map(note)}<h2>Findings</h2>
 ${findings.length > 0 ? findings.map((finding) => findingArticle(study, finding, changes)) : paragraph(nothingFound(study))}<h2>Ranges</h2>
-${rangesSection(study, changes)}${earlier.map(({ reason, change }) => paragraph(`Also applied: ${change}. ${reason}`))}${codeSection(mended, canApply)}`;
+${rangesSection(study, changes)}${earlier.map(({ reason, change }) => paragraph(`Also applied: ${change}. ${reason}`))}${codeSection(mended, applies)}`;
 }
 
 /** For a notebook's cell, where it changes nothing round it. The other classes keep "$…$" in a name from being typeset. */
-export function toCellReport(advice: Advice, canApply: boolean): string {
+export function toCellReport(advice: Advice, applies?: Applies): string {
   return markup`<div class="parzen-report tex2jax_ignore mathjax_ignore"><style>${CELL_STYLE}</style>
-${body(advice, canApply)}</div>`.source;
+${body(advice, applies)}</div>`.source;
 }
 
 /** One HTML file that needs nothing else, and can neither run nor fetch anything. */
@@ -201,7 +210,7 @@ export function toReport(advice: Advice): string {
 </head>
 <body>
 <main>
-${body(advice, false)}${note('Made by Parzen Playground.')}</main>
+${body(advice)}${note('Made by Parzen Playground.')}</main>
 </body>
 </html>
 `.source;

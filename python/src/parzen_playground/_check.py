@@ -2,11 +2,12 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from optuna import Study
 
-from ._child import Message, ParzenError, ask
+from ._child import Message, ParzenError, ask, to_json
+from ._flexible import is_flexible, move, ranges
 from ._reader import Options, Reader, in_python_terms
 from ._stepwise_run import STEPS
 from ._trials import matches
@@ -34,16 +35,44 @@ def _carried_over(study: Study, call: Message) -> tuple[Study, list[str]]:
         is_choice = hasattr(latest.get(name), "choices") and not isinstance(data, (list, dict))
         return [*(matches(data, latest[name]) if is_choice else []), from_data(data)][0]
 
-    as_text = []
+    as_text, call = [], {**call, "ranges": dict(call["ranges"])}
     for name, declared in call["ranges"].items():
         if sent := declared.get("choices"):
-            declared["choices"] = [own(name, data) for data in sent]
+            call["ranges"][name] = {**declared, "choices": [own(name, data) for data in sent]}
             if any(isinstance(data, str) and not isinstance(own(name, data), str) for data in sent):
                 as_text.append(name)
     call["tests"] = [{name: own(name, data) for name, data in test.items()} for test in call["tests"]]
     if call.pop("hasAwkwardChoices"):
         parzen_exact_choices()
     return parzen_carry_over(study, **call), as_text
+
+
+def _in_a_copy(study: Study, fix: Message) -> tuple[Study, list[str]]:
+    """The study to go on with, and what to tell about it. Test trials alone are queued in the study itself."""
+    new, as_text = _carried_over(study, fix["call"])
+    if "lines" not in fix:
+        return study, [*fix["notes"], "The test trials are queued in the study, and run first."]
+    return new, [
+        f"The search goes on in a copy of the study, {new.study_name!r}.",
+        *fix["notes"],
+        f"In your objective, replace the calls of the same names:\n{fix['lines']}",
+        *(f"The choices of {name!r} are shown as text; write your own objects." for name in as_text),
+    ]
+
+
+def _by_moves(study: Study, fix: Message) -> tuple[Study, list[str]]:
+    """The same for a flexible study, which needs a copy only for a change that Optuna refuses."""
+    try:
+        move(study, fix["after"], fix["why"], fix["before"])
+    except ValueError as refusal:
+        changed = tuple(line.partition('", ')[0] + '", ' for line in fix["lines"].splitlines())
+        moved = [line for line in ranges(study).splitlines() if "# was" in line and not line.startswith(changed)]
+        # The copy has none of the moves, so the code has to take those over too.
+        new, said = _in_a_copy(study, {**fix, "lines": "\n".join([fix["lines"], *moved])})
+        return new, [f"The study cannot take this in place: {str(refusal).partition('; ')[0]}.", *said]
+    if fix["call"]["tests"]:
+        _carried_over(study, {**fix["call"], "ranges": {}, "idle": []})
+    return study, [f"The next trial searches these ranges, with no edit to your code:\n{ranges(study)}"]
 
 
 class Report:
@@ -79,7 +108,8 @@ class Report:
         """Applies the fixes of these parameters or kinds of finding, or all of them. Returns the study to go on with.
 
         Where ranges change, that is a copy with the same storage, sampler and pruner, and the `suggest_*` lines to
-        change are printed. The study that was checked stays as it is. It is safe to run again.
+        change are printed. A study that runs under `flexible` takes the new ranges itself, with no edit to the code.
+        It is safe to run again.
         """
         if wrong := [name for name in names if not isinstance(name, str)]:
             raise TypeError(f'apply() takes names, as in apply("lr", "at-bound"), and got {type(wrong[0]).__name__}')
@@ -94,28 +124,30 @@ class Report:
             raise ParzenError("a tuner's ranges are those of its steps; add a Step with the new ranges, and tune again")
         # A cell that is run again checks what its first run returned, and must not pile fix upon untried fix.
         last = attrs.get(APPLIED, {})
-        if last.get("finished") == _finished(study) and (not last["names"] or {*last["names"]} >= {*(names or [""])}):
+        is_untried = last.get("finished") == _finished(study)
+        if is_untried and (not last["names"] or (names and {*names} <= {*last["names"]})):
             print(f"No trial has run since these fixes were applied, so nothing more is changed.\n\n{last['text']}")
             return study
 
-        answer = ask({"op": "fix", "checked": self._checked, "names": names})
-        paragraphs = answer["reasons"]
-        if "call" not in answer:
-            print("\n\n".join([*paragraphs, *answer["notes"], "No fix changes a range or queues a trial."]))
+        fix = ask({"op": "fix", "checked": self._checked, "names": names})
+        if "call" not in fix:
+            print("\n\n".join([*fix["reasons"], *fix["notes"], "No fix changes a range or queues a trial."]))
             return study
-        new, as_text = _carried_over(study, answer["call"])
-        if new.study_name == study.study_name:
-            new = study
+        change = to_json(fix["call"])
+        if "lines" in fix and is_flexible(study):
+            # Its bounds may have moved on since, and must not be drawn back.
+            if change in last.get("changes", []):
+                print(f"These fixes have been applied already. The ranges are now:\n{ranges(study)}")
+                return study
+            new, said = _by_moves(study, fix)
         else:
-            paragraphs.append(f"The search goes on in a copy of the study, {new.study_name!r}.")
-        paragraphs += answer["notes"]
-        if "lines" in answer:
-            paragraphs.append(f"In your objective, replace the calls of the same names:\n{answer['lines']}")
-        paragraphs += [f"The choices of {name!r} are shown as text; write your own objects." for name in as_text]
-        text = "\n\n".join(paragraphs)
-        if new._storage.get_study_system_attrs(new._study_id).get(APPLIED, {}).get("text") != text:
-            record: Message = {"names": names, "finished": _finished(new), "text": text}
-            new._storage.set_study_system_attr(new._study_id, APPLIED, record)
+            new, said = _in_a_copy(study, fix)
+        text = "\n\n".join([*fix["reasons"], *said])
+        changes = new._storage.get_study_system_attrs(new._study_id).get(APPLIED, {}).get("changes", [])
+        if change not in changes:
+            all_names = [*last["names"], *names] if is_untried and names else names
+            record = {"names": all_names, "finished": _finished(new), "changes": [*changes, change], "text": text}
+            new._storage.set_study_system_attr(new._study_id, APPLIED, cast(Message, record))
         print(text)
         return new
 
@@ -128,4 +160,5 @@ def check(study: object, **options: Unpack[Options]) -> Report:
     `range`, `scale` and `type` say what a table does not.
     """
     reader = Reader(study, options)
-    return Report(reader.study, reader.ask({"op": "check", "canApply": reader.study is not None}))
+    applies = reader.study and ("moves" if is_flexible(reader.study) else "copy")
+    return Report(reader.study, reader.ask({"op": "check", "applies": applies}))

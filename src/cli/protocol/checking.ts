@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { countsLine } from '../../analysis/headline.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
+import { changesAhead } from '../../experiment/changes-ahead.ts';
 import { experimentFromJson, experimentToJson } from '../../experiment/file.ts';
 import { carryOver, carryOverCall } from '../../formats/python/carry-over.ts';
 import { toCellReport, toReport } from '../../report/report.ts';
@@ -8,13 +9,13 @@ import { adviceNamed, findingsText, reasonsFor } from '../advice.ts';
 import { printable } from '../terminal.ts';
 import type { Reading } from './reading.ts';
 
-const checkSchema = z.strictObject({ canApply: z._default(z.boolean(), false) });
+const checkSchema = z.strictObject({ applies: z.nullish(z.enum(['copy', 'moves'])) });
 
 /** A report's fixes are those of the study as it was checked, so the other program keeps that and sends it back. */
 const checkedSchema = z.strictObject({ checked: z.string(), names: z.optional(z.array(z.string())) });
 
 export async function check(request: unknown, reading: Reading): Promise<object> {
-  const { canApply } = parseWith(checkSchema, request);
+  const { applies } = parseWith(checkSchema, request);
   const experiment = await reading.experiment();
   const advice = adviceNamed(experiment);
   const { study, findings } = advice;
@@ -22,7 +23,7 @@ export async function check(request: unknown, reading: Reading): Promise<object>
   return {
     findings,
     text: printable(`${heading}\n\n${findingsText(study, findings)}`),
-    html: toCellReport(advice, canApply),
+    html: toCellReport(advice, applies ?? undefined),
     checked: experimentToJson(experiment),
   };
 }
@@ -35,10 +36,15 @@ export function fix(request: unknown): object {
   const { checked, names } = parseWith(checkedSchema, request);
   const advice = adviceNamed(experimentFromJson(checked), names);
   const { snippets, notes } = carryOver(advice.mended);
+  const { ranges, mends } = changesAhead(advice.mended);
   return {
     call: carryOverCall(advice.mended),
     reasons: reasonsFor(advice).map(printable),
     lines: snippets.find(({ kind }) => kind === 'lines')?.code,
     notes,
+    // A flexible study takes the ranges as moves.
+    before: Object.fromEntries(ranges.flatMap(({ name, before }) => (before ? [[name, before]] : []))),
+    after: Object.fromEntries(ranges.map(({ name, after }) => [name, after])),
+    why: mends.map(({ reason, change }) => `${reason} Fix: ${change}.`).join(' '),
   };
 }

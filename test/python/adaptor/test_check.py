@@ -16,6 +16,7 @@ from test_adaptor import InFolder
 
 import parzen_playground as pp
 from parzen_playground._check import _carried_over
+from parzen_playground._flexible import move
 
 ODD = "<img src=x onerror=alert(1)> $a$ \x1b[2J"
 LINES = {"x": 'trial.suggest_float("x", 0, 1)', "lr": 'trial.suggest_float("lr", 0.0001, 1)'}
@@ -82,6 +83,29 @@ class CheckTest(InFolder):
         study, lines = applied(pp.check(narrow()), "x")
         self.assertEqual(lines["lr"], LINES["lr"])
         self.assertIn("log=True", applied(pp.check(study), "lr")[1]["lr"])
+
+    def test_a_flexible_study_takes_the_fixes_with_no_edit(self):
+        objective = pp.flexible(objective_of(LINES), widen=False)
+        study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=1, multivariate=False))
+        study.optimize(objective, n_trials=60)
+        report = pp.check(study)
+        self.assertIn("no edit to your code", report._repr_html_())
+        for each in [report, report, pp.check(study)]:
+            self.assertIs(applied(each)[0], study)
+        study.optimize(objective, n_trials=30)
+        self.assertEqual(study.trials[-1].distributions["x"].high, 2)
+        self.assertGreater(study.best_params["x"], 1)
+        self.assertEqual(len(optuna.get_all_study_names(study._storage)), 1)
+
+        move(study, {"x": {"type": "float", "low": 0, "high": 3}})
+        self.assertEqual(applied(report)[1]["x"].split("  #")[0], 'trial.suggest_float("x", 0, 3)')
+
+    def test_a_flexible_study_gets_new_choices_in_a_copy(self):
+        study = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
+        study.optimize(pp.flexible(lambda trial: -trial.suggest_categorical("units", [16, 32, 64, 128])), n_trials=40)
+        copy, lines = applied(pp.check(study), "at-bound")
+        self.assertRegex(copy.study_name, "-fixed-")
+        self.assertIn("256", lines["units"])
 
     def test_it_finds_and_makes_what_the_command_does(self):
         study = narrow(storage="sqlite:///s.db")
