@@ -197,6 +197,9 @@ class Session(Generic[Told]):
                     if isinstance(error, ChildDied) and not has_died:
                         has_died = True
                         warnings.warn(f"{error}; starting it again", stacklevel=1)
+                    elif type(error) is ParzenError:
+                        # The frames of the pipe say nothing about a refusal.
+                        raise error.with_traceback(None) from None
                     elif not isinstance(error, _Replaced):
                         raise
 

@@ -103,7 +103,7 @@ class CheckTest(InFolder):
     def test_a_flexible_study_gets_new_choices_in_a_copy(self):
         study = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
         study.optimize(pp.flexible(lambda trial: -trial.suggest_categorical("units", [16, 32, 64, 128])), n_trials=40)
-        copy, lines = applied(pp.check(study), "at-bound")
+        copy, lines = applied(pp.check(study), "units")
         self.assertRegex(copy.study_name, "-fixed-")
         self.assertIn("256", lines["units"])
 
