@@ -14,7 +14,7 @@ from typing import Any, Generic, TypeVar
 
 import optuna
 from optuna import Study, Trial
-from optuna.samplers import GridSampler
+from optuna.samplers import BruteForceSampler, GridSampler
 from optuna.trial import BaseTrial, FrozenTrial, TrialState
 
 from ._child import Ask, Message, ParzenError, Session
@@ -160,8 +160,11 @@ class Flexible(Generic[Result]):
         is_spent = isinstance(sampler, Sampler) and sampler._is_exhausted(study, trial.number)
         answer = self._next(study, trial.number, self._widen, exhausted=is_spent)
         record = {"widen": self._widen, "limits": self._limits, "moves": answer["moves"]}
-        MovedTrial(trial, answer["ranges"], record, self._view).install()
-        if isinstance(sampler, optuna.samplers.BruteForceSampler):
+        # These go to new territory by themselves, or would not know that the point has been tried.
+        explores = isinstance(sampler, BruteForceSampler) or (isinstance(sampler, Sampler) and sampler._explores)
+        probe = {} if explores or trial._fixed_params else answer.get("probe", {})
+        MovedTrial(trial, answer["ranges"], record, self._view, probe).install()
+        if isinstance(sampler, BruteForceSampler):
             vars(sampler)["after_trial"] = BruteForceEnd(sampler, study, self._view, self._moves_on)
 
     def _moves_on(self, study: Study, last: FrozenTrial) -> bool:

@@ -206,8 +206,8 @@ class BruteForceEnd:
 class MovedTrial:
     """Takes over the two private methods through which all of a trial's `suggest_*` calls go."""
 
-    def __init__(self, trial: Trial, calls: Calls, record: Message, view: SamplerView) -> None:
-        self._trial, self._calls, self._view = trial, calls, view
+    def __init__(self, trial: Trial, calls: Calls, record: Message, view: SamplerView, probe: Message) -> None:
+        self._trial, self._calls, self._view, self._probe = trial, calls, view, probe
         self._record = {**record, "ranges": {}}
         self._asked: dict[str, BaseDistribution] = {}
         self._shown: Study | None = None
@@ -271,6 +271,8 @@ class MovedTrial:
         fixed = {**fixed_values(trial.study), **trial._fixed_params}
         if name in fixed:
             searched = _reaching(searched, asked, fixed[name])
+        elif name in self._probe and (found := matches(self._probe[name], searched)):
+            trial._fixed_params = {**trial._fixed_params, name: found[0]}
         recorded = _recordable(searched, asked, self._first_range(name)) if name in self._calls else searched
         if not (asked is searched is recorded):
             self._record["ranges"][name] = {"code": code, "searched": wanted or code}

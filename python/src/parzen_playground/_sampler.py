@@ -84,7 +84,7 @@ class Sampler(BaseSampler):
             if setting in sampler:
                 raise TypeError(f"{keyword} is Optuna's name for {setting}, and both were given; leave one out")
             sampler[setting] = counts[keyword]
-        self._opening = {"op": "open", "sampler": sampler, "seed": seed}
+        self._opening: Message = {"op": "open", "sampler": sampler, "seed": seed}
         self._constraints_func = constraints_func
         self._proposals: dict[tuple[str, int], Message] = {}
         self._moved: dict[str, Message] = {}
@@ -123,6 +123,10 @@ class Sampler(BaseSampler):
         proposal = self._ask(study, {"op": "propose", "number": trial.number, "fixed": fixed, "ranges": moved})
         study._storage.set_trial_system_attr(trial._trial_id, RECORD, proposal["record"])
         self._proposals[study.study_name, trial.number] = {**proposal, "answered": set(), "moved": moved or {}}
+
+    @property
+    def _explores(self) -> bool:
+        return self._opening["sampler"]["kind"] in ("gp", "frontier", "hill-climb")
 
     def _is_exhausted(self, study: Study, number: int) -> bool:
         return bool(self._proposals.get((study.study_name, number), {}).get("exhausted"))

@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto';
 import * as z from 'zod/mini';
 import { InputError } from '../../core/errors.ts';
 import { formatNumber, formatValue, listed, rangeText, toJson } from '../../core/format.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { own } from '../../core/records.ts';
-import { byName } from '../../core/schema/fields.ts';
+import { byName, isPlainObject } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { limitsSchema, parameterSchema } from '../../core/schema/step.ts';
 import { directionsSchema, trialNumber } from '../../core/schema/study.ts';
@@ -12,6 +13,7 @@ import {
   type Limits,
   type NumericParameter,
   type Parameter,
+  type Params,
   type Side,
   sameRange,
 } from '../../core/space/parameter.ts';
@@ -73,6 +75,8 @@ interface Next extends NewMove {
   ranges: Record<string, Pick<MovedRange, 'code' | 'follows' | 'range'>[]>;
   /** The moves that have not been told before, and the bounds that can go no further. */
   notes: string[];
+  /** Values for this trial to take, if its sampler would be slow to try a new bound. */
+  probe?: Params;
 }
 
 type Watched = MovedRange & { leads: Leads };
@@ -81,6 +85,9 @@ type Watched = MovedRange & { leads: Leads };
 const AFTER_EDIT = 10;
 /** Where more of the trials than this fail anyway, a failure says nothing about a bound. */
 const USUAL_FAILURES = 0.1;
+
+const hasTooManyChoices = (range: unknown): boolean =>
+  isPlainObject(range) && Array.isArray(range.choices) && range.choices.length > LIMITS.choices;
 
 const limitsArgument = (name: string, side: Side): string =>
   `with limits={${JSON.stringify(name)}: ${side === 'high' ? '(None, MAX)' : '(MIN, None)'}}`;
@@ -122,6 +129,7 @@ export class FlexibleStudy {
         .map(({ code, follows, range }) => ({ code, follows, range }));
     return {
       ...(isDue && this.widening(number, exhausted)),
+      probe: this.probe(since),
       ranges: Object.fromEntries([...names].map((name) => [name, callsOf(name)])),
       notes: notes.filter((note) => !this.told.has(note) && this.told.add(note)),
     };
@@ -190,7 +198,13 @@ export class FlexibleStudy {
       this.trials.length = 0;
       this.told.clear();
     }
-    const changed = trials.map((trial) => this.sent.read(trial, directions.length));
+    const changed = trials.map((trial) => {
+      // Optuna takes more choices than we do, and the objective must still run.
+      const params = Object.entries(trial.params).filter(
+        ([name]) => !hasTooManyChoices(own(trial.ranges, name)),
+      );
+      return this.sent.read({ ...trial, params: Object.fromEntries(params) }, directions.length);
+    });
     for (const trial of changed) this.trials[trial.number] = trial;
     const latest = limits ? undefined : this.trials.findLast(flexibleRecordOf);
     this.directions = directions;
@@ -264,6 +278,19 @@ export class FlexibleStudy {
     });
     const reason = found.map((one) => one.reason).join(' ');
     return this.newMove({ trial: number, by: 'rule', reason, changes: found.map(({ change }) => change) });
+  }
+
+  /** TPE only creeps into new territory. So each bound that has just widened is tried once, from the best trial. */
+  private probe(since: number): Params | undefined {
+    const last = this.moves.at(-1);
+    const change = last?.by === 'rule' && since >= 0 && since < EVERY ? last.changes.at(since) : undefined;
+    if (!change || change.from.type === 'categorical' || change.to.type === 'categorical') return undefined;
+    const { name, code, follows, from, to } = change;
+    const side = to.high === from.high ? 'low' : 'high';
+    const call = this.ranges.get(name)?.find((one) => isSameCall(one.code, code, follows));
+    const best = call?.leads.nearestTo(to, side);
+    if (best === undefined) return undefined;
+    return { ...Object.fromEntries(this.trials[best].params), [name]: to[side] };
   }
 
   private stops(isExhausted: boolean): string[] {

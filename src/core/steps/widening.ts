@@ -113,6 +113,13 @@ export class Leads {
     this.leads = directions.map(() => ({ isContested: false }));
   }
 
+  /** Of the trials that lead by some objective, the one that lies nearest to a bound. */
+  nearestTo(range: NumericParameter, side: Side): number | undefined {
+    const distance = ({ value }: Leader): number => distanceTo(range, side, value);
+    const leaders = this.leads.flatMap(({ leader }) => leader ?? []);
+    return leaders.sort((a, b) => distance(a) - distance(b)).at(0)?.trial;
+  }
+
   /** A pruned trial counts as one that lost. */
   read(trial: Pick<Trial, 'number' | 'state' | 'values' | 'constraints'>, value: Value | undefined): void {
     if (typeof value !== 'number') return;
