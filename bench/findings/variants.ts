@@ -29,7 +29,7 @@ export const altered = (make: Maker, alter: (loss: number, params: Params) => nu
 /** Five reports that start far from the result, on a scale of their own, and only roughly in its order. */
 export const withPruner = (make: Maker): Maker =>
   varied(make, ({ evaluate, direction }) => ({
-    pruner: { kind: 'median', startupTrials: 5, warmupSteps: 0 },
+    pruner: { kind: 'median', startupTrials: 5, warmupSteps: 0, minTrials: 5 },
     evaluate(params, random, report) {
       const result = evaluate(params, random, report);
       if (result === 'pruned') return result;

@@ -15,10 +15,10 @@ function withCommas(input: unknown): unknown {
   return input;
 }
 
-/** Brings what release 0.1.0 wrote up to date. `input` has not been checked yet. */
+/** Brings what earlier releases wrote up to date. `input` has not been checked yet. */
 export function migrated(input: unknown): unknown {
   if (!isPlainObject(input) || !Array.isArray(input.steps) || !input.steps.some(isFromFirstRelease))
-    return input;
+    return migratedStudy(input);
   const { objective, constraints } = input;
   return migratedStudy({
     ...input,

@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
+import { asSaved } from '../core/pruners/registry.ts';
 import { sortedNames } from '../core/records.ts';
 import { traitsOf } from '../core/samplers/options.ts';
 import { planProblems } from '../core/steps/plan-problems.ts';
@@ -31,7 +32,8 @@ export function continues({ steps }: Study, step: Step): boolean {
   return (
     last !== undefined &&
     last.ended !== 'imported' &&
-    settingsKey(steps[originOf(steps, steps.length - 1)]) === settingsKey(step)
+    settingsKey(steps[originOf(steps, steps.length - 1)]) ===
+      settingsKey({ ...step, pruner: asSaved(step.pruner, last.pruner) })
   );
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../core/errors.ts';
 import { counted, listed } from '../../core/format.ts';
+import { asSaved } from '../../core/pruners/registry.ts';
 import { mapValues, own } from '../../core/records.ts';
 import type { Limits, Parameter, Value } from '../../core/space/parameter.ts';
 import { parameterProblem } from '../../core/space/problems.ts';
@@ -118,7 +119,10 @@ const wantsMore = (planned: Step, saved: Step): boolean =>
 /** The keys of planned step `index` that do not fit the saved trials. Only the step that they reach can be extended. */
 export function stepChange(plan: Experiment, saved: Experiment, index: number): string[] {
   const [planned, had] = [unrunSteps(plan.steps)[index], unrunSteps(saved.steps)[index]];
-  const [wanted, searched] = [searchOf(planned), searchOf(had)];
+  const [wanted, searched] = [
+    searchOf({ ...planned, pruner: asSaved(planned.pruner, had.pruner) }),
+    searchOf(had),
+  ];
   const raised = (['trials', 'seconds'] as const).filter((key) => isRaised(planned, had, key));
   return [
     ...Object.keys(wanted).filter((key) => !isDeepStrictEqual(wanted[key], searched[key])),

@@ -1,9 +1,11 @@
 import type { Stage } from '../steps/stage.ts';
 import type { Pruner, PrunerDefinition } from './definition.ts';
-import { median } from './median/definition.ts';
+import { halving } from './halving/definition.ts';
+import { hyperband } from './hyperband/definition.ts';
+import { median, usualMinTrials } from './median/definition.ts';
 
 /** Every pruner, in the order that menus list them. */
-export const PRUNERS = { median };
+export const PRUNERS = { median, halving, hyperband };
 
 export type PrunerKind = keyof typeof PRUNERS;
 
@@ -27,4 +29,10 @@ export function prunerDefinition({ kind }: { kind: PrunerKind }): PrunerDefiniti
 export function createPruner(stage: Stage): Pruner | undefined {
   const { pruner } = stage.step;
   return pruner && prunerDefinition(pruner).create(stage, pruner);
+}
+
+/** A study from before `minTrials` judged against a single curve. Its plan cannot say so, and still means that study. */
+export function asSaved(planned?: PrunerOptions, saved?: PrunerOptions): PrunerOptions | undefined {
+  if (planned?.kind !== 'median' || saved?.kind !== 'median' || saved.minTrials !== 1) return planned;
+  return planned.minTrials === usualMinTrials(planned.startupTrials) ? { ...planned, minTrials: 1 } : planned;
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
+import { withMinTrials } from '../pruners/median/definition.ts';
 import { PRUNERS, type PrunerInput, type PrunerOptions } from '../pruners/registry.ts';
 import { mapValues } from '../records.ts';
 import type { Setting } from '../samplers/definition.ts';
@@ -66,7 +67,10 @@ function optionsSchema<Options, Input>(
 
 export const samplerSchema = optionsSchema<SamplerOptions, SamplerInput>(SAMPLERS);
 
-const prunerSchema = optionsSchema<PrunerOptions, PrunerInput>(PRUNERS);
+const prunerSchema = z.pipe(
+  z.transform((input: PrunerInput) => withMinTrials(input) as PrunerInput),
+  optionsSchema<PrunerOptions, PrunerInput>(PRUNERS),
+);
 
 export const stepSchema = z.strictObject({
   name: z.optional(z.string()),

@@ -132,23 +132,32 @@ export function* trialProblems(study: Study): Generator<PlanProblem> {
 const hasEntries = (input: unknown): boolean =>
   typeof input === 'object' && input !== null && Object.keys(input).length > 0;
 
-/** Every release writes all of a step's settings, and 0.1.0 had no `hold`. People leave such settings out. */
+/** Every release writes all of a step's settings. People leave such settings out. */
+function isWritten(step: unknown): step is Record<string, unknown> {
+  return isPlainObject(step) && ['sampler', 'workers', 'history'].every((key) => key in step);
+}
+
+/** 0.1.0 had no `hold`. */
 export function isFromFirstRelease(step: unknown): step is Record<string, unknown> {
-  return (
-    isPlainObject(step) &&
-    ['sampler', 'workers', 'history'].every((key) => key in step) &&
-    !('hold' in step) &&
-    step.ended !== 'imported'
-  );
+  return isWritten(step) && !('hold' in step) && step.ended !== 'imported';
+}
+
+/** Before `minTrials`, the median pruner judged against a single curve. */
+function withOldPruner(step: unknown): unknown {
+  if (!isWritten(step) || !isPlainObject(step.pruner)) return step;
+  const { pruner } = step;
+  const isOld = 'startupTrials' in pruner && 'warmupSteps' in pruner && !('minTrials' in pruner);
+  return isOld ? { ...step, pruner: { ...pruner, minTrials: 1 } } : step;
 }
 
 /**
- * A study that 0.1.0 began goes on under that release's rule for held values, so it replays, resumes and is
- * explained to the same trials. Without defaults the rules agree. `input` has not been checked yet.
+ * A study that an earlier release began goes on under that release's rules for held values and for pruning, so it
+ * replays, resumes and is explained to the same trials. Without defaults the rules for held values agree. `input`
+ * has not been checked yet.
  */
 export function migratedStudy(input: unknown): unknown {
-  if (!isPlainObject(input) || !Array.isArray(input.steps)) return input;
-  if (!hasEntries(input.defaults) || !hasEntries(input.trials)) return input;
-  const steps = input.steps.map((step) => (isFromFirstRelease(step) ? { ...step, hold: 'in-range' } : step));
-  return { ...input, steps };
+  if (!isPlainObject(input) || !Array.isArray(input.steps) || !hasEntries(input.trials)) return input;
+  const withOldHold = (step: unknown): unknown =>
+    hasEntries(input.defaults) && isFromFirstRelease(step) ? { ...step, hold: 'in-range' } : step;
+  return { ...input, steps: input.steps.map(withOldHold).map(withOldPruner) };
 }

@@ -1,6 +1,7 @@
 import { InputError, messageOf } from '../errors.ts';
 import { formatCount } from '../format.ts';
 import { LIMITS } from '../limits.ts';
+import { prunerDefinition } from '../pruners/registry.ts';
 import { canSearch, plannedSize } from '../samplers/options.ts';
 import { definitionOf } from '../samplers/registry.ts';
 import { type Parameter, parentsFirst } from '../space/parameter.ts';
@@ -45,6 +46,9 @@ function* stepProblems(study: Study, step: Step, earlier: Declarations): Generat
   const sampler = definitionOf(step.sampler);
   for (const { path, message } of sampler.problems?.(step.sampler, step.space) ?? [])
     yield { path: ['sampler', ...path], message };
+  for (const { path, message } of (step.pruner && prunerDefinition(step.pruner).problems?.(step.pruner)) ??
+    [])
+    yield { path: ['pruner', ...path], message };
   if (step.widen && sampler.traits.plansAhead) {
     yield {
       path: ['widen'],

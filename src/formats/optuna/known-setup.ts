@@ -62,8 +62,10 @@ function samplerOf(study: StoredStudy, sent: NonNullable<Setup['sampler']>): Kno
 
 function prunerOf({ name, settings }: Setup['pruner']): KnownSetup['pruner'] {
   const { n_startup_trials: startupTrials, n_warmup_steps: warmupSteps } = settings;
-  const isOurs = name === 'MedianPruner' && settings.interval_steps === 1 && settings.n_min_trials === 1;
-  const given = isOurs ? { kind: 'median', startupTrials, warmupSteps } : undefined;
+  const isOurs = name === 'MedianPruner' && settings.interval_steps === 1;
+  const given = isOurs
+    ? { kind: 'median', startupTrials, warmupSteps, minTrials: settings.n_min_trials }
+    : undefined;
   const written = Object.entries(settings).map(([key, value]) => `${key}=${value}`);
   return {
     options: stepSchema.shape.pruner.safeParse(given).data,

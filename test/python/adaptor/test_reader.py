@@ -77,7 +77,7 @@ class ReaderTest(InFolder):
         bandwidth = "gap" if optuna.__version__ >= "5" else "scott"
         settings = dict(startupTrials=4, candidates=50, multivariate=True, constantLiar=False, priorWeight=2)
         self.assertEqual(step["sampler"], dict(settings, kind="optuna", gamma=0.25, maxBelow=40, bandwidth=bandwidth))
-        self.assertEqual(step["pruner"], {"kind": "median", "startupTrials": 3, "warmupSteps": 2})
+        self.assertEqual(step["pruner"], {"kind": "median", "startupTrials": 3, "warmupSteps": 2, "minTrials": 1})
         self.assertEqual(step["optunaSampler"], "TPESampler")
 
         usual = read(ran())["steps"][0]

@@ -1,18 +1,20 @@
 import { LIMITS } from '../../limits.ts';
-import { quantile } from '../../maths.ts';
-import { count } from '../../schema/fields.ts';
+import { clamp, quantile } from '../../maths.ts';
+import { count, isPlainObject } from '../../schema/fields.ts';
 import { signOf, type Trial } from '../../study/trial.ts';
-import type { Pruner, PrunerDefinition, ShouldPrune } from '../definition.ts';
+import type { Check, Pruner, PrunerDefinition, ShouldPrune } from '../definition.ts';
+import { Standings } from '../standings.ts';
 
 export interface MedianOptions {
   kind: 'median';
   startupTrials: number;
   warmupSteps: number;
+  minTrials: number;
 }
 
 class MedianPruner implements Pruner {
-  /** By report step: the losses of the complete trials, in ascending order. */
-  private readonly reports = new Map<number, { trial: number; loss: number }[]>();
+  /** Of the complete trials alone. */
+  private readonly standings = new Standings();
   private complete = 0;
 
   constructor(
@@ -23,25 +25,28 @@ class MedianPruner implements Pruner {
   add(trial: Trial): void {
     if (trial.state !== 'complete') return;
     this.complete++;
-    for (const [step, value] of trial.intermediate ?? []) {
-      if (Number.isNaN(value)) continue;
-      const loss = this.sign * value;
-      const peers = this.reports.get(step) ?? [];
-      peers.splice(peers.findLastIndex((peer) => peer.loss <= loss) + 1, 0, { trial: trial.number, loss });
-      this.reports.set(step, peers);
-    }
+    for (const [step, value] of trial.intermediate ?? [])
+      if (!Number.isNaN(value)) this.standings.add(step, trial.number, this.sign * value);
   }
 
-  follow(_number: number, newest: number): ShouldPrune {
-    const started = this.complete >= this.options.startupTrials;
+  follow(_number: number, newest: number, onCheck?: (check: Check) => void): ShouldPrune {
+    const { options, sign } = this;
+    const started = this.complete >= options.startupTrials;
     let bestLoss = Infinity;
     return (step, value) => {
-      if (!Number.isNaN(value)) bestLoss = Math.min(bestLoss, this.sign * value);
-      if (!started || step < this.options.warmupSteps) return false;
-      const losses = (this.reports.get(step) ?? [])
-        .filter((peer) => peer.trial <= newest)
-        .map((peer) => peer.loss);
-      return losses.length > 0 && bestLoss > quantile(losses, 0.5);
+      if (!Number.isNaN(value)) bestLoss = Math.min(bestLoss, sign * value);
+      if (!started || step < options.warmupSteps) return false;
+      const peers = this.standings.at(step, newest);
+      if (peers.length < options.minTrials) return false;
+      const cut = quantile(
+        peers.map(({ loss }) => loss),
+        0.5,
+      );
+      const stops = bestLoss > cut;
+      // A trial that reported a step twice is still one curve.
+      if (stops && new Set(peers.map(({ trial }) => trial)).size < options.minTrials) return false;
+      onCheck?.({ step, value: sign * bestLoss, cut: sign * cut, peers: peers.length, stops });
+      return stops;
     };
   }
 }
@@ -50,7 +55,7 @@ class MedianPruner implements Pruner {
 export const median: PrunerDefinition<MedianOptions> = {
   name: 'Median pruner',
   blurb: 'Stops a trial whose best report is worse than the median of the complete trials at that epoch.',
-  defaults: { kind: 'median', startupTrials: 5, warmupSteps: 0 },
+  defaults: { kind: 'median', startupTrials: 5, warmupSteps: 0, minTrials: 5 },
   settings: {
     startupTrials: { schema: count(0, LIMITS.trials), label: 'Full trials first', hint: 'n_startup_trials' },
     warmupSteps: {
@@ -58,11 +63,23 @@ export const median: PrunerDefinition<MedianOptions> = {
       label: 'Warm-up epochs',
       hint: 'n_warmup_steps',
     },
+    minTrials: { schema: count(1, LIMITS.trials), label: 'Curves to compare', hint: 'n_min_trials' },
   },
   create: ({ directions }, options) => new MedianPruner(options, signOf(directions[0])),
-  inOptuna: ({ startupTrials, warmupSteps }) => ({
+  inOptuna: ({ startupTrials, warmupSteps, minTrials }) => ({
     use: 'MedianPruner',
-    keywords: { n_startup_trials: startupTrials, n_warmup_steps: warmupSteps },
+    keywords: { n_startup_trials: startupTrials, n_warmup_steps: warmupSteps, n_min_trials: minTrials },
   }),
   seconds: (_, trials) => 5e-9 * trials,
 };
+
+/** No more curves are awaited than there are full trials first, so it matters only where curves differ in length. */
+export const usualMinTrials = (startupTrials: number): number =>
+  clamp(startupTrials, 1, median.defaults.minTrials);
+
+/** Fills in the one default that depends on another setting. `input` has not been checked yet. */
+export function withMinTrials(input: unknown): unknown {
+  if (!isPlainObject(input) || input.kind !== 'median' || !Number.isInteger(input.startupTrials))
+    return input;
+  return { ...input, minTrials: input.minTrials ?? usualMinTrials(Number(input.startupTrials)) };
+}

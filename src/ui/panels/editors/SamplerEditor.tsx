@@ -16,18 +16,18 @@ export const SAMPLER_OPTIONS = SAMPLER_KINDS.map((value) => ({ value, label: SAM
 
 /** The sampler's options, for inside a folded `<details>`. Nothing for a sampler that has none to type. */
 export function SamplerSettings({ sampler, onChange }: SamplerProps): ReactNode {
-  return <SettingFields settings={SAMPLERS[sampler.kind].settings} options={sampler} onChange={onChange} />;
+  return <SettingFields definition={SAMPLERS[sampler.kind]} options={sampler} onChange={onChange} />;
 }
 
 interface SettingFieldsProps<Options> {
-  settings: Record<string, Setting<unknown>>;
+  definition: { defaults: object; settings: Record<string, Setting<unknown>> };
   options: Options;
   onChange(options: Options): Objection;
 }
 
 /** A field for each labelled setting of a sampler's or a pruner's definition. */
 export function SettingFields<Options extends object>({
-  settings,
+  definition: { defaults, settings },
   options,
   onChange,
 }: SettingFieldsProps<Options>): ReactNode {
@@ -35,6 +35,7 @@ export function SettingFields<Options extends object>({
   const offered = Object.entries(settings).flatMap(([key, { label, hint, toggle, unset }]) =>
     label === undefined ? [] : [{ key, label, hint, toggle, value: values.get(key) ?? unset }],
   );
+  const mayBeEmpty = (key: string): boolean => !(key in defaults) && settings[key].unset === undefined;
   const numbers = offered.flatMap(({ key, label, hint, toggle, value }) =>
     toggle ? (
       []
@@ -43,7 +44,9 @@ export function SettingFields<Options extends object>({
         key={key}
         label={label}
         hint={hint}
-        value={Number(value)}
+        value={value === undefined ? value : Number(value)}
+        placeholder={mayBeEmpty(key) ? 'auto' : undefined}
+        onClear={mayBeEmpty(key) ? () => onChange({ ...options, [key]: undefined }) : undefined}
         onChange={(typed) => onChange({ ...options, [key]: typed })}
       />
     ),

@@ -109,7 +109,7 @@ export function StepSettings({ step, onChange }: StepProps): ReactNode {
       />
       {pruner && definition && (
         <SettingFields
-          settings={definition.settings}
+          definition={definition}
           options={pruner}
           onChange={(changed) => onChange({ pruner: changed })}
         />
