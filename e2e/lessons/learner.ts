@@ -66,9 +66,9 @@ const hunt: Act = async (page) => {
 };
 
 const dragWall =
-  (name: string, to: number): Act =>
+  (name: string, to: number, plot = 'densities'): Act =>
   async (page) => {
-    const target = await pixelOf(page, 'densities', to);
+    const target = await pixelOf(page, plot, to);
     const wall = await page.getByRole('slider', { name }).boundingBox();
     const edge = name.startsWith('Upper') ? wall.x + 3 : wall.x + wall.width - 3;
     await page.mouse.move(edge, target.y);
@@ -115,7 +115,7 @@ export const SOLUTIONS: Record<string, Act[]> = {
     inTurn(choose('Stock Optuna'), choose('Frontier TPE'), race),
     dragWall('Lower wall of reg_alpha', 1.1),
   ],
-  climb: [play, inTurn(dragWall('Upper wall of x', 15), press('Run step 2'))],
+  climb: [play, inTurn(dragWall('Upper wall of x', 15.5, 'map'), press('Run step 2'))],
   stepwise: [choose('All at once'), choose('All at once')],
   'real-world': [
     choose('Log scale'),

@@ -42,7 +42,7 @@ export const CLIMB: LessonInput = {
     {
       title: 'A wall that moves',
       experiment: example('climb-wall'),
-      panels: ['densities', 'map', 'best'],
+      panels: ['map', 'densities', 'best'],
       controls: ['run'],
       intro:
         'This landscape has one hill, with its summit at x = 13. The range of x ends at 8, so the climb has stopped at the wall.',

@@ -40,7 +40,10 @@ const History = picturePanel('best', 'Every result, and the best so far');
 
 const PANELS: Record<PanelName, ComponentType<GameProps>> = {
   player: () => <Player />,
-  densities: ({ stage, main }) => <ParameterPanel side={!main && hasFixedWalls(stage)} />,
+  // A main map has the walls itself.
+  densities: ({ stage, main }) => (
+    <ParameterPanel side={!main && (hasFixedWalls(stage) || stage.panels[0] === 'map')} />
+  ),
   map: ({ main }) => <MapPanel main={main} />,
   why: () => <WhyPanel />,
   best: (props) => (props.main ? <History {...props} /> : <BestPanel />),
