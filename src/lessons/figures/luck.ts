@@ -85,7 +85,7 @@ export function heldOutFigure(all: HeldOutScores, palette: Palette): Figure {
     },
     summary: `Of ${counted(scores.length, 'model')}, the chosen one has an error of ${formatNumber(chosen.validation, 3)} in validation and ${formatNumber(chosen.heldOut, 3)} on held-out rows.`,
     labels: [
-      { on: 'chosen', texts: ['the winner'], colour: palette.ratio, strong: true },
+      { on: 'chosen', texts: ['winner'], colour: palette.ratio, strong: true },
       {
         on: 'first',
         texts: [`the first ${FIRST_MODELS} models`, `first ${FIRST_MODELS}`],

@@ -1,9 +1,10 @@
-import { lazy, type ReactNode, useMemo } from 'react';
+import { lazy, type ReactNode, useEffect, useMemo } from 'react';
 import { messageOf } from '../../../core/errors.ts';
 import { PRACTICE } from '../../../lessons/course/course.ts';
 import type { Lesson } from '../../../lessons/lesson.ts';
 import { lessonWithId } from '../../../lessons/lookup.ts';
-import { useDoc } from '../../state/hooks.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
+import { elementOf } from '../../state/host.ts';
 import { LessonList } from './LessonList.tsx';
 import { StageView } from './StageView.tsx';
 import './lessons.css';
@@ -24,6 +25,12 @@ export default function LessonsView(): ReactNode {
   const position = useDoc((state) => state.viewState.lesson);
   const opening = useDoc((state) => state.opening);
   const id = position?.id;
+  const workspace = useWorkspace();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: whatever is opened starts at its top
+  useEffect(() => {
+    const element = elementOf(workspace);
+    if (element && element.getBoundingClientRect().top < 0) element.scrollIntoView();
+  }, [opening]);
   const lesson = useMemo(() => (id === undefined || id === PRACTICE ? undefined : lessonOrProblem(id)), [id]);
   if (position && id === PRACTICE) return <PracticeView key={opening} position={position} />;
   if (typeof lesson === 'string') return <LessonList problem={lesson} />;

@@ -57,9 +57,13 @@ export function picturePanel(name: PanelName, title: string): ComponentType<Game
     const pick = ({ customdata }: PlotDatum): void => {
       if (typeof customdata === 'string') setParameter(customdata);
     };
+    const isNarrow = useLayout() === 'phone' && name === 'versus';
     const figures = useMemo(
-      () => data?.pictures.map((picture) => pictureFigure(picture, stage, data.setting, palette)),
-      [data, stage, palette],
+      () =>
+        data?.pictures
+          .map((picture) => pictureFigure(picture, stage, data.setting, palette))
+          .map((figure) => (isNarrow ? inLittle(figure) : figure)),
+      [data, stage, palette, isNarrow],
     );
     return (
       <Panel className={`picture-panel ${name}-picture`} title={title}>
@@ -80,6 +84,7 @@ export function picturePanel(name: PanelName, title: string): ComponentType<Game
                     name === 'tree' ? `${LINE_REMS * (figure.layout.annotations?.length ?? 1)}rem` : undefined
                   }
                   main={props.main}
+                  withoutSave={isNarrow}
                   onPick={pick}
                 />
                 {Number(figure.legend?.length) > 1 && <Legend entries={figure.legend} />}

@@ -164,7 +164,7 @@ export function Guide({ lesson, stage, position, progress }: GuideProps): ReactN
           )}
           <ProblemText problem={error} />
           {explained && (
-            <Button className="small primary lesson-jump" onClick={() => why.current?.focus()}>
+            <Button className="lesson-jump" onClick={() => why.current?.focus()}>
               Read why <ArrowDown size={14} />
             </Button>
           )}

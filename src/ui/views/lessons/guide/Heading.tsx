@@ -9,7 +9,6 @@ import { Button, IconButton } from '../../../controls/buttons.tsx';
 import { CopyField } from '../../../controls/CopyField.tsx';
 import { Dialog } from '../../../controls/Dialog.tsx';
 import { useWorkspace } from '../../../state/hooks.ts';
-import { elementOf } from '../../../state/host.ts';
 import { backToOwnWork, downloadLesson, openStage, startAgain } from '../navigation.ts';
 import { clearNotes, notesIn, useNotebook } from '../notes.ts';
 import type { LessonProps } from '../use-progress.ts';
@@ -54,7 +53,6 @@ export function Heading({ lesson, position }: LessonProps): ReactNode {
   // The button that led here is gone, so keyboards and screen readers start again from the title.
   useEffect(() => {
     title.current?.focus({ preventScroll: true });
-    elementOf(workspace)?.scrollIntoView();
   }, []);
   return (
     <header className="lesson-heading">
