@@ -71,8 +71,8 @@ async function expectNoJump(page, plots) {
     const [still, moved] = [await changedInk(page, shots, 0), await changedInk(page, shots, 1)];
     expect(still.ink, plot).toBeLessThan(0.1);
     expect(still.area, plot).toBeLessThan(0.06);
-    // A jump of a single pixel would have been seen.
-    expect(moved.ink, plot).toBeGreaterThan(0.25);
+    // A jump of a single pixel would have been seen, even among bars, of which it changes only the edges.
+    expect(moved.ink, plot).toBeGreaterThan(Math.max(0.15, 2.5 * still.ink));
   }
 }
 

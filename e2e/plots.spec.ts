@@ -40,8 +40,10 @@ test("bare Plotly draws every figure as an SVG, in which users' text is still te
     'front',
     'heldOut',
     'history',
+    'neighbours',
     'pareto',
     'reruns',
+    'rows',
     'timeline',
   ]);
 });

@@ -15,9 +15,11 @@ import { useWallRange, Walls } from './Walls.tsx';
 // Plotly takes about 1 ms for every 20 markers, each time that a run brings new trials.
 const DOTS_IN_A_RUN = 45;
 
-/** Held walls draw their own lines, which never wait for the refit. */
+/** Held walls draw their own lines, which never wait for the refit. The figure's stay, unseen, for labels to avoid. */
 function withoutBounds(figure: Figure): Figure {
-  const shapes = figure.layout.shapes?.filter(({ name }) => name !== 'bound');
+  const shapes = figure.layout.shapes?.map((shape) =>
+    shape.name === 'bound' ? { ...shape, opacity: 0 } : shape,
+  );
   return { ...figure, layout: { ...figure.layout, shapes } };
 }
 

@@ -53,7 +53,7 @@ const PADDING = 2;
 
 function paintAnnotation(pen: Pen, note: Partial<Annotation>, rulers: Ruler[], look: Look): void {
   const [x, y] = rulers.map(({ axis }, side) => axis._offset + axis.l2p(Number(side ? note.y : note.x)));
-  const size = setFont(pen, note.font, look);
+  setFont(pen, note.font, look);
   // On the paper, text near an edge is anchored at that edge.
   const third = (ref: unknown, at: unknown): number => (ref === 'paper' ? Math.round(2 * Number(at)) - 1 : 0);
   const right = note.xanchor
@@ -62,11 +62,16 @@ function paintAnnotation(pen: Pen, note: Partial<Annotation>, rulers: Ruler[], l
   const down = note.yanchor
     ? ['bottom', 'middle', 'top'].indexOf(note.yanchor) - 1
     : third(note.yref, note.y);
-  pen.textAlign = (['end', 'center', 'start'] as const)[right + 1];
+  const text = note.text ?? '';
+  const { width, fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = pen.measureText(text);
+  // Plotly puts the box on whole pixels.
+  const start = (at: number, side: number, length: number): number =>
+    Math.round(at + ((side - 1) / 2) * Math.round(length + 2 * PADDING)) + PADDING;
+  pen.textAlign = 'start';
   pen.fillText(
-    note.text ?? '',
-    x + (note.xshift ?? 0) + right * PADDING,
-    y - (note.yshift ?? 0) + down * (0.6 * size + PADDING) + 0.35 * size,
+    text,
+    start(x + (note.xshift ?? 0), right, width),
+    start(y - (note.yshift ?? 0), down, ascent + descent) + ascent,
   );
 }
 
