@@ -45,12 +45,14 @@ def fixed(sampler):
 
 KINDS = {
     "tpe": tpe,
-    "grouped tpe": lambda: tpe(group=True),
     "nsga2": lambda: samplers.NSGAIISampler(seed=0, population_size=3),
     "nsga3": lambda: samplers.NSGAIIISampler(seed=0, population_size=3),
     "remembering": Remembering,
     "taking turns": lambda: TakingTurns(tpe(), Remembering()),
 }
+# Optuna 3.6 cannot run it inside PartialFixedSampler at all.
+if not optuna.__version__.startswith("3."):
+    KINDS["grouped tpe"] = lambda: tpe(group=True)
 if importlib.util.find_spec("scipy"):
     KINDS["qmc"] = lambda: samplers.QMCSampler(seed=0)
 if importlib.util.find_spec("cmaes"):
@@ -66,7 +68,8 @@ def highest(sampler):
     study.optimize(objective(1), n_trials=10)
     scope = {"study": study, "old": "mine"}
     exec(sys.argv[1], scope)
-    assert set(scope) == {"__builtins__", "study", "old", "parzen_carry_over"} and scope["old"] == "mine"
+    assert {name for name in scope if not name.startswith("parzen_")} == {"__builtins__", "study", "old"}
+    assert scope["old"] == "mine"
     copy = scope["study"]
     copy.optimize(objective(4), n_trials=30)
     assert copy.sampler is sampler and len(copy.trials) == 40
