@@ -72,29 +72,54 @@ class Problem(NamedTuple):
 
 
 PROBLEMS = [
-    Problem("LightGBM, breast cancer", "`learning_rate` at most 0.02", boosted_trees, [
-        'trial.suggest_float("learning_rate", 0.001, 0.02, log=True)',
-        'trial.suggest_int("num_leaves", 2, 32)',
-        'trial.suggest_float("feature_fraction", 0.1, 1)',
-        'trial.suggest_int("min_data_in_leaf", 2, 60)',
-    ]),
-    Problem("MLP, digits", "`learning_rate_init` not on a log scale", network, [
-        'trial.suggest_float("learning_rate_init", 0.00001, 1)',
-        'trial.suggest_int("units", 8, 128, log=True)',
-        'trial.suggest_float("alpha", 0.000001, 1, log=True)',
-    ]),
-    Problem("Random forest, digits", "`max_depth` at most 4", forest, [
-        'trial.suggest_int("max_depth", 1, 4)',
-        'trial.suggest_float("max_features", 0.05, 0.6)',
-        'trial.suggest_int("min_samples_split", 2, 20)',
-    ]),
-    Problem("SVC, digits", "`gamma` at least 0.7", support_vectors, [
-        'trial.suggest_float("gamma", 0.7, 10, log=True)',
-        'trial.suggest_float("C", 0.01, 1000, log=True)',
-    ]),
-    Problem("Gradient boosting, diabetes", "`min_samples_leaf` at least 80", boosted_regression, [
-        'trial.suggest_int("min_samples_leaf", 80, 130)',
-        'trial.suggest_float("learning_rate", 0.01, 1, log=True)',
-        'trial.suggest_int("max_depth", 1, 6)',
-    ]),
+    Problem(
+        "LightGBM, breast cancer",
+        "`learning_rate` at most 0.02",
+        boosted_trees,
+        [
+            'trial.suggest_float("learning_rate", 0.001, 0.02, log=True)',
+            'trial.suggest_int("num_leaves", 2, 32)',
+            'trial.suggest_float("feature_fraction", 0.1, 1)',
+            'trial.suggest_int("min_data_in_leaf", 2, 60)',
+        ],
+    ),
+    Problem(
+        "MLP, digits",
+        "`learning_rate_init` not on a log scale",
+        network,
+        [
+            'trial.suggest_float("learning_rate_init", 0.00001, 1)',
+            'trial.suggest_int("units", 8, 128, log=True)',
+            'trial.suggest_float("alpha", 0.000001, 1, log=True)',
+        ],
+    ),
+    Problem(
+        "Random forest, digits",
+        "`max_depth` at most 4",
+        forest,
+        [
+            'trial.suggest_int("max_depth", 1, 4)',
+            'trial.suggest_float("max_features", 0.05, 0.6)',
+            'trial.suggest_int("min_samples_split", 2, 20)',
+        ],
+    ),
+    Problem(
+        "SVC, digits",
+        "`gamma` at least 0.7",
+        support_vectors,
+        [
+            'trial.suggest_float("gamma", 0.7, 10, log=True)',
+            'trial.suggest_float("C", 0.01, 1000, log=True)',
+        ],
+    ),
+    Problem(
+        "Gradient boosting, diabetes",
+        "`min_samples_leaf` at least 80",
+        boosted_regression,
+        [
+            'trial.suggest_int("min_samples_leaf", 80, 130)',
+            'trial.suggest_float("learning_rate", 0.01, 1, log=True)',
+            'trial.suggest_int("max_depth", 1, 6)',
+        ],
+    ),
 ]

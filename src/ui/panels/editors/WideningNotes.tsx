@@ -34,10 +34,14 @@ const limitField = (side: Side): string =>
 export default function WideningNotes({ index, reason }: { index: number; reason?: string }): ReactNode {
   const experiment = useExperiment();
   const running = useRunning();
+  // Another program made an imported step's moves, and knows why its bounds stopped.
+  const isImported = experiment.steps[index]?.ended === 'imported';
   const stops = useMemo(
-    () => (running ? [] : stoppedBounds(experiment, index, objectiveLimits(experiment), limitField)),
-    [experiment, index, running],
+    () =>
+      running || isImported ? [] : stoppedBounds(experiment, index, objectiveLimits(experiment), limitField),
+    [experiment, index, running, isImported],
   );
+  if (isImported) return reason && <p className="callout move-note">{reason}</p>;
   return (
     <>
       {reason && index > 0 && <MoveNote index={index} reason={reason} />}
