@@ -1,6 +1,6 @@
 // What a study opens with, in Study, in Steps and in the report.
 
-import { counted, formatCount, formatNumber, formatValue, listed } from '../core/format.ts';
+import { counted, formatCount, formatNumber, formatValue, listed, trialName } from '../core/format.ts';
 import { withFloats } from '../core/study/floats.ts';
 import { parameterNames } from '../core/study/study.ts';
 import { isFeasible, leadingTrial, signOf, type Trial } from '../core/study/trial.ts';
@@ -71,5 +71,5 @@ export function bestResult(study: Experiment, objective = 0, digits = 4): BestRe
 /** For a study that has trials, and no complete one. */
 export function whyNoResult(trials: readonly Trial[]): string {
   const failed = trials.findLast(({ error }) => error !== undefined);
-  return failed ? `Trial ${failed.number} failed: ${failed.error}` : 'No trial is complete.';
+  return failed ? `${trialName(failed, 'Trial')} failed: ${failed.error}` : 'No trial is complete.';
 }

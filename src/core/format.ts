@@ -1,6 +1,6 @@
 import type { Parameter, Params, Value } from './space/parameter.ts';
 import { inPythonSyntax, isText, withFloatsAsWritten, withoutTags } from './space/value.ts';
-import { type Trial, violationOf } from './study/trial.ts';
+import { RUN, type Trial, violationOf } from './study/trial.ts';
 
 /** A number for people to read: `digits` significant digits, and whole numbers in full. */
 export function formatNumber(value: number, digits = 4): string {
@@ -100,6 +100,13 @@ export function timeUnit(seconds: number): [name: string, seconds: number] {
 export function formatDuration(seconds: number, digits = 3): string {
   const [name, length] = timeUnit(seconds);
   return `${formatNumber(seconds / length, digits)} ${name}`;
+}
+
+/** "trial 17", with what its file calls it where that differs: "trial 17 (run 18)" or "trial 17 (calm-owl-2)". */
+export function trialName({ number, attrs }: Pick<Trial, 'number' | 'attrs'>, noun = 'trial'): string {
+  const run = attrs?.[RUN];
+  if (typeof run === 'string') return `${noun} ${number} (${shortened(run, 24)})`;
+  return typeof run === 'number' && run !== number ? `${noun} ${number} (run ${run})` : `${noun} ${number}`;
 }
 
 /** A trial's outcome in a few words. */

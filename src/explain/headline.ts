@@ -1,6 +1,6 @@
 // Headlines that any form may use. Each fits one line of the stage, under which the parameter is named.
 
-import { counted, formatCount, formatNumber, formatValue, shortened } from '../core/format.ts';
+import { counted, formatCount, formatNumber, formatValue, shortened, trialName } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import { contains, reachesBeyond, type Side } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
@@ -21,12 +21,12 @@ export function trialHeadline(study: Study, scene: Scene): string {
   const tries = value === undefined ? `has no ${shortened(axis.name, 26)}` : `tries ${value}`;
   if (!trial) return `The next trial ${tries}`;
   const ends = { failed: 'fails', pruned: 'is pruned', running: 'is still running' };
-  if (trial.state !== 'complete') return `Trial ${number} ${tries}, and ${ends[trial.state]}`;
-  if (violationOf(trial) > 0) return `Trial ${number} ${tries}, and breaks a constraint`;
+  if (trial.state !== 'complete') return `${trialName(trial, 'Trial')} ${tries}, and ${ends[trial.state]}`;
+  if (violationOf(trial) > 0) return `${trialName(trial, 'Trial')} ${tries}, and breaks a constraint`;
   const [result, ...others] = trial.values ?? [];
-  if (others.length > 0) return `Trial ${number} ${tries}`;
+  if (others.length > 0) return `${trialName(trial, 'Trial')} ${tries}`;
   const isBest = number > 0 && bestTrial(study.trials.slice(0, number + 1), study.directions) === trial;
-  return `Trial ${number} ${tries}, and scores ${formatNumber(result)}${isBest ? ': the best so far' : ''}`;
+  return `${trialName(trial, 'Trial')} ${tries}, and scores ${formatNumber(result)}${isBest ? ': the best so far' : ''}`;
 }
 
 /** What a change of ranges has done: to the history, at the first trial after it, or to the best trial, at the end. */

@@ -1,7 +1,7 @@
 // What `parzen explain` prints.
 
 import { InputError } from '../core/errors.ts';
-import { formatParams, outcomeText } from '../core/format.ts';
+import { formatParams, outcomeText, trialName } from '../core/format.ts';
 import { own } from '../core/records.ts';
 import type { Decision } from '../core/samplers/registry.ts';
 import type { Params } from '../core/space/parameter.ts';
@@ -52,7 +52,7 @@ export async function explanationText(
   const what = scene.point ? formatParams(scene.point) : 'nothing can be suggested';
   const caveat = caveatSentence(study, scene);
   return [
-    `Trial ${number} (steps[${stage.index}], ${decision.kind}): ${what}${trial ? ` → ${outcomeText(trial, study.names)}` : ' (not run yet)'}`,
+    `${trialName(trial ?? { number }, 'Trial')} (steps[${stage.index}], ${decision.kind}): ${what}${trial ? ` → ${outcomeText(trial, study.names)}` : ' (not run yet)'}`,
     '',
     ...output.text(study, scene),
     ...(caveat ? [caveat] : []),

@@ -4,7 +4,7 @@ import type { Advice } from '../analysis/findings/findings.ts';
 import { bestResult, countsLine, whyNoResult } from '../analysis/headline.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
 import { plainRole } from '../analysis/roles.ts';
-import { counted, formatNumber, formatParams, rangeText } from '../core/format.ts';
+import { counted, formatNumber, formatParams, rangeText, trialName } from '../core/format.ts';
 import { isGuessed, isSinglePoint, type Parameter } from '../core/space/parameter.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
 import { isFeasible, type Trial } from '../core/study/trial.ts';
@@ -118,7 +118,7 @@ function bestSection(study: Experiment): Content {
   if (directions.length > 1 && isFeasible(best.trial))
     return [markup`<h2>Best trials</h2>\n`, frontSection(study), histories];
   const params = best.params.map(([name, text]) => markup`<div><dt>${name}</dt><dd>${text}</dd></div>`);
-  return markup`<p class="eyebrow">${best.label}: trial ${best.trial.number}</p><p class="result">${best.value}</p>
+  return markup`<p class="eyebrow">${best.label}: ${trialName(best.trial)}</p><p class="result">${best.value}</p>
 ${best.others.map((pair) => note(`with ${pair.join(' ')}`))}<dl>${params}</dl>\n${histories}`;
 }
 

@@ -1,7 +1,7 @@
 import { bestResult, countsLine } from '../analysis/headline.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
 import { plainRole } from '../analysis/roles.ts';
-import { counted, formatCount } from '../core/format.ts';
+import { counted, formatCount, trialName } from '../core/format.ts';
 import { historyFigure } from '../drawing/figures/trials/history.ts';
 import { frontFigure } from '../drawing/figures/trials/pareto.ts';
 import { PALETTES } from '../drawing/plot/palette.ts';
@@ -36,7 +36,7 @@ function resultOf(study: Experiment, front: number[]): string[] {
   if (!best) return ['No trial is complete.'];
   if (front.length > 0) return [`On the Pareto front: ${counted(front.length, 'trial')}`];
   const params = best.params.map(([name, text]) => `${name} = ${text}`);
-  return [`${best.label}: ${best.value}, from trial ${best.trial.number}`, params.join(', ')];
+  return [`${best.label}: ${best.value}, from ${trialName(best.trial)}`, params.join(', ')];
 }
 
 /** The result as one small SVG file, and in words, for where the playground cannot run. It has no attributes. */

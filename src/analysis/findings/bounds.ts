@@ -1,4 +1,4 @@
-import { counted, formatNumber, formatValue } from '../../core/format.ts';
+import { counted, formatNumber, formatValue, trialName } from '../../core/format.ts';
 import { mean } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
@@ -96,7 +96,7 @@ function adviceOn(tuned: Range, side: Side, model: Model, kind: Kind): BoundAdvi
   const [from] = bestWith(model.ranked, name);
   const values = valuesBeyond(wider, side, parameter[side]);
   return {
-    message: `${lean} Trial ${from.number} again, with only ${name} moved beyond it, would tell.`,
+    message: `${lean} ${trialName(from, 'Trial')} again, with only ${name} moved beyond it, would tell.`,
     mend: {
       ...mend,
       label: `${mend.label} and test it in ${counted(values.length, 'trial')}`,
@@ -178,7 +178,7 @@ export function endChoice(tuned: TunedParameter): BoundFinding[] {
         parameter: name,
         side,
         step: comparable.stage.index,
-        message: `The best choice of ${name}${branchWords(tuned)} is its ${side === 'low' ? 'smallest' : 'largest'}, ${formatValue(end)}. Trial ${best[0].number} again, with only ${name} moved beyond it, would tell whether there is more to gain.`,
+        message: `The best choice of ${name}${branchWords(tuned)} is its ${side === 'low' ? 'smallest' : 'largest'}, ${formatValue(end)}. ${trialName(best[0], 'Trial')} again, with only ${name} moved beyond it, would tell whether there is more to gain.`,
         evidence: { trials: numbersOf(best), choice: end, objective: model.objective },
         mend: {
           label: `Add ${formatValue(next)} and test it in 1 trial`,

@@ -1,6 +1,6 @@
 // Whether to go on, and whether to believe the best trial. Both need to know the noise.
 
-import { counted, formatNumber } from '../../core/format.ts';
+import { counted, formatNumber, trialName } from '../../core/format.ts';
 import { Surrogate } from '../../core/gp/surrogate.ts';
 import { deviation, evenSample, mean, quantile } from '../../core/maths.ts';
 import { traitsOf } from '../../core/samplers/options.ts';
@@ -76,10 +76,10 @@ function noisyBest({ comparable, points, loss, noise, isMeasured }: Results): Fi
     .filter((runs) => runs.length >= LEAST_REPEATS)
     .sort((a, b) => meanOf(a) - meanOf(b));
   const doubt = fellBack
-    ? `Trial ${best.number} gave ${shown(loss(best))}, but ${counted(repeats.length, 'repeat')} of it ${repeats.length > 1 ? 'averaged' : 'gave'} ${shown(again)}.`
-    : `Trial ${best.number} leads by ${formatNumber(lead, 2)}, but results ${isMeasured ? 'of one point vary' : 'seem to scatter'} by about ${formatNumber(noise, 2)}, so its ${shown(loss(best))} is probably optimistic.`;
+    ? `${trialName(best, 'Trial')} gave ${shown(loss(best))}, but ${counted(repeats.length, 'repeat')} of it ${repeats.length > 1 ? 'averaged' : 'gave'} ${shown(again)}.`
+    : `${trialName(best, 'Trial')} leads by ${formatNumber(lead, 2)}, but results ${isMeasured ? 'of one point vary' : 'seem to scatter'} by about ${formatNumber(noise, 2)}, so its ${shown(loss(best))} is probably optimistic.`;
   const choice = soundest
-    ? ` Of the points run ${LEAST_REPEATS} times or more, trial ${soundest[0].number}'s has the best mean, ${shown(meanOf(soundest))}.`
+    ? ` Of the points run ${LEAST_REPEATS} times or more, ${trialName(soundest[0])}'s has the best mean, ${shown(meanOf(soundest))}.`
     : '';
   // Once repeats have shown the best to be luck, each further round would only crown another lucky trial.
   const isSettled = tests.length === 0 || repeats.length >= LEAST_REPEATS - 1;
@@ -128,7 +128,7 @@ function plateau({ comparable, points, loss, noise }: Results): Finding[] {
       kind: 'plateau',
       parameter: null,
       step: stage.index,
-      message: `In the ${counted(stalled.length, 'trial')} since trial ${reached.number}, the best ${since}. More trials in the same ranges are unlikely to gain much.`,
+      message: `In the ${counted(stalled.length, 'trial')} since ${trialName(reached)}, the best ${since}. More trials in the same ranges are unlikely to gain much.`,
       evidence: { trials: numbersOf([...new Set([reached, best])]) },
     },
   ];

@@ -1,4 +1,12 @@
-import { counted, formatNumber, formatParams, formatValue, outcomeText, toJson } from '../../core/format.ts';
+import {
+  counted,
+  formatNumber,
+  formatParams,
+  formatValue,
+  outcomeText,
+  toJson,
+  trialName,
+} from '../../core/format.ts';
 import { contains, type Value } from '../../core/space/parameter.ts';
 import { type Slot, stageOf } from '../../core/steps/stage.ts';
 import { stoppedBounds } from '../../core/steps/widening.ts';
@@ -61,7 +69,7 @@ export function progressTeller(
     toldAt = performance.now();
     const time = trial.seconds === undefined ? '' : ` in ${durationText(trial.seconds)}`;
     const leader = best ? `; best so far ${outcomeText(best)}` : '';
-    tell(`  trial ${trial.number}: ${outcomeText(trial)}${trial.state === 'failed' ? '' : time + leader}`);
+    tell(`  ${trialName(trial)}: ${outcomeText(trial)}${trial.state === 'failed' ? '' : time + leader}`);
   };
 }
 
@@ -130,7 +138,7 @@ function bestLines(experiment: Experiment, data?: DataTable): string[] {
   if (best) {
     const by = directions.length > 1 ? ` by ${names?.[0] ?? 'the first objective'}` : '';
     return [
-      `Best${by}: trial ${best.number}, with ${valuesText(best, names)}`,
+      `Best${by}: ${trialName(best)}, with ${valuesText(best, names)}`,
       ...Object.entries(withFloats(best.params, experiment.steps, best.step)).map(
         ([name, value]) => `  ${name} = ${formatValue(value, DIGITS)}`,
       ),
@@ -141,7 +149,7 @@ function bestLines(experiment: Experiment, data?: DataTable): string[] {
   if (trials.some(({ state }) => state === 'complete')) return ['No trial met the constraints.'];
   const failed = trials.find(({ state }) => state === 'failed');
   const why = failed
-    ? [`Trial ${failed.number} (${formatParams(failed.params)}) failed: ${failed.error}`]
+    ? [`${trialName(failed, 'Trial')} (${formatParams(failed.params)}) failed: ${failed.error}`]
     : [];
   return ['No trial completed.', ...why];
 }

@@ -49,6 +49,9 @@ export interface Trial {
   seconds?: number;
 }
 
+/** The attribute that holds the number or the name that a trial has in its file. */
+export const RUN = 'run';
+
 export function asRunning({ number, step, params, pending, own }: Trial): Trial {
   return { number, step, state: 'running', params, ...(pending && { pending }), ...(own && { own }) };
 }

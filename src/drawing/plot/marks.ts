@@ -1,5 +1,5 @@
 import { ROLES, type Role } from '../../analysis/roles.ts';
-import { formatValue, outcomeText } from '../../core/format.ts';
+import { formatValue, outcomeText, trialName } from '../../core/format.ts';
 import { clamp } from '../../core/maths.ts';
 import { perObject } from '../../core/records.ts';
 import type { Trial } from '../../core/study/trial.ts';
@@ -88,5 +88,5 @@ const HOVER_LINES = 8;
 export const hoverText = perObject((trial: Trial): string => {
   const lines = Object.entries(trial.params).map(([name, value]) => `${name} = ${formatValue(value)}`);
   const shown = lines.length > HOVER_LINES ? [...lines.slice(0, HOVER_LINES), '…'] : lines;
-  return [`Trial ${trial.number}: ${outcomeText(trial)}`, ...shown].join('\n');
+  return [`${trialName(trial, 'Trial')}: ${outcomeText(trial)}`, ...shown].join('\n');
 });

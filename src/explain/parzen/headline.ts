@@ -1,4 +1,4 @@
-import { counted, formatCount } from '../../core/format.ts';
+import { counted, formatCount, trialName } from '../../core/format.ts';
 import type { Study } from '../../core/study/study.ts';
 import { changeHeadline, trialHeadline, valueText } from '../headline.ts';
 import { are } from '../words.ts';
@@ -29,7 +29,7 @@ export function parzenHeadline(study: Study, scene: ParzenScene): string {
   if (news) return news;
   if (differs) return trialHeadline(study, scene);
   if (tpe.startup)
-    return `Trial ${number} is random: TPE has ${tpe.finished} of the ${counted(startupTrials(scene), 'result')} it needs`;
+    return `${trialName(study.trials.at(number) ?? scene, 'Trial')} is random: TPE has ${tpe.finished} of the ${counted(startupTrials(scene), 'result')} it needs`;
   if (tpe.fallback) return `Trial ${number} is random: every candidate had been tried`;
   if (tpe.probe) return `Trial ${number} probes the new ground, from trial ${tpe.probe.from}`;
   if (tpe.flat) return 'The best trials lie on flat ground, so the search looks elsewhere';

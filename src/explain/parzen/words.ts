@@ -1,4 +1,12 @@
-import { counted, formatCount, formatNumber, formatParams, listed, outcomeText } from '../../core/format.ts';
+import {
+  counted,
+  formatCount,
+  formatNumber,
+  formatParams,
+  listed,
+  outcomeText,
+  trialName,
+} from '../../core/format.ts';
 import { isParzen, traitsOf } from '../../core/samplers/options.ts';
 import { ESTIMATOR_DEFAULTS } from '../../core/samplers/tpe/settings.ts';
 import type { Study } from '../../core/study/study.ts';
@@ -20,7 +28,7 @@ function split(study: Study, scene: ParzenScene): string {
   const rule =
     study.directions.length > 1
       ? 'by Pareto front, then hypervolume'
-      : `down to trial ${last.number}, ${outcomeText(last)}`;
+      : `down to ${trialName(last)}, ${outcomeText(last)}`;
   const unranked = scene.used - ranked.length;
   const extra =
     unranked > 0 ? `, ${formatCount(unranked)} of them because they failed or are still running` : '';
@@ -115,5 +123,5 @@ export function newestSentence(study: Study, { number, tpe: { ranked, below } }:
   const rank = ranked.indexOf(number - 1);
   if (rank < 0) return '';
   const group = rank < below.length ? 'is good' : 'joins the rest';
-  return `Trial ${number - 1} gave ${outcomeText(study.trials[number - 1])}: it ranks ${formatCount(rank + 1)} of ${formatCount(ranked.length)}, and ${group}.`;
+  return `${trialName(study.trials[number - 1], 'Trial')} gave ${outcomeText(study.trials[number - 1])}: it ranks ${formatCount(rank + 1)} of ${formatCount(ranked.length)}, and ${group}.`;
 }

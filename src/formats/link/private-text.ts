@@ -1,6 +1,6 @@
-import { toJson } from '../../core/format.ts';
+import { toJson, trialName } from '../../core/format.ts';
 import { failedInOwnCode } from '../../core/steps/failures.ts';
-import type { Json, Trial } from '../../core/study/trial.ts';
+import { type Json, RUN, type Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import type { ViewState } from '../../experiment/view-state.ts';
 import { heldOutOf } from '../../objectives/xgboost/own/held-out.ts';
@@ -66,6 +66,18 @@ export function textAttributes(experiment: Experiment): TextAttribute[] {
   return [...found].map(([name, values]) => ({ name, values: [...values] }));
 }
 
+/** The reason for a fix may quote the name of a run. */
+function withoutRunNames({ steps, trials }: Experiment): Experiment['steps'] {
+  const named = trials.filter(({ attrs }) => typeof attrs?.[RUN] === 'string');
+  const unnamed = (reason: string): string =>
+    named.reduce((text, trial) => text.replaceAll(trialName(trial, '').replace(/^ \d+/, ''), ''), reason);
+  return steps.map((step) =>
+    step.mends
+      ? { ...step, mends: step.mends.map((fix) => ({ ...fix, reason: unnamed(fix.reason) })) }
+      : step,
+  );
+}
+
 /** The experiment with no text attribute but the `picked` ones. */
 function withPickedText(experiment: Experiment, picked: readonly string[]): Experiment {
   const trials = experiment.trials.map((trial): Trial => {
@@ -80,7 +92,13 @@ function withPickedText(experiment: Experiment, picked: readonly string[]): Expe
       ...(kept.length > 0 && { attrs: Object.fromEntries(kept) }),
     };
   });
-  return { ...experiment, notes: picked.includes(IMPORT_NOTES) ? experiment.notes : undefined, trials };
+  const steps = picked.includes(RUN) ? experiment.steps : withoutRunNames(experiment);
+  return {
+    ...experiment,
+    notes: picked.includes(IMPORT_NOTES) ? experiment.notes : undefined,
+    steps,
+    trials,
+  };
 }
 
 /**

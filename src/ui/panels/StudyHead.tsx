@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { type BestResult, bestResult, whyNoResult } from '../../analysis/headline.ts';
+import { trialName } from '../../core/format.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { setViewState } from '../../workspace/documents.ts';
 import { Button } from '../controls/buttons.tsx';
@@ -22,7 +23,7 @@ function Best({ best: { trial, label, value, others, params } }: { best: BestRes
             title="See in Explore why it was suggested"
             onClick={() => setViewState(workspace, { view: 'explore', trial: trial.number })}
           >
-            trial {trial.number}
+            {trialName(trial)}
           </Button>
         </p>
         <p className="result">{value}</p>

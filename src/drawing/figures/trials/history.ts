@@ -1,4 +1,4 @@
-import { counted, formatNumber } from '../../../core/format.ts';
+import { counted, formatNumber, trialName } from '../../../core/format.ts';
 import { isFeasible, signOf, type Trial } from '../../../core/study/trial.ts';
 import { type Figure, withExtras } from '../../plot/figure.ts';
 import { levelLine, stepGuides } from '../../plot/guides.ts';
@@ -61,7 +61,7 @@ export function historyFigure(
     data: [...dots.data, line],
     layout: { ...figure.layout, margin: { l: 60, r: 14, t: 20, b: 40 } },
     summary: best
-      ? `After ${counted(count, 'trial')} the best value is ${formatNumber(resultOf(best, objective))}, from trial ${best.number}.`
+      ? `After ${counted(count, 'trial')} the best value is ${formatNumber(resultOf(best, objective))}, from ${trialName(best)}.`
       : `None of ${counted(count, 'trial')} is complete and feasible.`,
   };
 }

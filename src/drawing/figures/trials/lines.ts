@@ -1,5 +1,5 @@
 import type { Role } from '../../../analysis/roles.ts';
-import { counted, outcomeText } from '../../../core/format.ts';
+import { counted, outcomeText, trialName } from '../../../core/format.ts';
 import { evenSample } from '../../../core/maths.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { TRIALS, type Trace } from '../../plot/figure.ts';
@@ -30,7 +30,7 @@ export function lineBundle(
   const drawn = groups.flatMap(({ kept }) => kept);
   const through = (name: string, members: readonly Trial[], line: Trace['line']): Trace => {
     const points = members.flatMap((trial) => {
-      const text = `Trial ${trial.number}: ${outcomeText(trial)}`;
+      const text = `${trialName(trial, 'Trial')}: ${outcomeText(trial)}`;
       // A point that is not a number lifts the pen between one trial and the next.
       return [...pathOf(trial), [Number.NaN, Number.NaN]].map(([x, y]) => ({ x, y, trial, text }));
     });

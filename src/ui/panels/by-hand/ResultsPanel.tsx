@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { formatCount, formatParams, outcomeText } from '../../../core/format.ts';
+import { formatCount, formatParams, outcomeText, trialName } from '../../../core/format.ts';
 import type { Outcome } from '../../../core/steps/objective.ts';
 import { bestTrial, type Trial } from '../../../core/study/trial.ts';
 import { withOutcome } from '../../../experiment/by-hand.ts';
@@ -26,7 +26,7 @@ function CorrectionDialog({ trial, onClose }: { trial: Trial; onClose(): void })
       return edit(workspace, (study) => withTrial(study, corrected), { name: 'the correction' });
     }, onClose);
   return (
-    <Dialog title={`The result of trial ${trial.number}`} onClose={onClose}>
+    <Dialog title={`The result of ${trialName(trial)}`} onClose={onClose}>
       <p>{formatParams(trial.params, 6)}</p>
       <TypedForm
         typed={typed}
@@ -84,7 +84,7 @@ export default function ResultsPanel(): ReactNode {
               <td>
                 <Button
                   className="small quiet"
-                  aria-label={`Edit the result of trial ${trial.number}`}
+                  aria-label={`Edit the result of ${trialName(trial)}`}
                   onClick={() => setCorrecting(trial)}
                 >
                   Edit

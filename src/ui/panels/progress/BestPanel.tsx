@@ -1,6 +1,6 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { plainRole } from '../../../analysis/roles.ts';
-import { counted, formatNumber, formatValue, outcomeText } from '../../../core/format.ts';
+import { counted, formatNumber, formatValue, outcomeText, trialName } from '../../../core/format.ts';
 import { latestDeclarations, withinAll } from '../../../core/steps/holding.ts';
 import { parameterNames, type Study } from '../../../core/study/study.ts';
 import { bestTrial, type Trial } from '../../../core/study/trial.ts';
@@ -21,7 +21,7 @@ function TrialLink({ trial }: { trial: Trial }): ReactNode {
   const workspace = useWorkspace();
   return (
     <Button className="link" onClick={() => selectTrial(workspace, trial.number)}>
-      trial {trial.number}
+      {trialName(trial)}
     </Button>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatParams, outcomeText } from '../../../core/format.ts';
+import { formatParams, outcomeText, trialName } from '../../../core/format.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
 import { caveatSentence } from '../../../explain/words.ts';
 import { Panel } from '../../controls/Panel.tsx';
@@ -49,7 +49,7 @@ export function WhyPanel(): ReactNode {
   return (
     <Panel
       className="why-panel"
-      title={`Why trial ${scene.number}?`}
+      title={`Why ${trialName(study.trials.at(scene.number) ?? scene)}?`}
       actions={moves && hasMoves && <Moves moves={moves} />}
     >
       <div className="stack why-story">

@@ -1,4 +1,4 @@
-import { counted, formatCount, formatDuration, formatNumber } from '../../../core/format.ts';
+import { counted, formatCount, formatDuration, formatNumber, trialName } from '../../../core/format.ts';
 import { numberOf } from '../../../core/space/value.ts';
 import { type Direction, signOf, type Trial } from '../../../core/study/trial.ts';
 import { resultOf } from '../../../drawing/figures/trials/trial-set.ts';
@@ -49,7 +49,7 @@ export function baselineOf(
   if (column) return { value: Number(column.read(set.ranked[0])), label: column.title };
   const chosen = set.study.trials[trial ?? -1];
   return chosen?.state === 'complete'
-    ? { value: resultOf(chosen, set.objective ?? 0), label: `trial ${trial}` }
+    ? { value: resultOf(chosen, set.objective ?? 0), label: trialName(chosen) }
     : undefined;
 }
 
@@ -63,14 +63,14 @@ export function baselineAnswer(
   const leadOf = (trial: Trial): number =>
     signOf(study.directions[objective]) * (value - resultOf(trial, objective));
   const lead = leadOf(best);
-  const subject = `The best ${objectiveName(study, objective)}, ${formatNumber(resultOf(best, objective))} in trial ${best.number},`;
+  const subject = `The best ${objectiveName(study, objective)}, ${formatNumber(resultOf(best, objective))} in ${trialName(best)},`;
   if (!(Math.abs(lead) > 0)) return `${subject} is no better than ${label}.`;
   const share = Math.abs(lead / value);
   const margin = `${label} (${formatNumber(value)}) by ${formatNumber(Math.abs(lead), 3)}${Number.isFinite(share) ? `, or ${percent(share)}` : ''}`;
   if (lead < 0) return `${subject} falls short of ${margin}.`;
   const better = ranked.filter((trial) => leadOf(trial) > 0);
   const first = better.reduce((a, b) => (a.number < b.number ? a : b));
-  return `${subject} beats ${margin}. ${formatCount(better.length)} of ${counted(ranked.length, 'trial')} beat it; the first was trial ${first.number}.`;
+  return `${subject} beats ${margin}. ${formatCount(better.length)} of ${counted(ranked.length, 'trial')} beat it; the first was ${trialName(first)}.`;
 }
 
 interface NearBest {
@@ -107,12 +107,12 @@ export function nearBestOf(
     : `has the ${way === 'minimize' ? 'lowest' : 'highest'} ${column.title}`;
   const saying = (words: string): NearBest => ({ limit, trial, words });
   if (near.length === 1)
-    return saying(`No other trial is that near the best, trial ${best.number} (${amount(best)}).`);
+    return saying(`No other trial is that near the best, ${trialName(best)} (${amount(best)}).`);
   const opening = `Of these ${counted(near.length, 'trial')},`;
   if (trial === best)
-    return saying(`${opening} the best, trial ${best.number}, also ${excels}: ${amount(best)}.`);
+    return saying(`${opening} the best, ${trialName(best)}, also ${excels}: ${amount(best)}.`);
   const against = measured.includes(best) ? ` against ${amount(best)} for the best` : '';
   return saying(
-    `${opening} trial ${trial.number} ${excels}: ${amount(trial)}${against}. Its ${objectiveName(study, objective)} is ${result(trial)} against ${result(best)}.`,
+    `${opening} ${trialName(trial)} ${excels}: ${amount(trial)}${against}. Its ${objectiveName(study, objective)} is ${result(trial)} against ${result(best)}.`,
   );
 }

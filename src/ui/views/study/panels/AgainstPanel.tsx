@@ -1,4 +1,5 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
+import { trialName } from '../../../../core/format.ts';
 import { scatterFigure } from '../../../../drawing/figures/trials/scatter.ts';
 import {
   byColumn,
@@ -84,7 +85,7 @@ export function AgainstPanel({ set }: { set: FilteredTrials }): ReactNode {
           <NumberField label="Nearly as good: % from the best" value={within} onChange={setWithin} />
           {nearBest && (
             <Button className="small" onClick={() => selectTrial(workspace, nearBest.trial.number)}>
-              Select trial {nearBest.trial.number}
+              Select {trialName(nearBest.trial)}
             </Button>
           )}
           <p>{nearBest?.words ?? `No trial that near the best has a ${x.title}.`}</p>

@@ -1,7 +1,7 @@
 import { SlidersHorizontal, X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { tally } from '../../../../analysis/statistics.ts';
-import { counted, formatCount, formatValue, outcomeText } from '../../../../core/format.ts';
+import { counted, formatCount, formatValue, outcomeText, trialName } from '../../../../core/format.ts';
 import type { Value } from '../../../../core/space/parameter.ts';
 import { numbersIn } from '../../../../core/space/value.ts';
 import { roleLegend } from '../../../../drawing/plot/marks.ts';
@@ -89,7 +89,7 @@ function Selection({ set }: { set: FilteredTrials }): ReactNode {
   return (
     <p className="row study-selection">
       <span className={selected ? 'text-ratio' : undefined}>
-        {selected ? 'Selected' : 'Best of these'}: trial {trial.number} ({outcomeText(trial, names)})
+        {selected ? 'Selected' : 'Best of these'}: {trialName(trial)} ({outcomeText(trial, names)})
       </span>
       <Button
         className="small"
