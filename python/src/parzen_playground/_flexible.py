@@ -14,6 +14,7 @@ from typing import Any, Generic, TypeVar
 
 import optuna
 from optuna import Study, Trial
+from optuna.distributions import IntDistribution
 from optuna.samplers import BruteForceSampler, GridSampler
 from optuna.trial import BaseTrial, FrozenTrial, TrialState
 
@@ -21,6 +22,7 @@ from ._child import Ask, Message, ParzenError, Session
 from ._moved_trial import BruteForceEnd, Limits, MovedTrial, SamplerView
 from ._sampler import Sampler, innermost
 from ._trials import FLEXIBLE_RECORD, TrialNews, trial_of
+from ._values import LARGEST_INT
 
 Result = TypeVar("Result")
 
@@ -42,7 +44,12 @@ class _Told:
 def _described(trial: FrozenTrial) -> Message:
     # Another thread may be adding to a running trial.
     trial = copy.copy(trial)
-    trial.distributions = dict(trial.distributions)
+    # An int range that JSON cannot hold exactly, such as that of a seed, is left as it is in the code.
+    trial.distributions = {
+        name: each
+        for name, each in dict(trial.distributions).items()
+        if not isinstance(each, IntDistribution) or max(-each.low, each.high) <= LARGEST_INT
+    }
     trial.params = {name: value for name, value in dict(trial.params).items() if name in trial.distributions}
     return {**trial_of(trial), "reports": [], "record": None}
 

@@ -61,9 +61,6 @@ def _like(asked: Any, wanted: Message) -> Any:
     if isinstance(asked, CategoricalDistribution):
         pairs = zip(wanted["choices"], distribution.choices)
         distribution.choices = tuple([*matches(data, asked), choice][0] for data, choice in pairs)
-    elif type(asked) is not type(distribution):
-        # An int range too large for JSON has travelled as a float range.
-        return type(asked)(int(wanted["low"]), int(wanted["high"]), distribution.log)
     return distribution
 
 
