@@ -25,6 +25,8 @@ export interface Update {
   delta?: Delta;
   /** Why the trials may be behind, as a sentence. */
   problem?: string;
+  /** Whether a range that is moved in the page can reach the next trial. Only a notebook's study object says. */
+  isFlexible?: boolean;
   /** How often something else has taken the storage's place. */
   replacements: number;
 }

@@ -33,7 +33,7 @@ export interface FollowStatus extends Partial<Omit<Update, 'revision' | 'delta'>
 /** The Python behind a notebook's widget. */
 export interface Kernel {
   update(since: string | undefined): Promise<Update>;
-  /** Records ranges, given as JSON, for the next trial. Resolves once that is done, or with why it was not. */
+  /** Records `{ranges, seen}`, given as JSON, for the next trial. Resolves once that is done, or with why it was not. */
   move(ranges: string): Promise<string | undefined>;
 }
 
@@ -81,8 +81,8 @@ function take(workspace: Workspace, update: Update): void {
     const text = 'Following has paused, because new trials cannot join your changes. Undo them to go on.';
     notify(workspace, text, { id: NOTICE, tone: 'warning' });
   }
-  const { source, study, copy, problem, mayChoose, replacements } = update;
-  const status = { source, study, copy, problem, mayChoose, replacements, heldBy };
+  const { source, study, copy, problem, mayChoose, replacements, isFlexible } = update;
+  const status = { source, study, copy, problem, mayChoose, replacements, isFlexible, heldBy };
   if (opening === workspace.doc.getState().opening) report(workspace, status);
   else workspace.following.setState(status);
 }

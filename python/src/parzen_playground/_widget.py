@@ -8,9 +8,11 @@ from __future__ import annotations
 import base64
 import contextlib
 import html
+import json
 import threading
 import time
 import uuid
+from collections import deque
 from typing import Any
 
 import anywidget
@@ -18,6 +20,7 @@ import traitlets
 
 from ._child import Message
 from ._command import DIST
+from ._flexible import is_flexible, move
 from ._reader import Reader
 from ._show import Playground, Repeater
 
@@ -61,6 +64,8 @@ class _InCell(Playground):
         self._pictured = time.monotonic()
         self._unasked = [self._pictured + seconds for seconds in UNASKED_SECONDS]
         self._repeater: Repeater | None = None
+        self._inbox: deque[Message] = deque()
+        self._heard: set[str] = set()
         self._widget = _Widget(height=height, picture_class=f"parzen-picture-{uuid.uuid4().hex}")
         self._widget.on_msg(lambda _widget, message, _buffers: self._hear(message))
 
@@ -103,17 +108,39 @@ class _InCell(Playground):
                 self._pause()
 
     def _hear(self, message: Message) -> None:
+        self._inbox.append(message)
+        self._answer_all()
+
+    def _answer_all(self) -> None:
         with self._lock:
-            self._unasked = []
-            if message["kind"] == "hello":
-                if message["needsPage"]:
-                    self._send_page()
-                revision = message["revision"]
-                self._send_update(is_whole=revision is None or revision != self._sent.get("revision"))
-                self._follow()
-            elif message["kind"] == "gone":
-                self._pause()
-                self._widget.send({"kind": "paused"})
+            while self._inbox:
+                message = self._inbox.popleft()
+                if message["token"] not in self._heard:
+                    self._heard.add(message["token"])
+                    self._answer(message)
+
+    def _answer(self, message: Message) -> None:
+        self._unasked = []
+        if message["kind"] == "hello":
+            if message["needsPage"]:
+                self._send_page()
+            revision = message["revision"]
+            self._send_update(is_whole=revision is None or revision != self._sent.get("revision"))
+            self._follow()
+        elif message["kind"] == "move":
+            self._widget.send({"kind": "moved", "token": message["token"], "problem": self._move(message["ranges"])})
+        elif message["kind"] == "gone":
+            self._pause()
+            self._widget.send({"kind": "paused"})
+
+    def _move(self, request: str) -> str | None:
+        """Records the ranges for the next trial, or says why not."""
+        try:
+            if self._reader.study and move(self._reader.study, **json.loads(request)):
+                return None
+        except Exception as error:
+            return _sentence(error)
+        return "Nothing was moved: the study has these ranges already, or has moved them since."
 
     def _send_page(self) -> None:
         self._widget.send({"kind": "page", "html": PAGE.read_text(encoding="utf-8")})
@@ -123,16 +150,15 @@ class _InCell(Playground):
             self._sent = {}
         since = self._sent.get("revision")
         try:
-            update = self._reader.update(since)
+            update, study = self._reader.update(since), self._reader.study
+            if update["json"] != self._sent.get("json"):
+                message = {"kind": "update", "since": since, "revision": update.get("revision"), "json": update["json"]}
+                self._widget.send({**message, **({"isFlexible": is_flexible(study)} if study else {})})
+            self._sent = update
         except Exception as error:
             # A storage may be out of reach for a while, and the user's own run is not to suffer for it.
             self._widget.send({"kind": "problem", "text": _sentence(error)})
             self._sent = {"revision": since, "json": None}
-            return
-        if update["json"] != self._sent.get("json"):
-            message = {"since": since, "revision": update.get("revision"), "json": update["json"]}
-            self._widget.send({"kind": "update", **message})
-        self._sent = update
 
     def _draw(self) -> None:
         # The page tells why a study cannot be read, and the picture stays as it was.
@@ -164,10 +190,19 @@ class InJupyter(_InCell):
     def __init__(self, reader: Reader, height: int, shell: Any) -> None:
         super().__init__(reader, height)
         self._shell, self._cell = shell, shell.execution_count
-        # ipykernel would queue the widget's messages behind the running cell, though JupyterLab sends them past it.
-        self._widget.comm._reply_subshell_for = None
+        self._widget.comm._reply_subshell_for = self._overhear
         self._display()
         self._follow()
+
+    def _overhear(self, data: Message, subshell: object) -> object:
+        """ipykernel 7.4 asks this where to queue a message, which would then wait there for the running cell to end.
+
+        So it is answered now, from another thread, and ignored when its turn comes.
+        """
+        if data.get("method") == "custom":
+            self._inbox.append(data["content"])
+            threading.Thread(target=self._answer_all, daemon=True).start()
+        return subshell
 
     def _ipython_display_(self) -> None:
         # As the last expression of its own cell, it has been displayed already.

@@ -16,6 +16,7 @@ export interface News {
   updates: string[];
   /** Why the kernel could not read the study. */
   problem?: string;
+  isFlexible?: boolean;
 }
 
 export interface NotebookApi {
@@ -52,10 +53,10 @@ export async function openInNotebook(workspace: Workspace): Promise<void> {
 
   let last: Update = { source: 'Python', mayChoose: false, replacements: 0 };
   const update = async (since?: string): Promise<Update> => {
-    const { updates, problem } = await notebook.news(since);
+    const { updates, problem, isFlexible } = await notebook.news(since);
     const news = updates.map((json) => readJson(json) as Update).reduce(joined, last);
     last = { ...news, delta: undefined };
-    return inNotebook(news, problem);
+    return inNotebook({ ...news, isFlexible }, problem);
   };
   workspace.kernel = { update, move: (ranges) => notebook.move(ranges) };
   const first = await update();

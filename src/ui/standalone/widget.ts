@@ -6,14 +6,14 @@ import type { News, NotebookApi } from './notebook.ts';
 
 type FromKernel =
   | { kind: 'page'; html: string }
-  | { kind: 'update'; since: string | null; revision: string | null; json: string }
+  | { kind: 'update'; since: string | null; revision: string | null; json: string; isFlexible?: boolean }
   | { kind: 'problem'; text: string }
-  | { kind: 'moved'; move: string; problem: string | null }
+  | { kind: 'moved'; token: string; problem: string | null }
   | { kind: 'paused' };
 
 type ToKernel =
   | { kind: 'hello'; revision: string | null; needsPage: boolean }
-  | { kind: 'move'; move: string; ranges: string }
+  | { kind: 'move'; ranges: string }
   | { kind: 'gone' };
 
 interface Traits {
@@ -30,7 +30,7 @@ interface Model {
   get<Name extends keyof Traits>(name: Name): Traits[Name];
   on(event: 'msg:custom', hear: (message: FromKernel) => void): void;
   on(event: 'change:picture', hear: () => void): void;
-  send(message: ToKernel): void;
+  send(message: ToKernel & { token: string }): void;
 }
 
 const PAGE_PATIENCE_MS = 3000;
@@ -79,6 +79,7 @@ class Kernel {
   private logged = 0;
   private status?: string;
   private problem?: string;
+  private isFlexible?: boolean;
   private isCatchingUp = false;
   private readonly moves = new Map<string, (problem?: string) => void>();
 
@@ -87,34 +88,43 @@ class Kernel {
     model.on('msg:custom', (message) => this.hear(message));
   }
 
+  /** The token that it returns tells the message from others, since the kernel may get it twice. */
+  send(message: ToKernel): string {
+    const token = Math.random().toString(36);
+    this.model.send({ ...message, token });
+    return token;
+  }
+
   greet(needsPage: boolean): void {
     const revision = this.isCatchingUp ? null : (this.log.at(-1)?.revision ?? null);
-    this.model.send({ kind: 'hello', revision, needsPage });
+    this.send({ kind: 'hello', revision, needsPage });
   }
 
   news(since: string | undefined): News {
     const known = since === undefined ? -1 : this.log.findLastIndex(({ revision }) => revision === since);
     const updates = this.log.slice(known + 1).map(({ json }) => json);
-    return { updates: this.status ? [...updates, this.status] : updates, problem: this.problem };
+    return {
+      updates: this.status ? [...updates, this.status] : updates,
+      problem: this.problem,
+      isFlexible: this.isFlexible,
+    };
   }
 
   move(ranges: string): Promise<string | undefined> {
-    const move = Math.random().toString(36);
-    this.model.send({ kind: 'move', move, ranges });
-    return new Promise((resolve) => this.moves.set(move, resolve));
+    return new Promise((resolve) => this.moves.set(this.send({ kind: 'move', ranges }), resolve));
   }
 
   private hear(message: FromKernel): void {
     if (message.kind === 'page') this.page.give(message.html);
     else if (message.kind === 'update') this.take(message);
     else if (message.kind === 'problem') this.problem = message.text;
-    else if (message.kind === 'moved') this.moves.get(message.move)?.(message.problem ?? undefined);
+    else if (message.kind === 'moved') this.moves.get(message.token)?.(message.problem ?? undefined);
     // The last view in another window has gone.
     else if (this.views > 0) this.greet(false);
   }
 
-  private take({ since, revision, json }: Extract<FromKernel, { kind: 'update' }>): void {
-    this.problem = undefined;
+  private take({ since, revision, json, isFlexible }: Extract<FromKernel, { kind: 'update' }>): void {
+    [this.problem, this.isFlexible] = [undefined, isFlexible];
     if (since === null) {
       [this.log, this.logged, this.status, this.isCatchingUp] = [[{ revision, json }], 0, undefined, false];
       this.study.give(true);
@@ -198,7 +208,7 @@ function render(kernel: Kernel, model: Model, element: HTMLElement): () => void 
     shown.abort();
     clearTimeout(timer);
     element.replaceChildren();
-    if (--kernel.views === 0) model.send({ kind: 'gone' });
+    if (--kernel.views === 0) kernel.send({ kind: 'gone' });
   };
 }
 

@@ -97,7 +97,7 @@ class ExecutedNotebook(unittest.TestCase):
         self.assertLess(len(saved.encode()), 300_000)
         self.assertNotIn("hunter2", saved)
 
-        for cell, words in [(0, "<b> & \ufffd.*3,000 trials.*Best value"), (2, "Pareto front: 9 trials")]:
+        for cell, words in [(0, "<b> & \ufffd.*3,000 complete trials.*Best value"), (2, "Pareto front: 9 trials")]:
             widget, picture = notebook.cells[cell].outputs
             self.assertIn("application/vnd.jupyter.widget-view+json", widget.data)
             svg = ElementTree.fromstring(picture.data["image/svg+xml"])

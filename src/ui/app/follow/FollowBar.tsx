@@ -11,6 +11,7 @@ import { ProblemText } from '../../controls/Field.tsx';
 import { useDoc, useExperiment, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import { StudyList } from '../open/StudyList.tsx';
+import { MoveRanges } from './MoveRanges.tsx';
 import './follow.css';
 
 function StudyChooser({ onClose }: { onClose(): void }): ReactNode {
@@ -54,6 +55,7 @@ export default function FollowBar(): ReactNode {
   // The user's own trials are no part of the followed study.
   const trials = followedTrials(useExperiment());
   const chosen = useDoc(({ follows }) => follows?.chosen);
+  const base = useDoc(({ follows }) => follows?.base);
   const [asked, setAsked] = useState<boolean>();
   const [wasTold, setWasTold] = useState(false);
   useEffect(() => keepFollowing(workspace), []);
@@ -65,6 +67,7 @@ export default function FollowBar(): ReactNode {
       <p data-live={state === 'Following'}>
         <strong role="status">{state}</strong> <span>{detail}</span>
       </p>
+      {workspace.kernel && base && !status.heldBy && <MoveRanges kernel={workspace.kernel} study={base} />}
       {status.heldBy && (
         <Button className="small" onClick={() => awaitStudy(workspace, chosen)}>
           Follow in a fresh copy

@@ -14,6 +14,7 @@ import {
   withRoomFor,
 } from '../../../experiment/edits.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
+import { isFollowing } from '../../../workspace/doc.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import type { Change } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
@@ -73,8 +74,11 @@ export function RunControls(): ReactNode {
   const workspace = useWorkspace();
   const experiment = useExperiment();
   const running = useRunning();
+  const isFollowed = useDoc(isFollowing);
   const count = useTrialCount();
   const [problem, setProblem] = useProblem(count);
+  if (workspace.kernel && isFollowed && !experiment.objective)
+    return <p className="note">The trials run in your notebook.</p>;
   if (!experiment.objective)
     return (
       <Lazy>
