@@ -107,7 +107,7 @@ function Part({ stage, sheet, title, blank }: PartProps): ReactNode {
             <img src={image} alt={figure.summary} />
             <figcaption className="note">
               {variant && <strong>{variant}.</strong>} {figure.caption}
-              {figure.legend && <Legend entries={figure.legend} />}
+              {Number(figure.legend?.length) > 1 && <Legend entries={figure.legend} />}
             </figcaption>
           </figure>
         ))}
