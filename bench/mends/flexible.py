@@ -4,22 +4,34 @@ import functools
 import json
 import sys
 import warnings
+from collections.abc import Iterator
 
 import optuna
-from models import PROBLEMS, Problem
+from models import DIGITS, PROBLEMS, Params, Problem, brier
+from sklearn.linear_model import LogisticRegression
 
 import parzen_playground as pp
 
 TRIALS = 60
 SAMPLERS = {"TPESampler": optuna.samplers.TPESampler, "gp": functools.partial(pp.Sampler, "gp")}
 
-# For each problem in turn, a narrow and a well-chosen range for the parameter of its first call.
+
+def logistic(params: Params) -> Iterator[float]:
+    x, x_valid, y, y_valid = DIGITS
+    yield brier(LogisticRegression(max_iter=20, **params).fit(x, y).predict_proba(x_valid), y_valid)
+
+
+CALLS = ['trial.suggest_float("C", 0.0001, 0.003, log=True)', 'trial.suggest_float("tol", 0.00001, 0.1, log=True)']
+MODELS = [*PROBLEMS, Problem("Logistic regression, digits", "`C` at most 0.003", logistic, CALLS)]
+
+# For each model in turn, a narrow and a well-chosen range for the parameter of its first call.
 PLANTED = [
     ((0.001, 0.02), (0.01, 1)),
     ((1e-5, 1e-3), (1e-4, 0.1)),
     ((1, 4), (2, 16)),
     ((0.7, 10), (0.001, 1)),
     ((80, 130), (2, 60)),
+    ((1e-4, 3e-3), (0.01, 1000)),
 ]
 
 
@@ -56,6 +68,6 @@ optuna.logging.set_verbosity(optuna.logging.ERROR)
 rows = [
     {"sampler": sampler, "model": p.model, "runs": [measure(p, r, sampler, seed) for seed in range(int(sys.argv[1]))]}
     for sampler in SAMPLERS
-    for p, r in zip(PROBLEMS, PLANTED)
+    for p, r in zip(MODELS, PLANTED)
 ]
 print(json.dumps(rows))

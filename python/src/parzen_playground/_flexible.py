@@ -201,7 +201,7 @@ def _as_it_ran(trial: FrozenTrial) -> FrozenTrial:
     """For `objective(study.best_trial)`, where Optuna would warn of a value outside the range in the code."""
     again, ranges = copy.copy(trial), trial.distributions
     again.distributions = dict(ranges)
-    vars(again)["_suggest"] = lambda name, asked: FrozenTrial._suggest(again, name, ranges.get(name, asked))
+    vars(again)["_suggest"] = lambda name, asked: FrozenTrial._suggest(again, name, ranges.get(name) or asked)
     return again
 
 

@@ -194,9 +194,14 @@ class BruteForceEnd:
             return after_trial(study, trial, state, values)
         ended = copy.copy(trial)
         ended.state, ended.values = state, values
+
+        def stop() -> None:
+            if not self._moves_on(self._study, ended):
+                self._study.stop()
+
         with self._view.lock:
             view = self._view.of(self._study)
-            vars(view)["stop"] = lambda: self._moves_on(self._study, ended) or self._study.stop()
+            vars(view)["stop"] = stop
             after_trial(view, self._view.restate(trial), state, values)
 
 
