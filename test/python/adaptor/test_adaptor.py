@@ -114,7 +114,7 @@ class SamplerTest(InFolder):
     def test_bad_settings_are_refused_at_once(self):
         for kind, settings, words in [
             ("tpee", {}, 'must be "tpe" or'),
-            ("tpe", {"n_startup_trials": 3}, "unknown key.*startupTrials"),
+            ("tpe", {"startup_trial": 3}, "startup_?[tT]rials"),
             ("tpe", {"gamma": 2}, "at most 1"),
             ("grid", {}, "whole space beforehand"),
         ]:
