@@ -4,6 +4,8 @@ import { runPython } from './python/run.ts';
 import { printHead, printRow } from './table.ts';
 
 const SEEDS = 3;
+/** A share of a smaller gap than this would be noise. */
+const LEAST_GAP = 1.02;
 const LOSSES = ['narrow', 'narrowFlexible', 'chosen', 'chosenFlexible'] as const;
 
 interface Row {
@@ -29,7 +31,7 @@ for (const { sampler, model, runs } of runPython<Row[]>('optuna5', '../mends/fle
     `\`${sampler}\``,
     model,
     ...losses.map((loss) => formatNumber(loss, 3)),
-    `${Math.round((100 * (narrow - moved)) / (narrow - chosen))}%`,
+    narrow > LEAST_GAP * chosen ? `${Math.round((100 * (narrow - moved)) / (narrow - chosen))}%` : 'no gap',
     runs.reduce((sum, { failures }) => sum + failures, 0),
   );
 }
