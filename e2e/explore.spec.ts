@@ -28,7 +28,11 @@ test('opens on a pile-up at a wall; a drag refits the densities, and Run goes on
   page,
 }) => {
   const [first] = wall.steps;
-  const wider = { ...first, space: { ...first.space, reg_alpha: { type: 'float', low: 0, high: 2 } } };
+  const wider = {
+    ...first,
+    trials: 30,
+    space: { ...first.space, reg_alpha: { type: 'float', low: 0, high: 2 } },
+  };
   const study = await inNode({ ...wall, steps: [first, wider] });
 
   expect(Math.min(...(await trace(page, 'densities', 'below')).x)).toBeGreaterThan(0.95);

@@ -1,4 +1,4 @@
-import { add, press, typeFormula } from './explore-support.ts';
+import { add, press, typeFormula, using } from './explore-support.ts';
 import { addParameter, newProblem, stored } from './problem-support.ts';
 import { button, expectAddress, exported } from './sharing/page.ts';
 import { expect, idle, settled, test } from './support.ts';
@@ -37,8 +37,9 @@ test('typed and pasted choices keep their types through plots, storage, a link a
   await page.reload();
   const elsewhere = await browser.newPage();
   await elsewhere.goto(link);
+  await settled(elsewhere);
   for (const each of [page, elsewhere]) {
-    await expect(each.getByLabel('layers choices')).toHaveValue('(64,), (64, 2.0), [64]');
+    await using(each, 'layers choices', (field) => expect(field).toHaveValue('(64,), (64, 2.0), [64]'));
     expect(await spelt(each, 'share')).toEqual(new Set(['1', '1.0', '"1"', 'true']));
     expect(await spelt(each, 'layers')).toEqual(new Set(['{"tuple":[64]}', '{"tuple":[64,2.0]}', '[64]']));
   }

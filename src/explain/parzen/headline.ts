@@ -1,9 +1,12 @@
 import { counted, formatCount, trialName } from '../../core/format.ts';
+import { isParzen } from '../../core/samplers/options.ts';
 import type { Study } from '../../core/study/study.ts';
 import { changeHeadline, trialHeadline, valueText } from '../headline.ts';
 import { are } from '../words.ts';
 import type { ParzenScene } from './form.ts';
-import { startupTrials } from './words.ts';
+
+export const startupTrials = ({ sampler }: ParzenScene): number =>
+  isParzen(sampler) ? sampler.startupTrials : 0;
 
 /** What one move of the build-up adds to the picture. */
 function moveHeadline({

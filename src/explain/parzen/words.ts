@@ -13,6 +13,7 @@ import type { Study } from '../../core/study/study.ts';
 import type { Phase } from '../scene.ts';
 import { are, historySentence, scoreText } from '../words.ts';
 import type { KernelList, ParzenScene } from './form.ts';
+import { startupTrials } from './headline.ts';
 
 const percent = (share: number): string => `${formatNumber(100 * share, 2)}%`;
 
@@ -61,9 +62,6 @@ function fit(study: Study, { axis, tpe: { kind, model, models } }: ParzenScene):
       : '';
   return `Each trial adds a bump, or kernel${ranked}: ${make(below)} l and ${make(above)} g, and each curve also gets a wide prior, which is ${prior} of l. ${modelled}`;
 }
-
-export const startupTrials = ({ sampler }: ParzenScene): number =>
-  isParzen(sampler) ? sampler.startupTrials : 0;
 
 function startup(scene: ParzenScene): string {
   const [{ finished }, needed] = [scene.tpe, startupTrials(scene)];

@@ -11,8 +11,7 @@ import { CLICK_SLOP } from '../../plot/geometry.ts';
 import { beginGesture } from '../../state/gesture.ts';
 import { useWorkspace } from '../../state/hooks.ts';
 import type { FormProps } from '../forms/form-panels.tsx';
-import { tryOut } from '../why/WhatIf.tsx';
-import { withGoodCount } from './moves.ts';
+import { tryOut, withGoodCount } from './moves.ts';
 
 const PRESSES = new Map([
   ['ArrowUp', 1],

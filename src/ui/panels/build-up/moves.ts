@@ -1,8 +1,9 @@
 import type { ParzenOptions } from '../../../core/samplers/options.ts';
 import { goodCount } from '../../../core/samplers/tpe/settings.ts';
+import { isSame } from '../../../experiment/compare.ts';
 import { editStepAt, trialsLeft, withRoomFor } from '../../../experiment/edits.ts';
 import { isPassing } from '../../../workspace/doc.ts';
-import { cursorOf, selectTrial, setViewState } from '../../../workspace/documents.ts';
+import { cursorOf, selectTrial, setViewState, stepInView } from '../../../workspace/documents.ts';
 import { type Change, showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
@@ -21,6 +22,13 @@ export function withGoodCount(
     const gamma = Math.floor((count * scale) / ranked) / scale;
     if (goodCount({ gamma, maxBelow }, ranked) === count) return { ...tried, gamma, maxBelow };
   }
+}
+
+/** Previews the selected decision with these settings, or ends the preview if they are the step's own. */
+export function tryOut(workspace: Workspace, tried: ParzenOptions): void {
+  const { sampler } = stepInView(workspace.doc.getState());
+  const isOwn = isSame({ kernelWidth: 1, ...tried }, { kernelWidth: 1, ...sampler });
+  setViewState(workspace, { whatIf: isOwn ? undefined : tried });
 }
 
 export function evaluate(workspace: Workspace): void {

@@ -8,7 +8,6 @@ import { GP_PHASES } from '../../../explain/gp/form.ts';
 import { plainSentence } from '../../../explain/plain/form.ts';
 import type { DecisionFacts, FormName, Phase, Scene } from '../../../explain/scene.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { Lazy } from '../../controls/Lazy.tsx';
 import type { Point } from '../../plot/geometry.ts';
 import { WhyText } from '../why/RowTable.tsx';
 import { CLIMB_PANELS } from './climb.tsx';
@@ -21,7 +20,7 @@ export interface FormProps<Own extends Scene> {
 
 /** What the page shows of a form of decision, beside its figures. */
 export interface FormPanels<Own extends Scene> {
-  /** The body of "Why this trial?". */
+  /** The body of "Why this trial?", which may be loaded late. */
   Story(props: FormProps<Own>): ReactNode;
   /** If the story is told move by move: the moves' own names. */
   moves?: { labels?: Record<Phase, string> };
@@ -40,14 +39,7 @@ const GpWalk = lazy(() => import('./GpWalk.tsx'));
 
 const PANELS: { [Name in FormName]: FormPanels<DecisionScene<Name>> } = {
   parzen: PARZEN_PANELS,
-  gp: {
-    Story: (props) => (
-      <Lazy shown>
-        <GpWalk {...props} />
-      </Lazy>
-    ),
-    moves: { labels: GP_PHASES },
-  },
+  gp: { Story: GpWalk, moves: { labels: GP_PHASES } },
   climb: CLIMB_PANELS,
   plain: { Story: ({ scene }) => <WhyText text={plainSentence(scene)} /> },
 };

@@ -1,13 +1,11 @@
 import type { ReactNode } from 'react';
-import { isParzen, type ParzenOptions } from '../../../core/samplers/options.ts';
-import { isSame } from '../../../experiment/compare.ts';
-import { setViewState, stepInView } from '../../../workspace/documents.ts';
+import { isParzen } from '../../../core/samplers/options.ts';
 import { showObjection } from '../../../workspace/edit.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Slider } from '../../controls/choices.tsx';
 import { useViewState, useWorkspace } from '../../state/hooks.ts';
 import { changeStepInView, useStep } from '../actions.ts';
+import { tryOut } from '../build-up/moves.ts';
 
 const KNOBS = [
   {
@@ -19,13 +17,6 @@ const KNOBS = [
   { field: 'kernelWidth', label: 'Kernel width ×', stops: [0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 4, 10] },
   { field: 'candidates', label: 'Candidates', stops: [1, 2, 4, 8, 12, 24, 48, 100, 200] },
 ] as const;
-
-/** Previews the selected decision with these settings, or ends the preview if they are the step's own. */
-export function tryOut(workspace: Workspace, tried: ParzenOptions): void {
-  const { sampler } = stepInView(workspace.doc.getState());
-  const isOwn = isSame({ kernelWidth: 1, ...tried }, { kernelWidth: 1, ...sampler });
-  setViewState(workspace, { whatIf: isOwn ? undefined : tried });
-}
 
 /** Tries other settings on this one decision. The study changes only if they are applied. */
 export function WhatIf(): ReactNode {
