@@ -25,7 +25,7 @@ export function keepingUnchanged<T>(before: unknown, after: T): T {
 /** Whether two pieces of plain data are equal. A key whose value is undefined counts as absent. */
 export const isSame = (a: unknown, b: unknown): boolean => keepingUnchanged(a, b) === a;
 
-/** With the title and the step names of `source`, which have no say in any trial. */
+/** With the title, the held-out attribute and the step names of `source`, which have no say in any trial. */
 export function withLabelsOf(experiment: Experiment, source: Experiment): Experiment {
   // A run that moves bounds puts steps of its own between the planned ones.
   const labelled = chainsOf(source.steps);
@@ -35,7 +35,7 @@ export function withLabelsOf(experiment: Experiment, source: Experiment): Experi
       return name === step.name ? step : { ...step, name };
     }),
   );
-  return { ...experiment, title: source.title, steps };
+  return { ...experiment, title: source.title, holdout: source.holdout, steps };
 }
 
 export function isSameSearch(before: Experiment, after: Experiment): boolean {

@@ -22,6 +22,8 @@ export interface Experiment extends Study {
   fingerprint?: Fingerprint;
   /** The objectives' names, one per direction. */
   names?: string[];
+  /** The attribute that holds each trial's score on data that the search never saw. */
+  holdout?: string;
   /** What was assumed, changed or left out when it was imported. */
   notes?: string[];
   /** Formulas; a trial is feasible when all are at most 0. */

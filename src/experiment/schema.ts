@@ -34,6 +34,7 @@ const experimentSchema = z.strictObject({
   fingerprint: z.optional(fingerprintSchema),
   directions: STUDY_FIELDS.directions,
   names: z.optional(list(z.string(), LIMITS.objectives, 'objectives')),
+  holdout: z.optional(z.string()),
   constraints: z._default(list(formulaSchema, LIMITS.parameters, 'constraints'), []),
   defaults: STUDY_FIELDS.defaults,
   budget: z.optional(

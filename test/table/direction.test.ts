@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { directionByName } from '../../src/formats/table/names.ts';
+import { directionByName } from '../../src/core/metric-names.ts';
 import { imported, scattered, times } from '../support/optuna.ts';
 
 const directionOf = (text) =>

@@ -54,7 +54,7 @@ type Topic =
   /** One entry for all of `parameters`. `parameter` is null unless there is just one. */
   | { kind: 'no-effect' | 'not-judged'; parameter: string | null; parameters: string[] }
   | {
-      kind: 'failing' | 'constant' | 'plateau' | 'noisy-best' | 'repeats' | 'stuck-running';
+      kind: 'failing' | 'constant' | 'overtuned' | 'plateau' | 'noisy-best' | 'repeats' | 'stuck-running';
       parameter: null;
     };
 
@@ -76,22 +76,27 @@ export function jointTopic(parameters: string[]): { parameter: string | null; pa
   return { parameter: parameters.length === 1 ? parameters[0] : null, parameters };
 }
 
-/** In the order that they are listed: health, and then what costs the most. Within a kind, those with a fix lead. */
+/** In the order that they are listed, which goes by what acting on them is worth. */
 export const FINDING_TITLES: Record<FindingKind, string> = {
+  // These put the result itself in doubt.
   failing: 'Most trials fail',
   constant: 'Every result is the same',
+  overtuned: 'Tuned to the validation data',
+  // These can give a better result.
   'at-bound': 'Best values at a bound',
   'log-scale': 'Needs a log scale',
   'untried-range': 'Widened but not tried',
+  'near-bound': 'A bound may be in the way',
+  'coarse-step': 'Step too coarse',
+  // These can save trials.
   'failing-region': 'Trials fail in a region',
   'infeasible-region': 'Constraints fail in a region',
-  'near-bound': 'A bound may be in the way',
   'pruned-region': 'Trials are pruned in a region',
   'wasted-range': 'Range too wide',
-  'coarse-step': 'Step too coarse',
+  repeats: 'Suggestions repeat',
+  // These help to read the study.
   'noisy-best': 'The best may be luck',
   plateau: 'No longer improving',
-  repeats: 'Suggestions repeat',
   'stuck-running': 'Trials stuck as running',
   'out-of-range': 'Trials outside the ranges',
   'no-effect': 'No visible effect',

@@ -1,8 +1,8 @@
+import { directionByName } from '../../core/metric-names.ts';
 import { plainValue } from '../../core/space/value.ts';
 import type { Direction } from '../../core/study/trial.ts';
 import type { StoredTrial } from '../optuna/stored-study.ts';
 import { cellOf } from './cells.ts';
-import { directionByName } from './names.ts';
 import type { TableStudy } from './read-study.ts';
 
 export interface KnownDirection {

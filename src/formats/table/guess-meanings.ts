@@ -1,3 +1,4 @@
+import { wordsOf } from '../../core/metric-names.ts';
 import { cellOf, type Table } from './cells.ts';
 import type { Layout, Meaning } from './layouts.ts';
 import {
@@ -13,7 +14,6 @@ import {
   namesSetting,
   namesSpread,
   stateNamed,
-  wordsOf,
 } from './names.ts';
 import { isMissing, looksNumeric } from './numbers.ts';
 import { looksLikeDate, spelledDuration } from './times.ts';

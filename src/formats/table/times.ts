@@ -1,5 +1,5 @@
+import { wordsOf } from '../../core/metric-names.ts';
 import { dateOrderOf, isDate, type Moment, readDate } from '../dates.ts';
-import { wordsOf } from './names.ts';
 import type { NumberReader } from './numbers.ts';
 
 /** As loggers name a run: 20240131-093000, or Ray Tune's 2024-01-31_09-30-00. */

@@ -1,10 +1,10 @@
 import { counted, formatCount, formatDuration, formatNumber, trialName } from '../../../core/format.ts';
+import { directionByName } from '../../../core/metric-names.ts';
 import { numberOf } from '../../../core/space/value.ts';
 import { type Direction, signOf, type Trial } from '../../../core/study/trial.ts';
 import { resultOf } from '../../../drawing/figures/trials/trial-set.ts';
 import { objectiveName } from '../../../experiment/experiment.ts';
 import type { ViewState } from '../../../experiment/view-state.ts';
-import { directionByName } from '../../../formats/table/names.ts';
 import type { Column } from './columns.ts';
 import type { FilteredTrials } from './filter.ts';
 
