@@ -1,17 +1,20 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../core/limits.ts';
+import type { PrunerOptions } from '../core/pruners/registry.ts';
 import type { SamplerOptions } from '../core/samplers/options.ts';
 import { count, isPlainObject, list, withKind } from '../core/schema/fields.ts';
-import { parseWith } from '../core/schema/refusal.ts';
-import { samplerSchema } from '../core/schema/step.ts';
+import { parseWith, WORDING } from '../core/schema/refusal.ts';
+import { prunerSchema, samplerSchema } from '../core/schema/step.ts';
 import type { Step } from '../core/study/study.ts';
 
 export const MAX_ENTRANTS = 20;
+export const MOST_EPOCHS = 10_000_000;
 
 /** One way to run the experiment. What it leaves out stays as each step has it. */
 export interface Entrant {
   name: string;
   sampler?: SamplerOptions;
+  pruner?: PrunerOptions | { kind: 'none' };
   history?: Step['history'];
   widen?: boolean;
 }
@@ -20,7 +23,22 @@ export interface Entrant {
 export interface RaceSetup {
   entrants: Entrant[];
   seeds: number;
+  /** What every entrant gets the same number of. By default epochs if they differ by pruner, and otherwise trials. */
+  equal?: 'trials' | 'epochs';
+  /** How many epochs that is. By default, what the plan's trials would take without a pruner. */
+  epochs?: number;
 }
+
+/** Its refusals are those of a step's pruner. */
+const entrantPrunerSchema = z.pipe(
+  z.transform(withKind),
+  z.transform((input, { issues }): NonNullable<Entrant['pruner']> => {
+    if (input === null || (isPlainObject(input) && input.kind === 'none')) return { kind: 'none' };
+    const { data, error } = prunerSchema.safeParse(input, WORDING);
+    for (const issue of error?.issues ?? []) issues.push({ ...issue, input: undefined });
+    return data ?? z.NEVER;
+  }),
+);
 
 const entrantSchema = z.strictObject({
   name: z.string().check(
@@ -28,6 +46,7 @@ const entrantSchema = z.strictObject({
     z.refine((name) => name.trim() !== '', 'give the entrant a name'),
   ),
   sampler: z.optional(z.pipe(z.transform(withKind), samplerSchema)),
+  pruner: z.optional(entrantPrunerSchema),
   history: z.optional(z.enum(['all', 'step'])),
   widen: z.optional(z.boolean()),
 });
@@ -41,6 +60,8 @@ export const raceSetupSchema = z.strictObject({
     }),
   ),
   seeds: count(1, LIMITS.raceSeeds),
+  equal: z.optional(z.enum(['trials', 'epochs'])),
+  epochs: z.optional(count(1, MOST_EPOCHS)),
 });
 
 export function parseRaceSetup(input: unknown): RaceSetup {
@@ -50,8 +71,8 @@ export function parseRaceSetup(input: unknown): RaceSetup {
 /** A sampler's settings may stand in the entrant itself: `{kind: "tpe", gamma: 0.25, history: "step"}`. */
 function withSamplerNested(entrant: unknown): unknown {
   if (!isPlainObject(entrant) || !('kind' in entrant)) return entrant;
-  const { name, history, widen, ...sampler } = entrant;
-  return { name, history, widen, sampler };
+  const { name, pruner, history, widen, ...sampler } = entrant;
+  return { name, pruner, history, widen, sampler };
 }
 
 /** The entrants of a file, for `parseRaceSetup` to check: a list of them, or an object of them by name. */

@@ -396,7 +396,7 @@ test('a race of a widening run starts from its plan, and counts every trial', as
   expect(entrants.slice(0, 2).map(({ name }) => name)).toEqual(['frontier', 'frontier (fixed bounds)']);
   const grid = { name: 'grid', sampler: { kind: 'grid', points: 5 } };
   const race = raceOf(study, { entrants: [...entrants.slice(0, 2), grid], seeds: 1 });
-  const bestOf = async (lane) => (await runOnce(experimentOfRun(race, lane, 0), race.checkpoints)).best;
+  const bestOf = async (lane) => (await runOnce(experimentOfRun(race, lane, 0), race)).best;
   expect([await bestOf(0), await bestOf(1)]).toEqual([bowl(best(study)), 225]);
   expect(await bestOf(2)).toBeGreaterThanOrEqual(225);
 });

@@ -183,3 +183,60 @@ describe('default entrants', () => {
     expect(nameFor({ sampler, history: 'step' })).toBe('tpe (forgetting, gamma = 0.25)');
   });
 });
+
+describe('equal epochs', () => {
+  const objective = { formula: 'x + 1 / epoch', epochs: 10 };
+  const entrants = [
+    { name: 'none', pruner: 'none' },
+    { name: 'halving', pruner: { kind: 'halving', minResource: 1 } },
+  ];
+  const raced = (steps, setup = {}) =>
+    raceOf(experiment(steps, { objective }), parseRaceSetup({ entrants, seeds: 3, ...setup }));
+  const epochsOf = ({ trials }) => trials.reduce((sum, { intermediate }) => sum + intermediate.length, 0);
+
+  test.each([
+    ['one step', [{ trials: 8, space: { x } }]],
+    ['workers and two steps', [4, 4].map((trials) => ({ trials, workers: 3, space: { x } }))],
+    ['moving bounds', [{ trials: 8, widen: true, space: { x } }]],
+  ])('with %s, what a pruner saves buys trials, and a run opens as it was counted', async (_, steps) => {
+    const race = raced(steps);
+    const runs = await runRace(race);
+    for (const [lane, own] of runs.entries())
+      for (const [seed, run] of own.entries()) {
+        const opened = parseExperiment(experimentOfRun(race, lane, seed, run));
+        const study = await runStudy(opened, await loadObjective(opened));
+        expect(epochsOf(study)).toBeLessThanOrEqual(80);
+        expect(epochsOf(study)).toBeGreaterThan(70);
+        expect(Math.min(...study.trials.flatMap(({ values }) => values ?? []))).toBe(run.best);
+      }
+    const { trials, notes } = summarise(race, runs);
+    expect([trials[0], trials[1] > 8, notes]).toEqual([8, true, []]);
+  });
+
+  test('equal trials can still be had, with a word on what that leaves out', async () => {
+    const race = raced([{ trials: 8, space: { x } }], { equal: 'trials' });
+    const runs = await runRace(race);
+    expect(runs.flat().map(({ trials }) => trials)).toEqual(Array(6).fill(8));
+    expect(summarise(race, runs).notes.join()).toContain('earn it nothing');
+  });
+
+  test('a plan that prunes is raced against the other pruners', () => {
+    const study = experiment([{ trials: 8, space: { x }, pruner: { kind: 'halving' } }], { objective });
+    const setup = parseRaceSetup(defaultSetup(study));
+    expect(setup.entrants.map(({ name }) => name)).toEqual(
+      ['halving', 'no pruner', 'median', 'hyperband'].map((name) => `tpe + ${name}`),
+    );
+    expect(raceOf(study, setup).epochs).toEqual([80]);
+  });
+
+  test('refusals name the fix', () => {
+    const steps = [{ trials: 8, space: { x } }];
+    expect(() => raced(steps, { epochs: 9 })).toThrow('one trial can take 10 epochs');
+    expect(() => raceOf(plan(steps), parseRaceSetup({ entrants, seeds: 1 }))).toThrow(
+      'give the formula "epochs"',
+    );
+    expect(() =>
+      raced(steps, { entrants: [{ name: 'a', pruner: { kind: 'halving', minResource: 0 } }] }),
+    ).toThrow('entrants[0].pruner.minResource: must be at least 1');
+  });
+});

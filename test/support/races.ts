@@ -8,7 +8,7 @@ export async function runRace(race) {
   for (const lane of race.lanes.keys()) {
     runs.push([]);
     for (let seed = 0; seed < race.seeds; seed++) {
-      runs[lane].push(await runOnce(experimentOfRun(race, lane, seed), race.checkpoints));
+      runs[lane].push(await runOnce(experimentOfRun(race, lane, seed), race));
     }
   }
   return runs;

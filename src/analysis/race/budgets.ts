@@ -1,8 +1,13 @@
+import { InputError } from '../../core/errors.ts';
+import { counted } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { mostPoints } from '../../core/samplers/grid/sampler.ts';
 import { plannedSize, traitsOf } from '../../core/samplers/options.ts';
 import { refuse } from '../../core/schema/refusal.ts';
 import { type Study, trialsOfStep, unrunSteps } from '../../core/study/study.ts';
+import type { Experiment } from '../../experiment/experiment.ts';
+import { formulaOf } from '../../objectives/formula/definition.ts';
+import { xgboostOf } from '../../objectives/xgboost/definition.ts';
 
 /** The trials that step `index` asks for; Infinity if it names no number. */
 function wanted(study: Study, index: number): number {
@@ -63,4 +68,25 @@ export function stepEnds({ steps }: Study): number[] {
 /** The trials that a plan gets in a race. */
 export function trialBudget(study: Study): number {
   return stepEnds(withFixedBudgets(study))[study.steps.length - 1];
+}
+
+/** The most values that one trial reports on its way. Undefined if it reports none. */
+export const epochsPerTrial = (experiment: Experiment): number | undefined =>
+  formulaOf(experiment)?.epochs ?? xgboostOf(experiment)?.rounds;
+
+/** Like `stepEnds`, in epochs: the steps share `total` as they share the trials. */
+export function epochEnds(plan: Experiment, total?: number): number[] {
+  const each = epochsPerTrial(plan);
+  if (each === undefined) {
+    throw new InputError(
+      'this objective reports nothing on its way, so there are no epochs to share or to prune; give the formula "epochs"',
+    );
+  }
+  const ends = stepEnds(plan);
+  const trials = ends[ends.length - 1];
+  if (total !== undefined && total < each)
+    throw new InputError(
+      `one trial can take ${counted(each, 'epoch')}, so give each entrant at least as many`,
+    );
+  return ends.map((end) => Math.round((end * (total ?? trials * each)) / trials));
 }

@@ -1,59 +1,77 @@
 import { formatParams } from '../../core/format.ts';
-import {
-  SAMPLER_DEFAULTS,
-  type SamplerKind,
-  type SamplerOptions,
-  traitsOf,
-} from '../../core/samplers/options.ts';
+import { PRUNER_KINDS, PRUNERS, type PrunerKind } from '../../core/pruners/registry.ts';
+import { SAMPLER_DEFAULTS, type SamplerKind, traitsOf } from '../../core/samplers/options.ts';
 import { definitionOf } from '../../core/samplers/registry.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { stepSchema } from '../../core/schema/step.ts';
 import { latticeOf } from '../../core/space/lattice.ts';
 import type { Parameter } from '../../core/space/parameter.ts';
 import { type Step, unrunSteps } from '../../core/study/study.ts';
+import { isSame } from '../../experiment/compare.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import type { Entrant, RaceSetup } from '../../experiment/race-setup.ts';
 import { objectiveTraits } from '../../objectives/registry.ts';
+import { epochsPerTrial } from './budgets.ts';
 
 const HISTORY_WORDS = { all: 'remembering', step: 'forgetting' };
 
-function changedSettings(sampler: SamplerOptions): string {
-  const manner = definitionOf(sampler).manner?.(sampler);
-  if (manner !== undefined) return manner;
-  const defaults = new Map(Object.entries(SAMPLER_DEFAULTS[sampler.kind]));
-  return formatParams(
-    Object.fromEntries(Object.entries(sampler).filter(([key, value]) => value !== defaults.get(key))),
-  );
+function changedSettings(options: object, usual: object): string {
+  const defaults = new Map(Object.entries(usual));
+  const isChanged = ([key, value]: [string, unknown]): boolean =>
+    value !== undefined && value !== defaults.get(key);
+  return formatParams(Object.fromEntries(Object.entries(options).filter(isChanged)));
 }
 
+export const ENTRANT_PRUNERS = ['none', ...PRUNER_KINDS] as const;
+
+export const entrantPruner = (kind: PrunerKind | 'none'): NonNullable<Entrant['pruner']> =>
+  kind === 'none' ? { kind } : PRUNERS[kind].defaults;
+
 /** A name that says what the entrant does: `tpe (forgetting, gamma = 0.25)`. */
-export function nameFor({ sampler, history, widen }: Omit<Entrant, 'name'>): string {
+export function nameFor({ sampler, pruner, history, widen }: Omit<Entrant, 'name'>): string {
   const manner = [
     history && HISTORY_WORDS[history],
     widen !== undefined && (widen ? 'widening' : 'fixed bounds'),
-    sampler && changedSettings(sampler),
+    sampler &&
+      (definitionOf(sampler).manner?.(sampler) ?? changedSettings(sampler, SAMPLER_DEFAULTS[sampler.kind])),
+    pruner && changedSettings(pruner, entrantPruner(pruner.kind)),
   ]
     .filter(Boolean)
     .join(', ');
-  const kind = sampler?.kind ?? 'as planned';
-  return manner ? `${kind} (${manner.slice(0, 80)})` : kind;
+  const pruning = pruner?.kind === 'none' ? 'no pruner' : pruner?.kind;
+  const kind = [sampler?.kind, pruning].filter(Boolean).join(' + ') || 'as planned';
+  return manner ? `${kind} (${manner.slice(0, 95 - Math.max(15, kind.length))})` : kind;
 }
 
 export function entrantOf(kind: SamplerKind): Entrant {
   return { name: kind, sampler: SAMPLER_DEFAULTS[kind] };
 }
 
+export function withPruner(entrant: Entrant, pruner: Entrant['pruner']): Entrant {
+  const changed = { ...entrant, pruner };
+  return { ...changed, name: nameFor(changed) };
+}
+
 /** The plan as it stands, under its sampler's name if every step has the same. */
-function plannedEntrant([{ sampler }, ...rest]: readonly Step[]): Entrant {
+export function plannedEntrant([{ sampler }, ...rest]: readonly Step[]): Entrant {
   const shared = rest.every((step) => JSON.stringify(step.sampler) === JSON.stringify(sampler));
   const entrant = shared ? { sampler } : {};
   return { name: nameFor(entrant), ...entrant };
 }
 
 /** The plan against the rivals that its steps call for. */
-export function defaultSetup({ steps: asRun, objective }: Experiment): RaceSetup {
-  const steps = unrunSteps(asRun);
+export function defaultSetup(experiment: Experiment): RaceSetup {
+  const steps = unrunSteps(experiment.steps);
   const planned = plannedEntrant(steps);
+  const seeds = objectiveTraits(experiment).quick ? 50 : 10;
+  const { pruner } = steps[0];
+  if (pruner && epochsPerTrial(experiment) && steps.every((step) => isSame(step.pruner, pruner))) {
+    const rivals = ENTRANT_PRUNERS.filter((kind) => kind !== pruner.kind).map(entrantPruner);
+    return {
+      entrants: [pruner, ...rivals].map((one) => withPruner(planned, one)),
+      seeds: Math.min(seeds, 20),
+    };
+  }
   const forgetting = { ...planned, history: 'step' } as const;
   const revisits = steps.some(
     (step, index) =>
@@ -74,8 +92,7 @@ export function defaultSetup({ steps: asRun, objective }: Experiment): RaceSetup
       : [];
   const fixed = { ...planned, widen: false };
   const unwidened = steps.some(({ widen }) => widen) ? [{ ...fixed, name: nameFor(fixed) }] : [];
-  const isQuick = objectiveTraits({ objective }).quick;
-  return { entrants: [planned, ...unwidened, ...twins, ...rivals], seeds: isQuick ? 50 : 10 };
+  return { entrants: [planned, ...unwidened, ...twins, ...rivals], seeds };
 }
 
 function withoutAround(parameter: Parameter): Parameter {

@@ -1,18 +1,23 @@
 import { excessOf, roughTime } from '../../core/cost/allowance.ts';
 import type { Cost } from '../../core/cost/estimate.ts';
 import { InputError } from '../../core/errors.ts';
+import { counted } from '../../core/format.ts';
 import { WORK_LIMITS } from '../../core/limits.ts';
 import { traitsOf } from '../../core/samplers/options.ts';
 import { Refusal } from '../../core/schema/refusal.ts';
 import { planProblems } from '../../core/steps/plan-problems.ts';
 import type { Direction } from '../../core/study/trial.ts';
+import { isSame } from '../../experiment/compare.ts';
 import { costFromStart } from '../../experiment/cost.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import type { Entrant, RaceSetup } from '../../experiment/race-setup.ts';
-import { hasTimeLimit, stepEnds, withFixedBudgets } from './budgets.ts';
+import { epochEnds, epochsPerTrial, hasTimeLimit, stepEnds, withFixedBudgets } from './budgets.ts';
 
 /** Curves keep about this many points, so a thousand seeds of long runs take a few megabytes per entrant. */
 const CHECKPOINTS = 200;
+
+/** For the cost alone: about how many more trials a pruner fits into the same epochs. */
+const TRIALS_GAINED = 3;
 
 /** A named plan, to be run on every seed. */
 export interface Lane {
@@ -26,12 +31,25 @@ export interface Race {
   seeds: number;
   /** The first objective decides. */
   direction: Direction;
-  /** The ascending trial counts at which curves are read. The last is the whole budget. */
+  /** With equal epochs: how many may be spent by the end of each step. The lanes' numbers of trials are then estimates. */
+  epochs?: number[];
+  /** The ascending counts, of trials or epochs, at which curves are read. The last is the whole budget. */
   checkpoints: number[];
-  /** The trial counts after which the first lane begins a new step. */
+  /** The counts after which the first lane begins a new step. */
   boundaries: number[];
   /** Whether the plan had time limits, which a race ignores. */
   timed: boolean;
+}
+
+export const unitOf = ({ epochs }: Race): 'epoch' | 'trial' => (epochs ? 'epoch' : 'trial');
+
+/** What each entrant gets: `50 trials`. */
+export const budgetText = (race: Race): string =>
+  counted(race.checkpoints[race.checkpoints.length - 1], unitOf(race));
+
+export function differByPruner(lanes: readonly Lane[]): boolean {
+  const [first, ...others] = lanes.map(({ experiment }) => experiment.steps.map(({ pruner }) => pruner));
+  return others.some((pruners) => !isSame(pruners, first));
 }
 
 /** Of one seed: at most, or if `pruned` at least. */
@@ -58,9 +76,9 @@ function requireAffordableRace(lanes: readonly Lane[], seeds: number): void {
   }
 }
 
-function raceOfLanes(lanes: Lane[], seeds: number, timed: boolean): Race {
+function raceOfLanes(lanes: Lane[], seeds: number, timed: boolean, epochs?: number[]): Race {
   requireAffordableRace(lanes, seeds);
-  const ends = lanes.map(({ experiment }) => stepEnds(experiment));
+  const ends = lanes.map(({ experiment }) => epochs ?? stepEnds(experiment));
   const budget = Math.max(...ends.map((own) => own[own.length - 1]));
   const boundaries = [...new Set(ends[0].slice(0, -1))].filter((end) => end > 0 && end < budget);
   const even = Array.from({ length: CHECKPOINTS }, (_, index) =>
@@ -71,6 +89,7 @@ function raceOfLanes(lanes: Lane[], seeds: number, timed: boolean): Race {
     lanes,
     seeds,
     direction: lanes[0].experiment.directions[0],
+    epochs,
     checkpoints: [...checkpoints].sort((a, b) => a - b),
     boundaries,
     timed,
@@ -84,10 +103,11 @@ function requireObjective({ objective }: Experiment): void {
   );
 }
 
-function laneOf(plan: Experiment, { name, sampler, history, widen }: Entrant): Lane {
+function laneOf(plan: Experiment, { name, sampler, pruner, history, widen }: Entrant): Lane {
   const steps = plan.steps.map((step) => ({
     ...step,
     sampler: sampler ?? step.sampler,
+    ...(pruner && { pruner: pruner.kind === 'none' ? undefined : pruner }),
     history: history ?? step.history,
     // A grid that merely stands in for the plan's sampler keeps its bounds; one that is told to widen is refused.
     widen: widen ?? (traitsOf(sampler ?? step.sampler).plansAhead ? undefined : step.widen),
@@ -99,12 +119,23 @@ function laneOf(plan: Experiment, { name, sampler, history, widen }: Entrant): L
   return { name, experiment };
 }
 
-/** The experiment's steps, with the same number of trials for each entrant. Refuses one that cannot run them. */
-export function raceOf(experiment: Experiment, { entrants, seeds }: RaceSetup): Race {
+function withLikelyTrials({ name, experiment }: Lane, epochs: readonly number[]): Lane {
+  const steps = experiment.steps.map((step, index) => {
+    const inFull = (epochs[index] - (epochs[index - 1] ?? 0)) / (epochsPerTrial(experiment) ?? 1);
+    return { ...step, trials: Math.ceil(inFull * (step.pruner ? TRIALS_GAINED : 1)) };
+  });
+  return { name, experiment: { ...experiment, budget: undefined, steps } };
+}
+
+/** The experiment's steps, with the same number of trials or epochs for each entrant. Refuses one that cannot run them. */
+export function raceOf(experiment: Experiment, setup: RaceSetup): Race {
   requireObjective(experiment);
   const plan = withFixedBudgets(experiment);
-  const lanes = entrants.map((entrant) => laneOf(plan, entrant));
-  return raceOfLanes(lanes, seeds, hasTimeLimit(experiment));
+  const lanes = setup.entrants.map((entrant) => laneOf(plan, entrant));
+  const equal = setup.equal ?? (setup.epochs !== undefined || differByPruner(lanes) ? 'epochs' : 'trials');
+  const epochs = equal === 'epochs' ? epochEnds(plan, setup.epochs) : undefined;
+  const sized = epochs ? lanes.map((lane) => withLikelyTrials(lane, epochs)) : lanes;
+  return raceOfLanes(sized, setup.seeds, hasTimeLimit(experiment), epochs);
 }
 
 /** Different plans for one objective, each on the budget that it asks for. */

@@ -67,7 +67,7 @@ function optionsSchema<Options, Input>(
 
 export const samplerSchema = optionsSchema<SamplerOptions, SamplerInput>(SAMPLERS);
 
-const prunerSchema = z.pipe(
+export const prunerSchema = z.pipe(
   z.transform((input: PrunerInput) => withMinTrials(input) as PrunerInput),
   optionsSchema<PrunerOptions, PrunerInput>(PRUNERS),
 );

@@ -1,3 +1,5 @@
+import { type PrunerOptions, prunerDefinition } from '../../core/pruners/registry.ts';
+import { mapValues } from '../../core/records.ts';
 import type { Counterpart } from '../../core/samplers/definition.ts';
 import { SAMPLER_DEFAULTS, type SamplerOptions, traitsOf } from '../../core/samplers/options.ts';
 import { isOptuna } from '../../core/samplers/optuna/definition.ts';
@@ -57,4 +59,11 @@ export function adaptorArgument(sampler: SamplerOptions): string | undefined {
     .filter(([key, value]) => !isSame(value, defaults.get(key)))
     .map(([key, value]) => `${key}=${literal(value)}`);
   return `sampler=parzen_playground.Sampler(${[literal(sampler.kind), ...settings].join(', ')})`;
+}
+
+/** Optuna's own pruner, with these settings. */
+export function prunerCall(pruner: PrunerOptions): string {
+  const counterpart = prunerDefinition(pruner).inOptuna(pruner);
+  const settings = keywords(mapValues(counterpart.keywords, (value) => literal(value)));
+  return `optuna.pruners.${counterpart.use}(${settings.join(', ')})`;
 }

@@ -42,7 +42,7 @@ async function runsOf(race: Race): Promise<Runs> {
   const runs = race.lanes.map((): Run[] => []);
   for (const [lane, own] of runs.entries())
     for (let seed = 0; seed < race.seeds; seed++)
-      own.push(await runOnce(experimentOfRun(race, lane, seed), race.checkpoints));
+      own.push(await runOnce(experimentOfRun(race, lane, seed), race));
   return runs;
 }
 

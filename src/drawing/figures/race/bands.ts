@@ -1,5 +1,6 @@
 import type { Data } from 'plotly.js';
 import { stepEnds } from '../../../analysis/race/budgets.ts';
+import { budgetText, unitOf } from '../../../analysis/race/race.ts';
 import { spreadAt } from '../../../analysis/race/summary.ts';
 import { counted } from '../../../core/format.ts';
 import type { Figure } from '../../plot/figure.ts';
@@ -11,7 +12,7 @@ import { laneStyles } from './styles.ts';
 
 /** Each entrant's median best so far, inside the band of its middle half of seeds. `lit` fades all but one. */
 export function bandsFigure(data: RaceData, palette: Palette, lit?: number): Figure {
-  const { lanes, checkpoints, direction } = data.race;
+  const { lanes, checkpoints, direction, epochs } = data.race;
   const budget = checkpoints[checkpoints.length - 1];
   const styles = laneStyles(lanes, palette);
   const spreads = data.runs.map((runs) => checkpoints.map((_, at) => spreadAt(runs, at, direction)));
@@ -55,7 +56,7 @@ export function bandsFigure(data: RaceData, palette: Palette, lit?: number): Fig
   const ends = lanes.map(
     ({ name }, lane) => `${name} ${scale.text(spreads[lane][checkpoints.length - 1].median)}`,
   );
-  const starts = stepEnds(lanes[0].experiment).flatMap((end, step, all) => {
+  const starts = (epochs ?? stepEnds(lanes[0].experiment)).flatMap((end, step, all) => {
     const at = all[step - 1] ?? 0;
     return end > at ? { step, at } : [];
   });
@@ -65,11 +66,16 @@ export function bandsFigure(data: RaceData, palette: Palette, lit?: number): Fig
     layout: {
       hovermode: 'x unified',
       margin: { l: 60, r: 14, t: 22, b: 42 },
-      xaxis: { title: { text: 'trials' }, range: [0, budget * 1.015], showgrid: false, spikethickness: 1 },
+      xaxis: {
+        title: { text: `${unitOf(data.race)}s` },
+        range: [0, budget * 1.015],
+        showgrid: false,
+        spikethickness: 1,
+      },
       yaxis: scale.layout,
       shapes: [...steps.shapes, ...rowShapes(scale, 'y', palette)],
       annotations: steps.annotations,
     },
-    summary: `Median ${data.optimum === undefined ? 'best value' : 'regret'} over ${counted(data.runs[0].length, 'seed')}, after ${counted(budget, 'trial')}: ${ends.join('; ')}.`,
+    summary: `Median ${data.optimum === undefined ? 'best value' : 'regret'} over ${counted(data.runs[0].length, 'seed')}, after ${budgetText(data.race)}: ${ends.join('; ')}.`,
   };
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { PRUNER_KINDS, PRUNERS } from '../../../core/pruners/registry.ts';
 import type { Setting } from '../../../core/samplers/definition.ts';
 import { SAMPLER_KINDS, type SamplerOptions } from '../../../core/samplers/options.ts';
 import { SAMPLERS } from '../../../core/samplers/registry.ts';
@@ -13,6 +14,8 @@ interface SamplerProps {
 }
 
 export const SAMPLER_OPTIONS = SAMPLER_KINDS.map((value) => ({ value, label: SAMPLERS[value].name }));
+
+export const PRUNER_OPTIONS = PRUNER_KINDS.map((value) => ({ value, label: PRUNERS[value].name }));
 
 /** The sampler's options, for inside a folded `<details>`. Nothing for a sampler that has none to type. */
 export function SamplerSettings({ sampler, onChange }: SamplerProps): ReactNode {

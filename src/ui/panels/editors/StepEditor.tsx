@@ -1,5 +1,5 @@
 import { lazy, type ReactNode, useState } from 'react';
-import { PRUNER_KINDS, PRUNERS } from '../../../core/pruners/registry.ts';
+import { PRUNERS } from '../../../core/pruners/registry.ts';
 import {
   canSearch,
   plannedSize,
@@ -19,7 +19,7 @@ import { Checkbox, Select } from '../../controls/choices.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { NumberField } from '../../controls/TextField.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
-import { SAMPLER_OPTIONS, SamplerSettings, SettingFields } from './SamplerEditor.tsx';
+import { PRUNER_OPTIONS, SAMPLER_OPTIONS, SamplerSettings, SettingFields } from './SamplerEditor.tsx';
 
 interface StepProps {
   step: Step;
@@ -77,10 +77,7 @@ export function StepSampler({ step, onChange, hideLabel }: StepProps & { hideLab
   );
 }
 
-const PRUNER_CHOICES = [
-  { value: 'none' as const, label: 'Never' },
-  ...PRUNER_KINDS.map((value) => ({ value, label: PRUNERS[value].name })),
-];
+const PRUNER_CHOICES = [{ value: 'none' as const, label: 'Never' }, ...PRUNER_OPTIONS];
 
 /** The rarer settings of a step, for inside a folded `<details>`: sampler options, workers, history, pruner. */
 export function StepSettings({ step, onChange }: StepProps): ReactNode {

@@ -1,6 +1,6 @@
 import { Play, Square } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import type { Race } from '../../../analysis/race/race.ts';
+import { budgetText, type Race } from '../../../analysis/race/race.ts';
 import { type Summary, summarise } from '../../../analysis/race/summary.ts';
 import { type Duel, intervalText } from '../../../analysis/race/verdict.ts';
 import { roughTime } from '../../../core/cost/allowance.ts';
@@ -85,8 +85,8 @@ function readyText(seconds: number | undefined): typeof RACING {
 }
 
 function Controls({ racing: { session, status, runs, progress, error } }: { racing: Racing }): ReactNode {
-  const { race, budget } = session;
-  const size = `${counted(race.lanes.length, 'entrant')} × ${counted(race.seeds, 'seed')} × ${counted(budget, 'trial')}`;
+  const { race } = session;
+  const size = `${counted(race.lanes.length, 'entrant')} × ${counted(race.seeds, 'seed')} × ${budgetText(race)}`;
   if (status === 'done') return <p className="note">{size}</p>;
   if (status === 'recalling') return null;
   const running = status === 'running';
@@ -132,12 +132,13 @@ function Duels({ summary, names, final }: { summary: Summary; names: string[]; f
   );
 }
 
-/** The winner's line for Optuna, if one sampler with the whole history is all that it is. */
+/** The winner's line for Optuna, if one sampler and pruner with the whole history is all that it is. */
 function WinnerInOptuna({ steps: [first, ...rest] }: Experiment): ReactNode {
   const isPlain = [first, ...rest].every(
-    ({ sampler, history, widen }) => isSame(sampler, first.sampler) && history === 'all' && !widen,
+    ({ sampler, pruner, history, widen }) =>
+      isSame([sampler, pruner], [first.sampler, first.pruner]) && history === 'all' && !widen,
   );
-  return isPlain && <InOptuna sampler={first.sampler} />;
+  return isPlain && <InOptuna sampler={first.sampler} pruner={first.pruner} />;
 }
 
 function VerdictPanel({ racing, summary }: { racing: Racing; summary?: Summary }): ReactNode {
@@ -153,6 +154,12 @@ function VerdictPanel({ racing, summary }: { racing: Racing; summary?: Summary }
         <p>{detail}</p>
       </div>
       <Controls racing={racing} />
+      {summary?.trials && (
+        <p className="note">
+          Trials that those epochs paid for, on the median seed:{' '}
+          {session.race.lanes.map(({ name }, lane) => `${name} ${summary.trials?.[lane]}`).join('; ')}.
+        </p>
+      )}
       {summary?.notes.map((note) => (
         <p key={note} className="callout">
           {note}

@@ -22,11 +22,13 @@ import { Panel } from '../../controls/Panel.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
 import { useViewState, useWorkspace } from '../../state/hooks.ts';
 
+type Results = Pick<RaceData, 'race' | 'runs'>;
+
 /** Replays one run in Explore. */
-function openRun(workspace: Workspace, race: Race, lane: number, seed: number): void {
+function openRun(workspace: Workspace, { race, runs }: Results, lane: number, seed: number): void {
   const { id: parent, viewState } = workspace.doc.getState();
   const { embed, parameter } = viewState;
-  const run = experimentOfRun(race, lane, seed);
+  const run = experimentOfRun(race, lane, seed, runs[lane][seed]);
   const label = `${race.lanes[lane].name}, seed ${seed}`;
   const title = run.title ? `${run.title}: ${label}` : label;
   open(workspace, newDoc({ ...run, title }, { view: 'explore', embed, parameter }, { parent }));
@@ -40,9 +42,9 @@ function openRun(workspace: Workspace, race: Race, lane: number, seed: number): 
 
 /** For a click on a point of `finalsFigure`. */
 export const pickRun =
-  (workspace: Workspace, race: Race) =>
+  (workspace: Workspace, results: Results) =>
   ({ customdata }: PlotDatum): void => {
-    if (Array.isArray(customdata)) openRun(workspace, race, customdata[0], customdata[1]);
+    if (Array.isArray(customdata)) openRun(workspace, results, customdata[0], customdata[1]);
   };
 
 /** What a click on a point does, for the keyboard. It offers the median run first. */
@@ -69,7 +71,7 @@ function RunPicker({ data: { race, runs } }: { data: RaceData }): ReactNode {
         options={ranked.map((run) => ({ value: run.seed, label: `${run.seed}: ${finalText(run.best)}` }))}
         onChange={(value) => choose({ lane, seed: value })}
       />
-      <Button aria-label="Open in Explore" onClick={() => openRun(workspace, race, lane, seed)}>
+      <Button aria-label="Open in Explore" onClick={() => openRun(workspace, { race, runs }, lane, seed)}>
         Open
       </Button>
     </div>
@@ -133,7 +135,7 @@ export const RacePlots = memo(function RacePlots({ race, runs }: { race: Race; r
       </Panel>
       <Panel title="Where each seed ended" className="race-finals">
         <div className="stack race-rows" style={{ minHeight: `${4 + 4.25 * race.lanes.length}rem` }}>
-          <Plot name="race-finals" figure={finals} onPick={pickRun(workspace, race)} />
+          <Plot name="race-finals" figure={finals} onPick={pickRun(workspace, data)} />
         </div>
         <p className="note">
           Each point is one run: click it to replay that run in Explore.

@@ -47,6 +47,7 @@ export async function runJobs(
   const kill = (): void => {
     for (const worker of workers) worker.kill();
   };
+  const { checkpoints, epochs } = race;
   let next = 0;
   const feed = async (worker: WorkerBridge<RaceApi>): Promise<void> => {
     while (next < jobs.length && !signal.aborted) {
@@ -55,7 +56,7 @@ export async function runJobs(
       const onTrials = (trials: number): void => listener.onTrials(job, trials);
       listener.onRun(
         job,
-        await worker.call((api, hear) => api.run(plan, race.checkpoints, table, hear(onTrials))),
+        await worker.call((api, hear) => api.run(plan, { checkpoints, epochs }, table, hear(onTrials))),
       );
     }
   };

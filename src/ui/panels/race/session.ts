@@ -35,15 +35,15 @@ const racesOf = perObject((_: Workspace) => ({
 }));
 
 /** The same for two plans exactly when their runs are, whatever they and their steps are called. */
-function planKey(experiment: Experiment, checkpoints: readonly number[]): string {
+function planKey(experiment: Experiment, { checkpoints, epochs }: Race): string {
   const steps = experiment.steps.map(({ name: _name, ...step }) => step);
-  return JSON.stringify([{ ...experiment, title: undefined, seed: 0, steps }, checkpoints]);
+  return JSON.stringify([{ ...experiment, title: undefined, seed: 0, steps }, checkpoints, epochs]);
 }
 
 /** A race and how far it has got. It outlives its view, so that a visit to Explore loses nothing. */
 export class RaceSession {
   readonly store: StoreApi<RaceState>;
-  readonly budget: number;
+  private readonly budget: number;
   private readonly plans: string[];
   private readonly recalled: Promise<unknown>;
   private inView = false;
@@ -61,7 +61,7 @@ export class RaceSession {
     readonly race: Race,
   ) {
     this.budget = race.checkpoints[race.checkpoints.length - 1];
-    this.plans = race.lanes.map(({ experiment }) => planKey(experiment, race.checkpoints));
+    this.plans = race.lanes.map(({ experiment }) => planKey(experiment, race));
     this.kept = this.plans.map((plan) => racesOf(workspace).runs(plan, () => new Map()));
     this.store = createStore(() => this.stateAs('recalling'));
     this.recalled = Promise.all(

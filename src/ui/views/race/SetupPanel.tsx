@@ -1,6 +1,9 @@
 import { ChevronDown, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { epochsPerTrial } from '../../../analysis/race/budgets.ts';
+import { entrantPruner } from '../../../analysis/race/entrants.ts';
 import type { Race } from '../../../analysis/race/race.ts';
+import { PRUNERS, type PrunerKind } from '../../../core/pruners/registry.ts';
 import { SAMPLER_DEFAULTS, type SamplerKind } from '../../../core/samplers/options.ts';
 import { type LaneStyle, laneStyles } from '../../../drawing/figures/race/styles.ts';
 import {
@@ -17,15 +20,33 @@ import { Button, IconButton } from '../../controls/buttons.tsx';
 import { type Option, Select } from '../../controls/choices.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { NumberField, TextField } from '../../controls/TextField.tsx';
-import { SAMPLER_OPTIONS, SamplerSettings } from '../../panels/editors/SamplerEditor.tsx';
+import {
+  PRUNER_OPTIONS,
+  SAMPLER_OPTIONS,
+  SamplerSettings,
+  SettingFields,
+} from '../../panels/editors/SamplerEditor.tsx';
 import { usePalette } from '../../plot/Plot.tsx';
-import { useWorkspace } from '../../state/hooks.ts';
+import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { withEntrantChanged, withNewEntrant } from './setup-edits.ts';
 
 const KINDS: Option<SamplerKind | 'planned'>[] = [
   { value: 'planned', label: 'As each step has it' },
   ...SAMPLER_OPTIONS,
 ];
+
+const PRUNINGS: Option<PrunerKind | 'none' | 'planned'>[] = [
+  { value: 'planned', label: 'As planned' },
+  { value: 'none', label: 'None' },
+  ...PRUNER_OPTIONS,
+];
+
+const EQUALS: Option<NonNullable<RaceSetup['equal']>>[] = [
+  { value: 'trials', label: 'Equal trials' },
+  { value: 'epochs', label: 'Equal epochs' },
+];
+
+const useHasEpochs = (): boolean => useDoc(({ experiment }) => epochsPerTrial(experiment) !== undefined);
 
 const HISTORIES: Option<NonNullable<Entrant['history']> | 'planned'>[] = [
   { value: 'planned', label: 'As planned' },
@@ -48,7 +69,8 @@ interface EntrantEditorProps {
 }
 
 function EntrantEditor({ entrant, style, onChange, onRemove }: EntrantEditorProps): ReactNode {
-  const { name, sampler, history, widen } = entrant;
+  const { name, sampler, pruner, history, widen } = entrant;
+  const hasEpochs = useHasEpochs();
   return (
     <fieldset className="entrant" aria-label={name}>
       <details>
@@ -88,6 +110,21 @@ function EntrantEditor({ entrant, style, onChange, onRemove }: EntrantEditorProp
           {sampler && (
             <SamplerSettings sampler={sampler} onChange={(tuned) => onChange({ sampler: tuned })} />
           )}
+          {(hasEpochs || pruner) && (
+            <Select
+              label="Pruner"
+              value={pruner?.kind ?? 'planned'}
+              options={PRUNINGS}
+              onChange={(kind) => onChange({ pruner: kind === 'planned' ? undefined : entrantPruner(kind) })}
+            />
+          )}
+          {pruner && pruner.kind !== 'none' && (
+            <SettingFields
+              definition={PRUNERS[pruner.kind]}
+              options={pruner}
+              onChange={(tuned) => onChange({ pruner: tuned })}
+            />
+          )}
           <TextField
             label="Name"
             value={name}
@@ -107,7 +144,9 @@ function saveSetup(workspace: Workspace, race: RaceSetup | undefined): Objection
 
 export function SetupPanel({ setup, race }: { setup: RaceSetup; race: Race | undefined }): ReactNode {
   const workspace = useWorkspace();
-  const { entrants, seeds } = setup;
+  const { entrants, seeds, epochs } = setup;
+  const hasEpochs = useHasEpochs();
+  const equal = setup.equal ?? (race?.epochs || epochs ? 'epochs' : 'trials');
   const styles = laneStyles(race?.lanes ?? [], usePalette());
   const change = (part: Partial<RaceSetup>): Objection => {
     try {
@@ -127,7 +166,7 @@ export function SetupPanel({ setup, race }: { setup: RaceSetup; race: Race | und
     >
       <p className="note">
         One seed proves nothing. Each entrant runs the experiment's steps from the start, with the same number
-        of trials, on the same seeds.
+        of {equal}, on the same seeds.
       </p>
       <div>
         {entrants.map((entrant, index) => (
@@ -142,6 +181,25 @@ export function SetupPanel({ setup, race }: { setup: RaceSetup; race: Race | und
           />
         ))}
       </div>
+      {(hasEpochs || equal === 'epochs') && (
+        <div className="fields">
+          <Select
+            label="Each entrant gets"
+            hint="With equal epochs, what a pruner saves goes into more trials"
+            value={equal}
+            options={EQUALS}
+            onChange={(chosen) => change({ equal: chosen })}
+          />
+          {equal === 'epochs' && (
+            <NumberField
+              label="Epochs"
+              value={epochs ?? race?.epochs?.at(-1)}
+              onChange={(value) => change({ epochs: value })}
+              onClear={() => change({ equal, epochs: undefined })}
+            />
+          )}
+        </div>
+      )}
       <div className="fields">
         <NumberField label="Seeds" value={seeds} onChange={(value) => change({ seeds: value })} />
         <Button

@@ -54,7 +54,7 @@ function WatchedRace({ race, report }: Pick<GameProps, 'report'> & { race: Race 
         )}
       </dl>
       {!done && <progress aria-label="Progress of the race" value={progress} />}
-      {figure && <Plot name="race-finals" figure={figure} onPick={pickRun(workspace, race)} />}
+      {figure && <Plot name="race-finals" figure={figure} onPick={pickRun(workspace, { race, runs })} />}
       <p className="note caption">Each point is the best value of one run. Click it to replay that run.</p>
       {whole && (
         <Dialog title="The whole race" wide onClose={() => showWhole(false)}>
