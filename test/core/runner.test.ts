@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { stepChange } from '../../src/cli/run/resume.ts';
 import { bestTrial } from '../../src/core/study/trial.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
+import { continues } from '../../src/library/stepping.ts';
 import { experiment, float, int, run } from '../support/studies.ts';
 
 const space = { x: float(-5, 5), y: float(-5, 5) };
@@ -188,6 +190,28 @@ describe('the median pruner', () => {
     expect(
       await states(curves.slice(0, 3), { pruner: { kind: 'median', startupTrials: 2, warmupSteps: 2 } }),
     ).toEqual(['full', 'full', 3]);
+  });
+
+  describe('on curves of unequal length', () => {
+    // The winner is the second trial to get as far as step 3, where it is behind the only other.
+    const unequal = [[5, 4, 3, 3], ...Array(4).fill([6, 6]), [5, 4, 3.5, 0]];
+    const saved = { sampler: { kind: 'tpe' }, workers: 1, history: 'all', hold: 'best' };
+    const pruner = { kind: 'median', startupTrials: 5, warmupSteps: 0 };
+
+    test('a new plan waits for several, unless it says otherwise', async () => {
+      expect((await states(unequal, { pruner: { kind: 'median' } })).at(-1)).toBe('full');
+      expect((await states(unequal, { ...saved, pruner })).at(-1)).toBe('full');
+      expect((await states(unequal, { pruner: { ...pruner, minTrials: 1 } })).at(-1)).toBe(3);
+    });
+
+    test('a study from before that setting goes on as it began, also under its own plan', async () => {
+      const trials = [{ number: 0, step: 0, state: 'running', params: { x: 0.5 } }];
+      expect((await states(unequal, { ...saved, pruner }, { trials })).at(-1)).toBe(3);
+      const old = experiment([{ space, trials: 6, ...saved, pruner }], { trials });
+      const plan = experiment([{ space, trials: 6, pruner: { kind: 'median' } }]);
+      expect(stepChange(plan, old, 0)).toEqual([]);
+      expect(continues(old, plan.steps[0])).toBe(true);
+    });
   });
 
   test('with k workers sees only the trials up to n − k', async () => {

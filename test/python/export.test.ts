@@ -300,6 +300,18 @@ test('after a fix, trials that lack a parameter or differ in an idle one are loa
   expect(added[0].params).toEqual(first);
 });
 
+test('successive halving goes on against the rungs of the trials so far', async () => {
+  const pruner = { kind: 'halving', minResource: 2, reductionFactor: 2 };
+  const plan = experiment([{ trials: 9, sampler: { kind: 'random' }, space: { x: float(0, 1) }, pruner }], {
+    objective: { formula: 'x + 1 / epoch', epochs: 4 },
+  });
+  const shouldStop = ({ trials }) => trials.length >= 6;
+  const stopped = await runStudy(plan, await loadObjective(plan), { shouldStop });
+  // Every new trial is worse than all before it, so only one that meets empty rungs could finish.
+  const [{ added }] = await runScript(toPython({ ...stopped, objective: { formula: 'x + 9', epochs: 4 } }));
+  expect(added.map(({ state, reports }) => [state, reports])).toEqual(Array(3).fill(['PRUNED', 2]));
+});
+
 test("an imported study's pruner has a marked place, and what is put there prunes", async () => {
   const trials = completeTrials([1, 2].map((x) => [{ x }, x]));
   trials[1].state = 'pruned';

@@ -57,6 +57,15 @@ const PLANS = {
     objective: { formula: 'inf if x > 1.8 else x**2 + y * exp(-epoch / 3) + noise(0.1)', epochs: 5 },
     steps: [{ trials: 40, workers: 3, pruner: { kind: 'median' }, space: plane }],
   },
+  rungs: {
+    objective: { formula: 'x**2 + y * exp(-epoch / 3) + noise(0.1)', epochs: 9 },
+    steps: ['halving', 'hyperband'].map((kind) => ({
+      trials: 25,
+      workers: 2,
+      pruner: { kind },
+      space: plane,
+    })),
+  },
   functions: {
     objective: { formula: 'x' },
     constraints: CALLS,

@@ -16,7 +16,7 @@ import os
 import re
 import threading
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Union
 
 import numpy
 from optuna import Trial, TrialPruned
@@ -36,6 +36,8 @@ Watch = Callable[[str, float], None]
 ROUNDS = "best_rounds"
 # Each report is a write to the storage, which may take longer than a round.
 REPORT_EVERY = 10
+
+Pruner = Union[str, Mapping[str, object], BasePruner, None]
 # What optuna-integration's tuners call our keywords.
 OTHER_NAMES = {
     "time_budget": "timeout",
@@ -76,7 +78,7 @@ class _BoosterTuner(StepwiseTuner, abc.ABC):
         *,
         num_boost_round: int = 1000,
         early_stopping_rounds: int | None = 50,
-        pruner: str | Mapping[str, object] | BasePruner | None = None,
+        pruner: Pruner = None,
         seed: int = 0,
         direction: str | StudyDirection | None = None,
         n_trials: int | None = None,
@@ -170,6 +172,17 @@ class _BoosterTuner(StepwiseTuner, abc.ABC):
             raise ValueError(f"the metric {metric!r} is one to {known}, not to {self._direction}; leave direction out")
         self._direction = known
 
+    def _rounds_per_report(self) -> int:
+        return max(1, min(REPORT_EVERY, self._rounds // REPORT_EVERY))
+
+    def _in_rounds(self, pruner: Pruner) -> Pruner:
+        """The usual first rung counts reports, and here a report stands for several rounds."""
+        named = {"kind": pruner} if isinstance(pruner, str) else pruner
+        if not isinstance(named, Mapping) or {"min_resource", "minResource"} & set(named):
+            return pruner
+        reports = {"halving": 3, "hyperband": 1}.get(str(named.get("kind")))
+        return {**named, "min_resource": reports * self._rounds_per_report()} if reports else pruner
+
     def _planned(self) -> tuple[list[Step], dict[str, object]]:
         """Each parameter goes by its first name in the steps, and starts from the user's value or the library's."""
         spellings: dict[str, str] = {}
@@ -178,7 +191,7 @@ class _BoosterTuner(StepwiseTuner, abc.ABC):
             space = {spellings.setdefault(self._main_name(name), name): step.space[name] for name in step.space}
             if len(space) < len(step.space):
                 raise ValueError(f"step {step.name!r} has one parameter under two of its names; remove one")
-            steps.append(dataclasses.replace(step, space=space, pruner=step.pruner or self._pruner))
+            steps.append(dataclasses.replace(step, space=space, pruner=self._in_rounds(step.pruner or self._pruner)))
         defaults = dict(self.defaults)
         for main, name in spellings.items():
             if main in (self._rounds_key, self._patience_key, self._metric_key):
@@ -217,7 +230,7 @@ class _BoosterTuner(StepwiseTuner, abc.ABC):
 
     def _evaluate(self, trial: Trial, tuned: Params) -> float:
         scores: list[float] = []
-        every = max(1, min(REPORT_EVERY, self._rounds // REPORT_EVERY))
+        every = self._rounds_per_report()
 
         def watch(metric: str, score: float) -> None:
             if metric != self.metric:

@@ -51,6 +51,7 @@ class StepPruners(BasePruner):
 
     def __init__(self) -> None:
         self.by_trial: dict[int, tuple[BasePruner, int]] = {}
+        self.by_step: dict[int, BasePruner] = {}
 
     def prune(self, study: Study, trial: FrozenTrial) -> bool:
         if trial.number not in self.by_trial:

@@ -150,6 +150,11 @@ def _tpe_settings(sampler: TPESampler) -> Message:
     }
 
 
+def _is_setting(key: str, value: object) -> bool:
+    """Hyperband also keeps numbers that it has worked out."""
+    return type(value) in (int, float) and key not in ("_n_brackets", "_total_trial_allocation_budget")
+
+
 def _setup(study: Study) -> Message:
     """What the object knows and no storage does. Our own sampler's records say more than it could."""
     sampler, pruner = study.sampler, study.pruner
@@ -161,7 +166,7 @@ def _setup(study: Study) -> Message:
         "sampler": None if isinstance(sampler, Sampler) else {"name": type(sampler).__name__, **settings},
         "pruner": {
             "name": type(pruner).__name__,
-            "settings": {key.lstrip("_"): value for key, value in vars(pruner).items() if type(value) in (int, float)},
+            "settings": {key.lstrip("_"): value for key, value in vars(pruner).items() if _is_setting(key, value)},
         },
     }
 

@@ -113,7 +113,7 @@ def _kind(where: str, chosen: object, base: type, example: str) -> Message | Non
     elif isinstance(chosen, str):
         return {"kind": chosen}
     elif isinstance(chosen, Mapping):
-        names = {**OPTUNA_NAMES, "n_warmup_steps": "warmupSteps"}
+        names = {**OPTUNA_NAMES, "n_warmup_steps": "warmupSteps", "n_min_trials": "minTrials"}
         return settings_of({names.get(key, str(key)): value for key, value in chosen.items()})
     if isinstance(chosen, type) and issubclass(chosen, base):
         raise TypeError(f"{where} is the class {chosen.__name__}; pass an instance, {chosen.__name__}()")

@@ -223,8 +223,11 @@ class Run:
         params = own_values(record["params"], self.steps, self.defaults)
         # An objective that still calls `suggest_*` for one of these gets the same value.
         trial._fixed_params = {**trial._fixed_params, **params}
-        named = task.get("pruner")
-        pruner = getattr(optuna.pruners, named["use"])(**named["keywords"]) if named else step.pruner
+        pruner = step.pruner
+        if named := task.get("pruner"):
+            # One object serves the whole step, because Hyperband settles its brackets once.
+            made = getattr(optuna.pruners, named["use"])(**named["keywords"])
+            pruner = self.pruners.by_step.setdefault(task["planned"], made)
         if isinstance(pruner, BasePruner):
             self.pruners.by_trial[trial.number] = (pruner, task.get("firstNumber", trial.number))
         return _Job(trial, task, params, sampling)

@@ -39,6 +39,7 @@ export const trialSchema = z.strictObject({
   values: z.optional(list(measureSchema, LIMITS.objectives, 'objectives')),
   constraints: z.optional(list(measureSchema, LIMITS.choices, 'constraints')),
   intermediate: z.optional(list(z.tuple([z.number(), measureSchema]), LIMITS.trials, 'reported values')),
+  rungs: z.optional(count(1, LIMITS.trials)),
   error: z.optional(z.string()),
   pending: z.optional(list(trialNumber, LIMITS.trials, 'trials')),
   ranges: z.optional(byName(parameterSchema)),

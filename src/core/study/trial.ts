@@ -33,6 +33,8 @@ export interface Trial {
   /** The trial is feasible when all are at most 0. */
   constraints?: number[];
   intermediate?: Report[];
+  /** Imported: at how many rungs of successive halving Optuna recorded it. */
+  rungs?: number;
   error?: string;
   /** The trials that were still running when this one was suggested. */
   pending?: number[];

@@ -16,6 +16,7 @@ import { extendedLayout, inferLayout, type Layout } from './layout.ts';
 import { heldByTuner, tunerDefaults } from './lightgbm-tuner.ts';
 import { pendingLists } from './pending.ts';
 import { recordsOf, withCuts } from './records.ts';
+import { prunerFromRungs, rungValues, sortedReports } from './rungs.ts';
 import { labelled } from './rustuna.ts';
 import { recordedSeed, sampledOf, samplerRecordOf } from './sampler-record.ts';
 import { asPlanned, plannedLayout } from './stepwise-record.ts';
@@ -96,14 +97,28 @@ export function importedStep({ space, trials, sampler, step }: Stretch, assumed:
 }
 
 /** A stretch that records its sampler knows better than the study object, which may have got another since. */
-function knownSettings(
+function knownSampler(
   { sampler: recorded }: Stretch,
-  { setup: { sampler, pruner } = {} }: StoredStudy,
+  { setup: { sampler } = {} }: StoredStudy,
 ): Partial<Step> {
-  return {
-    ...(sampler && !recorded && { sampler: sampler.options, optunaSampler: sampler.name }),
-    ...(pruner?.options && { pruner: pruner.options }),
+  return sampler && !recorded ? { sampler: sampler.options, optunaSampler: sampler.name } : {};
+}
+
+/** The same goes for rungs. A study has one pruner, unless a tuner gave each step its own. */
+function knownPruners(
+  study: StoredStudy,
+  stretches: readonly Stretch[],
+  notes: Set<string>,
+): Step['pruner'][] {
+  const settled = (trials: readonly StoredTrial[], stated: Step['pruner']): Step['pruner'] => {
+    const known = stated?.kind === 'hyperband' ? { ...stated, studyName: study.name } : stated;
+    const read = prunerFromRungs(study, trials, known);
+    if (read) notes.add(read.note);
+    return read ? read.options : known;
   };
+  if (study.plan) return stretches.map(({ trials, step }) => settled(trials, step?.pruner));
+  const pruner = settled(study.trials, study.setup?.pruner?.options);
+  return stretches.map(() => pruner);
 }
 
 export class NoTrialsYet extends InputError {}
@@ -130,6 +145,7 @@ export function trialOf(
 ): Trial {
   const { number, step, constraints, pending, seed } = context;
   const error = stored.attributes.get('fail_reason');
+  const rungs = stored.reports.size > 0 ? rungValues(stored).length : 0;
   const moving = [...stored.ranges].filter(([name, range]) => {
     const declared = own(space, name);
     if (declared?.moving) return true;
@@ -145,7 +161,8 @@ export function trialOf(
     params: Object.fromEntries([...stored.params, ...heldByTuner(stored, names)]),
     ...(stored.state !== 'failed' && hasValues(stored, objectives) && { values: stored.values }),
     ...(constraints && { constraints }),
-    ...(stored.reports.size > 0 && { intermediate: [...stored.reports].sort(([a], [b]) => a - b) }),
+    ...(stored.reports.size > 0 && { intermediate: sortedReports(stored) }),
+    ...(rungs > 0 && { rungs }),
     ...(typeof error === 'string' && { error: withoutStoragePasswords(error) }),
     ...(pending && { pending }),
     ...(moving.length > 0 && { ranges: Object.fromEntries(moving) }),
@@ -182,9 +199,12 @@ export class StudyImporter {
 
     const changed = this.changedTrials(started, touched, layout, directions.length, notes);
     const sampler = assumedSampler(study);
-    const steps = withMoves(layout.stretches, study.moves).map((stretch) => ({
+    const stretches = withMoves(layout.stretches, study.moves);
+    const pruners = knownPruners(study, stretches, notes);
+    const steps = stretches.map((stretch, index) => ({
       ...importedStep({ ...stretch, space: withCuts(stretch.space, study) }, sampler),
-      ...knownSettings(stretch, study),
+      ...knownSampler(stretch, study),
+      ...(pruners[index] && { pruner: pruners[index] }),
     }));
     const defaults = study.plan?.defaults ?? tunerDefaults(started, layout.names);
     const plan = {

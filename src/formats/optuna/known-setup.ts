@@ -60,12 +60,27 @@ function samplerOf(study: StoredStudy, sent: NonNullable<Setup['sampler']>): Kno
   return { name: 'TPESampler', options, note };
 }
 
-function prunerOf({ name, settings }: Setup['pruner']): KnownSetup['pruner'] {
-  const { n_startup_trials: startupTrials, n_warmup_steps: warmupSteps } = settings;
-  const isOurs = name === 'MedianPruner' && settings.interval_steps === 1;
-  const given = isOurs
-    ? { kind: 'median', startupTrials, warmupSteps, minTrials: settings.n_min_trials }
-    : undefined;
+/** A setting that is still "auto" is not sent, and the trials' rungs then tell it. */
+function ourPruner({ name, settings }: Setup['pruner'], studyName: string): object | undefined {
+  const {
+    min_resource: minResource,
+    max_resource: maxResource,
+    reduction_factor: reductionFactor,
+  } = settings;
+  const { n_startup_trials: startupTrials, n_warmup_steps: warmupSteps, n_min_trials: minTrials } = settings;
+  if (name === 'MedianPruner' && settings.interval_steps === 1)
+    return { kind: 'median', startupTrials, warmupSteps, minTrials };
+  if (settings.bootstrap_count !== 0 || minResource === undefined) return undefined;
+  if (name === 'HyperbandPruner')
+    return { kind: 'hyperband', minResource, maxResource, reductionFactor, studyName };
+  if (name !== 'SuccessiveHalvingPruner') return undefined;
+  const first = Number(minResource) * Number(reductionFactor) ** Number(settings.min_early_stopping_rate);
+  return { kind: 'halving', minResource: first, reductionFactor };
+}
+
+function prunerOf(study: StoredStudy, sent: Setup['pruner']): KnownSetup['pruner'] {
+  const { name, settings } = sent;
+  const given = ourPruner(sent, study.name);
   const written = Object.entries(settings).map(([key, value]) => `${key}=${value}`);
   return {
     options: stepSchema.shape.pruner.safeParse(given).data,
@@ -81,7 +96,7 @@ export function withSetup(stored: StoredStudy, { version, sampler, pruner }: Set
   const isPruning = study.trials.some(({ reports }) => reports.size > 0);
   const setup = {
     ...(sampler && { sampler: samplerOf(study, sampler) }),
-    ...(isPruning && { pruner: prunerOf(pruner) }),
+    ...(isPruning && { pruner: prunerOf(study, pruner) }),
   };
   return { ...study, setup };
 }

@@ -109,6 +109,9 @@ export type OnProgress = (share: number) => void;
 export const TUNER_PARAMS = 'lightgbm_tuner:lgbm_params';
 export const TUNER_STEP = 'lightgbm_tuner:step_name';
 
+/** Followed by a rung's index, it holds the trial's value there. */
+export const RUNG = 'completed_rung_';
+
 export const SAMPLER_RECORD = 'parzen';
 
 /** A stepwise tuner's records, on the study and on each trial. */
@@ -122,6 +125,7 @@ export const MOVE_RECORD = 'parzen:move:';
 export function isUsedAttribute(key: string): boolean {
   return (
     /^constraints(:|$)/.test(key) ||
+    key.startsWith(RUNG) ||
     [
       TUNER_PARAMS,
       TUNER_STEP,

@@ -1,6 +1,4 @@
 import { counted } from '../../core/format.ts';
-import { prunerDefinition } from '../../core/pruners/registry.ts';
-import { mapValues } from '../../core/records.ts';
 import { traitsOf } from '../../core/samplers/options.ts';
 import {
   type Condition,
@@ -16,7 +14,7 @@ import { type Step, type Study, trialsOfStep } from '../../core/study/study.ts';
 import { hasResult, isWaiting, type Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { distribution, indented, keywords, literal } from './literals.ts';
-import { adaptorArgument, counterpartOf, samplerExpression } from './samplers.ts';
+import { adaptorArgument, counterpartOf, prunerCall, samplerExpression } from './samplers.ts';
 
 /** For a sampler that ends by itself, where what stands in for it does not. */
 const TRIALS_FOR_A_STAND_IN = 100;
@@ -72,14 +70,13 @@ const unlessEmpty = (entries: [string, unknown][]): string | false =>
 
 /** No storage records its pruner, so Optuna's default stands in where an imported study had one. */
 function prunerArgument(study: Study, { pruner }: Step): string | false {
-  if (!pruner) return hadOwnPruner(study) && 'PRUNER';
-  const counterpart = prunerDefinition(pruner).inOptuna(pruner);
-  const settings = keywords(mapValues(counterpart.keywords, (value) => literal(value)));
-  return `optuna.pruners.${counterpart.use}(${settings.join(', ')})`;
+  return pruner ? prunerCall(pruner) : hadOwnPruner(study) && 'PRUNER';
 }
 
 function hadOwnPruner({ steps, trials }: Study): boolean {
-  return trials.some(({ state, step }) => state === 'pruned' && steps[step].ended === 'imported');
+  return trials.some(
+    ({ state, step }) => state === 'pruned' && steps[step].ended === 'imported' && !steps[step].pruner,
+  );
 }
 
 const OWN_PRUNER = [

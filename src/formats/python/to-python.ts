@@ -1,7 +1,10 @@
 import exactChoices from '../../../python/src/parzen_playground/handouts/exact_choices.py?raw';
 import script from '../../../python/src/parzen_playground/handouts/study_script.py?raw';
 import { counted } from '../../core/format.ts';
+import { replayPruner } from '../../core/pruners/replay.ts';
+import { nextOpenStep } from '../../core/steps/schedule.ts';
 import { withFloats } from '../../core/study/floats.ts';
+import { firstTrialOf, originOf } from '../../core/study/study.ts';
 import { isWaiting, type Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { aroundPlaceholders } from '../../objectives/formula/python-text.ts';
@@ -28,7 +31,21 @@ function settingsLines(
   ];
 }
 
-function trialLine(trial: Trial, { steps }: Experiment): string {
+/** Optuna's halving knows earlier trials only by their values at the rungs. These are for the step that goes on. */
+function rungsReached(study: Experiment): Map<number, object> {
+  const index = nextOpenStep(study);
+  const step = index === undefined ? undefined : study.steps[index];
+  if (index === undefined || step?.pruner?.kind !== 'halving') return new Map();
+  const trials = study.trials.slice(firstTrialOf(study.trials, originOf(study.steps, index)));
+  return new Map(
+    replayPruner({ ...study, step }, step.pruner, trials).map(({ trial, checks }) => [
+      trial.number,
+      { rungs: checks.flatMap(({ value }) => (Number.isNaN(value) ? [] : value)), rungs_in: index },
+    ]),
+  );
+}
+
+function trialLine(trial: Trial, { steps }: Experiment, rungs?: object): string {
   const { step, state, params, values, constraints, intermediate, attrs, started, seconds } = trial;
   const row = {
     step,
@@ -38,6 +55,7 @@ function trialLine(trial: Trial, { steps }: Experiment): string {
     // Optuna refuses NaN here; as in this program, it counts as infinitely violated.
     ...(constraints && { constraints: constraints.map((value) => (Number.isNaN(value) ? Infinity : value)) }),
     ...(intermediate && { intermediate }),
+    ...rungs,
     ...(attrs && { attrs }),
     // Python reads the Z only from 3.11 on.
     ...(started && { started: started.replace(/Z$/, '+00:00') }),
@@ -49,11 +67,12 @@ function trialLine(trial: Trial, { steps }: Experiment): string {
 function trialsLines(experiment: Experiment): string[] {
   const { trials } = experiment;
   const finished = trials.filter(({ state }) => state !== 'running');
+  const rungs = rungsReached(experiment);
   const running = trials.length - finished.length - trials.filter(isWaiting).length;
   return [
     `# The trials so far${running > 0 ? `, without ${counted(running, 'trial')} still running` : ''}.`,
     'TRIALS = [  # "step" is an index into STEPS',
-    ...indented(finished.map((trial) => trialLine(trial, experiment))),
+    ...indented(finished.map((trial) => trialLine(trial, experiment, rungs.get(trial.number)))),
     ']',
   ];
 }

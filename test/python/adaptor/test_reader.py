@@ -80,6 +80,13 @@ class ReaderTest(InFolder):
         self.assertEqual(step["pruner"], {"kind": "median", "startupTrials": 3, "warmupSteps": 2, "minTrials": 1})
         self.assertEqual(step["optunaSampler"], "TPESampler")
 
+        halving = optuna.pruners.SuccessiveHalvingPruner(2, 3, min_early_stopping_rate=1)
+        step = read(ran(eventful, pruner=halving))["steps"][0]
+        self.assertEqual(step["pruner"], {"kind": "halving", "minResource": 6, "reductionFactor": 3})
+        study = ran(eventful, pruner=optuna.pruners.HyperbandPruner(1, 9))
+        brackets = {"minResource": 1, "maxResource": 9, "reductionFactor": 3, "studyName": study.study_name}
+        self.assertEqual(read(study)["steps"][0]["pruner"], {"kind": "hyperband", **brackets})
+
         usual = read(ran())["steps"][0]
         self.assertEqual((usual["sampler"]["gamma"], usual["sampler"]["maxBelow"]), (0.1, 25))
         self.assertEqual(usual["sampler"]["multivariate"], optuna.__version__ >= "5")

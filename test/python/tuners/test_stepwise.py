@@ -211,6 +211,22 @@ class Steps(unittest.TestCase):
         self.assertNotEqual(seen, with_seed(2)[1])
         self.assertEqual(tuner.best_params, min((p for p in seen if p["x"] <= 0), key=loss))
 
+    def test_halving_by_name_and_as_an_object(self):
+        def curve(trial, params):
+            for epoch in range(1, 10):
+                trial.report(params["x"] % 10, epoch)
+                if trial.should_prune():
+                    raise optuna.TrialPruned
+            return params["x"] % 10
+
+        steps = [
+            Step("named", {"x": [2, 5, 1]}, pruner="halving"),
+            Step("object", {"x": [13, 16, 12]}, pruner=optuna.pruners.SuccessiveHalvingPruner(2)),
+            Step("brackets", {"x": [24, 27, 23]}, pruner={"kind": "hyperband", "min_resource": 4, "max_resource": 9}),
+        ]
+        trials = StepwiseTuner(steps, curve).tune().study.trials
+        self.assertEqual([trial.last_step for trial in trials], [9, 3, 9, 9, 2, 9, 9, 4, 9])
+
     def test_each_step_has_its_own_pruner_which_knows_only_that_step(self):
         def objective(trial, params):
             trial.report(params["x"], 1)

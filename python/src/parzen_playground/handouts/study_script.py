@@ -212,23 +212,26 @@ def missing_points(index: int, space: dict[str, Range], history: list[Row], know
             yield params
 
 
-def redeclared(row: Row, step: Step, space: dict[str, Range], constrained: bool) -> Optional[FrozenTrial]:
+def redeclared(row: Row, index: int, space: dict[str, Range], constrained: bool) -> Optional[FrozenTrial]:
     """The trial under the current ranges, or None if it lies outside them.
 
     Optuna models parameters jointly only while every trial has the same ranges.
     """
+    step = STEPS[index]
     known = {**DEFAULTS, **row["params"], **{name: grid_values(space[name], 2)[0] for name in step.idle}}
     params = active(step, space, lambda name: known.get(name, MISSING))
     params = {name: v for name, v in params.items() if v is not MISSING or name not in [*step.hold, *step.optional]}
     if not all(contains(space[name], value) for name, value in params.items()):
         return None
+    reached = row["rungs"] if row.get("rungs_in") == index else []
+    rungs = {f"completed_rung_{rung}": value for rung, value in enumerate(reached)}
     trial = optuna.trial.create_trial(
         state=TrialState[row["state"]],
         params={name: nearest(space[name], value) for name, value in params.items()},
         distributions={name: space[name] for name in params},
         values=row.get("values"),
         intermediate_values=dict(row.get("intermediate", [])),
-        system_attrs={"constraints": row.get("constraints", [])} if constrained else {},
+        system_attrs={**rungs, "constraints": row.get("constraints", [])} if constrained else rungs,
         user_attrs=row.get("attrs"),
     )
     # Optuna keeps local times without a zone.
@@ -261,7 +264,7 @@ def open_study(index: int, space: dict[str, Range], history: list[Row], args: ar
     options = dict(study_name=name, storage=args.storage, sampler=sampler, pruner=step.pruner)
     rows = [row for row in history if row["step"] == index or not step.forget]
     constrained = any(row.get("constraints") for row in history)
-    usable = [trial for row in rows if (trial := redeclared(row, step, space, constrained))]
+    usable = [trial for row in rows if (trial := redeclared(row, index, space, constrained))]
     try:
         study = optuna.create_study(directions=DIRECTIONS, **options)
     except optuna.exceptions.DuplicatedStudyError:

@@ -3,7 +3,6 @@
 
 import crc32 from 'crc-32';
 import * as z from 'zod/mini';
-import { log } from '../../maths.ts';
 import { count } from '../../schema/fields.ts';
 import { furthestReport, type Trial } from '../../study/trial.ts';
 import type { Check, Ladder, Pruner, PrunerDefinition, PrunerStage, ShouldPrune } from '../definition.ts';
@@ -25,12 +24,16 @@ interface Bracket {
   weight: number;
 }
 
+/** Optuna counts brackets by a logarithm, which at these exact powers falls just short, and so makes one fewer. */
+const ROUNDED_DOWN = [243, 1000, 59_049, 1_000_000];
+
 function bracketsUpTo(maxResource: number, stage: PrunerStage, options: HyperbandOptions): Bracket[] {
   const { minResource, reductionFactor: factor } = options;
-  // The logarithms round as Optuna's do, so 1 to 243 in threes has five brackets here too, and not six.
-  const count = Math.max(1, Math.floor(log(maxResource / minResource) / log(factor)) + 1);
+  const fits = (power: number): boolean =>
+    ROUNDED_DOWN.includes(power) ? minResource * power < maxResource : minResource * power <= maxResource;
   const powers = [1];
-  while (powers.length < count) powers.push(powers[powers.length - 1] * factor);
+  for (let power = factor; fits(power); power *= factor) powers.push(power);
+  const count = powers.length;
   return powers.map((power, index) => ({
     pruner: new HalvingPruner(stage, { first: minResource * power, factor, bracket: { index, count } }),
     weight: Math.ceil((count * powers[count - 1 - index]) / (count - index)),
@@ -53,7 +56,7 @@ class HyperbandPruner implements Pruner {
     this.prunerOf(trial.number, trial.number - this.stage.step.workers)?.add(trial);
     const last = this.brackets.length === 0 && trial.state === 'complete' && furthestReport(trial);
     if (!last) return;
-    this.brackets = bracketsUpTo(Math.max(1, last[0] + 1), this.stage, this.options);
+    this.brackets = bracketsUpTo(Math.min(last[0] + 1, Number.MAX_SAFE_INTEGER), this.stage, this.options);
     this.measuredBy = trial.number;
   }
 
