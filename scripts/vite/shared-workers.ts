@@ -1,8 +1,19 @@
 import { dirname, resolve } from 'node:path';
-import type { Plugin } from 'vite';
+import type { Plugin, Rolldown } from 'vite';
 import { patch } from './patch.ts';
 
-const WORKER_ADDRESS = /new URL\(\s*'([^']+\.worker\.ts)',\s*import\.meta\.url,?\s*\)/g;
+const NEW_WORKER = /new Worker\(\s*new URL\(\s*'([^']+\.worker\.ts)',\s*import\.meta\.url,?\s*\),[^)]*\)/g;
+
+/** Replaces each `new Worker(…)` with the code that `start` gives for the worker's source file. */
+export const startingWorkers = (start: (build: Rolldown.PluginContext, file: string) => string): Plugin =>
+  patch({
+    name: 'starting-workers',
+    enforce: 'pre',
+    filter: { code: '.worker.ts' },
+    change(code, id) {
+      return code.replace(NEW_WORKER, (_worker, path: string) => start(this, resolve(dirname(id), path)));
+    },
+  });
 
 const noPreloading: Plugin = {
   name: 'no-preloading',
@@ -18,16 +29,9 @@ const noPreloading: Plugin = {
   }),
 };
 
-const workersAsChunks = patch({
-  name: 'workers-as-chunks',
-  enforce: 'pre',
-  filter: { code: '.worker.ts' },
-  change(code, id) {
-    return code.replace(WORKER_ADDRESS, (_address, path: string) => {
-      const chunk = this.emitFile({ type: 'chunk', id: resolve(dirname(id), path) });
-      return `import.meta.ROLLUP_FILE_URL_${chunk}`;
-    });
-  },
+const workersAsChunks = startingWorkers((build, id) => {
+  const chunk = build.emitFile({ type: 'chunk', id });
+  return `new Worker(import.meta.ROLLUP_FILE_URL_${chunk}, { type: 'module' })`;
 });
 
 /** A failed import() is announced on `window`, which a worker lacks too. */

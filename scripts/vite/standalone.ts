@@ -1,26 +1,19 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build, type Plugin } from 'vite';
 import type { Pack } from '../../src/ui/standalone/boot.ts';
 import { patch } from './patch.ts';
+import { startingWorkers } from './shared-workers.ts';
 
 const SOURCES = 'src/ui/standalone';
 const ICON = `data:image/svg+xml;base64,${readFileSync('public/icon.svg', 'base64')}`;
-const NEW_WORKER = /new Worker\(\s*new URL\(\s*'([^']+\.worker\.ts)',\s*import\.meta\.url,?\s*\),[^)]*\)/g;
 
-const workersFromThePack = patch({
-  name: 'workers-from-the-pack',
-  enforce: 'pre',
-  filter: { code: '.worker.ts' },
-  change(code, id) {
-    return code.replace(NEW_WORKER, (_worker, path: string) => {
-      const fileName = basename(path).replace(/ts$/, 'js');
-      this.emitFile({ type: 'chunk', id: resolve(dirname(id), path), fileName });
-      return `standalone.startWorker('${fileName}')`;
-    });
-  },
+const workersFromThePack = startingWorkers((build, id) => {
+  const fileName = basename(id).replace(/ts$/, 'js');
+  build.emitFile({ type: 'chunk', id, fileName });
+  return `standalone.startWorker('${fileName}')`;
 });
 
 const iconInside = patch({
