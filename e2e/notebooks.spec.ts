@@ -115,14 +115,16 @@ base(
 
 base('marimo: trials arrive while another cell is busy, and the notebook reopens', async ({ page }) => {
   const notebook = await marimo(test.info().outputPath(), [
-    [SET_UP, 'pp', 'study', 'objective', 'rest'],
+    [SET_UP, 'pp', 'study', 'objective', 'rest', 'pathlib', 'time'],
     ['playground = pp.show(study)\nplayground', 'playground'],
-    [OPTIMIZE],
+    [`while not pathlib.Path("after-0").exists():\n    time.sleep(0.05)\n${OPTIMIZE}`],
   ]);
   try {
     await page.setViewportSize({ width: 1300, height: 1500 });
     await page.goto(notebook.address);
     const widget = asPage(page, page.frameLocator(FRAME));
+    await expect(widget.getByRole('main')).toHaveText('The trials will appear here as they finish.');
+    resume(0);
     await expectTrials(widget, 12);
     await dragWall(widget);
     await confirm(widget);

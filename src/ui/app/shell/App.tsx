@@ -1,6 +1,7 @@
 import { type ComponentType, lazy, type ReactNode, useLayoutEffect } from 'react';
 import { useStore } from 'zustand';
 import type { ViewState } from '../../../experiment/view-state.ts';
+import { isAwaiting } from '../../../workspace/doc.ts';
 import { Lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useTheme } from '../../state/theme.ts';
@@ -35,6 +36,8 @@ const DataDialog = lazy(() => import('../../panels/objective/own-data/DataDialog
 export function App(): ReactNode {
   const workspace = useWorkspace();
   const { View } = VIEW_TABLE[useDoc(({ viewState }) => viewState.view)];
+  // Explore would take the blank experiment for a new problem, and ask for its ranges.
+  const isEmpty = useDoc((doc) => isAwaiting(doc) && doc.viewState.view === 'explore');
   const [embed] = useViewState('embed');
   const followed = useDoc(({ follows, opening }) => follows && opening);
   const request = useStore(workspace.data, (data) => data.request);
@@ -48,7 +51,7 @@ export function App(): ReactNode {
       <Lazy>{followed !== undefined && <FollowBar key={followed} />}</Lazy>
       <main className="view">
         <Lazy shown>
-          <View />
+          {isEmpty ? <p className="headline">The trials will appear here as they finish.</p> : <View />}
         </Lazy>
       </main>
       {!embed && (

@@ -42,7 +42,9 @@ export function GettingStarted({
         </li>
         <li>
           <b>Press Run</b>
-          <p className="note">Nothing runs before that. Your work is saved in this browser as you go.</p>
+          <p className="note">
+            Nothing runs before that.{workspace.saving && ' Your work is saved in this browser as you go.'}
+          </p>
         </li>
       </ol>
       <p className="note">
