@@ -259,6 +259,8 @@ test('constraints, workers, pruning, several objectives and conditions each show
 
   await openExample(page, 'pruning');
   const pruned = (await inNode(planOf('pruning'))).trials.filter(({ state }) => state === 'pruned');
+  await page.getByRole('radio', { name: 'Sampler' }).check();
+  await settled(page);
   expect((await trace(page, 'curves', 'pruned')).x).toEqual(
     pruned.map(({ intermediate }) => intermediate.length),
   );

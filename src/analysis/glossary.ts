@@ -84,6 +84,23 @@ export const GLOSSARY: Term[] = [
   { name: 'regret', meaning: 'How far the best result so far is from the best possible. 0 is perfect.' },
   { name: 'seed', meaning: 'The number that fixes every random draw, so that a run can be repeated.' },
   { name: 'pruned', meaning: 'Stopped early, because its first reports looked poor.' },
+  {
+    name: 'pruner',
+    meaning: 'The rule that stops a trial early, from the values that it reports on its way.',
+  },
+  {
+    name: 'rung',
+    meaning: 'An epoch at which successive halving compares trials. Only the best few go on from it.',
+  },
+  {
+    name: 'reduction factor',
+    meaning: 'With 3, the best third at a rung go on, and the next rung is three times as late.',
+  },
+  {
+    name: 'bracket',
+    meaning:
+      'One of Hyperband’s groups of trials. They compete only with each other, from a first rung of their own.',
+  },
   { name: 'infeasible', meaning: 'It broke a constraint, so it cannot be the best.' },
   {
     name: 'Pareto front',

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../core/limits.ts';
 import { count, keepingFloats, list, paramsSchema, valueSchema } from '../core/schema/fields.ts';
-import { samplerSchema } from '../core/schema/step.ts';
+import { prunerSchema, samplerSchema } from '../core/schema/step.ts';
 import { raceSetupSchema } from './race-setup.ts';
 
 export const VIEWS = ['explore', 'steps', 'study', 'race', 'lessons'] as const;
@@ -43,6 +43,10 @@ export const viewStateSchema = z.object({
   phase: z.optional(z.enum(['split', 'fit', 'draw', 'pick'])),
   /** Settings being tried on the selected decision, without changing the study. */
   whatIf: z.optional(samplerSchema),
+  /** The stage explains the pruner, and not the sampler. */
+  pruning: z.optional(z.boolean()),
+  /** A pruner that is replayed on the recorded curves, without changing the study. */
+  prunerIf: z.optional(prunerSchema),
   map: z.optional(z.object({ ...namePair, layer: z.optional(layerSchema) })),
   /** The layer of the two maps that compare the step with stock Optuna. */
   compare: z.optional(layerSchema),

@@ -15,6 +15,7 @@ const KINDS: Record<string, ThumbnailKind> = {
   'reg-alpha': 'densities',
   mixed: 'densities',
   pruning: 'curves',
+  'slow-starters': 'curves',
   noisy: 'progress',
   'stepwise-wins': 'progress',
   'xgboost-too-narrow': 'densities',

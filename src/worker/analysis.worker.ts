@@ -4,6 +4,7 @@ import { findingsOf } from '../analysis/findings/findings.ts';
 import { type Importance, importanceOf } from '../analysis/importance.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
 import { exampleThumbnail } from '../explain/example-thumbnails.ts';
+import { type PruningRequest, pruningScene } from '../explain/pruning/scene.ts';
 import { current, sync } from './mirror.ts';
 
 export interface Overview {
@@ -16,6 +17,7 @@ export interface Overview {
 const api = {
   sync,
   exampleThumbnail,
+  pruningScene: (request: PruningRequest) => pruningScene(current(), request),
   findings: (isFollowed: boolean): Finding[] => findingsOf(current(), undefined, isFollowed),
   overview: (): Overview => ({
     importances: current().directions.map((_, objective) => importanceOf(current(), objective)),

@@ -116,7 +116,10 @@ export function stepInView(state: Viewed): Step {
 /** A what-if is a variant of one step's settings, so it ends when those are no longer the ones in view. */
 export function viewStateAfter(before: Viewed, after: Viewed): ViewState {
   const isOver = after.viewState.whatIf && !isSame(stepInView(before).sampler, stepInView(after).sampler);
-  return isOver ? { ...after.viewState, whatIf: undefined } : after.viewState;
+  const viewState = isOver ? { ...after.viewState, whatIf: undefined } : after.viewState;
+  // Choosing a parameter asks for the sampler's picture of it.
+  const leavesPruner = viewState.pruning && viewState.parameter !== before.viewState.parameter;
+  return leavesPruner ? { ...viewState, pruning: undefined } : viewState;
 }
 
 export const isInLesson = ({ viewState }: Viewed): boolean =>

@@ -73,7 +73,7 @@ describe.each(GALLERY)('$id', ({ id, plan, optimum, map }) => {
   test('it runs to the end, and trials fail or are pruned only where that is the point', async () => {
     const { trials } = await run(plan);
     expect(trials).toHaveLength(plan.steps.reduce((sum, step) => sum + step.trials, 0));
-    const intended = { failing: ['failed'], pruning: ['pruned'] }[id] ?? [];
+    const intended = { failing: ['failed'], pruning: ['pruned'], 'slow-starters': ['pruned'] }[id] ?? [];
     expect(new Set(trials.map(({ state }) => state))).toEqual(new Set(['complete', ...intended]));
   });
 });

@@ -7,6 +7,7 @@ import { divertTo } from '../../src/cli/terminal.ts';
 import { toJson } from '../../src/core/format.ts';
 import { prunerDefinition } from '../../src/core/pruners/registry.ts';
 import { seededRandom } from '../../src/core/random.ts';
+import { pruningScene } from '../../src/explain/pruning/scene.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { experiment, float, run } from '../support/studies.ts';
 
@@ -106,6 +107,14 @@ describe("an imported study's rungs", () => {
     for (const [index, [name, pruner]] of stored.entries()) {
       const study = await readExperiment(cases[index].file, {});
       expect(study.steps[0].pruner, name).toMatchObject(pruner);
+      // With the settings read, every trial is explained as it ended.
+      for (const { number, state } of study.trials.filter(({ rungs }) => rungs)) {
+        const { checks } = pruningScene(study, { cursor: number });
+        expect([checks.length, checks.at(-1).stops], name).toEqual([
+          study.trials[number].rungs,
+          state === 'pruned',
+        ]);
+      }
     }
   });
 });

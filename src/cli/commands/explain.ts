@@ -9,6 +9,7 @@ import { explainTrial } from '../../core/steps/explain.ts';
 import { asDeclared } from '../../core/study/floats.ts';
 import { parseJson } from '../../experiment/file.ts';
 import { explanationJson, explanationText } from '../../explain/output.ts';
+import { pruningOutput } from '../../explain/pruning/words.ts';
 import { wholeNumber } from '../arguments.ts';
 import { type InputOptions, readExperiment, withInput } from '../input.ts';
 import { readText } from '../read-file.ts';
@@ -36,12 +37,15 @@ async function explain(file: string, options: ExplainOptions): Promise<void> {
   const points = given.map((point) =>
     mapValues(point, (value, name) => asDeclared(explanation.stage.declared.get(name), value)),
   );
-  if (options.json) return printJson(await explanationJson(explanation, points));
+  const pruning = pruningOutput(experiment, explanation.number);
+  if (options.json)
+    return printJson({ ...(await explanationJson(explanation, points)), pruning: pruning?.json });
   print(await explanationText(experiment, explanation, points));
+  if (pruning) print(`\n${pruning.text}`);
 }
 
 export function register(program: Command): void {
-  withInput(program.command('explain').description('say why a trial was suggested'))
+  withInput(program.command('explain').description('say why a trial was suggested, and why it was pruned'))
     .requiredOption(
       '--trial <n>',
       "the trial's number, from 0; it may be the next trial",

@@ -66,6 +66,32 @@ export const STUDIES = group('Real studies', [
     map: ['lr', 'dropout'],
   },
   {
+    id: 'slow-starters',
+    title: 'Slow starters',
+    blurb:
+      'The best learning rates start slowly, so an early rung stops them. Drag it, and see who would survive.',
+    plan: {
+      seed: 0,
+      objective: {
+        ...formula(
+          'final = 0.1 + 0.15 * (log10(lr) + 2)**2 + (dropout - 0.3)**2',
+          'left = (1 - epoch / 30)**(120 * sqrt(lr))',
+          'final + left + noise(0.003)',
+        ),
+        epochs: 30,
+      },
+      steps: [
+        {
+          trials: 50,
+          space: { lr: logFloat(0.001, 1), dropout: float(0, 0.8) },
+          pruner: { kind: 'halving', minResource: 6, reductionFactor: 2 },
+        },
+      ],
+    },
+    optimum: { params: { lr: 0.01, dropout: 0.3 }, value: 0.1 },
+    map: ['lr', 'dropout'],
+  },
+  {
     id: 'pareto',
     title: 'Two objectives',
     blurb: 'No point is best at both, so the good trials spread along the line between the two optima.',

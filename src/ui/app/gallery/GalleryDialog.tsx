@@ -83,6 +83,7 @@ export default function GalleryDialog({ onClose }: { onClose(): void }): ReactNo
                     ...FRESH_VIEW_STATE,
                     view: view === 'lessons' ? 'explore' : view,
                     map: { x, y },
+                    pruning: plan.steps.some(({ pruner }) => pruner) || undefined,
                   })
                 }
               >

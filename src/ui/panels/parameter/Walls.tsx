@@ -41,7 +41,7 @@ interface WallsProps {
 /** Beyond this share of the axis, the upper wall's grip turns inwards. */
 const AT_EDGE = 0.88;
 
-const PRESSES = new Map([
+export const PRESSES = new Map([
   ['ArrowRight', 1],
   ['ArrowUp', 1],
   ['ArrowLeft', -1],

@@ -10,11 +10,12 @@ import { isUnwritten } from '../../../objectives/formula/definition.ts';
 import { stepIndexOf, stepInView } from '../../../workspace/documents.ts';
 import { IconButton } from '../../controls/buttons.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
-import { DecisionProvider } from '../../panels/decision-context.tsx';
+import { DecisionProvider, useAwaitingReplay } from '../../panels/decision-context.tsx';
 import { MapPanel } from '../../panels/map/MapPanel.tsx';
 import { VersusPanel } from '../../panels/map/VersusPanel.tsx';
 import { ModelResultsSlot, ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
 import { ParameterPanel } from '../../panels/parameter/ParameterPanel.tsx';
+import { useHasCurves } from '../../panels/parameter/Stage.tsx';
 import { Player } from '../../panels/player/Player.tsx';
 import { BestPanel } from '../../panels/progress/BestPanel.tsx';
 import { CurvesPanel, FormDetailPanel, ParetoPanel } from '../../panels/progress/DetailPanels.tsx';
@@ -27,6 +28,7 @@ import { GettingStarted } from './GettingStarted.tsx';
 import './explore.css';
 
 const ComparePanel = lazy(() => import('../../panels/map/ComparePanel.tsx'));
+const PruningPanel = lazy(() => import('../../panels/pruning/PruningPanel.tsx'));
 const ResultsPanel = lazy(() => import('../../panels/by-hand/ResultsPanel.tsx'));
 
 /** Whether the step in view is a TPE with a range that an earlier step had otherwise. */
@@ -75,6 +77,9 @@ export function ExploreView(): ReactNode {
       experiment.trials.length === 0 && experiment.steps.length === 1 && !(hasParameters && hasObjective),
   );
   const isUnrun = useDoc(({ experiment, keeping }) => experiment.trials.length === 0 && keeping === 'own');
+  const [asksPruner] = useViewState('pruning');
+  const isStarting = useAwaitingReplay();
+  const pruning = (useHasCurves() || isStarting) && asksPruner;
 
   // A climb is best watched on the map, and a model along one parameter.
   const [main, second] =
@@ -94,7 +99,15 @@ export function ExploreView(): ReactNode {
       >
         {!embed && <Welcome />}
         <div className="explore-stage">
-          {isBlank ? <GettingStarted hasParameters={hasParameters} hasObjective={hasObjective} /> : main}
+          {isBlank ? (
+            <GettingStarted hasParameters={hasParameters} hasObjective={hasObjective} />
+          ) : pruning ? (
+            <Lazy>
+              <PruningPanel />
+            </Lazy>
+          ) : (
+            main
+          )}
         </div>
         {!embed && (
           <div key={opening} className="explore-setup">
@@ -120,7 +133,7 @@ export function ExploreView(): ReactNode {
           {side !== 'why' && <WhyPanel />}
           {side !== 'second' && second && <div className="explore-second">{second}</div>}
           <ParetoPanel />
-          <CurvesPanel />
+          {!pruning && <CurvesPanel />}
           <FormDetailPanel />
           <Lazy>{comparing && <ComparePanel />}</Lazy>
           {!climbing && <VersusPanel />}
