@@ -124,7 +124,15 @@ export const SOLUTIONS: Record<string, Act[]> = {
     choose('Count them as poor'),
   ],
   improvement: [slideToEnd(/Good share/), press('Draw the expected improvement')],
-  gp: [press('Fit a Gaussian process'), race, choose('Stop those that lag')],
+  gp: [press('Fit a Gaussian process'), race],
+  pruning: [
+    choose('Stop those that lag'),
+    choose('Halve from epoch 1'),
+    inTurn(
+      ...Array(3).fill((page: Page) => page.getByRole('slider', { name: 'First rung' }).press('ArrowRight')),
+    ),
+    race,
+  ],
   explore: [race, race],
   lucky: [press('Run the best trial 20 more times'), press('Train 50 models')],
   debug: [

@@ -137,10 +137,15 @@ export const NUMBERS: Record<string, Reading[]> = {
       (await plots('versus-tpe')).dots('winner')[0].x,
     ],
     race('wins:GP', 'wins:TPE', 'median:GP', 'median:TPE'),
+  ],
+  pruning: [
     of('curves-1', (plot) => [
       plot.dots('plain', 'pruned').reduce((epochs, { x }) => epochs + x, 0),
       least(plot.dots('plain')),
     ]),
+    of('rungs-1', (plot) => [null, least(plot.dots('below'))]),
+    of('rungs', (plot) => [Number(plot.layout.xaxis.ticktext[0]), null]),
+    race('median:Hyperband', 'median:Halving from 9', 'median:Halving from 1', 'median:No pruner'),
   ],
   explore: [
     race('wins:Exploit', 'seeds', 'wins:Balanced', 'wins:Explore'),

@@ -76,6 +76,7 @@ export const COMPARED: PanelName[] = [
   'last-step',
   'best',
   'curves',
+  'rungs',
   'tree',
   'improvement',
   'expected',

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { formatCount } from '../core/format.ts';
 import { LIMITS } from '../core/limits.ts';
 import { count, isPlainObject, list } from '../core/schema/fields.ts';
+import { MOST_EPOCHS } from '../experiment/race-setup.ts';
 import type { ExperimentInput } from '../experiment/schema.ts';
 import { viewSchema as learnerViewSchema } from './work.ts';
 
@@ -23,6 +24,7 @@ const PANELS = [
   'race',
   'versus',
   'curves',
+  'rungs',
   'tree',
   'improvement',
   'expected',
@@ -119,6 +121,8 @@ const stageSchema = z.strictObject({
   experiment: z.optional(plan),
   variants: z._default(list(variantSchema, 6, 'variants'), []),
   seeds: z._default(count(1, LIMITS.raceSeeds), 50),
+  /** Gives each variant in the race this many epochs, and not its own number of trials. */
+  epochs: z.optional(count(1, MOST_EPOCHS)),
   view: z._default(viewSchema, {}),
   panels: panelsSchema,
   /** A button that shows other panels in their place. */

@@ -11,7 +11,7 @@ import { parseExperiment } from '../experiment/schema.ts';
 import { loadObjective } from '../objectives/registry.ts';
 import type { Facts } from './facts/facts.ts';
 import { huntedRange } from './facts/hunt.ts';
-import { runFacts } from './facts/run-facts.ts';
+import { runFacts, rungFacts } from './facts/run-facts.ts';
 import { factsUsed, panelsOf, type Stage } from './lesson.ts';
 import { type LearnerActions, type Setting, selectedIn, type Work } from './work.ts';
 
@@ -26,7 +26,10 @@ export async function opened({ experiment }: Stage): Promise<Experiment> {
 
 export function factsAbout(stage: Stage, { experiment, view }: Setting): Facts {
   const wanted = factsUsed(stage).map(({ fact }) => fact);
-  return runFacts(experiment, selectedIn({ experiment, view }), wanted, view.parameter, view.curves);
+  const selected = selectedIn({ experiment, view });
+  const facts = runFacts(experiment, selected, wanted, view.parameter, view.curves);
+  if (!panelsOf(stage).includes('rungs')) return facts;
+  return new Map([...facts, ...rungFacts(experiment, { cursor: selected.cursor, pruner: view.prunerIf })]);
 }
 
 /** After the changes that the stage's solution makes to the experiment. */

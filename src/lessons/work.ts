@@ -25,13 +25,14 @@ export const viewSchema = z.pick(viewStateSchema, {
   map: true,
   phase: true,
   whatIf: true,
+  prunerIf: true,
 });
 
 export type View = z.output<typeof viewSchema>;
 
 /** With every key, so that it can stand in for another view. */
-export function viewOf({ trial, parameter, curves, map, phase, whatIf }: Partial<ViewState>): View {
-  return { trial, parameter, curves, map, phase, whatIf };
+export function viewOf({ trial, parameter, curves, map, phase, whatIf, prunerIf }: Partial<ViewState>): View {
+  return { trial, parameter, curves, map, phase, whatIf, prunerIf };
 }
 
 /** All that a stage's plots are drawn from. */

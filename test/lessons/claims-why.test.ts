@@ -6,7 +6,7 @@ import { decisionScene } from '../../src/explain/decision-scene.ts';
 import { chosenOf, pictureFacts } from '../../src/lessons/facts/picture-facts.ts';
 import { improvementOf } from '../../src/lessons/pictures/improvement.ts';
 import { heldOutScores, rerunsOf } from '../../src/lessons/pictures/luck.ts';
-import { solve } from '../../src/lessons/solve.ts';
+import { factsAbout, solve } from '../../src/lessons/solve.ts';
 import { LEVELS } from '../../src/objectives/table/catalogue.ts';
 import {
   bestOf,
@@ -66,7 +66,7 @@ describe('Expected improvement', () => {
 });
 
 describe('TPE and its rivals', () => {
-  const [models, race, pruning] = stagesOf('gp');
+  const [models, race] = stagesOf('gp');
 
   test('the band is thin at the trials and wide in the gaps; only the GP heeds the values', async () => {
     const study = await run(models.experiment);
@@ -90,6 +90,38 @@ describe('TPE and its rivals', () => {
     const { wins, headline } = await raceOf(race);
     expect([wins[1] >= 18, headline]).toEqual([true, 'GP wins']);
     expect(SAMPLER_KINDS.join()).not.toMatch(/cma/);
+  });
+});
+
+describe('Pruning slow starters', () => {
+  const [pruning, halving, moved, hyperband] = stagesOf('pruning');
+
+  test('halving from the first epoch takes under a fifth of the epochs, and stops the winner', async () => {
+    const [full, pruned] = await runVariants(halving);
+    expect(pruned.trials.map(({ params }) => params)).toEqual(full.trials.map(({ params }) => params));
+    expect(fact(pruned, 'epochs')).toBeLessThan(fact(full, 'epochs') / 5);
+    const winner = valuesOf(full).indexOf(bestOf(full));
+    expect([pruned.trials[winner].state, pruned.trials[winner].intermediate.length]).toEqual(['pruned', 1]);
+    expect(fact(pruned, 'best')).toBeGreaterThan(1.3 * bestOf(full));
+  });
+
+  test('the replay tells what a run with that rung does, and the earliest safe rung saves over half', async () => {
+    const full = await run(moved.experiment);
+    const told = [];
+    for (const minResource of [1, 2, 3, 4, 12]) {
+      const pruner = { ...moved.view.prunerIf, minResource };
+      const real = await run({ ...moved.experiment, steps: [{ ...moved.experiment.steps[0], pruner }] });
+      const facts = factsAbout(moved, { experiment: full, view: { prunerIf: pruner } });
+      expect(facts.get('survives')).toBe(fact(real, 'best') === bestOf(full));
+      expect(facts.get('saved')).toBe(Math.round(100 - (100 * fact(real, 'epochs')) / fact(full, 'epochs')));
+      told.push(facts.get('survives') && facts.get('saved') > 50);
+    }
+    expect(told).toEqual([false, false, false, true, false]);
+  });
+
+  test('on equal epochs Hyperband ends between the halvings, and the hasty one behind no pruner', async () => {
+    const [hasty, hedged, patient, none] = (await raceOf(hyperband)).bests.map(median);
+    expect([patient < hedged, hedged < hasty, none < hasty]).toEqual([true, true, true]);
   });
 
   test('pruning saves much training for about the same best, as an early lag foretells a poor end', async () => {

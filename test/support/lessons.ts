@@ -45,7 +45,7 @@ export const withWall = (study, name, bound) =>
 
 /** The stage's race, with the wins that the lesson quotes checked against a count of its own. */
 export async function raceOf(stage) {
-  const race = raceOfPlans(stage.variants, stage.seeds);
+  const race = raceOfPlans(stage.variants, stage.seeds, stage.epochs);
   const runs = await runRace(race);
   const bests = runs.map((own) => own.map(({ best }) => best));
   const wins = bests.map(

@@ -76,7 +76,16 @@ function requireAffordableRace(lanes: readonly Lane[], seeds: number): void {
   }
 }
 
-function raceOfLanes(lanes: Lane[], seeds: number, timed: boolean, epochs?: number[]): Race {
+function withLikelyTrials({ name, experiment }: Lane, epochs: readonly number[]): Lane {
+  const steps = experiment.steps.map((step, index) => {
+    const inFull = (epochs[index] - (epochs[index - 1] ?? 0)) / (epochsPerTrial(experiment) ?? 1);
+    return { ...step, trials: Math.ceil(inFull * (step.pruner ? TRIALS_GAINED : 1)) };
+  });
+  return { name, experiment: { ...experiment, budget: undefined, steps } };
+}
+
+function raceOfLanes(planned: Lane[], seeds: number, timed: boolean, epochs?: number[]): Race {
+  const lanes = epochs ? planned.map((lane) => withLikelyTrials(lane, epochs)) : planned;
   requireAffordableRace(lanes, seeds);
   const ends = lanes.map(({ experiment }) => epochs ?? stepEnds(experiment));
   const budget = Math.max(...ends.map((own) => own[own.length - 1]));
@@ -119,14 +128,6 @@ function laneOf(plan: Experiment, { name, sampler, pruner, history, widen }: Ent
   return { name, experiment };
 }
 
-function withLikelyTrials({ name, experiment }: Lane, epochs: readonly number[]): Lane {
-  const steps = experiment.steps.map((step, index) => {
-    const inFull = (epochs[index] - (epochs[index - 1] ?? 0)) / (epochsPerTrial(experiment) ?? 1);
-    return { ...step, trials: Math.ceil(inFull * (step.pruner ? TRIALS_GAINED : 1)) };
-  });
-  return { name, experiment: { ...experiment, budget: undefined, steps } };
-}
-
 /** The experiment's steps, with the same number of trials or epochs for each entrant. Refuses one that cannot run them. */
 export function raceOf(experiment: Experiment, setup: RaceSetup): Race {
   requireObjective(experiment);
@@ -134,19 +135,21 @@ export function raceOf(experiment: Experiment, setup: RaceSetup): Race {
   const lanes = setup.entrants.map((entrant) => laneOf(plan, entrant));
   const equal = setup.equal ?? (setup.epochs !== undefined || differByPruner(lanes) ? 'epochs' : 'trials');
   const epochs = equal === 'epochs' ? epochEnds(plan, setup.epochs) : undefined;
-  const sized = epochs ? lanes.map((lane) => withLikelyTrials(lane, epochs)) : lanes;
-  return raceOfLanes(sized, setup.seeds, hasTimeLimit(experiment), epochs);
+  return raceOfLanes(lanes, setup.seeds, hasTimeLimit(experiment), epochs);
 }
 
-/** Different plans for one objective, each on the budget that it asks for. */
-export function raceOfPlans(plans: readonly Lane[], seeds: number): Race {
+/** Different plans for one objective, each on the budget that it asks for, or else on so many `epochs`. */
+export function raceOfPlans(plans: readonly Lane[], seeds: number, epochs?: number): Race {
   const lanes = plans.map(({ name, experiment }) => {
     requireObjective(experiment);
     return { name, experiment: withFixedBudgets(experiment) };
   });
+  if (epochs !== undefined && new Set(lanes.map(({ experiment }) => experiment.steps.length)).size > 1)
+    throw new InputError('the plans share their epochs step by step, so give each the same number of steps');
   return raceOfLanes(
     lanes,
     seeds,
     plans.some(({ experiment }) => hasTimeLimit(experiment)),
+    epochs === undefined ? undefined : epochEnds(lanes[0].experiment, epochs),
   );
 }

@@ -7,6 +7,7 @@ import { IMPROVEMENT } from './improvement.ts';
 import { JOINT } from './joint.ts';
 import { LUCKY } from './lucky.ts';
 import { OPTIMISER } from './optimiser.ts';
+import { PRUNING } from './pruning.ts';
 import { RANGES } from './ranges.ts';
 import { RATIO } from './ratio.ts';
 import { REAL_WORLD } from './real-world.ts';
@@ -24,6 +25,7 @@ export const COURSE: ReadonlyMap<string, LessonInput> = new Map([
   ['seeds', SEEDS],
   ['joint', JOINT],
   ['gp', GP],
+  ['pruning', PRUNING],
   ['explore', EXPLORE],
   ['climb', CLIMB],
   ['stepwise', STEPWISE],

@@ -1,14 +1,11 @@
 import { float, formula } from '../../objectives/gallery/problem.ts';
 import type { LessonInput } from '../schema.ts';
-import { example, PAPERS, paragraphs, SQUARE, TWO_DIPS, tex } from './parts.ts';
-
-const PRUNING = example('pruning');
-const { pruner: _pruner, ...UNPRUNED } = PRUNING.steps[0];
+import { PAPERS, paragraphs, SQUARE, TWO_DIPS, tex } from './parts.ts';
 
 export const GP: LessonInput = {
   version: 1,
   title: 'TPE and its rivals',
-  summary: 'A Gaussian process on the same trials, and where CMA-ES and Hyperband fit in.',
+  summary: 'A Gaussian process on the same trials, and where CMA-ES fits in.',
   cover: { panel: 'versus' },
   experiment: {
     version: 1,
@@ -64,31 +61,6 @@ export const GP: LessonInput = {
         '**CMA-ES** (Hansen 2016) is a third way. It draws a batch from one bell-shaped cloud, then moves and stretches the cloud towards the batch’s best. It is meant for continuous parameters and large budgets. This playground does not have it.',
       ),
     },
-    {
-      title: 'Stopping early',
-      experiment: PRUNING,
-      variants: [{ name: 'Train every trial in full', steps: [UNPRUNED] }, { name: 'Stop those that lag' }],
-      panels: ['curves'],
-      controls: ['variants'],
-      intro:
-        'A sampler chooses **what** to try. A **pruner** chooses **how long** to train it. Here 50 trials train for up to 20 epochs each, and each line is one trial’s error.',
-      question: {
-        text: 'Suppose trials stop once they lag behind the median. What happens?',
-        options: [
-          'Less training, a far worse best',
-          'Less training, about the same best',
-          'Nothing is saved',
-        ],
-        answer: 'Less training, about the same best',
-      },
-      task: 'Switch the pruner on.',
-      check: [{ fact: 'tried', atLeast: 2 }],
-      tally: '{epochs} epochs, best {best}',
-      explanation: paragraphs(
-        'Both runs found the same best, and the pruned one took about half of the epochs. It works because these curves seldom cross: a poor start foretells a poor end. Where curves do cross, a pruner can stop the trial that would have won.',
-        '**Hyperband** (Li et al. 2018) builds on this idea. It starts many trials briefly, keeps the best share, and trains those longer. To hedge against slow starters, it repeats that with fewer, longer starts. So it is no rival to TPE: the two can work together.',
-      ),
-    },
   ],
-  references: [PAPERS.improvement, PAPERS.tpe, PAPERS.review, PAPERS.cma, PAPERS.hyperband],
+  references: [PAPERS.improvement, PAPERS.tpe, PAPERS.review, PAPERS.cma],
 };

@@ -12,10 +12,11 @@ import { decisionScene, explainSelected, SceneCache } from '../../explain/decisi
 import type { DecisionScene } from '../../explain/forms.ts';
 import type { Curves } from '../../explain/parzen/curves.ts';
 import type { TpeStory } from '../../explain/parzen/form.ts';
+import { curveOf, type PruningRequest, pruningScene } from '../../explain/pruning/scene.ts';
 import { type CurveKind, ofForm, type SelectedDecision } from '../../explain/scene.ts';
 import { LETTERS } from '../lesson.ts';
 import { improvementOf } from '../pictures/improvement.ts';
-import { type Fact, type FactName, type Facts, splitFact } from './facts.ts';
+import { type Fact, type FactName, type Facts, known, splitFact } from './facts.ts';
 
 /** `scene` is the selected decision, along the parameter that the fact is about. */
 type Reader = (study: Experiment, scene: DecisionScene) => Value | undefined;
@@ -197,4 +198,15 @@ export function runFacts(
     if (value !== undefined) facts.set(fact, value ?? 'None');
   }
   return facts;
+}
+
+export function rungFacts(study: Experiment, request: PruningRequest): Facts {
+  const scene = pruningScene(study, request);
+  if (!scene) return known([]);
+  const { pruner, best, saved } = scene;
+  return known([
+    ['firstRung', pruner && pruner.kind !== 'median' ? pruner.minResource : undefined],
+    ['survives', curveOf(scene, best)?.fate === 'finished'],
+    ['saved', saved && Math.round(100 * saved)],
+  ]);
 }

@@ -14,6 +14,7 @@ import { through } from '../../explain/figure-parts.ts';
 import { sceneFigure } from '../../explain/figures.ts';
 import { mapFigure } from '../../explain/map-figure.ts';
 import type { MapScene } from '../../explain/map-scene.ts';
+import { pruningFigure } from '../../explain/pruning/figure.ts';
 import type { Stage } from '../lesson.ts';
 import type { Picture } from '../pictures/pictures.ts';
 import type { Setting } from '../work.ts';
@@ -67,6 +68,8 @@ function figureOf(
         legend: undefined,
         labels: [{ on: 'pruned', texts: ['pruned here', 'pruned'], colour: palette.aboveText }],
       };
+    case 'rungs':
+      return pruningFigure(study, picture.scene, palette, picture.spanned);
     case 'hunt':
       return huntFigure(stage, picture.hunt, undefined, palette);
     case 'race':

@@ -94,6 +94,9 @@ export async function coverOf(id: string): Promise<Thumbnail> {
     case 'map':
     case 'last-step':
       return thumbnailOf(study, 'map', map?.x && map.y ? [map.x, map.y] : []);
+    case 'curves':
+    case 'rungs':
+      return thumbnailOf(study, 'curves');
     default:
       return thumbnailOf(study, 'progress');
   }

@@ -11,6 +11,7 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import { decisionScene } from '../../explain/decision-scene.ts';
 import type { DecisionScene } from '../../explain/forms.ts';
 import { type MapScene, mapScene } from '../../explain/map-scene.ts';
+import { type PruningScene, pruningScene } from '../../explain/pruning/scene.ts';
 import { fetchLandscape } from '../../objectives/registry.ts';
 import type { Facts } from '../facts/facts.ts';
 import { type Hunt, huntOf } from '../facts/hunt.ts';
@@ -30,6 +31,7 @@ export type Picture =
   | { kind: 'map' | 'last-step'; scene: MapScene }
   /** Its scale makes room for the `spanned` trials, so that variants can be compared by eye. */
   | { kind: 'best' | 'curves'; spanned?: Trial[] }
+  | { kind: 'rungs'; scene: PruningScene; spanned?: Trial[] }
   | { kind: 'hunt'; hunt: Hunt }
   | { kind: 'race'; race: Race; runs: Runs }
   | { kind: 'tree'; tree: Branch }
@@ -85,10 +87,14 @@ export async function picturesOf(kind: PanelName, stage: Stage, work: Work): Pro
     case 'best':
     case 'curves':
       return [{ kind }];
+    case 'rungs': {
+      const scene = pruningScene(study, { cursor: selected.cursor, pruner: view.prunerIf });
+      return scene ? [{ kind, scene }] : [];
+    }
     case 'hunt':
       return [{ kind, hunt: await huntOf(stage, work.clicks ?? [], work.clicks !== undefined) }];
     case 'race': {
-      const race = raceOfPlans(stage.variants, stage.seeds);
+      const race = raceOfPlans(stage.variants, stage.seeds, stage.epochs);
       return [{ kind, race, runs: await runsOf(race) }];
     }
     case 'tree': {
@@ -131,7 +137,9 @@ export async function columnsOf(
       const own = await Promise.all(panels.map((panel) => picturesOf(panel, stage, { setting })));
       const pictures = own
         .flat()
-        .map((one) => (one.kind === 'best' || one.kind === 'curves' ? { ...one, spanned } : one));
+        .map((one) =>
+          one.kind === 'best' || one.kind === 'curves' || one.kind === 'rungs' ? { ...one, spanned } : one,
+        );
       return { variant: variants[at], study, facts: factsAbout(stage, setting), pictures };
     }),
   );

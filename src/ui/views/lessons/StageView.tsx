@@ -16,6 +16,7 @@ import { ObjectivePanel } from '../../panels/objective/ObjectivePanel.tsx';
 import { ParameterPanel } from '../../panels/parameter/ParameterPanel.tsx';
 import { Player } from '../../panels/player/Player.tsx';
 import { BestPanel } from '../../panels/progress/BestPanel.tsx';
+import PruningPanel from '../../panels/pruning/PruningPanel.tsx';
 import { RangesPanel } from '../../panels/setup/RangesPanel.tsx';
 import { SamplerPanel } from '../../panels/setup/SamplerPanel.tsx';
 import { WhyPanel } from '../../panels/why/WhyPanel.tsx';
@@ -37,6 +38,7 @@ import {
 } from './use-progress.ts';
 
 const History = picturePanel('best', 'Every result, and the best so far');
+const Rungs = picturePanel('rungs', 'Where the trials stopped');
 
 const PANELS: Record<PanelName, ComponentType<GameProps>> = {
   player: () => <Player />,
@@ -58,6 +60,7 @@ const PANELS: Record<PanelName, ComponentType<GameProps>> = {
   kernels: picturePanel('kernels', 'One bump for each trial'),
   'last-step': picturePanel('last-step', 'The trials of the last step'),
   curves: picturePanel('curves', 'Learning curves'),
+  rungs: (props) => (props.main ? <PruningPanel /> : <Rungs {...props} />),
   tree: picturePanel('tree', 'Which parameters a trial has'),
   improvement: picturePanel('improvement', 'How far each trial beats the cut'),
   expected: picturePanel('expected', 'Expected improvement'),

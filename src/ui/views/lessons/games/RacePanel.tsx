@@ -67,7 +67,7 @@ function WatchedRace({ race, report }: Pick<GameProps, 'report'> & { race: Race 
 
 /** The stage's variants, raced. It is shown once the learner asks: until then it would give the answer away. */
 export function RacePanel({ stage, report }: GameProps): ReactNode {
-  const race = useMemo(() => tryRace(() => raceOfPlans(stage.variants, stage.seeds)), [stage]);
+  const race = useMemo(() => tryRace(() => raceOfPlans(stage.variants, stage.seeds, stage.epochs)), [stage]);
   return typeof race === 'string' ? (
     <ProblemText problem={race} />
   ) : (
