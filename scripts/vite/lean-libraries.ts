@@ -26,6 +26,7 @@ const UNUSED_COMPONENTS = [
   'sliders',
   'rangeslider',
   'rangeselector',
+  'errorbars',
 ];
 
 /** The page has its own controls. Plotly skips any component that has not been registered. */
@@ -36,6 +37,13 @@ const plotlyWithoutControls = UNUSED_COMPONENTS.map((component) =>
     change: (code) => code.replace(`require('./components/${component}'),`, ''),
   }),
 );
+
+/** The bar of buttons is never shown. Its settings stay, since Plotly reads them all the same. */
+const plotlyWithoutButtons = patch({
+  name: 'plotly-without-buttons',
+  filter: { id: /\/plotly\.js\/src\/components\/modebar\/(index|constants)\.js$/ },
+  change: (code) => code.replace("require('./manage')", '() => {}').replace("require('./buttons')", '{}'),
+});
 
 /** The page draws no street maps. */
 const plotlyWithoutMapStyles = patch({
@@ -62,6 +70,7 @@ const sqlWithoutNode = patch({
 export const leanLibraries = [
   plotlyWithoutManual,
   plotlyWithoutControls,
+  plotlyWithoutButtons,
   plotlyWithoutMapStyles,
   katexWithOneFontFormat,
   sqlWithoutNode,
