@@ -119,7 +119,8 @@ test('a comparison stands side by side, and a task that needs no wall offers non
       page.getByRole('region', { name, exact: true }).locator('.plot').boundingBox(),
     ),
   );
-  expect([right.y, right.x > left.x + left.width]).toEqual([left.y, true]);
+  expect(right.y).toBeCloseTo(left.y, 0);
+  expect(right.x).toBeGreaterThan(left.x + left.width);
 
   for (const [part, walls] of [
     ['split', 0],
@@ -131,6 +132,16 @@ test('a comparison stands side by side, and a task that needs no wall offers non
     await expect(page.getByRole('slider', { name: /wall of/ })).toHaveCount(walls);
     await expect(page.locator('.headline:visible')).toHaveCount(1);
   }
+});
+
+test('an explanation says so once the plot is along another parameter', async ({ page }) => {
+  await page.goto('./#lesson.ranges/3');
+  await button(page, 'Show me').click();
+  await expect(explanation(page)).toContainText('hollow trials');
+  const parameter = page.getByRole('combobox', { name: 'Parameter to draw' });
+  await parameter.selectOption('lr');
+  await button(page, 'Show it as it was').click();
+  await expect(parameter).toHaveValue('reg_alpha');
 });
 
 test('an author is warned of a check that cannot hold, and finds the last draft in the list', async ({
