@@ -1,6 +1,7 @@
 // What a study opens with, in Study, in Steps and in the report.
 
 import { counted, formatCount, formatNumber, formatValue, listed, trialName } from '../core/format.ts';
+import { lexicographic } from '../core/sorted.ts';
 import { withFloats } from '../core/study/floats.ts';
 import { parameterNames } from '../core/study/study.ts';
 import { isFeasible, leadingTrial, signOf, type Trial } from '../core/study/trial.ts';
@@ -43,11 +44,14 @@ export interface BestResult {
 /** By one objective. Where no trial meets the constraints, it is the one that comes nearest. */
 export function bestResult(study: Experiment, objective = 0, digits = 4): BestResult | undefined {
   const { trials, directions, steps } = study;
-  const lossOf = ({ values = [] }: Trial): number => signOf(directions[objective]) * values[objective];
+  // The other objectives break a tie, so that the trial is on the Pareto front.
+  const order = [objective, ...directions.keys()];
+  const lossesOf = ({ values = [] }: Trial): number[] =>
+    order.map((at) => signOf(directions[at]) * values[at]);
   const leader = leadingTrial(trials, directions);
   if (!leader) return undefined;
   const trial = trials.reduce(
-    (best, other) => (isFeasible(other) && lossOf(other) < lossOf(best) ? other : best),
+    (best, other) => (isFeasible(other) && lexicographic(lossesOf(other), lossesOf(best)) < 0 ? other : best),
     leader,
   );
   const values = (trial.values ?? []).map(

@@ -1,4 +1,4 @@
-import { clamp, mean } from '../core/maths.ts';
+import { clamp, deviation, mean } from '../core/maths.ts';
 import { own, perObject } from '../core/records.ts';
 import { logNormalMass } from '../core/samplers/tpe/normal.ts';
 import { numericLattice } from '../core/space/lattice.ts';
@@ -11,10 +11,10 @@ import {
   spacingOf,
   type Value,
 } from '../core/space/parameter.ts';
-import { heldValueFinder, resolveAround } from '../core/steps/holding.ts';
+import { heldValueFinder, latestDeclarations, resolveAround } from '../core/steps/holding.ts';
 import type { Study } from '../core/study/study.ts';
 import { signOf, type Trial } from '../core/study/trial.ts';
-import { shareOf } from './statistics.ts';
+import { shareOf, tally } from './statistics.ts';
 
 const MOST_CELLS = 50;
 /** With this width, 90% of a kernel stays within its own cell. */
@@ -37,11 +37,11 @@ function histogram(cells: number, indices: readonly number[]): number[] {
 function bandwidth(ascending: readonly number[]): number {
   const count = ascending.length;
   const centre = mean(ascending);
-  const deviation = Math.sqrt(
+  const spread = Math.sqrt(
     ascending.reduce((sum, cell) => sum + (cell - centre) ** 2, 0) / Math.max(1, count - 1),
   );
   const between = ascending[Math.floor((3 * count) / 4)] - ascending[Math.max(Math.floor(count / 4) - 1, 0)];
-  return Math.max(1.059 * Math.min(between / 1.34, deviation) * count ** -0.2, LEAST_SIGMA);
+  return Math.max(1.059 * Math.min(between / 1.34, spread) * count ** -0.2, LEAST_SIGMA);
 }
 
 function numericDensity(parameter: NumericParameter, values: readonly Value[]): number[] {
@@ -137,9 +137,26 @@ function weightedDivergence({ parameter, all, top }: Regime): number {
   return (top.length ** 2 / all.length) * divergence;
 }
 
+/** A choice's rate of top trials is drawn towards the overall rate, as by this many further trials. */
+const PRIOR_TRIALS = 3;
+
+/**
+ * The same for a choice between branches, as if each had been tried equally often. A sampler soon starves the losing
+ * branches, and the top trials then look like all the others.
+ */
+function branchDivergence({ all, top }: Regime): number {
+  const [tried, reached] = [tally(all), tally(top)];
+  const rates = [...tried].map(
+    ([choice, count]) =>
+      ((reached.get(choice) ?? 0) + (PRIOR_TRIALS * top.length) / all.length) / (count + PRIOR_TRIALS),
+  );
+  return (top.length ** 2 / all.length) * (deviation(rates) / mean(rates)) ** 2;
+}
+
 /**
  * PED-ANOVA, as Optuna 5 computes it: how much each parameter matters for reaching the best tenth of the
- * complete trials. Most important first; empty where the trials cannot tell.
+ * complete trials. Unlike there, a parameter that switches others on also gets their scores, since they act only
+ * through it. Most important first; empty where the trials cannot tell.
  */
 export function importanceOf(study: Study, objective = 0): Importance[] {
   const sign = signOf(study.directions[objective]);
@@ -154,9 +171,24 @@ export function importanceOf(study: Study, objective = 0): Importance[] {
     ]),
   );
   const names = [...new Set([...spaces.values()].flatMap(Object.keys))].sort();
-  const scores = names.map((name) =>
-    regimesOf(name, spaces, trials, top).reduce((sum, regime) => sum + weightedDivergence(regime), 0),
+  const declared = latestDeclarations(study.steps, study.steps.length - 1);
+  const childrenOf = (name: string): string[] =>
+    names.filter((other) => Object.hasOwn(declared.get(other)?.when ?? {}, name));
+  const ownScores = new Map(
+    names.map((name) => {
+      const divergence = childrenOf(name).length > 0 ? branchDivergence : weightedDivergence;
+      return [
+        name,
+        regimesOf(name, spaces, trials, top).reduce((sum, regime) => sum + divergence(regime), 0),
+      ];
+    }),
   );
+  const scores = names.map((name) => {
+    // A set is walked as it grows, so this reaches every descendant once.
+    const family = new Set([name]);
+    for (const member of family) for (const child of childrenOf(member)) family.add(child);
+    return [...family].reduce((sum, member) => sum + (ownScores.get(member) ?? 0), 0);
+  });
   const total = scores.reduce((sum, score) => sum + score, 0);
   if (total === 0) return [];
   return names

@@ -4,7 +4,7 @@ import type { Study } from '../core/study/study.ts';
 import { isFeasible, signOf } from '../core/study/trial.ts';
 
 /** The numbers of the feasible trials that no other dominates. */
-export function paretoFront({ trials, directions }: Study): number[] {
+export function paretoFront({ trials, directions }: Pick<Study, 'trials' | 'directions'>): number[] {
   const entries = trials
     .filter(isFeasible)
     .map(({ number, values = [] }) => ({

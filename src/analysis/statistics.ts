@@ -1,4 +1,4 @@
-import { mean } from '../core/maths.ts';
+import { mean, quantile } from '../core/maths.ts';
 
 /** The least and the greatest, without spreading a long list into `Math.min`. */
 export function extent(values: Iterable<number>): [low: number, high: number] {
@@ -43,6 +43,14 @@ export function standardised(values: Float64Array): Float64Array {
   const centre = mean(shares);
   const spread = Math.sqrt(mean(shares.map((share) => (share - centre) ** 2)));
   return shares.map((share) => (share - centre) / spread);
+}
+
+export const median = (values: readonly number[]): number => quantile(Float64Array.from(values).sort(), 0.5);
+
+/** Spearman's, from −1 to 1. It is 0 if either list is constant. */
+export function rankCorrelation(a: readonly number[], b: readonly number[]): number {
+  const [x, y] = [a, b].map((values) => standardised(ranks(Float64Array.from(values))));
+  return mean(x.map((value, index) => value * y[index]));
 }
 
 /** A stretch of numbers on a linear or a log scale: a parameter's range, or an axis. */

@@ -2,7 +2,8 @@
 
 import { hasFix } from '../analysis/findings/apply.ts';
 import { type Finding, nothingFound } from '../analysis/findings/finding.ts';
-import { type Advice, adviceOn } from '../analysis/findings/findings.ts';
+import { type Advice, adviceOn, type Review } from '../analysis/findings/findings.ts';
+import { holdoutText, type Naming, QUESTION, verdictOf } from '../analysis/verdict.ts';
 import { InputError } from '../core/errors.ts';
 import { listed } from '../core/format.ts';
 import { isImported } from '../core/study/study.ts';
@@ -17,8 +18,24 @@ function describe({ kind, message, mend }: Finding, inOptuna: boolean): string {
   return [`[${kind}] ${message}`, ...advice].join('\n');
 }
 
-export function findingsText(study: Experiment, findings: readonly Finding[]): string {
-  return findings.map((finding) => describe(finding, isImported(study))).join('\n\n') || nothingFound(study);
+export function verdictText(review: Review, naming: Naming): string {
+  const { answer, sentences, winners, holdout } = verdictOf(review);
+  const lines = [
+    `${QUESTION} ${answer}`,
+    sentences.join(' '),
+    ...winners.map(({ label, params }) => `${label}: ${params}`),
+    ...(holdout ? [holdoutText(holdout, naming)] : []),
+    ...(holdout?.code ? [`  ${holdout.code}`] : []),
+  ];
+  return lines.join('\n');
+}
+
+/** The verdict, and then the findings. */
+export function reviewText(review: Review, naming: Naming): string {
+  const { study, findings } = review;
+  const list =
+    findings.map((finding) => describe(finding, isImported(study))).join('\n\n') || nothingFound(study);
+  return study.trials.length > 0 ? `${verdictText(review, naming)}\n\n${list}` : list;
 }
 
 /** A paragraph for each fix that was applied, and then for each finding that is left. */

@@ -36,3 +36,8 @@ export type Objectives = Pick<Experiment, 'directions' | 'names'>;
 export function objectiveName({ directions, names }: Objectives, objective: number): string {
   return names?.[objective] || (directions.length > 1 ? `objective ${objective + 1}` : 'objective');
 }
+
+/** Whether it was read from a search's `cv_results_`, which always names its scores so. */
+export function isFromScikitLearn({ names }: Pick<Experiment, 'names'>): boolean {
+  return names?.some((name) => name.startsWith('mean_test_')) === true;
+}

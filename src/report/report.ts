@@ -4,11 +4,15 @@ import type { Advice } from '../analysis/findings/findings.ts';
 import { bestResult, countsLine, whyNoResult } from '../analysis/headline.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
 import { plainRole } from '../analysis/roles.ts';
+import { holdoutText, type Naming, QUESTION, verdictOf } from '../analysis/verdict.ts';
 import { counted, formatNumber, formatParams, rangeText, trialName } from '../core/format.ts';
+import { evenSample } from '../core/maths.ts';
 import { isGuessed, isSinglePoint, type Parameter } from '../core/space/parameter.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
 import { isFeasible, type Trial } from '../core/study/trial.ts';
 import { historyFigure } from '../drawing/figures/trials/history.ts';
+import { holdoutFigure } from '../drawing/figures/trials/holdout.ts';
+import { frontFigure } from '../drawing/figures/trials/pareto.ts';
 import { evidenceFigure } from '../drawing/figures/trials/slice.ts';
 import { highlightPython } from '../drawing/highlight.ts';
 import type { Figure } from '../drawing/plot/figure.ts';
@@ -23,12 +27,13 @@ import { toSvg } from './svg.ts';
 
 // The page's scales and light colours.
 const RULES = markup`
-h1, h2, h3, b, th, .result { font-weight: 600; }
+h1, h2, h3, b, th, .result, .answer { font-weight: 600; }
 h1 { margin: 0; font-size: 1.43rem; line-height: 1.25; }
 h2 { margin: 2.857rem 0 0.571rem; padding-top: 1.143rem; border-top: 1px solid #e2e6ec; font-size: 1.15rem; }
 h3 { margin: 1.714rem 0 0; font-size: 1rem; }
 p { margin: 0.286rem 0; }
 .eyebrow { margin: 1.714rem 0 0; color: #566274; font-size: 0.9rem; font-weight: 600; }
+.answer { margin: 0; font-size: 1.43rem; line-height: 1.25; }
 .result { margin: 0; font-size: 2.15rem; line-height: 1.15; }
 dl { display: flex; flex-wrap: wrap; gap: 0.571rem 1.714rem; margin: 0.857rem 0; }
 dl > div { max-width: 100%; }
@@ -94,7 +99,12 @@ function plot(figure: Figure): Markup {
 }
 
 function frontSection(study: Experiment): Content {
-  const front = paretoFront(study).map((number) => study.trials[number]);
+  const numbers = paretoFront(study);
+  const front = numbers.map((number) => study.trials[number]);
+  const set = { study, trials: study.trials, roleOf: plainRole };
+  const plots = study.directions
+    .slice(1)
+    .map((_, index) => plot(frontFigure(set, numbers, [0, index + 1], PALETTE)));
   const row = ({ number, values = [], params }: Trial): string[] => [
     String(number),
     ...values.map((value) => formatNumber(value, 6)),
@@ -103,9 +113,20 @@ function frontSection(study: Experiment): Content {
   const heads = ['Trial', ...study.directions.map((_, index) => objectiveName(study, index)), 'Parameters'];
   return [
     paragraph(`No other trial beats these in every objective: ${counted(front.length, 'trial')}.`),
-    table(heads, front.slice(0, MOST_ROWS).map(row)),
-    front.length > MOST_ROWS && note(`The best ${MOST_ROWS} by the first objective are shown.`),
+    plots,
+    table(heads, evenSample(front, MOST_ROWS).map(row)),
+    front.length > MOST_ROWS && note(`${MOST_ROWS} are listed, spread along the front.`),
   ];
+}
+
+function verdictSection(advice: Advice, naming: Naming): Content {
+  const { study, gains } = advice;
+  const { answer, sentences, winners, holdout } = verdictOf(advice);
+  if (winners.length === 0) return undefined;
+  return markup`<section data-verdict><p class="eyebrow">${QUESTION}</p><p class="answer">${answer}</p>
+${paragraph(sentences.join(' '))}${winners.map(({ label, params }) => markup`${note(`${label}:`)}<pre>${params}</pre>\n`)}${
+  holdout && note(holdoutText(holdout, naming))
+}${holdout?.code && markup`<pre>${holdout.code}</pre>\n`}${gains.holdout && plot(holdoutFigure(study, gains.holdout, PALETTE))}</section>\n`;
 }
 
 function bestSection(study: Experiment): Content {
@@ -182,11 +203,12 @@ function codeSection(mended: Experiment, applies?: Applies): Content {
 
 const titleOf = ({ title }: Experiment): string => title || 'A study';
 
-function body({ study, findings, mended }: Advice, applies?: Applies): Markup {
+function body(advice: Advice, naming: Naming, applies?: Applies): Markup {
+  const { study, findings, mended } = advice;
   const changes = changesAhead(mended);
   const earlier = changes.mends.filter(({ reason }) => !findings.some(({ message }) => message === reason));
   return markup`<h1>${titleOf(study)}</h1>
-${note(countsLine(study))}${bestSection(study)}${study.notes?.map(note)}<h2>Findings</h2>
+${note(countsLine(study))}${verdictSection(advice, naming)}${bestSection(study)}${study.notes?.map(note)}<h2>Findings</h2>
 ${findings.length > 0 ? findings.map((finding) => findingArticle(study, finding, changes)) : paragraph(nothingFound(study))}<h2>Ranges</h2>
 ${rangesSection(study, changes)}${earlier.map(({ reason, change }) => paragraph(`Also applied: ${change}. ${reason}`))}${codeSection(mended, applies)}`;
 }
@@ -194,7 +216,7 @@ ${rangesSection(study, changes)}${earlier.map(({ reason, change }) => paragraph(
 /** For a notebook's cell, where it changes nothing round it. The other classes keep "$…$" in a name from being typeset. */
 export function toCellReport(advice: Advice, applies?: Applies): string {
   return markup`<div class="parzen-report tex2jax_ignore mathjax_ignore"><style>${CELL_STYLE}</style>
-${body(advice, applies)}</div>`.source;
+${body(advice, 'keyword', applies)}</div>`.source;
 }
 
 /** One HTML file that needs nothing else, and can neither run nor fetch anything. */
@@ -210,7 +232,7 @@ export function toReport(advice: Advice): string {
 </head>
 <body>
 <main>
-${body(advice)}${note('Made by Parzen Playground.')}</main>
+${body(advice, 'flag')}${note('Made by Parzen Playground.')}</main>
 </body>
 </html>
 `.source;

@@ -1,6 +1,5 @@
 import { expose } from 'comlink';
-import type { Finding } from '../analysis/findings/finding.ts';
-import { findingsOf } from '../analysis/findings/findings.ts';
+import { type Review, reviewOf } from '../analysis/findings/findings.ts';
 import { type Importance, importanceOf } from '../analysis/importance.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
 import { exampleThumbnail } from '../explain/example-thumbnails.ts';
@@ -18,7 +17,11 @@ const api = {
   sync,
   exampleThumbnail,
   pruningScene: (request: PruningRequest) => pruningScene(current(), request),
-  findings: (isFollowed: boolean): Finding[] => findingsOf(current(), undefined, isFollowed),
+  /** The page has the study already. */
+  review(isFollowed: boolean): Omit<Review, 'study'> {
+    const { gains, findings } = reviewOf(current(), isFollowed);
+    return { gains, findings };
+  },
   overview: (): Overview => ({
     importances: current().directions.map((_, objective) => importanceOf(current(), objective)),
     front: paretoFront(current()),

@@ -1,5 +1,4 @@
 import { expose } from 'comlink';
-import { boundFindings } from '../analysis/findings/findings.ts';
 import { decisionScene, explainSelected, SceneCache } from '../explain/decision-scene.ts';
 import type { MapChoice } from '../explain/forms.ts';
 import { mapScene } from '../explain/map-scene.ts';
@@ -15,10 +14,13 @@ const api = {
   sync,
   run,
   stopRun,
-  pressedWalls: () =>
-    boundFindings(current())
+  async pressedWalls() {
+    const experiment = current();
+    const { boundFindings } = await import('../analysis/findings/findings.ts');
+    return boundFindings(experiment)
       .filter(({ mend }) => mend)
-      .map(({ parameter, side }) => ({ parameter, side })),
+      .map(({ parameter, side }) => ({ parameter, side }));
+  },
   decisionScene: (request: SceneRequest) => decisionScene(current(), request, cache),
   rangeSketches: (subject: SelectedDecision) =>
     rangeSketches(explainSelected(current(), subject, cache), current().directions),

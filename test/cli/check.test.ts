@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
 import { importedStudy } from '../support/fixes.ts';
+import { recordedCase } from '../support/recorded-cases.ts';
 import { choice, completeTrials, float } from '../support/studies.ts';
 
 const file = (name, optimum, count = 30) => {
@@ -83,4 +84,23 @@ test('--report writes a page with no password in it, and never over the study', 
     stderr: expect.stringContaining('.html'),
   });
   expect(parzen('check', study, '--report', join(report, 'no.html')).stderr).toContain('cannot write');
+});
+
+test('opens with the verdict, and checks it against the attribute that --holdout names', () => {
+  const study = scratchFile('study.json', recordedCase('noisy1'));
+  expect(parzen('check', study).stdout).toMatch(
+    /^Did tuning help\? Tuning gained nothing.*--holdout test_auc\./s,
+  );
+  const report = join(scratchFolder(), 'report.html');
+  const found = JSON.parse(
+    parzen('check', study, '--holdout', 'test_auc', '--json', '--report', report).stdout,
+  );
+  expect(found[0]).toMatchObject({ kind: 'overtuned', parameter: null });
+  expect(readFileSync(report, 'utf8')).toMatch(
+    /did not hold up.*aria-label="test_auc against.*<h2>Findings/s,
+  );
+  expect(parzen('check', study, '--holdout', 'test_acc')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('choose from test_auc'),
+  });
 });

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
+import { baselineOf, likelyBaseline } from '../../src/analysis/baseline.ts';
 import { importanceFigure } from '../../src/drawing/figures/importance.ts';
 import { historyFigure } from '../../src/drawing/figures/trials/history.ts';
 import { timelineFigure } from '../../src/drawing/figures/trials/timeline.ts';
 import { PALETTES } from '../../src/drawing/plot/palette.ts';
 import { linkTo } from '../../src/formats/link/write.ts';
-import { baselineAnswer, baselineOf, likelyBaseline, nearBestOf } from '../../src/ui/views/study/answers.ts';
+import { baselineAnswer, nearBestOf } from '../../src/ui/views/study/answers.ts';
 import { filtered, NO_FILTER } from '../../src/ui/views/study/filter.ts';
 import { openLink } from '../support/links.ts';
 import { choice, completeTrials, experiment, float, run } from '../support/studies.ts';

@@ -78,11 +78,13 @@ def _by_moves(study: Study, fix: Message) -> tuple[Study, list[str]]:
 class Report:
     """What `check` found. It prints as text, and a notebook displays it with its plots.
 
+    verdict: whether tuning helped, how sure that is and whether to go on, as text.
     findings: as `parzen check --json` lists them.
     notes: what reading the study assumed or left out.
     """
 
     def __init__(self, study: Study | None, answer: Message) -> None:
+        self.verdict: str = answer["verdict"]
         self.findings: list[Message] = answer["findings"]
         self.notes: list[str] = [in_python_terms(note) for note in answer.get("said", [])]
         self._study = study
@@ -152,13 +154,18 @@ class Report:
         return new
 
 
-def check(study: object, **options: Unpack[Options]) -> Report:
-    """Says what the trials show to be wrong with the search space, and how to fix it.
+def check(study: object, holdout: str | None = None, **options: Unpack[Options]) -> Report:
+    """Says whether tuning helped, what is wrong with the search space, and how to fix it.
 
     `study` is an `optuna.Study`, a storage URL, the path of a file, or a DataFrame with a row for each trial. The
     keywords are the command's flags: `study_name` picks a study of a storage, and `value`, `params`, `direction`,
     `range`, `scale` and `type` say what a table does not.
+
+    `holdout` names the user attribute with each trial's score on data that the search never saw. It is used to check
+    the gain, and never to pick a trial.
     """
+    if holdout is not None and not isinstance(holdout, str):
+        raise TypeError(f'holdout= takes the name of an attribute, as in "test_auc", and got {type(holdout).__name__}')
     reader = Reader(study, options)
     applies = reader.study and ("moves" if is_flexible(reader.study) else "copy")
-    return Report(reader.study, reader.ask({"op": "check", "applies": applies}))
+    return Report(reader.study, reader.ask({"op": "check", "applies": applies, "holdout": holdout}))

@@ -1,6 +1,6 @@
 import { formatCount, formatNumber, formatValue, listed } from '../../core/format.ts';
 import { roundestIn } from '../../core/maths.ts';
-import type { NumericParameter } from '../../core/space/parameter.ts';
+import type { NumericParameter, Value } from '../../core/space/parameter.ts';
 import { leastPenalty } from '../../core/study/penalty.ts';
 import { bestTrial, hasResult, lossOf, signOf, type Trial, violationOf } from '../../core/study/trial.ts';
 import { type ComparableTrials, numbersOf } from './comparable-trials.ts';
@@ -44,7 +44,7 @@ const BAD_OUTCOMES: BadOutcome[] = [
     kind: 'infeasible-region',
     verb: 'broke a constraint',
     exposed: complete,
-    isBad: (trial) => violationOf(trial) > 0,
+    isBad: (trial) => trial.state === 'complete' && violationOf(trial) > 0,
     ...RULED_OUT,
   },
   {
@@ -63,7 +63,7 @@ const BAD_OUTCOMES: BadOutcome[] = [
 
 function penalties({ trials, stage: { directions } }: ComparableTrials): BadOutcome[] {
   const least = leastPenalty(trials, directions[0]);
-  const isBad = (trial: Trial): boolean => lossOf(trial, directions) >= least;
+  const isBad = (trial: Trial): boolean => trial.state === 'complete' && lossOf(trial, directions) >= least;
   const orWorse = complete(trials).some((trial) => lossOf(trial, directions) > least) ? ' or worse' : '';
   const penalty = formatNumber(signOf(directions[0]) * least).replace('Infinity', 'inf');
   const verb = `gave ${penalty}${orWorse}`;
@@ -75,8 +75,10 @@ const CUT_RATE = 0.8;
 
 interface Region {
   words: string;
-  /** What the words cover. */
+  /** What the words cover, among the trials that were judged. */
   patch: Patch;
+  /** The same for any value at all. */
+  holds(value: Value): boolean;
   evidence: Omit<Evidence, 'trials'>;
   mend?: Fix;
 }
@@ -90,7 +92,8 @@ function numericRegion(patch: Patch, parameter: NumericParameter, fringe: number
   if (first > 0 && last < values.length - 1) {
     const words =
       first === last ? `= ${formatNumber(at(first))}` : `from ${intervalText([at(first), at(last)])}`;
-    return { words: `${name} ${words}`, patch, evidence: { region: [at(first), at(last)] } };
+    const holds = (value: Value): boolean => Number(value) >= at(first) && Number(value) <= at(last);
+    return { words: `${name} ${words}`, patch, holds, evidence: { region: [at(first), at(last)] } };
   }
   const side = first === 0 ? 'low' : 'high';
   const spared = Math.floor(fringe * (last - first));
@@ -104,6 +107,7 @@ function numericRegion(patch: Patch, parameter: NumericParameter, fringe: number
   return {
     words: `${name} ${side === 'low' ? 'below' : 'above'} ${bound}`,
     patch: spared > 0 ? { ...patch, ...beyond } : patch,
+    holds: (value) => (side === 'low' ? Number(value) < kept.low : Number(value) > kept.high),
     evidence: { region: side === 'low' ? [parameter.low, edge] : [edge, parameter.high] },
     mend: rangeFix(`${side === 'low' ? 'Start' : 'End'} the range at ${bound}`, parameter, kept),
   };
@@ -120,6 +124,7 @@ function regionOf(patch: Patch, { stage }: ComparableTrials, { fringe }: BadOutc
   return {
     words: `${name} = ${formatValue(choice)}`,
     patch,
+    holds: (value) => value === choice,
     evidence: { choice },
     mend: needed ? undefined : { label: `Remove ${formatValue(choice)}`, range },
   };
@@ -143,7 +148,8 @@ function* patchesIn(
 }
 
 export function badRegions(comparable: ComparableTrials): Finding[] {
-  const best = bestTrial(comparable.trials, comparable.stage.directions);
+  const { study, stage, front } = comparable;
+  const best = front ?? bestTrial(comparable.trials, stage.directions) ?? [];
   return [...BAD_OUTCOMES, ...penalties(comparable)].flatMap((outcome) => {
     const { kind, verb, isBad, leastToCut, caution } = outcome;
     const trials = outcome.exposed(comparable.trials);
@@ -153,25 +159,37 @@ export function badRegions(comparable: ComparableTrials): Finding[] {
       patches.slice(0, index).every(({ name }) => name !== patch.name || patch.bad === patch.trials),
     );
     const regions = distinct.map((patch) => regionOf(patch, comparable, outcome));
-    return regions.map(({ words, patch, evidence, mend }): Finding => {
-      const inside = trials.filter((trial) => covers(patch, trial));
+    const isIn = ({ patch: { name }, holds }: Region, { params }: Trial): boolean =>
+      Object.hasOwn(params, name) && holds(params[name]);
+    return regions.map((region): Finding => {
+      const { words, patch, evidence, mend } = region;
+      const judged = trials.filter((trial) => covers(patch, trial));
+      const safe =
+        judged.filter(isBad).length >= Math.max(CUT_RATE * judged.length, leastToCut) &&
+        ![best].flat().some((trial) => covers(patch, trial));
+      // The sentence counts the whole study, as a reader who checks it will.
+      const inside = study.trials.filter((trial) => isIn(region, trial));
       const bad = inside.filter(isBad);
       const share = (some: number, all: number): string => `${formatCount(some)} of ${formatCount(all)}`;
-      const outside = trials.filter(
-        (trial) => Object.hasOwn(trial.params, patch.name) && !covers(patch, trial),
+      const outside = study.trials.filter(
+        (trial) => Object.hasOwn(trial.params, patch.name) && !isIn(region, trial),
       );
       // The trials of another bad region would make this one look ordinary.
-      const rivals = regions.filter((other) => outside.some((trial) => covers(other.patch, trial)));
-      const others = outside.filter((trial) => !rivals.some((other) => covers(other.patch, trial)));
+      const rivals = regions.filter((other) => outside.some((trial) => isIn(other, trial)));
+      const others = outside.filter((trial) => !rivals.some((other) => isIn(other, trial)));
       const aside = rivals.length > 0 ? `, not counting ${listed(rivals.map((other) => other.words))}` : '';
       const elsewhere = share(others.filter(isBad).length, others.length);
-      const safe =
-        bad.length >= Math.max(CUT_RATE * inside.length, leastToCut) && !(best && covers(patch, best));
+      const start = kind === 'pruned-region' ? study.trials.findIndex(isPruned) : 0;
+      const early = inside.filter(({ number }) => number < start).length;
+      const excuse =
+        early > 0
+          ? ` Of the ${formatCount(inside.length)}, ${formatCount(early)} ran before the pruner had stopped any trial.`
+          : '';
       return {
         kind,
         parameter: patch.name,
-        step: comparable.stage.index,
-        message: `With ${words}, ${share(bad.length, inside.length)} trials ${verb}, against ${elsewhere} elsewhere${aside}.`,
+        step: stage.index,
+        message: `With ${words}, ${share(bad.length, inside.length)} trials ${verb}, against ${elsewhere} elsewhere${aside}.${excuse}`,
         evidence: { ...evidence, trials: numbersOf(bad) },
         mend: safe && mend ? { ...mend, ...(caution && { caution }) } : undefined,
       };

@@ -5,9 +5,9 @@ import { numericLattice } from '../../core/space/lattice.ts';
 import type { NumericParameter, Side } from '../../core/space/parameter.ts';
 import { isLimitKnown, outwardsOf, SIDES, stopOf, widened } from '../../core/space/reach.ts';
 import { byNumber, floatValue, isFloat, numbersIn } from '../../core/space/value.ts';
-import { violationOf } from '../../core/study/trial.ts';
+import { type Trial, violationOf } from '../../core/study/trial.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
-import { ranks, shareOf } from '../statistics.ts';
+import { groupedBy, rankCorrelation, ranks, shareOf, sortedBy } from '../statistics.ts';
 import { numbersOf, sortedNumbers } from './comparable-trials.ts';
 import { bestWith, chanceThat, clarityOf, lowestIndex, type Model } from './effects/effect-model.ts';
 import type { BoundFinding, Interval } from './finding.ts';
@@ -33,7 +33,10 @@ const WEAK = { chance: 0.7, crowd: 0.5 };
 
 const LEAST_REPEATS = 5;
 
-/** The bound's own value was tried often, and nearly always lost to the best trial's. A smooth curve misses that. */
+/** How many standard errors chance is taken to stay within. */
+const BEYOND_CHANCE = 2.5;
+
+/** The bound's own value was tried often, and lost to the best trial's by the rank-sum test. A smooth curve misses that. */
 function lostToInnerValue({ name, parameter }: Range, side: Side, { ranked, lossOf }: Model): boolean {
   const [bound, best] = [parameter[side], own(bestWith(ranked, name)[0].params, name)];
   const [outer, inner] = [bound, best].map((value) =>
@@ -41,13 +44,50 @@ function lostToInnerValue({ name, parameter }: Range, side: Side, { ranked, loss
   );
   if (best === bound || Math.min(outer.length, inner.length) < LEAST_REPEATS) return false;
   const places = ranks(Float64Array.from([...outer, ...inner], lossOf)).subarray(0, outer.length);
-  return (mean(places) - (outer.length - 1) / 2) / inner.length >= 0.85;
+  const lost = (mean(places) - (outer.length - 1) / 2) / inner.length;
+  const error = Math.sqrt((outer.length + inner.length + 1) / (12 * outer.length * inner.length));
+  return lost >= Math.min(0.85, 0.5 + BEYOND_CHANCE * error);
+}
+
+/** The best trials that have the parameter. With several objectives, they are the front's best by this one. */
+function bestFor({ name, comparable: { front } }: TunedParameter, { ranked, lossOf }: Model): Trial[] {
+  if (!front) return bestWith(ranked, name);
+  const having = front.filter(({ params }) => Object.hasOwn(params, name));
+  return sortedBy(having, lossOf).slice(0, bestWith(ranked, name).length);
+}
+
+const CLEAR_SLOPE = 0.6;
+
+/** Says so if results clearly rise with the parameter under one choice of another, and fall under a second. */
+export function oppositeEnds({ name, parameter, comparable, models }: TunedParameter): string | undefined {
+  if (parameter.type === 'categorical') return undefined;
+  const choosers = comparable.stage.slots.filter(
+    (slot) => 'parameter' in slot && slot.parameter.type === 'categorical',
+  );
+  for (const { ranked, lossOf } of models)
+    for (const { name: chooser } of choosers) {
+      const having = ranked.filter(
+        ({ params }) => Object.hasOwn(params, name) && Object.hasOwn(params, chooser),
+      );
+      const slopes = [...groupedBy(having, ({ params }) => params[chooser])].map(([choice, trials]) => {
+        const slope = rankCorrelation(
+          trials.map(({ params }) => Number(params[name])),
+          trials.map(lossOf),
+        );
+        const isClear = Math.abs(slope) >= Math.max(CLEAR_SLOPE, 2 / Math.sqrt(trials.length - 1));
+        return { words: `${chooser} = ${formatValue(choice)}`, sign: isClear ? Math.sign(slope) : 0 };
+      });
+      const [low, high] = [1, -1].map((wanted) => slopes.find(({ sign }) => sign === wanted));
+      if (low && high)
+        return `${low.words} wants it low and ${high.words} high, so give each a parameter of its own`;
+    }
+  return undefined;
 }
 
 function pressureOn(tuned: Range, side: Side, model: Model): Kind | undefined {
   const { name, parameter, trials } = tuned;
   const effect = model.effects.get(name);
-  const best = bestWith(model.ranked, name);
+  const best = bestFor(tuned, model);
   if (!effect || best.length === 0) return undefined;
   const distance = (value: number): number => Math.abs(shareOf(parameter, value) - (side === 'high' ? 1 : 0));
   const distances = effect.points.map((point) => distance(Number(point)));
@@ -56,7 +96,12 @@ function pressureOn(tuned: Range, side: Side, model: Model): Kind | undefined {
     distances[lowestIndex(curve.map((value, i) => (distances[i] > FAR_END ? Infinity : value)))];
   const chanceWithin = (share: number): number => chanceThat(effect, (curve) => optimumOf(curve) <= share);
   if (chanceWithin(NEAR_EDGE) < LEAST_NEAR_EDGE) return undefined;
-  if (!sortedNumbers(model.ranked, name).some((value) => distance(value) <= EDGE)) return undefined;
+  if (
+    !sortedNumbers(tuned.comparable.front ? best : model.ranked, name).some(
+      (value) => distance(value) <= EDGE,
+    )
+  )
+    return undefined;
   if (lostToInnerValue(tuned, side, model)) return undefined;
 
   const crowd = mean(sortedNumbers(best, name).map(distance));
@@ -80,7 +125,7 @@ function adviceOn(tuned: Range, side: Side, model: Model, kind: Kind): BoundAdvi
   const [end, verb] = side === 'high' ? ['upper', 'Raise'] : ['lower', 'Lower'];
   const mend = rangeFix(`${verb} the bound to ${formatNumber(wider[side])}`, parameter, wider);
   const aim = comparable.objectives.length > 1 ? ` for ${comparable.objectives[model.objective]}` : '';
-  const best = `The best trials${branchWords(tuned)}${aim}`;
+  const best = `${aim ? 'On the Pareto front, the' : 'The'} best trials${branchWords(tuned)}${aim}`;
   const bound = `the ${end} bound of ${name}, ${formatNumber(parameter[side])}`;
   if (kind === 'at-bound') {
     const outlook = mend ? 'so better values may lie beyond it' : 'which is probably as far as it can go';
@@ -93,7 +138,7 @@ function adviceOn(tuned: Range, side: Side, model: Model, kind: Kind): BoundAdvi
     if (!isCount || isLimitKnown(name, parameter, side, comparable.limits)) return undefined;
     return { message: `${lean} If your code takes 0, a few trials there would tell.` };
   }
-  const [from] = bestWith(model.ranked, name);
+  const [from] = bestFor(tuned, model);
   const values = valuesBeyond(wider, side, parameter[side]);
   return {
     message: `${lean} ${trialName(from, 'Trial')} again, with only ${name} moved beyond it, would tell.`,
@@ -117,7 +162,7 @@ export function pressedBounds(tuned: Range): BoundFinding[] {
     const model = models[kinds.indexOf(kind)];
     const advice = adviceOn(tuned, side, model, kind);
     if (!advice) return [];
-    const best = bestWith(model.ranked, name);
+    const best = bestFor(tuned, model);
     const values = sortedNumbers(best, name);
     const region: Interval =
       side === 'high' ? [values[0], parameter.high] : [parameter.low, values[values.length - 1]];
@@ -160,9 +205,9 @@ export function endChoice(tuned: TunedParameter): BoundFinding[] {
   if (new Set(ascending).size < Math.max(ordered.length, 3)) return [];
   return SIDES.flatMap((side): BoundFinding[] => {
     const end = ordered[side === 'low' ? 0 : ordered.length - 1];
-    const model = models.find(({ effects, ranked }) => {
-      const effect = effects.get(name);
-      if (!effect || own(bestWith(ranked, name)[0]?.params ?? {}, name) !== end) return false;
+    const model = models.find((each) => {
+      const effect = each.effects.get(name);
+      if (!effect || own(bestFor(tuned, each)[0]?.params ?? {}, name) !== end) return false;
       const chance = chanceThat(effect, (curve) => effect.points[lowestIndex(curve)] === end);
       return chance >= CHOICE_CHANCE && clarityOf(effect) >= CHOICE_CLARITY;
     });
@@ -170,7 +215,7 @@ export function endChoice(tuned: TunedParameter): BoundFinding[] {
     const number = nextChoice(tuned, ascending, side);
     if (number === undefined) return [];
     const next = ordered.some(isFloat) ? floatValue(number) : number;
-    const best = bestWith(model.ranked, name).filter(({ params }) => own(params, name) === end);
+    const best = bestFor(tuned, model).filter(({ params }) => own(params, name) === end);
     const choices = side === 'low' ? [next, ...parameter.choices] : [...parameter.choices, next];
     return [
       {

@@ -6,6 +6,7 @@ import type { Study } from '../../core/study/study.ts';
 import { violationOf } from '../../core/study/trial.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
 import { groupedBy } from '../statistics.ts';
+import { oppositeEnds } from './bounds.ts';
 import { numbersOf, valuesOf } from './comparable-trials.ts';
 import { type Finding, type FindingKind, jointTopic } from './finding.ts';
 import { branchWords, type TunedParameter } from './tuned-parameters.ts';
@@ -57,15 +58,16 @@ function gapOf(tuned: TunedParameter): string | undefined {
   const values = valuesOf(informative, name);
   if (values.length === 0 && trials.length >= needed && trials.every(({ state }) => state === 'pruned'))
     return `every trial${branchWords(tuned)} was pruned`;
+  const tried = valuesOf(tuned.comparable.study.trials, name).length;
   if (values.length < needed)
-    return `${counted(values.length, 'result')}${branchWords(tuned)}, where it takes about ${formatCount(needed)}`;
+    return `${counted(values.length, 'result')}${tried > values.length ? ` from ${counted(tried, 'trial')}` : ''}${branchWords(tuned)}, where it takes about ${formatCount(needed)}`;
   if (values.every((value) => value === values[0])) return 'only one value was tried';
   if (models.length === 0) {
     const isFeasible = informative.some((trial) => trial.state === 'complete' && violationOf(trial) === 0);
     return isFeasible ? 'the results do not differ' : 'no complete trial meets the constraints';
   }
   if (!models.some(({ effects }) => effects.has(name))) return 'only the strongest parameters are modelled';
-  return parameter.moving ? 'the bounds moved from trial to trial' : undefined;
+  return parameter.moving ? 'the bounds moved from trial to trial' : oppositeEnds(tuned);
 }
 
 /** One entry for all the parameters on which the rules are silent for lack of evidence. */

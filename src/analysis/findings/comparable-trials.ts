@@ -1,24 +1,29 @@
+import { formatCount, listed } from '../../core/format.ts';
 import { own, sortedNames } from '../../core/records.ts';
 import { isSinglePoint, type Parameter, type Value } from '../../core/space/parameter.ts';
 import type { ModelLimits } from '../../core/space/reach.ts';
 import { numberOf } from '../../core/space/value.ts';
-import { pointKey, type Standing, standingOf } from '../../core/steps/history.ts';
+import { type Standing, standingOf } from '../../core/steps/history.ts';
 import { type Slot, type Stage, stageOf } from '../../core/steps/stage.ts';
 import { firstTrialOf, type Study } from '../../core/study/study.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
-import { groupedBy } from '../statistics.ts';
+import type { JudgedStudy } from '../gains.ts';
+import { paretoFront } from '../pareto-front.ts';
+import { tally } from '../statistics.ts';
 
 /** The trials that can be compared under one step's ranges: they agree with what it holds, and are in range. */
 export interface ComparableTrials {
-  study: Study;
+  study: JudgedStudy;
   stage: Stage;
   /** What to call each objective. */
   objectives: string[];
   limits?: ModelLimits;
   /** With only their active parameters, and defaults filled in. */
   trials: Trial[];
+  /** With several objectives, those of them on the Pareto front. */
+  front?: Trial[];
   /** The parameters that no later step declares again. */
   judged: [name: string, parameter: Parameter][];
   /** By the parameter that puts them out of range. */
@@ -58,7 +63,9 @@ export function comparableAt(
     .map((name): [string, Parameter] => [name, stage.space[name]])
     .filter(([, parameter]) => !isSinglePoint(parameter));
   const objectives = study.directions.map((_, objective) => objectiveName(study, objective));
-  return { study, stage, objectives, limits: objectiveLimits(study), trials, judged, outOfRange };
+  const onFront = objectives.length > 1 && new Set(paretoFront({ trials, directions: study.directions }));
+  const front = onFront ? trials.filter(({ number }) => onFront.has(number)) : undefined;
+  return { study, stage, objectives, limits: objectiveLimits(study), trials, front, judged, outOfRange };
 }
 
 /** Each parameter is judged in the last step, up to `step`, that tunes it. The last entry is that of `step`. */
@@ -89,9 +96,14 @@ export function numbersOf(trials: readonly Trial[]): number[] {
   return trials.map((trial) => trial.number);
 }
 
-/** The trials by the point that they ran at. An idle parameter counts with the value that it really had. */
-export function pointsOf({ study, stage }: ComparableTrials, trials: readonly Trial[]): Map<string, Trial[]> {
-  return groupedBy(trials, ({ params, number }) =>
-    pointKey(stage, { ...params, ...study.trials[number].params }),
-  );
+/** " (not counting 3 failed and 1 running)", so that a count of `counted` can be checked against the study. */
+export function notCounting({ study, trials }: ComparableTrials, counted: readonly Trial[]): string {
+  const [told, usable] = [counted, trials].map((some) => new Set(numbersOf(some)));
+  const reasonOf = ({ number, state }: Trial): string => {
+    if (state !== 'running' && !usable.has(number)) return 'with other settings';
+    return state === 'complete' ? 'without it' : state;
+  };
+  const reasons = tally(study.trials.filter(({ number }) => !told.has(number)).map(reasonOf));
+  const parts = [...reasons].map(([reason, count]) => `${formatCount(count)} ${reason}`);
+  return parts.length > 0 ? ` (not counting ${listed(parts)})` : '';
 }

@@ -103,6 +103,21 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   'not-judged': 'Too little data',
 };
 
+const ORDER = Object.keys(FINDING_TITLES);
+
+/** Whether its fix can give a better result, and does not merely save trials. */
+export function canImprove({ kind, mend }: Finding): boolean {
+  const place = ORDER.indexOf(kind);
+  return mend !== undefined && place > ORDER.indexOf('overtuned') && place < ORDER.indexOf('failing-region');
+}
+
+/** Its kind's place in the list, unless it is worth more or less than its kind. */
+export function placeOf(finding: Finding, gainsAreNoise: boolean): number {
+  if (finding.kind === 'noisy-best' && gainsAreNoise) return ORDER.indexOf('overtuned');
+  // A bound that cannot move only helps to read the study.
+  return ORDER.indexOf('side' in finding && !finding.mend ? 'out-of-range' : finding.kind);
+}
+
 const ENOUGH_TRIALS = 30;
 
 /** What to say when there are no findings, which is not the same as a clean bill of health. */

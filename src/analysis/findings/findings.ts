@@ -1,33 +1,42 @@
+import { lexicographic } from '../../core/sorted.ts';
 import type { NumericParameter, Params } from '../../core/space/parameter.ts';
-import type { Study } from '../../core/study/study.ts';
 import { leadingTrial } from '../../core/study/trial.ts';
 import { asRun, changesAhead } from '../../experiment/changes-ahead.ts';
 import { stepAt } from '../../experiment/edits.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
+import { type Gains, gainsOf, type JudgedStudy } from '../gains.ts';
 import { withFixes } from './apply.ts';
 import { badRegions } from './bad-regions.ts';
-import { endChoice, pressedBounds } from './bounds.ts';
+import { endChoice, oppositeEnds, pressedBounds } from './bounds.ts';
 import { notJudged, withCaveats } from './caveats.ts';
 import { coarseStep } from './coarse-step.ts';
 import { type ComparableTrials, comparableAt, comparableByStep } from './comparable-trials.ts';
-import { type BoundFinding, FINDING_TITLES, type Finding, type FindingKind } from './finding.ts';
+import { costOf } from './effects/effect-model.ts';
+import { type BoundFinding, type Finding, type FindingKind, placeOf } from './finding.ts';
 import { constant, failing } from './health.ts';
 import { logScale } from './log-scale.ts';
 import { noEffect } from './no-effect.ts';
-import { progress } from './progress.ts';
+import { overtuned, progress } from './progress.ts';
 import { hasFixedRange, type TunedParameter, tunedParameters } from './tuned-parameters.ts';
 import { hasUntriedEnd, untriedRange } from './untried-range.ts';
 import { wastedRange } from './wasted-range.ts';
 import { outOfRange, repeats, stuckRunning } from './wasted-trials.ts';
 
-const ORDER = Object.keys(FINDING_TITLES);
-
 /** Their fixes lead to new ground, where other parameters may begin to matter. */
 const OPENING: FindingKind[] = ['at-bound', 'near-bound', 'log-scale'];
+
+/** These go after a further gain in the objective. */
+const CHASING: FindingKind[] = [...OPENING, 'untried-range', 'coarse-step', 'wasted-range'];
+
+/** No gain is worth going after where the last was noise, or the score is at the end of its scale. */
+function isFutile({ kind, evidence: { objective = 0 } }: Finding, { doubt, perfect }: Gains): boolean {
+  return CHASING.includes(kind) && (doubt !== undefined || perfect.includes(objective));
+}
 
 /** Advice that would contradict other advice about the same range, or its bad `regions`, is left out. */
 function rangeFindings(tuned: TunedParameter<NumericParameter>, regions: readonly Finding[]): Finding[] {
   const { name, parameter } = tuned;
+  if (oppositeEnds(tuned)) return [];
   const ownRegions = regions.filter((region) => region.parameter === name);
   const bounds = pressedBounds(tuned).filter(
     ({ side }) => !ownRegions.some(({ evidence }) => evidence.region?.includes(parameter[side])),
@@ -86,15 +95,18 @@ function withTestsFromLatest(finding: Finding, { stage, trials }: ComparableTria
 
 /** What the trials say is wrong with the study and its ranges as they stand at `step`. Needs no objective. */
 export function findingsOf(
-  study: Study,
+  study: JudgedStudy,
   step: number = stepAt(study, study.trials.length),
   isFollowed = false,
+  gains: Gains = gainsOf(study),
 ): Finding[] {
   const byStep = comparableByStep(study, step);
   const latest = byStep[byStep.length - 1];
   const tunedByStep = byStep.map(tunedParameters);
   const parameters = tunedByStep.flat();
-  const ranges = byStep.flatMap((comparable, index) => stepFindings(comparable, tunedByStep[index]));
+  const ranges = byStep
+    .flatMap((comparable, index) => stepFindings(comparable, tunedByStep[index]))
+    .filter((finding) => !isFutile(finding, gains));
   const blamed = new Set(ranges.map(({ parameter }) => parameter));
   const isUntried =
     ranges.some(({ kind }) => kind === 'untried-range') ||
@@ -116,6 +128,17 @@ export function findingsOf(
   const unjudged = parameters.filter(
     ({ name, models }) => !judged.has(name) && (health.length === 0 || models.length > 0),
   );
+  const costs = new Map<string | null, number>(
+    parameters.map(({ name, models }) => {
+      const effects = models.flatMap(({ effects }) => effects.get(name) ?? []);
+      return [name, Math.max(0, ...effects.map(costOf))];
+    }),
+  );
+  const orderOf = (finding: Finding): number[] => [
+    placeOf(finding, gains.doubt === 'noise'),
+    Number(!finding.mend),
+    -(costs.get(finding.parameter) ?? 0),
+  ];
   return [
     ...health,
     ...ranges
@@ -123,30 +146,43 @@ export function findingsOf(
       .map((finding) => withTestsFromLatest(finding, latest)),
     ...idle,
     ...(study.trials.length > 0 ? notJudged(unjudged, step) : []),
-    ...progress(latest).filter(({ kind }) => kind !== 'plateau' || canStall),
+    ...overtuned(latest, gains),
+    ...progress(latest, gains).filter(({ kind }) => kind !== 'plateau' || canStall),
     ...repeats(latest),
     ...shutOut,
     ...stuckRunning(study, step, isFollowed),
   ]
     .map((finding) => withCaveats(study, finding))
-    .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || Number(!a.mend) - Number(!b.mend));
+    .sort((a, b) => lexicographic(orderOf(a), orderOf(b)));
 }
 
 /** Only the bounds of `step`'s own ranges that the best trials press against. */
 export function boundFindings(
-  study: Study,
+  study: JudgedStudy,
   step: number = stepAt(study, study.trials.length),
 ): BoundFinding[] {
   const comparable = comparableAt(study, step);
-  return stepFindings(comparable, tunedParameters(comparable))
-    .filter((finding): finding is BoundFinding => finding.kind === 'at-bound')
-    .map((finding) => withCaveats(study, finding));
+  const bounds = stepFindings(comparable, tunedParameters(comparable)).filter(
+    (finding): finding is BoundFinding => finding.kind === 'at-bound',
+  );
+  if (bounds.length === 0) return bounds;
+  const gains = gainsOf(study);
+  return bounds.filter((finding) => !isFutile(finding, gains)).map((finding) => withCaveats(study, finding));
 }
 
-export interface Advice {
-  /** What the findings are about. */
+/** All that is worked out about a study, for its verdict and its list of findings. */
+export interface Review {
   study: Experiment;
+  gains: Gains;
   findings: Finding[];
+}
+
+export function reviewOf(study: Experiment, isFollowed?: boolean): Review {
+  const gains = gainsOf(study);
+  return { study, gains, findings: findingsOf(study, undefined, isFollowed, gains) };
+}
+
+export interface Advice extends Review {
   /** With the fixes that the user has applied since the last trial, or else with all the findings' fixes. */
   mended: Experiment;
 }
@@ -161,7 +197,7 @@ export function adviceOn(experiment: Experiment, { isFollowed, choose }: AdviceO
   const hasFixes = changesAhead(experiment).mends.length > 0;
   // A fix silences its finding, which a reader still needs to see.
   const study = hasFixes ? asRun(experiment) : experiment;
-  const findings = findingsOf(study, undefined, isFollowed);
+  const { gains, findings } = reviewOf(study, isFollowed);
   const mended = hasFixes && !choose ? experiment : withFixes(study, choose?.(findings) ?? findings);
-  return { study, findings, mended };
+  return { study, gains, findings, mended };
 }

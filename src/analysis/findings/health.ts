@@ -1,8 +1,9 @@
 // Whether the objective works at all.
 
 import { counted, formatCount, formatNumber } from '../../core/format.ts';
+import { pointsOf } from '../noise.ts';
 import { tally } from '../statistics.ts';
-import { type ComparableTrials, numbersOf, pointsOf } from './comparable-trials.ts';
+import { type ComparableTrials, notCounting, numbersOf } from './comparable-trials.ts';
 import type { Finding } from './finding.ts';
 
 const LEAST_FAILURES = 3;
@@ -11,7 +12,8 @@ const LEAST_POINTS = 5;
 const STREAK = 10;
 const LONGEST_ERROR = 200;
 
-export function failing({ study, stage, outOfRange }: ComparableTrials): Finding[] {
+export function failing(comparable: ComparableTrials): Finding[] {
+  const { study, stage, outOfRange } = comparable;
   // Failures in a region that has been cut off are fixed.
   const cutOff = new Set(
     [...outOfRange].flatMap(([name, trials]) => trials.filter(({ params }) => Object.hasOwn(params, name))),
@@ -36,7 +38,7 @@ export function failing({ study, stage, outOfRange }: ComparableTrials): Finding
       kind: 'failing',
       parameter: null,
       step: stage.index,
-      message: `${formatCount(failed.length)} of ${counted(ended.length, 'trial')} failed${!isAll && streak >= STREAK ? lately : ''}. ${cause}`,
+      message: `${formatCount(failed.length)} of ${counted(ended.length, 'trial')} failed${notCounting(comparable, ended)}${!isAll && streak >= STREAK ? lately : ''}. ${cause}`,
       evidence: { trials: numbersOf(failed) },
     },
   ];
@@ -52,7 +54,7 @@ export function constant(comparable: ComparableTrials): Finding[] {
       const result = values?.[objective] ?? (state === 'pruned' ? intermediate?.at(-1)?.[1] : undefined);
       return result !== undefined && result !== value;
     });
-    if (value === undefined || differs || pointsOf(comparable, complete).size < LEAST_POINTS) return [];
+    if (value === undefined || differs || pointsOf(study, complete).length < LEAST_POINTS) return [];
     const shown = Number.isFinite(value) ? formatNumber(value) : 'an infinite value';
     const result = objectives.length > 1 ? `${shown} for ${name}` : shown;
     return [

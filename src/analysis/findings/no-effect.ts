@@ -1,7 +1,7 @@
 import { counted, formatValue, listed } from '../../core/format.ts';
 import type { Value } from '../../core/space/parameter.ts';
 import { extent, shareOf } from '../statistics.ts';
-import { numbersOf, valuesOf } from './comparable-trials.ts';
+import { notCounting, numbersOf, valuesOf } from './comparable-trials.ts';
 import { bestWith, chanceThat, clarityOf, type Model, spanOf } from './effects/effect-model.ts';
 import { type Finding, jointTopic } from './finding.ts';
 import { isParent, type TunedParameter } from './tuned-parameters.ts';
@@ -52,7 +52,12 @@ export function noEffect(parameters: readonly TunedParameter[], isOpen: boolean)
   if (idle.length === 0) return [];
   const names = idle.map(({ name }) => name);
   const [verb, them, they] = idle.length === 1 ? ['has', 'it', 'it'] : ['have', 'them', 'they'];
-  const fewest = Math.min(...idle.map(({ name, informative }) => valuesOf(informative, name).length));
+  const [fewest] = idle
+    .map(({ name, informative, comparable }) => ({
+      comparable,
+      trials: informative.filter(({ params }) => Object.hasOwn(params, name)),
+    }))
+    .sort((a, b) => a.trials.length - b.trials.length);
   const outlook = isOpen
     ? `, but ${they} may matter once the other ranges are settled. Keep tuning ${them} until then`
     : `, so the next step could hold ${them} still`;
@@ -64,7 +69,7 @@ export function noEffect(parameters: readonly TunedParameter[], isOpen: boolean)
       kind: 'no-effect',
       ...jointTopic(names),
       step: Math.max(...idle.map(({ comparable }) => comparable.stage.index)),
-      message: `${listed(names)} ${verb} no visible effect in ${counted(fewest, 'trial')}${outlook}.`,
+      message: `${listed(names)} ${verb} no visible effect in ${counted(fewest.trials.length, 'trial')}${notCounting(fewest.comparable, fewest.trials)}${outlook}.`,
       evidence: { trials: numbersOf(bestWith(idle[0].models[0].ranked, names[0])) },
       mend: isOpen ? undefined : { label, hold },
     },

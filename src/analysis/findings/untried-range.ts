@@ -67,7 +67,10 @@ function untriedParts({ name, parameter, trials }: TunedParameter, before: Param
       return [];
     const region: Interval = extent([before[side], parameter[side]]);
     const values = valuesBeyond(parameter, side, before[side]);
-    return [{ words: `from ${intervalText(region)}`, values, evidence: { region } }];
+    const furthest = extent([before[side], ...tried.map(Number)])[side === 'low' ? 0 : 1];
+    return [
+      { words: `from ${intervalText(extent([furthest, parameter[side]]))}`, values, evidence: { region } },
+    ];
   });
 }
 
@@ -80,12 +83,13 @@ export function untriedRange(tuned: TunedParameter): Finding[] {
   const having = trials.filter(({ params }) => Object.hasOwn(params, name));
   const since = having.filter(({ step, state }) => step > before.step && state !== 'running');
   if (since.length < LEAST_TRIALS) return [];
+  const total = comparable.study.trials.filter(({ step }) => step > before.step).length;
   const from = leadingTrial(having, stage.directions);
   return untriedParts(tuned, before.range).map(({ words, values, evidence }) => ({
     kind: 'untried-range',
     parameter: name,
     step: stage.index,
-    message: `In ${counted(since.length, 'trial')} since the range was widened, the sampler has not tried ${name} ${words}.`,
+    message: `In ${counted(total, 'trial')} since the range was widened, the sampler has not tried ${name} ${words}.`,
     evidence: { ...evidence, trials: numbersOf(since) },
     mend: from && {
       label: `Test it in ${counted(values.length, 'trial')}`,

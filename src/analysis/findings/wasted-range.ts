@@ -1,7 +1,7 @@
 import { counted } from '../../core/format.ts';
 import { roundestIn } from '../../core/maths.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
-import { contains, type NumericParameter } from '../../core/space/parameter.ts';
+import type { NumericParameter } from '../../core/space/parameter.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { extent, shareOf, valueAt } from '../statistics.ts';
 import { numbersOf, sortedNumbers } from './comparable-trials.ts';
@@ -42,15 +42,17 @@ export function wastedRange({
   if ((numericLattice(parameter)?.size ?? Infinity) < LEAST_VALUES) return [];
   const useful = models.map((model) => usefulValues(name, model));
   if (models.length === 0 || !useful.every((values) => values !== undefined)) return [];
-  const [from, to] = extent(useful.flat().map((value) => shareOf(parameter, value)));
+  const front = sortedNumbers(comparable.front ?? [], name);
+  const [from, to] = extent([...useful.flat(), ...front].map((value) => shareOf(parameter, value)));
   if (!(to - from <= WIDEST_USEFUL)) return [];
   const roundAt = (a: number, b: number): number => roundestIn(valueAt(parameter, a), valueAt(parameter, b));
   const kept = narrowed(parameter, [
     roundAt(from - 2 * MARGIN, from - MARGIN),
     roundAt(to + MARGIN, to + 2 * MARGIN),
   ]);
-  const outside = sortedNumbers(comparable.trials, name).filter((value) => !contains(kept, value)).length;
-  if (outside < LEAST_OUTSIDE || kept.low === kept.high) return [];
+  const outside = (trials: readonly Trial[]): number =>
+    sortedNumbers(trials, name).filter((value) => value < kept.low || value > kept.high).length;
+  if (outside(comparable.trials) < LEAST_OUTSIDE || kept.low === kept.high) return [];
   const range = intervalText([kept.low, kept.high]);
   const mend = rangeFix(`Narrow to ${range}`, parameter, kept);
   return [
@@ -58,7 +60,7 @@ export function wastedRange({
       kind: 'wasted-range',
       parameter: name,
       step: comparable.stage.index,
-      message: `Most of the range of ${name} is wasted: all the best trials lie within ${range}, and ${counted(outside, 'trial')} went elsewhere.`,
+      message: `Most of the range of ${name} is wasted: all the best trials lie within ${range}, and ${counted(outside(comparable.study.trials), 'trial')} went elsewhere.`,
       evidence: { trials: numbersOf(bestWith(models[0].ranked, name)), region: [kept.low, kept.high] },
       mend: mend && { ...mend, caution: 'A narrow optimum that no trial has hit would be cut off too.' },
     },

@@ -6,42 +6,51 @@ import { own } from '../../core/records.ts';
 import { SAMPLER_DEFAULTS, traitsOf } from '../../core/samplers/options.ts';
 import { everyPoint, latticesOf } from '../../core/samplers/points.ts';
 import { latticeOf, numericLattice } from '../../core/space/lattice.ts';
-import type { Parameter, Value } from '../../core/space/parameter.ts';
+import { contains, type Parameter, type Value } from '../../core/space/parameter.ts';
 import { numbersIn } from '../../core/space/value.ts';
 import { pointKey, valueIn } from '../../core/steps/history.ts';
-import type { Stage } from '../../core/steps/stage.ts';
 import type { Study } from '../../core/study/study.ts';
 import { bestTrial, type Trial } from '../../core/study/trial.ts';
+import { isFromScikitLearn } from '../../experiment/experiment.ts';
 import { stuckTrials } from '../../experiment/leave-out.ts';
+import { pointsOf } from '../noise.ts';
 import { extent } from '../statistics.ts';
-import { type ComparableTrials, numbersOf, pointsOf, valuesOf } from './comparable-trials.ts';
+import { type ComparableTrials, numbersOf, valuesOf } from './comparable-trials.ts';
 import type { Finding, Fix } from './finding.ts';
 import { intervalText, rangeFix } from './proposals.ts';
 
 const LEAST_REPEAT_SHARE = 0.05;
 
-function hasUntriedPoint(stage: Stage, seen: ReadonlyMap<string, unknown>): boolean {
+export function hasUntriedPoint({ stage, trials }: ComparableTrials): boolean {
   const lattices = latticesOf(stage, latticeOf);
   if (lattices.size < Object.keys(stage.space).length) return true;
+  const seen = new Set(trials.map(({ params }) => pointKey(stage, params)));
   for (const point of everyPoint(stage, lattices)) if (!seen.has(pointKey(stage, point))) return true;
   return false;
 }
 
 export function repeats(comparable: ComparableTrials): Finding[] {
-  const { stage, trials } = comparable;
-  const seen = pointsOf(comparable, trials);
+  const { study, stage, trials } = comparable;
+  const points = pointsOf(study, study.trials);
+  const later = points.flatMap((runs) => runs.slice(1));
   // The user's own repeats are meant.
-  const again = [...seen.values()].flatMap((runs) => runs.slice(1).filter((trial) => !trial.own));
-  if (again.length < Math.max(2, LEAST_REPEAT_SHARE * trials.length)) return [];
-  const isOpen = hasUntriedPoint(stage, seen);
-  const repeating = isOpen && traitsOf(stage.step.sampler).repeats;
-  const outlook = isOpen ? '' : ' These ranges have no other point, so they need to be wider or finer.';
+  const again = later.filter((trial) => !trial.own);
+  const usable = new Set(numbersOf(trials));
+  const recent = again.filter(({ number }) => usable.has(number));
+  if (recent.length < Math.max(2, LEAST_REPEAT_SHARE * trials.length)) return [];
+  const isOpen = hasUntriedPoint(comparable);
+  const repeating = isOpen && traitsOf(stage.step.sampler).repeats && !isFromScikitLearn(study);
+  const meant =
+    later.length > again.length
+      ? ` (not counting ${formatCount(later.length - again.length)} that you queued)`
+      : '';
+  const outlook = isOpen ? '' : ' These ranges have no other point.';
   return [
     {
       kind: 'repeats',
       parameter: null,
       step: stage.index,
-      message: `${formatCount(again.length)} of ${counted(trials.length, 'trial')} repeated an earlier suggestion exactly, so the search saw only ${counted(seen.size, 'distinct point')}.${outlook}`,
+      message: `${formatCount(again.length)} of ${counted(study.trials.length, 'trial')} repeated an earlier one exactly${meant}, so the search saw only ${counted(points.length, 'distinct point')}.${outlook}`,
       evidence: { trials: numbersOf(again).sort((a, b) => a - b) },
       mend: repeating
         ? { label: 'Use frontier, which avoids repeats', sampler: SAMPLER_DEFAULTS.frontier }
@@ -72,12 +81,30 @@ function covering(parameter: Parameter, values: Value[]): Fix | undefined {
   return rangeFix(`Widen to ${intervalText([low, high])}`, parameter, { ...parameter, low, high });
 }
 
-export function outOfRange({ stage, trials: usable, outOfRange: byName }: ComparableTrials): Finding[] {
+export function outOfRange({
+  study,
+  stage,
+  trials: usable,
+  outOfRange: byName,
+}: ComparableTrials): Finding[] {
   const every = [usable, ...byName.values()].flat();
+  const inRange = new Set(numbersOf(usable));
   const best = bestTrial(every, stage.directions);
   // Stock Optuna keeps such trials in its model.
   const { usesOutOfRange } = traitsOf(stage.step.sampler);
-  return [...byName].flatMap(([name, trials]): Finding[] => {
+  return [...byName].flatMap(([name, blamed]): Finding[] => {
+    // A trial that is out of two ranges, or has other held values, is counted here as well.
+    const isOutside = ({ params, number }: Trial): boolean => {
+      const value = own(params, name);
+      return (
+        value !== undefined &&
+        !inRange.has(number) &&
+        !contains(stage.space[name], stage.restate(name, value))
+      );
+    };
+    const trials = [...new Set([...blamed, ...study.trials.filter(isOutside)])].sort(
+      (a, b) => a.number - b.number,
+    );
     const values = valuesOf(trials, name);
     const [are, them] = trials.length === 1 ? ['is', 'it'] : ['are', 'them'];
     const result = usesOutOfRange ? '' : `, so the sampler cannot learn from ${them}`;
@@ -93,7 +120,7 @@ export function outOfRange({ stage, trials: usable, outOfRange: byName }: Compar
         kind: 'out-of-range',
         parameter: name,
         step: stage.index,
-        message: `${formatCount(trials.length)} of ${counted(every.length, 'trial')} ${are} out of range ${cause}${result}.${outlook}`,
+        message: `${formatCount(trials.length)} of ${counted(study.trials.length, 'trial')} ${are} out of range ${cause}${result}.${outlook}`,
         evidence: { trials: numbersOf(trials) },
         // Narrowing is usually meant, so undoing it is offered only where it shut out the best trial.
         mend: best && trials.includes(best) && !staysHeld ? covering(stage.space[name], values) : undefined,
@@ -118,12 +145,14 @@ export function stuckRunning(study: Study, step: number, isFollowed: boolean): F
   if (imported.length === 0 && running.every(isLive)) return [];
   const stuck = imported.length > 0 ? imported : running;
   const them = stuck.length === 1 ? 'it' : 'them';
+  const others = trials.filter(({ state }) => state === 'running').length - stuck.length;
+  const aside = others > 0 ? ` (not counting ${formatCount(others)} that may yet)` : '';
   return [
     {
       kind: 'stuck-running',
       parameter: null,
       step,
-      message: `${counted(stuck.length, 'trial')} never finished, and a sampler may keep away from ${them} as if still running.`,
+      message: `${counted(stuck.length, 'trial')} never finished${aside}, and a sampler may keep away from ${them} as if still running.`,
       evidence: { trials: numbersOf(stuck) },
       // Our own are evaluated again when the run resumes, and a followed study is its storage's to change.
       mend:

@@ -1,10 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type Advice, findingsOf } from '../../analysis/findings/findings.ts';
+import { type Advice, reviewOf } from '../../analysis/findings/findings.ts';
+import { withHoldout } from '../../analysis/holdout.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
 import { carryOver } from '../../formats/python/carry-over.ts';
 import { toReport } from '../../report/report.ts';
-import { adviceNamed, findingsText, reasonsFor } from '../advice.ts';
+import { adviceNamed, reasonsFor, reviewText } from '../advice.ts';
 import { collect } from '../arguments.ts';
 import { type InputOptions, readExperiment, withInput } from '../input.ts';
 import { replaceWhole } from '../run/whole-file.ts';
@@ -15,6 +16,7 @@ interface Options extends InputOptions {
   code?: boolean;
   report?: string;
   mend?: string[];
+  holdout?: string;
 }
 
 /** Standard output gets only Python, and the reasons go to standard error. */
@@ -49,13 +51,14 @@ function reportPath(path: string): string {
 async function check(file: string, options: Options): Promise<void> {
   const { json, code, report, mend } = options;
   if (mend && !code && !report) throw new InputError('--mend is for --code and --report; add one of them');
-  const experiment = await readExperiment(file, options);
+  const experiment = withHoldout(await readExperiment(file, options), options.holdout);
   const advice = (code || report) && adviceNamed(experiment, mend);
   if (advice && report) writeReport(report, advice);
   if (advice && code) return printCode(advice);
-  const findings = advice && advice.study === experiment ? advice.findings : findingsOf(experiment);
+  const review = advice && advice.study === experiment ? advice : reviewOf(experiment);
+  const { findings } = review;
   if (json) printJson(findings);
-  else print(findingsText(experiment, findings));
+  else print(reviewText(review, 'flag'));
   if (experiment.trials.length === 0) tell('Run the experiment first: parzen run FILE --out RESULT');
   else if (findings.length > 0)
     tell(`${counted(findings.length, 'finding')} in ${counted(experiment.trials.length, 'trial')}.`);
@@ -63,7 +66,11 @@ async function check(file: string, options: Options): Promise<void> {
 
 export function register(program: Command): void {
   withInput(program.command('check'))
-    .description('say what the trials show to be wrong with the search space')
+    .description('say whether tuning helped, and what is wrong with the search space')
+    .option(
+      '--holdout <attribute>',
+      "the attribute with each trial's score on data that the search never saw",
+    )
     .option('--json', 'print the findings as JSON')
     .addOption(
       new Option(
@@ -71,7 +78,11 @@ export function register(program: Command): void {
         'print the changed suggest_* lines, and Python that carries the history over',
       ).conflicts('json'),
     )
-    .option('--report <file.html>', 'write the findings, their plots and the code as one page', reportPath)
+    .option(
+      '--report <file.html>',
+      'write the verdict, the findings, their plots and the code as one page',
+      reportPath,
+    )
     .option(
       '--mend <name>',
       'for --code and --report: only the fixes of this parameter or kind; repeatable',

@@ -1,28 +1,33 @@
 import * as z from 'zod/mini';
 import { countsLine } from '../../analysis/headline.ts';
+import { withHoldout } from '../../analysis/holdout.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { changesAhead } from '../../experiment/changes-ahead.ts';
 import { experimentFromJson, experimentToJson } from '../../experiment/file.ts';
 import { carryOver, carryOverCall } from '../../formats/python/carry-over.ts';
 import { toCellReport, toReport } from '../../report/report.ts';
-import { adviceNamed, findingsText, reasonsFor } from '../advice.ts';
+import { adviceNamed, reasonsFor, reviewText, verdictText } from '../advice.ts';
 import { printable } from '../terminal.ts';
 import type { Reading } from './reading.ts';
 
-const checkSchema = z.strictObject({ applies: z.nullish(z.enum(['copy', 'moves'])) });
+const checkSchema = z.strictObject({
+  applies: z.nullish(z.enum(['copy', 'moves'])),
+  holdout: z.nullish(z.string()),
+});
 
 /** A report's fixes are those of the study as it was checked, so the other program keeps that and sends it back. */
 const checkedSchema = z.strictObject({ checked: z.string(), names: z.optional(z.array(z.string())) });
 
 export async function check(request: unknown, reading: Reading): Promise<object> {
-  const { applies } = parseWith(checkSchema, request);
-  const experiment = await reading.experiment();
+  const { applies, holdout } = parseWith(checkSchema, request);
+  const experiment = withHoldout(await reading.experiment(), holdout ?? undefined);
   const advice = adviceNamed(experiment);
   const { study, findings } = advice;
   const heading = [study.title, countsLine(study)].filter(Boolean).join(': ');
   return {
     findings,
-    text: printable(`${heading}\n\n${findingsText(study, findings)}`),
+    verdict: printable(verdictText(advice, 'keyword')),
+    text: printable(`${heading}\n\n${reviewText(advice, 'keyword')}`),
     html: toCellReport(advice, applies ?? undefined),
     checked: experimentToJson(experiment),
   };

@@ -17,11 +17,12 @@ import { latestDeclarations, withinAll } from '../../core/steps/holding.ts';
 import { withFloats } from '../../core/study/floats.ts';
 import { isWaiting } from '../../core/study/trial.ts';
 import { type ChangesAhead, changesAhead, type RangeChange } from '../../experiment/changes-ahead.ts';
-import type { Experiment } from '../../experiment/experiment.ts';
+import { type Experiment, isFromScikitLearn } from '../../experiment/experiment.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
 import { indented, keywords, literal, shortDigest, suggestCall } from './literals.ts';
 import { adaptorArgument } from './samplers.ts';
+import { gridSnippets } from './search-grid.ts';
 
 export interface Snippet {
   kind: 'lines' | 'history';
@@ -192,9 +193,16 @@ function* notesOn({ trials }: Experiment, changes: ChangesAhead, isInOptuna: boo
   if (argument) yield `The code keeps your sampler. To change it as advised, pass create_study ${argument}`;
 }
 
+const withoutPasswords = (snippet: Snippet): Snippet => ({
+  ...snippet,
+  code: withoutStoragePasswords(snippet.code),
+});
+
 /** Empty if nothing has changed since the last trial. The code names no storage: it takes the study's own. */
 export function carryOver(experiment: Experiment): CarryOver {
   const changes = changesAhead(experiment);
+  if (isFromScikitLearn(experiment))
+    return { snippets: gridSnippets(experiment, changes).map(withoutPasswords), notes: [] };
   const { ranges } = changes;
   const isImported = isInOptuna(experiment);
   const call = carryOverCall(experiment);
@@ -208,7 +216,7 @@ export function carryOver(experiment: Experiment): CarryOver {
     });
   if (call) snippets.push(historySnippet(call));
   return {
-    snippets: snippets.map((snippet) => ({ ...snippet, code: withoutStoragePasswords(snippet.code) })),
+    snippets: snippets.map(withoutPasswords),
     notes: [...notesOn(experiment, changes, isImported)],
   };
 }

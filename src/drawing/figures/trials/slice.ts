@@ -2,6 +2,8 @@ import type { Annotation, Shape } from 'plotly.js';
 import type { Axis } from '../../../analysis/axis.ts';
 import { testsOf } from '../../../analysis/findings/apply.ts';
 import type { Finding } from '../../../analysis/findings/finding.ts';
+import type { JudgedStudy } from '../../../analysis/gains.ts';
+import { holdoutReader } from '../../../analysis/holdout.ts';
 import { plainRole, type Role } from '../../../analysis/roles.ts';
 import { shareOf, sortedBy } from '../../../analysis/statistics.ts';
 import { formatNumber, sentences } from '../../../core/format.ts';
@@ -15,7 +17,7 @@ import { faded, type Palette } from '../../plot/palette.ts';
 import type { Scale } from '../../plot/scale.ts';
 import { withWholeNames } from '../long-names.ts';
 import { scatterFigure } from './scatter.ts';
-import { byNumber, byParameter, byResult, type TrialSet } from './trial-set.ts';
+import { byColumn, byNumber, byParameter, byResult, type TrialSet } from './trial-set.ts';
 
 function boundsOf(axis: Axis, parameter: Parameter | undefined): number[] {
   return parameter && parameter.type !== 'categorical' ? spansOf(axis, parameter).flat() : [];
@@ -79,7 +81,7 @@ function regionOf({ evidence: { region, choice } }: Finding, axis: Axis): Span[]
 }
 
 /** The slice along a finding's parameter (or else the trial number), with the bounds and the proposed ones. */
-export function evidenceFigure(study: Study, finding: Finding, palette: Palette): Figure {
+export function evidenceFigure(study: JudgedStudy, finding: Finding, palette: Palette): Figure {
   const { kind, evidence, mend, step } = finding;
   const name = finding.kind === 'no-effect' ? finding.parameters[0] : finding.parameter;
   const spoken = new Set(evidence.trials);
@@ -93,6 +95,11 @@ export function evidenceFigure(study: Study, finding: Finding, palette: Palette)
     objective: evidence.objective,
     roleOf: (trial) => (spoken.has(trial.number) && !keepsState(trial) ? role : plainRole(trial)),
   };
+  if (kind === 'overtuned') {
+    const score = byColumn(set, study.holdout ?? '', holdoutReader(study));
+    const caption = 'Blue dots are the best trials by the objective.';
+    return withExtras(scatterFigure(set, [byNumber(set), score], palette), { caption });
+  }
   const y = byResult(set, { room: 4 });
   if (name === null || !Object.hasOwn(study.trials[evidence.trials[0]]?.params ?? {}, name))
     return withExtras(scatterFigure(set, [byNumber(set), y], palette), { caption: `${key}.` });

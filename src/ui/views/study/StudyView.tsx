@@ -19,7 +19,8 @@ import { HistoryPanel } from './panels/HistoryPanel.tsx';
 import { ContourPanel, ParallelPanel, SlicesPanel } from './panels/ParameterPanels.tsx';
 import { ImportancePanel, ParetoPanel, SetPanel } from './panels/ResultPanels.tsx';
 import { TrialTable } from './panels/TrialTable.tsx';
-import { useFindings, useOverview } from './use-analysis.ts';
+import { VerdictPanel } from './panels/VerdictPanel.tsx';
+import { useOverview, useReview } from './use-analysis.ts';
 import '../../panels/view-layout.css';
 import './study.css';
 
@@ -32,7 +33,7 @@ function Dashboard(): ReactNode {
   const set = useMemo(() => filtered(experiment, applied), [experiment, applied]);
   // The quicker question goes first.
   const overview = useOverview(latest);
-  const report = useFindings(latest);
+  const review = useReview(latest);
   const importances = overview.data?.importances[applied.objective];
   const names = useMemo(
     () => [...new Set([...(importances ?? []).map(({ parameter }) => parameter), ...set.names])],
@@ -61,7 +62,8 @@ function Dashboard(): ReactNode {
           )
         }
       />
-      <FindingsPanel report={report} />
+      <VerdictPanel review={review} objective={applied.objective} />
+      <FindingsPanel review={review} />
       <CarryOverPanel experiment={latest} />
       <FilterBar set={set} filter={filter} onChange={(change) => setFilter({ ...filter, ...change })} />
       <div className="study-row">

@@ -1,57 +1,14 @@
+import type { Column } from '../../../analysis/attributes.ts';
+import type { Baseline } from '../../../analysis/baseline.ts';
 import { counted, formatCount, formatDuration, formatNumber, trialName } from '../../../core/format.ts';
 import { directionByName } from '../../../core/metric-names.ts';
 import { numberOf } from '../../../core/space/value.ts';
 import { type Direction, signOf, type Trial } from '../../../core/study/trial.ts';
 import { resultOf } from '../../../drawing/figures/trials/trial-set.ts';
 import { objectiveName } from '../../../experiment/experiment.ts';
-import type { ViewState } from '../../../experiment/view-state.ts';
-import type { Column } from './columns.ts';
 import type { FilteredTrials } from './filter.ts';
 
-export type BaselineChoice = NonNullable<ViewState['baseline']>;
-
-interface Baseline {
-  value: number;
-  /** What to call it in a sentence. */
-  label: string;
-}
-
-const BASELINE = /base[-_ ]?line/i;
-
 const percent = (share: number): string => `${formatNumber(100 * share, 2)}%`;
-
-/** The attributes that may hold a baseline's result. */
-export function baselineColumns({ columns, ranked }: FilteredTrials): Column[] {
-  return columns.filter(
-    ({ kind, read }) => kind === 'attribute' && ranked.length > 0 && typeof read(ranked[0]) === 'number',
-  );
-}
-
-/** A trial that the user's code marked as the baseline, or an attribute named so, or else the first complete trial. */
-export function likelyBaseline(set: FilteredTrials): BaselineChoice {
-  const complete = set.study.trials.filter(({ state }) => state === 'complete');
-  const marks = ([name, value]: [string, unknown]): boolean =>
-    value === true ? BASELINE.test(name) : typeof value === 'string' && BASELINE.test(value);
-  const marked = complete.filter(({ attrs = {} }) => Object.entries(attrs).some(marks));
-  if (marked.length > 0 && marked.length < complete.length)
-    return { source: 'trial', trial: marked[0].number };
-  const [column, rival] = baselineColumns(set).filter(({ title }) => BASELINE.test(title));
-  const fits = column && !rival && set.study.directions.length === 1;
-  return fits ? { source: column.id } : { source: 'trial', trial: complete.at(0)?.number };
-}
-
-export function baselineOf(
-  set: FilteredTrials,
-  { source, trial, value }: BaselineChoice,
-): Baseline | undefined {
-  if (source === 'value') return value === undefined ? undefined : { value, label: 'the baseline' };
-  const column = baselineColumns(set).find(({ id }) => id === source);
-  if (column) return { value: Number(column.read(set.ranked[0])), label: column.title };
-  const chosen = set.study.trials[trial ?? -1];
-  return chosen?.state === 'complete'
-    ? { value: resultOf(chosen, set.objective ?? 0), label: trialName(chosen) }
-    : undefined;
-}
 
 /** "How far did we beat the baseline?" */
 export function baselineAnswer(

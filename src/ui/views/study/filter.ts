@@ -1,10 +1,11 @@
+import type { Column } from '../../../analysis/attributes.ts';
 import { stateRole } from '../../../analysis/roles.ts';
 import { sortedBy } from '../../../analysis/statistics.ts';
 import { parameterNames, type Study } from '../../../core/study/study.ts';
 import { isFeasible, signOf, type Trial } from '../../../core/study/trial.ts';
 import { resultOf, type TrialSet } from '../../../drawing/figures/trials/trial-set.ts';
 import type { ViewState } from '../../../experiment/view-state.ts';
-import { type Column, columnsOf, stateOf } from './columns.ts';
+import { columnsOf, stateOf } from './columns.ts';
 
 /** What the user has chosen to look at. */
 export type Filter = NonNullable<ViewState['filter']>;

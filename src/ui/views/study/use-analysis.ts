@@ -1,5 +1,5 @@
 import { useCallback } from 'react';
-import type { Finding } from '../../../analysis/findings/finding.ts';
+import type { Review } from '../../../analysis/findings/findings.ts';
 import { perObject } from '../../../core/records.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import type { AnalysisApi, Overview } from '../../../worker/analysis.worker.ts';
@@ -10,17 +10,11 @@ import type { Workspace } from '../../../workspace/workspace.ts';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { type Answer, useLatest } from '../../state/use-latest.ts';
 
-/** Findings come with the experiment that they are about, which a run or an edit may since have changed. */
-export interface StudyFindings {
-  experiment: Experiment;
-  findings: Finding[];
-}
-
 /** Coming back to the Study view should not cost the analysis again. A followed study has findings of its own. */
 const answersOf = perObject(({ workers: { analysis } }: Workspace) => ({
   overview: once(analysis, (api) => api.overview()),
-  findings: once(analysis, (api) => api.findings(false)),
-  followedFindings: once(analysis, (api) => api.findings(true)),
+  review: once(analysis, (api) => api.review(false)),
+  followedReview: once(analysis, (api) => api.review(true)),
 }));
 
 /** Asks about each experiment until it has an answer, and then no more. */
@@ -41,9 +35,10 @@ export function useOverview(experiment: Experiment): Answer<Overview> {
   return useLatest(useCallback(() => overview(experiment), [overview, experiment]));
 }
 
-export function useFindings(experiment: Experiment): Answer<StudyFindings> {
-  const ask = answersOf(useWorkspace())[useDoc(isFollowing) ? 'followedFindings' : 'findings'];
+/** It comes with the study that it is about, which a run or an edit may since have changed. */
+export function useReview(experiment: Experiment): Answer<Review> {
+  const ask = answersOf(useWorkspace())[useDoc(isFollowing) ? 'followedReview' : 'review'];
   return useLatest(
-    useCallback(async () => ({ experiment, findings: await ask(experiment) }), [ask, experiment]),
+    useCallback(async () => ({ study: experiment, ...(await ask(experiment)) }), [ask, experiment]),
   );
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
+import { type Column, isMeasured } from '../../../../analysis/attributes.ts';
 import { trialName } from '../../../../core/format.ts';
 import { scatterFigure } from '../../../../drawing/figures/trials/scatter.ts';
 import {
@@ -16,7 +17,7 @@ import { Panel } from '../../../controls/Panel.tsx';
 import { NumberField } from '../../../controls/TextField.tsx';
 import { useViewState, useWorkspace } from '../../../state/hooks.ts';
 import { nearBestOf } from '../answers.ts';
-import { type Column, isMeasured, resultId } from '../columns.ts';
+import { resultId } from '../columns.ts';
 import type { FilteredTrials } from '../filter.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 

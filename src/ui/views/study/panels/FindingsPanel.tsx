@@ -2,6 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { hasFix, withFixes } from '../../../../analysis/findings/apply.ts';
 import { FINDING_TITLES, type Finding, nothingFound } from '../../../../analysis/findings/finding.ts';
+import type { Review } from '../../../../analysis/findings/findings.ts';
 import { groupedBy } from '../../../../analysis/statistics.ts';
 import { counted, listed } from '../../../../core/format.ts';
 import { isImported } from '../../../../core/study/study.ts';
@@ -15,7 +16,6 @@ import { Panel } from '../../../controls/Panel.tsx';
 import InOptuna from '../../../panels/InOptuna.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../../state/hooks.ts';
 import type { Answer } from '../../../state/use-latest.ts';
-import type { StudyFindings } from '../use-analysis.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 
 const FIRST_SHOWN = 6;
@@ -85,17 +85,12 @@ function FindingRow({ experiment, finding, focused, ticked, onFocus, onTick }: R
   );
 }
 
-export function FindingsPanel({
-  report: { data, error, stale },
-}: {
-  report: Answer<StudyFindings>;
-}): ReactNode {
+export function FindingsPanel({ review: { data, error, stale } }: { review: Answer<Review> }): ReactNode {
   const workspace = useWorkspace();
   const [all, setAll] = useViewState('allFindings');
   // A followed study is never still, so there its fixes wait only for a change of steps.
   const isBehind = useDoc(
-    ({ follows, experiment }) =>
-      stale && !(follows && experiment.steps.length === data?.experiment.steps.length),
+    ({ follows, experiment }) => stale && !(follows && experiment.steps.length === data?.study.steps.length),
   );
   const count = data?.findings.length ?? 0;
   const shown = data?.findings.slice(0, all ? undefined : FIRST_SHOWN) ?? [];
@@ -135,14 +130,14 @@ export function FindingsPanel({
       }
     >
       <ProblemText problem={error} />
-      {data && count === 0 && <p>{nothingFound(data.experiment)}</p>}
+      {data && count === 0 && <p>{nothingFound(data.study)}</p>}
       {data && count > 0 && (
         <div className="findings" style={{ gridTemplateRows: `repeat(${shown.length + 1}, auto) 1fr` }}>
           <ol className="bare-list">
             {shown.map((finding) => (
               <FindingRow
                 key={keys.get(finding)}
-                experiment={data.experiment}
+                experiment={data.study}
                 finding={finding}
                 focused={finding === focused}
                 ticked={chosen.includes(finding)}

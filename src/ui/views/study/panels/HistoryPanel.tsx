@@ -1,17 +1,17 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
+import {
+  type BaselineChoice,
+  baselineColumns,
+  baselineOf,
+  likelyBaseline,
+} from '../../../../analysis/baseline.ts';
 import { historyFigure } from '../../../../drawing/figures/trials/history.ts';
 import type { Objection } from '../../../../workspace/documents.ts';
 import { Select } from '../../../controls/choices.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { NumberField } from '../../../controls/TextField.tsx';
 import { useViewState } from '../../../state/hooks.ts';
-import {
-  type BaselineChoice,
-  baselineAnswer,
-  baselineColumns,
-  baselineOf,
-  likelyBaseline,
-} from '../answers.ts';
+import { baselineAnswer } from '../answers.ts';
 import type { FilteredTrials } from '../filter.ts';
 import { type Draw, LazyPlot } from './LazyPlot.tsx';
 

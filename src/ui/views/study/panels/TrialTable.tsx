@@ -10,6 +10,7 @@ import {
   useRef,
   useState,
 } from 'react';
+import type { Column } from '../../../../analysis/attributes.ts';
 import type { Role } from '../../../../analysis/roles.ts';
 import { formatValue } from '../../../../core/format.ts';
 import type { Trial } from '../../../../core/study/trial.ts';
@@ -19,7 +20,7 @@ import { pointAt, selectTrial } from '../../../../workspace/documents.ts';
 import { Button } from '../../../controls/buttons.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
 import { useDoc, usePointer, useViewState, useWorkspace } from '../../../state/hooks.ts';
-import { type Column, sortedTrials } from '../columns.ts';
+import { sortedTrials } from '../columns.ts';
 import type { FilteredTrials } from '../filter.ts';
 
 const BY_NUMBER = { id: 'number', descending: false };

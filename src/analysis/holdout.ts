@@ -1,0 +1,140 @@
+// Whether the objective's gain shows in a score on data that the search never saw. That score never picks a trial.
+
+import { InputError } from '../core/errors.ts';
+import { listed } from '../core/format.ts';
+import { deviation, mean } from '../core/maths.ts';
+import { anyOf, directionByName, wordsOf } from '../core/metric-names.ts';
+import { numberOf } from '../core/space/value.ts';
+import type { Study } from '../core/study/study.ts';
+import { type Direction, signOf, type Trial } from '../core/study/trial.ts';
+import type { Experiment } from '../experiment/experiment.ts';
+import { attributeColumns, type Column } from './attributes.ts';
+import { lossIn, resultsOf } from './noise.ts';
+import { median, rankCorrelation, sortedBy } from './statistics.ts';
+
+/** What tuning starts from is the median of this many results. Optuna draws as many at random. */
+export const EARLY = 10;
+/** One trial's held-out score is noisy too, so this many of the best are averaged. */
+const LEADERS = 3;
+/** The share of the objective's gain that has to show in the held-out score. */
+const LEAST_KEPT = 0.3;
+/** A rank correlation this far from 0 shows which way a score goes. */
+const CLEAR = 0.6;
+
+const HELD_OUT = anyOf('test|hold ?out|held ?out|unseen|oos|out of sample|outer|external');
+const NO_SCORE = anyOf(
+  'std|sd|var|se|rank|(fold|split) ?\\d+|time|duration|seconds|size|rows|samples|n|num|count|seed|id|fraction',
+);
+
+type Attribute = Pick<Column, 'title' | 'read'>;
+
+function scoreIn({ read }: Attribute, trial: Trial): number | undefined {
+  const score = numberOf(read(trial));
+  return Number.isFinite(score) ? score : undefined;
+}
+
+const scoresIn = (attribute: Attribute, trials: readonly Trial[]): number[] =>
+  trials.flatMap((trial) => scoreIn(attribute, trial) ?? []);
+
+/** The attributes that hold numbers. One key of a dict is called "dict.key". */
+export function numericAttributes({ trials }: Study): Attribute[] {
+  return attributeColumns(trials).filter((column) =>
+    trials.some((trial) => scoreIn(column, trial) !== undefined),
+  );
+}
+
+/** The attributes whose names say that they are held-out scores, and that are no copy of an objective. */
+export function likelyHoldouts(study: Study & Pick<Experiment, 'names'>): string[] {
+  // Where the objective itself is called a test score, as in scikit-learn, the word means the validation data.
+  if (study.names?.some((name) => HELD_OUT.test(wordsOf(name)))) return [];
+  const isCopy = (attribute: Attribute): boolean =>
+    study.trials.every((trial) => {
+      const score = scoreIn(attribute, trial);
+      return score === undefined || !trial.values || trial.values.includes(score);
+    });
+  return numericAttributes(study)
+    .filter(({ title }) => HELD_OUT.test(wordsOf(title)) && !NO_SCORE.test(wordsOf(title)))
+    .filter((attribute) => !isCopy(attribute))
+    .map(({ title }) => title);
+}
+
+/** Refuses a name that no trial has a number under. */
+export function withHoldout(experiment: Experiment, holdout: string | undefined): Experiment {
+  if (holdout === undefined) return experiment;
+  const names = numericAttributes(experiment).map(({ title }) => title);
+  // A table of Optuna's has this before each attribute's name.
+  const name = [holdout, holdout.replace(/^user_attrs_/, '')].find((each) => names.includes(each));
+  if (name !== undefined) return { ...experiment, holdout: name };
+  const fix =
+    names.length > 0
+      ? `choose from ${listed(names, 20)}`
+      : 'record one in your objective, with trial.set_user_attr(name, score)';
+  throw new InputError(`no trial has a number in the attribute ${JSON.stringify(holdout)}; ${fix}`);
+}
+
+/** Reads the held-out score of a trial. */
+export function holdoutReader(
+  study: Study & Pick<Experiment, 'holdout'>,
+): (trial: Trial) => number | undefined {
+  const attribute = attributeColumns(study.trials).find(({ title }) => title === study.holdout);
+  return (trial) => attribute && scoreIn(attribute, trial);
+}
+
+export interface HoldoutCheck {
+  name: string;
+  /** The objective that it is a score of. */
+  objective: number;
+  direction: Direction;
+  /** The trials that are best by the objective, of those with a held-out score. */
+  leaders: number[];
+  /** The objective and the held-out score: their medians over the first results. */
+  early: [value: number, score: number];
+  /** The best value, and the leaders' mean held-out score. */
+  late: [value: number, score: number];
+  /** Undefined if the objective itself did not improve. */
+  followed?: boolean;
+}
+
+/** From 0 for equal sizes to 1 for sizes that have nothing in common. */
+const unlikeness = (a: number, b: number): number =>
+  Math.abs(Math.abs(a) - Math.abs(b)) / (Math.abs(a) + Math.abs(b) || 1);
+
+/** People minimise 1 − accuracy or maximise a negated error, and record the plain score beside it. */
+function directionOf(name: string, scores: number[], losses: number[], ofObjective: Direction): Direction {
+  const named = directionByName(name, scores);
+  if (named) return named;
+  const agreement = rankCorrelation(scores, losses);
+  if (Math.abs(agreement) >= CLEAR) return agreement > 0 ? 'minimize' : 'maximize';
+  const isNegated = median(scores) * signOf(ofObjective) * median(losses) < 0;
+  return isNegated === (ofObjective === 'minimize') ? 'maximize' : 'minimize';
+}
+
+/** Undefined unless an attribute is named, and enough results have it. */
+export function holdoutCheck(study: Study & Pick<Experiment, 'holdout'>): HoldoutCheck | undefined {
+  const { holdout: name, directions } = study;
+  if (name === undefined) return undefined;
+  const attribute = { title: name, read: holdoutReader(study) };
+  const trials = resultsOf(study).filter((trial) => attribute.read(trial) !== undefined);
+  if (trials.length < EARLY) return undefined;
+  const scores = scoresIn(attribute, trials);
+  const [objective] = sortedBy([...directions.keys()], (index) =>
+    unlikeness(median(trials.map(lossIn(study, index))), median(scores)),
+  );
+  const [loss, sign] = [lossIn(study, objective), signOf(directions[objective])];
+  const losses = trials.map(loss);
+  const direction = directionOf(name, scores, losses, directions[objective]);
+  const leaders = sortedBy(trials, loss).slice(0, LEADERS);
+  const early: HoldoutCheck['early'] = [
+    sign * median(losses.slice(0, EARLY)),
+    median(scores.slice(0, EARLY)),
+  ];
+  const late: HoldoutCheck['late'] = [sign * loss(leaders[0]), mean(scoresIn(attribute, leaders))];
+  const gain = sign * (early[0] - late[0]);
+  const kept = signOf(direction) * (early[1] - late[1]);
+  // In other units, such as per cent, the gain is converted by how widely each of the two varies.
+  const isAlike =
+    Math.min(unlikeness(early[0], early[1]), unlikeness(1 - Math.abs(early[0]), early[1])) < 1 / 3;
+  const unit = isAlike ? 1 : deviation(scores) / deviation(losses);
+  const followed = gain > 0 ? kept > LEAST_KEPT * gain * unit : undefined;
+  return { name, objective, direction, leaders: leaders.map(({ number }) => number), early, late, followed };
+}

@@ -1,0 +1,283 @@
+// "Did tuning help?", as Study, `check` and the report answer it.
+
+import { counted, formatCount, formatNumber, listed, shellWord, trialName } from '../core/format.ts';
+import { dominates } from '../core/samplers/tpe/pareto.ts';
+import { withFloats } from '../core/study/floats.ts';
+import { isImported, parameterNames } from '../core/study/study.ts';
+import { isWaiting, signOf, type Trial } from '../core/study/trial.ts';
+import { type Experiment, isFromScikitLearn, objectiveName } from '../experiment/experiment.ts';
+import { pythonLiteral } from '../objectives/formula/python-text.ts';
+import { heldOutOf, heldOutSentence } from '../objectives/xgboost/own/held-out.ts';
+import { attributeColumns } from './attributes.ts';
+import {
+  type Baseline,
+  type BaselineChoice,
+  baselineOf,
+  likelyBaseline,
+  markedBaseline,
+} from './baseline.ts';
+import { comparableAt } from './findings/comparable-trials.ts';
+import { canImprove, FINDING_TITLES, type FindingKind } from './findings/finding.ts';
+import type { Review } from './findings/findings.ts';
+import { hasUntriedPoint } from './findings/wasted-trials.ts';
+import { bestResult, whyNoResult } from './headline.ts';
+import { EARLY, holdoutReader, likelyHoldouts } from './holdout.ts';
+import { LEAST_FITTED, lossIn, resultsOf } from './noise.ts';
+import { paretoFront } from './pareto-front.ts';
+import { extent, median } from './statistics.ts';
+
+export const QUESTION = 'Did tuning help?';
+
+/** What cannot be known without a held-out score, and the way to one. */
+export interface HoldoutAdvice {
+  text: string;
+  /** Attributes to offer, if any looks like a held-out score. */
+  likely: string[];
+  /** Otherwise, the line that records one. */
+  code?: string;
+}
+
+export interface Verdict {
+  /** The answer in a few words. */
+  answer: string;
+  /** What was gained, how sure that is, and whether to go on. */
+  sentences: string[];
+  /** The winner's parameters as a Python dict, with every digit. With several objectives, each has its winner. */
+  winners: { label: string; params: string }[];
+  holdout?: HoldoutAdvice;
+}
+
+interface Facts extends Review {
+  results: Trial[];
+  best: Trial;
+  /** The user's own, and not merely the first trial. */
+  baseline?: Baseline;
+}
+
+/** A search is still improving if its best came in this last share of the trials. */
+const LATELY = 1 / 3;
+
+const has = ({ findings }: Review, kind: FindingKind): boolean => findings.some((each) => each.kind === kind);
+
+const shownValue = ({ values = [] }: Trial, objective = 0): string => formatNumber(values[objective]);
+
+/** How far the best is ahead of a value. */
+const leadOver = ({ study, best }: Facts, value: number): number =>
+  signOf(study.directions[0]) * value - lossIn(study)(best);
+
+const earlyMedian = ({ results }: Facts): number =>
+  median(results.slice(0, EARLY).map(({ values = [] }) => values[0]));
+
+function answerOf(facts: Facts): string {
+  const { study, gains, results, best, baseline } = facts;
+  if (results.length === 1 && !baseline) return 'It is too early to tell.';
+  if (has(facts, 'constant') && study.directions.length === 1) return 'No: every result is the same.';
+  if (gains.doubt === 'overtuned') return 'No: the gain did not hold up on held-out data.';
+  const lead = baseline && leadOver(facts, baseline.value);
+  if (lead !== undefined && !(lead > 0)) return 'No: nothing beat the baseline.';
+  if (gains.doubt === 'noise')
+    return lead !== undefined && lead > 2 * gains.luck
+      ? 'It beat the baseline, but which trial leads is luck.'
+      : 'Tuning gained nothing that stands out from noise.';
+  if (!baseline && best === results[0]) return 'No: nothing beat the first result.';
+  if (lead !== undefined && lead < gains.luck) return 'Not clearly: the lead over the baseline may be luck.';
+  if (gains.holdout?.followed) return 'Yes, and it held up on held-out data.';
+  const review = heldOutOf(best);
+  if (review)
+    return review.beyondNoise && review.tuned < review.untuned
+      ? 'Yes, on held-out rows too.'
+      : 'Not clearly.';
+  if (gains.noise?.source === 'formula') return 'Yes.';
+  if (gains.luck > leadOver(facts, earlyMedian(facts)) / 2)
+    return 'Probably, though much of the lead may be luck.';
+  return gains.noise || results.length >= LEAST_FITTED
+    ? 'Yes, by the score that it was tuned on.'
+    : 'Perhaps: the score improved, but the results are few.';
+}
+
+function gainSentence(facts: Facts): string {
+  const { results, best, baseline } = facts;
+  const [first] = results;
+  const stated = baseline?.trial === undefined ? baseline?.label : `the baseline, ${baseline.label}`;
+  const rivals = [
+    baseline && `${formatNumber(baseline.value)} for ${stated}`,
+    !baseline && first !== best && `${shownValue(first)} for the first result`,
+    results.length > EARLY && `a median of ${formatNumber(earlyMedian(facts))} in the first ${EARLY} results`,
+  ].filter((rival) => typeof rival === 'string');
+  const against =
+    rivals.length > 0 ? `, against ${rivals.join(baseline?.trial === undefined ? ' and ' : ', and ')}` : '';
+  return `${trialName(best, 'Trial')} scored ${shownValue(best)}${against}.`;
+}
+
+function holdoutSentence({ study, gains: { holdout } }: Review): string | undefined {
+  if (!holdout) return undefined;
+  const { name, early, late, leaders, followed } = holdout;
+  const winner = study.trials[leaders[0]];
+  const moved = `from ${formatNumber(early[1])} in the first results to ${formatNumber(late[1])} in the best ${leaders.length}`;
+  return `On held-out data, ${name} ${followed ? 'followed,' : followed === false ? 'did not follow: it went' : 'went'} ${moved}, and ${trialName(winner)} has ${formatNumber(Number(holdoutReader(study)(winner)))}.`;
+}
+
+function certaintySentence({ gains: { noise, luck, doubt }, results, best }: Facts): string {
+  const review = heldOutOf(best);
+  if (review) return heldOutSentence(review);
+  if (noise?.source === 'formula') return 'The formula has no noise, so none of that is luck.';
+  if (!noise)
+    return results.length < LEAST_FITTED
+      ? `It takes about ${LEAST_FITTED} results, or repeats with new seeds, to tell how much is luck.`
+      : 'These trials give no measure of the noise; repeats with new seeds would.';
+  const scatter = `${noise.source === 'repeats' ? 'Repeats vary' : 'Results seem to scatter'} by about ${formatNumber(noise.size, 2)}`;
+  return doubt === 'noise'
+    ? `${scatter}, so luck alone would put the best of ${formatCount(results.length)} about ${formatNumber(luck, 2)} ahead.`
+    : `${scatter}, so the best may be up to ${formatNumber(luck, 2)} too good.`;
+}
+
+/** Whether to go on. `latest` is the last trial that improved on the others. */
+function nextSentence(review: Review, results: readonly Trial[], latest: Trial): string {
+  const { study, gains, findings } = review;
+  const isSingle = study.directions.length === 1;
+  if (has(review, 'failing')) return 'Fix the failures before you run more trials.';
+  if (has(review, 'constant')) return 'Fix the objective before you run more trials.';
+  if (gains.doubt)
+    return 'No bound is worth chasing, and more trials would only fit the noise: first score each trial on more data, folds or seeds.';
+  if (gains.perfect.length === study.directions.length && isSingle)
+    return 'That looks like a perfect score, so there is nothing more to gain by it.';
+  if (study.trials.some(isWaiting))
+    return 'Run the trials that are waiting before you decide whether to go on.';
+  const fixes = findings.filter(canImprove);
+  const names = new Set(fixes.flatMap(({ parameter }) => parameter ?? []));
+  if (names.size > 0)
+    return fixes.every(({ kind }) => kind === 'near-bound')
+      ? `Before you stop, test beyond the ${names.size > 1 ? 'ranges' : 'range'} of ${listed(names, 3)}.`
+      : `Go on, but first fix the ${names.size > 1 ? 'ranges' : 'range'} of ${listed(names, 3)}.`;
+  if (fixes.length > 0) return `Before you go on, see “${FINDING_TITLES[fixes[0].kind]}” below.`;
+  if (has(review, 'plateau')) return 'You can stop: the search has levelled off in these ranges.';
+  if (!hasUntriedPoint(comparableAt(study, study.steps.length - 1)))
+    return 'Every point in these ranges has been tried, so only other ranges can gain more.';
+  if (results.length < LEAST_FITTED) return 'More trials may well gain more.';
+  const since = study.trials.length - 1 - latest.number;
+  const what = isSingle ? 'the best' : 'the front';
+  return since < LATELY * study.trials.length
+    ? `It is worth going on: ${what} improved as late as ${trialName(latest)} of ${formatCount(study.trials.length)}.`
+    : `More trials may gain little: ${what} has not improved in the last ${counted(since, 'trial')}.`;
+}
+
+function frontVerdict(review: Review, results: Trial[]): Pick<Verdict, 'answer' | 'sentences'> {
+  const { study, gains } = review;
+  const objectives = [...study.directions.keys()];
+  const front = paretoFront({ ...study, trials: results }).map((number) => study.trials[number]);
+  const lossesOf = (trial: Trial): number[] => objectives.map((objective) => lossIn(study, objective)(trial));
+  const choice = likelyBaseline({ study, columns: [], ranked: [] });
+  const first = results.find(({ number }) => number === choice.trial) ?? results[0];
+  const ahead = front.filter((trial) => dominates(lossesOf(trial), lossesOf(first)));
+  const spans = objectives.map((objective) => {
+    const ends = new Set(
+      extent(front.map(({ values = [] }) => values[objective])).map((end) => formatNumber(end)),
+    );
+    return `${objectiveName(study, objective)} ${ends.size > 1 ? 'from ' : 'at '}${[...ends].join(' to ')}`;
+  });
+  const baseline = `${first === results[0] ? 'the first result' : 'the baseline'}, ${trialName(first)}`;
+  const gain =
+    ahead.length > 0
+      ? `${formatCount(ahead.length)} of them ${ahead.length > 1 ? 'beat' : 'beats'} ${baseline}, and ${ahead.length > 1 ? 'are' : 'is'} no worse in any objective`
+      : `${baseline}, is itself on it`;
+  const answer =
+    gains.doubt === 'overtuned'
+      ? 'No: the gain did not hold up on held-out data.'
+      : ahead.length > 0
+        ? 'Yes, by the scores that it was tuned on.'
+        : front.length > 1
+          ? 'It found other trade-offs, but none that is better all round.'
+          : 'No: nothing beat the first result.';
+  const latest = front.reduce((a, b) => (a.number > b.number ? a : b));
+  return {
+    answer,
+    sentences: [
+      `The Pareto front has ${counted(front.length, 'trial')}, with ${listed(spans)}; ${gain}.`,
+      holdoutSentence(review) ??
+        'Noise is not judged with several objectives, so near neighbours on it may differ by luck.',
+      nextSentence(review, results, latest),
+    ],
+  };
+}
+
+function holdoutAdvice({ study, gains }: Review): HoldoutAdvice | undefined {
+  // A formula has no data to hold out, and the built-in training holds its own rows out.
+  if (gains.holdout || (study.objective && study.holdout === undefined)) return undefined;
+  const unknown =
+    'Whether a gain holds on new data cannot be known from the score that the search was steered by.';
+  if (study.holdout !== undefined)
+    return {
+      text: `${unknown} Fewer than ${EARLY} results have ${study.holdout}, which is too few to check it.`,
+      likely: [],
+    };
+  const likely = likelyHoldouts(study);
+  if (likely.length > 0) return { text: unknown, likely };
+  if (isFromScikitLearn(study))
+    return {
+      text: `${unknown} Score the winner once on rows that it never saw:`,
+      likely,
+      code: 'search.score(X_test, y_test)',
+    };
+  return {
+    text: `${unknown} To check it, record each trial's score on data that the search never sees:`,
+    likely,
+    code:
+      study.commandDigest && !isImported(study)
+        ? 'print(json.dumps({"value": score, "attrs": {"test_score": test_score}}))'
+        : 'trial.set_user_attr("test_score", test_score)',
+  };
+}
+
+/** Whether the reader names an attribute to the command or in Python. */
+export type Naming = 'flag' | 'keyword';
+
+/** The advice for a reader who has no button to press. */
+export function holdoutText({ text, likely }: HoldoutAdvice, naming: Naming): string {
+  if (likely.length === 0) return text;
+  const way = naming === 'flag' ? `--holdout ${shellWord(likely[0])}` : `holdout=${pythonLiteral(likely[0])}`;
+  const looks = likely.length > 1 ? 'look like held-out scores' : 'looks like a held-out score';
+  return `${text} ${listed(likely, 3)} ${looks}: check again with ${way}.`;
+}
+
+function winnersOf(study: Experiment): Verdict['winners'] {
+  const bests = study.directions.flatMap((_, objective) => bestResult(study, objective) ?? []);
+  return bests.map(({ trial }, objective) => {
+    const params = withFloats(trial.params, study.steps, trial.step);
+    const entries = parameterNames(study)
+      .filter((name) => Object.hasOwn(params, name))
+      .map((name) => `${pythonLiteral(name)}: ${pythonLiteral(params[name])}`);
+    const aim = bests.length > 1 ? `, best by ${objectiveName(study, objective)}` : '';
+    return { label: `Parameters of ${trialName(trial)}${aim}`, params: `{${entries.join(', ')}}` };
+  });
+}
+
+/** Against the baseline that the user has `stated`, or else the one that the study marks. */
+export function verdictOf(review: Review, stated?: BaselineChoice): Verdict {
+  const { study } = review;
+  const results = resultsOf(study);
+  if (results.length === 0) {
+    const isComplete = study.trials.some(({ state }) => state === 'complete');
+    const why = isComplete
+      ? 'No trial has a finite result that meets the constraints.'
+      : whyNoResult(study.trials);
+    return { answer: 'There is no result to judge yet.', sentences: [why], winners: [] };
+  }
+  const rest = {
+    winners: winnersOf(study),
+    holdout: has(review, 'constant') ? undefined : holdoutAdvice(review),
+  };
+  if (study.directions.length > 1) return { ...frontVerdict(review, results), ...rest };
+
+  const loss = lossIn(study);
+  const best = results.reduce((a, b) => (loss(b) < loss(a) ? b : a));
+  const set = { study, columns: attributeColumns(study.trials), ranked: [best] };
+  // Unless the user queued it, the first trial is just one draw.
+  const queued = results[0].number === 0 && results[0].own ? likelyBaseline(set) : undefined;
+  const choice = stated ?? markedBaseline(set) ?? queued;
+  const facts = { ...review, results, best, baseline: choice && baselineOf(set, choice) };
+  const next = nextSentence(review, results, best);
+  const sentences = has(review, 'constant')
+    ? [`Every trial that finished scored ${shownValue(best)}.`, next]
+    : [gainSentence(facts), holdoutSentence(review) ?? certaintySentence(facts), next];
+  return { answer: answerOf(facts), sentences, ...rest };
+}

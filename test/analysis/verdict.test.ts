@@ -1,0 +1,208 @@
+import { fileURLToPath } from 'node:url';
+import { describe, expect, test, vi } from 'vitest';
+import { GROUPS, recordedStudies } from '../../bench/findings/overtuning.ts';
+import { withFix } from '../../src/analysis/findings/apply.ts';
+import { adviceOn, boundFindings, findingsOf, reviewOf } from '../../src/analysis/findings/findings.ts';
+import { holdoutCheck, likelyHoldouts, withHoldout } from '../../src/analysis/holdout.ts';
+import { importanceOf } from '../../src/analysis/importance.ts';
+import { noiseOf } from '../../src/analysis/noise.ts';
+import { verdictOf } from '../../src/analysis/verdict.ts';
+import { readExperiment } from '../../src/cli/input.ts';
+import { standardNormal } from '../../src/core/random.ts';
+import { parseExperiment } from '../../src/experiment/schema.ts';
+import { sendable } from '../../src/formats/link/private-text.ts';
+import { carryOver } from '../../src/formats/python/carry-over.ts';
+import { toReport } from '../../src/report/report.ts';
+import { recordedCase } from '../support/recorded-cases.ts';
+import { choice, completeTrials, experiment, float, int, run } from '../support/studies.ts';
+
+vi.mock('../../src/cli/terminal.ts');
+
+const stored = (name) => parseExperiment(recordedCase(name));
+const kinds = (study) => findingsOf(study).map(({ kind }) => kind);
+const bounds = (study) => findingsOf(study).filter((finding) => 'side' in finding);
+const verdict = (study, baseline?) => verdictOf(reviewOf(study), baseline);
+const withAttrs = (study, attrsOf) => ({
+  ...study,
+  trials: study.trials.map((trial) => ({ ...trial, attrs: attrsOf(trial) })),
+});
+const tuned = (space, fn, trials = 60, more = {}) =>
+  run(experiment([{ space, trials, sampler: { kind: 'random' } }], more), fn);
+const unit = { x: float(0, 1), y: float(0, 1) };
+const bowl = ({ x, y }) => (x - 0.4) ** 2 + (y - 0.5) ** 2;
+
+describe('a held-out score', () => {
+  test('that did not follow leads the findings, and the winner is still the best by the objective', () => {
+    const study = withHoldout(stored('noisy1'), 'test_auc');
+    expect(kinds(study)).toEqual(['overtuned', 'noisy-best', 'plateau']);
+    const { answer, winners, holdout } = verdict(study);
+    expect([answer, winners[0].label, holdout]).toEqual([
+      expect.stringMatching(/^No/),
+      'Parameters of trial 34',
+      undefined,
+    ]);
+    expect(JSON.parse(winners[0].params)).toEqual(study.trials[34].params);
+  });
+
+  test('on unseen models, catches shuffled labels and spares true gains', () => {
+    const unseen = recordedStudies().filter(({ isSeen }) => !isSeen);
+    const rate = (group) => {
+      const some = unseen.filter(GROUPS[group]);
+      return some.filter(({ study }) => holdoutCheck(study).followed === false).length / some.length;
+    };
+    expect(rate('Shuffled labels')).toBeGreaterThanOrEqual(0.8);
+    expect(rate('500 validation rows, and a true gain')).toBeLessThanOrEqual(0.1);
+  });
+
+  test.each([
+    ['test_loss', (loss) => loss + 0.1],
+    ['test_accuracy', (loss) => 100 * (1 - loss)],
+    ['unseen', (loss) => 1 - loss],
+    ['test_error', (loss) => loss / 1000],
+  ])('is understood as %s, whatever its direction and unit', async (name, scoreOf) => {
+    const study = withAttrs(await tuned(unit, bowl), ({ values }) => ({ [name]: scoreOf(values[0]) }));
+    expect(verdict(withHoldout(study, name)).answer).toBe('Yes, and it held up on held-out data.');
+  });
+
+  test('is offered by its name, unless it is a copy, a time or a fold, and its key stays out of links', () => {
+    const study = withAttrs(stored('noisy1'), ({ values, attrs, number }) => ({
+      test_copy: values[0],
+      test_time: number,
+      fold1_test: number,
+      train_auc: number,
+      scores: { holdout: attrs.test_auc },
+    }));
+    expect(likelyHoldouts(study)).toEqual(['scores.holdout']);
+    const named = withHoldout(study, 'scores.holdout');
+    expect(kinds(named)[0]).toBe('overtuned');
+    expect(sendable(named, { view: 'study' }, []).experiment.holdout).toBeUndefined();
+    expect(sendable(named, { view: 'study' }, ['scores']).experiment.holdout).toBe('scores.holdout');
+  });
+
+  test('that is missing is asked for, with the line that records it', () => {
+    expect(verdict(stored('cash')).holdout.code).toContain('trial.set_user_attr(');
+    expect(verdict({ ...stored('cash'), holdout: 'gone' }).holdout.text).toContain(
+      'Fewer than 10 results have gone',
+    );
+  });
+});
+
+describe('gains that are noise', () => {
+  test.each(['noisy1', 'shuffled-labels'])('are said first, and no bound is chased (%s)', (name) => {
+    const study = stored(name);
+    expect(kinds(study)).toEqual(['noisy-best', 'plateau']);
+    expect(boundFindings(study)).toEqual([]);
+    expect(verdict(study).answer).toContain('gained nothing');
+  });
+
+  test('are not cleared by repeats with the same seed', async () => {
+    const study = stored('shuffled-labels');
+    const queued = withFix(study, findingsOf(study)[0]);
+    const earlier = ({ params }) => study.trials.find((trial) => trial.params.lambda_l2 === params.lambda_l2);
+    const trials = queued.trials.map((trial) => ({
+      ...trial,
+      state: 'complete',
+      values: earlier(trial).values,
+    }));
+    expect(findingsOf({ ...queued, trials })[0]).toMatchObject({
+      kind: 'noisy-best',
+      message: expect.stringContaining('2 repeats gave the same value, which proves nothing'),
+      mend: undefined,
+    });
+  });
+
+  test('are measured by repeats that differ', async () => {
+    const study = await tuned({ n: int(1, 5) }, ({ n }, { random }) => n + 0.2 * standardNormal(random), 100);
+    expect(noiseOf(study)).toEqual({ source: 'repeats', size: expect.closeTo(0.2, 1) });
+  });
+
+  test('are not seen in shares that act by ratios, or in a rugged formula', async () => {
+    expect(kinds(stored('shares'))).not.toContain('noisy-best');
+    const objective = { formula: 'sin(900 * x) + sin(700 * y)' };
+    const rugged = await tuned(unit, ({ x, y }) => Math.sin(900 * x) + Math.sin(700 * y), 60, { objective });
+    expect(kinds(rugged)).not.toContain('noisy-best');
+  });
+});
+
+test('the gain is over the baseline that is marked or stated', async () => {
+  const study = withAttrs(await tuned(unit, bowl), ({ number }) => ({ baseline: number === 3 }));
+  expect(verdict(study).sentences[0]).toContain(`${study.trials[3].values[0].toPrecision(3).slice(0, 4)}`);
+  expect(verdict(study).sentences[0]).toContain('for the baseline, trial 3');
+  expect(verdict(study, { source: 'value', value: -1 }).answer).toBe('No: nothing beat the baseline.');
+});
+
+test('trials that differ in a parameter that was later dropped are no repeats', () => {
+  expect(kinds(stored('dropped-parameter'))).toEqual(['wasted-range']);
+});
+
+test('several objectives are judged by the front, which the report draws', () => {
+  const study = stored('multi');
+  expect(bounds(study).map(({ parameter }) => parameter)).toEqual(['n_estimators', 'learning_rate']);
+  expect(verdict(study).sentences[0]).toContain('The Pareto front has 14 trials');
+  expect(toReport(adviceOn(study))).toContain('Blue is the front');
+});
+
+test('the choice of model leads in importance, though the sampler has starved the losers', () => {
+  expect(importanceOf(stored('cash'))[0].parameter).toBe('model');
+});
+
+describe('no bound is worth moving', () => {
+  test('that was tried often and lost, though not every time', () => {
+    const rows = Array.from({ length: 200 }, (_, i) => {
+      const n = i < 36 ? 3 + (i % 18) : 3 + Math.sign(i % 4);
+      return [{ n, y: (i * 0.618) % 1 }, (n === 3 ? 4.3 : n) + ((i * 0.414) % 1)];
+    });
+    const study = experiment([{ space: { n: int(3, 20), y: unit.y }, trials: 200 }], {
+      trials: completeTrials(rows),
+    });
+    expect(bounds(study).filter(({ parameter }) => parameter === 'n')).toEqual([]);
+  });
+
+  test('once an accuracy is 1', async () => {
+    const upTo = (most) =>
+      tuned(unit, ({ x }) => Math.min(most, 0.3 + 0.72 * x), 90, { directions: ['maximize'] });
+    expect(bounds(await upTo(0.999))).toMatchObject([{ parameter: 'x' }]);
+    const study = await upTo(1);
+    expect(bounds(study)).toEqual([]);
+    expect(verdict(study).sentences[2]).toContain('perfect score');
+  });
+
+  test('if two branches want opposite ends', async () => {
+    const space = { model: choice('a', 'b'), x: unit.x };
+    const study = await tuned(space, ({ model, x }) => (model === 'a' ? 1 - x : 0.2 + x / 3));
+    expect(bounds(study)).toEqual([]);
+    expect(findingsOf(study).at(-1).message).toContain('model = b wants it low and model = a high');
+  });
+});
+
+test('of two bounds, the one of the stronger parameter comes first', async () => {
+  for (const [first, a, b] of [
+    ['x', 3, 1],
+    ['y', 1, 3],
+  ])
+    expect(findingsOf(await tuned(unit, ({ x, y }) => 9 - a * x - b * y))[0].parameter).toBe(first);
+});
+
+describe('a table of scikit-learn', () => {
+  const codeFor = (study) => carryOver(adviceOn(study).mended).snippets.map(({ code }) => code);
+  const searched = async (space) => ({
+    ...(await tuned(space, ({ C }) => Math.log(C) / 9, 40, { directions: ['maximize'] })),
+    names: ['mean_test_score'],
+  });
+
+  test('with two grids has no repeats, and gets its changed grid', async () => {
+    const file = fileURLToPath(new URL('../fixtures/verdicts/list-of-grids.csv', import.meta.url));
+    const study = await readExperiment(file, {});
+    expect(kinds(study)).not.toContain('repeats');
+    expect(codeFor(study)[0]).toContain('"min_samples_leaf": [1, 5, 10, 20, 40],');
+    expect(codeFor(study).join()).not.toMatch(/suggest_|optuna/);
+    expect(likelyHoldouts(study)).toEqual([]);
+  });
+
+  test('gets values where it listed values, and a distribution where it drew them', async () => {
+    expect(codeFor(await searched({ C: int(2, 6) }))).toEqual(['"C": [2, 3, 4, 5, 6, 8, 10],']);
+    expect(codeFor(await searched({ C: float(1, 100, { log: true }) }))).toEqual([
+      '"C": scipy.stats.loguniform(1, 1000),',
+    ]);
+  });
+});
