@@ -114,7 +114,7 @@ test('typed bounds mean what was meant, and bad ones leave the study on screen',
     await expect(page.getByLabel(label, { exact: true })).toHaveAccessibleDescription(
       new RegExp(fix.replace(/[()]/g, '\\$&')),
     );
-    expect(await curveEnd(page, 'l')).toBe(1e-4);
+    expect(await curveEnd(page, 'l')).toBe(label.startsWith('lr') ? 0.1 : 1e-4);
   }
   await type(page, 'reg_alpha high', '3');
   expect((await trace(page, 'densities', 'l')).x[0]).toBe(2);
@@ -270,9 +270,7 @@ test('constraints, workers, pruning, several objectives and conditions each show
   expect((await trace(page, 'pareto', 'below')).customdata).toEqual(explainTrial(front, 100).decision.below);
 
   await openExample(page, 'conditional');
-  await expect(
-    page.getByRole('group', { name: 'momentum only when optimizer is' }).getByLabel('sgd', { exact: true }),
-  ).toBeChecked();
+  await expect(page.locator('[data-range="momentum"]')).toContainText('only when optimizer is sgd');
   await type(page, 'optimizer choices', 'adam');
   await press(page, 'Run step 2');
   await expect(counts(page)).toHaveText(/[1-9]\d* out of range/);

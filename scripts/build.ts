@@ -8,7 +8,15 @@ const PARTS = ['site', 'standalone', 'cli', 'library'];
 const STAMP = 'dist/fingerprint';
 
 // The outputs count too, because each part can be built or deleted by itself.
-const FOLDERS = ['src', 'public', 'scripts', 'examples', 'notices', 'python/src/parzen_playground/handouts', 'dist'];
+const FOLDERS = [
+  'src',
+  'public',
+  'scripts',
+  'examples',
+  'notices',
+  'python/src/parzen_playground/handouts',
+  'dist',
+];
 
 function fingerprint(): string {
   const inFolders = FOLDERS.filter((folder) => existsSync(folder)).flatMap((folder) =>

@@ -74,17 +74,15 @@ function likeliest(
   study: StoredStudy,
   stored: readonly StoredTrial[],
 ): PrunerOptions | undefined {
-  const trials = stored
-    .slice(0, MOST.trials)
-    .map(
-      (trial): Trial => ({
-        number: trial.number,
-        step: 0,
-        state: 'complete',
-        params: {},
-        intermediate: sortedReports(trial),
-      }),
-    );
+  const trials = stored.slice(0, MOST.trials).map(
+    (trial): Trial => ({
+      number: trial.number,
+      step: 0,
+      state: 'complete',
+      params: {},
+      intermediate: sortedReports(trial),
+    }),
+  );
   const agreement = (options: PrunerOptions): number =>
     replayPruner(stageOf(study), options, trials).filter(
       ({ stops, checks }, index) =>

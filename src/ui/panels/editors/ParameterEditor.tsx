@@ -19,7 +19,7 @@ import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { Actions } from '../../controls/Popover.tsx';
 import { valueText } from '../../controls/parse.ts';
 import { NumberField } from '../../controls/TextField.tsx';
-import { asType, TYPES } from './conversions.ts';
+import { asType, conditionTexts, TYPES } from './conversions.ts';
 import { DeclareDialog } from './DeclareDialog.tsx';
 import { ParameterFields } from './ParameterFields.tsx';
 
@@ -58,11 +58,6 @@ function Condition({ name, parent, choices, values, onChange }: ConditionProps):
         />
       ))}
       <IconButton icon={X} label={`Tune ${name} whatever ${parent} is`} onClick={() => onChange(undefined)} />
-      {choices.length > 0 && !values.some((value) => choices.includes(value)) && (
-        <p className="problem">
-          {name} is not tuned now: {parent} has none of the ticked choices.
-        </p>
-      )}
     </fieldset>
   );
 }
@@ -115,6 +110,9 @@ export function ParameterEditor(props: ParameterEditorProps): ReactNode {
   const range = parameter.type === 'categorical' ? undefined : parameter;
   const showsLimits = widens || asksLimits || range?.limits !== undefined;
   const when = parameter.when ?? {};
+  const unmet = Object.keys(when).find((parent) =>
+    own(parents, parent)?.choices.every((choice) => !when[parent].includes(choice)),
+  );
   const setCondition = (parent: string, values: Value[] | undefined): Objection => {
     const changed = values ? { ...when, [parent]: values } : without(when, parent);
     return onChange({ ...parameter, when: Object.keys(changed).length > 0 ? changed : undefined });
@@ -146,6 +144,16 @@ export function ParameterEditor(props: ParameterEditorProps): ReactNode {
       parameter={parameter}
       onChange={onChange}
       picture={picture}
+      footnote={
+        <>
+          {picture && parameter.when && <p className="note">{conditionTexts(parameter).join('; ')}</p>}
+          {unmet && (
+            <p className="problem">
+              {name} is not tuned now: {unmet} has none of the ticked choices.
+            </p>
+          )}
+        </>
+      }
       controls={
         <>
           <Select label={`${name} type`} hideLabel value={parameter.type} options={TYPES} onChange={retype} />

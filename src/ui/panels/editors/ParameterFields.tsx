@@ -39,6 +39,7 @@ interface ParameterFieldsProps {
   controls: ReactNode;
   /** With a picture only the bounds are on show, and the rest is one click away. */
   picture?: ReactNode;
+  footnote?: ReactNode;
   children?: ReactNode;
 }
 
@@ -133,6 +134,7 @@ export function ParameterFields(props: ParameterFieldsProps): ReactNode {
         />
       )}
       {!picture && props.children}
+      {props.footnote}
     </fieldset>
   );
 }

@@ -1,3 +1,4 @@
+import { formatValue } from '../../../core/format.ts';
 import type { NumericParameter, Parameter, Value } from '../../../core/space/parameter.ts';
 import { numberOf, numbersIn } from '../../../core/space/value.ts';
 import { asChoice } from '../../../core/study/floats.ts';
@@ -47,3 +48,8 @@ export function rangeAbout(value: Value): Parameter | undefined {
     ? undefined
     : { type: 'float', low: Math.min(0, 2 * number), high: Math.max(0, 2 * number) };
 }
+
+export const conditionTexts = ({ when = {} }: Parameter): string[] =>
+  Object.entries(when).map(
+    ([parent, values]) => `only when ${parent} is ${values.map((value) => formatValue(value)).join(' or ')}`,
+  );

@@ -1,5 +1,5 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
-import { counted, formatValue } from '../../../core/format.ts';
+import { counted } from '../../../core/format.ts';
 import type { Parameter, Space } from '../../../core/space/parameter.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
@@ -16,7 +16,7 @@ import { Dialog } from '../../controls/Dialog.tsx';
 import { Field, ProblemText, useProblem } from '../../controls/Field.tsx';
 import { valuesText } from '../../controls/parse.ts';
 import { useParameterNames, useWorkspace } from '../../state/hooks.ts';
-import { asTyped } from '../editors/conversions.ts';
+import { asTyped, conditionTexts } from '../editors/conversions.ts';
 import { declare } from './declare.ts';
 
 const SAMPLE = `lr = trial.suggest_float("lr", 1e-5, 0.1, log=True)
@@ -24,9 +24,7 @@ depth = trial.suggest_int("depth", 2, 12)
 booster = trial.suggest_categorical("booster", ["gbtree", "dart"])`;
 
 function summary(parameter: Parameter): string {
-  const conditions = Object.entries(parameter.when ?? {}).map(
-    ([parent, values]) => `only when ${parent} is ${values.map((value) => formatValue(value)).join(' or ')}`,
-  );
+  const conditions = conditionTexts(parameter);
   if (parameter.type === 'categorical')
     return [`one of ${valuesText(parameter.choices)}`, ...conditions].join('; ');
   const { type, low, high, log, step } = parameter;

@@ -7,6 +7,7 @@ import { Button } from '../../controls/buttons.tsx';
 import { useViewState, useWorkspace } from '../../state/hooks.ts';
 import { type Answer, useLatest } from '../../state/use-latest.ts';
 import { useDecision } from '../decision-context.tsx';
+import { conditionTexts } from '../editors/conversions.ts';
 
 /** The small pictures of the decision on show, by parameter. */
 export function useRangeSketches(): Answer<Record<string, RangeSketch>> {
@@ -102,6 +103,7 @@ export function RangeCard({ onChoose, ...look }: RangeLook & { onChoose(): void 
       <span className="parameter-name">{name}</span>
       <span className="range-words note">
         <RangeWords {...look} />
+        {conditionTexts(look.parameter).map((text) => `; ${text}`)}
       </span>
       <RangePicture {...look} />
     </Button>
