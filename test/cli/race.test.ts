@@ -23,6 +23,29 @@ const bestsOfRuns = (study) =>
     return trials[best].values[0];
   });
 
+test('pruners race on equal epochs, under each sampler', () => {
+  const file = scratchFile('plan.json', {
+    version: 1,
+    objective: { formula: 'x + 1 / epoch', epochs: 10 },
+    steps: [{ trials: 5, space: { x: { type: 'float', low: 0, high: 1 } } }],
+  });
+  const { stdout } = parzen(
+    'race',
+    file,
+    '--samplers',
+    'random',
+    '--pruners',
+    'none,halving',
+    '--seeds',
+    '3',
+    '--epochs',
+    '80',
+  );
+  expect(stdout).toContain('after 80 epochs');
+  expect(stdout).toMatch(/^random \+ no pruner .* 8$/m);
+  expect(stdout).toMatch(/^random \+ halving .* \d\d$/m);
+});
+
 test("each seed's result is that of `parzen run --seed` with the sampler's defaults", () => {
   const tuned = widening({ sampler: { kind: 'tpe', gamma: 0.5 } }, { seed: 9 });
   expect(json('race', file(tuned), '--samplers', 'tpe,random', '--seeds', '3')).toEqual({

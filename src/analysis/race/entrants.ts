@@ -27,6 +27,13 @@ export const ENTRANT_PRUNERS = ['none', ...PRUNER_KINDS] as const;
 export const entrantPruner = (kind: PrunerKind | 'none'): NonNullable<Entrant['pruner']> =>
   kind === 'none' ? { kind } : PRUNERS[kind].defaults;
 
+function prunerManner(pruner: NonNullable<Entrant['pruner']>): string {
+  const changed = changedSettings(pruner, entrantPruner(pruner.kind));
+  return changed && pruner.kind === 'halving'
+    ? `from ${pruner.minResource}, × ${pruner.reductionFactor}`
+    : changed;
+}
+
 /** A name that says what the entrant does: `tpe (forgetting, gamma = 0.25)`. */
 export function nameFor({ sampler, pruner, history, widen }: Omit<Entrant, 'name'>): string {
   const manner = [
@@ -34,7 +41,7 @@ export function nameFor({ sampler, pruner, history, widen }: Omit<Entrant, 'name
     widen !== undefined && (widen ? 'widening' : 'fixed bounds'),
     sampler &&
       (definitionOf(sampler).manner?.(sampler) ?? changedSettings(sampler, SAMPLER_DEFAULTS[sampler.kind])),
-    pruner && changedSettings(pruner, entrantPruner(pruner.kind)),
+    pruner && prunerManner(pruner),
   ]
     .filter(Boolean)
     .join(', ');

@@ -23,17 +23,17 @@ const MOST_SPANNED = 300;
 const SPARE = 0.04;
 /** The share of the height that a rung's numbers take at each end, and of the width that they need between them. */
 const WORDS = 0.06;
-const WORDS_APART = 0.17;
+const WORDS_APART = 0.13;
 /** Losses that span more than this factor get a log scale, or the cuts would all lie in one heap. */
 const LOG_SPAN = 5;
 
-/** Places epochs from 0 to 1 across the plot. Rungs lie a constant factor apart, so for them it is logarithmic. */
+/** Places epochs from 0 to 1 across the plot. Rungs lie a constant factor apart, so it is logarithmic, except under the median pruner. */
 export function epochAxis({ span: [first, last], pruner }: PruningScene): {
   shareOf(epoch: number): number;
   epochAt(share: number): number;
 } {
   const shift = Math.max(0, 1 - first);
-  const isLog = pruner !== undefined && pruner.kind !== 'median';
+  const isLog = pruner?.kind !== 'median';
   const along = (epoch: number): number => (isLog ? Math.log(Math.max(epoch, first) + shift) : epoch);
   const [from, length] = [along(first), along(last) - along(first) || 1];
   return {
@@ -56,7 +56,9 @@ function rungsOf({ pruner, span }: PruningScene): number[] {
 function epochScale(study: Experiment, scene: PruningScene): Scale {
   const { shareOf } = epochAxis(scene);
   const [low, high] = scene.span;
-  const round = roundTicks({ low, high }, 5).map(({ at }) => at);
+  const round = roundTicks({ low: Math.max(low, 1), high, log: scene.pruner?.kind !== 'median' }, 6).map(
+    ({ at }) => at,
+  );
   const ticks: number[] = [];
   for (const at of [
     ...rungsOf(scene),
@@ -103,11 +105,11 @@ interface Drawing {
 }
 
 /** How many of the competing trials reached the rung, and how many of them went on from it. */
-function tally(study: Experiment, { curves }: PruningScene, rung: number): string {
+function tally(study: Experiment, { curves }: PruningScene, rung: number): string[] {
   const reached = curves.filter((curve) => !curve.isApart && (endOf(study, curve) ?? -Infinity) >= rung);
   const endsHere = (curve: Curve): boolean =>
     curve.fate === 'stopped' && (endOf(study, { ...curve, reports: curve.reports - 1 }) ?? -Infinity) < rung;
-  return `${formatCount(reached.length - reached.filter(endsHere).length)} of ${formatCount(reached.length)}`;
+  return [reached.length - reached.filter(endsHere).length, reached.length].map(formatCount);
 }
 
 /** Each rung is a gate, which is shut from its cut to the worse end of the scale. Its numbers stand at its two ends. */
@@ -138,14 +140,17 @@ function gates(study: Experiment, scene: PruningScene, up: Scale, palette: Palet
     type: 'scatter',
     mode: 'text',
     name,
-    x: named.map(({ x }) => x),
+    // Centred on a rung at the very left, they would run into the ticks.
+    x: named.map(({ x }) => (x < 0.08 ? 0 : x)),
+    textposition: named.map(({ x }) => (x < 0.08 ? 'middle right' : 'middle center')),
     y: named.map(() => fromBest(share)),
     text,
     textfont,
     cliponaxis: false,
     hoverinfo: 'skip',
   });
-  const isWhole = (at: number): boolean => at === 0 || isRoomy;
+  const isWhole = (at: number): boolean =>
+    isRoomy || (at === 0 && (named[0].x >= 0.08 || !(named[1]?.x < 0.3)));
   return {
     data: [
       joined(
@@ -159,7 +164,9 @@ function gates(study: Experiment, scene: PruningScene, up: Scale, palette: Palet
       words(
         'passed',
         1 - WORDS / 2,
-        named.map(({ rung }) => `${tally(study, scene, rung)}${isRoomy ? ' go on' : ''}`),
+        named.map(({ rung }) =>
+          isRoomy ? `${tally(study, scene, rung).join(' of ')} go on` : tally(study, scene, rung).join('/'),
+        ),
         { color: palette.muted },
       ),
       words(
@@ -273,13 +280,13 @@ export function pruningFigure(
     ],
     layout: { ...ends.layout, margin: MARGIN, shapes: [...(ends.layout.shapes ?? []), ...rule.shapes] },
     labels: [
-      { on: 'selected', texts: [`trial ${scene.number}`], colour: palette.ink, strong: true },
+      { on: 'selected', texts: [`trial ${scene.number}`], colour: palette.ink },
       ...rule.labels,
       {
         on: isLost ? 'lost' : 'best',
         texts: isLost ? ['the best trial, lost', 'lost'] : ['best trial', 'best'],
         colour: bestColour,
-        strong: true,
+        strong: isLost,
       },
       { on: 'running', texts: ['goes on: not known', 'not known'], colour: palette.aboveText, strong: true },
       { on: 'pruned', texts: ['stopped here', 'stopped'], colour: palette.aboveText },

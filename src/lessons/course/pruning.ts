@@ -27,7 +27,7 @@ export const PRUNING: LessonInput = {
   experiment: { ...SLOW, steps: atRandom() },
   stages: [
     {
-      title: 'Stopping early',
+      title: 'Median',
       experiment: STEADY,
       variants: [
         { name: 'Train every trial in full', steps: [{ ...STEADY.steps[0], pruner: undefined }] },
@@ -53,7 +53,7 @@ export const PRUNING: LessonInput = {
         'Both runs found the same best, and the pruned one took about half of the epochs. It works because these curves seldom cross: a poor start foretells a poor end.',
     },
     {
-      title: 'Successive halving',
+      title: 'Halving',
       variants: [
         { name: 'Train every trial in full' },
         { name: 'Halve from epoch 1', steps: atRandom(halvingFrom(1)) },
@@ -62,10 +62,10 @@ export const PRUNING: LessonInput = {
       controls: ['variants'],
       intro: paragraphs(
         '**Successive halving** is bolder. It compares trials at **rungs**, here epochs 1, 3, 9 and 27, and only the best third at each rung go on.',
-        'These 40 trials are another problem’s. A high learning rate drops fast and then stalls, and a lower one starts slowly and ends better.',
+        'In this new problem, a high learning rate drops fast and then stalls, and a lower one starts slowly and ends better.',
       ),
       question: {
-        text: 'The same 40 trials run under successive halving. What happens?',
+        text: 'Suppose the same 40 trials run under successive halving. What happens?',
         options: ['Far less training, the same best', 'Far less training, a worse best', 'Nothing is saved'],
         answer: 'Far less training, a worse best',
       },
@@ -76,7 +76,7 @@ export const PRUNING: LessonInput = {
         'It took less than a fifth of the epochs, and it stopped the trial that would have won. These curves cross, so the first rung picks the quick starters. The pruned run shows no sign of its loss: a curve that is cut short never shows how it would have ended.',
     },
     {
-      title: 'Move the first rung',
+      title: 'First rung',
       view: { prunerIf: halvingFrom(1) },
       panels: ['rungs'],
       intro:

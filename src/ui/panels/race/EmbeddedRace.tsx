@@ -156,8 +156,8 @@ function VerdictPanel({ racing, summary }: { racing: Racing; summary?: Summary }
       <Controls racing={racing} />
       {summary?.trials && (
         <p className="note">
-          Trials that those epochs paid for, on the median seed:{' '}
-          {session.race.lanes.map(({ name }, lane) => `${name} ${summary.trials?.[lane]}`).join('; ')}.
+          The median run has this many trials:{' '}
+          {session.race.lanes.map(({ name }, lane) => `${summary.trials?.[lane]} for ${name}`).join('; ')}.
         </p>
       )}
       {summary?.notes.map((note) => (
