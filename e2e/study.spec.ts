@@ -1,5 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { experimentToJson } from '../src/experiment/file.ts';
+import { parseExperiment } from '../src/experiment/schema.ts';
+import { recordedCase } from '../test/support/recorded-cases.ts';
 import { choice, experiment, float, run } from '../test/support/studies.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
 
@@ -48,7 +50,7 @@ test('a ticked fix is applied in Study, previews the densities under the new bou
   await expect(page.getByLabel('Raise the bound to 2')).not.toBeChecked();
 });
 
-test('a notebook cell opens on the result, with the findings beside the evidence of the one in focus', async ({
+test('a notebook cell opens on the result and the verdict, and has the findings beside the evidence of the one in focus', async ({
   page,
 }) => {
   await page.setViewportSize({ width: 900, height: 640 });
@@ -60,7 +62,8 @@ test('a notebook cell opens on the result, with the findings beside the evidence
   const result = page.getByRole('region', { name: 'Best result' });
   await expect(result).toContainText(`trial ${best.number}${Number(best.values[0].toPrecision(4))}`);
   await expect(result.getByRole('term')).toHaveText(Object.keys(space));
-  await expect(page.locator('[data-plot="evidence-at-bound"]')).toBeInViewport({ ratio: 1 });
+  await expect(page.getByRole('region', { name: 'Did tuning help?' })).toBeInViewport({ ratio: 1 });
+  await show(page, 'evidence-at-bound');
 
   const last = page.locator('.findings li[data-kind]').last();
   await last.getByRole('button').first().press('Enter');
@@ -70,6 +73,26 @@ test('a notebook cell opens on the result, with the findings beside the evidence
     await last.locator('.evidence').boundingBox(),
   ];
   expect(evidence.x).toBeGreaterThan(row.x + row.width);
+});
+
+test('a likely held-out score is offered, plotted and kept, and can be taken back', async ({ page }) => {
+  await openStudy(page, parseExperiment(recordedCase('noisy1')));
+  const verdict = page.getByRole('region', { name: 'Did tuning help?' });
+  await expect(verdict).toContainText('Tuning gained nothing');
+  await verdict.getByRole('button', { name: 'Check against test_auc' }).click();
+  await expect(page.locator('.findings li').first()).toHaveAttribute('data-kind', 'overtuned');
+  await show(page, 'holdout');
+  const best = await trace(page, 'holdout', 'below');
+  expect([best.customdata[0], best.x[0], best.y[0]]).toEqual([
+    34,
+    expect.closeTo(0.767),
+    expect.closeTo(0.667),
+  ]);
+  expect((await new AxeBuilder({ page }).include('.study-verdict').analyze()).violations).toEqual([]);
+  await page.reload();
+  await expect(verdict).toContainText('did not hold up');
+  await verdict.getByLabel('Held-out score').selectOption('none');
+  await expect(verdict).toContainText('cannot be known');
 });
 
 test('a study in which every trial failed opens with the reason', async ({ page }) => {

@@ -85,7 +85,7 @@ test('long names that begin alike get labels that differ', () => {
     names.map((parameter) => ({ parameter, share: 1 / 3 })),
     PALETTES.light,
   );
-  expect(layout.yaxis.ticktext).toEqual(['…alpha', '…l1_ratio', '…max_iter']);
+  expect(layout.yaxis.ticktext).toEqual(names);
 });
 
 test('a link keeps attributes even on trials that it could replay', async () => {

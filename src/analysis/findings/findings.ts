@@ -33,6 +33,14 @@ function isFutile({ kind, evidence: { objective = 0 } }: Finding, { doubt, perfe
   return CHASING.includes(kind) && (doubt !== undefined || perfect.includes(objective));
 }
 
+/** That a range was never tried stays a fact, though there is no call to test it. */
+function withoutFutile(findings: readonly Finding[], gains: Gains): Finding[] {
+  return findings.flatMap((finding) => {
+    if (!isFutile(finding, gains)) return [finding];
+    return finding.kind === 'untried-range' ? [{ ...finding, mend: undefined }] : [];
+  });
+}
+
 /** Advice that would contradict other advice about the same range, or its bad `regions`, is left out. */
 function rangeFindings(tuned: TunedParameter<NumericParameter>, regions: readonly Finding[]): Finding[] {
   const { name, parameter } = tuned;
@@ -104,9 +112,10 @@ export function findingsOf(
   const latest = byStep[byStep.length - 1];
   const tunedByStep = byStep.map(tunedParameters);
   const parameters = tunedByStep.flat();
-  const ranges = byStep
-    .flatMap((comparable, index) => stepFindings(comparable, tunedByStep[index]))
-    .filter((finding) => !isFutile(finding, gains));
+  const ranges = withoutFutile(
+    byStep.flatMap((comparable, index) => stepFindings(comparable, tunedByStep[index])),
+    gains,
+  );
   const blamed = new Set(ranges.map(({ parameter }) => parameter));
   const isUntried =
     ranges.some(({ kind }) => kind === 'untried-range') ||
