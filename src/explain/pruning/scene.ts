@@ -1,7 +1,7 @@
 // A pruner's decision as plain data. The pruner is run again on the curves that it saw, so nothing is stored for this.
 
 import { evenSample, mean } from '../../core/maths.ts';
-import type { Check, Ladder, Pruner, PrunerStage } from '../../core/pruners/definition.ts';
+import type { Check, Ladder, Pruner } from '../../core/pruners/definition.ts';
 import { type PrunerOptions, prunerDefinition } from '../../core/pruners/registry.ts';
 import { replayPruner } from '../../core/pruners/replay.ts';
 import { ascending } from '../../core/sorted.ts';
@@ -62,14 +62,6 @@ function firstServed({ steps, trials }: Study, index: number): number {
   return firstTrialOf(trials, first);
 }
 
-function prunerAfter(stage: PrunerStage, options: PrunerOptions, earlier: readonly Trial[]): Pruner {
-  const pruner = prunerDefinition(options).create(stage, options);
-  // Optuna tells which trials it entered at its rungs. Those that ran before it had settled them are not.
-  const isRecorded = options.kind !== 'median' && earlier.some(({ rungs }) => rungs);
-  for (const trial of earlier) if (trial.rungs || !isRecorded) pruner.add(trial);
-  return pruner;
-}
-
 function judge(pruner: Pruner, number: number, newest: number, reports: Trial['intermediate'] = []): Check[] {
   const checks: Check[] = [];
   const shouldPrune = pruner.follow(number, newest, (check) => checks.push(check));
@@ -111,9 +103,12 @@ export function pruningScene(study: Study, request: PruningRequest): PruningScen
   const options = request.pruner ?? step.pruner;
   const recorded = served.slice(0, number + 1 - first);
   const replayed = request.pruner && replayPruner(stage, request.pruner, recorded);
-  const trials = replayed?.map(({ trial }) => ({ ...trial, rungs: undefined })) ?? recorded;
+  const trials = replayed?.map(({ trial }) => trial) ?? recorded;
   const newest = number - step.workers;
-  const pruner = options && prunerAfter(stage, options, trials.slice(0, Math.max(0, newest + 1 - first)));
+  const pruner = options && prunerDefinition(options).create(stage, options);
+  // Optuna tells which trials it entered at its rungs. Those that ran before it had settled them are not.
+  const isRecorded = !replayed && options?.kind !== 'median' && served.some(({ rungs }) => rungs);
+  for (const trial of trials) if (trial.number <= newest && (trial.rungs || !isRecorded)) pruner?.add(trial);
   const ladder = pruner?.ladderOf?.(number, newest);
   const bracketOf = (other: number): number | undefined =>
     pruner?.ladderOf?.(other, other - step.workers)?.bracket?.index;

@@ -84,6 +84,11 @@ class LightGBM(unittest.TestCase):
         self.assertEqual((first.state.name, second.state.name, second.last_step), ("COMPLETE", "PRUNED", 3))
         self.assertEqual(len({trial.value for trial in [first, *rest]}), 3)
 
+    def test_the_first_rung_is_counted_in_reports(self):
+        steps = [Step("rate", {"eta": [0.3, 0.001]})]
+        _, second = LightGBMTuner(LGB, lgb.Dataset(X, y), steps, pruner="halving", **QUICK).tune().study.trials
+        self.assertEqual((second.state.name, second.last_step), ("PRUNED", 9))
+
     def test_resumes_only_what_compares(self):
         shared = {**QUICK, "storage": optuna.storages.InMemoryStorage(), "study_name": "s"}
         LightGBMTuner(LGB, lgb.Dataset(X, y), [*LEAVES, Step("cut", {"eta": [1]})], n_trials=2, **shared).tune()
