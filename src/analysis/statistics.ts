@@ -71,13 +71,4 @@ export function valueAt({ low, high, log }: Extent, share: number): number {
   return log ? low * (high / low) ** share : low + share * (high - low);
 }
 
-/** The items by their keys, both in order of first appearance. `Map.groupBy` is too new for some engines. */
-export function groupedBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(item);
-  }
-  return groups;
-}
+export { groupedBy } from '../core/records.ts';

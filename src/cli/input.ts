@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { roughTime } from '../core/cost/allowance.ts';
 import { InputError } from '../core/errors.ts';
@@ -10,6 +10,7 @@ import { samplerSchema } from '../core/schema/step.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { stuckTrials, withoutRunningTrials } from '../experiment/leave-out.ts';
 import { inMemory } from '../formats/bytes.ts';
+import { contentsOf, studiesInFolder } from '../formats/folder.ts';
 import { isLink } from '../formats/link/in-messages.ts';
 import { replayLink, slowReplay } from '../formats/link/open.ts';
 import { readLink } from '../formats/link/read.ts';
@@ -19,7 +20,7 @@ import { importStudy } from '../formats/optuna/import-study.ts';
 import type { StoredStudy, StudyEntry } from '../formats/optuna/stored-study.ts';
 import { describeStuck, listedTrials, quoted } from '../formats/optuna/wording.ts';
 import { collect } from './arguments.ts';
-import { readBytes } from './read-file.ts';
+import { entriesOf, isFolder, readBytes } from './read-file.ts';
 import { sourceOf } from './storages/source.ts';
 import { splitSetting, studyFromTables, type TableFlags } from './table-flags.ts';
 import { tell } from './terminal.ts';
@@ -38,7 +39,7 @@ export function withInput(command: Command, argument: '<file>' | '[file]' = '<fi
   return command
     .argument(
       argument,
-      'an experiment file, a link, an Optuna database (or its URL) or journal, or a table of trials (CSV or xlsx)',
+      'an experiment file, a link, an Optuna database (or its URL) or journal, a table of trials (CSV or xlsx), or the folder of a Keras Tuner project',
     )
     .optionsGroup('Reading an Optuna study:')
     .option('--study <name>', 'the study to open, where there are several; no other is served')
@@ -50,7 +51,7 @@ export function withInput(command: Command, argument: '<file>' | '[file]' = '<fi
     .option('--drop-running', 'leave out trials that are stuck running')
     .optionsGroup('Reading a table:')
     .option('--sheet <name>', 'the sheet of a workbook')
-    .option('--value <columns>', 'the column of the result, or several with commas between')
+    .option('--value <columns>', 'the column or metric of the result, or several with commas between')
     .option('--params <columns>', 'the columns of the parameters, with commas between')
     .option('--direction <list>', 'minimize or maximize, one for each result')
     .option('--range <name=low:high[:step]>', "a parameter's range", collect)
@@ -61,6 +62,8 @@ export function withInput(command: Command, argument: '<file>' | '[file]' = '<fi
 
 async function open(file: string): Promise<OpenedFile> {
   if (isLink(file) && !existsSync(file)) return { kind: 'link', text: file };
+  if (isFolder(file))
+    return storage(studiesInFolder(basename(resolve(file)), await contentsOf(await entriesOf(file))));
   return openFile({ name: basename(file), file: inMemory(await readBytes(file)) });
 }
 

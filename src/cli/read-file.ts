@@ -1,8 +1,13 @@
 import { createReadStream, existsSync, statSync } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { InputError, messageOf } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
+import { textOf } from '../formats/bytes.ts';
+import type { FolderEntry } from '../formats/folder.ts';
+
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
@@ -22,6 +27,7 @@ async function readWithinLimit(path: string): Promise<Uint8Array | undefined> {
 }
 
 export async function readBytes(path: string): Promise<Uint8Array> {
+  if (isFolder(path)) throw new InputError(`${path} is a folder; name a file in it`);
   const bytes = await readWithinLimit(path).catch((error: unknown) => {
     throw unreadable(path, error);
   });
@@ -30,5 +36,15 @@ export async function readBytes(path: string): Promise<Uint8Array> {
 }
 
 export async function readText(path: string): Promise<string> {
-  return new TextDecoder().decode(await readBytes(path));
+  return textOf(await readBytes(path), `; save ${path} as UTF-8`);
+}
+
+export async function entriesOf(folder: string): Promise<FolderEntry<Uint8Array>[]> {
+  const names = await readdir(folder).catch((error: unknown) => {
+    throw unreadable(folder, error);
+  });
+  return names.map((name) => {
+    const path = join(folder, name);
+    return isFolder(path) ? { name, entries: () => entriesOf(path) } : { name, file: () => readBytes(path) };
+  });
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.ts';
-import { choiceTexts, listed } from '../core/format.ts';
+import { choiceTexts, counted, listed, shellWord, shortened } from '../core/format.ts';
 import { mapValues } from '../core/records.ts';
 import {
   isGuessed,
@@ -16,7 +16,7 @@ import type { Table } from '../formats/table/cells.ts';
 import {
   type Column,
   having,
-  likeliestSheet,
+  likelySheets,
   type Mapping,
   mapColumns,
   possibleResults,
@@ -26,7 +26,6 @@ import { declareTable, proposeSpace } from '../formats/table/declare.ts';
 import { settledDirections } from '../formats/table/direction.ts';
 import { proposeAs, proposeRange } from '../formats/table/propose-range.ts';
 import { readStudy, type TableStudy } from '../formats/table/read-study.ts';
-import { namesIn } from './arguments.ts';
 
 export interface TableFlags {
   sheet?: string;
@@ -116,35 +115,50 @@ function declared(name: string, proposal: Parameter, values: Value[], given: Giv
 }
 
 function sheetFrom(name: string | undefined, tables: readonly Table[]): Table {
-  const table =
-    name === undefined ? tables[likeliestSheet(tables)] : tables.find(({ sheet }) => sheet === name);
-  if (table) return table;
-  const sheets = tables.flatMap(({ sheet }) => sheet ?? []);
-  if (sheets.length === 0) throw new InputError('--sheet is for an xlsx workbook; remove the flag');
-  throw new InputError(
-    `--sheet: no table is on a sheet ${quoted(name ?? '')}; pick one of ${listedNames(sheets, 200)}`,
-  );
+  const found = name === undefined ? likelySheets(tables) : tables.filter(({ sheet }) => sheet === name);
+  if (found.length === 1) return found[0];
+  if (tables[0].sheet === undefined) throw new InputError('--sheet is for an xlsx workbook; remove the flag');
+  const cause =
+    name === undefined ? 'several sheets could hold the trials' : `no table is on a sheet ${quoted(name)}`;
+  const list = tables.map(({ sheet, rows }) => `\n  ${sheet} (${counted(rows.length, 'row')})`);
+  throw new InputError(`${cause}; pick one with --sheet NAME:${list.join('')}`);
 }
 
-const headers = (columns: readonly Column[]): string =>
-  listedNames(columns.map(({ header }) => header).filter(Boolean), 60);
-
 /** A column goes by its header, or by its name without the tool's prefix. */
-function columnsNamed(flag: string, text: string, { columns }: Mapping): Column[] {
-  const find = (wanted: string): Column | undefined =>
+function columnNamed(wanted: string, { columns }: Mapping): Column | undefined {
+  return (
     columns.find(({ header }) => header === wanted) ??
     columns.find(({ name, role }) => name === wanted && role !== 'range') ??
     columns.find(({ header, name }) =>
       [header, name].some((each) => each.toLowerCase() === wanted.toLowerCase()),
-    );
-  return namesIn(text, (name) => find(name) !== undefined).map((wanted) => {
-    const column = wanted && find(wanted);
-    if (!column)
-      throw new InputError(
-        `${flag}: there is no column ${quoted(wanted)}; the table has ${headers(columns)}`,
-      );
-    return column;
-  });
+    )
+  );
+}
+
+/** The shorter of the two, if a flag can name the column by it. */
+const labelOf = (column: Column, mapping: Mapping): string =>
+  columnNamed(column.name, mapping)?.index === column.index && !/^\d+$/.test(column.name)
+    ? column.name
+    : column.header;
+
+const labels = (columns: readonly Column[], mapping: Mapping): string =>
+  listedNames(
+    columns.map((column) => shortened(labelOf(column, mapping), 60)),
+    10,
+  );
+
+/** A name may itself hold commas. */
+function columnsNamed(flag: string, text: string, mapping: Mapping): Column[] {
+  const pieces = text.split(',');
+  for (let end = pieces.length; end > 0; end--) {
+    const wanted = pieces.slice(0, end).join(',').trim();
+    const column = wanted && columnNamed(wanted, mapping);
+    if (!column) continue;
+    return [column, ...(end < pieces.length ? columnsNamed(flag, pieces.slice(end).join(','), mapping) : [])];
+  }
+  throw new InputError(
+    `${flag}: there is no column ${quoted(pieces[0].trim())}; the table has ${labels(mapping.columns, mapping)}`,
+  );
 }
 
 /** Columns that lose their role to a flag are kept as attributes. */
@@ -167,37 +181,75 @@ function mappingFrom(flags: TableFlags, table: Table): Mapping {
   return { ...mapping, columns: mapping.columns.toSorted((a, b) => place(a) - place(b)) };
 }
 
-function requireRoles(mapping: Mapping): void {
-  if (having(mapping, 'value').length === 0) {
-    const offered = possibleResults(mapping);
-    if (offered.length === 0)
-      throw new InputError(
-        'no column of this table holds numbers, so it has no results; open a table with a row for each trial',
-      );
-    throw new InputError(
-      `the table does not say which column is the result; name it with --value COLUMN. It could be: ${headers(offered)}. If it is data to train on, give --target COLUMN instead`,
-    );
-  }
-  if (having(mapping, 'param').length === 0)
-    throw new InputError(
-      `no column looks like a parameter that was tuned; name them with --params COLUMN,COLUMN. The table has ${headers(mapping.columns)}`,
-    );
+function resultQuestion(mapping: Mapping): string {
+  const offered = possibleResults(mapping);
+  if (offered.length === 0)
+    return 'no column of this table holds numbers, so it has no results; open a table with a row for each trial';
+  return `the table does not say which column is the result; name it with --value COLUMN. It could be: ${labels(offered, mapping)}. If it is data to train on, give --target COLUMN instead`;
 }
 
-function directionsFrom(flag: string | undefined, read: TableStudy): Direction[] {
-  if (flag !== undefined)
-    return flag.split(',').map((word) => oneOf<Direction>('--direction', word, ['minimize', 'maximize']));
+/** A longer line would bury the question. */
+const LONGEST_LINE = 400;
+
+function paramsQuestion(mapping: Mapping, open: Column[]): string {
+  const params = having(mapping, 'param');
+  const line = (condition: string, columns: Column[]): string => {
+    const names = shellWord(columns.map((column) => labelOf(column, mapping)).join(','));
+    return columns.length > 0 && names.length <= LONGEST_LINE ? `\n${condition}:\n  --params ${names}` : '';
+  };
+  const [none, all] = open.length === 1 ? ['it is not', 'it is'] : ['none is', 'all are'];
+  const lines =
+    line(`If ${none}`, params) +
+    line(
+      `If ${all}`,
+      mapping.columns.filter((one) => params.includes(one) || open.includes(one)),
+    );
+  if (mapping.isLog)
+    return 'this looks like the log of one run, with a row for each step; open a table of several trials, or name its parameters with --params COLUMN,COLUMN';
+  if (open.length === 0)
+    return `no column looks like a parameter that was tuned; name them with --params COLUMN,COLUMN. The table has ${labels(mapping.columns, mapping)}`;
+  const question = `the table does not show whether ${labels(open, mapping)} ${open.length === 1 ? 'is a parameter' : 'are parameters'}, set before each run`;
+  return `${question}; name all the parameters${lines ? `.${lines}` : ' with --params COLUMN,COLUMN'}`;
+}
+
+function directionQuestion(read: TableStudy): string | undefined {
   const settled = settledDirections(read);
-  if (settled.every((each) => each !== undefined)) return settled.map(({ direction }) => direction);
   const open = read.objectives.filter((_, at) => !settled[at]);
   const fix =
     settled.length === 1
       ? '--direction minimize or --direction maximize'
-      : `--direction with minimize or maximize for each of ${headers(read.objectives)}, and commas between`;
+      : `--direction with minimize or maximize for each of ${labels(read.objectives, read.mapping)}, and commas between`;
+  if (open.length === 0) return undefined;
+  return `the table does not say whether lower or higher is better for ${labels(open, read.mapping)}; give ${fix}`;
+}
+
+/** Asks all that can be asked at once, so that one more try is enough. */
+function readOrAsk(mapping: Mapping, title: string, flags: TableFlags): TableStudy {
+  const [hasResult, hasParams] = (['value', 'param'] as const).map(
+    (role) => having(mapping, role).length > 0,
+  );
+  const open =
+    flags.params === undefined ? mapping.columns.filter(({ open, role }) => open && role !== 'value') : [];
+  const read =
+    (hasResult && hasParams) || mapping.table.rows.length === 0 ? readStudy(mapping, title) : undefined;
+  // With no metric at all, the result is still among the open columns.
+  const asksParams =
+    (open.length > 0 || !hasParams) && (hasResult || mapping.columns.some(({ metric }) => metric));
+  const questions = [
+    !hasResult && !(asksParams && mapping.isLog) && resultQuestion(mapping),
+    read && flags.direction === undefined && directionQuestion(read),
+    asksParams && paramsQuestion(mapping, open),
+  ].filter(Boolean);
+  if (read && questions.length === 0) return read;
+  const { sheet } = mapping.table;
   throw new InputError(
-    `the table does not say whether lower or higher is better for ${headers(open)}; give ${fix}`,
+    (sheet === undefined ? '' : `on the sheet ${quoted(sheet)}, `) + questions.join('.\nAlso, '),
   );
 }
+
+const directionsFrom = (flag: string | undefined, read: TableStudy): Direction[] =>
+  flag?.split(',').map((word) => oneOf<Direction>('--direction', word, ['minimize', 'maximize'])) ??
+  settledDirections(read).flatMap((settled) => settled?.direction ?? []);
 
 function describe(parameter: Parameter): string {
   if (parameter.type === 'categorical') {
@@ -224,9 +276,7 @@ export function studyFromTables(
   flags: TableFlags,
 ): { study: StoredStudy; remarks: string[] } {
   const table = sheetFrom(flags.sheet, tables);
-  const mapping = mappingFrom(flags, table);
-  if (table.rows.length > 0) requireRoles(mapping);
-  const read = readStudy(mapping, title);
+  const read = readOrAsk(mappingFrom(flags, table), title, flags);
   const given = givenByName(flags, read);
   const space = mapValues(proposeSpace(read), (parameter, name) =>
     declared(name, parameter, read.observed.get(name) ?? [], given.get(name) ?? {}),

@@ -31,3 +31,14 @@ export function perObject<Key extends object, T>(answer: (key: Key) => T): (key:
     return known;
   };
 }
+
+/** The items by their keys, both in order of first appearance. `Map.groupBy` is too new for some engines. */
+export function groupedBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(item);
+  }
+  return groups;
+}

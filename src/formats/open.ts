@@ -2,6 +2,7 @@ import { InputError } from '../core/errors.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { experimentFromJson } from '../experiment/file.ts';
 import { type Bytes, SAVE_AS_CSV, textOf } from './bytes.ts';
+import { foreignBinary, foreignJson } from './foreign.ts';
 import { isJournal, readJournal } from './journal/read-studies.ts';
 import { isLink } from './link/in-messages.ts';
 import type { OnProgress, StudyEntry } from './optuna/stored-study.ts';
@@ -35,6 +36,15 @@ export function storage(studies: StudyEntry[]): OpenedFile {
   return { kind: 'storage', studies };
 }
 
+function experimentIn(text: string): Experiment {
+  try {
+    return experimentFromJson(text);
+  } catch (error) {
+    const foreign = foreignJson(text);
+    throw foreign ? new InputError(foreign) : error;
+  }
+}
+
 /** Tells the kinds of file apart by content. */
 export async function openFile(
   { name, file, wal }: FileToOpen,
@@ -47,6 +57,8 @@ export async function openFile(
   if (kind === 'sqlite') return storage(await readSqlite(bytes, wal, onProgress));
   if (isWal(bytes))
     throw new InputError("this is only a database's -wal file; open the database that lies beside it");
+  const foreign = foreignBinary(name, bytes);
+  if (foreign) throw new InputError(foreign);
   const title = name.replace(/\.\w+$/, '');
   if (isWorkbook(bytes)) {
     const tables = await readWorkbook(bytes);
@@ -59,8 +71,8 @@ export async function openFile(
   const sent = packed && unpackContents(packed).experiment;
   if (sent) return { kind: 'experiment', experiment: sent };
   // An experiment with a comment or a fence before it is best helped by the message about its JSON.
-  if (/^\s*\{/.test(text) || /(?<!")"steps"\s*:\s*\[/.test(text))
-    return { kind: 'experiment', experiment: experimentFromJson(text) };
+  if (/^\s*(\[\s*)?\{/.test(text) || /(?<!")"steps"\s*:\s*\[/.test(text))
+    return { kind: 'experiment', experiment: experimentIn(text) };
   const table = readTable(text);
   // A message round a link has commas too, but no column of numbers.
   const hasNumbers = table?.rows.some(({ cells }) => cells.length > 1 && cells.some(looksNumeric));

@@ -2,6 +2,7 @@ import { expose } from 'comlink';
 import type { Delta } from '../experiment/delta.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import type { Bytes } from '../formats/bytes.ts';
+import { type FolderContents, studiesInFolder } from '../formats/folder.ts';
 import { type OpenedFile, openFile } from '../formats/open.ts';
 import { importStudy } from '../formats/optuna/import-study.ts';
 import { type StudySummary, summaryOf } from '../formats/optuna/stored-study.ts';
@@ -51,6 +52,15 @@ const api = {
       return { kind: 'storage', studies: opened.studies.map(summaryOf) };
     }
     return opened.kind === 'link' ? opened : { kind: 'experiment' };
+  },
+
+  openFolder(name: string, contents: FolderContents<File>): Contents {
+    const studies = studiesInFolder(
+      name,
+      new Map([...contents].map(([path, file]) => [path, file && bytesOf(file)])),
+    );
+    opened = { kind: 'storage', studies };
+    return { kind: 'storage', studies: studies.map(summaryOf) };
   },
 
   preview(choice: TableChoice): TablePreview {

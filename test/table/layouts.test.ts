@@ -136,7 +136,6 @@ test.each([
   ['k', (n) => n + 1],
   ['drop_path', (n) => n / 10],
   ['rank', (n) => 8 << (n % 3)],
-  ['epoch', (n) => 10 + 10 * (n % 2)],
   ['cost', (n) => 10 ** (n % 3)],
   ['model_id', (n) => (n % 2 ? 'org/small' : 'org/large')],
 ])('%s is a parameter, though it looks like an index, a label or a metric', async (name, cell) => {
@@ -144,9 +143,9 @@ test.each([
   expect(namesOf(await unasked([`${name},gamma,valloss`, ...rows].join('\n')))).toEqual([name, 'gamma']);
 });
 
-test("a ranking, an epoch that was reached and a tracker's seeds and folders are not parameters", async () => {
-  const sheet = times(6, (n) => `${n % 2},${6 - n},${7 + n},${scattered(n)}`);
-  expect(namesOf(await unasked(['lr,rank,epoch,loss', ...sheet].join('\n')))).toEqual(['lr']);
+test("a ranking and a tracker's seeds and folders are not parameters", async () => {
+  const sheet = times(6, (n) => `${n % 2},${6 - n},${scattered(n)}`);
+  expect(namesOf(await unasked(['lr,rank,loss', ...sheet].join('\n')))).toEqual(['lr']);
   const runs = times(6, (n) => `r${n},${n % 2},${n},out/${n},${scattered(n)}`);
   const header = 'run_id,params.lr,params.seed,params.output_dir,metrics.loss';
   expect(namesOf(await unasked([header, ...runs].join('\n')))).toEqual(['lr']);
@@ -159,11 +158,12 @@ test('a parent run is no trial, and its summary is not the result', async () => 
   expect([trials.length, names]).toEqual([2, ['rmse']]);
 });
 
-test("a tracker's metrics begin where its alphabet starts again", async () => {
+test("a tracker's page is asked about only for the columns that could be metrics", async () => {
   const rows = times(6, (n) => `r${n},s,${n % 3},128,cuda,4,${n % 2},${97.5 * (n % 3)},${scattered(n)}`);
   const header = 'Name,Sweep,act_bits,batch,device,num_workers,weight_bits,memory_mb,test_acc';
-  const study = await unasked([header, ...rows].join('\n'), { value: 'test_acc' });
-  expect(namesOf(study)).toEqual(['act_bits', 'weight_bits']);
+  await expect(unasked([header, ...rows].join('\n'))).rejects.toThrow(
+    /whether "memory_mb" is a parameter.*--params act_bits,weight_bits\n/s,
+  );
 });
 
 test.each([

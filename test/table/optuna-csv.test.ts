@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { exactText } from '../../src/core/format.ts';
 import { trialRandom } from '../../src/core/random.ts';
+import { nearestIn, withHighOnGrid } from '../../src/core/space/lattice.ts';
 import { contains } from '../../src/core/space/parameter.ts';
 import { parameterProblem } from '../../src/core/space/problems.ts';
 import { drawUniform } from '../../src/core/space/scale.ts';
@@ -138,6 +139,17 @@ test('a proposal is a valid range that covers every value', () => {
     }),
     { numRuns: 2000 },
   );
+});
+
+test('a guessed range holds every point of a grid, however its step was rounded', () => {
+  const roundings = [(x) => x, Math.fround, (x) => Number(x.toFixed(4)), (x) => Number(x.toPrecision(9))];
+  for (let parts = 2; parts < 30; parts++) {
+    for (const [round, repeats] of roundings.flatMap((one) => [1, 4].map((count) => [one, count]))) {
+      const values = times((parts + 1) * repeats, (n) => round((n % (parts + 1)) / parts));
+      const range = withHighOnGrid(proposeParameter(values));
+      for (const value of values) expect(nearestIn(range, value)).toBeCloseTo(value, 11);
+    }
+  }
 });
 
 test('a value that misses the end of its grid by a rounding error is in range', async () => {

@@ -6,6 +6,7 @@ import math
 import os
 import re
 import reprlib
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
@@ -47,6 +48,7 @@ BY_NAME = {
 IN_PYTHON = [
     (r"\. If it is data to train on.*", ""),
     (r"--study NAME", 'study_name="NAME"'),
+    (r"--sheet NAME", 'sheet="NAME"'),
     (r"--study\b", "study_name="),
     (r"--params COLUMN,COLUMN", 'params=["COLUMN", …]'),
     (r"--(value|direction) (COLUMN|minimize|maximize)\b", r'\1="\2"'),
@@ -64,6 +66,7 @@ DEPTH = 8
 
 def in_python_terms(text: str) -> str:
     """parzen names its options as the command spells them."""
+    text = re.sub(r"(?m)^  --params (.+)$", lambda line: f"  params={shlex.split(line[1])[0].split(',')!r}", text)
     for flag, keyword in IN_PYTHON:
         text = re.sub(flag, keyword, text)
     return text
@@ -235,6 +238,8 @@ def _opening(source: Any) -> Message:
     if hasattr(source, "columns") and hasattr(source, "write_csv"):
         return {"table": source.write_csv()}
     hint = "; wrap it in pandas.DataFrame(…) if it is a table" if isinstance(source, (dict, list)) else ""
+    if held := next((name for name in ("cv_results_", "trials") if hasattr(source, name)), None):
+        hint = f"; pass pandas.DataFrame(….{held})"
     if isinstance(source, optuna.storages.BaseStorage):
         hint = "; pass optuna.load_study(study_name=…, storage=…)"
     raise TypeError(

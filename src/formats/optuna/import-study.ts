@@ -12,7 +12,7 @@ import { withoutStoragePasswords } from '../passwords.ts';
 import { assumedSampler, samplerNotes } from './assumed-sampler.ts';
 import { constraintLists } from './constraints.ts';
 import { inMovedRanges, withMoves } from './flexible-record.ts';
-import { extendedLayout, inferLayout, type Layout } from './layout.ts';
+import { declaredLayout, extendedLayout, inferLayout, type Layout } from './layout.ts';
 import { heldByTuner, tunerDefaults } from './lightgbm-tuner.ts';
 import { pendingLists } from './pending.ts';
 import { recordsOf, withCuts } from './records.ts';
@@ -193,6 +193,7 @@ export class StudyImporter {
     );
     const layout =
       plannedLayout(study, started) ??
+      (study.space && declaredLayout(study.space, started)) ??
       (this.layout && extendedLayout(this.layout, started, touched)) ??
       inferLayout(title, started);
     for (const note of layout.notes) notes.add(note);

@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { own } from '../../core/records.ts';
-import { isActive, sameRange } from '../../core/space/parameter.ts';
+import { isActive, type Space, sameRange } from '../../core/space/parameter.ts';
 import { recordedStretches, samplerRecordOf } from './sampler-record.ts';
 import type { StoredTrial } from './stored-study.ts';
 import { covering, type Stretch } from './stretches.ts';
@@ -31,6 +31,15 @@ export function inferLayout(study: string, trials: readonly StoredTrial[]): Layo
   }
   const notes = new Set<string>();
   return { names: [...names], stretches: recordedStretches(trials, notes), notes, evidence: trials.length };
+}
+
+export function declaredLayout(space: Space, trials: StoredTrial[]): Layout {
+  return {
+    names: Object.keys(space),
+    stretches: [{ space, trials }],
+    notes: new Set(),
+    evidence: trials.length,
+  };
 }
 
 function fits(

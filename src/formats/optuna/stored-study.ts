@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { PrunerOptions } from '../../core/pruners/registry.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
-import type { CategoricalParameter, Limits, Parameter, Value } from '../../core/space/parameter.ts';
+import type { CategoricalParameter, Limits, Parameter, Space, Value } from '../../core/space/parameter.ts';
 import type { Direction, TrialState } from '../../core/study/trial.ts';
 import type { StepsRecord } from './stepwise-record.ts';
 
@@ -47,6 +47,8 @@ export interface StoredStudy {
   /** The version is that of a database which was there before the study. */
   mayBeNewer?: boolean;
   setup?: KnownSetup;
+  /** The one space of all its trials, with its conditions, where the file declares that. */
+  space?: Space;
   /** Rustuna wrote it. */
   rustuna?: boolean;
   /** The choices that Rustuna keeps apart from the trials, by parameter. */

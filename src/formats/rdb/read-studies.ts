@@ -226,7 +226,7 @@ async function schemaOf(sql: Sql): Promise<Schema> {
   const columns = new Set(found.map(([, column]) => String(column)));
   if (!NEEDED.every((table) => tables.has(table))) {
     throw new NotOptuna(
-      "this database has none of Optuna's tables. Open the one that the study's storage URL names",
+      "this database has none of Optuna's tables. Open the one that the study's storage URL names. If it is MLflow's, save mlflow.search_runs() as CSV, and open that",
     );
   }
   // The first releases and Rustuna record no schema version.

@@ -1,17 +1,24 @@
 import { LIMITS } from '../../core/limits.ts';
+import { perObject } from '../../core/records.ts';
 import type { Table } from './cells.ts';
-import { guessMeanings, isRecord, profileOf } from './guess-meanings.ts';
+import { decides, isRecord, profilesOf, weighEvidence } from './evidence.ts';
 import { type Layout, layoutOf, type Meaning, PREFIXES, type Role, SINGLE_ROLES } from './layouts.ts';
 import {
+  isIndex,
+  namesData,
   namesDuration,
   namesMetric,
   namesObjective,
+  namesParameter,
   namesRecord,
   namesSetting,
+  namesSpeed,
   namesSpread,
+  namesStep,
   namesTraining,
+  takesNone,
 } from './names.ts';
-import { unpacked } from './unpack.ts';
+import { isListed, unpacked, widened, withBareNumbers } from './unpack.ts';
 
 export interface Column {
   index: number;
@@ -21,6 +28,8 @@ export interface Column {
   role: Role;
   /** Whether to offer it when asking for the result. */
   metric: boolean;
+  /** Nothing shows whether it is a parameter, so the user must be asked. `role` is what it is otherwise. */
+  open: boolean;
 }
 
 /** A table with a role for each column. With several metrics and no way to choose, none is the `value` yet. */
@@ -30,10 +39,11 @@ export interface Mapping {
   /** The results among them are in the order of their objectives. */
   columns: Column[];
   notes: string[];
+  /** Its dicts tell None from a parameter that is absent. */
+  hasDicts: boolean;
+  /** It has a row for each epoch of one run. */
+  isLog: boolean;
 }
-
-/** What pandas calls its index, in the file that it writes and after reading that back. */
-export const isIndex = (header: string): boolean => /^(|index|unnamed: \d+(\.\d+)?)$/i.test(header);
 
 /** Names keep their case, unless a tool's whole header was put in capitals or title case. */
 function wasRecased(header: readonly string[]): boolean {
@@ -59,7 +69,7 @@ function addedColumns(table: Table, meanings: (Meaning | undefined)[]): number[]
   const bare = meanings.flatMap((meaning, index) => (meaning === 'value' ? [index] : []));
   const sieves = [
     (index: number) => meanings.indexOf('state') < index && index < meanings.indexOf('param'),
-    (index: number) => profileOf(table, index).numeric,
+    (index: number) => profilesOf(table)[index].numeric,
   ];
   const results = sifted(bare, sieves);
   return bare.filter((index) => !results.includes(index));
@@ -69,9 +79,10 @@ function addedColumns(table: Table, meanings: (Meaning | undefined)[]): number[]
 function soleResult(table: Table, metrics: Column[]): Column | undefined {
   const sieves = [
     // What one row alone has is the summary of a parent run.
-    ({ index }: Column) => profileOf(table, index).count > 1,
-    ({ name }: Column) => !namesDuration(name) && !namesSpread(name),
-    ({ name }: Column) => namesMetric(name) || !(namesRecord(name) || namesSetting(name)),
+    ({ index }: Column) => profilesOf(table)[index].count > 1,
+    ({ name }: Column) => !namesDuration(name) && !namesSpeed(name) && !namesSpread(name),
+    ({ name }: Column) =>
+      namesMetric(name) || ![namesRecord, namesSetting, namesParameter, namesStep].some((says) => says(name)),
     ({ name }: Column) => !namesTraining(name),
     ({ name }: Column) => namesObjective(name),
   ];
@@ -80,66 +91,89 @@ function soleResult(table: Table, metrics: Column[]): Column | undefined {
 }
 
 /** Of several columns for a single role, the layout's own wins, and then the first. */
-function settleSingles(columns: Column[], isRuled: (column: Column) => boolean): void {
-  const rank = (column: Column): number =>
-    isRuled(column)
-      ? 0
-      : isIndex(column.header)
-        ? 3
-        : /total|duration|elapsed|run/i.test(column.name)
-          ? 1
-          : 2;
+function settleSingles(table: Table, columns: Column[], isRuled: (column: Column) => boolean): void {
+  const profiles = profilesOf(table);
+  const rank = (column: Column): number => {
+    // A halving search may spend several rounds at its least resources, and then only `iter` tells them apart.
+    if (column.role === 'budget')
+      return -profiles[column.index].distinct - Number(column.name !== 'iter') / 2;
+    if (isRuled(column)) return 0;
+    if (isIndex(column.header)) return 3;
+    return (column.role === 'name' ? /name/i : /total|duration|elapsed|run/i).test(column.name) ? 1 : 2;
+  };
   for (const role of SINGLE_ROLES) {
     const rivals = columns.filter((column) => column.role === role).sort((a, b) => rank(a) - rank(b));
     for (const column of rivals.slice(1)) column.role = 'attr';
   }
-  for (const column of columns) if (column.role === 'attr' && isIndex(column.header)) column.role = 'ignore';
+  for (const column of columns) {
+    if (column.role === 'attr' && isIndex(column.header)) column.role = 'ignore';
+    if (column.role === 'budget' && profiles[column.index].distinct < 2) column.role = 'attr';
+  }
 }
 
-export function mapColumns(written: Table): Mapping {
+/** A tool's own prefix may stand before what was not tuned: a seed, a folder, or a copy of the budget. */
+function settleUntuned(table: Table, layout: Layout, columns: Column[]): void {
+  const profiles = profilesOf(table);
+  const params = columns.filter(({ role }) => role === 'param');
+  const isTracker = layout.kind === 'tracker' || params.length > LIMITS.parameters;
+  const resources =
+    layout.kind === 'scikit-learn' && profiles.find(({ header }) => /^n.resources$/i.test(header));
+  const untuned = params.filter(({ index, name }) => {
+    const profile = profiles[index];
+    if (resources) return profile.cells.every((cell, row) => Number(cell) === Number(resources.cells[row]));
+    // One value beside empty cells is a choice between it and None, unless a parent decides which.
+    const isDecidedBy = (parent: Column): boolean =>
+      parent.index !== index && profiles[parent.index].recurs && decides([profiles[parent.index]], profile);
+    if (
+      isTracker &&
+      profile.distinct < 2 &&
+      (!takesNone(name) || params.some(isDecidedBy) || decides([], profile))
+    )
+      return true;
+    return (isTracker || layout.kind === 'plain') && isRecord(name, profile);
+  });
+  if (untuned.length < params.length) for (const column of untuned) column.role = 'attr';
+  for (const column of isTracker ? params : [])
+    if (column.role === 'param' && namesData(column.name))
+      Object.assign(column, { role: 'attr', open: true });
+}
+
+export const mapColumns = perObject((written: Table): Mapping => {
   const recased = wasRecased(written.header);
   const notes = recased ? ['The header is in capitals, so the names were put back in lower case.'] : [];
-  const table = unpacked(
-    recased ? { ...written, header: written.header.map((cell) => cell.toLowerCase()) } : written,
-  );
+  const cased = recased ? { ...written, header: written.header.map((cell) => cell.toLowerCase()) } : written;
+  const flat = unpacked(cased);
+  // What Optuna and scikit-learn write is a row for each trial, and a list there is a choice.
+  const isExact = ['optuna', 'scikit-learn'].includes(layoutOf(flat.header).kind);
+  const table = isExact ? flat : widened(withBareNumbers(flat));
+  if (table.rows.length < flat.rows.length) notes.push("The rows of each trial's metrics were joined.");
   const layout = layoutOf(table.header);
   const rules = table.header.map((header) => ruled(header, layout));
-  const given = rules.map(({ meaning }) => meaning);
+  const listed = layout.kind === 'hyperopt' ? profilesOf(flat).map(isListed) : [];
+  const given = rules.map(({ meaning }, index) => meaning ?? (listed[index] ? 'param' : undefined));
   if (layout.bareResults) for (const index of addedColumns(table, given)) given[index] = undefined;
-  const meanings = guessMeanings(table, layout, given);
-  const columns = meanings.map((meaning, index): Column => {
-    const header = table.header[index];
-    const metric = meaning === 'value' || (meaning === 'metric' && profileOf(table, index).numeric);
-    return {
+  const { meanings, open, isLog } = weighEvidence(table, layout, given);
+  const columns = meanings.map(
+    (meaning, index): Column => ({
       index,
-      header,
+      header: table.header[index],
       name: rules[index].name || `column ${index + 1}`,
       role: meaning === 'metric' ? 'attr' : meaning,
-      metric,
-    };
-  });
-  settleSingles(columns, ({ index }) => given[index] !== undefined);
-  const params = columns.filter(({ role }) => role === 'param');
-  if (layout.kind === 'tracker' || params.length > LIMITS.parameters) {
-    // A tracker logs every setting, tuned or not, and with them seeds and the folder of each run.
-    const untuned = params.filter(({ index, name }) => {
-      const profile = profileOf(table, index);
-      return profile.distinct < 2 || (isRecord(name, profile) && !/^epoch$/i.test(name));
-    });
-    if (untuned.length < params.length) for (const column of untuned) column.role = 'attr';
-  }
-  const result =
-    !meanings.includes('value') &&
-    soleResult(
-      table,
-      columns.filter(({ metric }) => metric),
-    );
-  if (result) result.role = 'value';
+      metric: meaning === 'value' || (meaning === 'metric' && profilesOf(table)[index].numeric),
+      open: open.has(index),
+    }),
+  );
+  settleSingles(table, columns, ({ index }) => given[index] !== undefined);
+  settleUntuned(table, layout, columns);
+  const metrics = columns.filter(({ metric }) => metric);
+  const result = !meanings.includes('value') && soleResult(table, metrics);
+  if (result) Object.assign(result, { role: 'value', open: false });
   // values_0 is the first objective, wherever a spreadsheet put it.
   const place = ({ role, name }: Column): number =>
     role === 'value' && /^\d+$/.test(name) ? Number(name) : -1;
-  return { table, layout, columns: columns.toSorted((a, b) => place(a) - place(b)), notes };
-}
+  const sorted = columns.toSorted((a, b) => place(a) - place(b));
+  return { table, layout, columns: sorted, notes, hasDicts: flat !== cased, isLog };
+});
 
 export function withRoles(mapping: Mapping, roleOf: (column: Column) => Role): Mapping {
   return { ...mapping, columns: mapping.columns.map((column) => ({ ...column, role: roleOf(column) })) };
@@ -148,22 +182,27 @@ export function withRoles(mapping: Mapping, roleOf: (column: Column) => Role): M
 export const having = ({ columns }: Mapping, role: Role): Column[] =>
   columns.filter((column) => column.role === role);
 
-/** The columns to choose the result from: the metrics, or else any with numbers. */
+/** The columns to choose the result from: the metrics and the open ones, or else any with numbers. */
 export function possibleResults({ table, columns }: Mapping): Column[] {
-  const metrics = columns.filter(({ metric }) => metric);
-  if (metrics.length > 0) return metrics;
-  return columns.filter(
-    ({ role, index }) => ['param', 'attr', 'seconds'].includes(role) && profileOf(table, index).numeric,
-  );
+  const numeric = columns.filter(({ index }) => profilesOf(table)[index].numeric);
+  const likely = [
+    ...numeric.filter(({ metric }) => metric),
+    ...numeric.filter(
+      ({ metric, open, role, name }) => !metric && open && role === 'attr' && !namesParameter(name),
+    ),
+  ];
+  return likely.length > 0
+    ? likely
+    : numeric.filter(({ role }) => ['param', 'attr', 'seconds'].includes(role));
 }
 
-/** The index of the longest sheet of those that have parameters and a metric, or else of them all. */
-export function likeliestSheet(tables: readonly Table[]): number {
-  if (tables.length === 1) return 0;
-  const merits = tables.map((table) => {
-    const { columns } = mapColumns(table);
-    const usable = columns.some(({ metric }) => metric) && columns.some(({ role }) => role === 'param');
-    return table.rows.length * (usable ? 1 : 1e-9);
-  });
-  return merits.indexOf(Math.max(...merits));
-}
+/** The sheets that could hold the trials: those with parameters and a result, or else all. */
+export const likelySheets = (tables: readonly Table[]): Table[] =>
+  sifted(
+    [...tables],
+    [
+      (table) => !mapColumns(table).isLog,
+      (table) => mapColumns(table).columns.some(({ role, open }) => role === 'param' || open),
+      (table) => mapColumns(table).columns.some(({ metric, open }) => metric || open),
+    ],
+  );

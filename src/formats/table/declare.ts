@@ -6,11 +6,13 @@ import { contains, isGuessed, type Parameter, type Space, type Value } from '../
 import { parameterProblem } from '../../core/space/problems.ts';
 import { asDeclared } from '../../core/study/floats.ts';
 import type { Direction } from '../../core/study/trial.ts';
+import { withShortPruned } from '../budgets.ts';
 import type { StoredStudy } from '../optuna/stored-study.ts';
 import { listedNames, quoted } from '../optuna/wording.ts';
 import { having } from './columns.ts';
 import { settledDirections } from './direction.ts';
 import type { Role } from './layouts.ts';
+import { namesBudget } from './names.ts';
 import { proposeParameter } from './propose-range.ts';
 import type { TableStudy } from './read-study.ts';
 
@@ -84,5 +86,13 @@ export function declareTable(read: TableStudy, { directions, space }: Declaratio
     }
     return { ...trial, params, ranges };
   });
-  return { ...study, directions, trials, notes };
+  const [budget] = having(read.mapping, 'budget');
+  if (!budget) return { ...study, directions, trials, notes };
+  const { kind, comparesBudgets: comparedBy } = read.mapping.layout;
+  const budgets = {
+    name: budget.name,
+    isScheduled: kind === 'scikit-learn' || namesBudget(budget.name),
+    comparedBy,
+  };
+  return { ...study, directions, trials: withShortPruned(trials, directions[0], budgets, notes), notes };
 }

@@ -1,6 +1,7 @@
 import { directionByName } from '../../core/metric-names.ts';
 import { plainValue } from '../../core/space/value.ts';
 import type { Direction } from '../../core/study/trial.ts';
+import { resultOf } from '../budgets.ts';
 import type { StoredTrial } from '../optuna/stored-study.ts';
 import { cellOf } from './cells.ts';
 import type { TableStudy } from './read-study.ts';
@@ -16,8 +17,6 @@ const RANDOM_TRIALS = 10;
 /** Standard deviations of the rank-sum statistic. Chance alone gives so many less than once in 5,000 studies. */
 const BEYOND_DOUBT = 3.7;
 const UNGUIDED_MARKS = /^(grid_id|search_space|fixed_params|lightgbm_tuner:|qmc:)/;
-
-const resultOf = ({ values }: StoredTrial, objective: number): number => values?.[objective] ?? Number.NaN;
 
 /** How far the later values lie above the earlier, in standard deviations of Mann and Whitney's U. */
 function rise(earlier: readonly number[], later: readonly number[]): number {

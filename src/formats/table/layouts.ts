@@ -4,6 +4,9 @@ export type Role =
   | 'param'
   | 'attr'
   | 'number'
+  | 'name'
+  | 'budget'
+  | 'fold'
   | 'state'
   | 'start'
   | 'end'
@@ -15,7 +18,16 @@ export type Role =
   | 'ignore';
 
 /** The roles that only one column can have. */
-export const SINGLE_ROLES: readonly Role[] = ['number', 'state', 'start', 'end', 'seconds'];
+export const SINGLE_ROLES: readonly Role[] = [
+  'number',
+  'name',
+  'budget',
+  'fold',
+  'state',
+  'start',
+  'end',
+  'seconds',
+];
 
 /** A `metric` could be the result. It is kept as an attribute unless it is chosen. */
 export type Meaning = Role | 'metric';
@@ -24,7 +36,7 @@ export type Meaning = Role | 'metric';
 type Rule = [header: RegExp, meaning: Meaning];
 
 export interface Layout {
-  kind: 'optuna' | 'scikit-learn' | 'tracker' | 'plain';
+  kind: 'optuna' | 'scikit-learn' | 'tracker' | 'tidymodels' | 'hyperopt' | 'plain';
   /** Follows "Read as". */
   title: string;
   /** Each must match a header. */
@@ -33,6 +45,8 @@ export interface Layout {
   rules: Rule[];
   /** Its results have any name, and stand between the state and the parameters. */
   bareResults?: boolean;
+  /** The tool, if its best trial is the best at any budget. */
+  comparesBudgets?: string;
 }
 
 /** These say the same in any table. */
@@ -68,7 +82,8 @@ const LAYOUTS: Layout[] = [
       [/^params?[_ ](.+)$/is, 'param'],
       [/^mean[_ ]test[_ ]/i, 'metric'],
       [/^mean[_ ]fit[_ ]time$/i, 'seconds'],
-      [/^(?:mean|std|rank|split\d+)[_ ]|^(?:iter|n[_ ]resources)$/i, 'attr'],
+      [/^(?:iter|n[_ ]resources)$/i, 'budget'],
+      [/^(?:mean|std|rank|split\d+)[_ ]/i, 'attr'],
     ],
   },
   {
@@ -103,7 +118,7 @@ const LAYOUTS: Layout[] = [
     rules: [
       [/^start[_ ]time$/i, 'start'],
       [/^end[_ ]time$/i, 'end'],
-      [/^tags\.mlflow\.(runName)$/i, 'attr'],
+      [/^tags\.mlflow\.(runName)$/i, 'name'],
       // Paths and logs of the machine, which would only weigh down a link.
       [/^(?:artifact[_ ]uri$|tags\.mlflow\.)/i, 'ignore'],
       [/^tags\.(.+)$/is, 'attr'],
@@ -116,6 +131,7 @@ const LAYOUTS: Layout[] = [
     rules: [
       [/^start time$/i, 'start'],
       [/^duration$/i, 'seconds'],
+      [/^(?:run )?name$/i, 'name'],
       [/^source (?:type|name)$/i, 'ignore'],
     ],
   },
@@ -129,8 +145,11 @@ const LAYOUTS: Layout[] = [
       [/^timestamp$/i, 'end'],
       [/^(?:date|done|pid|hostname|node.ip|logdir|should.checkpoint|checkpoint.dir.name)$/i, 'ignore'],
       [/^(?:time.this.iter.s|.+.since.restore|warmup.time|experiment.(?:id|tag))$/i, 'ignore'],
-      [/^(?:training.iteration|(?:timesteps|episodes).total|trial.id)$/i, 'attr'],
+      [/^(?:timesteps|episodes).total$/i, 'attr'],
+      [/^training.iteration$/i, 'budget'],
+      [/^trial.id$/i, 'name'],
     ],
+    comparesBudgets: 'Ray Tune',
   },
   {
     kind: 'tracker',
@@ -141,6 +160,32 @@ const LAYOUTS: Layout[] = [
       [/^(?:metrics\.)?(_?runtime)$/i, 'seconds'],
       [/^(?:metrics\.)?_wandb/i, 'ignore'],
       [/^(?:metrics\.)?(_.+|sweep|group|job type|updated|end time|gpu (?:count|type))$/i, 'attr'],
+    ],
+  },
+  {
+    kind: 'tidymodels',
+    title: "tidymodels' collect_metrics()",
+    marks: [/^\.estimator$/i, /^metrics\../],
+    rules: [
+      [/^\.config$/i, 'name'],
+      [/^id$/i, 'fold'],
+      [/^(?:n|id2|rank|\.iter|\.estimator)$/i, 'attr'],
+      // Their names would pass for those of metrics.
+      [/^(?:cost|loss_reduction)$/i, 'param'],
+    ],
+  },
+  {
+    kind: 'hyperopt',
+    title: "hyperopt's trials",
+    marks: [/^tid$/i, /^(result[._]|metrics\.)?loss$/i],
+    rules: [
+      [/^tid$/i, 'number'],
+      [/^(?:misc[._])?vals[._](.+)$/is, 'param'],
+      [/^(?:result[._]|metrics\.)?(loss)$/i, 'value'],
+      [/^(?:result[._]|metrics\.)status$/i, 'state'],
+      [/^book.time$/i, 'start'],
+      [/^refresh.time$/i, 'end'],
+      [/^(?:misc[._].+|state|spec|exp.key|owner|version)$/i, 'ignore'],
     ],
   },
 ];

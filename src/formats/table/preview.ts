@@ -1,11 +1,10 @@
 import { InputError } from '../../core/errors.ts';
 import { counted, formatNumber } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { perObject } from '../../core/records.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
 import { numbersIn } from '../../core/space/value.ts';
 import { cellOf, type Table } from './cells.ts';
-import { having, likeliestSheet, type Mapping, mapColumns, possibleResults, withRoles } from './columns.ts';
+import { having, likelySheets, type Mapping, mapColumns, possibleResults, withRoles } from './columns.ts';
 import { type KnownDirection, settledDirections } from './direction.ts';
 import type { Role } from './layouts.ts';
 import { proposeAs, proposeParameter } from './propose-range.ts';
@@ -34,7 +33,8 @@ export interface TablePreview {
   sheet: number;
   layout: string;
   rows: number;
-  columns: { header: string; role: Role; proposed: Role; cells: string[] }[];
+  columns: { header: string; role: Role; proposed: Role; open: boolean; cells: string[] }[];
+  isLog: boolean;
   /** The indices of the columns to offer while there is no result. */
   possibleResults: number[];
   objectives: { header: string; settled?: KnownDirection }[];
@@ -65,15 +65,15 @@ function parameterPreview(name: string, values: Value[]): ParameterPreview {
   };
 }
 
-const proposalFor = perObject(mapColumns);
+const firstSheet = (tables: readonly Table[]): number => tables.indexOf(likelySheets(tables)[0]);
 
 function chosenMapping(table: Table, roles?: Role[]): Mapping {
-  return roles ? withRoles(proposalFor(table), ({ index }) => roles[index]) : proposalFor(table);
+  return roles ? withRoles(mapColumns(table), ({ index }) => roles[index]) : mapColumns(table);
 }
 
 export function chosenStudy(
   tables: readonly Table[],
-  { sheet = likeliestSheet(tables), roles }: TableChoice,
+  { sheet = firstSheet(tables), roles }: TableChoice,
   name: string,
 ): TableStudy {
   return readStudy(chosenMapping(tables[sheet], roles), name);
@@ -99,23 +99,25 @@ function studyPreview(mapping: Mapping): Pick<TablePreview, 'objectives' | 'para
 
 export function previewTable(
   tables: readonly Table[],
-  { sheet = likeliestSheet(tables), roles }: TableChoice,
+  { sheet = firstSheet(tables), roles }: TableChoice,
 ): TablePreview {
   const mapping = chosenMapping(tables[sheet], roles);
   const { rows } = mapping.table;
   return {
-    sheets: tables.map((table) => table.sheet ?? ''),
+    sheets: tables.map(({ sheet, rows }) => `${sheet} (${counted(rows.length, 'row')})`),
     sheet,
     layout: mapping.layout.title,
     rows: rows.length,
-    columns: proposalFor(tables[sheet])
+    columns: mapColumns(tables[sheet])
       .columns.toSorted((a, b) => a.index - b.index)
-      .map(({ header, name, role, index }) => ({
+      .map(({ header, name, role, open, index }) => ({
         header: header || name,
         role: roles?.[index] ?? role,
         proposed: role,
+        open,
         cells: rows.slice(0, ROWS_SHOWN).map((row) => cellOf(row, index)),
       })),
+    isLog: mapping.isLog,
     possibleResults: possibleResults(mapping).map(({ index }) => index),
     ...studyPreview(mapping),
   };

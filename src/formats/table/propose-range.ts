@@ -1,5 +1,6 @@
 import { formatValue } from '../../core/format.ts';
 import { roundestIn } from '../../core/maths.ts';
+import { steppedLattice } from '../../core/space/lattice.ts';
 import type { CategoricalParameter, NumericParameter, Parameter, Value } from '../../core/space/parameter.ts';
 import { byNumber, isFloat, numbersIn } from '../../core/space/value.ts';
 
@@ -32,9 +33,11 @@ function gridStep(sorted: readonly number[], count: number): number | undefined 
       .reduce((least, value, index) => Math.min(least, value - sorted[index]), Infinity)
       .toPrecision(8),
   );
-  const positions = sorted.map((value) => (value - sorted[0]) / step);
-  const onGrid = positions.every((position) => Math.abs(position - Math.round(position)) < 1e-6);
-  return onGrid && positions[positions.length - 1] <= MOST_GRID_POINTS ? step : undefined;
+  const [low, high] = [tidy(sorted[0]), tidy(sorted[sorted.length - 1])];
+  if (!((high - low) / step <= MOST_GRID_POINTS + 0.5)) return undefined;
+  // Sixths, or numbers in single precision, only come near the points that such a range would have.
+  const { at, nearest } = steppedLattice(low, high, step);
+  return sorted.every((value) => Math.abs(at(nearest(value)) - value) < step * 1e-9) ? step : undefined;
 }
 
 /** A round bound just beyond `value`, since random draws fall a little short of the real one. */

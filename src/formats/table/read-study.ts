@@ -1,8 +1,10 @@
 import { InputError } from '../../core/errors.ts';
 import { formatValue } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
-import type { Value } from '../../core/space/parameter.ts';
+import type { Parameter, Value } from '../../core/space/parameter.ts';
 import { asDeclared } from '../../core/study/floats.ts';
+import { RUN } from '../../core/study/trial.ts';
+import { joinedFolds, joinedSteps, type Part } from '../budgets.ts';
 import { setUserAttribute } from '../optuna/records.ts';
 import {
   emptyStudy,
@@ -14,10 +16,11 @@ import {
 } from '../optuna/stored-study.ts';
 import { listedNames, quoted } from '../optuna/wording.ts';
 import { cellOf } from './cells.ts';
-import { type Column, having, isIndex, type Mapping } from './columns.ts';
+import { type Column, having, type Mapping } from './columns.ts';
 import { type Role, SINGLE_ROLES } from './layouts.ts';
+import { isIndex, namesData } from './names.ts';
 import { isMissing, type NumberReader, numberReader } from './numbers.ts';
-import { type TrialRow, trialRows } from './rows.ts';
+import { hasResult, type TrialRow, takingNone, trialRows } from './rows.ts';
 import { durationReader, momentsOf } from './times.ts';
 import { attributeValue, bareMeasure, notANumber, parameterValues, rangeReader } from './values.ts';
 
@@ -38,6 +41,8 @@ interface TrialTable {
   /** One for each row. */
   trials: StoredTrial[];
   readNumber: NumberReader;
+  /** The parameters whose empty cells stand for None. */
+  nones: Set<Column>;
   notes: Set<string>;
 }
 
@@ -134,7 +139,12 @@ function readRecords(trialTable: TrialTable): void {
   };
   // MLflow may have a metric and a tag of one name.
   const attrs = having(mapping, 'attr');
-  const shared = new Set(attrs.filter((a) => attrs.some((b) => a !== b && a.name === b.name)));
+  const isTaken = (column: Column): boolean =>
+    attrs.some((other) => other !== column && other.name === column.name) || column.header === RUN;
+  const shared = new Set(attrs.filter(isTaken));
+  for (const { name, header, index } of attrs)
+    if (namesData(name) && new Set(trialTable.rows.map((row) => cellOf(row, index))).size > 1)
+      trialTable.notes.add(`The trials differ in ${quoted(header)}, so their results may not compare.`);
   eachCell(trialTable, 'attr', (cell, column, trial) => {
     const name = shared.has(column) ? `${column.header} (column ${column.index + 1})` : column.name;
     setUserAttribute(trial, name, attributeValue(column.metric ? bareMeasure(cell) : cell, readNumber));
@@ -183,7 +193,7 @@ function readStated({ mapping, rows, trials, notes }: TrialTable, { name, index 
 }
 
 function readParameters(trialTable: TrialTable): void {
-  const { mapping, rows, trials, readNumber, notes } = trialTable;
+  const { mapping, rows, trials, readNumber, nones, notes } = trialTable;
   // pandas leaves None empty, so in its files the word is text. Only its times have a space in them.
   const [starts] = having(mapping, 'start');
   const byPandas = mapping.layout.kind === 'optuna' && starts && !cellOf(rows[0], starts.index).includes('T');
@@ -197,24 +207,100 @@ function readParameters(trialTable: TrialTable): void {
         trials[at].params.set(column.name, value === null && byPandas ? 'None' : value);
     }
     readStated(trialTable, column);
-    const lacking = trials.filter(({ params }) => !params.has(column.name)).length;
-    if (lacking === trials.length)
+    if (mapping.layout.kind === 'hyperopt') readIndices(trialTable, column);
+    for (const [at, { params }] of nones.has(column) && !isOurExport ? trials.entries() : []) {
+      // An Optuna trial may have failed before it came to this parameter.
+      if (params.has(column.name) || (mapping.layout.kind === 'optuna' && !hasResult(mapping, rows[at])))
+        continue;
+      params.set(column.name, null);
+      notes.add(`An empty cell under ${quoted(column.header)} is read as the choice None.`);
+    }
+    const lacking = trials.filter(({ params }) => !params.has(column.name));
+    if (lacking.length === trials.length)
       notes.add(`Left out: the parameter ${quoted(column.name)}, which is empty in every row.`);
-    else if (lacking > 0)
+    else if (lacking.length > 0 && !nones.has(column))
       notes.add(
-        'An empty cell is read as a parameter that the trial did not have. A choice of None may look the same in a table.',
+        'Where nothing shows it to be None, an empty cell is a parameter that the trial did not have.',
       );
   }
 }
 
+/** hyperopt writes every number as a float, but for the index of a choice. There is nothing beyond those to try. */
+function readIndices({ rows, trials, notes }: TrialTable, { name, index }: Column): void {
+  const cells = rows.map((row) => cellOf(row, index)).filter(Boolean);
+  if (!cells.includes('0') || !cells.every((cell) => /^1?\d$/.test(cell))) return;
+  const high = Math.max(...new Set(cells.map(Number)));
+  const range: Parameter = { type: 'int', low: 0, high, limits: [0, high] };
+  for (const { params, ranges } of trials) if (params.has(name)) ranges.set(name, range);
+  notes.add(`${quoted(name)} is read as the index of a choice, which is all that hyperopt records of one.`);
+}
+
+/** Keeps what the file calls each row: its own number, or else its name, or else its index. */
+function readNames({ mapping, rows, trials, readNumber }: TrialTable): void {
+  const [[numbers], [names], [budgets], [folds]] = (['number', 'name', 'budget', 'fold'] as const).map(
+    (role) => having(mapping, role),
+  );
+  const counts = numbers && !isIndex(numbers.header) && !(names && (budgets || folds));
+  const shown = counts ? numbers : (names ?? (folds ? undefined : numbers));
+  for (const [at, row] of rows.entries()) {
+    for (const column of new Set([names, shown])) {
+      const cell = cellOf(row, column?.index);
+      if (column && !isMissing(cell))
+        setUserAttribute(
+          trials[at],
+          column === shown ? RUN : column.header.replace(/^run$/, 'run name'),
+          attributeValue(cell, readNumber),
+        );
+    }
+  }
+}
+
+/** One trial for all the rows of its budgets and folds. */
+function joined({ mapping, rows, trials, readNumber, notes }: TrialTable): StoredTrial[] {
+  const [[names], [budgets], [folds]] = (['name', 'budget', 'fold'] as const).map((role) =>
+    having(mapping, role),
+  );
+  if (!budgets && !folds) return trials;
+  const keys = having(mapping, 'param').map(({ index }) => index);
+  const count = (columns: (number | undefined)[]): number =>
+    new Set(rows.map((row) => columns.map((index) => cellOf(row, index)).join('\n'))).size;
+  // A name may be that of the trial, or of just this row of it.
+  if (names && count([...keys, names.index]) < rows.length) keys.push(names.index);
+  let parts = rows.map(
+    (row, at): Part => ({
+      trial: trials[at],
+      key: keys.map((index) => cellOf(row, index)).join('\n'),
+      step: readNumber(cellOf(row, budgets?.index)),
+      fold: cellOf(row, folds?.index),
+    }),
+  );
+  if (budgets) parts = joinedSteps(parts);
+  if (parts.length < rows.length)
+    notes.add(
+      `Rows that differ in ${quoted(budgets.header)} are the reports of one trial, and the last is its result.`,
+    );
+  if (folds) {
+    parts = joinedFolds(parts);
+    notes.add(
+      `Rows that differ in ${quoted(folds.header)} are one trial, with their mean. One that lacks some is pruned.`,
+    );
+  }
+  return parts.map(({ trial }, number) => ({ ...trial, number }));
+}
+
 /** Trackers list the newest run first, so start times count for more than the place of a row or pandas' index. */
-function inOrder({ mapping, rows, trials }: TrialTable): { trials: StoredTrial[]; ordered: boolean } {
+function inOrder(
+  { mapping, rows }: TrialTable,
+  trials: StoredTrial[],
+): { trials: StoredTrial[]; ordered: boolean } {
   const numbered = rows[0].trial !== undefined;
   const ownNumbers = numbered && !having(mapping, 'number').some(({ header }) => isIndex(header));
-  if (ownNumbers || trials.some(({ start }) => start === undefined)) return { trials, ordered: ownNumbers };
-  const sorted = trials.toSorted((a, b) => Number(a.start) - Number(b.start));
-  if (sorted.every((trial, at) => trial === trials[at])) return { trials, ordered: true };
-  return { trials: sorted.map((trial, number) => ({ ...trial, number })), ordered: true };
+  const isTimed = !ownNumbers && trials.every(({ start }) => start !== undefined);
+  const sorted = isTimed ? trials.toSorted((a, b) => Number(a.start) - Number(b.start)) : trials;
+  const started = sorted.filter(({ state }) => state !== 'waiting');
+  if (started.every(({ attrs }, number) => attrs?.get(RUN) === number))
+    for (const { attrs } of sorted) attrs?.delete(RUN);
+  return { trials: sorted.map((trial, number) => ({ ...trial, number })), ordered: ownNumbers || isTimed };
 }
 
 /** `value` and `values_0` are no names. */
@@ -239,17 +325,19 @@ export function readStudy(mapping: Mapping, title: string): TableStudy {
     numeric.map(({ index }) => index),
     table.delimiter,
   );
-  const rows = trialRows(mapping, readNumber, notes);
+  const nones = takingNone(mapping);
+  const rows = trialRows(mapping, nones, readNumber, notes);
   if (rows.length === 0)
     throw new InputError('no row of this table has a value for any parameter; choose other columns');
 
-  const trials = rows.map(({ trial, state = 'complete' }, at) => emptyTrial(trial ?? at, state));
-  const trialTable = { mapping, rows, trials, readNumber, notes };
+  const trials = rows.map(({ state = 'complete' }, at) => emptyTrial(at, state));
+  const trialTable = { mapping, rows, trials, readNumber, nones, notes };
   readResults(trialTable, objectives);
   readParameters(trialTable);
   readTimes(trialTable);
+  readNames(trialTable);
   readRecords(trialTable);
-  const { trials: sorted, ordered } = inOrder(trialTable);
+  const { trials: sorted, ordered } = inOrder(trialTable, joined(trialTable));
   study.trials = sorted;
   study.names = objectiveNames(objectives);
   study.systemKeys = new Set(having(mapping, 'system').map(({ name }) => name));

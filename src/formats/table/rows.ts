@@ -3,8 +3,9 @@ import { listed } from '../../core/format.ts';
 import { OPTUNA_STATES, type StoredTrial } from '../optuna/stored-study.ts';
 import { quoted } from '../optuna/wording.ts';
 import { cellOf, type Row } from './cells.ts';
-import { having, isIndex, type Mapping } from './columns.ts';
-import { stateNamed } from './names.ts';
+import { type Column, having, type Mapping } from './columns.ts';
+import { groupsOf, profilesOf } from './evidence.ts';
+import { isIndex, stateNamed, takesNone } from './names.ts';
 import { isMissing, looksNumeric, type NumberReader } from './numbers.ts';
 
 export interface TrialRow extends Row {
@@ -36,10 +37,53 @@ function requireOneEach(trials: readonly TrialRow[]): void {
   );
 }
 
+/** More different values than this are a range, beside which None is unlikely. */
+const MOST_CHOICES = 12;
+
+export const hasResult = (mapping: Mapping, row: Row): boolean =>
+  having(mapping, 'value').some(({ index }) => !isMissing(cellOf(row, index)));
+
+/**
+ * The parameters whose empty cells stand for None, as pandas writes it. Such cells turn up as a choice does, whatever
+ * the other parameters are. Those of an absent parameter go with a parent's choice, or with the time before it was added.
+ */
+export function takingNone(mapping: Mapping): Set<Column> {
+  const { table, hasDicts } = mapping;
+  // Our own export writes None, and numbers its steps.
+  if (hasDicts || table.header.includes('user_attrs_step')) return new Set();
+  const [profiles, params] = [profilesOf(table), having(mapping, 'param')];
+  if (params.every(({ index }) => profiles[index].count === table.rows.length)) return new Set();
+  const rows = [...table.rows.keys()].filter((row) => hasResult(mapping, table.rows[row]));
+  const takes = ({ index, name }: Column): boolean => {
+    const { cells, distinct, recurs } = profiles[index];
+    const isEmpty = (row: number): boolean => isMissing(cells[row]);
+    const empty = rows.filter(isEmpty).length;
+    const isChoice = takesNone(name) || (recurs && distinct <= MOST_CHOICES && params.length > 1);
+    if (empty === 0 || distinct === 0 || !isChoice || cells.includes('None')) return false;
+    const others = params.filter((other) => other.index !== index).map((other) => profiles[other.index]);
+    const apart = (groups: number[][]): number =>
+      groups.filter((group) => group.every(isEmpty)).flat().length / empty;
+    const parents = others.filter(
+      (other) => other.distinct <= MOST_CHOICES && (other.recurs || !other.numeric),
+    );
+    if (parents.some((parent) => apart(groupsOf([parent], rows)) >= (takesNone(name) ? 1 : 0.5)))
+      return false;
+    if (takesNone(name)) return true;
+    const changes = rows.filter((row, at) => at > 0 && isEmpty(row) !== isEmpty(rows[at - 1])).length;
+    return changes > 2 || apart(groupsOf(others, rows)) < 0.5;
+  };
+  return new Set(params.filter(takes));
+}
+
 /** The rows that are trials, in the order of their numbers, however the spreadsheet was sorted. */
-export function trialRows(mapping: Mapping, readNumber: NumberReader, notes: Set<string>): TrialRow[] {
+export function trialRows(
+  mapping: Mapping,
+  nones: Set<Column>,
+  readNumber: NumberReader,
+  notes: Set<string>,
+): TrialRow[] {
   const { header, rows } = mapping.table;
-  const [[numbers], [states], params] = (['number', 'state', 'param'] as const).map((role) =>
+  const [[numbers], [states], [folds], params] = (['number', 'state', 'fold', 'param'] as const).map((role) =>
     having(mapping, role),
   );
   // pandas' index has no name, wherever it was moved to.
@@ -58,10 +102,13 @@ export function trialRows(mapping: Mapping, readNumber: NumberReader, notes: Set
       );
     }
     // An Optuna trial can fail before its first parameter. Elsewhere such a row is a remark or a parent run.
-    const bare = params.every(({ index }) => isMissing(cellOf(row, index)));
+    const bare =
+      params.every(({ index }) => isMissing(cellOf(row, index))) &&
+      !(nones.size === params.length && hasResult(mapping, row));
     const remark = row.cells.filter((cell) => cell !== '').length === 1 && !looksNumeric(row.cells.join(''));
     const untitled = numbers && trial === undefined && !state;
-    if (summaries.includes(row) || remark || (bare && (mapping.layout.kind !== 'optuna' || untitled))) {
+    const isSummary = summaries.includes(row) || SUMMARY.test(cellOf(row, folds?.index));
+    if (isSummary || remark || (bare && (mapping.layout.kind !== 'optuna' || untitled))) {
       others.push(row.number);
     } else if (
       row === rows.at(-1) &&

@@ -21,8 +21,9 @@ def read_rows(path: str) -> list[list[str]]:
 
         sheet = load_workbook(path, data_only=True)[SHEET]
         return [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        text = re.sub("\r+\n?", "\n", file.read())
+    with open(path, "rb") as file:
+        raw = file.read()
+    text = re.sub("\r+\n?", "\n", raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
     return list(csv.reader(io.StringIO(text), delimiter=DELIMITER))
 

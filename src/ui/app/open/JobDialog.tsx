@@ -22,7 +22,7 @@ export default function JobDialog({ job: { file, work, question, problem } }: { 
       <div hidden={work !== undefined}>
         {question?.kind === 'storage' && (
           <div className="stack">
-            <p>This file has {counted(question.studies.length, 'study', 'studies')}. Which one?</p>
+            <p>It has {counted(question.studies.length, 'study', 'studies')}. Which one?</p>
             <StudyList
               studies={question.studies}
               onChoose={(study) => void answerQuestion(workspace, { study })}

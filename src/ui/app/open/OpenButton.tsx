@@ -17,18 +17,18 @@ function DropTarget(): ReactNode {
   const workspace = useWorkspace();
   // Crossing into a child fires dragenter before dragleave, so only a count tells when the page is left.
   const [depth, setDepth] = useState(0);
-  const ofFiles = (handle?: (files: File[]) => void) => (event: DragEvent) => {
+  const ofFiles = (handle?: (data: DataTransfer) => void) => (event: DragEvent) => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     // Otherwise the formula editor would also paste the file as text.
     event.stopPropagation();
-    handle?.([...event.dataTransfer.files]);
+    handle?.(event.dataTransfer);
   };
   const enter = ofFiles(() => setDepth((before) => before + 1));
   const leave = ofFiles(() => setDepth((before) => Math.max(0, before - 1)));
-  const drop = ofFiles((files) => {
+  const drop = ofFiles(({ files, items }) => {
     setDepth(0);
-    void openFiles(workspace, files);
+    void openFiles(workspace, [...files], [...items].find(({ kind }) => kind === 'file')?.webkitGetAsEntry());
   });
   usePageEvent('dragenter', enter);
   usePageEvent('dragleave', leave);
@@ -39,7 +39,10 @@ function DropTarget(): ReactNode {
       <div className="drop-target">
         <FolderOpen size={40} />
         <h2>Drop to open</h2>
-        <p>An experiment, an Optuna database or journal, or a table of trials. It stays on this machine.</p>
+        <p>
+          An experiment, an Optuna database or journal, a table of trials, or a Keras Tuner folder. It stays
+          on this machine.
+        </p>
       </div>
     )
   );
@@ -68,7 +71,7 @@ export function OpenButton(): ReactNode {
       )}
       <Button
         className="quiet"
-        title="Open an experiment, an Optuna database or journal, or a table of trials (CSV or xlsx). It stays on this machine."
+        title="Open an experiment, an Optuna database or journal, or a table of trials (CSV or xlsx), or drop a Keras Tuner folder on the page. It stays on this machine."
         aria-busy={job?.work !== undefined}
         onClick={() => askForFiles(workspace)}
       >

@@ -8,7 +8,7 @@ import { type Role, SINGLE_ROLES } from '../../../formats/table/layouts.ts';
 import type { ParameterPreview, TableChoice, TablePreview } from '../../../formats/table/preview.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { Button } from '../../controls/buttons.tsx';
-import { Checkbox, type Option, Select } from '../../controls/choices.tsx';
+import { Checkbox, type Option, Segmented, Select } from '../../controls/choices.tsx';
 import { focusRefusedField, ProblemText } from '../../controls/Field.tsx';
 import { ParameterFields } from '../../panels/editors/ParameterFields.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
@@ -19,6 +19,9 @@ const ROLES: Option<Role>[] = [
   { value: 'param', label: 'parameter' },
   { value: 'attr', label: 'attribute' },
   { value: 'number', label: 'trial number' },
+  { value: 'name', label: 'trial name' },
+  { value: 'budget', label: 'epoch or budget' },
+  { value: 'fold', label: 'fold' },
   { value: 'state', label: 'state' },
   { value: 'start', label: 'start time' },
   { value: 'end', label: 'end time' },
@@ -84,6 +87,58 @@ function ColumnRoles({ columns, onChange }: ColumnRolesProps): ReactNode {
   );
 }
 
+const ANSWERS: Option<string>[] = [
+  { value: 'yes', label: 'Parameter' },
+  { value: 'no', label: 'Not one' },
+];
+
+interface OpenColumnsProps {
+  columns: TablePreview['columns'];
+  /** The indices of the columns in question, and of those that have an answer. */
+  asked: number[];
+  answered: ReadonlySet<number>;
+  onAnswer(indices: number[], isParameter: boolean): void;
+}
+
+/** Asks about just the columns that the table gives no evidence on. */
+function OpenColumns({ columns, asked, answered, onAnswer }: OpenColumnsProps): ReactNode {
+  return (
+    <section className="open-columns" aria-label="Open columns">
+      <div className="row">
+        <h3>{asked.length > 1 ? 'Are these parameters?' : 'Is this a parameter?'}</h3>
+        {asked.length > 1 &&
+          [true, false].map((all) => (
+            <Button key={String(all)} className="small quiet" onClick={() => onAnswer(asked, all)}>
+              {all ? 'All are' : 'None is'}
+            </Button>
+          ))}
+      </div>
+      <p className="note">
+        A parameter was set before the run. What was measured, or only labels it, is not one.
+      </p>
+      <ul>
+        {asked.map((index) => {
+          const { header, role, cells } = columns[index];
+          return (
+            <li key={index} data-open={!answered.has(index)}>
+              <span>
+                <strong>{header}</strong>{' '}
+                <span className="note">{cells.map((cell) => cell || '–').join(', ')}, …</span>
+              </span>
+              <Segmented
+                label={`Is ${header} a parameter?`}
+                value={answered.has(index) ? (role === 'param' ? 'yes' : 'no') : ''}
+                options={ANSWERS}
+                onChange={(answer) => onAnswer([index], answer === 'yes')}
+              />
+            </li>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}
+
 const DIRECTIONS: Option<Direction | ''>[] = [
   { value: 'minimize', label: 'Lower is better (minimize)' },
   { value: 'maximize', label: 'Higher is better (maximize)' },
@@ -141,11 +196,16 @@ export function TableForm({ first }: { first: TablePreview }): ReactNode {
   // Kept by name, so that they outlast a change of another column's role.
   const [chosen, setChosen] = useState(new Map<string, Direction>());
   const [ranges, setRanges] = useState(new Map<string, Parameter>());
+  const [answered, setAnswered] = useState<ReadonlySet<number>>(new Set());
   const [waiting, setWaiting] = useState(0);
   const [objection, setObjection] = useState<Objection>();
   const form = useRef<HTMLDivElement>(null);
-  const { sheet, sheets, columns, objectives, parameters, possibleResults, problem } = preview;
+  const { sheet, sheets, columns, objectives, parameters, possibleResults } = preview;
   const roles = columns.map(({ role }) => role);
+  const asked = columns.flatMap(({ open, role }, index) => (open && role !== 'value' ? index : []));
+  const isOpen = asked.some((index) => !answered.has(index));
+  // The answers may yet bring the parameter that is missing.
+  const problem = isOpen && !roles.includes('param') ? undefined : preview.problem;
   const directions = objectives.map(({ header, settled }) => chosen.get(header) ?? settled?.direction);
 
   const readWith = (choice: TableChoice): void => {
@@ -155,12 +215,16 @@ export function TableForm({ first }: { first: TablePreview }): ReactNode {
       .then(setPreview, (error: unknown) => setObjection(messageOf(error)))
       .finally(() => setWaiting((count) => count - 1));
   };
-  const setRole = (index: number, role: Role): void => {
-    const freed = roles.map((other) => (other === role && SINGLE_ROLES.includes(role) ? 'attr' : other));
-    const next = freed.with(index, role);
+  const setRoles = (indices: number[], roleOf: (index: number) => Role): void => {
+    const taken = indices.map(roleOf).filter((role) => SINGLE_ROLES.includes(role));
+    const next = roles.map((role, index) =>
+      indices.includes(index) ? roleOf(index) : taken.includes(role) ? 'attr' : role,
+    );
+    setAnswered(new Set([...answered, ...indices]));
     setPreview({ ...preview, columns: columns.map((column, at) => ({ ...column, role: next[at] })) });
     readWith({ sheet, roles: next });
   };
+  const setRole = (index: number, role: Role): void => setRoles([index], () => role);
   const declare = (name: string, parameter: Parameter): Objection => {
     const refusal = parameterProblem(parameter)?.message;
     if (!refusal) setRanges(new Map(ranges).set(name, parameter));
@@ -168,6 +232,11 @@ export function TableForm({ first }: { first: TablePreview }): ReactNode {
   };
   const confirm = (): void => {
     if (focusRefusedField(form.current)) return;
+    if (isOpen && roles.includes('value')) {
+      setObjection('Say which columns are parameters first.');
+      form.current?.querySelector<HTMLElement>('[data-open="true"] input')?.focus();
+      return;
+    }
     if (objectives.length === 0 || !directions.every((direction) => direction !== undefined)) {
       setObjection(
         objectives.length === 0
@@ -186,7 +255,10 @@ export function TableForm({ first }: { first: TablePreview }): ReactNode {
   return (
     <div className="stack" ref={form} aria-busy={waiting > 0}>
       <p>
-        {counted(preview.rows, 'row')}, read as {preview.layout}. Check the role of each column.
+        {counted(preview.rows, 'row')}, read as {preview.layout}.{' '}
+        {preview.isLog
+          ? 'It looks like the log of one run, and not a table of trials.'
+          : 'Check the role of each column.'}
       </p>
       {sheets.length > 1 && (
         <div className="row">
@@ -197,6 +269,7 @@ export function TableForm({ first }: { first: TablePreview }): ReactNode {
             onChange={(other) => {
               setRanges(new Map());
               setChosen(new Map());
+              setAnswered(new Set());
               readWith({ sheet: other });
             }}
           />
@@ -215,6 +288,16 @@ export function TableForm({ first }: { first: TablePreview }): ReactNode {
             onChange={(index) => (index === '' ? undefined : setRole(index, 'value'))}
           />
         </div>
+      )}
+      {asked.length > 0 && (
+        <OpenColumns
+          columns={columns}
+          asked={asked}
+          answered={answered}
+          onAnswer={(indices, isParameter) =>
+            setRoles(indices, (index) => (isParameter ? 'param' : columns[index].proposed))
+          }
+        />
       )}
       {objectives.map(({ header, settled }, at) => (
         <div key={header} className="row table-direction">

@@ -92,6 +92,23 @@ async function read(workspace: Workspace, files: readonly File[]): Promise<void>
   const contents = await workspace.workers.file.call<Contents>((api, hear) =>
     api.open(file, wal, hear(onProgress)),
   );
+  await goOnWith(workspace, contents);
+}
+
+async function readFolder(
+  workspace: Workspace,
+  folder: FileSystemEntry,
+  isWanted: () => boolean,
+): Promise<void> {
+  const files = await (await import('./dropped-folder.ts')).droppedContents(folder);
+  if (isWanted())
+    await goOnWith(
+      workspace,
+      await workspace.workers.file.call<Contents>((api) => api.openFolder(folder.name, files)),
+    );
+}
+
+async function goOnWith(workspace: Workspace, contents: Contents): Promise<void> {
   if (contents.kind === 'link') {
     stopOpening(workspace);
     await openLinkText(workspace, contents.text);
@@ -102,8 +119,12 @@ async function read(workspace: Workspace, files: readonly File[]): Promise<void>
   }
 }
 
-/** `files` is one file, or a database together with its side files. */
-export async function openFiles(workspace: Workspace, files: readonly File[]): Promise<void> {
+/** `files` is one file, or a database together with its side files. A dropped folder also has its `entry`. */
+export async function openFiles(
+  workspace: Workspace,
+  files: readonly File[],
+  entry?: FileSystemEntry | null,
+): Promise<void> {
   const file = mainOf(files).at(0) ?? files.at(0);
   if (!file) return;
   const { request } = workspace.data.getState();
@@ -113,6 +134,7 @@ export async function openFiles(workspace: Workspace, files: readonly File[]): P
   openingOf(workspace).setState({ job: { file, work: {} }, showSummary: false });
   const isWanted = (): boolean => openingOf(workspace).getState().job?.file === file;
   try {
+    if (entry?.isDirectory && files.length === 1) return await readFolder(workspace, entry, isWanted);
     await read(workspace, standIns(files)).catch(async (error: unknown) => {
       if (!hasChanged(error)) throw error;
       const copies = await copiesOf(files, isWanted).catch((failure: unknown) => {
