@@ -26,8 +26,8 @@ const LEAST_NOISE = 0.25;
 /** As a multiple of the spread of the best quarter of the results. */
 const MOST_NOISE = 4;
 const LEAST_FREEDOM = 3;
-/** Of the results' spread. Sums that threads add in another order differ by about this little. */
-const ROUNDING = 1e-3;
+/** Of the best value. Sums that threads add in another order differ by about this little. */
+const ROUNDING = 1e-5;
 
 type Loss = (trial: Trial) => number;
 
@@ -60,8 +60,7 @@ function measuredNoise(points: readonly Trial[][], loss: Loss): number | undefin
   const freedom = repeated.reduce((sum, runs) => sum + runs.length - 1, 0);
   const squares = repeated.map((runs) => runs.length * deviation(runs.map(loss)) ** 2);
   const noise = Math.sqrt((mean(squares) * squares.length) / freedom);
-  const spread = loss(points[points.length >> 1][0]) - loss(points[0][0]);
-  return freedom >= LEAST_FREEDOM && noise > ROUNDING * spread + 1e-12 * Math.abs(loss(points[0][0]))
+  return freedom >= LEAST_FREEDOM && noise > ROUNDING * Math.abs(loss(points[0][0])) + Number.EPSILON
     ? noise
     : undefined;
 }

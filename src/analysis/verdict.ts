@@ -38,6 +38,8 @@ export interface HoldoutAdvice {
 }
 
 export interface Verdict {
+  /** Without one, there is only the reason to tell. */
+  hasResult: boolean;
   /** The answer in a few words. */
   answer: string;
   /** What was gained, how sure that is, and whether to go on. */
@@ -59,8 +61,6 @@ const LATELY = 1 / 3;
 
 const has = ({ findings }: Review, kind: FindingKind): boolean => findings.some((each) => each.kind === kind);
 
-const shownValue = ({ values = [] }: Trial, objective = 0): string => formatNumber(values[objective]);
-
 /** How far the best is ahead of a value. */
 const leadOver = ({ study, best }: Facts, value: number): number =>
   signOf(study.directions[0]) * value - lossIn(study)(best);
@@ -69,9 +69,9 @@ const earlyMedian = ({ results }: Facts): number =>
   median(results.slice(0, EARLY).map(({ values = [] }) => values[0]));
 
 function answerOf(facts: Facts): string {
-  const { study, gains, results, best, baseline } = facts;
+  const { gains, results, best, baseline } = facts;
   if (results.length === 1 && !baseline) return 'It is too early to tell.';
-  if (has(facts, 'constant') && study.directions.length === 1) return 'No: every result is the same.';
+  if (has(facts, 'constant')) return 'No: every result is the same.';
   if (gains.doubt === 'overtuned') return 'No: the gain did not hold up on held-out data.';
   const lead = baseline && leadOver(facts, baseline.value);
   if (lead !== undefined && !(lead > 0)) return 'No: nothing beat the baseline.';
@@ -97,16 +97,19 @@ function answerOf(facts: Facts): string {
 
 function gainSentence(facts: Facts): string {
   const { results, best, baseline } = facts;
-  const [first] = results;
-  const stated = baseline?.trial === undefined ? baseline?.label : `the baseline, ${baseline.label}`;
-  const rivals = [
-    baseline && `${formatNumber(baseline.value)} for ${stated}`,
-    !baseline && first !== best && `${shownValue(first)} for the first result`,
-    results.length > EARLY && `a median of ${formatNumber(earlyMedian(facts))} in the first ${EARLY} results`,
-  ].filter((rival) => typeof rival === 'string');
-  const against =
-    rivals.length > 0 ? `, against ${rivals.join(baseline?.trial === undefined ? ' and ' : ', and ')}` : '';
-  return `${trialName(best, 'Trial')} scored ${shownValue(best)}${against}.`;
+  const [[value], [first]] = [best.values ?? [], results[0].values ?? []];
+  const rivals: [number, (text: string) => string][] = [];
+  const stated = baseline?.trial === undefined ? baseline?.label : `the baseline (${baseline.label})`;
+  if (baseline) rivals.push([baseline.value, (text) => `${text} for ${stated}`]);
+  else if (results[0] !== best) rivals.push([first, (text) => `${text} for the first result`]);
+  if (results.length > EARLY)
+    rivals.push([earlyMedian(facts), (text) => `a median of ${text} in the first ${EARLY} results`]);
+  // Values that differ must not read the same.
+  const digits = [4, 6, 8].find((count) =>
+    rivals.every(([other]) => other === value || formatNumber(other, count) !== formatNumber(value, count)),
+  );
+  const against = rivals.map(([other, words]) => words(formatNumber(other, digits))).join(' and ');
+  return `${trialName(best, 'Trial')} scored ${formatNumber(value, digits)}${against && `, against ${against}`}.`;
 }
 
 function holdoutSentence({ study, gains: { holdout } }: Review): string | undefined {
@@ -128,14 +131,16 @@ function certaintySentence({ gains: { noise, luck, doubt }, results, best }: Fac
   const scatter = `${noise.source === 'repeats' ? 'Repeats vary' : 'Results seem to scatter'} by about ${formatNumber(noise.size, 2)}`;
   return doubt === 'noise'
     ? `${scatter}, so luck alone would put the best of ${formatCount(results.length)} about ${formatNumber(luck, 2)} ahead.`
-    : `${scatter}, so the best may be up to ${formatNumber(luck, 2)} too good.`;
+    : `${scatter}, so as much as ${formatNumber(luck, 2)} of the lead may be luck.`;
 }
 
 /** Whether to go on. `latest` is the last trial that improved on the others. */
 function nextSentence(review: Review, results: readonly Trial[], latest: Trial): string {
   const { study, gains, findings } = review;
   const isSingle = study.directions.length === 1;
-  if (has(review, 'failing')) return 'Fix the failures before you run more trials.';
+  const lastEnded = study.trials.findLast(({ state }) => state !== 'running');
+  if (has(review, 'failing') && lastEnded?.state === 'failed')
+    return 'Fix the failures before you run more trials.';
   if (has(review, 'constant')) return 'Fix the objective before you run more trials.';
   if (gains.doubt)
     return 'No bound is worth chasing, and more trials would only fit the noise: first score each trial on more data, folds or seeds.';
@@ -150,9 +155,9 @@ function nextSentence(review: Review, results: readonly Trial[], latest: Trial):
       ? `Before you stop, test beyond the ${names.size > 1 ? 'ranges' : 'range'} of ${listed(names, 3)}.`
       : `Go on, but first fix the ${names.size > 1 ? 'ranges' : 'range'} of ${listed(names, 3)}.`;
   if (fixes.length > 0) return `Before you go on, see “${FINDING_TITLES[fixes[0].kind]}” below.`;
-  if (has(review, 'plateau')) return 'You can stop: the search has levelled off in these ranges.';
   if (!hasUntriedPoint(comparableAt(study, study.steps.length - 1)))
     return 'Every point in these ranges has been tried, so only other ranges can gain more.';
+  if (has(review, 'plateau')) return 'You can stop: the search has levelled off in these ranges.';
   if (results.length < LEAST_FITTED) return 'More trials may well gain more.';
   const since = study.trials.length - 1 - latest.number;
   const what = isSingle ? 'the best' : 'the front';
@@ -260,12 +265,12 @@ export function verdictOf(review: Review, stated?: BaselineChoice): Verdict {
     const why = isComplete
       ? 'No trial has a finite result that meets the constraints.'
       : whyNoResult(study.trials);
-    return { answer: 'There is no result to judge yet.', sentences: [why], winners: [] };
+    return { hasResult: false, answer: 'There is no result to judge yet.', sentences: [why], winners: [] };
   }
-  const rest = {
-    winners: winnersOf(study),
-    holdout: has(review, 'constant') ? undefined : holdoutAdvice(review),
-  };
+  const isConstant = study.directions.length === 1 && has(review, 'constant');
+  const rest = isConstant
+    ? { hasResult: true, winners: [] }
+    : { hasResult: true, winners: winnersOf(study), holdout: holdoutAdvice(review) };
   if (study.directions.length > 1) return { ...frontVerdict(review, results), ...rest };
 
   const loss = lossIn(study);
@@ -276,8 +281,8 @@ export function verdictOf(review: Review, stated?: BaselineChoice): Verdict {
   const choice = stated ?? markedBaseline(set) ?? queued;
   const facts = { ...review, results, best, baseline: choice && baselineOf(set, choice) };
   const next = nextSentence(review, results, best);
-  const sentences = has(review, 'constant')
-    ? [`Every trial that finished scored ${shownValue(best)}.`, next]
+  const sentences = isConstant
+    ? [`Every trial that finished scored ${formatNumber(best.values?.[0] ?? Number.NaN)}.`, next]
     : [gainSentence(facts), holdoutSentence(review) ?? certaintySentence(facts), next];
   return { answer: answerOf(facts), sentences, ...rest };
 }

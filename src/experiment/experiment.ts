@@ -37,7 +37,7 @@ export function objectiveName({ directions, names }: Objectives, objective: numb
   return names?.[objective] || (directions.length > 1 ? `objective ${objective + 1}` : 'objective');
 }
 
-/** Whether it was read from a search's `cv_results_`, which always names its scores so. */
-export function isFromScikitLearn({ names }: Pick<Experiment, 'names'>): boolean {
-  return names?.some((name) => name.startsWith('mean_test_')) === true;
+/** Whether it was read from a search's `cv_results_`, which names its scores so and has no dates. */
+export function isFromScikitLearn({ names = [], trials }: Pick<Experiment, 'names' | 'trials'>): boolean {
+  return names.some((name) => name.startsWith('mean_test_')) && !trials.some(({ started }) => started);
 }

@@ -121,8 +121,8 @@ function frontSection(study: Experiment): Content {
 
 function verdictSection(advice: Advice, naming: Naming): Content {
   const { study, gains } = advice;
-  const { answer, sentences, winners, holdout } = verdictOf(advice);
-  if (winners.length === 0) return undefined;
+  const { hasResult, answer, sentences, winners, holdout } = verdictOf(advice);
+  if (!hasResult) return undefined;
   return markup`<section data-verdict><p class="eyebrow">${QUESTION}</p><p class="answer">${answer}</p>
 ${paragraph(sentences.join(' '))}${winners.map(({ label, params }) => markup`${note(`${label}:`)}<pre>${params}</pre>\n`)}${
   holdout && note(holdoutText(holdout, naming))

@@ -127,7 +127,7 @@ describe('gains that are noise', () => {
 test('the gain is over the baseline that is marked or stated', async () => {
   const study = withAttrs(await tuned(unit, bowl), ({ number }) => ({ baseline: number === 3 }));
   expect(verdict(study).sentences[0]).toContain(`${study.trials[3].values[0].toPrecision(3).slice(0, 4)}`);
-  expect(verdict(study).sentences[0]).toContain('for the baseline, trial 3');
+  expect(verdict(study).sentences[0]).toContain('for the baseline (trial 3)');
   expect(verdict(study, { source: 'value', value: -1 }).answer).toBe('No: nothing beat the baseline.');
 });
 
@@ -156,6 +156,14 @@ describe('no bound is worth moving', () => {
       trials: completeTrials(rows),
     });
     expect(bounds(study).filter(({ parameter }) => parameter === 'n')).toEqual([]);
+  });
+
+  test('where the parameter has stopped mattering', () => {
+    const rows = [5, 10, 20, 30].flatMap((depth) =>
+      Array.from({ length: 9 }, (_, n) => [{ depth, n }, 1 / Math.min(depth, 20) + (n - 4) ** 2 / 999]),
+    );
+    const space = { depth: int(5, 30), n: int(0, 8) };
+    expect(bounds(experiment([{ space, trials: 36 }], { trials: completeTrials(rows) }))).toEqual([]);
   });
 
   test('once an accuracy is 1', async () => {

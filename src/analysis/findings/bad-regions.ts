@@ -158,15 +158,18 @@ export function badRegions(comparable: ComparableTrials): Finding[] {
     const distinct = patches.filter((patch, index) =>
       patches.slice(0, index).every(({ name }) => name !== patch.name || patch.bad === patch.trials),
     );
-    const regions = distinct.map((patch) => regionOf(patch, comparable, outcome));
+    const holdsBest = (patch: Patch): boolean => [best].flat().some((trial) => covers(patch, trial));
+    // Around the best trial, a pruner stops those that merely fail to beat it.
+    const regions = distinct
+      .filter((patch) => kind !== 'pruned-region' || !holdsBest(patch))
+      .map((patch) => regionOf(patch, comparable, outcome));
     const isIn = ({ patch: { name }, holds }: Region, { params }: Trial): boolean =>
       Object.hasOwn(params, name) && holds(params[name]);
     return regions.map((region): Finding => {
       const { words, patch, evidence, mend } = region;
       const judged = trials.filter((trial) => covers(patch, trial));
       const safe =
-        judged.filter(isBad).length >= Math.max(CUT_RATE * judged.length, leastToCut) &&
-        ![best].flat().some((trial) => covers(patch, trial));
+        judged.filter(isBad).length >= Math.max(CUT_RATE * judged.length, leastToCut) && !holdsBest(patch);
       // The sentence counts the whole study, as a reader who checks it will.
       const inside = study.trials.filter((trial) => isIn(region, trial));
       const bad = inside.filter(isBad);

@@ -1,11 +1,12 @@
 import { counted, formatNumber, formatValue, trialName } from '../../core/format.ts';
 import { mean } from '../../core/maths.ts';
-import { own } from '../../core/records.ts';
+import { own, without } from '../../core/records.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
 import type { NumericParameter, Side } from '../../core/space/parameter.ts';
 import { isLimitKnown, outwardsOf, SIDES, stopOf, widened } from '../../core/space/reach.ts';
 import { byNumber, floatValue, isFloat, numbersIn } from '../../core/space/value.ts';
 import { type Trial, violationOf } from '../../core/study/trial.ts';
+import { isSame } from '../../experiment/compare.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
 import { groupedBy, rankCorrelation, ranks, shareOf, sortedBy } from '../statistics.ts';
 import { numbersOf, sortedNumbers } from './comparable-trials.ts';
@@ -47,6 +48,20 @@ function lostToInnerValue({ name, parameter }: Range, side: Side, { ranked, loss
   const lost = (mean(places) - (outer.length - 1) / 2) / inner.length;
   const error = Math.sqrt((outer.length + inner.length + 1) / (12 * outer.length * inner.length));
   return lost >= Math.min(0.85, 0.5 + BEYOND_CHANCE * error);
+}
+
+/** The best trial has a twin that differs in this parameter alone, and ties with it: trees do not grow that deep. */
+function isSaturated({ name, comparable }: Range, { ranked, lossOf }: Model): boolean {
+  const [best] = bestWith(ranked, name);
+  const isTwin = ({ params, number }: Trial): boolean =>
+    params[name] !== best.params[name] &&
+    isSame(
+      without(comparable.study.trials[number].params, name),
+      without(comparable.study.trials[best.number].params, name),
+    );
+  return ranked.some(
+    (trial) => lossOf(trial) === lossOf(best) && trial.state === 'complete' && isTwin(trial),
+  );
 }
 
 /** The best trials that have the parameter. With several objectives, they are the front's best by this one. */
@@ -102,7 +117,7 @@ function pressureOn(tuned: Range, side: Side, model: Model): Kind | undefined {
     )
   )
     return undefined;
-  if (lostToInnerValue(tuned, side, model)) return undefined;
+  if (lostToInnerValue(tuned, side, model) || isSaturated(tuned, model)) return undefined;
 
   const crowd = mean(sortedNumbers(best, name).map(distance));
   // The model knows nothing of failures and constraints, which may stop the search short of the bound.
@@ -128,6 +143,9 @@ function adviceOn(tuned: Range, side: Side, model: Model, kind: Kind): BoundAdvi
   const best = `${aim ? 'On the Pareto front, the' : 'The'} best trials${branchWords(tuned)}${aim}`;
   const bound = `the ${end} bound of ${name}, ${formatNumber(parameter[side])}`;
   if (kind === 'at-bound') {
+    // Where the limit itself was tried and the best lies inside, there is nothing to tell.
+    const isAtLimit = ({ params }: Trial): boolean => own(params, name) === parameter[side];
+    if (!mend && model.ranked.some(isAtLimit) && !isAtLimit(bestFor(tuned, model)[0])) return undefined;
     const outlook = mend ? 'so better values may lie beyond it' : 'which is probably as far as it can go';
     return { message: `${best} press against ${bound}, ${outlook}.`, mend };
   }

@@ -57,7 +57,7 @@ export function VerdictPanel({
   const verdict = useMemo(() => data && verdictOf(data, baseline), [data, baseline]);
   const winner = verdict?.winners.at(objective);
   // Without a result, the head of the view has said why.
-  if (!data || !verdict || !winner) return null;
+  if (!data || !verdict?.hasResult) return null;
   const { answer, sentences, holdout } = verdict;
   return (
     <section className="study-verdict" aria-label={QUESTION} aria-busy={stale}>
@@ -67,9 +67,11 @@ export function VerdictPanel({
           <h2>{answer}</h2>
         </div>
         <p>{sentences.join(' ')}</p>
-        <div>
-          <CopyField label={winner.label} text={winner.params} isMain={false} />
-        </div>
+        {winner && (
+          <div>
+            <CopyField label={winner.label} text={winner.params} isMain={false} />
+          </div>
+        )}
       </div>
       {(holdout || data.gains.holdout) && (
         <div className="stack">
