@@ -1,6 +1,7 @@
 import { formatNumber } from '../../src/core/format.ts';
 import type { Recipe } from '../../src/core/samplers/frontier/recipe.ts';
 import { printHead, printRow } from '../table.ts';
+import { printCmaEs } from './cma-es.ts';
 import { printFlatGround } from './flat-ground.ts';
 import { printGpOnFormulas, printManyParameters, printPenalties, printRealTables } from './gp.ts';
 import { HELD_OUT } from './held-out-problems.ts';
@@ -114,6 +115,7 @@ const SECTIONS = new Map([
   ['gp', () => printGpOnFormulas(GP_SEEDS)],
   ['many', () => printManyParameters(GP_SEEDS)],
   ['penalties', () => printPenalties(GP_SEEDS)],
+  ['cma-es', () => printCmaEs(FEWER_SEEDS)],
   ['suite', () => printComparison(SUITE, RECORDED, SEEDS)],
   ['agreement', printAgreement],
   ['held-out', () => printComparison(HELD_OUT, OURS, FEWER_SEEDS)],

@@ -48,23 +48,27 @@ export interface LayerLook {
 /** The map of a decision whose form has this scene. */
 export type MapOf<Own extends Scene> = MapScene & Pick<Own, 'overlay'>;
 
+export interface MapMarks {
+  /** Under the trials, and over them. */
+  beneath?: Data[];
+  data: Data[];
+  labels: Label[];
+  summary?: string;
+  /** The decision has yet to come to its pick. */
+  withoutStar?: boolean;
+}
+
 export interface FormFigures<Own extends Scene, Name extends ModelLayer = never> {
   /** Of the main plot. The parameter's name follows it. */
   title: string;
   /** What is happening now, in one short sentence with no full stop. `sceneHeadline` says what holds for every form. */
   headline(study: Study, scene: Own): string;
-  /** With two or more parameters the map takes the stage, and the plot along one parameter stands beside it. */
-  mapIsMain?: boolean;
   along(study: Study, scene: Own, palette: Palette, mostDots?: number): Figure;
   /** Of the main plot, along a parameter that the step tunes. */
   caption(study: Study, scene: Own): string;
   layers: Record<Name, LayerLook>;
   /** Marks of its own, drawn from the scene's `overlay`. */
-  onMap?(
-    study: Study,
-    scene: MapOf<Own>,
-    palette: Palette,
-  ): { data: Data[]; labels: Label[]; summary?: string };
+  onMap?(study: Study, scene: MapOf<Own>, palette: Palette): MapMarks;
 }
 
 /** Fixed, because the walls are laid over the plot at these offsets. */

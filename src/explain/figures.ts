@@ -7,6 +7,7 @@ import type { Study } from '../core/study/study.ts';
 import type { Figure } from '../drawing/plot/figure.ts';
 import type { Palette } from '../drawing/plot/palette.ts';
 import { CLIMB_FIGURES } from './climb/figure.ts';
+import { CMA_FIGURES } from './cma/figure.ts';
 import { type FormFigures, type LayerLook, TRIALS_ALONE } from './figure-parts.ts';
 import type { DecisionScene, Layer, LayerOf } from './forms.ts';
 import { GP_FIGURES } from './gp/figure.ts';
@@ -17,6 +18,7 @@ import type { FormName } from './scene.ts';
 const FIGURES: { [Name in FormName]: FormFigures<DecisionScene<Name>, LayerOf<Name>> } = {
   parzen: PARZEN_FIGURES,
   gp: GP_FIGURES,
+  cma: CMA_FIGURES,
   climb: CLIMB_FIGURES,
   plain: TRIALS_ALONE,
 };

@@ -6,6 +6,7 @@ import type { Explanation } from '../core/steps/explain.ts';
 import type { Study } from '../core/study/study.ts';
 import type { ViewState } from '../experiment/view-state.ts';
 import { CLIMB } from './climb/form.ts';
+import { CMA } from './cma/form.ts';
 import type { Field } from './field.ts';
 import { GP } from './gp/form.ts';
 import { PARZEN } from './parzen/form.ts';
@@ -61,7 +62,7 @@ export interface Form<Made extends Decision, Own extends Scene, Name extends Mod
 }
 
 /** Every form that a sampler's decision can take. The tables of figures and of panels take their types from it. */
-const FORMS = { parzen: PARZEN, gp: GP, climb: CLIMB, plain: PLAIN } satisfies {
+const FORMS = { parzen: PARZEN, gp: GP, cma: CMA, climb: CLIMB, plain: PLAIN } satisfies {
   [Name in FormName]: Form<Extract<Decision, { form: Name }>, Scene & { form: Name }, ModelLayer>;
 };
 

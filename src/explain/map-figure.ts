@@ -309,10 +309,13 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette, main 
         hovertext: 'The known optimum',
         hoverinfo: 'text',
       }),
+      ...(marks?.beneath ?? []),
       ...trials,
       ...(marks?.data ?? []),
       ...(scene.stepwise ? [stepwiseTrace(study, scene, palette)] : []),
-      through(scene, 'selected', [point], { marker: selectedMarker(palette, scene.differs) }),
+      through(scene, 'selected', marks?.withoutStar ? [] : [point], {
+        marker: selectedMarker(palette, scene.differs),
+      }),
     ],
     layout: {
       margin: main ? { ...MAIN_MARGIN, ...(!axes[1].choices && { r: GRIP_ROOM }) } : SIDE_MARGIN,

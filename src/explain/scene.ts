@@ -108,6 +108,6 @@ export function ofForm<Name extends FormName, Any extends Scene>(
 }
 
 /** Whether a decision that is built up move by move has come to `phase`. */
-export function hasReached({ upTo = 'pick' }: Scene, phase: Phase): boolean {
+export function hasReached({ upTo = 'pick' }: Look, phase: Phase): boolean {
   return PHASES.indexOf(phase) <= PHASES.indexOf(upTo);
 }

@@ -43,7 +43,7 @@ export interface OptimizeOptions extends RunSettings {
   onTrial?(trial: Trial): void;
 }
 
-/** Thrown by `ask` when `grid`, `hill-climb`, `frontier` or `gp` has tried every point. */
+/** Thrown by `ask` when `grid`, `hill-climb`, `frontier`, `gp` or `cma-es` has tried every point. */
 export class ExhaustedError extends InputError {
   override name = 'ExhaustedError';
 }

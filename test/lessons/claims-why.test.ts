@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
 import { mean } from '../../src/core/maths.ts';
-import { SAMPLER_DEFAULTS, SAMPLER_KINDS } from '../../src/core/samplers/options.ts';
+import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
 import { chosenOf, pictureFacts } from '../../src/lessons/facts/picture-facts.ts';
 import { improvementOf } from '../../src/lessons/pictures/improvement.ts';
@@ -89,7 +89,6 @@ describe('TPE and its rivals', () => {
     );
     const { wins, headline } = await raceOf(race);
     expect([wins[1] >= 18, headline]).toEqual([true, 'GP wins']);
-    expect(SAMPLER_KINDS.join()).not.toMatch(/cma/);
   });
 });
 

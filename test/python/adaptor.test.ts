@@ -75,7 +75,9 @@ describe.each(['optuna5', 'optuna4', 'optuna3', 'notebook'])('%s', (version) => 
       expect(study.seed).toBe(7);
       expect(importedSampler(study)).toBeUndefined();
       for (const { sampler } of study.steps)
-        expect(sampler).toMatchObject(kind === 'hill-climb' ? { kind } : { kind, startupTrials: 5 });
+        expect(sampler).toMatchObject(
+          ['hill-climb', 'cma-es'].includes(kind) ? { kind } : { kind, startupTrials: 5 },
+        );
       expect(expectRealWinners(study)).toBeGreaterThanOrEqual(study.trials.length - 3);
     });
 
@@ -97,7 +99,7 @@ describe.each(['optuna5', 'optuna4', 'optuna3', 'notebook'])('%s', (version) => 
         [2, 4, 4],
       ]);
       expect(study.trials.slice(27).every(({ params }) => params.x >= 2 && params.x <= 4)).toBe(true);
-      if (['frontier', 'gp'].includes(kind))
+      if (['frontier', 'gp', 'cma-es'].includes(kind))
         expect(study.trials.slice(16, 27).some(({ params }) => params.x > 0)).toBe(true);
       if (!isParzen(study.steps[1].sampler)) return;
       const { models, below, above } = explainTrial(study, 16).decision;

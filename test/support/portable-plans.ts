@@ -38,6 +38,7 @@ const PLANS = {
   'optuna-4': widened({ kind: 'optuna', multivariate: false, bandwidth: 'scott' }),
   frontier: widened({ kind: 'frontier' }),
   gp: widened({ kind: 'gp' }),
+  'cma-es': widened({ kind: 'cma-es' }),
   stepwise: {
     objective: { formula: 'sin(3 * x) + (y - x)**2 / 10' },
     defaults: { y: 1 },

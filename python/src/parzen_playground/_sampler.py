@@ -61,7 +61,7 @@ def _has_strayed(trial: FrozenTrial, proposal: Message) -> bool:
 
 
 class Sampler(BaseSampler):
-    """One of Parzen Playground's samplers, such as "tpe", "frontier", "gp" or "hill-climb".
+    """One of Parzen Playground's samplers, such as "tpe", "frontier", "gp", "cma-es" or "hill-climb".
 
     `settings` are those of an experiment file, spelt `startupTrials` or `startup_trials`. Without a `seed`, it takes
     the study's, or draws one. `n_startup_trials`, `n_ei_candidates` and `constraints_func` are as for Optuna's own.
@@ -126,7 +126,7 @@ class Sampler(BaseSampler):
 
     @property
     def _explores(self) -> bool:
-        return self._opening["sampler"]["kind"] in ("gp", "frontier", "hill-climb")
+        return self._opening["sampler"]["kind"] in ("gp", "frontier", "cma-es", "hill-climb")
 
     def _is_exhausted(self, study: Study, number: int) -> bool:
         return bool(self._proposals.get((study.study_name, number), {}).get("exhausted"))

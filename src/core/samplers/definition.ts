@@ -47,6 +47,8 @@ export interface Traits {
   plansAhead?: true;
   /** It sets out from the best earlier trial, so those must have finished. */
   startsFromBest?: true;
+  /** It moves across the space, so with two or more parameters the map is its main picture. */
+  travels?: true;
   /** Links leave its trials out and run it again. That freezes its arithmetic and its order of draws for good. */
   replays?: true;
 }

@@ -1,4 +1,5 @@
 import type { Stage } from '../steps/stage.ts';
+import { cmaEs } from './cma-es/definition.ts';
 import type { Sampler, SamplerDefinition } from './definition.ts';
 import { frontier } from './frontier/definition.ts';
 import { gp } from './gp/definition.ts';
@@ -10,7 +11,7 @@ import { random } from './random/definition.ts';
 import { tpe } from './tpe/definition.ts';
 
 /** Every sampler, in the order that menus list them. */
-export const SAMPLERS = { tpe, optuna, frontier, gp, 'hill-climb': hillClimb, grid, random };
+export const SAMPLERS = { tpe, optuna, frontier, gp, 'cma-es': cmaEs, 'hill-climb': hillClimb, grid, random };
 
 /** `kind` says who made it. `form` says what it holds, and so how it is told and drawn. */
 export type Decision = ReturnType<ReturnType<(typeof SAMPLERS)[SamplerKind]['create']>['explain']>;

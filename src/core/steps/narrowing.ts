@@ -5,7 +5,15 @@
 import { mapValues, own } from '../records.ts';
 import { isParzen, traitsOf } from '../samplers/options.ts';
 import { nearestIn } from '../space/lattice.ts';
-import { contains, type Parameter, type Params, type Space, sameRange } from '../space/parameter.ts';
+import {
+  contains,
+  extremesOf,
+  isSinglePoint,
+  type Parameter,
+  type Params,
+  type Space,
+  sameRange,
+} from '../space/parameter.ts';
 import { scaleOf } from '../space/scale.ts';
 import { hasResult, type Trial } from '../study/trial.ts';
 import { standingOf } from './history.ts';
@@ -142,8 +150,12 @@ export function narrowedStage(stage: Stage, seen: readonly Trial[], ranges: Spac
   // A climb that is confined begins anew, from the best trial before that.
   const confinedFrom = traitsOf(sampler).startsFromBest ? (outside.at(-1)?.number ?? -1) + 1 : 0;
   const borrows = isParzen(sampler) && outside.length > 0;
+  const fixed = given.flatMap(([name, range]) =>
+    isSinglePoint(range) ? [[name, extremesOf(range)[0]]] : [],
+  );
   return {
     ...stage,
+    fixed: fixed.length > 0 ? Object.fromEntries(fixed) : undefined,
     firstTrial: Math.max(stage.firstTrial, confinedFrom),
     far: borrows
       ? tooFar(stage, seen, outside, ranges, Math.max(LEAST_RESULTS, sampler.startupTrials))

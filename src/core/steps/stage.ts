@@ -35,6 +35,8 @@ export interface Stage {
   restate: Restate;
   /** For one trial alone (see narrowing.ts): the smaller range, if any, that the values `chosen` so far leave to `name`. */
   narrow?(name: string, chosen: readonly [string, Value][]): Parameter | undefined;
+  /** For one trial alone: the values that are settled before the sampler is asked. */
+  fixed?: Params;
   /** For one trial alone: the earlier trials that lie too far from its fixed values to be read. */
   far?: ReadonlySet<number>;
   /** The value that a range with `around` is centred on. */

@@ -179,7 +179,6 @@ export const CLIMB_FIGURES: FormFigures<ClimbScene> = {
   ...TRIALS_ALONE,
   title: 'The climb along',
   headline: climbHeadline,
-  mapIsMain: true,
   along,
   onMap(study, scene, palette) {
     const { axes, position } = scene;

@@ -13,7 +13,7 @@ from parzen_playground import Sampler
 kind, folder = sys.argv[1:]
 optuna.logging.set_verbosity(optuna.logging.CRITICAL)
 STEP = 0.25 if kind == "hill-climb" else None
-SETTINGS = {} if kind == "hill-climb" else {"startup_trials": 5}
+SETTINGS = {} if kind in ("hill-climb", "cma-es") else {"startup_trials": 5}
 shared = Sampler(kind, seed=7, **SETTINGS)
 
 

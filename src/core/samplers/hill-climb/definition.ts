@@ -31,7 +31,14 @@ export const hillClimb: SamplerDefinition<HillClimbOptions, ClimbDecision> = {
       unset: 0,
     },
   },
-  traits: { usesHistory: true, needsLattice: true, endsByItself: true, startsFromBest: true, replays: true },
+  traits: {
+    usesHistory: true,
+    needsLattice: true,
+    endsByItself: true,
+    startsFromBest: true,
+    travels: true,
+    replays: true,
+  },
   create: (stage, { start, perDecade }) => new Climber(stage, start, perDecade),
   canSearch: ({ perDecade }, range) => climbLattice(range, perDecade) !== undefined,
   pointsWeighed: (_, space) =>

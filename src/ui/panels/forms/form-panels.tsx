@@ -2,12 +2,14 @@ import { lazy, type ReactNode } from 'react';
 import type { Study } from '../../../core/study/study.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import type { Objectives } from '../../../experiment/experiment.ts';
+import { CMA_PHASES } from '../../../explain/cma/form.ts';
 import type { MapOf } from '../../../explain/figure-parts.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
 import { GP_PHASES } from '../../../explain/gp/form.ts';
 import { plainSentence } from '../../../explain/plain/form.ts';
 import type { DecisionFacts, FormName, Phase, Scene } from '../../../explain/scene.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { Lazy } from '../../controls/Lazy.tsx';
 import type { Point } from '../../plot/geometry.ts';
 import { WhyText } from '../why/RowTable.tsx';
 import { CLIMB_PANELS } from './climb.tsx';
@@ -36,10 +38,21 @@ export interface FormPanels<Own extends Scene> {
 }
 
 const GpWalk = lazy(() => import('./GpWalk.tsx'));
+const CmaWalk = lazy(() => import('./CmaWalk.tsx'));
+const CloseUp = lazy(async () => ({ default: (await import('./CmaWalk.tsx')).CloseUp }));
 
 const PANELS: { [Name in FormName]: FormPanels<DecisionScene<Name>> } = {
   parzen: PARZEN_PANELS,
   gp: { Story: GpWalk, moves: { labels: GP_PHASES } },
+  cma: {
+    Story: CmaWalk,
+    moves: { labels: CMA_PHASES },
+    Detail: (props) => (
+      <Lazy>
+        <CloseUp {...props} />
+      </Lazy>
+    ),
+  },
   climb: CLIMB_PANELS,
   plain: { Story: ({ scene }) => <WhyText text={plainSentence(scene)} /> },
 };

@@ -1,8 +1,7 @@
 import { X } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { own } from '../../../core/records.ts';
-import { isClimb } from '../../../core/samplers/hill-climb/definition.ts';
-import { isParzen } from '../../../core/samplers/options.ts';
+import { isParzen, traitsOf } from '../../../core/samplers/options.ts';
 import { sameRange } from '../../../core/space/parameter.ts';
 import { parameterNames, type Step } from '../../../core/study/study.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
@@ -66,7 +65,7 @@ export function ExploreView(): ReactNode {
   const layout = useLayout();
   const opening = useDoc((state) => state.opening);
   const building = useDoc(({ viewState }) => viewState.phase !== undefined);
-  const climbing = useDoc((state) => isClimb(stepInView(state).sampler));
+  const travels = useDoc((state) => traitsOf(stepInView(state).sampler).travels);
   const comparing = useDoc((state) => isWorthComparing(state.experiment, stepIndexOf(state)));
   const hasMap = useDoc(({ experiment }) => parameterNames(experiment).length > 1);
   const hasParameters = useDoc(({ experiment }) => parameterNames(experiment).length > 0);
@@ -81,9 +80,9 @@ export function ExploreView(): ReactNode {
   const isStarting = useAwaitingReplay();
   const pruning = (useHasCurves() || isStarting) && asksPruner;
 
-  // A climb is best watched on the map, and a model along one parameter.
+  // A climb or a cloud is best watched on the map, and a model along one parameter.
   const [main, second] =
-    climbing && hasMap
+    travels && hasMap
       ? [<MapPanel key="map" main />, <ParameterPanel key="parameter" side />]
       : [<ParameterPanel key="parameter" />, hasMap && <MapPanel key="map" />];
   // The story of a decision stands beside its plot while it is built up, and wherever no map needs the room.
@@ -136,7 +135,7 @@ export function ExploreView(): ReactNode {
           {!pruning && <CurvesPanel />}
           <FormDetailPanel />
           <Lazy>{comparing && <ComparePanel />}</Lazy>
-          {!climbing && <VersusPanel />}
+          {!travels && <VersusPanel />}
         </div>
       )}
     </DecisionProvider>

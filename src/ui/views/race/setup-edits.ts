@@ -3,7 +3,7 @@ import type { SamplerKind } from '../../../core/samplers/options.ts';
 import type { Entrant } from '../../../experiment/race-setup.ts';
 
 /** Samplers that can search any space, in the order in which they are offered. */
-const NEWCOMERS: SamplerKind[] = ['tpe', 'frontier', 'gp', 'optuna', 'random'];
+const NEWCOMERS: SamplerKind[] = ['tpe', 'frontier', 'gp', 'cma-es', 'optuna', 'random'];
 
 function freeName(wanted: string, others: readonly Entrant[]): string {
   const taken = new Set(others.map(({ name }) => name));
