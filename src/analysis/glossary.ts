@@ -113,6 +113,15 @@ export const GLOSSARY: Term[] = [
     forms: 'local optim(?:um|a)',
     meaning: 'A point that beats its neighbours, though a better one may lie further off.',
   },
+  {
+    name: 'CMA-ES',
+    meaning: 'A sampler that moves and stretches a cloud towards the best of its own draws.',
+  },
+  {
+    name: 'cloud',
+    meaning: 'The normal distribution that CMA-ES draws from. Its outline is two standard deviations out.',
+  },
+  { name: 'generation', meaning: 'The trials that CMA-ES ranks together, before it changes its cloud.' },
 ];
 
 // The longest first, so that "l/g" is not read as "l".

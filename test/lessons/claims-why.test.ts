@@ -66,7 +66,21 @@ describe('Expected improvement', () => {
 });
 
 describe('TPE and its rivals', () => {
-  const [models, race] = stagesOf('gp');
+  const [models, race, cloud, wall] = stagesOf('gp');
+
+  test('the cloud comes to lie along the valley, and slides on along it when the wall moves', async () => {
+    const slant = (study) => {
+      const [[xx, xy], [, yy]] = sceneOf(study).overlay.distribution.covariance;
+      return xy / Math.sqrt(xx * yy);
+    };
+    const studies = await overSeeds(10, (seed) => run(cloud.experiment, seed));
+    expect(median(studies.map(slant))).toBeGreaterThan(0.5);
+    const study = await run(wall.experiment);
+    expect([fact(study, 'generations'), fact(study, 'elongation') > 3]).toEqual([10, true]);
+    const widened = withWall(study, 'x', { high: 13 });
+    expect(slant(widened)).toBeGreaterThan(0.8);
+    expect(fact(await run(widened), 'bestAt:x')).toBeGreaterThan(9);
+  });
 
   test('the band is thin at the trials and wide in the gaps; only the GP heeds the values', async () => {
     const study = await run(models.experiment);

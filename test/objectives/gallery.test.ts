@@ -66,7 +66,7 @@ describe.each(GALLERY)('$id', ({ id, plan, optimum, map }) => {
     expect(Object.keys(optimum.params).sort()).toEqual(active.toSorted());
     expect(active).toEqual(expect.arrayContaining(map));
     const inRange = active.every((name) => contains(space[name], optimum.params[name]));
-    expect(inRange).toBe(!['wall', 'hidden-basin', 'climb-wall'].includes(id));
+    expect(inRange).toBe(!['wall', 'hidden-basin', 'cma-valley', 'climb-wall'].includes(id));
     expect(knownOptimum(study)).toBe(optimum);
   });
 

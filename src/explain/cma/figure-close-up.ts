@@ -20,8 +20,7 @@ export function closeUpFigure(
   if (!last || !whole.every((axis) => distribution.axes.some(({ name }) => name === axis.name)))
     return undefined;
   const trials = last.ranked.map((number) => study.trials[number]);
-  const { beneath, data, labels } = cloudMarks(study, scene, whole, palette);
-  const marks = data.filter(({ name }) => name !== 'trail');
+  const { beneath, data: marks, labels } = cloudMarks(study, scene, whole, palette);
   const [x, y] = whole.map(({ name, log }, side) => {
     const drawn = [
       ...[...beneath, ...marks].flatMap((trace) => listOf(side === 0 ? trace.x : trace.y)),

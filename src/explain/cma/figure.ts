@@ -120,33 +120,32 @@ function memberTrace(
   );
 }
 
+/** Labels go above what they name unless told otherwise. This one goes under it, so that two outlines do not share a side. */
+const UNDERNEATH = TURN.map((angle) => (1 - Math.sin(angle - 0.8)) / 2);
+
 function labelsOf({ overlay }: CmaFacts, palette: Palette): Label[] {
-  const { last, generations, change, upTo } = overlay;
-  const count = chosenOf(overlay).length;
-  const best =
-    generations > 0
-      ? [`the best ${count} of generation ${generations}`, `best ${count} of ${last?.ranked.length}`]
-      : [];
-  const whose = `generation ${upTo === 'split' && last ? generations : generations + 1}`;
+  const { last, change, upTo } = overlay;
+  const best = `best ${chosenOf(overlay).length}`;
   return [
     {
-      on: 'cloud',
-      texts: upTo === 'fit' ? ['the cloud, moved', 'cloud'] : [`the cloud of ${whose}`, 'the cloud', 'cloud'],
-      colour: palette.samplers['cma-es'],
+      on: 'below',
+      texts: [`${best} of ${last?.ranked.length}`, best].slice(Number(overlay.generations === 0)),
+      colour: palette.below,
       strong: true,
     },
-    { on: 'below', texts: [...best, `the best ${count}`], colour: palette.below, strong: upTo === 'split' },
+    { on: 'cloud', texts: ['the cloud', 'cloud'], colour: palette.samplers['cma-es'], strong: true },
     { on: 'above', texts: ['the rest'], colour: palette.aboveText },
+    { on: 'members', texts: ['this generation', 'new'], colour: palette.ink },
     {
       on: 'cloud before',
       texts: [change && upTo !== 'fit' ? 'before the change' : 'the cloud before', 'before'],
       colour: palette.muted,
+      merits: UNDERNEATH,
     },
-    { on: 'members', texts: ['drawn so far', 'new'], colour: palette.ink },
   ];
 }
 
-/** The clouds, and the way that the centre has come, over two parameters. */
+/** The clouds and the centre's move, over two parameters. */
 export function cloudMarks(
   study: Study,
   facts: CmaFacts,
@@ -162,22 +161,17 @@ export function cloudMarks(
     clouds.flatMap((one) => (one ? [place(centreOf(one))] : []));
   // A centre has no place among choices.
   const hasCentre = !axes.some((axis) => overlay.distribution.choices.some(({ name }) => name === axis.name));
-  const way = [
-    lineTrace('trail', ...sides(overlay.trail.map(place)), { color: faded(palette.ink, 0.45), width: 1.2 }),
-    dots('move', centres(from, to), arrows(palette.ink, 1.8)),
-  ];
   return {
-    beneath: cloudTraces(edge, core, outline(behind, axes, held, 2), palette),
-    data: [...(hasCentre ? way : []), memberTrace(study, facts, palette, place)],
-    labels: [
-      ...labelsOf(facts, palette),
-      {
-        on: 'trail',
-        texts: ['its way here'],
-        colour: palette.muted,
-        merits: overlay.trail.map((_, at) => 1 / (1 + at)),
-      },
+    beneath: [
+      // The landscape fades under the cloud, which would else be one more shade of it.
+      areaTrace('cloud wash', ...sides(edge), faded(palette.surface, 0.55)),
+      ...cloudTraces(edge, core, outline(behind, axes, held, 2), palette),
     ],
+    data: [
+      dots('move', hasCentre ? centres(from, to) : [], arrows(palette.ink, 1.8)),
+      memberTrace(study, facts, palette, place),
+    ],
+    labels: labelsOf(facts, palette),
   };
 }
 

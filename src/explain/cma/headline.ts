@@ -67,7 +67,7 @@ export function cmaHeadline(study: Study, scene: CmaScene): string {
   }
   if (upTo === 'fit' && !isNew)
     return chosen > 0
-      ? 'The centre moves to the chosen, and nearest to the best'
+      ? 'The centre moves towards the chosen, and most towards the best'
       : 'With none chosen, the centre stays';
   if (overlay.atRandom) return `The cloud has no untried point left, so trial ${number} is random`;
   if (upTo === 'pick' && !differs)

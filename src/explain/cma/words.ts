@@ -56,10 +56,10 @@ function move({ overlay }: CmaScene): string {
   if (!isNewborn(overlay))
     return last?.isFlat
       ? `The centre stays at ${centre}.`
-      : `The centre moves to their weighted mean, ${centre}. The best weighs ${percent(last?.weights[0] ?? 1)}.`;
+      : `The centre moves to the weighted mean of the chosen, ${centre}. The best weighs ${percent(last?.weights[0] ?? 1)}.`;
   if (origin === 'start')
     return `The first cloud is centred on ${centre}: the defaults, or else the middle of each range.`;
-  if (origin === 'trials') return `The first cloud is centred on their weighted mean, ${centre}.`;
+  if (origin === 'trials') return `The first cloud is centred on the weighted mean of the chosen, ${centre}.`;
   const reason = origin === 'converged' ? 'shrunk to a point' : 'stopped finding better trials';
   return `The cloud had ${reason}, so restart ${restarts} begins at a random centre, ${centre}, with generations of ${population}.`;
 }

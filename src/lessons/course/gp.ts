@@ -1,11 +1,11 @@
 import { float, formula } from '../../objectives/gallery/problem.ts';
 import type { LessonInput } from '../schema.ts';
-import { PAPERS, paragraphs, SQUARE, TWO_DIPS, tex } from './parts.ts';
+import { example, PAPERS, paragraphs, SQUARE, TWO_DIPS, tex } from './parts.ts';
 
 export const GP: LessonInput = {
   version: 1,
   title: 'TPE and its rivals',
-  summary: 'A Gaussian process on the same trials, and where CMA-ES fits in.',
+  summary: 'A Gaussian process on the same trials, and the moving cloud of CMA-ES.',
   cover: { panel: 'versus' },
   experiment: {
     version: 1,
@@ -58,7 +58,59 @@ export const GP: LessonInput = {
       check: [{ fact: 'seeds', atLeast: 20 }],
       explanation: paragraphs(
         'The GP won {wins:GP} seeds and TPE {wins:TPE}, with medians of {median:GP} and {median:TPE}. A few values reveal a smooth shape. But an exact GP’s work grows with the cube of its trials, while TPE stays cheap and takes choices and conditions as they come.',
-        '**CMA-ES** (Hansen 2016) is a third way. It draws a batch from one bell-shaped cloud, then moves and stretches the cloud towards the batch’s best. It is meant for continuous parameters and large budgets. This playground does not have it.',
+      ),
+    },
+    {
+      title: 'A cloud that learns',
+      experiment: example('cma-valley'),
+      view: { trial: 6 },
+      panels: ['player', 'map', 'why'],
+      intro:
+        '**CMA-ES** (Hansen 2016) is a third way, with no model of the results. It draws a **generation** of six trials from one bell-shaped cloud, ranks them, and moves the cloud towards the best three. Here the good values lie in a slanted valley.',
+      question: {
+        text: 'The cloud began round. What will it look like after ten generations?',
+        options: [
+          'Round, but smaller',
+          'Long, and lying along the valley',
+          'Long, and lying across the valley',
+        ],
+        answer: 'Long, and lying along the valley',
+      },
+      task: 'Press Play, and watch the cloud to the end.',
+      check: [{ fact: 'generations', atLeast: 10 }],
+      solution: { view: { trial: 60 } },
+      explanation: paragraphs(
+        'After {generations} generations it is {elongation} times as long as it is wide. Steps along the valley were chosen again and again, and steps across it lost, so the cloud draws more of the first kind.',
+        'It has learnt that x and y must change together. That takes many generations, so CMA-ES suits numbers that interact, and budgets of hundreds of trials.',
+      ),
+      formulas: [
+        {
+          tex: tex`\begin{gathered} m \leftarrow m + \sigma \sum_{i \le \mu} w_i\, y_i \\ C \leftarrow (1 - c)\, C + c \sum_{i \le \mu} w_i\, y_i\, y_i^{\top} \end{gathered}`,
+          caption: tex`The centre $m$ and the shape $C$, from the steps $y_i$ of the best $\mu$ trials. The whole rule also learns from the losers and from the centre’s path, and adapts the step size $\sigma$.`,
+        },
+      ],
+    },
+    {
+      title: 'A cloud at a wall',
+      experiment: example('cma-valley'),
+      panels: ['map', 'best'],
+      controls: ['run'],
+      intro:
+        'The valley goes on falling until x = 11, but the range of x ends at 8. The cloud has come up against that wall.',
+      question: {
+        text: 'You move the wall. What becomes of the cloud?',
+        options: ['It starts again, round', 'It stays behind the old wall', 'It slides on along the valley'],
+        answer: 'It slides on along the valley',
+      },
+      task: 'Drag the right-hand wall from 8 out to 12 or more, and watch the cloud. Then press Run.',
+      check: [
+        { fact: 'high:x', atLeast: 12 },
+        { fact: 'bestAt:x', atLeast: 9, hint: 'Now press Run, until the best trial lies past x = 9.' },
+      ],
+      solution: { ranges: { x: { high: 13 } }, run: true },
+      explanation: paragraphs(
+        'The cloud kept its slant, so its next trials lay in the valley beyond the old wall. The best value fell from {bestBefore} to {best}, at x = {bestAt:x}.',
+        'Optuna’s own CmaEsSampler does not do this: once a range has changed, it leaves that parameter out of its cloud, and draws it at random.',
       ),
     },
   ],

@@ -32,6 +32,8 @@ export const FACT_NAMES = {
     'moves',
     'restarts',
     'summit',
+    'generations',
+    'elongation',
     'cut',
     'gain',
   ],

@@ -8,6 +8,7 @@ import { contains, type NumericParameter, type Value } from '../../core/space/pa
 import { firstTrialOf, trialsOfStep } from '../../core/study/study.ts';
 import { bestTrial, type Trial, violationOf } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
+import { elongationOf } from '../../explain/cma/headline.ts';
 import { decisionScene, explainSelected, SceneCache } from '../../explain/decision-scene.ts';
 import type { DecisionScene } from '../../explain/forms.ts';
 import type { Curves } from '../../explain/parzen/curves.ts';
@@ -99,6 +100,11 @@ const READERS: Record<FactName<'study' | 'range' | 'decision' | 'curve'> | 'winn
   restarts: (_, scene) => pathOf(scene)?.filter(({ arrival }) => arrival === 'restart').length,
   summit: ({ trials }, scene) =>
     trials[pathOf(scene)?.find(({ localOptimum }) => localOptimum)?.trial ?? -1]?.values?.[0],
+  generations: (_, scene) => ofForm('cma', scene)?.overlay.generations,
+  elongation: (_, scene) => {
+    const cloud = ofForm('cma', scene)?.overlay.distribution;
+    return cloud && Number(elongationOf(cloud).ratio.toPrecision(2));
+  },
   cut: (study, scene) => improvementOf(study, scene)?.cut,
   gain: (study, scene) => improvementOf(study, scene)?.gain,
 

@@ -24,6 +24,19 @@ export const LANDSCAPES = group('Landscapes', [
     map: ['x', 'y'],
   },
   {
+    id: 'cma-valley',
+    title: 'A cloud in a valley',
+    blurb: 'CMA-ES stretches its cloud along the valley, and follows the wall when you widen x.',
+    plan: {
+      seed: 26,
+      objective: formula('8 * (y - 0.7 * x - 0.5)**2 + 0.2 * (x - 11)**2'),
+      defaults: { x: 1.5, y: 5 },
+      steps: [{ trials: 60, space: { x: float(0, 8), y: float(0, 10) }, sampler: { kind: 'cma-es' } }],
+    },
+    optimum: { params: { x: 11, y: 8.2 }, value: 0 },
+    map: ['x', 'y'],
+  },
+  {
     id: 'basins',
     title: 'Three basins',
     blurb: 'The deepest basin is the narrowest, so change the seed and see where the search settles.',

@@ -17,7 +17,7 @@ import { Ranking } from '../tpe/ranking.ts';
 import { type Changes, carried, centredOn, fittedTo, isAtOpening } from './carry.ts';
 import { type Cloud, cloudAt, drawBehind, rankWeights, scaled, spreadsOf, updated } from './cloud.ts';
 import type { CmaOptions } from './definition.ts';
-import { confined, type Frame, frameOf, numbersAt, paramsIn, placesOf } from './frame.ts';
+import { confined, type Frame, frameOf, paramsIn, placesOf } from './frame.ts';
 
 /** What trials are drawn from. `shares` has, for each of the frame's choices, how much each value is favoured. */
 export interface Model {
@@ -50,8 +50,6 @@ export interface Evolution extends Model {
   /** The finished trials of the next one. */
   members: Trial[];
   last?: Generation;
-  /** The centres of this cloud's latest generations, oldest first. */
-  trail: Params[];
   /** What has changed the cloud since the last generation: new ranges, or a better trial that it did not draw. */
   change?: Changes & { from: Model; centredOn?: number };
   /** The best trial that the step can use, and the best that this cloud has drawn. */
@@ -69,7 +67,6 @@ const MOST_DOUBLINGS = 5;
 const CHOICE_RATE = 0.25;
 /** A start from earlier trials takes the best tenth, but no more than these. */
 const MOST_FITTED = 25;
-const LONGEST_TRAIL = 40;
 
 const NO_CHANGES: Changes = { stretched: [], pushed: [], added: [] };
 
@@ -127,7 +124,6 @@ function begun(frame: Frame, options: CmaOptions, earlier: readonly Trial[]): Ev
     restarts: 0,
     generations: 0,
     members: [],
-    trail: [],
     stale: 0,
   };
   const usable = earlier.filter((trial) => hasResult(trial) && paramsIn(frame, trial));
@@ -240,7 +236,6 @@ function nextGeneration(evolution: Evolution): Evolution {
       growth: learnt.growth,
       isFlat,
     },
-    trail: [...evolution.trail.slice(1 - LONGEST_TRAIL), numbersAt(frame.axes, cloud.mean)],
     change: undefined,
     record: best,
     stale: best === record ? evolution.stale + 1 / patience : 0,
@@ -254,7 +249,6 @@ function nextGeneration(evolution: Evolution): Evolution {
     ...roundModel(frame, cloud.mean.map(random), options),
     origin: hasConverged ? 'converged' : 'stalled',
     since,
-    trail: [],
     restarts: evolution.restarts + 1,
     record: undefined,
     stale: 0,

@@ -18,8 +18,7 @@ export interface Distribution {
   choices: { name: string; values: Value[]; chances: number[] }[];
 }
 
-export interface CmaDecision
-  extends Pick<Evolution, 'origin' | 'since' | 'restarts' | 'generations' | 'trail'> {
+export interface CmaDecision extends Pick<Evolution, 'origin' | 'since' | 'restarts' | 'generations'> {
   form: 'cma';
   kind: 'cma-es';
   suggestion: Suggestion;
@@ -109,7 +108,7 @@ export class CmaSampler implements Sampler<CmaDecision> {
 
   explain(trials: readonly Trial[], random: Random): CmaDecision {
     const evolution = this.evolutionAfter(trials);
-    const { origin, since, restarts, generations, trail, members, last, change } = evolution;
+    const { origin, since, restarts, generations, members, last, change } = evolution;
     return {
       form: 'cma',
       kind: 'cma-es',
@@ -118,7 +117,6 @@ export class CmaSampler implements Sampler<CmaDecision> {
       since,
       restarts,
       generations,
-      trail,
       distribution: distributionOf(evolution),
       population: populationOf(evolution),
       members: members.map(({ number }) => number),
