@@ -6,7 +6,12 @@ import { printHead, printRow } from './table.ts';
 const judged = recordedStudies().map((tuned) => ({
   ...tuned,
   overtuned: gainsOf(tuned.study).doubt === 'overtuned',
-  noise: gainsOf({ ...tuned.study, holdout: undefined }).doubt === 'noise',
+  noise:
+    gainsOf({
+      ...tuned.study,
+      holdout: undefined,
+      trials: tuned.study.trials.map((trial) => ({ ...trial, attrs: undefined })),
+    }).doubt === 'noise',
 }));
 
 function rate(some: typeof judged, doubt: 'overtuned' | 'noise'): string {

@@ -25,6 +25,8 @@ export interface Tuned extends Pick<Recorded, 'setting'> {
   study: Experiment;
   /** How far the winner beats the median of the first ten trials, on rows that no rule sees. */
   trueGain: number;
+  /** Whether it beats them on the validation rows, where a few rows make many ties. */
+  leads: boolean;
 }
 
 const TUNING_MODELS = ['tree', 'svm', 'neighbours'];
@@ -46,14 +48,19 @@ export function recordedStudies(): Tuned[] {
     const steps = [{ space, trials: rows.length }];
     const study = defineExperiment({ version: 1, directions: [direction], holdout, steps, trials });
     const truths = rows.map((row) => signOf(direction) * Number(row.at(-1)));
-    const trueGain = median(truths.slice(0, 10)) - truths[bestTrial(study.trials, [direction])?.number ?? 0];
-    return { setting, isSeen: TUNING_MODELS.includes(model), study, trueGain };
+    const winner = bestTrial(study.trials, [direction])?.number ?? 0;
+    const trueGain = median(truths.slice(0, 10)) - truths[winner];
+    const leads = trials[winner].values[0] !== median(trials.slice(0, 10).map(({ values }) => values[0]));
+    return { setting, isSeen: TUNING_MODELS.includes(model), study, trueGain, leads };
   });
 }
 
 export const GROUPS: Record<string, (tuned: Tuned) => boolean> = {
   'Shuffled labels': ({ setting }) => setting === 'shuffled',
-  '24 validation rows, and no true gain': ({ setting, trueGain }) => setting === 'tiny' && trueGain < HELPED,
+  '24 validation rows, and a gain that is not true': ({ setting, trueGain, leads }) =>
+    setting === 'tiny' && trueGain < HELPED && leads,
+  '24 validation rows, and no gain of either kind': ({ setting, trueGain, leads }) =>
+    setting === 'tiny' && trueGain < HELPED && !leads,
   '24 validation rows, and a true gain': ({ setting, trueGain }) => setting === 'tiny' && trueGain >= HELPED,
   '500 validation rows, and a true gain': ({ setting, trueGain }) =>
     setting === 'ample' && trueGain >= HELPED,

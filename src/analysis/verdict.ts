@@ -21,7 +21,7 @@ import { canImprove, FINDING_TITLES, type FindingKind } from './findings/finding
 import type { Review } from './findings/findings.ts';
 import { hasUntriedPoint } from './findings/wasted-trials.ts';
 import { bestResult, whyNoResult } from './headline.ts';
-import { EARLY, holdoutReader, likelyHoldouts } from './holdout.ts';
+import { EARLY, type HoldoutCheck, holdoutReader, likelyHoldouts } from './holdout.ts';
 import { LEAST_FITTED, lossIn, resultsOf } from './noise.ts';
 import { paretoFront } from './pareto-front.ts';
 import { extent, median } from './statistics.ts';
@@ -68,11 +68,16 @@ const leadOver = ({ study, best }: Facts, value: number): number =>
 const earlyMedian = ({ results }: Facts): number =>
   median(results.slice(0, EARLY).map(({ values = [] }) => values[0]));
 
+function overtunedAnswer({ direction, early, late }: HoldoutCheck): string {
+  const isAhead = signOf(direction) * (early[1] - late[1]) > 0;
+  return `${isAhead ? 'Little: most of' : 'No:'} the gain did not hold up on held-out data.`;
+}
+
 function answerOf(facts: Facts): string {
   const { gains, results, best, baseline } = facts;
   if (results.length === 1 && !baseline) return 'It is too early to tell.';
   if (has(facts, 'constant')) return 'No: every result is the same.';
-  if (gains.doubt === 'overtuned') return 'No: the gain did not hold up on held-out data.';
+  if (gains.holdout?.followed === false) return overtunedAnswer(gains.holdout);
   const lead = baseline && leadOver(facts, baseline.value);
   if (lead !== undefined && !(lead > 0)) return 'No: nothing beat the baseline.';
   if (gains.doubt === 'noise')
@@ -186,8 +191,8 @@ function frontVerdict(review: Review, results: Trial[]): Pick<Verdict, 'answer' 
       ? `${formatCount(ahead.length)} of them ${ahead.length > 1 ? 'beat' : 'beats'} ${baseline}, and ${ahead.length > 1 ? 'are' : 'is'} no worse in any objective`
       : `${baseline}, is itself on it`;
   const answer =
-    gains.doubt === 'overtuned'
-      ? 'No: the gain did not hold up on held-out data.'
+    gains.holdout?.followed === false
+      ? overtunedAnswer(gains.holdout)
       : ahead.length > 0
         ? 'Yes, by the scores that it was tuned on.'
         : front.length > 1

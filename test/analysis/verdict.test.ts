@@ -44,13 +44,14 @@ describe('a held-out score', () => {
     expect(JSON.parse(winners[0].params)).toEqual(study.trials[34].params);
   });
 
-  test('on unseen models, catches shuffled labels and spares true gains', () => {
+  test('on unseen models, catches false gains and spares true gains', () => {
     const unseen = recordedStudies().filter(({ isSeen }) => !isSeen);
     const rate = (group) => {
       const some = unseen.filter(GROUPS[group]);
       return some.filter(({ study }) => holdoutCheck(study).followed === false).length / some.length;
     };
     expect(rate('Shuffled labels')).toBeGreaterThanOrEqual(0.8);
+    expect(rate('24 validation rows, and a gain that is not true')).toBeGreaterThanOrEqual(0.8);
     expect(rate('500 validation rows, and a true gain')).toBeLessThanOrEqual(0.1);
   });
 

@@ -73,6 +73,21 @@ class CheckTest(InFolder):
         self.assertEqual((again.study_name, same), (study.study_name, lines))
         self.assertEqual(applied(report)[0].trials, study.trials)
 
+    def test_the_verdict_is_checked_against_a_held_out_attribute(self):
+        def objective(trial):
+            trial.set_user_attr("test_loss", np.float64(1 + trial.number % 3 / 1000))
+            return 1 + (trial.suggest_float("x", 0, 1) - 1.5) ** 2
+
+        study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=1))
+        study.optimize(objective, n_trials=30)
+        self.assertIn('holdout="test_loss"', pp.check(study).verdict)
+        report = pp.check(study, holdout="test_loss")
+        self.assertEqual(report.findings[0]["kind"], "overtuned")
+        self.assertIn("did not hold up", report._repr_html_())
+        self.assertIn(json.dumps(study.best_params), report.verdict)
+        with self.assertRaisesRegex((ValueError, pp.ParzenError), "choose from test_loss"):
+            pp.check(study, holdout="loss")
+
     def test_a_cell_that_is_run_again_changes_nothing(self):
         for names in [(), ("x",), ("log-scale", "x")]:
             study, lines = applied(pp.check(narrow()), *names)
