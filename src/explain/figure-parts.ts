@@ -5,7 +5,7 @@ import { type Axis, coordinate } from '../analysis/axis.ts';
 import { extent, shareOf } from '../analysis/statistics.ts';
 import { counted, formatCount, formatParams, formatValue, rangeText, sentences } from '../core/format.ts';
 import { own } from '../core/records.ts';
-import { isSinglePoint, type Params } from '../core/space/parameter.ts';
+import { isSinglePoint, type Params, type Side } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
 import { signOf } from '../core/study/trial.ts';
 import { dotsOf, dotTrace, MOST_DOTS, scatterFigure } from '../drawing/figures/trials/scatter.ts';
@@ -22,8 +22,8 @@ import { lineTrace, MARKS, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
 import type { Scale } from '../drawing/plot/scale.ts';
 import type { Field } from './field.ts';
-import type { ModelLayer } from './forms.ts';
-import { trialHeadline } from './headline.ts';
+import type { DecisionScene, Layer, ModelLayer } from './forms.ts';
+import { trialHeadline, urgentHeadline } from './headline.ts';
 import type { MapScene } from './map-scene.ts';
 import type { Scene } from './scene.ts';
 import { isWhatIf, pickName } from './words.ts';
@@ -69,6 +69,28 @@ export interface FormFigures<Own extends Scene, Name extends ModelLayer = never>
   layers: Record<Name, LayerLook>;
   /** Marks of its own, drawn from the scene's `overlay`. */
   onMap?(study: Study, scene: MapOf<Own>, palette: Palette): MapMarks;
+}
+
+/** The figures of whichever form a scene has. Pass them only scenes of that form. */
+export type AnyFigures = FormFigures<DecisionScene> & { layers: Partial<Record<Layer, LayerLook>> };
+
+/** What is happening now. `pressed` is a wall that the best trials press against. */
+export function sceneHeadline(
+  figures: AnyFigures,
+  study: Study,
+  scene: DecisionScene,
+  pressed?: Side,
+): string {
+  return urgentHeadline(study, scene, pressed) ?? figures.headline(study, scene);
+}
+
+export function sceneCaption(figures: AnyFigures, study: Study, scene: DecisionScene): string {
+  const { name } = scene.axis;
+  if (Object.hasOwn(scene.space, name)) return figures.caption(study, scene);
+  const heldAt = own(scene.held, name);
+  return heldAt === undefined
+    ? `${name} is not in this step.`
+    : `This step holds ${name} at ${formatValue(heldAt)}.`;
 }
 
 /** Fixed, because the walls are laid over the plot at these offsets. */

@@ -1,17 +1,16 @@
-// The figures are a table apart from `forms.ts`, so that no worker loads them.
+// The figures are a table apart from `forms.ts`, so that no worker loads them. Nor does the page's first plot,
+// which is TPE's: what draws that is handed its form's figures.
 
-import { formatValue } from '../core/format.ts';
-import { own } from '../core/records.ts';
-import type { Side } from '../core/space/parameter.ts';
 import type { Study } from '../core/study/study.ts';
 import type { Figure } from '../drawing/plot/figure.ts';
 import type { Palette } from '../drawing/plot/palette.ts';
 import { CLIMB_FIGURES } from './climb/figure.ts';
 import { CMA_FIGURES } from './cma/figure.ts';
-import { type FormFigures, type LayerLook, TRIALS_ALONE } from './figure-parts.ts';
-import type { DecisionScene, Layer, LayerOf } from './forms.ts';
+import { type AnyFigures, type FormFigures, TRIALS_ALONE } from './figure-parts.ts';
+import type { DecisionScene, LayerOf } from './forms.ts';
 import { GP_FIGURES } from './gp/figure.ts';
-import { urgentHeadline } from './headline.ts';
+import { mapFigureWith } from './map-figure.ts';
+import type { MapScene } from './map-scene.ts';
 import { PARZEN_FIGURES } from './parzen/figure.ts';
 import type { FormName } from './scene.ts';
 
@@ -23,11 +22,7 @@ const FIGURES: { [Name in FormName]: FormFigures<DecisionScene<Name>, LayerOf<Na
   plain: TRIALS_ALONE,
 };
 
-export function figuresOf({
-  form,
-}: {
-  form: FormName;
-}): FormFigures<DecisionScene> & { layers: Partial<Record<Layer, LayerLook>> } {
+export function figuresOf({ form }: { form: FormName }): AnyFigures {
   return FIGURES[form];
 }
 
@@ -36,16 +31,7 @@ export function sceneFigure(study: Study, scene: DecisionScene, palette: Palette
   return figuresOf(scene).along(study, scene, palette, mostDots);
 }
 
-/** What is happening now. `pressed` is a wall that the best trials press against. */
-export function sceneHeadline(study: Study, scene: DecisionScene, pressed?: Side): string {
-  return urgentHeadline(study, scene, pressed) ?? figuresOf(scene).headline(study, scene);
-}
-
-export function sceneCaption(study: Study, scene: DecisionScene): string {
-  const { name } = scene.axis;
-  if (Object.hasOwn(scene.space, name)) return figuresOf(scene).caption(study, scene);
-  const heldAt = own(scene.held, name);
-  return heldAt === undefined
-    ? `${name} is not in this step.`
-    : `This step holds ${name} at ${formatValue(heldAt)}.`;
+/** One decision over two parameters. */
+export function mapFigure(study: Study, scene: MapScene, palette: Palette, main = false): Figure {
+  return mapFigureWith(figuresOf(scene), study, scene, palette, main);
 }

@@ -15,15 +15,14 @@ import { areaTrace, selectedMarker } from '../drawing/plot/marks.ts';
 import { faded, type Palette } from '../drawing/plot/palette.ts';
 import { distinctLabels } from '../drawing/plot/scale.ts';
 import type { Field, ObjectiveField } from './field.ts';
-import { arrows, MARGIN, type Shading, through } from './figure-parts.ts';
-import { figuresOf } from './figures.ts';
+import { type AnyFigures, arrows, MARGIN, type Shading, through } from './figure-parts.ts';
 import type { Layer } from './forms.ts';
 import type { MapScene } from './map-scene.ts';
 import { pickName } from './words.ts';
 
-/** What a button calls one of the scene's layers. */
-export function layerLabel(scene: MapScene, layer: Layer): string {
-  return figuresOf(scene).layers[layer]?.label ?? (layer === 'fitted' ? 'results' : 'objective');
+/** What a button calls one of a map's layers. */
+export function layerLabel(figures: AnyFigures, layer: Layer): string {
+  return figures.layers[layer]?.label ?? (layer === 'fitted' ? 'results' : 'objective');
 }
 
 /** Choices may be listed in another order than their axis has them. */
@@ -50,14 +49,14 @@ function surface(scene: MapScene, field: Field, { z, ...shading }: Shading): Dat
   return { type: 'contour', ...common, ncontours: 12, connectgaps: false, line: { width: 0 } };
 }
 
-function layerTraces(scene: MapScene, palette: Palette): Data[] {
+function layerTraces(figures: AnyFigures, scene: MapScene, palette: Palette): Data[] {
   const { layer, objective, fitted, density } = scene;
   if (layer === 'objective' && objective) {
     const field = objective.relief ?? { ...objective, z: objective.goodness };
     return [surface(scene, field, { name: 'objective', z: field.z, colorscale: palette.goodness })];
   }
   if (layer === 'fitted' && fitted) return fittedTraces(fitted, palette);
-  const look = layer && figuresOf(scene).layers[layer];
+  const look = layer && figures.layers[layer];
   return look && density ? [surface(scene, density, look.shading(density.z, palette))] : [];
 }
 
@@ -259,7 +258,7 @@ function sliceText({ others, position, through: best }: MapScene): string {
   return best === undefined ? `${rest} held still` : `${rest} as in trial ${best}, the best`;
 }
 
-function captionOf(scene: MapScene): string {
+function captionOf(figures: AnyFigures, scene: MapScene): string {
   const { layer, density, axes, objective } = scene;
   if (!layer) return 'There is no formula to map, and too few results to fit.';
   if (layer === 'fitted')
@@ -272,7 +271,7 @@ function captionOf(scene: MapScene): string {
       fails.includes(true) && 'Trials fail where it is blank.',
     );
   }
-  const look = density && figuresOf(scene).layers[layer];
+  const look = density && figures.layers[layer];
   return look?.caption(scene) ?? `This decision does not model both ${axes[0].name} and ${axes[1].name}.`;
 }
 
@@ -282,9 +281,15 @@ const GRIP_ROOM = 56;
 const FAINT = { size: 5, opacity: 0.45, line: { width: 0 } };
 const SIDE_MARGIN = { l: 48, r: 4, t: 4, b: 38 };
 
-export function mapFigure(study: Study, scene: MapScene, palette: Palette, main = false): Figure {
+export function mapFigureWith(
+  figures: AnyFigures,
+  study: Study,
+  scene: MapScene,
+  palette: Palette,
+  main = false,
+): Figure {
   const { axes, layer, roles, number, optimum, point } = scene;
-  const marks = figuresOf(scene).onMap?.(study, scene, palette);
+  const marks = figures.onMap?.(study, scene, palette);
   const regions = regionTraces(scene);
   const [x, y] = axes.map((axis) => byAxis(study, axis));
   const dots = scatterFigure(seenBy(study, scene), [x, y], palette, MOST_DOTS.side);
@@ -300,7 +305,7 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette, main 
   }));
   return {
     data: [
-      ...layerTraces(scene, palette),
+      ...layerTraces(figures, scene, palette),
       ...infeasibleTraces(scene, palette),
       veilTrace(scene, palette),
       ...regions,
@@ -325,10 +330,10 @@ export function mapFigure(study: Study, scene: MapScene, palette: Palette, main 
       shapes: [...boundShapes(scene, palette), ...(dots.layout.shapes ?? [])],
     },
     summary: sentences(
-      `A map${layer ? ` of ${layerLabel(scene, layer)}` : ''} over ${axes[0].name} and ${axes[1].name}, with ${counted(roles.length, 'trial')}.`,
+      `A map${layer ? ` of ${layerLabel(figures, layer)}` : ''} over ${axes[0].name} and ${axes[1].name}, with ${counted(roles.length, 'trial')}.`,
       marks?.summary ?? (point && `Trial ${number} is at ${formatParams(point, 3)}.`),
     ),
-    caption: captionOf(scene),
+    caption: captionOf(figures, scene),
     labels: [
       ...labelsOf(study, scene, palette, regions, marks?.labels),
       // Beside a main plot, that one names the kinds of trial.

@@ -7,9 +7,9 @@ import { withChoicesFitted } from '../../src/drawing/plot/text.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { neighboursFigure } from '../../src/explain/climb/figure-many.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
-import { sceneFigure, sceneHeadline } from '../../src/explain/figures.ts';
+import { sceneHeadline } from '../../src/explain/figure-parts.ts';
+import { figuresOf, mapFigure, sceneFigure } from '../../src/explain/figures.ts';
 import { GP_SENTENCES } from '../../src/explain/gp/words.ts';
-import { mapFigure } from '../../src/explain/map-figure.ts';
 import { mapScene } from '../../src/explain/map-scene.ts';
 import { PHASES } from '../../src/explain/scene.ts';
 import { GALLERY } from '../../src/objectives/gallery/gallery.ts';
@@ -25,7 +25,10 @@ const withFormula = (formula, steps, more = {}) =>
 const trace = ({ data }, name) => data.find((one) => one.name === name);
 const sceneAt = (study, cursor = study.trials.length, more = {}) =>
   decisionScene(study, { cursor, curveKind: 'slice', ...more });
-const headlineAt = (study, cursor?, more?) => sceneHeadline(study, sceneAt(study, cursor, more));
+const headlineAt = (study, cursor?, more?) => {
+  const scene = sceneAt(study, cursor, more);
+  return sceneHeadline(figuresOf(scene), study, scene);
+};
 const mapAt = (study, cursor = study.trials.length, choice = {}) =>
   mapFigure(study, mapScene(study, { cursor }, choice), palette, true);
 const words = (figure) => withLabels(figure, STAGE).layout.annotations.map(({ text }) => text);

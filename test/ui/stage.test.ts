@@ -8,7 +8,8 @@ import { withChoicesFitted } from '../../src/drawing/plot/text.ts';
 import { editStepAt } from '../../src/experiment/edits.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
-import { sceneFigure, sceneHeadline } from '../../src/explain/figures.ts';
+import { sceneHeadline } from '../../src/explain/figure-parts.ts';
+import { figuresOf, sceneFigure } from '../../src/explain/figures.ts';
 import { SENTENCES } from '../../src/explain/parzen/words.ts';
 import { scoreText } from '../../src/explain/words.ts';
 import { GALLERY } from '../../src/objectives/gallery/gallery.ts';
@@ -22,7 +23,10 @@ const runOf = (formula, space, trials = 30, more = {}) =>
   run(experiment([{ space, trials, ...more }], { objective: { formula } }));
 const sceneOf = (study, request = {}) =>
   decisionScene(study, { cursor: study.trials.length, curveKind: 'slice', ...request });
-const headlineOf = (study, request?) => sceneHeadline(study, sceneOf(study, request));
+const headlineOf = (study, request?) => {
+  const scene = sceneOf(study, request);
+  return sceneHeadline(figuresOf(scene), study, scene);
+};
 const figureOf = (study, request?) => withRanges(sceneFigure(study, sceneOf(study, request), PALETTES.light));
 const trace = ({ data }, name) => data.find((candidate) => candidate.name === name);
 const textsOf = (figure, width = 680, height = 500) =>

@@ -1,10 +1,11 @@
 import { createContext, type ReactNode, use, useCallback, useMemo, useState } from 'react';
-import type { Study } from '../../core/study/study.ts';
 import type { Figure } from '../../drawing/plot/figure.ts';
 import { withRanges } from '../../drawing/plot/ranges.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
-import { sceneFigure } from '../../explain/figures.ts';
+import type { AnyFigures } from '../../explain/figure-parts.ts';
 import type { DecisionScene } from '../../explain/forms.ts';
+import { PARZEN_FIGURES } from '../../explain/parzen/figure.ts';
+import type { FormName } from '../../explain/scene.ts';
 import { cursorOf } from '../../workspace/documents.ts';
 import { usePalette } from '../plot/Plot.tsx';
 import {
@@ -32,8 +33,23 @@ export interface Shown<Scene = DecisionScene> {
   scene: Scene;
 }
 
-const LiveContext = createContext<Answer<Shown>>({ stale: true });
-const DecisionContext = createContext<Answer<Shown>>({ stale: true });
+/** The same, with the figures that draw the scene's form. */
+export interface Drawable<Scene = DecisionScene> extends Shown<Scene> {
+  figures: AnyFigures;
+}
+
+/** The first plot is TPE's, so the other forms' figures are fetched with their first scene. */
+export async function drawable<Scene extends { form: FormName } | undefined>(
+  experiment: Experiment,
+  scene: Scene,
+): Promise<Drawable<Scene>> {
+  if (!scene || scene.form === 'parzen') return { experiment, scene, figures: PARZEN_FIGURES };
+  const { figuresOf } = await import('../../explain/figures.ts');
+  return { experiment, scene, figures: figuresOf(scene) };
+}
+
+const LiveContext = createContext<Answer<Drawable>>({ stale: true });
+const DecisionContext = createContext<Answer<Drawable>>({ stale: true });
 
 /** True while a replay has yet to deliver; the old study then stays on screen in place of an empty one. */
 export function useAwaitingReplay(): boolean {
@@ -52,12 +68,12 @@ export function DecisionProvider({ children }: { children: ReactNode }): ReactNo
   const [byRank] = useViewState('byRank');
   const sampler = useViewed(({ viewState }) => viewState.whatIf);
   const kernels = usePointer(({ trial }) => (phase === 'fit' ? ('all' as const) : trial));
-  const ask = useCallback(async (): Promise<Shown> => {
+  const ask = useCallback(async (): Promise<Drawable> => {
     const request = { cursor, sampler, parameter, curveKind, kernels, upTo: phase, byRank };
     const scene = await workspace.workers.decision.about(experiment, async (api) =>
       api.decisionScene(request),
     );
-    return { experiment, scene };
+    return drawable(experiment, scene);
   }, [experiment, cursor, sampler, parameter, curveKind, kernels, phase, byRank]);
   const { data, error, stale } = useLatest(useAwaitingReplay() ? undefined : ask);
   const live = useMemo(() => ({ data, error, stale }), [data, error, stale]);
@@ -72,16 +88,17 @@ export function DecisionProvider({ children }: { children: ReactNode }): ReactNo
 }
 
 /** In a large study it waits for the end of a gesture. */
-export const useDecision = (): Answer<Shown> => use(DecisionContext);
+export const useDecision = (): Answer<Drawable> => use(DecisionContext);
 
 /** For the plot under the pointer, which follows every gesture. */
-export const useLiveDecision = (): Answer<Shown> => use(LiveContext);
+export const useLiveDecision = (): Answer<Drawable> => use(LiveContext);
 
 /** A decision along one parameter. */
-export function useSceneFigure(study?: Study, scene?: DecisionScene, mostDots?: number): Figure | undefined {
+export function useSceneFigure(decision?: Drawable, mostDots?: number): Figure | undefined {
   const palette = usePalette();
   return useMemo(
-    () => study && scene && withRanges(sceneFigure(study, scene, palette, mostDots)),
-    [study, scene, palette, mostDots],
+    () =>
+      decision && withRanges(decision.figures.along(decision.experiment, decision.scene, palette, mostDots)),
+    [decision, palette, mostDots],
   );
 }

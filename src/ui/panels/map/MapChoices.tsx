@@ -1,4 +1,5 @@
 import { memo, type ReactNode } from 'react';
+import { figuresOf } from '../../../explain/figures.ts';
 import { layerLabel } from '../../../explain/map-figure.ts';
 import type { MapScene } from '../../../explain/map-scene.ts';
 import { setViewState } from '../../../workspace/documents.ts';
@@ -41,7 +42,7 @@ export function LayerChoice({ scene }: { scene?: MapScene }): ReactNode {
     <Segmented
       label="What the map shows"
       value={map?.layer && scene.layers.includes(map.layer) ? map.layer : scene.layer}
-      options={scene.layers.map((value) => ({ value, label: layerLabel(scene, value) }))}
+      options={scene.layers.map((value) => ({ value, label: layerLabel(figuresOf(scene), value) }))}
       onChange={(layer) => setMap({ ...map, layer })}
     />
   );

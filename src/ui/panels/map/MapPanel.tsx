@@ -1,6 +1,5 @@
 import { ChevronDown } from 'lucide-react';
 import { lazy, type ReactNode, useRef } from 'react';
-import { layerLabel } from '../../../explain/map-figure.ts';
 import { mapNames } from '../../../explain/map-scene.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Lazy } from '../../controls/Lazy.tsx';
@@ -22,7 +21,7 @@ function SideMap(): ReactNode {
   // In a gesture the map follows the decision on show, so that none is worked out twice.
   const decision = useDecision().data;
   const followed = useGesture(({ moving }) => moving && !paused) ? decision : undefined;
-  const { scene, figure, error, stale } = useMap(map?.layer, whatIf, paused, followed);
+  const { scene, figure, label, error, stale } = useMap(map?.layer, whatIf, paused, followed);
   const click = useMapClick(scene);
   const names = mapNames(experiment, map);
   if (!names) return null;
@@ -30,7 +29,7 @@ function SideMap(): ReactNode {
   const face = (
     <>
       <span className="visually-hidden">Map options: </span>
-      {scene?.layer ? layerLabel(scene, scene.layer) : 'trials'} <ChevronDown size={14} />
+      {label ?? 'trials'} <ChevronDown size={14} />
     </>
   );
   return (

@@ -1,7 +1,8 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Axis } from '../../../analysis/axis.ts';
 import { parameterNames } from '../../../core/study/study.ts';
-import { mapFigure, wallOutset } from '../../../explain/map-figure.ts';
+import { mapFigure } from '../../../explain/figures.ts';
+import { wallOutset } from '../../../explain/map-figure.ts';
 import { type MapScene, mapNames } from '../../../explain/map-scene.ts';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';

@@ -10,7 +10,7 @@ import { Plot } from '../../plot/Plot.tsx';
 import { useDoc, useExperiment, useMoving, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 import { useStep } from '../actions.ts';
-import { type Shown, useAwaitingReplay, useSceneFigure } from '../decision-context.tsx';
+import { type Drawable, drawable, useAwaitingReplay, useSceneFigure } from '../decision-context.tsx';
 import { useMap } from './use-map.ts';
 
 interface SideProps {
@@ -44,14 +44,14 @@ function AlongSide({ kind, sampler }: SideProps): ReactNode {
   const experiment = useExperiment();
   const cursor = useDoc(cursorOf);
   const [parameter] = useViewState('parameter');
-  const ask = useCallback(async (): Promise<Shown> => {
+  const ask = useCallback(async (): Promise<Drawable> => {
     const request = { cursor, sampler, parameter, curveKind: 'slice', withoutGhost: true } as const;
     const scene = await workspace.workers.map.about(experiment, async (api) => api.decisionScene(request));
-    return { experiment, scene };
+    return drawable(experiment, scene);
   }, [experiment, cursor, sampler, parameter]);
   const paused = useMoving();
   const { data, error, stale } = useLatest(useAwaitingReplay() || paused ? undefined : ask);
-  const figure = useSceneFigure(data?.experiment, data?.scene);
+  const figure = useSceneFigure(data);
   return (
     <SidePlot kind={kind} figure={figure} suggestion={data?.scene.suggestion} error={error} stale={stale} />
   );

@@ -1,6 +1,7 @@
 import { memo, type ReactNode, useMemo } from 'react';
 import type { Figure } from '../../../drawing/plot/figure.ts';
-import { figuresOf, sceneCaption } from '../../../explain/figures.ts';
+import { sceneCaption } from '../../../explain/figure-parts.ts';
+import { PARZEN_FIGURES } from '../../../explain/parzen/figure.ts';
 import { asOptions, Select } from '../../controls/choices.tsx';
 import { ProblemText } from '../../controls/Field.tsx';
 import { Plot } from '../../plot/Plot.tsx';
@@ -42,13 +43,14 @@ export function ParameterPanel({ side = false }: { side?: boolean }): ReactNode 
   const steady = useSteadyAxis(data?.scene.axis, stale);
   const { axis, pulled } = steady;
 
-  const scene = useMemo(() => data && axis && { ...data.scene, axis }, [data, axis]);
-  const figure = useSceneFigure(data?.experiment, scene, running ? DOTS_IN_A_RUN : undefined);
+  const decision = useMemo(() => data && axis && { ...data, scene: { ...data.scene, axis } }, [data, axis]);
+  const scene = decision?.scene;
+  const figure = useSceneFigure(decision, running ? DOTS_IN_A_RUN : undefined);
   const plotted = useMemo(() => (figure && pulled ? withoutBounds(figure) : figure), [figure, pulled]);
   const pressed = usePressedWalls()?.find(({ parameter }) => parameter === scene?.axis.name)?.side;
   const parameter = useWallRange(steady, side ? undefined : scene);
   const { Handles, Tools } = scene && !side ? panelsOf(scene) : {};
-  const { title } = figuresOf(scene ?? { form: 'parzen' });
+  const { title } = data?.figures ?? PARZEN_FIGURES;
   const subtitle = (
     <>
       {title} {scene && <ParameterChoice drawn={scene.axis.name} />}
@@ -85,7 +87,7 @@ export function ParameterPanel({ side = false }: { side?: boolean }): ReactNode 
   const view = data && scene && (
     <>
       {Tools && <Tools study={data.experiment} scene={scene} />}
-      <p className="note caption">{sceneCaption(data.experiment, scene)}</p>
+      <p className="note caption">{sceneCaption(data.figures, data.experiment, scene)}</p>
     </>
   );
   return (

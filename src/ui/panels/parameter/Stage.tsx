@@ -4,7 +4,7 @@ import { formatCount } from '../../../core/format.ts';
 import { perObject } from '../../../core/records.ts';
 import type { Side } from '../../../core/space/parameter.ts';
 import type { Trial } from '../../../core/study/trial.ts';
-import { sceneHeadline } from '../../../explain/figures.ts';
+import { sceneHeadline } from '../../../explain/figure-parts.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
 import { historySentence } from '../../../explain/words.ts';
 import { setViewState } from '../../../workspace/documents.ts';
@@ -116,7 +116,7 @@ export function Stage({ pressed, view, children, ...frame }: StageProps & { pres
   return (
     <StageFrame
       {...frame}
-      headline={data ? sceneHeadline(data.experiment, data.scene, pressed) : 'Working it out…'}
+      headline={data ? sceneHeadline(data.figures, data.experiment, data.scene, pressed) : 'Working it out…'}
       tools={data && offersMoves && <Moves moves={panelsOf(data.scene).moves} asks />}
       view={
         <>
