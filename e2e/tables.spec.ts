@@ -67,7 +67,7 @@ test('the page asks about just the columns that could be outputs', async ({ page
   const form = await pick(page, 'test/fixtures/sheets/outputs.csv');
   const confirm = form.getByRole('button', { name: 'Confirm and open' });
   await expect(form.getByRole('radiogroup')).toHaveCount(2);
-  await form.getByRole('radiogroup', { name: 'Is gpu_mem_gb a parameter?' }).getByText('Parameter').click();
+  await form.getByRole('radiogroup', { name: 'Is gpu_mem_gb a parameter?' }).getByText('Yes').click();
   await expect(form.getByLabel('gpu_mem_gb low')).toBeVisible();
   await confirm.click();
   await expect(form.getByRole('alert')).toHaveText('Say which columns are parameters first.');

@@ -6,7 +6,6 @@ import { groupedBy } from '../core/records.ts';
 import { numberOf } from '../core/space/value.ts';
 import { type Direction, signOf } from '../core/study/trial.ts';
 import type { StoredTrial } from './optuna/stored-study.ts';
-import { namesLength } from './table/names.ts';
 
 /** A row, read as if it were a whole trial. */
 export interface Part {
@@ -108,7 +107,7 @@ const lastStep = ({ reports }: StoredTrial): number => [...reports.keys()].at(-1
 
 /** Where the number of epochs is itself tuned, each trial has a full budget of its own. */
 function ownLimit(trials: readonly StoredTrial[]): (trial: StoredTrial) => number {
-  for (const name of [...trials[0].params.keys()].filter(namesLength)) {
+  for (const name of [...trials[0].params.keys()].filter((key) => /epoch|iter|step|round/i.test(key))) {
     const limit = ({ params }: StoredTrial): number => numberOf(params.get(name)) ?? Number.NaN;
     const spare = trials.reduce((least, trial) => Math.min(least, limit(trial) - lastStep(trial)), Infinity);
     // Epochs may be counted from 0.

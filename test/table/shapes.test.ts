@@ -180,3 +180,27 @@ test("a run's name in a fix's reason leaves only if it is picked", async () => {
   const sent = (picked) => sendable(fixed, FRESH_VIEW_STATE, picked).experiment.steps[0].mends[0].reason;
   expect([sent([]), sent(['run'])]).toEqual(['Trial 1 leads.', 'Trial 1 (client-b) leads.']);
 });
+
+test('iterations are reports if the result moves along them, and may be repeats if not', async () => {
+  const rows = (loss) => times(24, (n) => `${10 ** -(n % 6)},${1 + Math.floor(n / 6)},${loss(n)}`);
+  expect(
+    (
+      await table(
+        'lr,iteration,loss',
+        rows((n) => 30 - n),
+      )
+    ).trials,
+  ).toHaveLength(6);
+  const noisy = rows((n) => (n % 2 ? n : 30 - n));
+  await expect(table('lr,iteration,loss', noisy)).rejects.toThrow('whether "iteration" is a parameter');
+  expect((await table('lr,iteration,loss', noisy, { params: 'lr' })).trials).toHaveLength(24);
+});
+
+test("Hyperband's epochs in a table of Keras Tuner's trials are no parameter", async () => {
+  const study = await table('units,tuner/epochs,tuner/round,val_loss', [
+    '8,2,0,0.9',
+    '16,2,0,0.7',
+    '16,6,1,0.5',
+  ]);
+  expect([statesOf(study), bestOf(study).params]).toEqual([['pruned', 'complete'], { units: 16 }]);
+});

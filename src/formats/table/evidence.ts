@@ -1,6 +1,7 @@
 // A column is a parameter only on evidence: the tool's layout, a known name, or values that show design.
 // Any other that varies, and is not plainly something else, is left open for the user to decide.
 
+import { mean } from '../../core/maths.ts';
 import { wordsOf } from '../../core/metric-names.ts';
 import { groupedBy, perObject } from '../../core/records.ts';
 import { cellOf, type Table } from './cells.ts';
@@ -152,8 +153,25 @@ interface Budget {
   isSure: boolean;
 }
 
+/** Whether the result goes one way from the first step to the last. People count repeats as iterations too. */
+function moves(result: Profile, step: Profile, curves: number[][]): boolean {
+  const changes = curves.map((rows) => {
+    const sorted = rows.toSorted((a, b) => Number(step.cells[a]) - Number(step.cells[b]));
+    const [first, last] = [sorted[0], sorted[sorted.length - 1]].map((row) =>
+      Number.parseFloat(result.cells[row]),
+    );
+    return Math.sign(last - first) || 0;
+  });
+  return Math.abs(mean(changes.filter(Boolean))) > 0.7;
+}
+
 /** The column, if any, that tells how far a trial had got. `keys` tell the trials apart, where no ID does. */
-function budgetAmong(columns: readonly Profile[], ids: Profile[], keys: Profile[]): Budget | undefined {
+function budgetAmong(
+  columns: readonly Profile[],
+  ids: Profile[],
+  keys: Profile[],
+  result?: Profile,
+): Budget | undefined {
   const steps = columns.filter(({ numeric, distinct }) => numeric && distinct > 1);
   const stated = steps.find(({ header }) => namesBudget(header));
   const lengths = steps.filter(({ header }) => namesLength(header));
@@ -169,6 +187,7 @@ function budgetAmong(columns: readonly Profile[], ids: Profile[], keys: Profile[
     const levels = levelsOf(column);
     const reach = levels.slice(0, 3).map((level) => curves.filter((curve) => curve.has(level)).length);
     if (reach[0] < curves.length * NEARLY_ALL || reach[1] < 2) continue;
+    if (/iter|round/i.test(column.header) && result && !moves(result, column, groupsOf(key, rows))) continue;
     if (namesStep(column.header))
       return { column, isSure: hasIds || (isEach(key) && (isCount(levels) || levels.length >= 10)) };
     if (hasIds || (reach[0] > reach[1] && reach[1] > reach[2])) return { column, isSure: hasIds };
@@ -273,12 +292,20 @@ export function weighEvidence(table: Table, layout: Layout, given: (Meaning | un
     (column) => column.recurs || meanings[column.index] === 'param' || namesParameter(column.header),
   );
   const budget = isPlain
-    ? budgetAmong(profiles.filter(isFree), runs.length > 0 ? ids : [], [...ids, ...keys])
+    ? budgetAmong(
+        profiles.filter(isFree),
+        runs.length > 0 ? ids : [],
+        [...ids, ...keys],
+        meaning('metric').at(0),
+      )
     : undefined;
   const open = new Set(budget && !budget.isSure ? [budget.column] : []);
   if (budget) meanings[budget.column.index] = 'budget';
-  for (const { index, header } of budget || isTracker ? meaning(undefined) : [])
-    if (namesBudget(header) || namesStep(header) || /^bracket$/i.test(header)) meanings[index] = 'attr';
+  // A tracker logs the epoch that a run reached. Round ones may have been set.
+  for (const { index, header, mostly } of budget || isTracker ? meaning(undefined) : []) {
+    const isReached = namesStep(header) && (budget || mostly((cell) => Number(cell) % 5 > 0));
+    if (isReached || (budget && (namesBudget(header) || /^bracket$/i.test(header)))) meanings[index] = 'attr';
+  }
   const isLog =
     !budget && profiles.some((column) => meanings[column.index] !== 'number' && countsSteps(column));
 

@@ -163,6 +163,16 @@ const LAYOUTS: Layout[] = [
     ],
   },
   {
+    kind: 'plain',
+    title: "a table of Keras Tuner's trials",
+    marks: [/tuner\/epochs$/i],
+    rules: [
+      [/(tuner\/epochs)$/i, 'budget'],
+      [/(tuner\/.+)$/i, 'attr'],
+    ],
+    comparesBudgets: 'Keras Tuner',
+  },
+  {
     kind: 'tidymodels',
     title: "tidymodels' collect_metrics()",
     marks: [/^\.estimator$/i, /^metrics\../],

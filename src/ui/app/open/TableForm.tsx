@@ -88,8 +88,8 @@ function ColumnRoles({ columns, onChange }: ColumnRolesProps): ReactNode {
 }
 
 const ANSWERS: Option<string>[] = [
-  { value: 'yes', label: 'Parameter' },
-  { value: 'no', label: 'Not one' },
+  { value: 'yes', label: 'Yes' },
+  { value: 'no', label: 'No' },
 ];
 
 interface OpenColumnsProps {
