@@ -132,12 +132,22 @@ export interface AxisOptions {
 
 /** Has a place for every range, choice and value that the parameter has had, so nothing jumps during playback. */
 export function axisOf(study: Study, name: string, options: AxisOptions = {}): Axis {
-  const declared = declaredIn(study.steps, name);
+  const seen = [own(study.defaults, name), ...study.trials.map(({ params }) => own(params, name))];
+  return axisAround(name, declaredIn(study.steps, name), seen, options.log, options.snug ? undefined : study);
+}
+
+/** With a study, it leaves room to drag that study's ranges in. */
+export function axisAround(
+  name: string,
+  declared: readonly Parameter[],
+  seen: readonly (Value | undefined)[],
+  inLogs?: boolean,
+  study?: Study,
+): Axis {
   const ranges = declared.filter(isRange);
   const written = [
     ...declared.flatMap((parameter) => (isRange(parameter) ? [] : parameter.choices)),
-    own(study.defaults, name),
-    ...study.trials.map(({ params }) => own(params, name)),
+    ...seen,
   ].filter((value) => value !== undefined);
   if (ranges.length === 0) {
     const choices = [...new Set(written)];
@@ -147,12 +157,12 @@ export function axisOf(study: Study, name: string, options: AxisOptions = {}): A
 
   const values = written.map(plainValue);
   const numbers = [...ranges.flatMap(endsOf), ...values].filter(isNumber).filter(Number.isFinite);
-  const log = Boolean(options.log ?? ranges.at(-1)?.log) && numbers.some((number) => number > 0);
+  const log = Boolean(inLogs ?? ranges.at(-1)?.log) && numbers.some((number) => number > 0);
   const [least, most] = extent(log ? numbers.filter((number) => number > 0) : numbers);
   const position = (value: number): number => (log ? Math.log10(Math.max(value, least)) : value);
   const all = [least, most].map(position);
   const spare = MARGIN.snug * spanOf(all);
-  const ends = options.snug ? [all[0] - spare, all[1] + spare] : roomyEnds(study, name, all, position, log);
+  const ends = study ? roomyEnds(study, name, all, position, log) : [all[0] - spare, all[1] + spare];
   const [low, high] = log ? ends.map((end) => 10 ** end) : ends;
   // Choices from the steps in which the parameter was not a range.
   const words = [...new Set(values.filter((value) => !isNumber(value)))];

@@ -1,7 +1,16 @@
 // What a study opens with, in Study, in Steps and in the report.
 
-import { counted, formatCount, formatNumber, formatValue, listed, trialName } from '../core/format.ts';
+import {
+  counted,
+  formatCount,
+  formatNumber,
+  formatValue,
+  listed,
+  rangeText,
+  trialName,
+} from '../core/format.ts';
 import { lexicographic } from '../core/sorted.ts';
+import { isGuessed, isSinglePoint, type Parameter } from '../core/space/parameter.ts';
 import { withFloats } from '../core/study/floats.ts';
 import { parameterNames } from '../core/study/study.ts';
 import { isFeasible, leadingTrial, signOf, type Trial } from '../core/study/trial.ts';
@@ -76,4 +85,13 @@ export function bestResult(study: Experiment, objective = 0, digits = 4): BestRe
 export function whyNoResult(trials: readonly Trial[]): string {
   const failed = trials.findLast(({ error }) => error !== undefined);
   return failed ? `${trialName(failed, 'Trial')} failed: ${failed.error}` : 'No trial is complete.';
+}
+
+export function declarationText(range: Parameter): string {
+  if (range.type === 'categorical') return rangeText(range);
+  if (isSinglePoint(range)) return `held at ${formatNumber(range.low)}`;
+  const { log, step } = range;
+  return [rangeText(range), log && 'log', step && `step ${formatNumber(step)}`, isGuessed(range) && 'guessed']
+    .filter(Boolean)
+    .join(', ');
 }

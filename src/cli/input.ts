@@ -18,6 +18,7 @@ import { type OpenedFile, openFile, storage } from '../formats/open.ts';
 import { describeSampler, importedSampler, withImportedSampler } from '../formats/optuna/assumed-sampler.ts';
 import { importStudy } from '../formats/optuna/import-study.ts';
 import type { StoredStudy, StudyEntry } from '../formats/optuna/stored-study.ts';
+import { sizeAndBest, studyList } from '../formats/optuna/study-list.ts';
 import { describeStuck, listedTrials, quoted } from '../formats/optuna/wording.ts';
 import { collect } from './arguments.ts';
 import { entriesOf, isFolder, readBytes } from './read-file.ts';
@@ -36,7 +37,7 @@ const TABLE_FLAGS = ['sheet', 'value', 'params', 'direction', 'range', 'scale', 
 
 /** Adds the FILE argument and its flags, which every command shares. */
 export function withInput(command: Command, argument: '<file>' | '[file]' = '<file>'): Command {
-  return command
+  const withStudyFlags = command
     .argument(
       argument,
       'an experiment file, a link, an Optuna database (or its URL) or journal, a table of trials (CSV or xlsx), or the folder of a Keras Tuner project',
@@ -48,7 +49,12 @@ export function withInput(command: Command, argument: '<file>' | '[file]' = '<fi
       'a setting of the sampler that ran it, such as multivariate=false',
       collect,
     )
-    .option('--drop-running', 'leave out trials that are stuck running')
+    .option('--drop-running', 'leave out trials that are stuck running');
+  return withTableFlags(withStudyFlags);
+}
+
+export function withTableFlags(command: Command): Command {
+  return command
     .optionsGroup('Reading a table:')
     .option('--sheet <name>', 'the sheet of a workbook')
     .option('--value <columns>', 'the column or metric of the result, or several with commas between')
@@ -67,13 +73,17 @@ async function open(file: string): Promise<OpenedFile> {
   return openFile({ name: basename(file), file: inMemory(await readBytes(file)) });
 }
 
-export function pickStudy(studies: StudyEntry[], name: string | undefined): StudyEntry {
+/** A line for each, to end a message with. */
+export async function listedStudies(studies: readonly StudyEntry[]): Promise<string> {
+  return (await studyList(studies)).map((study) => `\n  ${study.name} (${sizeAndBest(study)})`).join('');
+}
+
+export async function pickStudy(studies: StudyEntry[], name: string | undefined): Promise<StudyEntry> {
   const picked = studies.find((study) => (name === undefined ? studies.length === 1 : study.name === name));
   if (picked) return picked;
   const cause =
     name === undefined ? `there are ${studies.length} studies` : `there is no study ${quoted(name)}`;
-  const list = studies.map((study) => `\n  ${study.name} (${counted(study.trials, 'trial')})`);
-  throw new InputError(`${cause}; pick one with --study NAME:${list.join('')}`);
+  throw new InputError(`${cause}; pick one with --study NAME:${await listedStudies(studies)}`);
 }
 
 function imported(study: StoredStudy, remarks: string[] = []): Experiment {
@@ -92,9 +102,10 @@ export function refuseTableFlags(options: InputOptions): void {
     throw new InputError(`--${misplaced} is for a table, and this file records its own; remove the flag`);
 }
 
-async function experimentIn(opened: OpenedFile, options: InputOptions): Promise<Experiment> {
+export async function experimentIn(opened: OpenedFile, options: InputOptions): Promise<Experiment> {
   if (opened.kind !== 'table') refuseTableFlags(options);
-  if (opened.kind === 'storage') return imported(await pickStudy(opened.studies, options.study).read());
+  if (opened.kind === 'storage')
+    return imported(await (await pickStudy(opened.studies, options.study)).read());
   if (options.study !== undefined) {
     throw new InputError(
       '--study is for an Optuna database or journal, and this file holds one study; remove the flag',
@@ -133,13 +144,21 @@ export function withAssumptions(experiment: Experiment, assumptions: string[]): 
   return withImportedSampler(experiment, sampler);
 }
 
-export async function readExperiment(file: string, options: InputOptions): Promise<Experiment> {
+/** A storage's studies can be read until it is closed. */
+export async function openInput(file: string): Promise<{ opened: OpenedFile; close(): void }> {
   const live = await sourceOf(file)?.open();
+  const close = (): void => live?.close();
   try {
-    return await readOpened(live ? storage(await live.studies()) : await open(file), options);
-  } finally {
-    live?.close();
+    return { opened: live ? storage(await live.studies()) : await open(file), close };
+  } catch (error) {
+    close();
+    throw error;
   }
+}
+
+export async function readExperiment(file: string, options: InputOptions): Promise<Experiment> {
+  const { opened, close } = await openInput(file);
+  return readOpened(opened, options).finally(close);
 }
 
 export async function readOpened(opened: OpenedFile, options: InputOptions): Promise<Experiment> {

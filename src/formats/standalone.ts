@@ -23,11 +23,13 @@ export interface Contents {
   viewState: ViewState;
   /** The copy of the site that links made in the file lead to. */
   page?: string;
+  /** The studies that `show` compares, each summarised as JSON. */
+  compared?: string[];
 }
 
-export function withContents(blank: string, { experiment, viewState, page }: Contents): string {
+export function withContents(blank: string, { experiment, viewState, page, compared }: Contents): string {
   if (!SLOT.test(blank)) throw new InputError(`${BLANK_FILE} is missing from this copy of the playground`);
-  const text = `${toJson({ place: viewState, page })}\n${experiment ? experimentToJson(experiment) : ''}`;
+  const text = `${toJson({ place: viewState, page, compared })}\n${experiment ? experimentToJson(experiment) : ''}`;
   return blank.replace(SLOT, (_slot, opening) => opening + base64.encode(deflateSync(strToU8(text))));
 }
 
@@ -39,11 +41,12 @@ export function unpackContents(packed: string): Contents {
     const bytes = inflate(base64.decode(packed), LIMITS.fileBytes, 'the study in this file is too large');
     const text = strFromU8(bytes);
     const end = text.indexOf('\n');
-    const { place, page } = readJson(text.slice(0, end)) as Record<string, unknown>;
+    const { place, page, compared } = readJson(text.slice(0, end)) as Record<string, unknown>;
     return {
       experiment: end + 1 < text.length ? experimentFromJson(text.slice(end + 1)) : undefined,
       viewState: viewStateSchema.parse(place),
       page: typeof page === 'string' && /^https?:\/\/[^\s"<>]+$/.test(page) ? page : undefined,
+      compared: Array.isArray(compared) ? compared.map(String) : undefined,
     };
   } catch (error) {
     if (error instanceof InputError) throw error;

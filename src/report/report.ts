@@ -1,13 +1,12 @@
 import typeface from '@fontsource-variable/ibm-plex-sans/files/ibm-plex-sans-latin-wght-normal.woff2?url&inline';
 import { FINDING_TITLES, type Finding, nothingFound } from '../analysis/findings/finding.ts';
 import type { Advice } from '../analysis/findings/findings.ts';
-import { bestResult, countsLine, whyNoResult } from '../analysis/headline.ts';
+import { bestResult, countsLine, declarationText, whyNoResult } from '../analysis/headline.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
 import { plainRole } from '../analysis/roles.ts';
 import { holdoutText, type Naming, QUESTION, verdictOf } from '../analysis/verdict.ts';
-import { counted, formatNumber, formatParams, rangeText, trialName } from '../core/format.ts';
+import { counted, formatNumber, formatParams, trialName } from '../core/format.ts';
 import { evenSample } from '../core/maths.ts';
-import { isGuessed, isSinglePoint, type Parameter } from '../core/space/parameter.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
 import { isFeasible, type Trial } from '../core/study/trial.ts';
 import { historyFigure } from '../drawing/figures/trials/history.ts';
@@ -78,15 +77,15 @@ ${RULES}
 const PALETTE = PALETTES.light;
 const MOST_ROWS = 20;
 
-const paragraph = (text: string): Markup => markup`<p>${text}</p>\n`;
-const note = (text: string): Markup => markup`<p class="note">${text}</p>\n`;
+export const paragraph = (text: string): Markup => markup`<p>${text}</p>\n`;
+export const note = (text: string): Markup => markup`<p class="note">${text}</p>\n`;
 
-function table(heads: string[], rows: string[][]): Markup {
+export function table(heads: string[], rows: string[][]): Markup {
   const body = rows.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`);
   return markup`<div class="table" tabindex="0"><table><thead><tr>${heads.map((head) => markup`<th>${head}</th>`)}</tr></thead><tbody>\n${body}</tbody></table></div>\n`;
 }
 
-function plot(figure: Figure): Markup {
+export function plot(figure: Figure, height?: number): Markup {
   // The caption says what these two stand for in a finding.
   const explained = [MARKS.below.label, MARKS['left-out'].label];
   const keys = figure.legend
@@ -95,7 +94,7 @@ function plot(figure: Figure): Markup {
       ({ glyph, colour, label }) =>
         markup`<span class="key"><span style="color: ${colour}">${glyph}</span> ${label}</span> `,
     );
-  return markup`<figure>${toSvg(figure, PALETTE)}<figcaption>${keys}${figure.caption}</figcaption></figure>\n`;
+  return markup`<figure>${toSvg(figure, PALETTE, height)}<figcaption>${keys}${figure.caption}</figcaption></figure>\n`;
 }
 
 function frontSection(study: Experiment): Content {
@@ -148,15 +147,6 @@ function findingArticle(study: Experiment, finding: Finding, { mends }: ChangesA
   const isTaken = mends.some(({ reason }) => reason === message);
   return markup`<article data-kind="${kind}"><h3>${FINDING_TITLES[kind]}${parameter !== null && `: ${parameter}`}</h3>
 ${paragraph(message)}${mend && markup`<p><b>${isTaken ? 'Fix' : 'Fix, not taken'}:</b> ${mend.label}. ${mend.caution}</p>\n`}${plot(evidenceFigure(study, finding, PALETTE))}</article>\n`;
-}
-
-function declarationText(range: Parameter): string {
-  if (range.type === 'categorical') return rangeText(range);
-  if (isSinglePoint(range)) return `held at ${formatNumber(range.low)}`;
-  const { log, step } = range;
-  return [rangeText(range), log && 'log', step && `step ${formatNumber(step)}`, isGuessed(range) && 'guessed']
-    .filter(Boolean)
-    .join(', ');
 }
 
 function rangesSection({ steps }: Experiment, { ranges }: ChangesAhead): Markup {
@@ -220,20 +210,22 @@ ${body(advice, 'keyword', applies)}</div>`.source;
 }
 
 /** One HTML file that needs nothing else, and can neither run nor fetch anything. */
-export function toReport(advice: Advice): string {
+export function page(title: string, content: Content): string {
   return markup`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; font-src data:">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${titleOf(advice.study)}</title>
+<title>${title}</title>
 <style>${STYLE}</style>
 </head>
 <body>
 <main>
-${body(advice, 'flag')}${note('Made by Parzen Playground.')}</main>
+${content}${note('Made by Parzen Playground.')}</main>
 </body>
 </html>
 `.source;
 }
+
+export const toReport = (advice: Advice): string => page(titleOf(advice.study), body(advice, 'flag'));

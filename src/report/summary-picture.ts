@@ -4,6 +4,7 @@ import { plainRole } from '../analysis/roles.ts';
 import { counted, formatCount, trialName } from '../core/format.ts';
 import { historyFigure } from '../drawing/figures/trials/history.ts';
 import { frontFigure } from '../drawing/figures/trials/pareto.ts';
+import type { Figure, LegendEntry } from '../drawing/plot/figure.ts';
 import { PALETTES } from '../drawing/plot/palette.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { markup } from './markup.ts';
@@ -48,20 +49,32 @@ export function summaryPicture(study: Experiment): { svg: string; text: string }
   const drawn = [...new Set([...thinned(trials, MOST_DOTS), ...leading, ...(best ? [best] : [])])];
   const set = { study, trials: drawn, roleOf: plainRole };
   const figure = front.length > 0 ? frontFigure(set, front, [0, 1], PALETTE) : historyFigure(set, PALETTE);
-  const plot = toSvg(figure, PALETTE);
-  const hasPlot = best !== undefined && plot.source.length <= MOST_PLOT_CHARACTERS;
+  const share = drawn.length < trials.length ? ` · ${formatCount(drawn.length)} drawn` : '';
+  return pictureOf(
+    study.title || 'A study',
+    (hasPlot) => [countsLine(study) + (hasPlot ? share : ''), ...resultOf(study, front)],
+    best && figure,
+  );
+}
 
-  const title = study.title || 'A study';
-  const share = hasPlot && drawn.length < trials.length ? ` · ${formatCount(drawn.length)} drawn` : '';
-  const sentences = [countsLine(study) + share, ...resultOf(study, front)];
+/** A title, a few sentences, and the figure with its keys unless that is too large to save. */
+export function pictureOf(
+  title: string,
+  sentencesOf: (hasPlot: boolean) => string[],
+  figure?: Figure,
+  keys: LegendEntry[] = [],
+): { svg: string; text: string } {
+  const plot = figure && toSvg(figure, PALETTE);
+  const hasPlot = plot !== undefined && plot.source.length <= MOST_PLOT_CHARACTERS;
+  const sentences = sentencesOf(hasPlot);
   const lines = sentences.flatMap((sentence) => linesOf(sentence, MOST_LINES));
   const top = MARGIN + LINE * (lines.length + 1.5);
-  const height = top + (hasPlot ? PLOT_HEIGHT : 0) + MARGIN / 2;
+  const height = top + (hasPlot ? PLOT_HEIGHT + LINE * keys.length : 0) + MARGIN / 2;
   const svg = markup`<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" font-family="system-ui, sans-serif" font-size="13" fill="${PALETTE.ink}">
 <rect width="100%" height="100%" rx="8" fill="#fff"/>
 <text x="${MARGIN}" y="${MARGIN + 12}" font-size="16" font-weight="600">${title.length > 64 ? `${[...title].slice(0, 64).join('')}…` : title}</text>
 ${lines.map((line, index) => markup`<text x="${MARGIN}" y="${MARGIN + 16 + LINE * (index + 1)}">${line}</text>`)}
-${hasPlot && markup`<svg x="${MARGIN}" y="${top}" width="${WIDTH - 2 * MARGIN}" height="${PLOT_HEIGHT}">${plot}</svg>`}
+${hasPlot && markup`<svg x="${MARGIN}" y="${top}" width="${WIDTH - 2 * MARGIN}" height="${PLOT_HEIGHT}">${plot}</svg>${keys.map(({ glyph, colour, label }, index) => markup`<text x="${MARGIN}" y="${top + PLOT_HEIGHT + LINE * (index + 0.7)}"><tspan fill="${colour}">${glyph}</tspan> ${label}</text>`)}`}
 </svg>`;
   return { svg: svg.source, text: [title.slice(0, 200), ...lines].join('\n') };
 }

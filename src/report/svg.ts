@@ -47,6 +47,7 @@ const OUTLINES: Record<string, (r: number) => string> = {
   diamond: (r) => `m0 ${-r - 1}l${r + 1} ${r + 1} ${-r - 1} ${r + 1} ${-r - 1} ${-r - 1}z`,
   'triangle-up': (r) => `m0 ${-r}l${r} ${2 * r}h${-2 * r}z`,
   'triangle-down': (r) => `m0 ${r}l${r} ${-2 * r}h${-2 * r}z`,
+  cross: (r) => `m${-r} 0h${2 * r}m${-r} ${-r}v${2 * r}`,
   x: (r) => `m${-r} ${-r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`,
 };
 
@@ -56,7 +57,7 @@ function markers({ name, marker = {} }: Trace, points: Point[]): Markup {
   const symbol = String(marker.symbol ?? 'circle');
   const outline = (OUTLINES[symbol.replace('-open', '')] ?? OUTLINES.circle)(Number(marker.size ?? 6) / 2);
   const color = String(marker.color);
-  const isOpen = symbol.endsWith('-open') || symbol === 'x';
+  const isOpen = symbol.endsWith('-open') || symbol === 'x' || symbol === 'cross';
   const paths = points.map(([x, y]) => markup`<path d="M${x} ${y}${outline}"/>`);
   return markup`<g data-name="${name}" fill="${isOpen ? 'none' : color}" opacity="${Number(marker.opacity ?? 1)}" ${stroke(isOpen ? { color, width: 1.5 } : marker.line)}>${paths}</g>`;
 }
@@ -110,20 +111,20 @@ function stacked(label: string, x: number): Content {
   );
 }
 
-export function toSvg({ data, layout, summary }: Figure, palette: Palette): Markup {
+export function toSvg({ data, layout, summary }: Figure, palette: Palette, least = HEIGHT): Markup {
   const { xaxis = {}, yaxis = {}, shapes = [], annotations = [] } = layout;
   const [xTicks, yTicks] = [ticksOf(xaxis), ticksOf(yaxis)];
   const widest = (ticks: Tick[]): number =>
     LETTER * Math.max(0, ...ticks.flatMap(({ label }) => label.split('\n').map(({ length }) => length)));
   const left = rounded(30 + widest(yTicks));
   const isSlanted = (widest(xTicks) + 4) * xTicks.length > WIDTH - left - RIGHT;
-  const tall = Math.max(HEIGHT, 62 + 20 * yTicks.length);
+  const tall = Math.max(least, 62 + 20 * yTicks.length);
   const height = rounded(tall + (isSlanted ? 0.6 * widest(xTicks) : 0));
   const [right, bottom] = [WIDTH - RIGHT, tall - 42];
   const [across, up] = [sideOf(xaxis, left, right), sideOf(yaxis, bottom, TOP)];
   const grid = [
     ...(xaxis.showgrid === false ? [] : xTicks).map(({ at }) => `M${across.at(at)} ${TOP}V${bottom}`),
-    ...yTicks.map(({ at }) => `M${left} ${up.at(at)}H${right}`),
+    ...(yaxis.showgrid === false ? [] : yTicks).map(({ at }) => `M${left} ${up.at(at)}H${right}`),
     `M${left} ${TOP}V${bottom}H${right}`,
   ];
   const labels = [

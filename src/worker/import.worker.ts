@@ -5,7 +5,8 @@ import type { Bytes } from '../formats/bytes.ts';
 import { type FolderContents, studiesInFolder } from '../formats/folder.ts';
 import { type OpenedFile, openFile } from '../formats/open.ts';
 import { importStudy } from '../formats/optuna/import-study.ts';
-import { type StudySummary, summaryOf } from '../formats/optuna/stored-study.ts';
+import type { StudySummary } from '../formats/optuna/stored-study.ts';
+import { studyList } from '../formats/optuna/study-list.ts';
 import { type Declarations, declareTable } from '../formats/table/declare.ts';
 import { chosenStudy, previewTable, type TableChoice, type TablePreview } from '../formats/table/preview.ts';
 import { Feed, type Listener, teller } from './progress.ts';
@@ -49,18 +50,18 @@ const api = {
     opened = await openFile(contents, (share) => tell(() => share));
     if (opened.kind === 'table') return { kind: 'table', preview: previewTable(opened.tables, {}) };
     if (opened.kind === 'storage') {
-      return { kind: 'storage', studies: opened.studies.map(summaryOf) };
+      return { kind: 'storage', studies: await studyList(opened.studies) };
     }
     return opened.kind === 'link' ? opened : { kind: 'experiment' };
   },
 
-  openFolder(name: string, contents: FolderContents<File>): Contents {
+  async openFolder(name: string, contents: FolderContents<File>): Promise<Contents> {
     const studies = studiesInFolder(
       name,
       new Map([...contents].map(([path, file]) => [path, file && bytesOf(file)])),
     );
     opened = { kind: 'storage', studies };
-    return { kind: 'storage', studies: studies.map(summaryOf) };
+    return { kind: 'storage', studies: await studyList(studies) };
   },
 
   preview(choice: TableChoice): TablePreview {

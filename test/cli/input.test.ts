@@ -22,7 +22,7 @@ test('several studies are listed until one is picked', async () => {
   for (const flags of [[], ['--study', 'third']]) {
     expect(convert(file, ...flags)).toMatchObject({
       status: 2,
-      stderr: expect.stringContaining('first (2 trials)\n  second (5 trials)'),
+      stderr: expect.stringMatching(/first \(2 trials, best \S+\)\n {2}second \(5 trials, best \S+\)/),
     });
   }
   expect(JSON.parse(convert(file, '--study', 'second').stdout).trials).toHaveLength(5);

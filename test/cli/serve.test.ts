@@ -172,7 +172,7 @@ describe('the token', () => {
     expect(other).toEqual(await answers('absent'));
     expect([own[0][0], other[0][0]]).toEqual([200, 404]);
     expect(JSON.parse(other[1][1])).not.toHaveProperty('delta');
-    expect(JSON.parse(own[2][1])).toEqual([{ name: 'a', trials: 1 }]);
+    expect(JSON.parse(own[2][1])).toEqual([{ name: 'a', trials: 1, best: [1] }]);
     expect([own, other].join()).not.toContain('hidden');
   });
 

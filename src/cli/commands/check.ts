@@ -1,14 +1,14 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { type Advice, reviewOf } from '../../analysis/findings/findings.ts';
 import { withHoldout } from '../../analysis/holdout.ts';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
 import { carryOver } from '../../formats/python/carry-over.ts';
 import { toReport } from '../../report/report.ts';
 import { adviceNamed, reasonsFor, reviewText } from '../advice.ts';
 import { collect } from '../arguments.ts';
 import { type InputOptions, readExperiment, withInput } from '../input.ts';
-import { replaceWhole } from '../run/whole-file.ts';
+import { reportPath, writeReport } from '../report-file.ts';
 import { print, printJson, tell } from '../terminal.ts';
 
 interface Options extends InputOptions {
@@ -30,30 +30,12 @@ function printCode(advice: Advice): void {
   print(blocks.join('\n\n') || '# No fix changes your code.');
 }
 
-function writeReport(path: string, advice: Advice): void {
-  const html = toReport(advice);
-  try {
-    replaceWhole(path, html);
-  } catch (error) {
-    throw new InputError(
-      `cannot write ${path} (${messageOf(error)}); give --report a file in a folder that you can write to`,
-    );
-  }
-  tell(`Wrote the report to ${path}.`);
-}
-
-/** The name also keeps a slip from overwriting the study. */
-function reportPath(path: string): string {
-  if (!/\.html?$/i.test(path)) throw new InvalidArgumentError('Give a name that ends in .html.');
-  return path;
-}
-
 async function check(file: string, options: Options): Promise<void> {
   const { json, code, report, mend } = options;
   if (mend && !code && !report) throw new InputError('--mend is for --code and --report; add one of them');
   const experiment = withHoldout(await readExperiment(file, options), options.holdout);
   const advice = (code || report) && adviceNamed(experiment, mend);
-  if (advice && report) writeReport(report, advice);
+  if (advice && report) writeReport(report, toReport(advice));
   if (advice && code) return printCode(advice);
   const review = advice && advice.study === experiment ? advice : reviewOf(experiment);
   const { findings } = review;

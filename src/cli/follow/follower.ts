@@ -7,7 +7,9 @@ import {
   type Storage,
   type StoredStudy,
   type StudyEntry,
+  type StudySummary,
 } from '../../formats/optuna/stored-study.ts';
+import { studyList } from '../../formats/optuna/study-list.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
 import type { InputOptions } from '../input.ts';
 import { FollowedStudy } from './followed-study.ts';
@@ -47,6 +49,11 @@ export class Follower {
 
   studies(): Promise<StudyEntry[]> {
     return this.inTurn(() => this.withStorage((storage) => storage.studies()));
+  }
+
+  /** With each study's best value, which costs more. */
+  list(): Promise<StudySummary[]> {
+    return this.inTurn(() => this.withStorage(async (storage) => studyList(await storage.studies())));
   }
 
   /** The study as it was last read. */

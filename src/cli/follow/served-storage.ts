@@ -9,7 +9,6 @@ import {
   type Source,
   type StudyEntry,
   type StudySummary,
-  summaryOf,
 } from '../../formats/optuna/stored-study.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
 import { EmptyWithoutWal } from '../../formats/sqlite/read-studies.ts';
@@ -75,7 +74,7 @@ export class ServedStorage {
       const next = studies.length > 0 ? 'Choose one in the page' : 'The page will show the first to come';
       return tell(`${counted(studies.length, 'study', 'studies')} in ${this.source.label}. ${next}.`);
     }
-    this.usual = pickStudy(studies, this.options.study).name;
+    this.usual = (await pickStudy(studies, this.options.study)).name;
     const { study, error } = await this.follower.look(this.usual);
     if (error instanceof EmptyWithoutWal || (error && !(error instanceof NoTrialsYet))) throw error;
     tell(
@@ -112,8 +111,7 @@ export class ServedStorage {
   }
 
   private async summaries(): Promise<StudySummary[]> {
-    const studies = await this.follower.studies();
-    return studies.filter(({ name }) => this.isServed(name)).map(summaryOf);
+    return (await this.follower.list()).filter(({ name }) => this.isServed(name));
   }
 
   /** From the last list, so that no update waits for the next. */

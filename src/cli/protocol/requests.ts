@@ -52,6 +52,8 @@ const ANSWERS: Record<string, Answer> = {
   update: (request, session) => session.of(Reading).update(request),
   picture: (_request, session) => session.of(Showing).picture(session.of(Reading)),
   page: (_request, session) => session.of(Showing).page(session.of(Reading)),
+  summary: (_request, session) => session.of(Showing).summary(session.of(Reading)),
+  comparison: (request, session) => session.of(Showing).comparison(request),
   tune: (request, _session, channel) => tune(channel, request),
 };
 

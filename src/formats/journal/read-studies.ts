@@ -1,6 +1,7 @@
 import { InputError, messageOf } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
 import type { Bytes } from '../bytes.ts';
+import { withParentsRead } from '../optuna/copied-trials.ts';
 import { parsePythonJson, withLongIntegersQuoted } from '../optuna/python-json.ts';
 import { type OnProgress, Replaced, type StoredStudy, type StudyEntry } from '../optuna/stored-study.ts';
 import { asRecord, JournalReplay } from './replay.ts';
@@ -67,7 +68,7 @@ export class JournalReader {
 
   /** `refresh` is called before each reading. */
   entries(refresh?: () => void): StudyEntry[] {
-    return this.replay.studies.map((study) => {
+    const entries = this.replay.studies.map((study) => {
       let last: { state: string; study: StoredStudy } | undefined;
       const read = async (): Promise<StoredStudy> => {
         refresh?.();
@@ -78,6 +79,7 @@ export class JournalReader {
       };
       return { name: study.name, trials: study.trials.length, copiedFrom: study.copiedFrom, read };
     });
+    return withParentsRead(entries);
   }
 
   private notesOf({ notes }: StoredStudy): Set<string> {

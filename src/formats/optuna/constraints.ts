@@ -1,3 +1,4 @@
+import { violationOf } from '../../core/study/trial.ts';
 import type { StoredTrial } from './stored-study.ts';
 import { listedNames, listedTrials } from './wording.ts';
 
@@ -5,13 +6,19 @@ const NAMED = 'constraints:';
 const NONE = new Map<string, number>();
 
 /** Optuna 4 stores a list, and Optuna 5 a number under each name. A name overrides the same position. */
-export function constraintsByName({ attributes }: StoredTrial): ReadonlyMap<string, number> {
+export function constraintsByName({
+  attributes,
+}: Pick<StoredTrial, 'attributes'>): ReadonlyMap<string, number> {
   if (attributes.size === 0) return NONE;
   const list = attributes.get('constraints');
   const entries = Array.isArray(list) ? Object.entries(list) : [];
   for (const [key, value] of attributes)
     if (key.startsWith(NAMED)) entries.push([key.slice(NAMED.length), value]);
   return new Map(entries.map(([name, value]) => [name, Number(value ?? Number.NaN)]));
+}
+
+export function breaksConstraint(trial: Pick<StoredTrial, 'attributes'>): boolean {
+  return violationOf({ constraints: [...constraintsByName(trial).values()] }) > 0;
 }
 
 /** Each trial's constraint values, in one order for the whole study. */

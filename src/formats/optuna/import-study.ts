@@ -11,6 +11,7 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
 import { assumedSampler, samplerNotes } from './assumed-sampler.ts';
 import { constraintLists } from './constraints.ts';
+import { withCopiesApart } from './copied-trials.ts';
 import { inMovedRanges, withMoves } from './flexible-record.ts';
 import { declaredLayout, extendedLayout, inferLayout, type Layout } from './layout.ts';
 import { heldByTuner, tunerDefaults } from './lightgbm-tuner.ts';
@@ -191,11 +192,12 @@ export class StudyImporter {
         (stored, number) => stored !== this.started[number] || this.trials[number].state === 'running',
       ),
     );
-    const layout =
+    const whole =
       plannedLayout(study, started) ??
       (study.space && declaredLayout(study.space, started)) ??
       (this.layout && extendedLayout(this.layout, started, touched)) ??
       inferLayout(title, started);
+    const layout = withCopiesApart(whole, study);
     for (const note of layout.notes) notes.add(note);
 
     const changed = this.changedTrials(started, touched, layout, directions.length, notes);

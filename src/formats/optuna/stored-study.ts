@@ -63,6 +63,8 @@ export interface StoredStudy {
   cuts?: ReadonlyMap<string, Limits>;
   /** As in `StudySummary`. Only a journal's reader keeps it here. */
   copiedFrom?: string;
+  /** For a copy that the first release made: when its parent's trials began. */
+  parentStarts?: ReadonlySet<number>;
   /** Every key among the trials' system attributes. Samplers leave their marks there. */
   systemKeys: Set<string>;
   /** What the reader had to assume, change or leave out. */
@@ -74,6 +76,8 @@ export interface StudySummary {
   trials: number;
   /** The study whose trials the carry-over code copied into this one. It is set once the copy is whole. */
   copiedFrom?: string;
+  /** The best feasible value of each objective. Only `studyList` works it out. */
+  best?: number[];
 }
 
 /** The study's user attribute that holds `copiedFrom`. */
@@ -94,6 +98,8 @@ export function latestCopyOf(name: string, studies: readonly StudySummary[]): St
 export interface StudyEntry extends StudySummary {
   /** The study as it stands now: the same object as last time if nothing has changed. May throw `Replaced`. */
   read(): Promise<StoredStudy>;
+  /** For a storage that can tell its `best` without reading the trials. */
+  readBest?(): Promise<number[]>;
 }
 
 /** What a storage holds is no longer what has been read from it, so it has to be opened anew. */
@@ -124,6 +130,9 @@ export const STEP_RECORD = 'parzen:step';
 export const FLEXIBLE_RECORD = 'parzen:flexible';
 export const MOVE_RECORD = 'parzen:move:';
 
+/** On a trial that the carry-over code added: "trial 7" for a copy, or "test …". */
+export const ORIGIN = 'parzen:origin';
+
 export function isUsedAttribute(key: string): boolean {
   return (
     /^constraints(:|$)/.test(key) ||
@@ -134,6 +143,7 @@ export function isUsedAttribute(key: string): boolean {
       SAMPLER_RECORD,
       STEP_RECORD,
       FLEXIBLE_RECORD,
+      ORIGIN,
       'fail_reason',
       'fixed_params',
     ].includes(key)

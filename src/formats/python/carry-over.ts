@@ -16,6 +16,7 @@ import { numberOf, sequenceValue, structureOf } from '../../core/space/value.ts'
 import { latestDeclarations, withinAll } from '../../core/steps/holding.ts';
 import { withFloats } from '../../core/study/floats.ts';
 import { isWaiting } from '../../core/study/trial.ts';
+import { COPY } from '../../experiment/carried-over.ts';
 import { type ChangesAhead, changesAhead, type RangeChange } from '../../experiment/changes-ahead.ts';
 import { type Experiment, isFromScikitLearn } from '../../experiment/experiment.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
@@ -48,9 +49,6 @@ interface CarryOverCall {
   source: string;
   hasAwkwardChoices: boolean;
 }
-
-/** How the name of a study ends that the code below has made, now or in the first release. */
-const COPY = /-(fixed|mended)-[0-9a-f]{6}$/;
 
 function listsAsTuples(value: Value): Value {
   const structure = structureOf(value);

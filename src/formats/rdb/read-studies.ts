@@ -1,5 +1,7 @@
 import { InputError, messageOf } from '../../core/errors.ts';
 import { readDate } from '../dates.ts';
+import { breaksConstraint } from '../optuna/constraints.ts';
+import { withParentsRead } from '../optuna/copied-trials.ts';
 import { beforeStorage, Distributions, WRITTEN_CHOICES } from '../optuna/distribution.ts';
 import { parsePythonJson, withLongIntegersQuoted } from '../optuna/python-json.ts';
 import { CUT_BOUNDS, METRIC_NAMES, setStudyAttribute, setUserAttribute } from '../optuna/records.ts';
@@ -246,6 +248,29 @@ async function schemaOf(sql: Sql): Promise<Schema> {
   return { columns, library: Number.parseInt(String(library), 10), rustuna: recorded === undefined };
 }
 
+/** By study, the best value of each objective among the complete trials that meet their constraints. */
+async function bestValues(sql: Sql): Promise<Map<unknown, number[]>> {
+  const [constraints] = await sql.ask([
+    "SELECT trial_id, a.key, value_json FROM trial_system_attributes a WHERE a.key LIKE 'constraints%'",
+  ]);
+  const infeasible = constraints
+    .filter(([, key, json]) =>
+      breaksConstraint({ attributes: new Map([[String(key), parsePythonJson(String(json))]]) }),
+    )
+    .map(([id]) => Number(id));
+  const [rows] = await sql.ask([
+    `SELECT t.study_id, v.objective, d.direction, min(v.value), max(v.value) FROM trials t
+     JOIN trial_values v ON v.trial_id = t.trial_id
+     JOIN study_directions d ON d.study_id = t.study_id AND d.objective = v.objective
+     WHERE t.state = 'COMPLETE' AND abs(v.value) <> ${OLD_INFINITY} AND t.trial_id NOT IN (${[-1, ...infeasible].join()})
+     GROUP BY t.study_id, v.objective, d.direction ORDER BY v.objective`,
+  ]);
+  const bests = new Map<unknown, number[]>();
+  for (const [id, , direction, least, most] of rows)
+    bests.set(id, [...(bests.get(id) ?? []), Number(direction === 'MAXIMIZE' ? most : least)]);
+  return bests;
+}
+
 export async function listStudies(sql: Sql, onProgress?: OnProgress): Promise<StudyEntry[]> {
   const schema = await schemaOf(sql);
   const [studies, origins] = await sql.ask([
@@ -253,13 +278,19 @@ export async function listStudies(sql: Sql, onProgress?: OnProgress): Promise<St
     `SELECT study_id, value_json FROM study_user_attributes a WHERE a.key = '${COPIED_FROM}'`,
   ]);
   const originOf = new Map(origins.map(([id, json]) => [id, String(parsePythonJson(String(json)))]));
-  return studies.map(([id, name, trials]) => {
+  let bests: ReturnType<typeof bestValues> | undefined;
+  const entries = studies.map(([id, name, trials]): StudyEntry => {
     const reader = new StudyReader(sql, schema, Number(id), String(name));
     return {
       name: String(name),
       trials: Number(trials),
       copiedFrom: originOf.get(id),
       read: () => reader.read(onProgress),
+      async readBest() {
+        bests ??= bestValues(sql);
+        return (await bests).get(id) ?? [];
+      },
     };
   });
+  return withParentsRead(entries);
 }

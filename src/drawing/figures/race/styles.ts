@@ -18,7 +18,7 @@ const SHAPES: Record<Marker, { glyph: string; weight: number }> = {
 
 const SPARE_MARKERS: Marker[] = ['star', 'triangle-left', 'triangle-right'];
 
-const shapeOf = (symbol: Marker) => ({ symbol, ...SHAPES[symbol] });
+export const shapeOf = (symbol: Marker) => ({ symbol, ...SHAPES[symbol] });
 
 export type LaneStyle = ReturnType<typeof shapeOf> & { colour: string; dash: 'solid' | 'dash' };
 
