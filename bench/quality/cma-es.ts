@@ -73,16 +73,24 @@ const FORGETTING: Entrant = (study, objective) => {
 async function printMovedBounds(seeds: number): Promise<void> {
   printHead('Ranges change', '`cma-es`', '`cma-es`, forgetting', '`optuna`');
   const heldOut = HELD_OUT.filter(({ experiment }) => experiment.steps.length > 1);
-  for (const [name, problems] of Object.entries({ 'The suite': SUITE, 'Held out': heldOut })) {
-    const row: number[] = [];
-    for (const entrant of [CMA_ES, FORGETTING, PEERS.optuna5]) {
-      const all: number[] = [];
-      for (const one of problems) all.push(...(await regrets(one, entrant, seeds)));
-      row.push(geometricMean(all));
-    }
+  const print = (name: string, [ours, ...peers]: number[]): void =>
     printRow(
       name,
-      ...row.map((regret) => `${formatNumber(regret, 2)} (${formatNumber(regret / row[0], 2)}×)`),
+      formatNumber(ours, 2),
+      ...peers.map((peer) => `${formatNumber(peer, 2)} (${formatNumber(peer / ours, 2)}×)`),
+    );
+  for (const [title, problems] of Object.entries({ 'The suite': SUITE, 'Held out': heldOut })) {
+    const rows: number[][] = [];
+    for (const one of problems) {
+      const row: number[] = [];
+      for (const entrant of [CMA_ES, FORGETTING, PEERS.optuna5])
+        row.push(geometricMean(await regrets(one, entrant, seeds)));
+      print(one.name, row);
+      rows.push(row);
+    }
+    print(
+      `**${title}**`,
+      rows[0].map((_, column) => geometricMean(rows.map((row) => row[column]))),
     );
   }
 }

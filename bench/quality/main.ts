@@ -127,7 +127,7 @@ const SECTIONS = new Map([
 ]);
 
 console.log(
-  `Regret is the geometric mean of the best value + 1e-12 over ${SEEDS} seeds for suite and agreement, 30 for real, ${GP_SEEDS} for gp, many and penalties, and ${FEWER_SEEDS} for the rest.`,
+  `Regret is the geometric mean of the best value + 1e-12 over ${SEEDS} seeds for suite and agreement, 30 for real, 50 against cmaes, ${GP_SEEDS} for gp, many and penalties, and ${FEWER_SEEDS} for the rest.`,
 );
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : SECTIONS.keys()) {
   const print = SECTIONS.get(name);

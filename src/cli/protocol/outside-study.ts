@@ -3,7 +3,12 @@ import { InputError } from '../../core/errors.ts';
 import { toJson } from '../../core/format.ts';
 import { randomIndex, seededRandom } from '../../core/random.ts';
 import { mapValues, own } from '../../core/records.ts';
-import { canSearch, type SamplerOptions, withSamplerParams } from '../../core/samplers/options.ts';
+import {
+  canSearch,
+  SAMPLER_DEFAULTS,
+  type SamplerOptions,
+  withSamplerParams,
+} from '../../core/samplers/options.ts';
 import { byName } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { parameterSchema } from '../../core/schema/step.ts';
@@ -257,7 +262,7 @@ export class OutsideStudy {
   }
 
   private studyOf(seed: number, stretches: Stretch[]): Study {
-    const { directions, options } = this;
+    const { directions } = this;
     const stored = stretches.flatMap(({ trials }) => trials);
     const constraints = constraintLists(stored, new Set());
     let number = 0;
@@ -267,7 +272,8 @@ export class OutsideStudy {
         return trialOf(trial as Started, setting, space, [], directions.length);
       }),
     );
-    const steps = stretches.map((stretch) => importedStep(stretch, options));
+    // A stretch with no record is another sampler's, and CMA-ES must not take its trials for its own.
+    const steps = stretches.map((stretch) => importedStep(stretch, SAMPLER_DEFAULTS.optuna));
     return { seed, directions, defaults: {}, steps, trials };
   }
 

@@ -21,7 +21,7 @@ function leanOf(cloud: Cloud, i: number): number[] {
   const spreads = spreadsOf(cloud);
   return spreads.map((spread, j) => {
     const correlation = cloud.covariance[i][j] / (spreads[i] * spread);
-    return correlation * Math.abs(correlation) * Math.min(spread / spreads[i], 2);
+    return correlation * Math.min(1, 2 * correlation * correlation) * Math.min(spread / spreads[i], 2);
   });
 }
 

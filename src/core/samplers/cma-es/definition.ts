@@ -45,7 +45,7 @@ export const cmaEs: SamplerDefinition<CmaOptions, CmaDecision> = {
   create: (stage, options) => new CmaSampler(stage, options),
   seconds(_, space) {
     const { length } = Object.keys(space);
-    return () => 3e-5 + 4e-6 * length + 2e-8 * length * length;
+    return () => 2e-5 + 2e-6 * length + 1e-8 * length * length;
   },
   inOptuna: () =>
     jointTpe(
