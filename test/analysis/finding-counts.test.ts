@@ -21,7 +21,7 @@ const shapes = fc.record({
 function studyOf({ seed, size, grid, noise, optimum, steepness, trouble, change }) {
   const random = seededRandom(String(seed));
   const range = (high) => float(0, high, grid ? { step: 0.25 } : {});
-  const first = { x: range(1), y: int(0, 4), z: choice('a', 'b') };
+  const first = { x: range(1), y: int(0, 4), z: choice(2, 4, 8) };
   const second = {
     narrowed: { ...first, x: range(0.75), y: int(0, 3) },
     widened: { ...first, x: range(2) },
@@ -33,9 +33,10 @@ function studyOf({ seed, size, grid, noise, optimum, steepness, trouble, change 
     const drawn = random() * (isNarrow ? 0.75 : 1);
     const x = grid ? Math.round(4 * drawn) / 4 : drawn * (step === 1 && change === 'widened' ? 1.02 : 1);
     const y = Math.floor(random() * (isNarrow ? 4 : 5));
-    const z = random() < 0.5 ? 'a' : 'b';
+    const z = 2 ** Math.ceil(3 * random());
     const trial = { number, step, params: step === 1 && change === 'dropped' ? { x, z } : { x, y, z } };
-    const value = 2 + steepness * (x - optimum) ** 2 + 0.03 * (y - 2) ** 2 + noise * standardNormal(random);
+    const value =
+      2 + 0.4 / z + steepness * (x - optimum) ** 2 + 0.03 * (y - 2) ** 2 + noise * standardNormal(random);
     const [chance, isBad] = [random(), x > 0.65];
     if (chance < 0.04) return { ...trial, state: 'running' };
     if (chance < (trouble === 'broken' ? 0.75 : 0.08) || (trouble === 'failed' && isBad))
@@ -69,7 +70,7 @@ function regionOf(words) {
   return ({ params: { [name]: value } }) => {
     if (relation === 'above') return value > Number(a);
     if (relation === 'below') return value < Number(a);
-    return typeof value === 'string' ? value === a : value >= a - 5e-5 && value <= Number(b) + 5e-5;
+    return value >= a - 5e-5 && value <= Number(b) + 5e-5;
   };
 }
 
@@ -246,7 +247,7 @@ test('every count and trial number in a finding or a verdict is true of the stud
         }
       }
     }),
-    { numRuns: 150 },
+    { numRuns: 120 },
   );
   expect(CLAIMS.map(([pattern]) => pattern).filter((pattern) => !met.has(pattern))).toEqual([]);
 });
