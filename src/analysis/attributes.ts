@@ -4,7 +4,7 @@ import { own } from '../core/records.ts';
 import { isPlainObject } from '../core/schema/fields.ts';
 import type { Value } from '../core/space/parameter.ts';
 import { numberOf } from '../core/space/value.ts';
-import { attributeNames, type Json, type Trial } from '../core/study/trial.ts';
+import { attributeNames, type Json, RUN, type Trial } from '../core/study/trial.ts';
 
 /** Something that trials have, to list, sort, filter or plot them by. */
 export interface Column {
@@ -30,10 +30,10 @@ export function attributeColumns(trials: readonly Trial[]): Column[] {
       const keys = values.every(isPlainObject)
         ? [...new Set(values.flatMap((value) => Object.keys(Object(value))))]
         : [];
+      // A run's number is no measure to plot or compare.
+      const kind = name === RUN ? 'other' : 'attribute';
       if (keys.length === 0 || keys.length > MOST_KEYS)
-        return [
-          { id: `attribute ${name}`, title: name, kind: 'attribute', read: (trial) => asCell(whole(trial)) },
-        ];
+        return [{ id: `attribute ${name}`, title: name, kind, read: (trial) => asCell(whole(trial)) }];
       return keys.map((key) => ({
         id: `key ${toJson([name, key])}`,
         title: `${name}.${key}`,

@@ -2,7 +2,7 @@
 
 import { Surrogate } from '../core/gp/surrogate.ts';
 import { deviation, evenSample, mean, quantile } from '../core/maths.ts';
-import { mapValues, own, sortedNames } from '../core/records.ts';
+import { groupedBy, mapValues, own, sortedNames } from '../core/records.ts';
 import type { Parameter, Params, Space } from '../core/space/parameter.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
 import { penalisedAmong } from '../core/study/penalty.ts';
@@ -10,7 +10,7 @@ import type { Study } from '../core/study/study.ts';
 import { isFeasible, signOf, type Trial } from '../core/study/trial.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { formulaOf } from '../objectives/formula/definition.ts';
-import { extent, groupedBy, sortedBy } from './statistics.ts';
+import { extent, sortedBy } from './statistics.ts';
 
 export interface Noise {
   /** The standard deviation of one result. */

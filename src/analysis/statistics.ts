@@ -70,5 +70,3 @@ export function valueAt({ low, high, log }: Extent, share: number): number {
   if (share === 1) return high;
   return log ? low * (high / low) ** share : low + share * (high - low);
 }
-
-export { groupedBy } from '../core/records.ts';

@@ -216,8 +216,8 @@ test("attributes, times and the objective's name reach Optuna's storage", async 
   );
   expect(names).toEqual(['loss']);
   expect(trials.map(({ attrs, seconds }) => [attrs, seconds])).toEqual([
-    [{ run_id: 'a' }, 90.5],
-    [{ run_id: 'b' }, 3],
+    [{ run: 'a' }, 90.5],
+    [{ run: 'b' }, 3],
   ]);
   expect(trials[0].started).toMatch(/^2026-03-01T\d\d:/);
 });

@@ -128,6 +128,16 @@ test('prepare() gives the very rows and numbers that were tuned on, however the 
     expect(JSON5.parse(results[at]), `case ${at}`).toEqual({ X, y });
 });
 
+test('prepare() reads a file in UTF-16 as training did', async () => {
+  const { code, path, X } = await caseOf(Buffer.from(`\ufeff${csvOf(houses(60))}`, 'utf16le'), 'price');
+  const { stdout } = await python(
+    'optuna5',
+    '-c',
+    `${code}\nprint(len(prepare(${JSON.stringify(path)})[0]))`,
+  );
+  expect(Number(stdout)).toBe(X.length);
+});
+
 test('prepare() refuses a data frame, and a file with other columns', async () => {
   const { code, path } = await caseOf(csvOf(houses(60)), 'price');
   const other = scratchFile('other.csv', csvOf(houses(60).map((row) => row.toReversed())));

@@ -1,6 +1,6 @@
 import { counted, formatNumber, formatValue, trialName } from '../../core/format.ts';
 import { mean } from '../../core/maths.ts';
-import { own, without } from '../../core/records.ts';
+import { groupedBy, own, without } from '../../core/records.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
 import type { NumericParameter, Side } from '../../core/space/parameter.ts';
 import { isLimitKnown, outwardsOf, SIDES, stopOf, widened } from '../../core/space/reach.ts';
@@ -8,7 +8,7 @@ import { byNumber, floatValue, isFloat, numbersIn } from '../../core/space/value
 import { type Trial, violationOf } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
-import { groupedBy, rankCorrelation, ranks, shareOf, sortedBy } from '../statistics.ts';
+import { rankCorrelation, ranks, shareOf, sortedBy } from '../statistics.ts';
 import { numbersOf, sortedNumbers } from './comparable-trials.ts';
 import { bestWith, chanceThat, clarityOf, lowestIndex, type Model } from './effects/effect-model.ts';
 import type { BoundFinding, Interval } from './finding.ts';

@@ -1,11 +1,10 @@
 import { counted, formatCount, formatNumber, listed } from '../../core/format.ts';
-import { own } from '../../core/records.ts';
+import { groupedBy, own } from '../../core/records.ts';
 import { isGuessed, sameRange } from '../../core/space/parameter.ts';
 import { isLimitKnown, outwardsOf, ruleAgainst, SIDES } from '../../core/space/reach.ts';
 import type { Study } from '../../core/study/study.ts';
 import { violationOf } from '../../core/study/trial.ts';
 import { objectiveLimits } from '../../objectives/registry.ts';
-import { groupedBy } from '../statistics.ts';
 import { oppositeEnds } from './bounds.ts';
 import { numbersOf, valuesOf } from './comparable-trials.ts';
 import { type Finding, type FindingKind, jointTopic } from './finding.ts';

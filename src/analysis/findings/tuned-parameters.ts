@@ -1,9 +1,9 @@
 import { formatValue, listed } from '../../core/format.ts';
 import { evenSample } from '../../core/maths.ts';
+import { groupedBy } from '../../core/records.ts';
 import { isSinglePoint, type NumericParameter, type Parameter } from '../../core/space/parameter.ts';
 import { hasResult, type Trial } from '../../core/study/trial.ts';
 import { evidentLosses } from '../losses.ts';
-import { groupedBy } from '../statistics.ts';
 import { type ComparableTrials, valuesOf } from './comparable-trials.ts';
 import { effectModelOf, type Model } from './effects/effect-model.ts';
 

@@ -148,6 +148,14 @@ class ReaderTest(InFolder):
             self.assertEqual([trial["params"] for trial in experiment["trials"]], [t.params for t in study.trials])
             self.assertEqual(experiment["steps"][0]["space"]["x"], {"type": "float", "low": -5, "high": 5})
 
+    def test_an_open_column_is_asked_about_in_python_terms(self):
+        frame = ran().trials_dataframe()[["params_x", "value"]].set_axis(["Learning rate", "loss"], axis=1)
+        frame["grad norm"] = frame["loss"] * 2
+        with self.assertRaisesRegex(ParzenError, r"\n  params=\['Learning rate'\]\n") as raised:
+            read(frame)
+        self.assertNotIn("--", str(raised.exception))
+        self.assertEqual(list(read(frame, params=["Learning rate"])["steps"][0]["space"]), ["Learning rate"])
+
     def test_a_path_means_the_folder_of_the_moment(self):
         read(ran())
         os.mkdir("inner")

@@ -24,8 +24,10 @@ export function columnsOf(study: Study): Column[] {
     read: Column['read'],
     kind: Column['kind'] = 'other',
   ): Column[] => (trials.some((trial) => read(trial) !== undefined) ? [{ id, title, kind, read }] : []);
+  const attributes = attributeColumns(trials);
   return [
     { id: 'number', title: 'trial', kind: 'other', read: (trial) => trial.number },
+    ...attributes.filter(({ kind }) => kind !== 'attribute'),
     ...(steps.length > 1 ? ifAny('step', 'step', (trial) => trial.step + 1) : []),
     { id: 'state', title: 'state', kind: 'other', read: stateOf },
     ...directions.map(
@@ -46,7 +48,7 @@ export function columnsOf(study: Study): Column[] {
         read: (trial) => own(trial.params, name),
       }),
     ),
-    ...attributeColumns(trials),
+    ...attributes.filter(({ kind }) => kind === 'attribute'),
     ...ifAny('started', 'started', (trial) => trial.started?.replace('T', ' ')),
     ...ifAny('error', 'why it failed', (trial) => trial.error),
   ];
