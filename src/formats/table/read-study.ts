@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import { formatValue } from '../../core/format.ts';
+import { formatValue, toJson } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
 import { asDeclared } from '../../core/study/floats.ts';
@@ -261,15 +261,14 @@ function joined({ mapping, rows, trials, readNumber, notes }: TrialTable): Store
     having(mapping, role),
   );
   if (!budgets && !folds) return trials;
-  const keys = having(mapping, 'param').map(({ index }) => index);
-  const count = (columns: (number | undefined)[]): number =>
-    new Set(rows.map((row) => columns.map((index) => cellOf(row, index)).join('\n'))).size;
+  const settings = trials.map(({ params }) => toJson([...params]));
+  const named = settings.map((key, at) => key + cellOf(rows[at], names?.index));
   // A name may be that of the trial, or of just this row of it.
-  if (names && count([...keys, names.index]) < rows.length) keys.push(names.index);
+  const keys = new Set(named).size < rows.length ? named : settings;
   let parts = rows.map(
     (row, at): Part => ({
       trial: trials[at],
-      key: keys.map((index) => cellOf(row, index)).join('\n'),
+      key: keys[at],
       step: readNumber(cellOf(row, budgets?.index)),
       fold: cellOf(row, folds?.index),
     }),
