@@ -186,7 +186,7 @@ test('a percentage is a share, a word fails the trial, and a spread is dropped',
 test('a table that was edited by hand keeps its trials', async () => {
   const rates = async (text) => paramsOf(await unasked(text)).map(({ lr }) => lr);
   expect(await rates('lr,loss,\n0.2,1,1\n0.1,2,0')).toEqual([0.1, 0.2]);
-  expect(await rates('lr,loss\n０．１,1\n0.2,2')).toEqual([0.1, 0.2]);
+  expect(await rates('lr,loss\n０．１,1\n0.2,2\n0.1,3')).toEqual([0.1, 0.2, 0.1]);
   expect(await rates("param_lr,params,mean_test_score\n0.1,oops,1\n0.2,{'lr': 0.2},2")).toEqual([0.1, 0.2]);
   await expect(rates('lr,loss\n#REF!,1\n0.2,2')).rejects.toThrow('row 2: "#REF!" under "lr" is not a number');
 });

@@ -60,7 +60,7 @@ function areLabels(numbers: Map<string, number>, texts: string[]): boolean {
   const commas = cells.filter((cell) => cell.includes(','));
   const joined =
     commas.length > 0 && commas.every((cell) => SIZES.test(cell) && Number(numbers.get(cell)) > 1000);
-  const spelled = cells.filter((cell) => !/^"|e|[.,]0+$/i.test(cell));
+  const spelled = cells.filter((cell) => !/^"|e|[.,]0+$|[０-９]/i.test(cell));
   const merged = new Set(spelled.map((cell) => numbers.get(cell))).size < spelled.length;
   return joined || merged || texts.some((text) => /^\d+([, _x-]+\d+)+$/.test(text));
 }
