@@ -1,5 +1,6 @@
 import { useCallback } from 'react';
 import type { Side } from '../../../core/space/parameter.ts';
+import { firstPlotDrawn } from '../../plot/draw.ts';
 import { useDoc, useGesture, useRunning, useWorkspace } from '../../state/hooks.ts';
 import { useLatest } from '../../state/use-latest.ts';
 
@@ -15,10 +16,11 @@ export function usePressedWalls(): { parameter?: string; side: Side }[] | undefi
     return atRest && !running && shown.trials.length <= MOST_TRIALS ? shown : undefined;
   });
   const { data, stale } = useLatest(
-    useCallback(
-      async () => experiment && workspace.workers.map.about(experiment, (api) => api.pressedWalls()),
-      [experiment],
-    ),
+    useCallback(async () => {
+      // The question makes the worker fetch the findings' code.
+      await firstPlotDrawn;
+      return experiment && workspace.workers.map.about(experiment, (api) => api.pressedWalls());
+    }, [experiment]),
   );
   const previewing = useGesture(({ preview }) => preview !== undefined);
   return stale || previewing ? undefined : data;
