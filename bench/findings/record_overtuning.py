@@ -1,7 +1,7 @@
 """Tunes small real models with stock Optuna, and writes the trials that `npm run bench -- overtuning` judges.
 
-Run it with the Python of `.venvs/optuna5`. Each trial is scored three times: on the validation rows that the search sees,
-on held-out rows that the verdict sees, and on further rows that only say whether tuning truly helped.
+Run it with the Python of `.venvs/optuna5`. Each trial is scored three times: on the validation rows that the search
+sees, on held-out rows that the verdict sees, and on further rows that only say whether tuning truly helped.
 """
 
 import gzip

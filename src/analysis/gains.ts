@@ -6,7 +6,7 @@ import type { Study } from '../core/study/study.ts';
 import { signOf, type Trial } from '../core/study/trial.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { formulaOf } from '../objectives/formula/definition.ts';
-import { EARLY, type HoldoutCheck, holdoutCheck, likelyHoldouts } from './holdout.ts';
+import { EARLY, type HoldoutCheck, holdoutCheck, likelyHoldouts, startingMedian } from './holdout.ts';
 import { lossIn, type Noise, noiseOf, pointsOf, resultsOf } from './noise.ts';
 import { extent, median } from './statistics.ts';
 
@@ -48,7 +48,7 @@ function isPerfect(study: JudgedStudy, results: readonly Trial[], objective: num
 /** Luck could account for the gain, and nothing else bears it out. */
 function isLuck(study: JudgedStudy, results: readonly Trial[], luck: number): boolean {
   const losses = results.map(lossIn(study));
-  const early = median(losses.slice(0, EARLY));
+  const early = startingMedian(study, losses);
   const gain = early - extent(losses)[0];
   if (results.length < EARLY || !(luck > MOST_LUCK * gain)) return false;
   // An attribute that looks held out is better evidence than any estimate, even before the user names it.

@@ -14,6 +14,21 @@ import { median, rankCorrelation, sortedBy } from './statistics.ts';
 
 /** What tuning starts from is the median of this many results. Optuna draws as many at random. */
 export const EARLY = 10;
+
+/** A table that is sorted by its result, best first, does not show which trials came first. */
+export function isSorted(study: Study): boolean {
+  const losses = resultsOf(study).map(lossIn(study));
+  return losses.length >= EARLY && losses.every((loss, index) => index === 0 || loss >= losses[index - 1]);
+}
+
+/** Of values in the results' order, the median where tuning set out from. */
+export const startingMedian = (study: Study, values: readonly number[]): number =>
+  median(isSorted(study) ? values : values.slice(0, EARLY));
+
+/** Which results that is the median of. */
+export const startingWords = (study: Study): string =>
+  isSorted(study) ? 'all results' : `the first ${EARLY} results`;
+
 /** One trial's held-out score is noisy too, so this many of the best are averaged. */
 const LEADERS = 3;
 /** The share of the objective's gain that has to show in the held-out score. */
@@ -124,10 +139,7 @@ export function holdoutCheck(study: Study & Pick<Experiment, 'holdout'>): Holdou
   const losses = trials.map(loss);
   const direction = directionOf(name, scores, losses, directions[objective]);
   const leaders = sortedBy(trials, loss).slice(0, LEADERS);
-  const early: HoldoutCheck['early'] = [
-    sign * median(losses.slice(0, EARLY)),
-    median(scores.slice(0, EARLY)),
-  ];
+  const early: HoldoutCheck['early'] = [sign * startingMedian(study, losses), startingMedian(study, scores)];
   const late: HoldoutCheck['late'] = [sign * loss(leaders[0]), mean(scoresIn(attribute, leaders))];
   const gain = sign * (early[0] - late[0]);
   const kept = signOf(direction) * (early[1] - late[1]);

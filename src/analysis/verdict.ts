@@ -21,10 +21,18 @@ import { canImprove, FINDING_TITLES, type FindingKind } from './findings/finding
 import type { Review } from './findings/findings.ts';
 import { hasUntriedPoint } from './findings/wasted-trials.ts';
 import { bestResult, whyNoResult } from './headline.ts';
-import { EARLY, type HoldoutCheck, holdoutReader, likelyHoldouts } from './holdout.ts';
+import {
+  EARLY,
+  type HoldoutCheck,
+  holdoutReader,
+  isSorted,
+  likelyHoldouts,
+  startingMedian,
+  startingWords,
+} from './holdout.ts';
 import { LEAST_FITTED, lossIn, resultsOf } from './noise.ts';
 import { paretoFront } from './pareto-front.ts';
-import { extent, median } from './statistics.ts';
+import { extent } from './statistics.ts';
 
 export const QUESTION = 'Did tuning help?';
 
@@ -65,8 +73,11 @@ const has = ({ findings }: Review, kind: FindingKind): boolean => findings.some(
 const leadOver = ({ study, best }: Facts, value: number): number =>
   signOf(study.directions[0]) * value - lossIn(study)(best);
 
-const earlyMedian = ({ results }: Facts): number =>
-  median(results.slice(0, EARLY).map(({ values = [] }) => values[0]));
+const earlyMedian = ({ study, results }: Facts): number =>
+  startingMedian(
+    study,
+    results.map(({ values = [] }) => values[0]),
+  );
 
 function overtunedAnswer({ direction, early, late }: HoldoutCheck): string {
   const isAhead = signOf(direction) * (early[1] - late[1]) > 0;
@@ -84,7 +95,7 @@ function answerOf(facts: Facts): string {
     return lead !== undefined && lead > 2 * gains.luck
       ? 'It beat the baseline, but which trial leads is luck.'
       : 'Tuning gained nothing that stands out from noise.';
-  if (!baseline && best === results[0]) return 'No: nothing beat the first result.';
+  if (!baseline && best === results[0] && !isSorted(facts.study)) return 'No: nothing beat the first result.';
   if (lead !== undefined && lead < gains.luck) return 'Not clearly: the lead over the baseline may be luck.';
   if (gains.holdout?.followed) return 'Yes, and it held up on held-out data.';
   const review = heldOutOf(best);
@@ -108,7 +119,7 @@ function gainSentence(facts: Facts): string {
   if (baseline) rivals.push([baseline.value, (text) => `${text} for ${stated}`]);
   else if (results[0] !== best) rivals.push([first, (text) => `${text} for the first result`]);
   if (results.length > EARLY)
-    rivals.push([earlyMedian(facts), (text) => `a median of ${text} in the first ${EARLY} results`]);
+    rivals.push([earlyMedian(facts), (text) => `a median of ${text} in ${startingWords(facts.study)}`]);
   // Values that differ must not read the same.
   const digits = [4, 6, 8].find((count) =>
     rivals.every(([other]) => other === value || formatNumber(other, count) !== formatNumber(value, count)),
@@ -121,7 +132,7 @@ function holdoutSentence({ study, gains: { holdout } }: Review): string | undefi
   if (!holdout) return undefined;
   const { name, early, late, leaders, followed } = holdout;
   const winner = study.trials[leaders[0]];
-  const moved = `from ${formatNumber(early[1])} in the first results to ${formatNumber(late[1])} in the best ${leaders.length}`;
+  const moved = `from ${formatNumber(early[1])} in ${startingWords(study)} to ${formatNumber(late[1])} in the best ${leaders.length}`;
   return `On held-out data, ${name} ${followed ? 'followed,' : followed === false ? 'did not follow: it went' : 'went'} ${moved}, and ${trialName(winner)} has ${formatNumber(Number(holdoutReader(study)(winner)))}.`;
 }
 
@@ -164,6 +175,8 @@ function nextSentence(review: Review, results: readonly Trial[], latest: Trial):
     return 'Every point in these ranges has been tried, so only other ranges can gain more.';
   if (has(review, 'plateau')) return 'You can stop: the search has levelled off in these ranges.';
   if (results.length < LEAST_FITTED) return 'More trials may well gain more.';
+  if (isSorted(study))
+    return 'The trials are sorted by result, which hides whether the search was still improving.';
   const since = study.trials.length - 1 - latest.number;
   const what = isSingle ? 'the best' : 'the front';
   return since < LATELY * study.trials.length

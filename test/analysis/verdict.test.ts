@@ -132,6 +132,22 @@ test('the gain is over the baseline that is marked or stated', async () => {
   expect(verdict(study, { source: 'value', value: -1 }).answer).toBe('No: nothing beat the baseline.');
 });
 
+test('a table that is sorted by its result is not said to have stalled at its first row', async () => {
+  const study = await tuned(unit, bowl, 90);
+  const trials = study.trials
+    .toSorted((a, b) => a.values[0] - b.values[0])
+    .map((trial, number) => ({ ...trial, number }));
+  expect(kinds({ ...study, trials })).not.toContain('plateau');
+  expect(verdict({ ...study, trials })).toMatchObject({
+    answer: expect.stringMatching(/^Yes/),
+    sentences: [
+      expect.stringContaining('in all results'),
+      expect.any(String),
+      expect.stringContaining('sorted'),
+    ],
+  });
+});
+
 test('trials that differ in a parameter that was later dropped are no repeats', () => {
   expect(kinds(stored('dropped-parameter'))).toEqual(['wasted-range']);
 });

@@ -7,7 +7,7 @@ import { isWaiting, signOf, type Trial } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
 import type { Gains } from '../gains.ts';
-import { EARLY } from '../holdout.ts';
+import { EARLY, isSorted, startingWords } from '../holdout.ts';
 import { lossIn, pointsOf, resultsOf } from '../noise.ts';
 import { sortedBy } from '../statistics.ts';
 import { type ComparableTrials, numbersOf } from './comparable-trials.ts';
@@ -37,7 +37,7 @@ export function overtuned({ study, stage }: ComparableTrials, { holdout, doubt }
       kind: 'overtuned',
       parameter: null,
       step: stage.index,
-      message: `The ${objectiveName(study, objective)} went from a median of ${from} in the first ${EARLY} results to ${to} in ${trialName(study.trials[leaders[0]])}, but ${name} did not follow: it went from ${then} to a mean of ${now} in the best ${leaders.length}. The search has mostly fitted the quirks of the validation data.`,
+      message: `The ${objectiveName(study, objective)} went from a median of ${from} in ${startingWords(study)} to ${to} in ${trialName(study.trials[leaders[0]])}, but ${name} did not follow: it went from ${then} to a mean of ${now} in the best ${leaders.length}. The search has mostly fitted the quirks of the validation data.`,
       evidence: { trials: leaders, objective },
     },
   ];
@@ -109,7 +109,7 @@ function noisyBest(results: Results): Finding[] {
 /** Only the trials since the ranges or the sampler last changed can have stalled. */
 function plateau({ comparable, gains, points, loss }: Results): Finding[] {
   const { stage, study, trials } = comparable;
-  if (traitsOf(stage.step.sampler).endsByItself) return [];
+  if (traitsOf(stage.step.sampler).endsByItself || isSorted(study)) return [];
   const { space, sampler } = study.steps[stage.index];
   const changed = study.steps
     .slice(0, stage.index)

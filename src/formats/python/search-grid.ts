@@ -64,10 +64,14 @@ function entryOf({ trials }: Experiment, { name, before, after }: RangeChange): 
 
 export function gridSnippets(experiment: Experiment, { ranges }: ChangesAhead): Snippet[] {
   const { trials, steps } = experiment;
-  const points = trials.filter(isWaiting).map(({ params, step }) => {
-    const entries = Object.entries(withFloats(params, steps, step)).map(([name, value]) => [name, [value]]);
-    return `    ${literal(Object.fromEntries(entries))},`;
-  });
+  // After a list of grids, a test would lack the parameters that only an earlier grid had.
+  const isOneGrid = steps.filter(({ ended }) => ended === 'imported').length <= 1;
+  const points = trials
+    .filter((trial) => isOneGrid && isWaiting(trial))
+    .map(({ params, step }) => {
+      const entries = Object.entries(withFloats(params, steps, step)).map(([name, value]) => [name, [value]]);
+      return `    ${literal(Object.fromEntries(entries))},`;
+    });
   const snippets: Snippet[] = [
     {
       kind: 'lines',

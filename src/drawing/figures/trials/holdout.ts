@@ -1,5 +1,5 @@
 import type { JudgedStudy } from '../../../analysis/gains.ts';
-import { EARLY, type HoldoutCheck, holdoutReader } from '../../../analysis/holdout.ts';
+import { type HoldoutCheck, holdoutReader, startingWords } from '../../../analysis/holdout.ts';
 import { plainRole } from '../../../analysis/roles.ts';
 import { type Figure, withExtras } from '../../plot/figure.ts';
 import { levelLine } from '../../plot/guides.ts';
@@ -31,6 +31,6 @@ export function holdoutFigure(study: JudgedStudy, check: HoldoutCheck, palette: 
   const level = scale.place(early[1]);
   return withExtras(figure, {
     shapes: level === undefined ? [] : [levelLine('at first', level, palette)],
-    caption: `Blue dots are the best ${leaders.length} trials, and the dashed line is the median of the first ${EARLY}. ${direction === 'maximize' ? 'Higher' : 'Lower'} counts as better.`,
+    caption: `Blue dots are the best ${leaders.length} trials, and the dashed line is the median of ${startingWords(study)}. ${direction === 'maximize' ? 'Higher' : 'Lower'} counts as better.`,
   });
 }
