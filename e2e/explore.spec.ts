@@ -218,6 +218,20 @@ test('hill climbing on continuous ranges offers to give them steps', async ({ pa
   expect((await trace(page, 'map', 'current')).x).toHaveLength(1);
 });
 
+test('the cloud of CMA-ES follows a wall that moves, and is built up move by move', async ({ page }) => {
+  await openExample(page, 'cma-valley');
+  const reach = async () => Math.max(...(await trace(page, 'map', 'cloud')).x);
+  expect(await reach()).toBeCloseTo(8);
+  await type(page, 'x high', '14');
+  await settled(page);
+  await expect(page.getByRole('heading', { name: /^The cloud follows the wall/ })).toBeVisible();
+  expect(await reach()).toBeGreaterThan(11);
+  await page.getByRole('radio', { name: 'Rank' }).check();
+  await expect(page.getByRole('region', { name: 'The last generation' }).getByRole('row')).toHaveCount(7);
+  await settled(page);
+  expect((await trace(page, 'map', 'selected')).x).toEqual([]);
+});
+
 test('a long run shows progress, and Stop keeps every finished trial', async ({ page }) => {
   await type(page, 'Trials to run', '90000');
   await page.getByRole('button', { name: /^Run/ }).click();

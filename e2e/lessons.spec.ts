@@ -15,7 +15,7 @@ async function openFile(page: Page, opener: string, lesson: unknown) {
 }
 
 /** Parts that between them show every kind of panel. */
-const AUDITED = ['improvement/1', 'ranges/1', 'gp/0', 'climb/0', 'real-world/1', 'debug/1'];
+const AUDITED = ['improvement/1', 'ranges/1', 'gp/0', 'gp/2', 'climb/0', 'real-world/1', 'debug/1'];
 
 for (const [id, { title, stages }] of COURSE) {
   test(`a learner completes "${title}", with a stray click and a reload in each part`, async ({ page }) => {

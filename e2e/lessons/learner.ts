@@ -124,7 +124,12 @@ export const SOLUTIONS: Record<string, Act[]> = {
     choose('Count them as poor'),
   ],
   improvement: [slideToEnd(/Good share/), press('Draw the expected improvement')],
-  gp: [press('Fit a Gaussian process'), race],
+  gp: [
+    press('Fit a Gaussian process'),
+    race,
+    play,
+    inTurn(dragWall('Upper wall of x', 13, 'map'), press('Run step 2')),
+  ],
   pruning: [
     choose('Stop those that lag'),
     choose('Halve from epoch 1'),

@@ -137,6 +137,8 @@ export const NUMBERS: Record<string, Reading[]> = {
       (await plots('versus-tpe')).dots('winner')[0].x,
     ],
     race('wins:GP', 'wins:TPE', 'median:GP', 'median:TPE'),
+    of('map', (plot) => [plot.dots().length / 6, null]),
+    of('best', (plot) => [least(before(plot, 60)), least(plot.dots()), null]),
   ],
   pruning: [
     of('curves-1', (plot) => [

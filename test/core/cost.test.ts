@@ -37,7 +37,7 @@ function planOf({ kind, parameters, choices = 1, candidates, epochs, terms = 1, 
 const upTo = (most) =>
   fc.integer({ min: -20, max: 120 }).map((at) => Math.round(most ** Math.min(1, Math.max(0, at / 100))));
 const sometimes = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
-const kind = fc.constantFrom('tpe', 'optuna', 'frontier', 'gp', 'hill-climb', 'grid', 'random');
+const kind = fc.constantFrom('tpe', 'optuna', 'frontier', 'gp', 'cma-es', 'hill-climb', 'grid', 'random');
 
 test.each([
   { kind: 'tpe', parameters: 30, trials: 100_000 },

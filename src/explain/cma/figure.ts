@@ -66,24 +66,43 @@ function crossings(
   });
 }
 
-const TURN = Array.from({ length: 65 }, (_, at) => (at * Math.PI) / 32);
+const TURN = Array.from({ length: 64 }, (_, at) => (at * Math.PI) / 32);
 
-/** The ellipse at `reach` standard deviations. It is flat where it meets a wall, as the draws are. */
+/** The part of a closed ring that lies short of a wall. `beyond` says how far past it a point is. */
+function cutAt(ring: number[][], beyond: (point: number[]) => number): number[][] {
+  return ring.flatMap((point, index) => {
+    const before = ring.at(index - 1) ?? point;
+    const [was, is] = [beyond(before), beyond(point)];
+    const crossing = before.map((from, side) => from + ((point[side] - from) * was) / (was - is));
+    return [...(was * is < 0 ? [crossing] : []), ...(is <= 0 ? [point] : [])];
+  });
+}
+
+/** More would hide the map, where a parameter has many choices. */
+const MOST_RINGS = 30;
+
+/** The ellipse at `reach` standard deviations, as far as it lies within the walls. */
 function outline(cloud: Distribution | undefined, axes: Axis[], held: Params, reach: number): Spot[] {
   if (!cloud) return [];
+  const { mean, covariance } = cloud;
   const [i, j] = axes.map((axis) => cloud.axes.findIndex(({ name }) => name === axis.name));
-  const { covariance } = cloud;
-  const tilt =
-    i < 0 || j < 0
-      ? 0
-      : Math.asin(clamp(covariance[i][j] / Math.sqrt(covariance[i][i] * covariance[j][j]), -1, 1));
+  const spread = (at: number): number => Math.sqrt(covariance[at][at]);
+  const tilt = i < 0 || j < 0 ? 0 : Math.asin(clamp(covariance[i][j] / spread(i) / spread(j), -1, 1));
+  let ring = TURN.map((angle) => [reach * Math.cos(angle), reach * Math.sin(angle + tilt)]);
+  for (const [side, at] of [i, j].entries()) {
+    const placeOf = (point: number[]): number => mean[at] + point[side] * spread(at);
+    if (at >= 0)
+      ring = cutAt(
+        cutAt(ring, (point) => -placeOf(point)),
+        (point) => placeOf(point) - 1,
+      );
+  }
   const [across, up] = axes.map((axis) => crossings(cloud, axis, held));
   return across
-    .flatMap((x) =>
-      up.map((y) => TURN.map((angle) => [x(reach * Math.cos(angle)), y(reach * Math.sin(angle + tilt))])),
-    )
-    .slice(0, 30)
-    .flatMap((ring, index) => (index > 0 ? [[null, null], ...ring] : ring));
+    .flatMap((x) => up.map((y) => [x, y]))
+    .slice(0, MOST_RINGS)
+    .flatMap(([x, y]) => [[null, null], ...[...ring, ...ring.slice(0, 1)].map(([u, v]) => [x(u), y(v)])])
+    .slice(1);
 }
 
 const sides = (spots: Spot[]): [Spot, Spot] => [spots.map(([x]) => x), spots.map(([, y]) => y)];
@@ -120,10 +139,7 @@ function memberTrace(
   );
 }
 
-/** Labels go above what they name unless told otherwise. This one goes under it, so that two outlines do not share a side. */
-const UNDERNEATH = TURN.map((angle) => (1 - Math.sin(angle - 0.8)) / 2);
-
-function labelsOf({ overlay }: CmaFacts, palette: Palette): Label[] {
+function labelsOf({ overlay }: CmaFacts, palette: Palette, isChoice = false): Label[] {
   const { last, change, upTo } = overlay;
   const best = `best ${chosenOf(overlay).length}`;
   return [
@@ -133,14 +149,18 @@ function labelsOf({ overlay }: CmaFacts, palette: Palette): Label[] {
       colour: palette.below,
       strong: true,
     },
-    { on: 'cloud', texts: ['the cloud', 'cloud'], colour: palette.samplers['cma-es'], strong: true },
+    {
+      on: 'cloud',
+      texts: isChoice ? ['how likely each is', 'chances'] : ['the cloud', 'cloud'],
+      colour: palette.samplers['cma-es'],
+      strong: true,
+    },
     { on: 'above', texts: ['the rest'], colour: palette.aboveText },
-    { on: 'members', texts: ['this generation', 'new'], colour: palette.ink },
+    { on: 'members', texts: ['this generation', 'drawn'], colour: palette.ink },
     {
       on: 'cloud before',
-      texts: [change && upTo !== 'fit' ? 'before the change' : 'the cloud before', 'before'],
+      texts: [change && upTo !== 'fit' ? 'before the change' : 'a generation ago', 'before'],
       colour: palette.muted,
-      merits: UNDERNEATH,
     },
   ];
 }
@@ -187,12 +207,14 @@ function along(study: Study, scene: CmaScene, palette: Palette, mostDots?: numbe
     mostDots,
     withoutStar: !isPicked,
   });
+  const choiceIn = (one?: Distribution) => one?.choices.find(({ name }) => name === axis.name);
+  const likeliest = Math.max(...[cloud, behind].flatMap((one) => choiceIn(one)?.chances ?? []));
   const shapeOf = (one: Distribution | undefined, reach = Infinity): Spot[] => {
-    const { values, chances = [] } = one?.choices.find(({ name }) => name === axis.name) ?? {};
+    const { values, chances = [] } = choiceIn(one) ?? {};
     if (values)
       return values.flatMap((value, index) => {
         const at = coordinate(axis, value);
-        const height = chances[index] / Math.max(...chances);
+        const height = chances[index] / likeliest;
         return at === undefined || !axis.choices
           ? []
           : [-0.3, -0.3, 0.3, 0.3].map((off, corner) => [at + off, corner % 3 && height]);
@@ -236,7 +258,7 @@ function along(study: Study, scene: CmaScene, palette: Palette, mostDots?: numbe
     },
     summary: summaryOf(scene, summary(scene)),
     labels: [
-      ...labelsOf(scene, palette),
+      ...labelsOf(scene, palette, axis.choices !== undefined),
       pickLabel(study, scene, palette),
       ...rowLabels(study, scene, palette),
     ],

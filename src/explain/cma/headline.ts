@@ -1,4 +1,5 @@
 import { counted, formatNumber, formatParams, shortened } from '../../core/format.ts';
+import { mean } from '../../core/maths.ts';
 import type { CmaDecision, Distribution } from '../../core/samplers/cma-es/sampler.ts';
 import type { Study } from '../../core/study/study.ts';
 import { changeHeadline, trialHeadline } from '../headline.ts';
@@ -21,21 +22,25 @@ export function elongationOf({ axes, covariance }: Distribution): { ratio: numbe
   return most;
 }
 
+const sizeOf = ({ covariance }: Distribution): number => mean(covariance.map((row, i) => Math.log(row[i])));
+
 function shapeText({ distribution, last }: CmaDecision): string {
   const { ratio } = elongationOf(distribution);
   if (last?.isFlat) return 'all results were alike, so the cloud grows';
   if (distribution.axes.length === 0) return 'the best choices become likelier';
   if (ratio >= STRETCHED) return `the cloud is ${formatNumber(ratio, 2)} times as long as it is wide`;
-  return Number(last?.growth) > 1 ? 'the cloud is on the move, and grows' : 'the cloud closes in';
+  return last && sizeOf(distribution) > sizeOf(last.from)
+    ? 'the cloud is on the move, and grows'
+    : 'the cloud closes in';
 }
 
-function wallText({ distribution: { axes, mean, covariance } }: CmaDecision): string | undefined {
-  const at = mean.findIndex(
+function wallText({ distribution: { axes, mean: centre, covariance } }: CmaDecision): string | undefined {
+  const at = centre.findIndex(
     (place, i) => Math.min(place, 1 - place) < Math.min(Math.sqrt(covariance[i][i]), 0.05),
   );
   if (at < 0) return undefined;
   const { name, range } = axes[at];
-  return `the cloud presses on the wall ${formatParams({ [shortened(name)]: mean[at] < 0.5 ? range.low : range.high }, 3)}`;
+  return `the cloud presses on the wall ${formatParams({ [shortened(name)]: centre[at] < 0.5 ? range.low : range.high }, 3)}`;
 }
 
 const BIRTHS = {
