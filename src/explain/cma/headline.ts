@@ -44,7 +44,7 @@ function wallText({ distribution: { axes, mean: centre, covariance } }: CmaDecis
 }
 
 const BIRTHS = {
-  start: 'The first generation is drawn from a round cloud',
+  start: 'The first generation is drawn from a cloud with no shape yet',
   trials: 'The cloud starts on the best of the earlier trials',
   converged: 'The cloud had converged, so a new one starts elsewhere',
   stalled: 'The cloud had stopped improving, so a new one starts elsewhere',

@@ -96,7 +96,8 @@ function stretch(scene: CmaScene): string {
     origin === 'trials' ? 'It is shaped to cover them, and a little more.' : 'It has learnt no shape yet.';
   return sentences(
     isNewborn(scene.overlay) ? first : learnt,
-    ratio >= STRETCHED && `In ${listed(names)} it is ${formatNumber(ratio, 2)} times as long as it is wide.`,
+    ratio >= STRETCHED &&
+      `In ${listed(names)} it is ${formatNumber(ratio, 2)} times as long as it is wide, measured in shares of their ranges.`,
     changeSentences(scene),
   );
 }

@@ -64,13 +64,13 @@ export const GP: LessonInput = {
       title: 'A cloud that learns',
       experiment: example('cma-valley'),
       view: { trial: 6 },
-      panels: ['player', 'map', 'why'],
+      panels: ['player', 'map'],
       intro:
         '**CMA-ES** (Hansen 2016) is a third way, with no model of the results. It draws a **generation** of six trials from one bell-shaped cloud, ranks them, and moves the cloud towards the best three. Here the good values lie in a slanted valley.',
       question: {
-        text: 'The cloud began round. What will it look like after ten generations?',
+        text: 'The cloud began wide, with no slant. What will it look like after ten generations?',
         options: [
-          'Round, but smaller',
+          'The same, but smaller',
           'Long, and lying along the valley',
           'Long, and lying across the valley',
         ],
@@ -99,7 +99,11 @@ export const GP: LessonInput = {
         'The valley goes on falling until x = 11, but the range of x ends at 8. The cloud has come up against that wall.',
       question: {
         text: 'You move the wall. What becomes of the cloud?',
-        options: ['It starts again, round', 'It stays behind the old wall', 'It slides on along the valley'],
+        options: [
+          'It starts again from scratch',
+          'It stays behind the old wall',
+          'It slides on along the valley',
+        ],
         answer: 'It slides on along the valley',
       },
       task: 'Drag the right-hand wall from 8 out to 12 or more, and watch the cloud. Then press Run.',
