@@ -2,6 +2,7 @@
 
 import { counted, formatCount, formatNumber, formatValue, listed, rangeText } from '../core/format.ts';
 import { own } from '../core/records.ts';
+import { traitsOf } from '../core/samplers/options.ts';
 import type { Study } from '../core/study/study.ts';
 import { isSame } from '../experiment/compare.ts';
 import type { Exclusion, TrialRoles } from './roles.ts';
@@ -103,7 +104,7 @@ export function caveatSentence(study: Study, { number, step, differs, moves }: S
   if (fixed.length > 0) return `You fixed ${listed(fixed, 5)}, and the sampler chose the rest to suit that.`;
   if (trial && !trial.sampled && study.steps[step].ended === 'imported')
     return importCaveat(study.steps[step].optunaSampler);
-  return differs
-    ? 'This sampler would have suggested another point, so the trial was made some other way, or an earlier result has been corrected since.'
-    : undefined;
+  if (!differs) return undefined;
+  const older = traitsOf(study.steps[step].sampler).replays ? '' : 'by an earlier version of it or ';
+  return `This sampler would have suggested another point, so the trial was made ${older}some other way, or an earlier result has been corrected since.`;
 }

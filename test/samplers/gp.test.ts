@@ -223,3 +223,32 @@ test.each(['minimize', 'maximize'])('the picture is the decision, to %s', async 
   const top = z.flat().indexOf(1);
   expect(bowl({ x: x[top % x.length], y: y[Math.floor(top / x.length)] })).toBeLessThan(0.005);
 });
+
+test('the first trial takes the defaults that are in range, and is explained so', async () => {
+  const plan = (defaults) => experiment([step({ ...plane, kind: choice('a', null) }, 3)], { defaults });
+  const study = await run(plan({ x: 0.25, y: 7, kind: null }), bowl);
+  expect(study.trials[0].params).toEqual({ x: 0.25, y: expect.toSatisfy((y) => y <= 1), kind: null });
+  expect(paramsOf(study).slice(1)).toEqual(paramsOf(await run(plan({}), bowl)).slice(1));
+  expect(explainTrial(study, 0).decision).toMatchObject({
+    suggestion: study.trials[0].params,
+    atDefaults: ['x', 'kind'],
+  });
+});
+
+test('the sooner trials are pruned, the less known a point it tries, and the same one is explained', async () => {
+  const study = await run(experiment([step(plane, 10)]), (params) =>
+    bowl(params) > 0.25 ? 'pruned' : bowl(params),
+  );
+  const stoppedAt = (epoch) => ({
+    ...study,
+    steps: [{ ...study.steps[0], trials: 11, ended: undefined }],
+    trials: study.trials.map((trial) => ({ ...trial, intermediate: [[trial.values ? 99 : epoch, 1]] })),
+  });
+  const decisions = [99, 24, 0].map((epoch) => explainTrial(stoppedAt(epoch), 10).decision);
+  expect(decisions.map(({ acquisition }) => acquisition.boldness)).toEqual([1, 2, 3]);
+  const [plain, , bold] = decisions.map(
+    ({ acquisition, suggestion }) => acquisition.surrogate.predictionAt(suggestion).sd,
+  );
+  expect(bold).toBeGreaterThan(plain);
+  expect((await run(stoppedAt(0), bowl)).trials[10].params).toEqual(decisions[2].suggestion);
+});

@@ -46,7 +46,7 @@ export const GP: Form<GpDecision, GpScene, GpLayer> = {
   roles,
   scene(common, explanation, request) {
     const gp = gpStoryOf(explanation.stage, explanation.decision);
-    const scene: GpScene = { ...common, form: 'gp', gp, startup: gp.startup };
+    const scene: GpScene = { ...common, form: 'gp', gp, startup: gp.startup && gp.atDefaults.length === 0 };
     if (!request) return scene;
     const sliceOf = (one: Explained<GpDecision>): GpSlice | undefined =>
       gpSlice(one, common.axis.name, slicePoint(common));

@@ -31,6 +31,7 @@ export function gpHeadline(study: Study, scene: GpScene): string {
   const first = upTo ? moveHeadline(scene) : changeHeadline(study, scene);
   if (first) return first;
   if (differs) return trialHeadline(study, scene);
+  if (gp.atDefaults.length > 0) return `Trial ${number} tries your defaults, as the GP has nothing to go by`;
   if (gp.startup && 'startupTrials' in sampler)
     return `Trial ${number} is random: the GP has ${gp.finished} of the ${counted(sampler.startupTrials, 'result')} it needs`;
   if (gp.candidates.length === 0) return `Trial ${number} is random: the model has nothing to suggest`;

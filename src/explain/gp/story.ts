@@ -30,7 +30,8 @@ export interface LengthScale {
 }
 
 /** A Gaussian-process decision as plain data, which can leave the worker. */
-export interface GpStory extends Pick<GpDecision, 'startup' | 'finished' | 'scouting' | 'scored'> {
+export interface GpStory
+  extends Pick<GpDecision, 'startup' | 'atDefaults' | 'finished' | 'scouting' | 'scored'> {
   /** The trials that the model holds, and those of them with a result. */
   modelled: number[];
   results: { trial: number; value: number; fitted: number }[];
@@ -48,6 +49,8 @@ export interface GpStory extends Pick<GpDecision, 'startup' | 'finished' | 'scou
   incumbent?: { trial: number; mean: number };
   hurdles: Hurdle['kind'][];
   seekingFeasible: boolean;
+  /** How many times as wide the score takes the band to be. Over 1 where pruned trials are cheap. */
+  boldness: number;
   /** The first is the winner. */
   candidates: (Forecast & { params: Params })[];
 }
@@ -86,7 +89,7 @@ function lengthsOf({ space }: Stage, { acquisition: { surrogate } }: GpDecision)
 }
 
 export function gpStoryOf(stage: Stage, decision: GpDecision): GpStory {
-  const { startup, finished, scouting, scored, acquisition } = decision;
+  const { startup, atDefaults, finished, scouting, scored, acquisition } = decision;
   const { surrogate } = acquisition;
   const sign = signIn(stage);
   const results = acquisition.results.map(({ trial, loss, fitted }) => ({
@@ -97,6 +100,7 @@ export function gpStoryOf(stage: Stage, decision: GpDecision): GpStory {
   const leader = results.find(({ trial }) => trial === acquisition.leaders.at(0)?.trial.number);
   return {
     startup,
+    atDefaults,
     finished,
     scouting,
     scored,
@@ -110,6 +114,7 @@ export function gpStoryOf(stage: Stage, decision: GpDecision): GpStory {
     incumbent: leader && { trial: leader.trial, mean: leader.fitted },
     hurdles: acquisition.hurdles.map(({ kind }) => kind),
     seekingFeasible: acquisition.isSeekingFeasible,
+    boldness: acquisition.boldness,
     candidates: decision.candidates.flatMap((params) => {
       const forecast = forecastAt(stage, decision, params);
       return forecast ? [{ params, ...forecast }] : [];

@@ -41,8 +41,10 @@ function fit({ gp: { lengths, noise, results, hurdles } }: GpScene): string {
 }
 
 /** Why there are no candidates. */
-function atRandom({ suggestion, sampler, gp: { startup, finished, results } }: GpScene): string {
+function atRandom({ suggestion, sampler, gp: { startup, atDefaults, finished, results } }: GpScene): string {
   if (suggestion === 'exhausted') return 'Every point has been tried, so there is no next trial.';
+  if (atDefaults.length > 0)
+    return `With no trial to go by, this one tries the ${atDefaults.length > 1 ? 'defaults' : 'default'} of ${listed(atDefaults, 5)}. Any other value is drawn at random.`;
   if (startup && 'startupTrials' in sampler)
     return `This trial is drawn at random, because the history has only ${finished} of the ${counted(sampler.startupTrials, 'finished trial')} that the model waits for.`;
   return new Set(results.map(({ value }) => value)).size < 2
@@ -51,7 +53,7 @@ function atRandom({ suggestion, sampler, gp: { startup, finished, results } }: G
 }
 
 function search(scene: GpScene): string {
-  const { candidates, scouting, seekingFeasible, incumbent, hurdles, scored } = scene.gp;
+  const { candidates, scouting, seekingFeasible, incumbent, hurdles, scored, boldness } = scene.gp;
   if (candidates.length === 0) return atRandom(scene);
   if (scouting)
     return 'There is little left to learn beside the best trials, and a better place may lie far off. So this trial scouts: the model is refitted with less stress on the best results, and only the half of the random points that it knows least about may compete.';
@@ -61,7 +63,11 @@ function search(scene: GpScene): string {
     ? ` on trial ${incumbent.trial}, whose fitted mean of ${short(incumbent.mean)} is the best`
     : '';
   const chance = hurdles.length > 0 ? ', times the chance that the trial finishes and is feasible' : '';
-  return `${how}. The score is the expected improvement${over}${chance}. It is high where the mean is good or the band is wide.`;
+  return sentences(
+    `${how}. The score is the expected improvement${over}${chance}. It is high where the mean is good or the band is wide.`,
+    boldness > 1 &&
+      `The pruner makes a miss cheap, so the score takes the band to be ${short(boldness)} times as wide.`,
+  );
 }
 
 function pick(scene: GpScene): string {

@@ -3,10 +3,10 @@ import { LEAST_NOISE } from '../../gp/fit.ts';
 import { logImprovement, type Prediction } from '../../gp/process.ts';
 import { Surrogate } from '../../gp/surrogate.ts';
 import type { Focus } from '../../gp/warp.ts';
-import { deviation } from '../../maths.ts';
+import { clamp, deviation, quantile } from '../../maths.ts';
 import { assemble, type Stage } from '../../steps/stage.ts';
 import { penalisedAmong } from '../../study/penalty.ts';
-import { isFeasible, type Trial } from '../../study/trial.ts';
+import { furthestReport, isFeasible, type Trial } from '../../study/trial.ts';
 import { pickedValue } from '../tpe/sampler.ts';
 import type { ModelledTrial } from './history.ts';
 import { fitHurdles, type Hurdle, logChanceAt } from './hurdles.ts';
@@ -26,6 +26,26 @@ export interface Assessment {
   score: number;
 }
 
+const MOST_BOLDNESS = 3;
+
+/**
+ * Under a pruner a miss costs only a few steps, while polishing the best costs whole trials. So the model's doubt
+ * counts for more: by the root of how many times longer a whole trial is than the usual pruned one.
+ */
+function boldnessAmong(placed: readonly ModelledTrial[]): number {
+  const ends = (state: Trial['state']): Float64Array =>
+    Float64Array.from(
+      placed
+        .filter(({ trial }) => trial.state === state)
+        .flatMap(({ trial }) => furthestReport(trial)?.[0] ?? []),
+    ).sort();
+  const pruned = ends('pruned');
+  const whole = pruned.length > 0 ? ends('complete') : [];
+  if (whole.length === 0) return 1;
+  // Steps may be counted from 0.
+  return clamp(Math.sqrt((quantile(whole, 0.5) + 1) / (quantile(pruned, 0.5) + 1)) || 1, 1, MOST_BOLDNESS);
+}
+
 /** The acquisition function: the models that are fitted for one decision, and the score that they give to any point. */
 export class Acquisition {
   /** Undefined until a trial has a result. */
@@ -36,6 +56,8 @@ export class Acquisition {
   readonly results: Result[] = [];
   /** The feasible results in range, best fitted mean first. A lucky draw of noise does not lead. */
   readonly leaders: Result[] = [];
+  /** The score takes the model's standard deviation to be this many times what it is. */
+  readonly boldness: number;
   /** What improvement is measured from. */
   private readonly level: number = 0;
   private readonly spread: number = 1;
@@ -55,6 +77,7 @@ export class Acquisition {
     );
     const hasValue = (trial: Trial): boolean => trial.state === 'complete' && !this.penalised.has(trial);
     this.hurdles = fitHurdles(placed, isChoice, hasValue);
+    this.boldness = boldnessAmong(placed);
     const valued = placed.filter(({ trial }) => hasValue(trial));
     if (valued.length === 0) return;
     const losses = blendedLosses(
@@ -117,7 +140,10 @@ export class Acquisition {
   assess(point: Point): Assessment {
     const logChance = logChanceAt(this.hurdles, point);
     const prediction = this.surrogate?.process.predict(point);
-    const gain = prediction && !this.isSeekingFeasible ? logImprovement(prediction, this.level) : 0;
+    const gain =
+      prediction && !this.isSeekingFeasible
+        ? logImprovement({ mean: prediction.mean, sd: prediction.sd * this.boldness }, this.level)
+        : 0;
     return { prediction, logChance, score: logChance + gain };
   }
 }

@@ -1,8 +1,9 @@
 import { type Dimension, dimensionsOf, pointOf } from '../../gp/coding.ts';
 import type { Focus } from '../../gp/warp.ts';
 import type { Random } from '../../random.ts';
-import type { Params } from '../../space/parameter.ts';
-import type { Stage } from '../../steps/stage.ts';
+import { contains, type Params, type Value } from '../../space/parameter.ts';
+import { drawUniform } from '../../space/scale.ts';
+import { assemble, type Stage } from '../../steps/stage.ts';
 import type { Trial } from '../../study/trial.ts';
 import type { Sampler, Suggestion } from '../definition.ts';
 import { randomUntried } from '../hill-climb/terrain.ts';
@@ -19,6 +20,8 @@ export interface GpDecision {
   suggestion: Suggestion;
   /** Drawn at random; the models then show what they make of the history so far. */
   startup: boolean;
+  /** The parameters that it takes the study's defaults for, as the very first trial does. */
+  atDefaults: string[];
   /** The history's complete and pruned trials, in range or not, which start-up counts. */
   finished: number;
   /** The trials that have a place in the model, ascending. In a long study the models hold only some of them. */
@@ -70,14 +73,18 @@ export class GpSampler implements Sampler<GpDecision> {
   }
 
   suggest(trials: readonly Trial[], random: Random): Suggestion {
-    return this.readStartup(trials) ? this.atRandom(random) : this.decide(trials, random, false).suggestion;
+    return this.readStartup(trials) ? this.atStart(random) : this.decide(trials, random, false).suggestion;
   }
 
   explain(trials: readonly Trial[], random: Random): GpDecision {
     const startup = this.readStartup(trials);
     const { finished, numbers } = this.history;
     const head = { form: 'gp', kind: 'gp', startup, finished, eligible: [...numbers] } as const;
-    return { ...head, ...this.decide(trials, random, startup) };
+    return {
+      ...head,
+      atDefaults: startup ? [...this.firstDefaults().keys()] : [],
+      ...this.decide(trials, random, startup),
+    };
   }
 
   /** Reads the new trials, and says whether there are still too few to go by. */
@@ -89,7 +96,7 @@ export class GpSampler implements Sampler<GpDecision> {
 
   private decide(trials: readonly Trial[], random: Random, startup: boolean): SearchResult {
     const { stage, dimensions, options } = this;
-    const drawn = startup ? this.atRandom(random) : undefined;
+    const drawn = startup ? this.atStart(random) : undefined;
     const weights = drawWeights(stage.directions.length, random);
     const placed = this.history.modelled(trials);
     const searchWith = (focus: Focus): Search =>
@@ -115,6 +122,24 @@ export class GpSampler implements Sampler<GpDecision> {
     }
     const suggestion = drawn ?? candidates.at(0) ?? this.atRandom(random);
     return { suggestion, acquisition: search.acquisition, candidates, scouting, scored: search.scored };
+  }
+
+  /** The defaults that lie in range, while no trial has a place. They are usually a better guess than a random one. */
+  private firstDefaults(): Map<string, Value> {
+    const { space, defaults } = this.stage;
+    const given = this.history.numbers.length === 0 ? Object.entries(defaults) : [];
+    return new Map(
+      given.filter(([name, value]) => Object.hasOwn(space, name) && contains(space[name], value)),
+    );
+  }
+
+  private atStart(random: Random): Suggestion {
+    const defaults = this.firstDefaults();
+    if (defaults.size === 0) return this.atRandom(random);
+    return assemble(this.stage, (name, _, allowed) => {
+      const value = defaults.get(name);
+      return value === undefined ? drawUniform(allowed, random) : value;
+    });
   }
 
   private atRandom(random: Random): Suggestion {
