@@ -9,12 +9,13 @@ import { listed } from '../core/format.ts';
 import { isImported } from '../core/study/study.ts';
 import { changesAhead } from '../experiment/changes-ahead.ts';
 import type { Experiment } from '../experiment/experiment.ts';
-import { adaptorArgument } from '../formats/python/samplers.ts';
+import { adaptorArgument, prunerCall } from '../formats/python/samplers.ts';
 
 function describe({ kind, message, mend }: Finding, inOptuna: boolean): string {
   const advice = mend ? [`  Fix: ${mend.label}.${mend.caution ? ` ${mend.caution}` : ''}`] : [];
   const line = inOptuna && mend && 'sampler' in mend && adaptorArgument(mend.sampler);
   if (line) advice.push(`  In Optuna: ${line}`);
+  if (inOptuna && mend && 'pruner' in mend) advice.push(`  In Optuna: pruner=${prunerCall(mend.pruner)}`);
   return [`[${kind}] ${message}`, ...advice].join('\n');
 }
 

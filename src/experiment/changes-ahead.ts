@@ -1,9 +1,11 @@
+import type { PrunerOptions } from '../core/pruners/registry.ts';
 import type { SamplerOptions } from '../core/samplers/options.ts';
 import { type Parameter, type Params, sameRange, type Value } from '../core/space/parameter.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
 import { stageOf } from '../core/steps/stage.ts';
 import type { AppliedFix } from '../core/study/study.ts';
 import { isWaiting } from '../core/study/trial.ts';
+import { isSame } from './compare.ts';
 import { stepAt } from './edits.ts';
 import type { Experiment } from './experiment.ts';
 
@@ -20,6 +22,7 @@ export interface ChangesAhead {
   /** The user's own trials that wait to be run. */
   tests: Params[];
   sampler?: SamplerOptions;
+  pruner?: PrunerOptions;
   mends: AppliedFix[];
 }
 
@@ -47,11 +50,12 @@ export function changesAhead(experiment: Experiment): ChangesAhead {
         : [];
     return before && sameRange(before, slot.parameter) ? [] : [{ name, before, after: slot.parameter }];
   });
-  const { sampler } = steps[next];
+  const { sampler, pruner } = steps[next];
   return {
     ranges,
     tests,
     ...(sampler.kind !== steps[last].sampler.kind && { sampler }),
+    ...(pruner && !isSame(pruner, steps[last].pruner) && { pruner }),
     mends: steps.slice(last + 1, next + 1).flatMap(({ mends = [] }) => mends),
   };
 }

@@ -1,5 +1,6 @@
 import typeface from '@fontsource-variable/ibm-plex-sans/files/ibm-plex-sans-latin-wght-normal.woff2?url&inline';
-import { FINDING_TITLES, type Finding, nothingFound } from '../analysis/findings/finding.ts';
+import { hasAgreements } from '../analysis/curves.ts';
+import { FINDING_TITLES, type Finding, isAboutPruning, nothingFound } from '../analysis/findings/finding.ts';
 import type { Advice } from '../analysis/findings/findings.ts';
 import { bestResult, countsLine, declarationText, whyNoResult } from '../analysis/headline.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
@@ -9,6 +10,7 @@ import { counted, formatNumber, formatParams, trialName } from '../core/format.t
 import { evenSample } from '../core/maths.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
 import { isFeasible, type Trial } from '../core/study/trial.ts';
+import { agreementFigure } from '../drawing/figures/trials/agreement.ts';
 import { historyFigure } from '../drawing/figures/trials/history.ts';
 import { holdoutFigure } from '../drawing/figures/trials/holdout.ts';
 import { frontFigure } from '../drawing/figures/trials/pareto.ts';
@@ -149,6 +151,13 @@ function findingArticle(study: Experiment, finding: Finding, { mends }: ChangesA
 ${paragraph(message)}${mend && markup`<p><b>${isTaken ? 'Fix' : 'Fix, not taken'}:</b> ${mend.label}. ${mend.caution}</p>\n`}${plot(evidenceFigure(study, finding, PALETTE))}</article>\n`;
 }
 
+/** Left out where a finding has the same plot as its evidence. */
+function reportsSection({ study, findings }: Advice): Content {
+  if (!hasAgreements(study.trials, study.directions) || findings.some(isAboutPruning)) return undefined;
+  const figure = agreementFigure({ study, trials: study.trials, roleOf: plainRole }, PALETTE);
+  return markup`<h2>Do reports predict results?</h2>\n${plot(figure)}`;
+}
+
 function rangesSection({ steps }: Experiment, { ranges }: ChangesAhead): Markup {
   const old = latestDeclarations(steps, steps.length - 1);
   const changed = new Map(ranges.map(({ name, after }) => [name, after]));
@@ -183,12 +192,12 @@ function codeSection(mended: Experiment, applies?: Applies): Content {
   if (snippets.length + notes.length === 0) return undefined;
   const applying = applies && markup`<p><code>study = report.apply()</code> ${APPLYING[applies]}</p>\n`;
   if (applies === 'moves' && snippets.length > 0) return applying;
-  const blocks = snippets.map(({ kind, title, instruction, code }) =>
-    applying && kind === 'history'
-      ? applying
-      : markup`<article><h3>${title}</h3>${paragraph(instruction)}<pre>${highlighted(code)}</pre></article>\n`,
+  const pasted = snippets.filter(({ kind }) => !applying || kind === 'lines');
+  const blocks = pasted.map(
+    ({ title, instruction, code }) =>
+      markup`<article><h3>${title}</h3>${paragraph(instruction)}<pre>${highlighted(code)}</pre></article>\n`,
   );
-  return markup`<h2>Back to your code</h2>\n${blocks}${notes.map(note)}`;
+  return markup`<h2>Back to your code</h2>\n${blocks}${pasted.length < snippets.length && applying}${notes.map(note)}`;
 }
 
 const titleOf = ({ title }: Experiment): string => title || 'A study';
@@ -199,7 +208,7 @@ function body(advice: Advice, naming: Naming, applies?: Applies): Markup {
   const earlier = changes.mends.filter(({ reason }) => !findings.some(({ message }) => message === reason));
   return markup`<h1>${titleOf(study)}</h1>
 ${note(countsLine(study))}${verdictSection(advice, naming)}${bestSection(study)}${study.notes?.map(note)}<h2>Findings</h2>
-${findings.length > 0 ? findings.map((finding) => findingArticle(study, finding, changes)) : paragraph(nothingFound(study))}<h2>Ranges</h2>
+${findings.length > 0 ? findings.map((finding) => findingArticle(study, finding, changes)) : paragraph(nothingFound(study))}${reportsSection(advice)}<h2>Ranges</h2>
 ${rangesSection(study, changes)}${earlier.map(({ reason, change }) => paragraph(`Also applied: ${change}. ${reason}`))}${codeSection(mended, applies)}`;
 }
 

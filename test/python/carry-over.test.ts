@@ -260,3 +260,31 @@ test('choices that are dicts, which an import makes text, are refused until they
   const written = await run(edited.replace(String.raw`"{\"a\":1}"`, '{"a": 1}'), 0);
   expect(written.xs).toEqual(xs.filter(({ a }) => a === 1));
 });
+
+test('the code of a misleading pruner finishes the pruned trials that it tests', async () => {
+  const file = join(scratchFolder(), 'study.log');
+  const body = `
+    for epoch in range(1, 13):
+        trial.report(loss := 1 + rate + 4 * math.exp(-2.5 * rate * epoch), epoch)
+        if trial.should_prune():
+            raise optuna.TrialPruned()
+    return loss`;
+  const mine = `
+import json, math, sys, optuna
+def objective(trial):
+    rate = trial.suggest_float("rate", 0.15, 1)${body}
+def main():
+    study = optuna.create_study(study_name="mine", storage=${journal(file)}, load_if_exists=True,
+                                sampler=optuna.samplers.RandomSampler(seed=1))
+    # PASTE
+    study.optimize(objective, n_trials=int(sys.argv[1]))
+    print(json.dumps([len(trial.intermediate_values) for trial in study.trials]))
+main()`;
+  const run = runner('optuna5');
+  await run(mine, 40);
+  // Without the later pruner, only the rule for repeats lets the tests through.
+  const code = parzen('check', file, '--code').stdout.replace(/n_warmup_steps=\d+/, 'n_warmup_steps=0');
+  expect(code).toContain('study.pruner = parzen_optuna.pruners.MedianPruner(');
+  const edited = mine.replace('# PASTE', () => code.replaceAll('\n', '\n    '));
+  expect((await run(edited, 3)).slice(40)).toEqual([12, 12, 12]);
+});

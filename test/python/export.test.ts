@@ -395,3 +395,19 @@ test.each([
     expect(stdout).toContain('Step 2: 1 of 5 earlier trials are usable.');
   },
 );
+
+test("the user's repeat of a pruned trial runs to its end, and no other trial does", async () => {
+  const trials = completeTrials([0.1, 0.2, 0.9].map((x) => [{ x }, x])).map((trial) => ({
+    ...trial,
+    intermediate: [[1, trial.params.x]],
+    ...(trial.number === 2 && { state: 'pruned', values: undefined }),
+  }));
+  const pruner = { kind: 'median', startupTrials: 2 };
+  const plan = experiment([{ trials: 3, space: { x: float(0, 1) }, pruner }], { trials });
+  const filled = toPython([{ x: 0.9 }, { x: 0.8 }].reduce(withOwnTrial, plan)).replace(
+    /raise NotImp.*/,
+    'trial.report(trial.params["x"], 1)\n    if trial.should_prune(): raise optuna.TrialPruned()\n    return 0',
+  );
+  const added = (await runScript(filled)).at(-1).added.slice(0, 2);
+  expect(added.map(({ state }) => state)).toEqual(['COMPLETE', 'PRUNED']);
+});

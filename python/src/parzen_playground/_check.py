@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from optuna import Study
+from optuna import Study, pruners
 
 from ._child import Message, ParzenError, ask, to_json
 from ._flexible import is_flexible, move, ranges
@@ -14,6 +14,7 @@ from ._trials import matches
 from ._values import from_data
 from .handouts.carry_over import parzen_carry_over
 from .handouts.exact_choices import parzen_exact_choices
+from .handouts.finish_pruned import parzen_finish_pruned
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -75,6 +76,20 @@ def _by_moves(study: Study, fix: Message) -> tuple[Study, list[str]]:
     return study, [f"The next trial searches these ranges, with no edit to your code:\n{ranges(study)}"]
 
 
+def _set_pruner(study: Study, change: Message) -> list[str]:
+    """Changes the study object's pruner, which no storage keeps. Returns what to tell about that."""
+    said = []
+    if pruner := change.get("pruner"):
+        study.pruner = getattr(pruners, pruner["use"])(**pruner["keywords"])
+        said.append(f"The study has a new pruner. Wherever you create or load it, pass pruner={pruner['call']}")
+    if change.get("finishesPruned"):
+        parzen_finish_pruned(study.pruner)
+        said.append(
+            "The tests run to their end if this study object runs them; one that is loaded anew would prune them."
+        )
+    return said
+
+
 class Report:
     """What `check` found. It prints as text, and a notebook displays it with its plots.
 
@@ -128,12 +143,16 @@ class Report:
         last = attrs.get(APPLIED, {})
         is_untried = last.get("finished") == _finished(study)
         if is_untried and (not last["names"] or (names and {*names} <= {*last["names"]})):
+            _set_pruner(study, last.get("pruning", {}))
             print(f"No trial has run since these fixes were applied, so nothing more is changed.\n\n{last['text']}")
             return study
 
         fix = ask({"op": "fix", "checked": self._checked, "names": names})
+        pruning = {key: fix.get(key) for key in ("pruner", "finishesPruned")}
+        of_pruner = _set_pruner(study, pruning)
         if "call" not in fix:
-            print("\n\n".join([*fix["reasons"], *fix["notes"], "No fix changes a range or queues a trial."]))
+            said = of_pruner or ["No fix changes a range or queues a trial."]
+            print("\n\n".join([*fix["reasons"], *fix["notes"], *said]))
             return study
         change = to_json(fix["call"])
         if "lines" in fix and is_flexible(study):
@@ -144,12 +163,12 @@ class Report:
             new, said = _by_moves(study, fix)
         else:
             new, said = _in_a_copy(study, fix)
-        text = "\n\n".join([*fix["reasons"], *said])
+        text = "\n\n".join([*fix["reasons"], *said, *of_pruner])
         changes = new._storage.get_study_system_attrs(new._study_id).get(APPLIED, {}).get("changes", [])
         if change not in changes:
             all_names = [*last["names"], *names] if is_untried and names else names
             record = {"names": all_names, "finished": _finished(new), "changes": [*changes, change], "text": text}
-            new._storage.set_study_system_attr(new._study_id, APPLIED, cast(Message, record))
+            new._storage.set_study_system_attr(new._study_id, APPLIED, {**cast(Message, record), "pruning": pruning})
         print(text)
         return new
 

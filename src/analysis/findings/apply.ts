@@ -37,6 +37,7 @@ function withSettings(experiment: Experiment, { mend, parameter }: Finding): Exp
   if (!mend) return experiment;
   if ('leaveOut' in mend) return withoutRunningTrials(experiment);
   if ('sampler' in mend) return fromNow((step) => ({ ...step, sampler: mend.sampler }));
+  if ('pruner' in mend) return fromNow((step) => ({ ...step, pruner: mend.pruner }));
   if ('hold' in mend) return fromNow((step) => withHeld(step, mend.hold));
   if (!('range' in mend) || parameter === null) return experiment;
   return fromNow((step) => withRange(step, parameter, mend.range));

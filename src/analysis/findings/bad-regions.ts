@@ -5,7 +5,7 @@ import { leastPenalty } from '../../core/study/penalty.ts';
 import { bestTrial, hasResult, lossOf, signOf, type Trial, violationOf } from '../../core/study/trial.ts';
 import { type ComparableTrials, numbersOf } from './comparable-trials.ts';
 import type { Evidence, Finding, Fix } from './finding.ts';
-import { covers, type Patch, patchesOf, type Thresholds } from './patches.ts';
+import { covers, type Patch, patchesOf, type Thresholds, withNeighboursJoined } from './patches.ts';
 import { intervalText, narrowed, rangeFix } from './proposals.ts';
 
 interface BadOutcome {
@@ -153,7 +153,7 @@ export function badRegions(comparable: ComparableTrials): Finding[] {
   return [...BAD_OUTCOMES, ...penalties(comparable)].flatMap((outcome) => {
     const { kind, verb, isBad, leastToCut, caution } = outcome;
     const trials = outcome.exposed(comparable.trials);
-    const patches = [...patchesIn(comparable, trials, outcome)];
+    const patches = withNeighboursJoined([...patchesIn(comparable, trials, outcome)], trials, isBad);
     // A later patch that borders on an earlier one is only its fringe.
     const distinct = patches.filter((patch, index) =>
       patches.slice(0, index).every(({ name }) => name !== patch.name || patch.bad === patch.trials),

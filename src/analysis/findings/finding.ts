@@ -1,4 +1,5 @@
 import { counted } from '../../core/format.ts';
+import type { PrunerOptions } from '../../core/pruners/registry.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
 import { isGuessed, type Parameter, type Params, type Side, type Value } from '../../core/space/parameter.ts';
 import type { Study } from '../../core/study/study.ts';
@@ -15,6 +16,8 @@ export interface Evidence {
   choice?: Value;
   /** The index of the objective that it speaks of; the first if absent. */
   objective?: number;
+  /** The step of the reports by which most pruned trials were stopped. */
+  rung?: number;
 }
 
 /** What to do from the next trial on, as plain data. */
@@ -34,6 +37,8 @@ export type Fix = {
   /** Values to stop tuning at. Earlier trials stay in the history, whatever values they had. */
   | { hold: Params }
   | { sampler: SamplerOptions }
+  /** Its tests repeat pruned trials, and so run to their end. */
+  | { pruner: PrunerOptions; tests?: Params[] }
   | { leaveOut: 'running' }
 );
 
@@ -54,7 +59,16 @@ type Topic =
   /** One entry for all of `parameters`. `parameter` is null unless there is just one. */
   | { kind: 'no-effect' | 'not-judged'; parameter: string | null; parameters: string[] }
   | {
-      kind: 'failing' | 'constant' | 'overtuned' | 'plateau' | 'noisy-best' | 'repeats' | 'stuck-running';
+      kind:
+        | 'failing'
+        | 'constant'
+        | 'overtuned'
+        | 'plateau'
+        | 'noisy-best'
+        | 'repeats'
+        | 'stuck-running'
+        | 'pruner-misleads'
+        | 'pruning-would-save';
       parameter: null;
     };
 
@@ -72,6 +86,9 @@ export type FindingKind = Finding['kind'];
 
 export type BoundFinding = Extract<Finding, { side: Side }>;
 
+export const isAboutPruning = ({ kind, evidence }: Finding): boolean =>
+  kind === 'pruner-misleads' || kind === 'pruning-would-save' || evidence.rung !== undefined;
+
 export function jointTopic(parameters: string[]): { parameter: string | null; parameters: string[] } {
   return { parameter: parameters.length === 1 ? parameters[0] : null, parameters };
 }
@@ -83,6 +100,7 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   constant: 'Every result is the same',
   overtuned: 'Tuned to the validation data',
   // These can give a better result.
+  'pruner-misleads': 'The pruner may be at fault',
   'at-bound': 'Best values at a bound',
   'log-scale': 'Needs a log scale',
   'untried-range': 'Widened but not tried',
@@ -93,6 +111,7 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   'infeasible-region': 'Constraints fail in a region',
   'pruned-region': 'Trials are pruned in a region',
   'wasted-range': 'Range too wide',
+  'pruning-would-save': 'Pruning would save work',
   repeats: 'Suggestions repeat',
   // These help to read the study.
   'noisy-best': 'The best may be luck',
@@ -106,14 +125,21 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
 const ORDER = Object.keys(FINDING_TITLES);
 
 /** Whether its fix can give a better result, and does not merely save trials. */
-export function canImprove({ kind, mend }: Finding): boolean {
-  const place = ORDER.indexOf(kind);
-  return mend !== undefined && place > ORDER.indexOf('overtuned') && place < ORDER.indexOf('failing-region');
+export function canImprove(finding: Finding): boolean {
+  const place = placeOf(finding, false);
+  return (
+    finding.mend !== undefined &&
+    place > ORDER.indexOf('overtuned') &&
+    place < ORDER.indexOf('failing-region')
+  );
 }
 
 /** Its kind's place in the list, unless it is worth more or less than its kind. */
 export function placeOf(finding: Finding, gainsAreNoise: boolean): number {
   if (finding.kind === 'noisy-best' && gainsAreNoise) return ORDER.indexOf('overtuned');
+  // A pruner that never fires costs only work.
+  if (finding.kind === 'pruner-misleads' && finding.evidence.rung === undefined)
+    return ORDER.indexOf('pruning-would-save');
   // A bound that cannot move only helps to read the study.
   return ORDER.indexOf('side' in finding && !finding.mend ? 'out-of-range' : finding.kind);
 }

@@ -16,7 +16,9 @@ import { type BoundFinding, type Finding, type FindingKind, placeOf } from './fi
 import { constant, failing } from './health.ts';
 import { logScale } from './log-scale.ts';
 import { noEffect } from './no-effect.ts';
+import { nothingPruned } from './nothing-pruned.ts';
 import { overtuned, progress } from './progress.ts';
+import { prunerDoubts } from './pruner-misleads.ts';
 import { hasFixedRange, type TunedParameter, tunedParameters } from './tuned-parameters.ts';
 import { hasUntriedEnd, untriedRange } from './untried-range.ts';
 import { wastedRange } from './wasted-range.ts';
@@ -24,6 +26,9 @@ import { outOfRange, repeats, stuckRunning } from './wasted-trials.ts';
 
 /** Their fixes lead to new ground, where other parameters may begin to matter. */
 const OPENING: FindingKind[] = ['at-bound', 'near-bound', 'log-scale'];
+
+/** These can rest on pruned trials, whose place among the results is only inferred. */
+const NARROWING: FindingKind[] = ['pruned-region', 'wasted-range'];
 
 /** These go after a further gain in the objective. */
 const CHASING: FindingKind[] = [...OPENING, 'untried-range', 'coarse-step', 'wasted-range'];
@@ -101,6 +106,11 @@ function withTestsFromLatest(finding: Finding, { stage, trials }: ComparableTria
   return { ...finding, mend: { ...mend, tests } };
 }
 
+const withoutPruned = (comparable: ComparableTrials): ComparableTrials => ({
+  ...comparable,
+  trials: comparable.trials.filter(({ state }) => state !== 'pruned'),
+});
+
 /** What the trials say is wrong with the study and its ranges as they stand at `step`. Needs no objective. */
 export function findingsOf(
   study: JudgedStudy,
@@ -108,21 +118,25 @@ export function findingsOf(
   isFollowed = false,
   gains: Gains = gainsOf(study),
 ): Finding[] {
-  const byStep = comparableByStep(study, step);
-  const latest = byStep[byStep.length - 1];
+  const all = comparableByStep(study, step);
+  const latest = all[all.length - 1];
+  const doubts = prunerDoubts(latest);
+  const trustsPruner = doubts.length === 0;
+  // A pruner that misleads would also point at the wrong bounds.
+  const byStep = doubts.some(({ kind }) => kind === 'pruner-misleads') ? all.map(withoutPruned) : all;
   const tunedByStep = byStep.map(tunedParameters);
   const parameters = tunedByStep.flat();
   const ranges = withoutFutile(
     byStep.flatMap((comparable, index) => stepFindings(comparable, tunedByStep[index])),
     gains,
-  );
+  ).filter(({ kind }) => trustsPruner || !NARROWING.includes(kind));
   const blamed = new Set(ranges.map(({ parameter }) => parameter));
   const isUntried =
     ranges.some(({ kind }) => kind === 'untried-range') ||
     parameters.filter(hasFixedRange).some((tuned) => tuned.models.length > 0 && hasUntriedEnd(tuned));
   const isOpen = isUntried || ranges.some(({ kind, mend }) => mend && OPENING.includes(kind));
   const idle = noEffect(
-    parameters.filter(({ name }) => !blamed.has(name)),
+    parameters.filter(({ name }) => trustsPruner && !blamed.has(name)),
     isOpen,
   );
   const judged = new Set([
@@ -130,7 +144,7 @@ export function findingsOf(
     ...idle.flatMap((finding) => ('parameters' in finding ? finding.parameters : [])),
   ]);
   // In a range that is far too wide, the early gains dwarf any that are left.
-  const canStall = !isUntried && !ranges.some(({ kind }) => kind === 'wasted-range');
+  const canStall = trustsPruner && !isUntried && !ranges.some(({ kind }) => kind === 'wasted-range');
   const health = [...failing(latest), ...constant(latest)];
   const shutOut = outOfRange(latest);
   // Where no model could be fitted to a sick study, the cause has been named.
@@ -153,6 +167,8 @@ export function findingsOf(
     ...ranges
       .filter((finding) => !isOverruled(finding, shutOut, latest))
       .map((finding) => withTestsFromLatest(finding, latest)),
+    ...doubts,
+    ...nothingPruned(latest),
     ...idle,
     ...(study.trials.length > 0 ? notJudged(unjudged, step) : []),
     ...overtuned(latest, gains),

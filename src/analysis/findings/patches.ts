@@ -86,3 +86,38 @@ export function covers({ name, values, first, last }: Patch, trial: Trial): bool
   if (first === last || typeof value !== 'number') return value === values[first];
   return value >= Number(values[first]) && value <= Number(values[last]);
 }
+
+/** The patch from the start of one to the end of the other, if no more than a stray good trial or two lie between. */
+function joined(
+  earlier: Patch,
+  later: Patch,
+  trials: readonly Trial[],
+  isBad: (trial: Trial) => boolean,
+): Patch | undefined {
+  const { name, parameter, values } = earlier;
+  if (later.name !== name || parameter.type === 'categorical') return undefined;
+  // The later patch was found among fewer trials, so the earlier one has all of its values.
+  const first = Math.min(earlier.first, values.indexOf(later.values[later.first]));
+  const last = Math.max(earlier.last, values.indexOf(later.values[later.last]));
+  const whole = { ...earlier, first, last };
+  const inside = trials.filter((trial) => covers(whole, trial));
+  const strays = inside.filter((trial) => !isBad(trial) && !covers(earlier, trial) && !covers(later, trial));
+  if (last - first === values.length - 1 || strays.length > Math.max(1, inside.length / 20)) return undefined;
+  return { ...whole, trials: inside.length, bad: inside.filter(isBad).length };
+}
+
+/** `patches` are in the order that they were found, each after setting aside the trials of those before. */
+export function withNeighboursJoined(
+  patches: readonly Patch[],
+  trials: readonly Trial[],
+  isBad: (trial: Trial) => boolean,
+): Patch[] {
+  const kept: Patch[] = [];
+  for (const patch of patches) {
+    const wholes = kept.map((earlier) => joined(earlier, patch, trials, isBad));
+    const whole = wholes.find(Boolean);
+    if (whole) kept[wholes.indexOf(whole)] = whole;
+    else kept.push(patch);
+  }
+  return kept;
+}

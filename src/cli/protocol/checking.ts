@@ -1,10 +1,12 @@
 import * as z from 'zod/mini';
 import { countsLine } from '../../analysis/headline.ts';
 import { withHoldout } from '../../analysis/holdout.ts';
+import { prunerDefinition } from '../../core/pruners/registry.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { changesAhead } from '../../experiment/changes-ahead.ts';
 import { experimentFromJson, experimentToJson } from '../../experiment/file.ts';
-import { carryOver, carryOverCall } from '../../formats/python/carry-over.ts';
+import { carryOver, carryOverCall, finishesPruned } from '../../formats/python/carry-over.ts';
+import { prunerCall } from '../../formats/python/samplers.ts';
 import { toCellReport, toReport } from '../../report/report.ts';
 import { adviceNamed, reasonsFor, reviewText, verdictText } from '../advice.ts';
 import { printable } from '../terminal.ts';
@@ -41,12 +43,14 @@ export function fix(request: unknown): object {
   const { checked, names } = parseWith(checkedSchema, request);
   const advice = adviceNamed(experimentFromJson(checked), names);
   const { snippets, notes } = carryOver(advice.mended);
-  const { ranges, mends } = changesAhead(advice.mended);
+  const { ranges, mends, pruner } = changesAhead(advice.mended);
   return {
     call: carryOverCall(advice.mended),
     reasons: reasonsFor(advice).map(printable),
     lines: snippets.find(({ kind }) => kind === 'lines')?.code,
     notes,
+    pruner: pruner && { ...prunerDefinition(pruner).inOptuna(pruner), call: prunerCall(pruner) },
+    finishesPruned: finishesPruned(advice.mended),
     // A flexible study takes the ranges as moves.
     before: Object.fromEntries(ranges.flatMap(({ name, before }) => (before ? [[name, before]] : []))),
     after: Object.fromEntries(ranges.map(({ name, after }) => [name, after])),

@@ -26,6 +26,10 @@ export function prunerDefinition({ kind }: { kind: PrunerKind }): PrunerDefiniti
   return BY_KIND[kind];
 }
 
+/** The first step at which it may stop a trial. */
+export const firstRungOf = (pruner: PrunerOptions): number =>
+  pruner.kind === 'median' ? pruner.warmupSteps : pruner.minResource;
+
 export function createPruner(stage: Stage): Pruner | undefined {
   const { pruner } = stage.step;
   return pruner && prunerDefinition(pruner).create(stage, pruner);

@@ -8,7 +8,7 @@ import { createSampler } from '../samplers/registry.ts';
 import type { Space } from '../space/parameter.ts';
 import type { ModelLimits } from '../space/reach.ts';
 import { type Ending, firstTrialOf, type Study } from '../study/study.ts';
-import { asRunning, type Trial } from '../study/trial.ts';
+import { asRunning, prunedOriginal, type Trial } from '../study/trial.ts';
 import { Continuity } from './history.ts';
 import { latestDeclarations } from './holding.ts';
 import { narrowedStage } from './narrowing.ts';
@@ -147,10 +147,10 @@ export class Search<T extends Study = Study> {
 
   /** The step's pruner for trial `number`. It goes by the trials that any timing would have finished by then. */
   prunerFor(number: number): ShouldPrune | undefined {
-    const { open } = this;
-    if (!open?.pruner) return undefined;
+    const { open, seen } = this;
+    if (!open?.pruner || prunedOriginal(seen, seen[number])) return undefined;
     const newest = number - open.stage.step.workers;
-    while (open.nextForPruner <= newest) open.pruner.add(this.seen[open.nextForPruner++]);
+    while (open.nextForPruner <= newest) open.pruner.add(seen[open.nextForPruner++]);
     return open.pruner.follow(number, newest);
   }
 

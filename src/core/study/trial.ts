@@ -63,6 +63,19 @@ export function isWaiting({ state, own }: Trial): boolean {
   return state === 'running' && own === true;
 }
 
+/** Whether `params` has every value that `trial` ran with. */
+export function hasValuesOf(params: Params, trial: Trial): boolean {
+  const entries = Object.entries(trial.params);
+  return entries.length > 0 && entries.every(([name, value]) => params[name] === value);
+}
+
+/** The pruned trial that the user's own repeats. Such a repeat is there to show how it ends, so no pruner stops it. */
+export function prunedOriginal(trials: readonly Trial[], { own, number, params }: Trial): Trial | undefined {
+  return own
+    ? trials.find((other) => other.number < number && other.state === 'pruned' && hasValuesOf(params, other))
+    : undefined;
+}
+
 /** The report of the highest step; of several, the last. */
 export function furthestReport({ intermediate }: Trial): Report | undefined {
   return intermediate?.length

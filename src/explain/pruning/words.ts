@@ -2,6 +2,7 @@ import { counted, formatCount, formatNumber, listed, sentences } from '../../cor
 import type { Check } from '../../core/pruners/definition.ts';
 import { PRUNERS } from '../../core/pruners/registry.ts';
 import type { Study } from '../../core/study/study.ts';
+import { prunedOriginal } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { xgboostOf } from '../../objectives/xgboost/definition.ts';
 import { countOf, curveOf, endOf, type PruningScene, pruningScene } from './scene.ts';
@@ -117,6 +118,9 @@ export function pruningSentence(study: Subject, scene: PruningScene): string {
       : `that is the median of ${counted(next.peers, 'complete trial')}`;
     return `The next trial needs ${formatNumber(next.cut, 3)} ${orBetter(study)} by ${epoch(study, next.rung?.step ?? next.step)}: ${rule}.`;
   }
+  const original = !isReplay && prunedOriginal(study.trials, study.trials[own.number]);
+  if (original && own.fate !== 'stopped')
+    return `It repeats trial ${original.number}, which was pruned, to show how that would have ended. So it is not judged.`;
   const last = checks.at(-1);
   const why = !last
     ? `It is not judged${own.fate === 'finished' ? '' : ' by then'}. ${whyUnjudged(study, scene)}`

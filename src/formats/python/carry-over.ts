@@ -2,6 +2,7 @@
 
 import carryOverSource from '../../../python/src/parzen_playground/handouts/carry_over.py?raw';
 import exactChoices from '../../../python/src/parzen_playground/handouts/exact_choices.py?raw';
+import finishPruned from '../../../python/src/parzen_playground/handouts/finish_pruned.py?raw';
 import { counted } from '../../core/format.ts';
 import {
   idleValueOf,
@@ -15,18 +16,18 @@ import { SIDES } from '../../core/space/reach.ts';
 import { numberOf, sequenceValue, structureOf } from '../../core/space/value.ts';
 import { latestDeclarations, withinAll } from '../../core/steps/holding.ts';
 import { withFloats } from '../../core/study/floats.ts';
-import { isWaiting } from '../../core/study/trial.ts';
+import { isWaiting, prunedOriginal } from '../../core/study/trial.ts';
 import { COPY } from '../../experiment/carried-over.ts';
 import { type ChangesAhead, changesAhead, type RangeChange } from '../../experiment/changes-ahead.ts';
 import { type Experiment, isFromScikitLearn } from '../../experiment/experiment.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
 import { indented, keywords, literal, shortDigest, suggestCall } from './literals.ts';
-import { adaptorArgument } from './samplers.ts';
+import { adaptorArgument, prunerCall } from './samplers.ts';
 import { gridSnippets } from './search-grid.ts';
 
 export interface Snippet {
-  kind: 'lines' | 'history';
+  kind: 'lines' | 'pruner' | 'history';
   title: string;
   /** Where it goes. Fixed words, without any of the user's. */
   instruction: string;
@@ -142,6 +143,35 @@ export function carryOverCall(experiment: Experiment): CarryOverCall | undefined
   };
 }
 
+/** Python's definitions, without the imports that only their annotations need. */
+const definitionsIn = (source: string): string => `${source.slice(source.indexOf('def '))}\n`;
+
+export const FINISH_PRUNED = definitionsIn(finishPruned);
+
+/** Whether a waiting trial repeats a pruned one, and so must be kept from the pruner. */
+export const finishesPruned = ({ trials }: Experiment): boolean =>
+  trials.some((trial) => isWaiting(trial) && prunedOriginal(trials, trial));
+
+function prunerSnippet(experiment: Experiment, { pruner }: ChangesAhead): Snippet[] {
+  const finishes = finishesPruned(experiment);
+  if (!pruner && !finishes) return [];
+  const effects = [pruner && 'sets the pruner', finishes && 'lets the tests run to their end'];
+  const lines = [
+    finishes && FINISH_PRUNED,
+    // Within a function, `import optuna` would hide the user's own import from the lines above.
+    pruner && `import optuna as parzen_optuna\n\nstudy.pruner = parzen_${prunerCall(pruner)}`,
+    finishes && 'parzen_finish_pruned(study.pruner)',
+  ];
+  return [
+    {
+      kind: 'pruner',
+      title: 'Code for the pruner',
+      instruction: `Paste this before study.optimize(...), in every worker. It ${effects.filter(Boolean).join(', and ')}.`,
+      code: lines.filter(Boolean).join('\n'),
+    },
+  ];
+}
+
 function historySnippet(call: CarryOverCall): Snippet {
   const { mark, idle, cuts, source } = call;
   const ranges = Object.entries(call.ranges).map(rangeLine);
@@ -165,7 +195,7 @@ function historySnippet(call: CarryOverCall): Snippet {
     title: mark ? 'Code that carries the history over' : 'Code that queues the tests',
     instruction: `Paste this just before study.optimize(...). It ${effects.filter(Boolean).join(', and ')}. It is safe to run again.`,
     code: [
-      `${carryOverSource.slice(carryOverSource.indexOf('def '))}\n`,
+      definitionsIn(carryOverSource),
       ...(call.hasAwkwardChoices ? [`${exactChoices}\n`, 'parzen_exact_choices()'] : []),
       'study = parzen_carry_over(',
       ...indented(['study', ...settings].map((setting) => `${setting},`)),
@@ -175,7 +205,7 @@ function historySnippet(call: CarryOverCall): Snippet {
 }
 
 function* notesOn({ trials }: Experiment, changes: ChangesAhead, isInOptuna: boolean): Generator<string> {
-  const { ranges, tests, sampler } = changes;
+  const { ranges, tests, sampler, pruner } = changes;
   const bounds = ranges
     .filter((change) => !isIdle(change))
     .map(({ name, after }): [string, Parameter] => [name, after]);
@@ -187,6 +217,8 @@ function* notesOn({ trials }: Experiment, changes: ChangesAhead, isInOptuna: boo
     yield `If the table did not come from an Optuna storage that you still have, ${toScript} its trials.`;
   if (isInOptuna && outside > 0)
     yield `Outside the new ranges, and so left in the old study only: ${counted(outside, 'trial')}.`;
+  if (isInOptuna && pruner && pruner.kind !== 'median' && trials.some(({ rungs }) => rungs))
+    yield 'Optuna keeps the values that earlier trials had at the old rungs, so at first the new pruner stops fewer trials than it would in a new study.';
   const argument = sampler && adaptorArgument(sampler);
   if (argument) yield `The code keeps your sampler. To change it as advised, pass create_study ${argument}`;
 }
@@ -212,6 +244,7 @@ export function carryOver(experiment: Experiment): CarryOver {
       instruction: 'In your objective, put these in place of the calls with the same names.',
       code: ranges.map((change) => suggestionLine(change, isImported)).join('\n'),
     });
+  if (isImported) snippets.push(...prunerSnippet(experiment, changes));
   if (call) snippets.push(historySnippet(call));
   return {
     snippets: snippets.map(withoutPasswords),

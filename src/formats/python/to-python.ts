@@ -9,6 +9,7 @@ import { isWaiting, type Trial } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { aroundPlaceholders } from '../../objectives/formula/python-text.ts';
 import { OPTUNA_STATES } from '../optuna/stored-study.ts';
+import { FINISH_PRUNED, finishesPruned } from './carry-over.ts';
 import { indented, literal, shortDigest } from './literals.ts';
 import { objectiveLines } from './objective.ts';
 import { stepsLines } from './steps.ts';
@@ -84,5 +85,8 @@ export function toPython(experiment: Experiment): string {
   );
   // Two different exports to one storage must not land in each other's studies.
   const settings = settingsLines(experiment, shortDigest(steps + objective + trials)).join('\n');
-  return `${HEAD}${settings}\n\n${steps}\n\n${objective}${RUNNER}${exactChoices}\n\nparzen_exact_choices()\n\n${trials}${END}`;
+  const finishing = finishesPruned(experiment)
+    ? `\n${FINISH_PRUNED}\nfor each_step in STEPS:\n    parzen_finish_pruned(each_step.pruner)\n\n`
+    : '';
+  return `${HEAD}${settings}\n\n${steps}\n\n${objective}${RUNNER}${exactChoices}\n\nparzen_exact_choices()\n\n${finishing}${trials}${END}`;
 }

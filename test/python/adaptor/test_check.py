@@ -55,6 +55,28 @@ class CheckTest(InFolder):
         self.enterContext(warnings.catch_warnings())
         warnings.simplefilter("ignore")
 
+    def test_the_tests_of_a_misleading_pruner_run_to_their_end(self):
+        def objective(trial):
+            rate, x = trial.suggest_float("rate", 0.15, 1), trial.suggest_float("x", 0, 1)
+            for epoch in range(1, 31):
+                trial.report(loss := 1 + rate + (x - 0.5) ** 2 + 4 * math.exp(-rate * epoch), epoch)
+                if trial.should_prune():
+                    raise optuna.TrialPruned()
+            return loss
+
+        pruner = optuna.pruners.SuccessiveHalvingPruner(min_resource=1, reduction_factor=3)
+        study = optuna.create_study(sampler=optuna.samplers.RandomSampler(seed=4), pruner=pruner)
+        study.optimize(objective, n_trials=60)
+        study, _ = applied(pp.check(study), "pruner-misleads")
+        self.assertGreater(study.pruner._min_resource, 1)
+        # The new pruner would let them through anyway, so it is made as hasty as the old one.
+        study.pruner._min_resource = 1
+        study = pickle.loads(pickle.dumps(study))
+        study.optimize(objective, n_trials=13)
+        self.assertEqual([len(trial.intermediate_values) for trial in study.trials[60:63]], [30, 30, 30])
+        self.assertIn("PRUNED", [trial.state.name for trial in study.trials[63:]])
+        self.assertIn("Run to the end as trial 6", str(pp.check(study)))
+
     def test_it_goes_on_in_memory_with_the_same_sampler_and_pruner(self):
         old = narrow(pruner=optuna.pruners.HyperbandPruner())
         before = old.trials

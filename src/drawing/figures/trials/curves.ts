@@ -5,7 +5,7 @@ import { evenSample } from '../../../core/maths.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import type { Figure } from '../../plot/figure.ts';
 import type { Palette } from '../../plot/palette.ts';
-import { lineScale, valueScale } from '../../plot/scale.ts';
+import { lineScale, type Scale, valueScale } from '../../plot/scale.ts';
 import { lineBundle, type Path, sampled } from './lines.ts';
 import { scatterFigure } from './scatter.ts';
 import type { TrialScale, TrialSet } from './trial-set.ts';
@@ -20,6 +20,17 @@ function reportsOf({ intermediate = [] }: Trial): Path {
   return [...new Set([...evenSample(intermediate, MOST_REPORTS), ...intermediate.slice(-1)])];
 }
 
+export function epochScale(steps: readonly number[]): Scale {
+  const [first, last] = steps.length > 0 ? extent(steps) : [0, 1];
+  const spare = (last - first) / 25 || 1;
+  const epochs = lineScale('epoch or round', { low: first - spare, high: last + spare });
+  return {
+    ...epochs,
+    ticks: epochs.ticks.filter(({ at }) => Number.isInteger(at)),
+    layout: { ...epochs.layout, ...(last - first < FEW_EPOCHS && { dtick: 1 }) },
+  };
+}
+
 /** The values that trials reported on their way, each line ending in its trial's mark. */
 export function curvesFigure(set: TrialSet, palette: Palette): Figure {
   const { study, spanned = set.trials, logResults: log } = set;
@@ -29,13 +40,8 @@ export function curvesFigure(set: TrialSet, palette: Palette): Figure {
     trial.state === 'pruned' ? 'pruned' : set.roleOf(trial) === 'above' ? 'plain' : set.roleOf(trial);
   const drawn = sampled({ study, trials, roleOf }).flatMap(({ kept }) => kept);
   const reports = [...new Set([...drawn, ...evenSample(spanned, MOST_SPANNED)])].flatMap(reportsOf);
-  const [first, last] = reports.length > 0 ? extent(reports.map(([epoch]) => epoch)) : [0, 1];
-  const spare = (last - first) / 25 || 1;
-  const epochs = lineScale('epoch or round', { low: first - spare, high: last + spare });
   const x: TrialScale = {
-    ...epochs,
-    ticks: epochs.ticks.filter(({ at }) => Number.isInteger(at)),
-    layout: { ...epochs.layout, ...(last - first < FEW_EPOCHS && { dtick: 1 }) },
+    ...epochScale(reports.map(([epoch]) => epoch)),
     of: ({ intermediate }) => intermediate?.at(-1)?.[0],
   };
   const values = valueScale(

@@ -1,12 +1,14 @@
 import type { Annotation, Shape } from 'plotly.js';
 import type { Axis } from '../../../analysis/axis.ts';
+import { hasAgreements } from '../../../analysis/curves.ts';
 import { testsOf } from '../../../analysis/findings/apply.ts';
-import type { Finding } from '../../../analysis/findings/finding.ts';
+import { type Finding, isAboutPruning } from '../../../analysis/findings/finding.ts';
 import type { JudgedStudy } from '../../../analysis/gains.ts';
 import { holdoutReader } from '../../../analysis/holdout.ts';
 import { plainRole, type Role } from '../../../analysis/roles.ts';
 import { shareOf, sortedBy } from '../../../analysis/statistics.ts';
 import { formatNumber, sentences } from '../../../core/format.ts';
+import { firstRungOf } from '../../../core/pruners/registry.ts';
 import { own } from '../../../core/records.ts';
 import type { Parameter } from '../../../core/space/parameter.ts';
 import type { Study } from '../../../core/study/study.ts';
@@ -16,6 +18,8 @@ import { band, heading, type Span, spansOf, upright } from '../../plot/guides.ts
 import { faded, type Palette } from '../../plot/palette.ts';
 import type { Scale } from '../../plot/scale.ts';
 import { withWholeNames } from '../long-names.ts';
+import { agreementFigure } from './agreement.ts';
+import { curvesFigure } from './curves.ts';
 import { scatterFigure } from './scatter.ts';
 import { byColumn, byNumber, byParameter, byResult, type TrialSet } from './trial-set.ts';
 
@@ -36,6 +40,7 @@ export function sliceFigure(set: TrialSet<Study>, name: string, palette: Palette
 /** How the trials that a finding speaks of are drawn, and what to call them. Else they are the best trials. */
 const SPOKEN_OF: Partial<Record<Finding['kind'], [Role, string]>> = {
   failing: ['failed', 'Crosses are failed trials'],
+  'pruner-misleads': ['below', 'Every trial ran to its end'],
   constant: ['plain', 'Every complete trial has the same result'],
   'pruned-region': ['pruned', 'Triangles are pruned trials'],
   'untried-range': ['plain', 'No trial lies in the shaded part'],
@@ -95,6 +100,9 @@ export function evidenceFigure(study: JudgedStudy, finding: Finding, palette: Pa
     objective: evidence.objective,
     roleOf: (trial) => (spoken.has(trial.number) && !keepsState(trial) ? role : plainRole(trial)),
   };
+  if (isAboutPruning(finding) && hasAgreements(study.trials, study.directions))
+    return agreementFigure(set, palette, mend && 'pruner' in mend ? firstRungOf(mend.pruner) : undefined);
+  if (isAboutPruning(finding) && evidence.trials.length > 0) return curvesFigure(set, palette);
   if (kind === 'overtuned') {
     const score = byColumn(set, study.holdout ?? '', holdoutReader(study));
     const caption = 'Blue dots are the best trials by the objective.';

@@ -1,5 +1,7 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
+import { hasAgreements } from '../../../analysis/curves.ts';
 import { countsLine } from '../../../analysis/headline.ts';
+import { agreementFigure } from '../../../drawing/figures/trials/agreement.ts';
 import { curvesFigure } from '../../../drawing/figures/trials/curves.ts';
 import { edfFigure } from '../../../drawing/figures/trials/edf.ts';
 import { timelineFigure } from '../../../drawing/figures/trials/timeline.ts';
@@ -91,6 +93,14 @@ function Dashboard(): ReactNode {
         {names.length > 1 && <ContourPanel set={set} names={names} />}
         {hasCurves && (
           <SetPanel set={set} name="curves" title="Learning curves" figureOf={curvesFigure} marksPointed />
+        )}
+        {hasAgreements(set.trials, experiment.directions) && (
+          <SetPanel
+            set={set}
+            name="agreement"
+            title="Do reports predict results?"
+            figureOf={agreementFigure}
+          />
         )}
         <SetPanel set={set} name="edf" title="Spread of results (EDF)" figureOf={edfFigure} />
       </div>
