@@ -32,7 +32,12 @@ try {
   for (const [index, name] of ['The first of a kernel', 'The next'].entries()) {
     const start = performance.now();
     await runCell();
-    const frame = await (await page.locator(FRAME).nth(index).elementHandle()).contentFrame();
+    // A locator would look only every half second.
+    const element = await page.waitForFunction(
+      ([selector, index]) => document.querySelectorAll(selector)[index],
+      [FRAME, index],
+    );
+    const frame = await element.asElement().contentFrame();
     await frame.waitForFunction(() => document.querySelector('[data-plot="densities"] .trace'));
     const seconds = (performance.now() - start) / 1000;
     printRow(name, seconds.toFixed(1), `${TARGET_SECONDS}: ${seconds <= TARGET_SECONDS ? 'met' : 'missed'}`);
