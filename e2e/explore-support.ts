@@ -25,10 +25,7 @@ export async function openExample(page: Page, id: string) {
 const POPOVERS: [RegExp, string][] = [
   [/^(marginal|slice|Place trials|By rank|Start with no trials|Save as \w+)$/, 'View'],
   [/^(First|Previous|Next) trial$|^End of the study$|^Trials per second$/, 'Stepping and speed'],
-  [
-    /^(Seed|Direction|Epochs|Title|Kind of objective|Add a constraint|Data set|Folds|Most trees)/,
-    'Objective settings',
-  ],
+  [/^(Seed|Direction|Epochs|Title|Kind of objective|Add a constraint)/, 'Objective settings'],
   [/^(Trials to run|Add your own trial|Start over|Parallel workers|Stop poor|start )/, 'Search settings'],
 ];
 

@@ -1,5 +1,5 @@
 import { linkTo } from '../src/formats/link/write.ts';
-import { inNode, planOf, press, trialPlaces, type } from './explore-support.ts';
+import { inNode, planOf, press, trialPlaces, type, using } from './explore-support.ts';
 import { expect, plotted, settled, test } from './support.ts';
 
 const SWITCH = 'Let the bounds widen themselves';
@@ -16,7 +16,7 @@ test('one switch moves the wall up to its limit; the move plays back, reloads an
   const wall = planOf('wall');
   const [first] = wall.steps;
   const space = { ...first.space, reg_alpha: { ...first.space.reg_alpha, limits: [null, 1.75] } };
-  const study = await inNode({ ...wall, steps: [first, { ...first, space, widen: true }] });
+  const study = await inNode({ ...wall, steps: [first, { ...first, space, trials: 30, widen: true }] });
 
   await page.getByLabel(SWITCH).check();
   await type(page, 'reg_alpha limit above', '0.5');
@@ -37,9 +37,9 @@ test('one switch moves the wall up to its limit; the move plays back, reloads an
   await expect(upperWall(page, 'reg_alpha')).toHaveAttribute('aria-valuenow', '1.75');
 
   await press(page, 'Undo this move');
-  await expect(page.getByLabel('reg_alpha limit above')).toHaveValue('1');
+  await using(page, 'reg_alpha limit above', (field) => expect(field).toHaveValue('1'));
   const places = await trialPlaces(page, 'densities');
-  expect([places.length, Math.max(...places) <= 1]).toEqual([80, true]);
+  expect([places.length, Math.max(...places) <= 1]).toEqual([70, true]);
 });
 
 test('the real table opens with its credit and its map, and widens to its edge', async ({ page }) => {
@@ -53,7 +53,7 @@ test('the real table opens with its credit and its map, and widens to its edge',
   await page.getByLabel(SWITCH).check();
   await type(page, 'Trials to run', '50');
   await press(page, 'Run step 2');
-  await expect(page.getByLabel('n_units_1 high')).toHaveValue('5');
+  await using(page, 'n_units_1 high', (field) => expect(field).toHaveValue('5'));
   await expect(page.getByText('The best trials press against this wall')).toBeHidden();
   expect((await plotted(page, 'densities')).layout.xaxis.range[1]).toBeLessThan(7);
 });

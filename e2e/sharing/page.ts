@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
+import { type } from '../explore-support.ts';
 import { expect, fromMore, settled } from '../support.ts';
 import { linkOf, payloadOf } from './command.ts';
 
@@ -43,9 +44,7 @@ export async function expectAddress(page: Page, expected) {
 }
 
 export async function setHigh(page: Page, name: string, high: number) {
-  const field = page.getByRole('textbox', { name: `${name} high` });
-  await field.fill(String(high));
-  await field.press('Enter');
+  await type(page, `${name} high`, String(high));
   await settled(page);
 }
 

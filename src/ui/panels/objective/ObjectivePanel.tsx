@@ -89,7 +89,8 @@ function Epochs(): ReactNode {
   );
 }
 
-export function ObjectivePanel(): ReactNode {
+/** Its children come before a model's or a table's own long description. */
+export function ObjectivePanel({ children }: { children?: ReactNode }): ReactNode {
   const workspace = useWorkspace();
   const { title, seed, directions, names, objective, advice } = useDoc(
     useShallow(({ experiment, viewState }) => {
@@ -138,56 +139,56 @@ export function ObjectivePanel(): ReactNode {
   const aim = directions.map((direction, index) =>
     `${direction === 'minimize' ? 'minimise' : 'maximise'} ${names?.[index] ?? ''}`.trim(),
   );
-  // A formula is short, and says what the problem is. Any other objective gives way to the ranges once it has run.
-  const isFolded = begun && !formulas;
+  const formIsLast = children && begun && kind && !formulas;
   const form = (
     <Lazy>
       <Form />
     </Lazy>
   );
   return (
-    <Panel
-      title={<span title={title}>{title ?? 'Objective'}</span>}
-      className="objective-panel"
-      actions={
-        <IconPopover icon={Ellipsis} label="Objective settings">
-          <TextField
-            label="Title"
-            placeholder="Give it a title"
-            value={title ?? ''}
-            onChange={(text) =>
-              edit(workspace, (experiment) => ({ ...experiment, title: text.trim() || undefined }))
-            }
-          />
-          {begun && sourceChoice}
-          <div className="fields objective-settings">
-            {begun && directionChoices}
-            <NumberField
-              label="Seed"
-              value={seed}
-              onChange={(chosen) => restartWith(workspace, { seed: chosen })}
+    <>
+      {' '}
+      <Panel
+        title={<span title={title}>{title ?? 'Objective'}</span>}
+        className="objective-panel"
+        actions={
+          <IconPopover icon={Ellipsis} label="Objective settings">
+            <TextField
+              label="Title"
+              placeholder="Give it a title"
+              value={title ?? ''}
+              onChange={(text) =>
+                edit(workspace, (experiment) => ({ ...experiment, title: text.trim() || undefined }))
+              }
             />
-            <Epochs />
+            {begun && sourceChoice}
+            <div className="fields objective-settings">
+              {begun && directionChoices}
+              <NumberField
+                label="Seed"
+                value={seed}
+                onChange={(chosen) => restartWith(workspace, { seed: chosen })}
+              />
+              <Epochs />
+            </div>
+            {formulas && <FormulaActions saved={formulas} />}
+          </IconPopover>
+        }
+      >
+        {advice && <p className="note advice">{advice}</p>}
+        {begun ? (
+          <p className="note aim">{aim.join(', ')}</p>
+        ) : (
+          <div className="fields">
+            {directionChoices}
+            {sourceChoice}
           </div>
-          {isFolded && form}
-          {formulas && <FormulaActions saved={formulas} />}
-        </IconPopover>
-      }
-    >
-      {advice && <p className="note advice">{advice}</p>}
-      {begun ? (
-        <p className="note aim">
-          {aim.join(', ')}
-          {isFolded && `: ${SOURCES.find(({ value }) => value === source)?.label}`}
-        </p>
-      ) : (
-        <div className="fields">
-          {directionChoices}
-          {sourceChoice}
-        </div>
-      )}
-      {!isFolded && form}
-    </Panel>
+        )}
+        {!formIsLast && form}
+      </Panel>
+      {children}
+      {formIsLast && <Panel title={OBJECTIVES[kind].name}>{form}</Panel>}
+    </>
   );
 }
 

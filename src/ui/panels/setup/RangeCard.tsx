@@ -94,13 +94,26 @@ function RangeWords({ parameter, pressed }: RangeLook): ReactNode {
   );
 }
 
+/** Long names often differ only at the end, so it is the middle that gives way. */
+const KEPT_END = 5;
+
 /** A range that the main plot is not about. Pressing it makes it the one. */
 export function RangeCard({ onChoose, ...look }: RangeLook & { onChoose(): void }): ReactNode {
   const { name, pressed } = look;
   const warning = pressed && `The best trials press on its ${pressed === 'low' ? 'lower' : 'upper'} bound.`;
   return (
-    <Button className="range-card" data-range={name} title={warning ?? name} onClick={onChoose}>
-      <span className="parameter-name">{name}</span>
+    <Button
+      className="range-card"
+      data-range={name}
+      aria-label={name}
+      aria-description={warning}
+      title={warning ?? name}
+      onClick={onChoose}
+    >
+      <span className="range-name">
+        <span className="parameter-name">{name.slice(0, -KEPT_END)}</span>
+        {name.slice(-KEPT_END)}
+      </span>
       <span className="range-words note">
         <RangeWords {...look} />
         {conditionTexts(look.parameter).map((text) => `; ${text}`)}

@@ -85,9 +85,9 @@ export function ExploreView(): ReactNode {
     travels && hasMap
       ? [<MapPanel key="map" main />, <ParameterPanel key="parameter" side />]
       : [<ParameterPanel key="parameter" />, hasMap && <MapPanel key="map" />];
-  // The story of a decision stands beside its plot while it is built up, and wherever no map needs the room.
+  // The story of a decision stands beside its plot while it is built up.
   const hasSide = layout === 'wide' || (embed && layout === 'medium');
-  const side = building || (hasSide && !second) ? 'why' : hasSide ? 'second' : undefined;
+  const side = building ? 'why' : hasSide && second ? 'second' : undefined;
   return (
     <DecisionProvider>
       <div
@@ -111,8 +111,9 @@ export function ExploreView(): ReactNode {
         {!embed && (
           <div key={opening} className="explore-setup">
             <div className="explore-problem">
-              <ObjectivePanel />
-              <RangesPanel />
+              <ObjectivePanel>
+                <RangesPanel />
+              </ObjectivePanel>
             </div>
             <SamplerPanel />
           </div>
