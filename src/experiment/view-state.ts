@@ -28,7 +28,8 @@ const filterSchema = z.object({
 
 /** Unknown keys are dropped, not refused: a link from a later release should still open its experiment. */
 export const viewStateSchema = z.object({
-  view: z.enum(VIEWS),
+  /** Compare has no tab of its own, and counts as part of Study. */
+  view: z.enum([...VIEWS, 'compare']),
   /** Absent: follow the end of the study. */
   trial: z.optional(count(0, LIMITS.trials)),
   parameter: z.optional(z.string()),

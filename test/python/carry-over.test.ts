@@ -100,6 +100,11 @@ test.each([
   expect(second).toMatchObject({ attrs: { owner: 'me', copied_from: 'mine' }, names: ['loss'] });
   expect(second.joint).toEqual(expect.arrayContaining(['lr', 'depth']));
   expect(read(file, '--study', 'mine').trials).toHaveLength(16);
+  const copy = read(file, '--study', second.name);
+  expect(copy.trials.map(({ step }) => copy.steps[step].name)).toEqual([
+    ...kept.map(() => 'before the fix'),
+    ...Array(3).fill('after the fix'),
+  ]);
   expect((await run(edited, 1)).trials).toHaveLength(kept.length + 4);
 
   // The next fix's code takes the place of the first's.

@@ -26,7 +26,7 @@ from ._values import LARGEST_INT, as_data
 class Options(TypedDict, total=False):
     """The flags with which the command reads a file."""
 
-    study_name: str
+    study_name: str | Sequence[str]
     assume: Mapping[str, object]
     drop_running: bool
     sheet: str

@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ._compared import reader_of
 from ._reader import Options, Reader
 
 if TYPE_CHECKING:
@@ -91,16 +92,20 @@ class _Tab(Playground):
                 self._write(html)
 
 
-def show(study: object, *, height: int | None = None, browser: bool = False, **options: Unpack[Options]) -> Playground:
+def show(
+    study: object, *others: object, height: int | None = None, browser: bool = False, **options: Unpack[Options]
+) -> Playground:
     """Shows a study in the playground: in this cell of a notebook, or else in a browser tab.
 
     `study` is an `optuna.Study`, a storage URL, the path of a file, or a DataFrame of trials. New trials appear as
     they finish, also while `study.optimize` keeps the notebook busy. `height` is in pixels, and `browser=True` opens
     a tab from a notebook too. The other keywords say how to read it, such as `study_name` or `direction`.
+
+    With `others`, up to six studies are compared. So are those of one storage, with `study_name=["a", "b"]`.
     """
     if height is not None and (not isinstance(height, int) or height < 200):
         raise ValueError(f"height= is a whole number of pixels, at least 200, and got {height!r}")
-    reader = Reader(study, options)
+    reader = reader_of([study, *others], options)
     # A notebook has imported its own module already.
     marimo: Any = sys.modules.get("marimo")
     ipython: Any = sys.modules.get("IPython")

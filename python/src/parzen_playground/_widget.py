@@ -145,9 +145,14 @@ class _InCell(Playground):
     def _send_page(self) -> None:
         self._widget.send({"kind": "page", "html": PAGE.read_text(encoding="utf-8")})
 
+    def _send_compared(self) -> None:
+        if "compared" in self._picture:
+            self._widget.send({"kind": "compared", "summaries": self._picture["compared"]})
+
     def _send_update(self, is_whole: bool = False) -> None:
         if is_whole:
             self._sent = {}
+            self._send_compared()
         since = self._sent.get("revision")
         try:
             update, study = self._reader.update(since), self._reader.study
@@ -166,6 +171,7 @@ class _InCell(Playground):
             self._pictured = time.monotonic()
             if "svg" in (picture := self._reader.ask({"op": "picture"})):
                 self._picture = picture
+                self._send_compared()
                 self._show_picture()
 
 

@@ -7,7 +7,9 @@ import {
   formatNumber,
   formatValue,
   listed,
+  shortened,
 } from '../../core/format.ts';
+import { groupedBy } from '../../core/records.ts';
 import { isSameList } from '../../core/sorted.ts';
 import { type Parameter, sameRange } from '../../core/space/parameter.ts';
 import { signOf, type Trial } from '../../core/study/trial.ts';
@@ -19,8 +21,8 @@ import type { ComparedStudy, Results, Searched } from './summary.ts';
 
 export const MOST_STUDIES = 6;
 
-/** A study in a comparison, under a name that no other has. Its `index` gives it a colour. */
-export type Member = ComparedStudy & { index: number };
+/** A study in a comparison, under a name that no other has. Its `index` gives it a colour, and sentences use its `label`. */
+export type Member = ComparedStudy & { index: number; label: string };
 
 /** Studies whose results may share an axis. */
 export interface Group {
@@ -64,7 +66,7 @@ export interface Comparison {
 /** A gap is real beyond this many standard deviations of the difference of two results. */
 const DEVIATIONS = 2;
 
-const quoted = ({ name }: Member): string => `“${name}”`;
+const quoted = ({ label }: Member): string => `“${label}”`;
 const named = (members: readonly Member[]): string => listed(members.map(quoted));
 
 /** Why so many studies cannot be compared. */
@@ -80,11 +82,15 @@ function membersOf(studies: readonly ComparedStudy[]): Member[] {
       : name,
   );
   const names = new Set<string>();
-  return studies.map((study, index) => {
-    let name = sourced[index];
-    for (let count = 2; names.has(name); count++) name = `${sourced[index]} (${count})`;
+  for (const wanted of sourced) {
+    let name = wanted;
+    for (let count = 2; names.has(name); count++) name = `${wanted} (${count})`;
     names.add(name);
-    return { ...study, name, index };
+  }
+  const short = [...names].map((name) => shortened(name, 30));
+  return [...names].map((name, index) => {
+    const isClear = short.indexOf(short[index]) === short.lastIndexOf(short[index]);
+    return { ...studies[index], name, index, label: isClear ? short[index] : name };
   });
 }
 
@@ -125,10 +131,8 @@ export function aimOf({
   objective,
 }: Pick<Member, 'directions' | 'names' | 'objective'>): string {
   const nameOf = (at: number): string =>
-    objective && !names && directions.length === 1
-      ? objective.label
-      : objectiveName({ directions, names }, at);
-  return listed(directions.map((direction, at) => `${direction} ${nameOf(at)}`));
+    names?.[at] ?? (directions.length === 1 ? objective?.label : '') ?? '';
+  return listed(directions.map((direction, at) => `${direction} ${nameOf(at)}`.trim()));
 }
 
 const scored = ({ members }: Group): Member[] => members.filter(({ results }) => results.length > 0);
@@ -291,7 +295,8 @@ function parametersOf(members: readonly Member[]): SharedParameter[] {
       first?.ranges.length && other?.ranges.length === first.ranges.length
         ? other.ranges.every((range, at) => isSameSearch(range, first.ranges[at]))
         : searchedText(other) === searchedText(first);
-    const texts = begun.map((member) => `${searchedText(searched[member.index])} in ${quoted(member)}`);
+    const alike = groupedBy(begun, ({ index }) => searchedText(searched[index]));
+    const texts = [...alike].map(([text, some]) => `${text} in ${named(some)}`);
     return { name, searched, change: rest.every(isAlike) ? undefined : texts.join('; ') };
   });
   return sortedBy(shared, ({ change }) => Number(!change));
@@ -356,6 +361,7 @@ export function tableOf(
         members.flatMap((peer) => peer.results.at(at)?.best.value ?? []),
       ),
     );
+  const isFilled = ([, ...cells]: Row): boolean => cells.some((cell) => cell !== NONE);
   const isSingle = ({ results }: Member): boolean => results.length === 1;
   const results = [
     row('Objective', (member) => (member.trials > 0 ? aimOf(member) : undefined)),
@@ -374,7 +380,7 @@ export function tableOf(
   return {
     results: [
       row('Best value', (member) => bestTexts(member).join(' / ') || undefined),
-      ...results.filter(([, ...cells]) => cells.some((cell) => cell !== NONE)),
+      ...results.filter(isFilled),
     ],
     parameters: [
       row('Best trial', (member) => {
@@ -391,6 +397,6 @@ export function tableOf(
           return found && formatValue(found[1]);
         }),
       ),
-    ],
+    ].filter(isFilled),
   };
 }

@@ -1,6 +1,6 @@
 // All that a comparison needs of one study. It stays small however large the study is, and is plain JSON.
 
-import { formatValue, shortened, toJson, trialName } from '../../core/format.ts';
+import { shortened, toJson, trialName } from '../../core/format.ts';
 import { evenSample, quantile } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
 import { type Parameter, sameRange, type Value } from '../../core/space/parameter.ts';
@@ -91,10 +91,6 @@ function endTimes(trials: readonly Trial[]): Map<Trial, number> {
   return clock > 0 ? ends : new Map();
 }
 
-/** JSON has no place for a choice of `inf` or `nan`. */
-const storable = (value: Value): Value =>
-  typeof value === 'number' && !Number.isFinite(value) ? formatValue(value) : value;
-
 function resultsIn(study: Experiment, trials: Trial[], objective: number, ends: Map<Trial, number>): Results {
   const loss = lossIn(study, objective);
   const resultOf = ({ values = [] }: Trial): number => values[objective];
@@ -112,7 +108,7 @@ function resultsIn(study: Experiment, trials: Trial[], objective: number, ends: 
       trial: best.number,
       name: trialName(best),
       value: resultOf(best),
-      params: params.map(([name, value]) => [name, storable(value)]),
+      params,
     },
     byTrial: improvements(trials, ({ number }) => number),
     byTime: improvements(
@@ -136,12 +132,10 @@ function searchedIn(study: Experiment, good: readonly Trial[], name: string): Se
     evenSample(
       some.filter(({ params }) => Object.hasOwn(params, name)),
       MOST_VALUES,
-    ).map(({ params }) => storable(params[name]));
+    ).map(({ params }) => params[name]);
   return {
     name,
-    ranges: thinned(ranges, MOST_RANGES).map((range) =>
-      range.type === 'categorical' ? { ...range, choices: range.choices.map(storable) } : range,
-    ),
+    ranges: thinned(ranges, MOST_RANGES),
     tried: valuesIn(trials),
     good: valuesIn(good),
   };

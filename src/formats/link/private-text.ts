@@ -115,6 +115,8 @@ function withoutMentions(viewState: ViewState, leftOut: readonly string[]): View
   const { filter, against, baseline, sorting } = viewState;
   return {
     ...viewState,
+    // The other studies of a comparison stay behind.
+    view: viewState.view === 'compare' ? 'study' : viewState.view,
     filter: filter && {
       ...filter,
       only: filter.only?.filter(([column]) => !isKey(column) && !isWhole(column)),

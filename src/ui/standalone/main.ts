@@ -5,6 +5,7 @@ import { blankExperiment } from '../../experiment/readiness.ts';
 import { FIRST_VIEW_STATE, FRESH_VIEW_STATE, LESSON_PREFIX } from '../../experiment/view-state.ts';
 import { isLink, LOCAL_PAGE } from '../../formats/link/in-messages.ts';
 import { type Contents, unpackContents } from '../../formats/standalone.ts';
+import { showCompared } from '../../workspace/comparing.ts';
 import { newDoc } from '../../workspace/doc.ts';
 import { allDocs, firstExample, open } from '../../workspace/documents.ts';
 import { notify } from '../../workspace/notices.ts';
@@ -39,9 +40,12 @@ function followLink(workspace: Workspace, event: MouseEvent): void {
   else void openFragment(workspace, target);
 }
 
-function openContents(workspace: Workspace, { experiment, viewState, page }: Contents): void {
+function openContents(workspace: Workspace, { experiment, viewState, page, compared }: Contents): void {
   if (page) document.documentElement.dataset.page = page;
-  if (experiment) {
+  if (compared) {
+    open(workspace, newDoc(experiment ?? blankExperiment(), viewState));
+    showCompared(workspace, compared);
+  } else if (experiment) {
     document.title = [experiment.title, 'Parzen Playground'].filter(Boolean).join(' · ');
     open(workspace, newDoc(experiment, viewState));
   } else {

@@ -1,10 +1,11 @@
 // The page's side of a notebook's widget (widget.ts).
 
-import { wrap } from 'comlink';
+import { type Remote, wrap } from 'comlink';
 import { readJson } from '../../core/space/value.ts';
 import { parseDelta } from '../../experiment/delta.ts';
 import { FRESH_VIEW_STATE } from '../../experiment/view-state.ts';
 import type { Update } from '../../formats/following.ts';
+import { showCompared } from '../../workspace/comparing.ts';
 import { newDoc } from '../../workspace/doc.ts';
 import { open } from '../../workspace/documents.ts';
 import { beginFollowing } from '../../workspace/following.ts';
@@ -19,14 +20,22 @@ export interface News {
   isFlexible?: boolean;
 }
 
+/** The summaries of the studies that `show` compares, and how often they have been sent. */
+export interface Compared {
+  summaries: string[];
+  count: number;
+}
+
 export interface NotebookApi {
   theme(): Theme;
   news(since: string | undefined): News;
+  /** Undefined if there is nothing newer than the `known` count. */
+  compared(known: number): Compared | undefined;
   /** Resolves when the kernel has answered, with its objection if it has one. */
   move(ranges: string): Promise<string | undefined>;
 }
 
-const THEME_EVERY_MS = 400;
+const LOOK_EVERY_MS = 400;
 
 /** One update that says all that these two do. */
 function joined(earlier: Update, later: Update): Update {
@@ -44,12 +53,26 @@ function inNotebook(update: Update, problem = update.problem): Update {
   return { ...update, mayChoose: false, copy: undefined, problem: isUndecided ? several : problem };
 }
 
+async function followCompared(
+  workspace: Workspace,
+  notebook: Remote<NotebookApi>,
+  first: Compared,
+): Promise<void> {
+  const update = showCompared(workspace, first.summaries);
+  for (let { count } = first; ; ) {
+    await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY_MS));
+    const later = await notebook.compared(count);
+    if (later) update(later.summaries);
+    count = later?.count ?? count;
+  }
+}
+
 export async function openInNotebook(workspace: Workspace): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   parent.postMessage('parzen', '*', [port2]);
   const notebook = wrap<NotebookApi>(port1);
   followTheme(await notebook.theme());
-  setInterval(async () => followTheme(await notebook.theme()), THEME_EVERY_MS);
+  setInterval(async () => followTheme(await notebook.theme()), LOOK_EVERY_MS);
 
   let last: Update = { source: 'Python', mayChoose: false, replacements: 0 };
   const update = async (since?: string): Promise<Update> => {
@@ -59,9 +82,10 @@ export async function openInNotebook(workspace: Workspace): Promise<void> {
     return inNotebook({ ...news, isFlexible }, problem);
   };
   workspace.kernel = { update, move: (ranges) => notebook.move(ranges) };
-  const first = await update();
+  const [first, compared] = await Promise.all([update(), notebook.compared(0)]);
   // A file or a table is no study of a storage, and does not grow.
   if (first.delta && first.study === undefined)
     open(workspace, newDoc(parseDelta([], first.delta), FRESH_VIEW_STATE));
   else beginFollowing(workspace, undefined, FRESH_VIEW_STATE, first);
+  if (compared) void followCompared(workspace, notebook, compared);
 }

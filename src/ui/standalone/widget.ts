@@ -2,11 +2,12 @@
 // A notebook saves it with every widget, so it only gets the single file by message and runs that in a frame.
 
 import { expose } from 'comlink';
-import type { News, NotebookApi } from './notebook.ts';
+import type { Compared, News, NotebookApi } from './notebook.ts';
 
 type FromKernel =
   | { kind: 'page'; html: string }
   | { kind: 'update'; since: string | null; revision: string | null; json: string; isFlexible?: boolean }
+  | { kind: 'compared'; summaries: string[] }
   | { kind: 'problem'; text: string }
   | { kind: 'moved'; token: string; problem: string | null }
   | { kind: 'paused' };
@@ -74,6 +75,7 @@ class Kernel {
   readonly page: SharedPage;
   readonly study = awaited<true>();
   views = 0;
+  compared?: Compared;
   /** They stay text, since a choice of 1.0 would reach the frame as 1. */
   private log: { revision: string | null; json: string }[] = [];
   private logged = 0;
@@ -117,6 +119,8 @@ class Kernel {
   private hear(message: FromKernel): void {
     if (message.kind === 'page') this.page.give(message.html);
     else if (message.kind === 'update') this.take(message);
+    else if (message.kind === 'compared')
+      this.compared = { summaries: message.summaries, count: (this.compared?.count ?? 0) + 1 };
     else if (message.kind === 'problem') this.problem = message.text;
     else if (message.kind === 'moved') this.moves.get(message.token)?.(message.problem ?? undefined);
     // The last view in another window has gone.
@@ -186,6 +190,7 @@ function render(kernel: Kernel, model: Model, element: HTMLElement): () => void 
     const api: NotebookApi = {
       theme: () => themeAround(element, pixel),
       news: (since) => kernel.news(since),
+      compared: (known) => (kernel.compared?.count === known ? undefined : kernel.compared),
       move: (ranges) => kernel.move(ranges),
     };
     // A frame loads again whenever the notebook moves its cell, and then sends a new port.

@@ -46,8 +46,10 @@ async function loadOrRefuse({ saving }: SavedWorkspace, id: string): Promise<Loa
 export async function openSaved(workspace: SavedWorkspace, id: string): Promise<void> {
   await workspace.saving.saveNow();
   const doc = docOf(workspace, await loadOrRefuse(workspace, id));
-  // It may have been left for the list of lessons, which shows nothing of it.
-  open(workspace, doc, doc.viewState.view === 'lessons' ? { ...doc.viewState, view: 'explore' } : undefined);
+  // It may have been left for the list of lessons or for a comparison, which need show nothing of it.
+  const left = doc.viewState.view;
+  const view = left === 'lessons' ? 'explore' : left === 'compare' ? 'study' : undefined;
+  open(workspace, doc, view && { ...doc.viewState, view });
 }
 
 /** Makes a version its experiment's present state. That is an edit, so what it replaces is kept in turn. */

@@ -32,10 +32,19 @@ study = optuna.create_study(study_name="<b> & \\x1b", sampler=optuna.samplers.Ra
 """
 
 
-def trials_in(address):
+def contents_of(address):
     html = Path(url2pathname(address.removeprefix("file://"))).read_text(encoding="utf-8")
-    text = zlib.decompress(base64.b64decode(re.search('id="parzen-study">([^<]*)', html)[1]), -15).decode()
-    return json.loads(text.partition("\n")[2] or '{"trials": []}')["trials"]
+    packed = re.search('id="parzen-study">([^<]*)', html)[1]
+    return zlib.decompress(base64.b64decode(packed), -15).decode().split("\n", 1)
+
+
+def trials_in(address):
+    return json.loads(contents_of(address)[1] or '{"trials": []}')["trials"]
+
+
+def compared_in(address):
+    studies = map(json.loads, json.loads(contents_of(address)[0])["compared"])
+    return [(study["name"], study["trials"], [one["best"]["value"] for one in study["results"]]) for study in studies]
 
 
 class Script(unittest.TestCase):
@@ -76,6 +85,21 @@ class Script(unittest.TestCase):
         self.browser.assert_not_called()
         pp.show(url, study_name="b").close()
         self.assertEqual(len(trials_in(self.browser.call_args.args[0])), 1)
+
+    def test_several_studies_are_compared_and_each_is_followed(self):
+        url, table = f"sqlite:///{self.folder}/two.db", Path(self.folder, "night.csv")
+        table.write_text("value,params_x\n7,0.1\n6,0.5\n")
+        a, b = (optuna.create_study(storage=url, study_name=name) for name in "ab")
+        a.optimize(lambda trial: trial.suggest_float("x", 0, 1), 3)
+        tab = pp.show(a, b, table, direction="maximize")
+        b.optimize(lambda trial: trial.suggest_float("x", 0, 2), 2)
+        tab.close()
+        both = [("a", 3, [a.best_value]), ("b", 2, [b.best_value])]
+        self.assertEqual(compared_in(self.browser.call_args.args[0]), [*both, ("night", 2, [7])])
+        pp.show(url, study_name=["b", "a"]).close()
+        self.assertEqual(compared_in(self.browser.call_args.args[0]), both[::-1])
+        with self.assertRaisesRegex(pp.ParzenError, "two to six studies, and got 7"):
+            pp.show(*[a] * 7)
 
 
 class ExecutedNotebook(unittest.TestCase):

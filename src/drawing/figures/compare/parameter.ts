@@ -147,7 +147,7 @@ export function parameterFigure(
       xaxis: { ...scale.layout, title: undefined },
       yaxis: rowsOf(members, 0.3, 0.8),
       shapes: rowShapes(scale, 'x', palette),
-      margin: { t: 4, b: 26 },
+      margin: { l: 60, r: 14, t: 4, b: 26 },
     },
     summary: `Where each study searched ${name}.${found.length > 0 ? ` The best trial has ${listed(found)}.` : ''}`,
     caption: change && `Changed: ${change}.`,

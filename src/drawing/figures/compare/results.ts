@@ -74,14 +74,17 @@ function progressFigure(group: Group, objective: number, by: 'byTrial' | 'byTime
   };
   const data = members.flatMap((member) => {
     const [at, value] = lastOf(member);
-    const corners = [...member.results[objective][by], [endOf(member), value]];
+    // Every corner is spelt out, so that labels keep clear of the steps.
+    const corners = member.results[objective][by].flatMap(([when, best], index, all) => [
+      [when, best],
+      [all.at(index + 1)?.[0] ?? endOf(member), best],
+    ]);
     const line = lineTrace(
       member.name,
       corners.map(([when]) => when / length),
       corners.map(([, best]) => y.place(best) ?? null),
       // A copy begins with its parent's trials, whose line would otherwise be hidden.
       {
-        shape: 'hv',
         color: keyOf(member, palette).colour,
         width: 2,
         dash: member.copied > 0 ? 'dash' : 'solid',
@@ -96,8 +99,8 @@ function progressFigure(group: Group, objective: number, by: 'byTrial' | 'byTime
     summary: `The best values: ${listed(members.map((member) => `${member.name} ${reached(member)}`))}.`,
     caption:
       by === 'byTrial'
-        ? 'The mark is the best trial.'
-        : `The clock stops while no trial runs.${untimed.length > 0 ? ` Without times: ${listed(untimed.map(({ name }) => name))}.` : ''}`,
+        ? 'The mark is the best result.'
+        : `The clock stops while nothing runs.${untimed.length > 0 ? ` Without times: ${listed(untimed.map(({ name }) => name))}.` : ''}`,
   };
 }
 

@@ -3,6 +3,7 @@ import { useStore } from 'zustand';
 import { counted, formatCount, shellWord } from '../../../core/format.ts';
 import type { Trial } from '../../../core/study/trial.ts';
 import { followedTrials } from '../../../experiment/follow.ts';
+import { beginComparing, includeServed } from '../../../workspace/comparing.ts';
 import { awaitStudy } from '../../../workspace/follow.ts';
 import { askForStudies, type FollowStatus, keepFollowing, NO_TOKEN } from '../../../workspace/following.ts';
 import { Button } from '../../controls/buttons.tsx';
@@ -22,12 +23,24 @@ function StudyChooser({ onClose }: { onClose(): void }): ReactNode {
     onClose();
     if (name !== study) awaitStudy(workspace, name);
   };
+  const compare = (names: string[]): void => {
+    onClose();
+    beginComparing(workspace);
+    void includeServed(workspace, names);
+  };
   return (
     <Dialog title={`Follow a study in ${source}`} onClose={onClose}>
       <ProblemText problem={error} />
       {stale && <progress aria-label="Reading the list of studies" aria-busy="true" />}
       {studies?.length === 0 && <p>It has no study yet.</p>}
-      {studies && <StudyList studies={studies} mayGrow onChoose={(index) => choose(studies[index].name)} />}
+      {studies && (
+        <StudyList
+          studies={studies}
+          mayGrow
+          onChoose={(index) => choose(studies[index].name)}
+          onCompare={(indices) => compare(indices.map((index) => studies[index].name))}
+        />
+      )}
     </Dialog>
   );
 }
@@ -61,7 +74,8 @@ export default function FollowBar(): ReactNode {
   useEffect(() => keepFollowing(workspace), []);
   const [state, detail] = describe(status, trials);
   const { copy } = status;
-  const isUndecided = state === 'Waiting' && !status.problem;
+  const isComparing = useDoc(({ viewState }) => viewState.view === 'compare');
+  const isUndecided = state === 'Waiting' && !status.problem && !isComparing;
   return (
     <section className="follow-bar" aria-label="Following" aria-busy={state === 'Reading'}>
       <p data-live={state === 'Following'}>

@@ -26,6 +26,7 @@ export default function JobDialog({ job: { file, work, question, problem } }: { 
             <StudyList
               studies={question.studies}
               onChoose={(study) => void answerQuestion(workspace, { study })}
+              onCompare={(indices) => void answerQuestion(workspace, ...indices.map((study) => ({ study })))}
             />
           </div>
         )}

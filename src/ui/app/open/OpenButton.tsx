@@ -28,7 +28,11 @@ function DropTarget(): ReactNode {
   const leave = ofFiles(() => setDepth((before) => Math.max(0, before - 1)));
   const drop = ofFiles(({ files, items }) => {
     setDepth(0);
-    void openFiles(workspace, [...files], [...items].find(({ kind }) => kind === 'file')?.webkitGetAsEntry());
+    void openFiles(
+      workspace,
+      [...files],
+      [...items].flatMap((item) => item.webkitGetAsEntry() ?? []),
+    );
   });
   usePageEvent('dragenter', enter);
   usePageEvent('dragleave', leave);
@@ -40,8 +44,8 @@ function DropTarget(): ReactNode {
         <FolderOpen size={40} />
         <h2>Drop to open</h2>
         <p>
-          An experiment, an Optuna database or journal, a table of trials, or a Keras Tuner folder. It stays
-          on this machine.
+          An experiment, an Optuna database or journal, a table of trials, or a Keras Tuner folder. Several
+          are compared. They stay on this machine.
         </p>
       </div>
     )

@@ -20,6 +20,10 @@ export const VIEW_TABLE: Record<ViewState['view'], { label: string; View: Compon
     label: 'Study',
     View: lazy(() => import('../../views/study/StudyView.tsx')),
   },
+  compare: {
+    label: 'Study',
+    View: lazy(() => import('../compare/CompareView.tsx')),
+  },
   race: {
     label: 'Race',
     View: lazy(() => import('../../views/race/RaceView.tsx')),

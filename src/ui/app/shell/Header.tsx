@@ -94,6 +94,7 @@ export function Header(): ReactNode {
   const more: MenuItem[] = [
     ...(isPhone ? withoutRoom : []),
     ...(hasSaving(workspace) ? [{ label: 'Saved in this browser', run: () => setDialog('saved') }] : []),
+    { label: 'Compare studies', run: () => goToView(workspace, 'compare') },
     { label: `Switch to the ${other} theme`, run: () => chooseTheme(other) },
     ...exportItems(workspace).map((item, index) => ({
       ...item,

@@ -12,6 +12,7 @@ import { Panel } from '../../controls/Panel.tsx';
 import { objectiveOptions } from '../../panels/ObjectivePair.tsx';
 import { StudyHead } from '../../panels/StudyHead.tsx';
 import { useDoc, useExperiment, useViewState, useWorkspace } from '../../state/hooks.ts';
+import { CompareButtons } from './CompareButtons.tsx';
 import { filtered, NO_FILTER } from './filter.ts';
 import { AgainstPanel } from './panels/AgainstPanel.tsx';
 import { CarryOverPanel } from './panels/CarryOverPanel.tsx';
@@ -54,14 +55,17 @@ function Dashboard(): ReactNode {
         line={<p>{counts}</p>}
         objective={applied.objective}
         actions={
-          experiment.directions.length > 1 && (
-            <Select
-              label="Judge by"
-              value={objective}
-              options={objectiveOptions(experiment)}
-              onChange={(index) => setFilter({ ...filter, objective: index })}
-            />
-          )
+          <>
+            {experiment.directions.length > 1 && (
+              <Select
+                label="Judge by"
+                value={objective}
+                options={objectiveOptions(experiment)}
+                onChange={(index) => setFilter({ ...filter, objective: index })}
+              />
+            )}
+            <CompareButtons />
+          </>
         }
       />
       <VerdictPanel review={review} objective={applied.objective} />
