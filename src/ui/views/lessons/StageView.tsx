@@ -50,7 +50,7 @@ const PANELS: Record<PanelName, ComponentType<GameProps>> = {
   why: () => <WhyPanel />,
   best: (props) => (props.main ? <History {...props} /> : <BestPanel />),
   compare: ComparePanel,
-  objective: ObjectivePanel,
+  objective: () => <ObjectivePanel />,
   ranges: RangesPanel,
   search: SamplerPanel,
   hunt: HuntPanel,
