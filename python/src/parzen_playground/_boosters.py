@@ -6,7 +6,6 @@ import abc
 import contextlib
 import copy
 import dataclasses
-import difflib
 import hashlib
 import importlib
 import inspect
@@ -27,7 +26,8 @@ from optuna.study import StudyDirection
 from ._child import to_json
 from ._steps import Step, checked_steps, preset_steps, require_count, sent_value
 from ._stepwise import StepwiseTuner, direction_of
-from ._values import params_from
+from ._values import params_from, settings_of
+from ._wording import did_you_mean
 
 Params = dict[str, Any]
 # It is told the metric's name and its mean over the folds, after each round.
@@ -47,10 +47,6 @@ OTHER_NAMES = {
     "optuna_callbacks": "tune(callbacks=...)",
     "return_cvbooster": "get_best_booster()",
 }
-
-
-def _suggestion(name: str, known: Iterable[str]) -> str:
-    return "".join(f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, list(known), 1))
 
 
 def _digest(value: object) -> str:
@@ -155,7 +151,7 @@ class _BoosterTuner(StepwiseTuner, abc.ABC):
         ours = [*inspect.signature(_BoosterTuner.__init__).parameters][4:-1]
         theirs = set(inspect.signature(self._module().cv).parameters) - {"return_cvbooster", "as_pandas"}
         for name in options.keys() - theirs:
-            fix = f"; use {OTHER_NAMES[name]}" if name in OTHER_NAMES else _suggestion(name, [*ours, *theirs])
+            fix = f"; use {OTHER_NAMES[name]}" if name in OTHER_NAMES else did_you_mean(name, [*ours, *theirs])
             raise TypeError(f"{type(self).__name__} takes the keywords of {self._library}.cv, but not {name!r}{fix}")
 
     def _take(self, params: Params, main: str, otherwise: Any = None) -> Any:
@@ -178,7 +174,7 @@ class _BoosterTuner(StepwiseTuner, abc.ABC):
     def _in_rounds(self, pruner: Pruner) -> Pruner:
         """The usual first rung counts reports, and here a report stands for several rounds."""
         named = {"kind": pruner} if isinstance(pruner, str) else pruner
-        if not isinstance(named, Mapping) or {"min_resource", "minResource"} & set(named):
+        if not isinstance(named, Mapping) or "minResource" in settings_of(named):
             return pruner
         reports = {"halving": 3, "hyperband": 1}.get(str(named.get("kind")))
         return {**named, "min_resource": reports * self._rounds_per_report()} if reports else pruner
@@ -298,7 +294,7 @@ class LightGBMTuner(_BoosterTuner):
 
     def _check_tunable(self, name: str) -> None:
         if name not in self._mains:
-            raise ValueError(f"LightGBM has no parameter {name!r}{_suggestion(name, self._mains)}")
+            raise ValueError(f"LightGBM has no parameter {name!r}{did_you_mean(name, self._mains)}")
         if self._bin_params({name: 0}) and not self._can_bin():
             raise ValueError(
                 f"{name!r} cannot be tuned, since train_set's bins are fixed and it has no raw data to make others; "
@@ -416,8 +412,8 @@ class XGBoostTuner(_BoosterTuner):
     def _check_tunable(self, name: str) -> None:
         # XGBoost lists only the parameters of the present booster and objective, so a step may rightly name others.
         known = [*self._own_defaults, *self._mains]
-        if name not in known and (near := difflib.get_close_matches(name, known, 1, 0.85)):
-            raise ValueError(f"XGBoost has no parameter {name!r}; did you mean {near[0]!r}?")
+        if name not in known and (near := did_you_mean(name, known, 0.85)):
+            raise ValueError(f"XGBoost has no parameter {name!r}{near}")
 
     def _is_classifier(self) -> bool:
         is_named = str(self._given("objective")).startswith(("binary:", "multi:"))

@@ -8,10 +8,11 @@ from optuna import Study, pruners
 
 from ._child import Message, ParzenError, ask, to_json
 from ._flexible import is_flexible, move, ranges
-from ._reader import Options, Reader, in_python_terms
-from ._stepwise_run import STEPS
+from ._reader import Options, Reader
+from ._storage import STEPS_RECORD, study_attrs
 from ._trials import matches
 from ._values import from_data
+from ._wording import in_python_terms
 from .handouts.carry_over import parzen_carry_over
 from .handouts.exact_choices import parzen_exact_choices
 from .handouts.finish_pruned import parzen_finish_pruned
@@ -136,8 +137,8 @@ class Report:
                 "apply() goes on with the study's own sampler and pruner, which only the study object has; "
                 "check optuna.load_study(study_name=…, storage=…, sampler=…, pruner=…) instead"
             )
-        attrs = study._storage.get_study_system_attrs(study._study_id)
-        if STEPS in attrs:
+        attrs = study_attrs(study)
+        if STEPS_RECORD in attrs:
             raise ParzenError("a tuner's ranges are those of its steps; add a Step with the new ranges, and tune again")
         # A cell that is run again checks what its first run returned, and must not pile fix upon untried fix.
         last = attrs.get(APPLIED, {})

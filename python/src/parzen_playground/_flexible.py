@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import difflib
 import functools
 import math
 import numbers
@@ -18,21 +17,19 @@ from optuna.distributions import IntDistribution
 from optuna.samplers import BruteForceSampler, GridSampler
 from optuna.trial import BaseTrial, FrozenTrial, TrialState
 
-from ._child import Ask, Message, ParzenError, Session
+from ._child import Ask, Message, Session
 from ._moved_trial import BruteForceEnd, Limits, MovedTrial, SamplerView
 from ._sampler import Sampler, innermost
-from ._trials import FLEXIBLE_RECORD, TrialNews, trial_of
+from ._storage import FLEXIBLE_RECORD, MOVE_PREFIX, directions_of, set_study_attr, stored_trials, study_attrs
+from ._trials import TrialNews, trial_of
 from ._values import LARGEST_INT
+from ._wording import did_you_mean, logger, refusals
 
 Result = TypeVar("Result")
 
-MOVE_RECORD = "parzen:move:"
 LIMITS_EXAMPLE = 'limits={"max_depth": (1, 12), "lr": (None, 0.5)}'
 # By then a parameter on a branch has usually been asked for.
 TRIALS_TO_SEE_ALL = 15
-
-# It is one of Optuna's, so the moves appear among the trials' lines, and follow `optuna.logging.set_verbosity`.
-_logger = optuna.logging.get_logger("optuna.parzen_playground")
 
 
 @dataclass
@@ -59,10 +56,9 @@ def _ask(session: Session[_Told], study: Study, request: Message, ending: Frozen
 
     def conversation(ask: Ask, told: _Told) -> Message:
         is_new, trials = told.trials.take(study, _described)
-        attrs = dict(study._storage.get_study_system_attrs(study._study_id))
-        moves = {key: attrs[key] for key in attrs if key.startswith(MOVE_RECORD)}
+        moves = study_attrs(study, MOVE_PREFIX)
         news = {
-            "directions": [each.name.lower() for each in study.directions],
+            "directions": directions_of(study),
             "isNew": is_new,
             "trials": [*trials, *([_described(ending)] if ending else [])],
             **({"moves": moves} if is_new or len(moves) != told.moves else {}),
@@ -70,7 +66,7 @@ def _ask(session: Session[_Told], study: Study, request: Message, ending: Frozen
         told.moves = len(moves)
         answer = ask({**request, **news})
         if "move" in answer:
-            study._storage.set_study_system_attr(study._study_id, answer["move"]["key"], answer["move"]["record"])
+            set_study_attr(study, answer["move"]["key"], answer["move"]["record"])
         return {**answer, "moves": len(moves)}
 
     return session.talk(conversation)
@@ -141,7 +137,7 @@ class Flexible(Generic[Result]):
                 raise
             # The user never asked for that value, so it fails its trial and not their whole run.
             trial.storage.set_trial_system_attr(trial._trial_id, "fail_reason", repr(error))
-            _logger.warning(f"Trial {trial.number} failed beyond the ranges in the code.", exc_info=True)
+            logger.warning(f"Trial {trial.number} failed beyond the ranges in the code.", exc_info=True)
             failed: Any = math.nan if len(trial.study.directions) == 1 else [math.nan] * len(trial.study.directions)
             return failed  # type: ignore[no-any-return]
         if _has_nan(result):
@@ -152,13 +148,13 @@ class Flexible(Generic[Result]):
     def _warn(self, text: str) -> None:
         if text not in self._warned:
             self._warned.add(text)
-            _logger.warning(text)
+            logger.warning(text)
 
     def _next(self, study: Study, number: int, widen: bool, ending: FrozenTrial | None = None, **more: bool) -> Message:
         request = {"op": "flexible-next", "number": number, "widen": widen, "limits": self._limits, **more}
         answer = _ask(self._session, study, request, ending)
         for note in answer["notes"]:
-            _logger.info(note)
+            logger.info(note)
         # What counts is the study's word, since another process may have made a move meanwhile.
         return {**self._next(study, number, False), "has_moved": True} if "move" in answer else answer
 
@@ -176,7 +172,7 @@ class Flexible(Generic[Result]):
 
     def _moves_on(self, study: Study, last: FrozenTrial) -> bool:
         """Whether a bound moves, now that the sampler has tried every point."""
-        number = len(study._storage.get_all_trials(study._study_id, deepcopy=False))
+        number = len(stored_trials(study))
         return "has_moved" in self._next(study, number, self._widen, last, exhausted=True)
 
     def _has_gone_too_far(self, trial: Trial, error: str) -> bool:
@@ -190,11 +186,11 @@ class Flexible(Generic[Result]):
         asked = list(trial._cached_frozen_trial.params)
         self._unseen = self._unseen.difference(asked)
         for name in sorted(self._unseen):
-            near = difflib.get_close_matches(name, [other for other in asked if other not in self._limits], 1)
+            near = did_you_mean(name, [other for other in asked if other not in self._limits])
             if near or trial.number >= TRIALS_TO_SEE_ALL:
                 self._unseen = self._unseen - {name}
-                remedy = f"did you mean {near[0]!r}?" if near else f"the last one asked for {asked}."
-                self._warn(f"limits has {name!r}, which no trial has asked for so far; {remedy}")
+                remedy = near or f"; the last one asked for {asked}."
+                self._warn(f"limits has {name!r}, which no trial has asked for so far{remedy}")
 
 
 def _as_it_ran(trial: FrozenTrial) -> FrozenTrial:
@@ -229,7 +225,7 @@ def flexible(
 
 def is_flexible(study: Study) -> bool:
     """Whether a move would reach the next trial: the latest one to ask for a parameter ran under `flexible`."""
-    trials = study._storage.get_all_trials(study._study_id, deepcopy=False)
+    trials = stored_trials(study)
     return next((FLEXIBLE_RECORD in trial.system_attrs for trial in reversed(trials) if trial.params), False)
 
 
@@ -243,15 +239,11 @@ def move(
     """
     if not is_flexible(study):
         raise ValueError("this study's ranges are those in its code; run it with study.optimize(flexible(objective))")
-    trials = study._storage.get_all_trials(study._study_id, deepcopy=False)
+    trials = stored_trials(study)
     begun = next(trial.number for trial in reversed(trials) if trial.state != TrialState.WAITING)
     request = {"op": "flexible-move", "next": begun + 1, "ranges": ranges, "seen": seen or {}, "reason": reason}
-    try:
+    with refusals(kind=ValueError):
         return "move" in _ask(Session(_Told), study, request)
-    except ParzenError as error:
-        if type(error) is not ParzenError:
-            raise
-        raise ValueError(str(error)) from None
 
 
 def ranges(study: Study) -> str:

@@ -12,7 +12,7 @@ import functools
 import json
 import re
 import threading
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import optuna
@@ -23,8 +23,8 @@ from optuna.trial import FrozenTrial, TrialState
 
 from ._child import Message, to_json
 from ._sampler import Sampler, fixed_values, innermost
-from ._steps import distribution_of
-from ._trials import FLEXIBLE_RECORD, matches, range_of
+from ._storage import FLEXIBLE_RECORD, StorageWith, stored_trials, study_view
+from ._trials import distribution_of, internal_value, matches, range_of
 from ._values import as_data
 from .handouts.carry_over import parzen_forget_ranges
 
@@ -90,16 +90,6 @@ def _reaching(searched: Any, asked: Any, value: Any) -> Any:
     return type(searched)(low, high, searched.log, **({"step": searched.step} if is_on_grid else {}))
 
 
-class _Standin:
-    """A storage with some methods replaced."""
-
-    def __init__(self, storage: object, **methods: object) -> None:
-        vars(self).update(methods, _storage=storage)
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._storage, name)
-
-
 class SamplerView:
     """Shows Optuna's samplers every trial as if it had run in today's ranges.
 
@@ -117,27 +107,19 @@ class SamplerView:
     def __reduce__(self) -> tuple[object, ...]:
         return SamplerView, ()
 
-    def of(self, study: Study, calls: Calls | None = None) -> Study:
+    def of(self, study: Study, calls: Calls | None = None, stop: Callable[[], None] | None = None) -> Study:
         calls = self._calls if calls is None else calls
         if self._shown != (study, study.sampler, calls):
             self._shown, self._calls, self._restated, self._space = (study, study.sampler, calls), calls, {}, None
-        restated, storage = self._restated, study._storage
+        restated = self._restated
 
-        def get_all_trials(
-            study_id: int, deepcopy: bool = True, states: Container[TrialState] | None = None
-        ) -> list[FrozenTrial]:
-            trials = []
-            for stored in storage.get_all_trials(study_id, deepcopy=False):
-                trial = restated.get(stored.number) or self.restate(stored, calls)
-                if stored.state.is_finished():
-                    restated[stored.number] = trial
-                if states is None or trial.state in states:
-                    trials.append(trial)
-            return copy.deepcopy(trials) if deepcopy else trials
+        def shown(stored: FrozenTrial) -> FrozenTrial:
+            trial = restated.get(stored.number) or self.restate(stored, calls)
+            if stored.state.is_finished():
+                restated[stored.number] = trial
+            return trial
 
-        view = copy.copy(study)
-        vars(view).update(_storage=_Standin(storage, get_all_trials=get_all_trials), stop=study.stop)
-        return view
+        return study_view(study, shown, stop)
 
     def restate(self, stored: FrozenTrial, calls: Calls | None = None) -> FrozenTrial:
         calls = self._calls if calls is None else calls
@@ -200,9 +182,7 @@ class BruteForceEnd:
                 self._study.stop()
 
         with self._view.lock:
-            view = self._view.of(self._study)
-            vars(view)["stop"] = stop
-            after_trial(view, self._view.restate(trial), state, values)
+            after_trial(self._view.of(self._study, stop=stop), self._view.restate(trial), state, values)
 
 
 class MovedTrial:
@@ -213,7 +193,7 @@ class MovedTrial:
         self._record = {**record, "ranges": {}}
         self._asked: dict[str, BaseDistribution] = {}
         self._shown: Study | None = None
-        self._earlier = trial.storage.get_all_trials(trial.study._study_id, deepcopy=False) if calls else []
+        self._earlier = stored_trials(trial.study) if calls else []
 
     def __getstate__(self) -> dict[str, object]:
         return {**vars(self), "_shown": None}
@@ -283,14 +263,14 @@ class MovedTrial:
         def set_trial_param(trial_id: int, _name: str, value: float, _searched: BaseDistribution) -> None:
             if isinstance(recorded, CategoricalDistribution) and recorded is not searched:
                 [choice] = matches(as_data(searched.choices[int(value)]), recorded)
-                value = next(index for index, each in enumerate(recorded.choices) if each is choice)
+                value = internal_value(choice, recorded)
             storage.set_trial_param(trial_id, name, value, recorded)
 
         with self._view.lock if self._shown else contextlib.nullcontext():
             value = self._with(
                 lambda: Trial._suggest(trial, name, searched),
                 study=self._shown or trial.study,
-                storage=_Standin(storage, set_trial_param=set_trial_param),
+                storage=StorageWith(storage, set_trial_param=set_trial_param),
             )
         frozen.distributions[name] = recorded
         return value

@@ -3,47 +3,18 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Container, Sequence
-from typing import Any, Optional
+from collections.abc import Sequence
+from typing import Any
 
 from optuna import Study
 from optuna.pruners import BasePruner
 from optuna.samplers import BaseSampler
-from optuna.storages import BaseStorage
 from optuna.trial import FrozenTrial, TrialState
 
 from ._child import Message
-from ._steps import distribution_of
+from ._storage import study_view
+from ._trials import distribution_of
 from ._values import as_data, params_from
-
-Shown = Callable[[FrozenTrial], Optional[FrozenTrial]]
-
-
-class _StorageView:
-    """Lists each trial as `shown` gives it, and leaves out those for which that gives None."""
-
-    def __init__(self, storage: BaseStorage, shown: Shown) -> None:
-        self._storage, self._shown = storage, shown
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._storage, name)
-
-    def get_all_trials(
-        self, study_id: int, deepcopy: bool = True, states: Container[TrialState] | None = None
-    ) -> list[FrozenTrial]:
-        return [trial for trial in map(self._shown, self._storage.get_all_trials(study_id, deepcopy, states)) if trial]
-
-
-class _View(Study):
-    """Some samplers and pruners go past the study to its storage, so that is where the trials are picked."""
-
-    def __init__(self, study: Study, shown: Shown) -> None:
-        storage = _StorageView(study._storage, shown)
-        vars(self).update(vars(study), _storage=storage, _thread_local=type(study._thread_local)())
-        self.has_stopped = False
-
-    def stop(self) -> None:
-        self.has_stopped = True
 
 
 class StepPruners(BasePruner):
@@ -57,7 +28,7 @@ class StepPruners(BasePruner):
         if trial.number not in self.by_trial:
             return False
         pruner, first = self.by_trial[trial.number]
-        view = _View(study, lambda other: other if other.number >= first else None)
+        view = study_view(study, lambda other: other if other.number >= first else None)
         view.pruner = pruner
         return pruner.prune(view, trial)
 
@@ -70,8 +41,12 @@ class Sampling:
         self._space = {name: distribution_of(declared) for name, declared in task["space"].items()}
         self._history = {number: params_from(params) for number, params in task["history"]}
         self._chosen: dict[str, Any] = {}
-        self._view = _View(study, self._shown)
+        self._has_stopped = False
+        self._view = study_view(study, self._shown, self._stop)
         self._view.sampler = sampler
+
+    def _stop(self) -> None:
+        self._has_stopped = True
 
     def _shown(self, trial: FrozenTrial) -> FrozenTrial | None:
         params = self._chosen if trial._trial_id == self._trial_id else self._history.get(trial.number)
@@ -101,4 +76,4 @@ class Sampling:
     def finish(self, state: TrialState, values: Sequence[float] | None) -> bool:
         """Whether the sampler has run out of points, as a GridSampler does."""
         self._sampler.after_trial(self._view, self._trial(), state, values)
-        return self._view.has_stopped
+        return self._has_stopped

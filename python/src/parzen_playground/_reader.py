@@ -6,21 +6,22 @@ import math
 import os
 import re
 import reprlib
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 import optuna
 from optuna import Study
-from optuna.distributions import BaseDistribution, CategoricalDistribution, IntDistribution
-from optuna.samplers import PartialFixedSampler, TPESampler
+from optuna.distributions import CategoricalDistribution, IntDistribution
+from optuna.samplers import TPESampler
 from optuna.trial import FrozenTrial
 
-from ._child import Ask, ChildDied, Message, ParzenError, Session, to_json
-from ._sampler import Sampler
-from ._trials import RECORD, TrialNews
-from ._values import LARGEST_INT, as_data
+from ._child import Ask, Message, Session, to_json
+from ._sampler import Sampler, innermost
+from ._storage import directions_of, study_attrs
+from ._trials import TrialNews, internal_value, sequences_record
+from ._values import LARGEST_INT
+from ._wording import in_python_terms, refusals
 
 
 class Options(TypedDict, total=False):
@@ -45,31 +46,9 @@ BY_NAME = {
     "type": '{"depth": "int"}',
 }
 
-IN_PYTHON = [
-    (r"\. If it is data to train on.*", ""),
-    (r"--study NAME", 'study_name="NAME"'),
-    (r"--sheet NAME", 'sheet="NAME"'),
-    (r"--study\b", "study_name="),
-    (r"--params COLUMN,COLUMN", 'params=["COLUMN", …]'),
-    (r"--(value|direction) (COLUMN|minimize|maximize)\b", r'\1="\2"'),
-    (r"NAME=LOW:HIGH or NAME=LOW:HIGH:STEP", "{name: (low, high)} or {name: (low, high, step)}"),
-    (r", and commas between", ", as a list"),
-    (r"--drop-running", "drop_running=True"),
-    (r"--(assume|sheet|value|params|direction|range|scale|type)\b", r"\1="),
-    (r"remove the flag", "leave it out"),
-]
-
 # An attribute may be a whole model or its predictions, of which only a description is sent.
 MOST_ITEMS = 1000
 DEPTH = 8
-
-
-def in_python_terms(text: str) -> str:
-    """parzen names its options as the command spells them."""
-    text = re.sub(r"(?m)^  --params (.+)$", lambda line: f"  params={shlex.split(line[1])[0].split(',')!r}", text)
-    for flag, keyword in IN_PYTHON:
-        text = re.sub(flag, keyword, text)
-    return text
 
 
 def _joined(value: object, mark: str) -> str:
@@ -125,14 +104,6 @@ def _distribution_json(distribution: Any) -> str:
     return to_json({"name": name, "attributes": vars(distribution)})
 
 
-def _internal(value: Any, distribution: BaseDistribution) -> float:
-    if not isinstance(distribution, CategoricalDistribution):
-        return float(value)
-    # Optuna's own look-up would take 1.0 or True for 1.
-    same = [index for index, choice in enumerate(distribution.choices) if choice is value]
-    return same[0] if same else distribution.to_internal_repr(value)
-
-
 def _tpe_settings(sampler: TPESampler) -> Message:
     estimator, gamma = sampler._parzen_estimator_parameters, sampler._gamma
     usual = {"consider_prior": True, "consider_magic_clip": True, "consider_endpoints": False}
@@ -160,9 +131,7 @@ def _is_setting(key: str, value: object) -> bool:
 
 def _setup(study: Study) -> Message:
     """What the object knows and no storage does. Our own sampler's records say more than it could."""
-    sampler, pruner = study.sampler, study.pruner
-    while isinstance(sampler, PartialFixedSampler):
-        sampler = sampler._base_sampler
+    sampler, pruner = innermost(study.sampler), study.pruner
     settings = _tpe_settings(sampler) if isinstance(sampler, TPESampler) else {}
     return {
         "version": int(optuna.__version__.partition(".")[0]),
@@ -184,7 +153,7 @@ class _Told:
 
 def _news(study: Study, told: _Told) -> Message:
     """What has changed, with each trial as a journal would write it."""
-    attributes = _attributes(study._storage.get_study_system_attrs(study._study_id))
+    attributes = _attributes(study_attrs(study))
     is_in_memory = isinstance(study._storage, optuna.storages.InMemoryStorage)
 
     def describe(trial: FrozenTrial) -> Message:
@@ -193,16 +162,14 @@ def _news(study: Study, told: _Told) -> Message:
         params = {name: value for name, value in dict(trial.params).items() if name in distributions}
         for name in params if is_in_memory else ():
             # Any other storage has made lists of the tuples.
-            choices = getattr(distributions[name], "choices", ())
-            if any(isinstance(choice, (list, tuple)) for choice in choices):
-                attributes[f"{RECORD}:choices:{name}"] = to_json([as_data(choice) for choice in choices])
+            attributes.update(sequences_record(name, distributions[name]))
         return {
             "number": trial.number,
             "state": trial.state.value,
             "values": trial.values,
             "datetime_start": trial.datetime_start and trial.datetime_start.isoformat(),
             "datetime_complete": trial.datetime_complete and trial.datetime_complete.isoformat(),
-            "params": {name: _internal(value, distributions[name]) for name, value in params.items()},
+            "params": {name: internal_value(value, distributions[name]) for name, value in params.items()},
             "distributions": {name: _distribution_json(distributions[name]) for name in params},
             "intermediate_values": {str(step): value for step, value in dict(trial.intermediate_values).items()},
             "user_attrs": _attributes(trial.user_attrs),
@@ -212,7 +179,7 @@ def _news(study: Study, told: _Told) -> Message:
     is_new, trials = told.trials.take(study, describe)
     news: Message = {"trials": trials} if trials else {}
     if is_new:
-        news["study"] = {"name": study.study_name, "directions": [each.name.lower() for each in study.directions]}
+        news["study"] = {"name": study.study_name, "directions": directions_of(study)}
         told.attributes, told.setup = {}, ()
     if changed := {key: value for key, value in attributes.items() if told.attributes.get(key) != value}:
         news["attributes"] = changed
@@ -272,12 +239,8 @@ class Reader:
                 ask({"op": "news", **news})
             return ask(request)
 
-        try:
+        with refusals(in_python_terms):
             return self._session.talk(conversation)
-        except ChildDied:
-            raise
-        except ParzenError as error:
-            raise ParzenError(in_python_terms(str(error))) from None
 
     def update(self, since: str | None = None, study_name: str | None = None) -> Message:
         """{"revision", "json"}, where "json" is the text of an `Update` (src/formats/following.ts).

@@ -12,27 +12,27 @@ from optuna.samplers._base import _process_constraints_after_trial
 from optuna.trial import FrozenTrial, TrialState
 
 from ._child import Ask, Message, ParzenError, Session, ask
-from ._trials import RECORD, TrialNews, matches, range_of, record_sequences, store_exactly, trial_of
+from ._storage import SAMPLER_RECORD, directions_of, stored_trials
+from ._trials import TrialNews, matches, range_of, record_sequences, store_exactly, trial_of
 from ._values import as_data, settings_of
+from ._wording import refusals, with_keywords
 
 # How long a worker that has just begun a trial gets to record its point, before it is taken for dead.
 PATIENCE_SECONDS = 10
-
-OPTUNA_NAMES = {"n_startup_trials": "startupTrials", "n_ei_candidates": "candidates"}
 
 
 def _await_earlier(study: Study, trial: FrozenTrial) -> None:
     """Workers that decided at the same moment would not see each other's points, so they take turns."""
 
     def is_deciding(other: FrozenTrial) -> bool:
-        if other.number >= trial.number or other.params or RECORD in other.system_attrs:
+        if other.number >= trial.number or other.params or SAMPLER_RECORD in other.system_attrs:
             return False
         began, mine = other.datetime_start, trial.datetime_start
         return bool(began and mine and abs((mine - began).total_seconds()) < PATIENCE_SECONDS)
 
     deadline, pause = time.monotonic() + PATIENCE_SECONDS, 0.002
     while time.monotonic() < deadline:
-        if not any(map(is_deciding, study._storage.get_all_trials(study._study_id, False, (TrialState.RUNNING,)))):
+        if not any(map(is_deciding, stored_trials(study, TrialState.RUNNING))):
             return
         time.sleep(pause := min(2 * pause, 0.1))
 
@@ -77,26 +77,18 @@ class Sampler(BaseSampler):
         n_ei_candidates: int | None = None,
         **settings: object,
     ) -> None:
-        sampler = {**settings_of(settings), "kind": kind}
+        if not (constraints_func is None or callable(constraints_func)):
+            raise TypeError(f"constraints_func takes a function of a finished trial, and got {constraints_func!r}")
         counts = {"n_startup_trials": n_startup_trials, "n_ei_candidates": n_ei_candidates}
-        given = {OPTUNA_NAMES[keyword]: keyword for keyword in counts if counts[keyword] is not None}
-        for setting, keyword in given.items():
-            if setting in sampler:
-                raise TypeError(f"{keyword} is Optuna's name for {setting}, and both were given; leave one out")
-            sampler[setting] = counts[keyword]
-        self._opening: Message = {"op": "open", "sampler": sampler, "seed": seed}
+        settings.update({keyword: count for keyword, count in counts.items() if count is not None})
+        self._opening: Message = {"op": "open", "sampler": {**settings_of(settings), "kind": kind}, "seed": seed}
         self._constraints_func = constraints_func
         self._proposals: dict[tuple[str, int], Message] = {}
         self._moved: dict[str, Message] = {}
         self._session = Session(TrialNews)
         # Wrong settings are refused here, and not at the first trial.
-        try:
+        with refusals(lambda text: with_keywords(text.removeprefix("sampler."), settings)):
             ask(self._opening)
-        except ParzenError as error:
-            text = str(error)
-            for setting, keyword in given.items():
-                text = text.replace(f"sampler.{setting}", keyword).replace(setting, keyword)
-            raise type(error)(text) from None
 
     def __setstate__(self, state: dict[str, object]) -> None:
         # The first release pickled its samplers without a session.
@@ -106,7 +98,7 @@ class Sampler(BaseSampler):
         def conversation(ask: Ask, news: TrialNews) -> Message:
             is_new, trials = news.take(study, trial_of)
             if is_new:
-                ask({**self._opening, "directions": [each.name.lower() for each in study.directions]})
+                ask({**self._opening, "directions": directions_of(study)})
             return ask({**request, "trials": trials})
 
         return self._session.talk(conversation)
@@ -121,7 +113,7 @@ class Sampler(BaseSampler):
     def _propose(self, study: Study, trial: FrozenTrial, moved: Message | None) -> None:
         fixed = {name: as_data(value) for name, value in fixed_values(study).items()}
         proposal = self._ask(study, {"op": "propose", "number": trial.number, "fixed": fixed, "ranges": moved})
-        study._storage.set_trial_system_attr(trial._trial_id, RECORD, proposal["record"])
+        study._storage.set_trial_system_attr(trial._trial_id, SAMPLER_RECORD, proposal["record"])
         self._proposals[study.study_name, trial.number] = {**proposal, "answered": set(), "moved": moved or {}}
 
     @property

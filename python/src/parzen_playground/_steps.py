@@ -1,8 +1,7 @@
-"""A step as Python states it, and its values on their way to the core and into Optuna's storage."""
+"""A step as Python states it, and its values on their way to the core and back."""
 
 from __future__ import annotations
 
-import contextlib
 import copy
 import dataclasses
 import numbers
@@ -10,21 +9,18 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
-from optuna import Trial
 from optuna.distributions import (
-    BaseDistribution,
     CategoricalDistribution,
     FloatDistribution,
     IntDistribution,
-    check_distribution_compatibility,
 )
 from optuna.pruners import BasePruner
 from optuna.samplers import BaseSampler
 
 from ._child import Message, ask, to_json
-from ._sampler import OPTUNA_NAMES, Sampler
-from ._trials import range_of, record_sequences, store_exactly
-from ._values import as_data, from_data, settings_of
+from ._sampler import Sampler
+from ._trials import distribution_of, range_of
+from ._values import as_data, from_data, is_number, settings_of
 
 
 def require_count(name: str, value: object, least: int) -> None:
@@ -38,15 +34,11 @@ def limits_of(n_trials: int | None, timeout: float | None, where: str = "") -> M
     if n_trials is not None:
         require_count(f"{where}n_trials", n_trials, 0)
     if timeout is not None:
-        if isinstance(timeout, bool) or not isinstance(timeout, numbers.Real):
+        if not is_number(timeout):
             raise TypeError(f"{where}timeout must be a number of seconds, not {timeout!r}")
         if not 0 < timeout < float("inf"):
             raise ValueError(f"{where}timeout must be above 0 and finite, not {timeout!r}; use None for no limit")
     return {key: value for key, value in [("trials", n_trials), ("seconds", timeout)] if value is not None}
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool)
 
 
 def sent_value(value: object) -> object:
@@ -73,7 +65,7 @@ def _checked(where: str, values: object) -> object:
         return values
     if isinstance(values, Mapping):
         return dict(values)
-    if isinstance(values, tuple) and len(values) == 2 and all(map(_is_number, values)):
+    if isinstance(values, tuple) and len(values) == 2 and all(map(is_number, values)):
         kind = "Int" if all(isinstance(end, numbers.Integral) for end in values) else "Float"
         raise TypeError(
             f"{where} is the pair {values}, which could be a range or two values; "
@@ -113,8 +105,7 @@ def _kind(where: str, chosen: object, base: type, example: str) -> Message | Non
     elif isinstance(chosen, str):
         return {"kind": chosen}
     elif isinstance(chosen, Mapping):
-        names = {**OPTUNA_NAMES, "n_warmup_steps": "warmupSteps", "n_min_trials": "minTrials"}
-        return settings_of({names.get(key, str(key)): value for key, value in chosen.items()})
+        return settings_of(chosen)
     if isinstance(chosen, type) and issubclass(chosen, base):
         raise TypeError(f"{where} is the class {chosen.__name__}; pass an instance, {chosen.__name__}()")
     raise TypeError(f"{where} must be a name such as {example}, or one of Optuna's {base.__name__}s, not {chosen!r}")
@@ -184,19 +175,6 @@ def checked_steps(steps: object) -> list[Step]:
     return listed
 
 
-def distribution_of(declared: Message) -> BaseDistribution:
-    if declared["type"] == "categorical":
-        choices: list[Any] = [from_data(choice) for choice in declared["choices"]]
-        distribution = CategoricalDistribution([None])
-        # Its constructor warns of tuples, which we do keep through any storage.
-        distribution.choices = tuple(choices)
-        return distribution
-    low, high, log = declared["low"], declared["high"], declared.get("log", False)
-    if declared["type"] == "int":
-        return IntDistribution(low, high, log, declared.get("step", 1))
-    return FloatDistribution(low, high, log, declared.get("step"))
-
-
 def preset_steps(library: str) -> list[Step]:
     def values(declared: Message) -> object:
         if "around" in declared:
@@ -221,54 +199,3 @@ def own_values(data: Message, steps: Iterable[Step], defaults: Mapping[str, obje
     found = {name: known.get((name, to_json(value)), from_data(value)) for name, value in data.items()}
     # The objective may change what it is given.
     return {name: copy.copy(value) if isinstance(value, (list, dict)) else value for name, value in found.items()}
-
-
-def _stored_range(declared: Message) -> BaseDistribution:
-    """Optuna never lets a list of choices change, so a list of numbers is stored as a range that a later step can."""
-    choices = declared.get("choices", [None])
-    for number, kind in [(int, IntDistribution), (float, FloatDistribution)]:
-        if all(type(choice) is number for choice in choices):
-            return kind(min(choices), max(choices))
-    return distribution_of(declared)
-
-
-def _fits(value: Any, distribution: BaseDistribution, first: BaseDistribution) -> bool:
-    with contextlib.suppress(ValueError):
-        check_distribution_compatibility(first, distribution)
-        if isinstance(distribution, CategoricalDistribution):
-            return any(to_json(choice) == to_json(value) for choice in distribution.choices)
-        is_its_type = type(value) is int or (type(value) is float and isinstance(distribution, FloatDistribution))
-        return is_its_type and distribution._contains(value)
-    return False
-
-
-def _ranges_to_try(value: object, wanted: BaseDistribution, first: BaseDistribution) -> Iterable[BaseDistribution]:
-    yield wanted
-    if isinstance(first, (IntDistribution, FloatDistribution)) and _is_number(value):
-        for low, high in [(getattr(wanted, "low", value), getattr(wanted, "high", value)), (value, value)]:
-            with contextlib.suppress(ValueError):
-                yield type(first)(low, high, first.log)  # type: ignore[arg-type]
-    yield first
-
-
-def store_params(trial: Trial, task: Message, firsts: Mapping[str, BaseDistribution]) -> None:
-    """Gives the trial its tuned and held values. `firsts` has each name's first range, which binds all later ones."""
-    record = task["record"]
-    for name, declared in {**task["declared"], **task["space"]}.items():
-        if name not in record["params"]:
-            continue
-        value, wanted = from_data(record["params"][name]), _stored_range(declared)
-        record_sequences(trial.study, name, wanted)
-        first = firsts.get(name, wanted)
-        fitting = next((one for one in _ranges_to_try(value, wanted, first) if _fits(value, one, first)), None)
-        if fitting is None and name in task["space"] and _fits(value, wanted, wanted):
-            name, fitting = f"{name} (step {record['step'] + 1})", wanted
-        if fitting is None:
-            continue
-        if isinstance(fitting, CategoricalDistribution):
-            value = next(choice for choice in fitting.choices if to_json(choice) == to_json(value))
-            store_exactly(value, fitting)
-        internal = fitting.to_internal_repr(value)
-        trial.storage.set_trial_param(trial._trial_id, name, internal, fitting)
-        trial._cached_frozen_trial.params[name] = fitting.to_external_repr(internal)
-        trial._cached_frozen_trial.distributions[name] = fitting

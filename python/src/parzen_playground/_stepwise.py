@@ -16,35 +16,28 @@ from optuna.storages import BaseStorage
 from optuna.study import StudyDirection
 from optuna.trial import FrozenTrial, TrialState
 
-from ._child import Ask, ChildDied, Message, ParzenError, Session, ask
+from ._child import Ask, Message, Session, ask
 from ._steps import Step, checked_steps, limits_of, own_values, require_count, sent_value
-from ._stepwise_run import END, STEP, STEPS, Callback, PlanError, Run
+from ._stepwise_run import Callback, PlanError, Run
+from ._storage import END_RECORD, STEP_RECORD, STEPS_RECORD, directions_of, study_attrs
 from ._trials import TrialNews, trial_of
+from ._wording import TUNER, refusals, reworded, with_keywords
 from ._workers import Worker
 
 Tuner = TypeVar("Tuner", bound="StepwiseTuner")
 
-# The core speaks of an experiment file's keys.
-WORDS = {
-    r'give it "trials" or "seconds"': "give it n_trials or timeout, or give the tuner one of them",
-    r'"trials"': "n_trials",
-    r'"(defaults|widen)"': r"\1",
-    r"^plan\.|--out: |, or add --overwrite": "",
-    r"^budget\.trials": "n_trials",
-    r"(?<=differs in )([^;]*)\btrials\b": r"\1n_trials",
-    r"(?<=differs in )([^;]*)\bseconds\b": r"\1timeout",
-}
-
 
 def _worded(text: str, steps: Sequence[Step]) -> str:
-    for pattern, words in WORDS.items():
-        text = re.sub(pattern, words, text)
-
-    def place(found: re.Match[str]) -> str:
-        part = re.sub(r"^\.(trials$|space\.?)|^\.|\.kind$", "", found[2])
-        return f"step {steps[int(found[1])].name!r}{part and ', '}{part}: "
-
-    return re.sub(r"^steps\[(\d+)\](.*?): ", place, text)
+    """The core names a place in the plan by its path in an experiment file."""
+    text = reworded(text, TUNER)
+    if not (found := re.fullmatch(r"steps\[(\d+)\](.*?): (.*)", text, re.DOTALL)):
+        return text
+    step, part = steps[int(found[1])], re.sub(r"^\.(trials$|space\.?)|^\.|\.kind$", "", found[2])
+    if setting := re.fullmatch(r"\.(sampler|pruner)\.(?!kind$)(.+)", found[2]):
+        given = getattr(step, setting[1])
+        problem = with_keywords(f"{setting[2]}: {found[3]}", given if isinstance(given, Mapping) else ())
+        return f"step {step.name!r}, {setting[1]}.{problem}"
+    return f"step {step.name!r}{part and ', '}{part}: {found[3]}"
 
 
 def direction_of(direction: object) -> str:
@@ -68,7 +61,7 @@ def _open_study(storage: str | BaseStorage | None, name: str | None, direction: 
     study = optuna.create_study(
         storage=storage, study_name=name, direction=StudyDirection[direction.upper()], load_if_exists=True
     )
-    if (stored := [each.name.lower() for each in study.directions]) != [direction]:
+    if (stored := directions_of(study)) != [direction]:
         raise ValueError(
             f"the study {name!r} is to {' and '.join(stored)}, not to {direction}; "
             "change direction, or give another study_name"
@@ -78,13 +71,13 @@ def _open_study(storage: str | BaseStorage | None, name: str | None, direction: 
 
 def _described(trial: FrozenTrial) -> Message:
     attrs = trial.system_attrs
-    if STEP not in attrs or trial.state == TrialState.WAITING:
+    if STEP_RECORD not in attrs or trial.state == TrialState.WAITING:
         return {"number": trial.number, "state": "running"}
     sent = trial_of(trial)
     kept = {key: sent[key] for key in ("number", "state", "values", "constraints")}
     # Only a pruned trial is judged by its reports.
     reports = sent["reports"] if trial.state == TrialState.PRUNED else []
-    return {**kept, "reports": reports, "record": attrs[STEP], "end": attrs.get(END)}
+    return {**kept, "reports": reports, "record": attrs[STEP_RECORD], "end": attrs.get(END_RECORD)}
 
 
 class StepwiseTuner:
@@ -126,7 +119,8 @@ class StepwiseTuner:
         self._direction = direction_of(direction)
         self._session = Session(TrialNews)
         # A plan that is refused leaves no study behind.
-        self._refusing(lambda: ask({**self._request(), "op": "plan-results"}))
+        with self._refusals():
+            ask({**self._request(), "op": "plan-results"})
         self.study = _open_study(storage, study_name, self._direction)
 
     def _planned(self) -> tuple[list[Step], dict[str, object]]:
@@ -150,16 +144,11 @@ class StepwiseTuner:
         }
         return {"plan": plan, "extras": extras, "objective": self._digests()}
 
-    def _refusing(self, request: Callable[[], Message]) -> Message:
-        try:
-            return request()
-        except ChildDied:
-            raise
-        except ParzenError as error:
-            raise PlanError(_worded(str(error), self.steps)) from None
+    def _refusals(self) -> contextlib.AbstractContextManager[None]:
+        return refusals(lambda text: _worded(text, self.steps), PlanError)
 
     def _saved(self) -> object:
-        return self.study._storage.get_study_system_attrs(self.study._study_id).get(STEPS)
+        return study_attrs(self.study).get(STEPS_RECORD)
 
     def _ask(self, request: Message) -> Message:
         def conversation(ask: Ask, news: TrialNews) -> Message:
@@ -167,7 +156,8 @@ class StepwiseTuner:
             # A step is saved before its first trial, so the steps are read after the trials.
             return ask({**request, "isNew": is_new, "trials": trials, "saved": self._saved()})
 
-        return self._refusing(lambda: self._session.talk(conversation))
+        with self._refusals():
+            return self._session.talk(conversation)
 
     def tune(
         self: Tuner,

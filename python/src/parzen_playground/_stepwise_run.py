@@ -22,18 +22,16 @@ from tqdm.auto import tqdm  # type: ignore[import-untyped]
 
 from ._child import Message, ParzenError, to_json
 from ._optuna_objects import Sampling, StepPruners
-from ._steps import Step, own_values, sent_value, store_params
+from ._step_params import store_params
+from ._steps import Step, own_values, sent_value
+from ._storage import END_RECORD, STEP_RECORD, STEPS_RECORD, set_study_attr, stored_trials
+from ._wording import logger
 from ._workers import Worker
 
 if TYPE_CHECKING:
     from ._stepwise import StepwiseTuner
 
 Callback = Callable[[Study, FrozenTrial], None]
-
-STEPS, STEP, END = "parzen:steps", "parzen:step", "parzen:step:end"
-
-# It follows `optuna.logging.set_verbosity`.
-_logger = optuna.logging.get_logger("optuna.parzen_playground")
 
 
 class PlanError(ParzenError, ValueError):
@@ -72,11 +70,11 @@ class _Progress:
             self.close()
             self._planned = task["planned"]
             held = {name: value for name, value in job.params.items() if name not in task["space"]}
-            _logger.info(f"{title}, tunes {', '.join(task['space'])}{f' and holds {held}' if held else ''}.")
+            logger.info(f"{title}, tunes {', '.join(task['space'])}{f' and holds {held}' if held else ''}.")
             if self._has_bar:
                 self._bar = tqdm(desc=title, total=task.get("size"), initial=task["count"] - 1, unit="trial")
         if "widened" in task:
-            _logger.info(task["widened"])
+            logger.info(task["widened"])
 
     def finish(self, job: _Job, outcome: str, best: FrozenTrial | None) -> None:
         task = job.task
@@ -88,7 +86,7 @@ class _Progress:
         count = f"{task['count']}/{task['size']}" if "size" in task else task["count"]
         leader = f" Best is trial {best.number} with value: {best.value}." if best else ""
         name = self._steps[task["planned"]].name
-        _logger.info(f"Trial {job.trial.number} ({name} {count}) {outcome} and parameters: {tuned}.{leader}")
+        logger.info(f"Trial {job.trial.number} ({name} {count}) {outcome} and parameters: {tuned}.{leader}")
 
     def close(self, is_whole: bool = True) -> None:
         if self._bar is not None:
@@ -143,26 +141,25 @@ class Run:
             study._thread_local.in_optimize_loop = False
             self.progress.close("hasResults" in answer)
         if answer.get("isBehind"):
-            _logger.info("These steps have all run, and the study has gone on with later ones.")
-        elif not answer.get("hasResults", True) and self.trials():
+            logger.info("These steps have all run, and the study has gone on with later ones.")
+        elif not answer.get("hasResults", True) and stored_trials(self.study):
             raise ParzenError("no trial has a result; Optuna's log says why each failed")
-        _logger.info(f"What each step gained:\n{self.tuner!r}")
-
-    def trials(self, *states: TrialState) -> list[FrozenTrial]:
-        return self.study._storage.get_all_trials(self.study._study_id, deepcopy=False, states=states or None)
+        logger.info(f"What each step gained:\n{self.tuner!r}")
 
     def orphans(self, living: Mapping[str, Message]) -> list[FrozenTrial]:
-        running = [trial for trial in self.trials(TrialState.RUNNING) if STEP in trial.system_attrs]
-        return [trial for trial in running if json.loads(trial.system_attrs[STEP])["worker"] not in living]
+        running = [
+            trial for trial in stored_trials(self.study, TrialState.RUNNING) if STEP_RECORD in trial.system_attrs
+        ]
+        return [trial for trial in running if json.loads(trial.system_attrs[STEP_RECORD])["worker"] not in living]
 
     def wait_for(self, numbers: Sequence[int], running: set[Future[None]]) -> None:
         """Returns when one of these trials has ended, or lost its worker."""
         began, pause, has_told = time.monotonic(), 0.005, bool(running)
-        while {trial.number for trial in self.trials(TrialState.RUNNING)}.issuperset(numbers):
+        while {trial.number for trial in stored_trials(self.study, TrialState.RUNNING)}.issuperset(numbers):
             if self.orphans(self.worker.living()) or any(future.done() for future in running):
                 break
             if not has_told and (has_told := time.monotonic() - began > 5):
-                _logger.info(f"Waiting for other workers to finish this step's trials {list(numbers)}.")
+                logger.info(f"Waiting for other workers to finish this step's trials {list(numbers)}.")
             time.sleep(pause := min(1.3 * pause, 1))
         self.idle_since = time.time()
 
@@ -172,7 +169,7 @@ class Run:
         try:
             if reason:
                 storage.set_trial_system_attr(trial_id, "fail_reason", reason[-600:])
-            storage.set_trial_system_attr(trial_id, END, end)  # type: ignore[arg-type]
+            storage.set_trial_system_attr(trial_id, END_RECORD, end)  # type: ignore[arg-type]
             return storage.set_trial_state_values(trial_id, state, None if value is None else [value])
         except RuntimeError:
             if storage.get_trial(trial_id).state.is_finished():
@@ -185,24 +182,24 @@ class Run:
             living = self.worker.living()
             for orphan in self.orphans(living):
                 if self.end(orphan._trial_id, TrialState.FAIL, None, "its worker died", lost="died"):
-                    _logger.warning(f"The worker of trial {orphan.number} has died, so that trial failed.")
-            waiting = self.trials(TrialState.WAITING)
+                    logger.warning(f"The worker of trial {orphan.number} has died, so that trial failed.")
+            waiting = stored_trials(self.study, TrialState.WAITING)
             fixed = {**waiting[0].params, **waiting[0].system_attrs.get("fixed_params", {})} if waiting else {}
             queued = {name: sent_value(value) for name, value in fixed.items()}
             beats = {worker: sign["beat"] for worker, sign in living.items()}
             answer = self.tuner._ask({**self.request, "beats": beats, "queued": queued})
             if answer.get("saved") not in (None, self.tuner._saved()):
-                study._storage.set_study_system_attr(study._study_id, STEPS, answer["saved"])
+                set_study_attr(study, STEPS_RECORD, answer["saved"])
             if "task" not in answer:
                 return answer, None
             record = answer["task"]["record"]
             record.update(worker=self.worker.id, began=self.idle_since)
             # A trial never runs without its record, so that one whose worker is killed can always be traced.
             if waiting and not record.get("again"):
-                study._storage.set_trial_system_attr(waiting[0]._trial_id, STEP, to_json(record))
+                study._storage.set_trial_system_attr(waiting[0]._trial_id, STEP_RECORD, to_json(record))
                 trial = study.ask()
             else:
-                begun = optuna.trial.create_trial(state=TrialState.RUNNING, system_attrs={STEP: to_json(record)})
+                begun = optuna.trial.create_trial(state=TrialState.RUNNING, system_attrs={STEP_RECORD: to_json(record)})
                 trial = Trial(study, study._storage.create_new_trial(study._study_id, begun))
             try:
                 job = self.prepare(trial, answer["task"], queued)
@@ -217,8 +214,10 @@ class Run:
         if "history" in task and isinstance(step.sampler, BaseSampler):
             sampling = Sampling(step.sampler, self.study, trial._trial_id, task)
             record["params"].update(sampling.choose(queued))
-            trial.storage.set_trial_system_attr(trial._trial_id, STEP, to_json(record))
-        firsts = {name: one for other in reversed(self.trials()) for name, one in other.distributions.items()}
+            trial.storage.set_trial_system_attr(trial._trial_id, STEP_RECORD, to_json(record))
+        firsts = {
+            name: one for other in reversed(stored_trials(self.study)) for name, one in other.distributions.items()
+        }
         store_params(trial, task, firsts)
         params = own_values(record["params"], self.steps, self.defaults)
         # An objective that still calls `suggest_*` for one of these gets the same value.
@@ -265,7 +264,7 @@ class Run:
             lost = "raised" if isinstance(error, Exception) else "interrupted"
             if self.end(trial._trial_id, TrialState.FAIL, None, repr(error), lost=lost):
                 fix = f" To go on past such trials, call tune(catch={type(error).__name__})." * (lost == "raised")
-                _logger.warning(f"Trial {trial.number} failed with parameters: {job.params} because of {error!r}.{fix}")
+                logger.warning(f"Trial {trial.number} failed with parameters: {job.params} because of {error!r}.{fix}")
             elif isinstance(error, RuntimeError):
                 return self.disown(trial)
             raise
@@ -274,7 +273,7 @@ class Run:
         if not self.end(trial._trial_id, state, value, reason, at=at, **({"last": True} if is_last else {})):
             return self.disown(trial)
         if reason:
-            _logger.warning(f"Trial {trial.number} failed with parameters: {job.params} because of {reason}.")
+            logger.warning(f"Trial {trial.number} failed with parameters: {job.params} because of {reason}.")
         else:
             outcome = "finished with" if state == TrialState.COMPLETE else "pruned at"
             self.progress.finish(job, f"{outcome} value: {value}", self.best())
@@ -298,4 +297,4 @@ class Run:
         return False
 
     def disown(self, trial: Trial) -> None:
-        _logger.warning(f"Trial {trial.number} does not count: this worker was silent, and another took it for dead.")
+        logger.warning(f"Trial {trial.number} does not count: this worker was silent, and another took it for dead.")

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from typing import Any
 
 from optuna import Study
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 from optuna.trial import FrozenTrial
 
 from ._child import Message, ParzenError, to_json
+from ._storage import CHOICES_PREFIX, FLEXIBLE_RECORD, SAMPLER_RECORD, set_study_attr, stored_trials, study_attrs
 from ._values import LARGEST_INT, as_data, from_data
 from .handouts.exact_choices import parzen_exact_choices
 
-RECORD = "parzen"
-FLEXIBLE_RECORD = "parzen:flexible"
 STATES = {"COMPLETE": "complete", "PRUNED": "pruned", "FAIL": "failed"}
 
 
@@ -37,6 +37,19 @@ def range_of(distribution: BaseDistribution) -> Message:
     }
 
 
+def distribution_of(declared: Message) -> BaseDistribution:
+    if declared["type"] == "categorical":
+        choices: list[Any] = [from_data(choice) for choice in declared["choices"]]
+        distribution = CategoricalDistribution([None])
+        # Its constructor warns of tuples, which we do keep through any storage.
+        distribution.choices = tuple(choices)
+        return distribution
+    low, high, log = declared["low"], declared["high"], declared.get("log", False)
+    if declared["type"] == "int":
+        return IntDistribution(low, high, log, declared.get("step", 1))
+    return FloatDistribution(low, high, log, declared.get("step"))
+
+
 def _sent(value: object, distribution: BaseDistribution) -> object:
     return as_data(value) if isinstance(distribution, CategoricalDistribution) else value
 
@@ -52,16 +65,27 @@ def _choice_for(value: object, distribution: CategoricalDistribution) -> list[ob
     return (exact or [choice for choice, data in sent if _as_stored(data) == _as_stored(value)])[:1]
 
 
-def record_sequences(study: Study, name: str, distribution: BaseDistribution) -> None:
-    """A storage keeps a tuple as a list, so the study gets the choices as they are, for an import to read."""
+def sequences_record(name: str, distribution: BaseDistribution) -> dict[str, str]:
+    """A storage keeps a tuple as a list, so the study gets such choices as they are, for an import to read."""
     choices = distribution.choices if isinstance(distribution, CategoricalDistribution) else ()
-    if not any(isinstance(choice, (list, tuple)) for choice in choices):
-        return
-    # Else a second process has its tuples refused, as other choices than the stored lists.
-    parzen_exact_choices()
-    key, text = f"{RECORD}:choices:{name}", to_json([as_data(choice) for choice in choices])
-    if study._storage.get_study_system_attrs(study._study_id).get(key) != text:
-        study._storage.set_study_system_attr(study._study_id, key, text)
+    has_sequence = any(isinstance(choice, (list, tuple)) for choice in choices)
+    return {CHOICES_PREFIX + name: to_json([as_data(choice) for choice in choices])} if has_sequence else {}
+
+
+def record_sequences(study: Study, name: str, distribution: BaseDistribution) -> None:
+    for key, text in sequences_record(name, distribution).items():
+        # Else a second process has its tuples refused, as other choices than the stored lists.
+        parzen_exact_choices()
+        if study_attrs(study).get(key) != text:
+            set_study_attr(study, key, text)
+
+
+def internal_value(value: Any, distribution: BaseDistribution) -> float:
+    """As `to_internal_repr`, which would take a choice of 1.0 or True for 1."""
+    if not isinstance(distribution, CategoricalDistribution):
+        return float(value)
+    same = [index for index, choice in enumerate(distribution.choices) if choice is value]
+    return same[0] if same else distribution.to_internal_repr(value)
 
 
 def store_exactly(choice: object, distribution: BaseDistribution) -> None:
@@ -71,7 +95,7 @@ def store_exactly(choice: object, distribution: BaseDistribution) -> None:
     """
     if not isinstance(distribution, CategoricalDistribution):
         return
-    index = next(index for index, each in enumerate(distribution.choices) if each is choice)
+    index = int(internal_value(choice, distribution))
     if index == distribution.to_internal_repr(distribution.choices[index]):
         return
 
@@ -104,7 +128,7 @@ class TrialNews:
 
     def take(self, study: Study, describe: Callable[[FrozenTrial], Message]) -> tuple[bool, list[Message]]:
         """Whether this is another study than last time, and its trials that are new or have changed."""
-        trials = study._storage.get_all_trials(study._study_id, deepcopy=False)
+        trials = stored_trials(study)
         # A study that is deleted and made again may get its old id.
         identity = (study._storage, study._study_id, trials[0].datetime_start if trials else None)
         if is_new := identity != self._study or len(trials) < self._count:
@@ -135,6 +159,6 @@ def trial_of(trial: FrozenTrial) -> Message:
         "constraints": constraints,
         "reports": list(trial.intermediate_values.items()) if trial.state.is_finished() else [],
         "queued": {name: as_data(value) for name, value in attrs.get("fixed_params", {}).items()},
-        "record": attrs.get(RECORD),
+        "record": attrs.get(SAMPLER_RECORD),
         **({"flexible": attrs[FLEXIBLE_RECORD]} if FLEXIBLE_RECORD in attrs else {}),
     }

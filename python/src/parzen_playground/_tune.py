@@ -3,7 +3,6 @@ from __future__ import annotations
 import contextlib
 import inspect
 import os
-import re
 import sys
 import traceback
 from collections.abc import Callable, Mapping
@@ -14,22 +13,9 @@ from optuna import TrialPruned
 from ._child import Child, ChildDied, Message, ParzenError, to_json
 from ._fingerprint import METHOD, parts_of
 from ._values import params_from, with_tuples
+from ._wording import TUNE, reworded
 
 Plan = Union[str, os.PathLike[str], Mapping[str, object]]
-
-FLAGS = {
-    "--out": "out",
-    "--overwrite": "overwrite=True",
-    "--more N": "more=N",
-    "--more": "more",
-    "--max-failures N": "max_failures=N",
-    "--new-objective": "new_objective=True",
-}
-
-
-def _worded(text: str) -> str:
-    """parzen names its options as the command spells them."""
-    return re.sub(f"(?:{'|'.join(FLAGS)})\\b", lambda flag: f"`{FLAGS[flag[0]]}`", text)
 
 
 class _Run:
@@ -37,13 +23,14 @@ class _Run:
         self.objective = objective
         self.takes_report = "report" in inspect.signature(objective).parameters
         self.parts = parts_of(objective)
+        # A run takes over its child's input, and the objective may need the shared one meanwhile, for a `Sampler`.
         self.child = Child()
         self.said: list[str] = []
         self.failure: Exception | None = None
 
     def receive(self) -> Message:
         while "message" in (message := self.child.receive()):
-            self.said.append(_worded(message["message"]))
+            self.said.append(reworded(message["message"], TUNE))
             print(self.said[-1], file=sys.stderr)
         return message
 
@@ -112,7 +99,7 @@ def tune(
             run.child.send(run.outcome(params_from(message["params"])))
             run.said.clear()
     except ParzenError as error:
-        raise ParzenError(_worded(str(error))) from None
+        raise ParzenError(reworded(str(error), TUNE)) from None
     finally:
         # However this ends, parzen gets to save, to say where, and to give the file up.
         run.child.hang_up()

@@ -4,11 +4,23 @@ from __future__ import annotations
 
 import json
 import math
+import numbers
 from collections.abc import Callable, Iterable, Mapping
 
 from ._child import to_json
 
 LARGEST_INT = 2**53 - 1
+# What Optuna's samplers and pruners call our settings.
+OPTUNA_NAMES = {
+    "n_startup_trials": "startupTrials",
+    "n_ei_candidates": "candidates",
+    "n_warmup_steps": "warmupSteps",
+    "n_min_trials": "minTrials",
+}
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
 
 
 def _data(value: object) -> object:
@@ -85,7 +97,17 @@ def with_tuples(data: object, paths: Iterable[str] = VALUE_PATHS) -> object:
     return data
 
 
-def settings_of(settings: Mapping[str, object]) -> dict[str, object]:
-    """A sampler's or a pruner's settings, with `startup_trials` spelt `startupTrials`."""
-    spelt = {key[0] + key.title().replace("_", "")[1:] if "_" in key else key: settings[key] for key in settings}
-    return {**spelt, **({"start": with_tuples(spelt["start"], ["*"])} if "start" in spelt else {})}
+def setting_name(keyword: str) -> str:
+    """As a file spells it: `startupTrials` for `startup_trials`."""
+    first, *rest = keyword.split("_")
+    return OPTUNA_NAMES.get(keyword) or first + "".join(map(str.title, rest))
+
+
+def settings_of(keywords: Mapping[str, object]) -> dict[str, object]:
+    """A sampler's or a pruner's settings."""
+    given: dict[str, str] = {}
+    for keyword in keywords:
+        if (other := given.setdefault(setting_name(str(keyword)), keyword)) != keyword:
+            raise TypeError(f"{other} and {keyword} are the same setting, and both were given; leave one out")
+    settings = {name: keywords[keyword] for name, keyword in given.items()}
+    return {**settings, **({"start": with_tuples(settings["start"], ["*"])} if "start" in settings else {})}

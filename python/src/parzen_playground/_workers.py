@@ -15,8 +15,8 @@ from pathlib import Path
 from optuna import Study
 
 from ._child import Message
+from ._storage import WORKER_PREFIX, set_study_attr, study_attrs
 
-PREFIX = "parzen:worker:"
 BEAT_SECONDS = 10
 # A worker on another machine that has been silent for this long is taken for dead.
 SILENCE_SECONDS = 45
@@ -67,11 +67,11 @@ class Worker:
     def _write(self, **changes: object) -> None:
         with self._writing:
             self._sign = {**self._sign, **changes, "beat": time.time()}
-            self._study._storage.set_study_system_attr(self._study._study_id, PREFIX + self.id, self._sign)
+            set_study_attr(self._study, WORKER_PREFIX + self.id, self._sign)
 
     def _clear(self, worker: str) -> None:
         # Optuna cannot delete an attribute.
-        self._study._storage.set_study_system_attr(self._study._study_id, PREFIX + worker, None)
+        set_study_attr(self._study, WORKER_PREFIX + worker, None)
 
     def _beat(self) -> None:
         while not self._left.wait(BEAT_SECONDS):
@@ -88,8 +88,8 @@ class Worker:
 
     def living(self) -> dict[str, Message]:
         """The sign of each worker that is alive, by its id."""
-        attrs = dict(self._study._storage.get_study_system_attrs(self._study._study_id))
-        signs = {key[len(PREFIX) :]: sign for key, sign in attrs.items() if key.startswith(PREFIX) and sign}
+        attrs = study_attrs(self._study, WORKER_PREFIX)
+        signs = {key.removeprefix(WORKER_PREFIX): sign for key, sign in attrs.items() if sign}
         for worker in [worker for worker, sign in signs.items() if not self._is_alive(worker, sign)]:
             self._clear(worker)
             del signs[worker]

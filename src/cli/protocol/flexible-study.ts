@@ -35,7 +35,7 @@ import { suggestCall } from '../../formats/python/literals.ts';
 import { codeRanges, isOnBranch, isSameCall } from './code-ranges.ts';
 import { learntSpace, RELEARN_GROWTH } from './learnt-space.ts';
 import { changeOf, changesByHand, isBeyond, limitOn, type MovedRange, movedRange } from './moved-range.ts';
-import { SentTrials, sentTrialsSchema } from './sampling.ts';
+import { SentTrials, sentTrialsSchema } from './sent-trials.ts';
 
 const news = {
   directions: directionsSchema,

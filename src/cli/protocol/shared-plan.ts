@@ -8,9 +8,9 @@ import { LIMITS } from '../../core/limits.ts';
 import { prunerDefinition } from '../../core/pruners/registry.ts';
 import { mapValues, own, sortedNames } from '../../core/records.ts';
 import { plannedSize, SAMPLER_DEFAULTS } from '../../core/samplers/options.ts';
-import { byName, keepingFloats, list } from '../../core/schema/fields.ts';
+import { list } from '../../core/schema/fields.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
-import { trialNumber, withValuesAsDeclared } from '../../core/schema/study.ts';
+import { withValuesAsDeclared } from '../../core/schema/study.ts';
 import type { Params, Side } from '../../core/space/parameter.ts';
 import { plainValue } from '../../core/space/value.ts';
 import { standingOf } from '../../core/steps/history.ts';
@@ -39,18 +39,20 @@ import {
   type StepRecord,
   type StepsRecord,
 } from '../../formats/optuna/stepwise-record.ts';
-import { measure } from '../exec/answer.ts';
 import { plannedStepTable } from '../run/report.ts';
 import { carriedOn, stepChange } from '../run/resume.ts';
 import { table } from '../terminal.ts';
+import { givenSchema, trialSchema } from './sent-trials.ts';
 
 const sentTrialSchema = z.object({
-  number: trialNumber,
-  state: z.enum(['running', 'complete', 'pruned', 'failed']),
-  values: z.nullish(list(measure, LIMITS.objectives, 'objectives')),
-  constraints: z._default(z.record(z.string(), measure), {}),
-  reports: z._default(list(z.tuple([z.number(), measure]), LIMITS.trials, 'reported values'), []),
-  record: z.nullish(z.string()),
+  ...z.pick(trialSchema, {
+    number: true,
+    state: true,
+    values: true,
+    constraints: true,
+    reports: true,
+    record: true,
+  }).shape,
   end: z.nullish(
     z.object({
       at: z.optional(z.number()),
@@ -70,7 +72,7 @@ const requestSchema = z.strictObject({
   trials: z._default(list(sentTrialSchema, LIMITS.trials, 'trials'), []),
   /** When each worker was last known to be alive. */
   beats: z._default(z.record(z.string(), z.number()), {}),
-  queued: z.nullish(keepingFloats(byName(z.unknown()))),
+  queued: givenSchema,
 });
 
 type Request = z.output<typeof requestSchema>;

@@ -7,7 +7,7 @@ import { limitsSchema, parameterSchema } from '../../core/schema/step.ts';
 import { type Parameter, sameRange } from '../../core/space/parameter.ts';
 import { parameterProblem } from '../../core/space/problems.ts';
 import { SIDES } from '../../core/space/reach.ts';
-import { readJson } from '../../core/space/value.ts';
+import { readRecord, recordReader } from './own-record.ts';
 import { type Change, changesBetween, runsOf } from './range-runs.ts';
 import { FLEXIBLE_RECORD, type StoredTrial } from './stored-study.ts';
 import type { Stretch } from './stretches.ts';
@@ -43,31 +43,15 @@ export type Move = z.output<typeof moveSchema>;
 export type MoveChange = z.output<typeof changeSchema>;
 export type FlexibleRecord = z.output<typeof recordSchema>;
 
-function parsed<T>(schema: z.ZodMiniType<T>, text: unknown): T | undefined {
-  try {
-    return typeof text === 'string' ? schema.safeParse(readJson(text)).data : undefined;
-  } catch {
-    // A spreadsheet may cut a long cell short.
-    return undefined;
-  }
-}
-
 /** In the order that every process agrees on, with a gap for any that cannot be read. */
 export function movesIn(records: Iterable<[key: string, text: unknown]>): (Move | undefined)[] {
   const placeOf = (key: string): number => Number(key.split(':')[2]);
   return [...records]
     .sort(([a], [b]) => placeOf(a) - placeOf(b) || (a < b ? -1 : 1))
-    .map(([, text]) => parsed(moveSchema, text));
+    .map(([, text]) => readRecord(moveSchema, text));
 }
 
-const records = new WeakMap<StoredTrial, { text: unknown; record?: FlexibleRecord }>();
-
-export function flexibleRecordOf(trial: StoredTrial): FlexibleRecord | undefined {
-  const text = trial.attributes.get(FLEXIBLE_RECORD);
-  if (text === undefined) return undefined;
-  if (records.get(trial)?.text !== text) records.set(trial, { text, record: parsed(recordSchema, text) });
-  return records.get(trial)?.record;
-}
+export const flexibleRecordOf = recordReader(FLEXIBLE_RECORD, recordSchema);
 
 /** The range that the objective asked for, before any move. */
 export function rangeInCode(trial: StoredTrial, name: string): Parameter | undefined {

@@ -9,11 +9,12 @@ import { byName, isPlainObject, list, paramsSchema } from '../../core/schema/fie
 import { parameterSchema, samplerSchema } from '../../core/schema/step.ts';
 import { trialNumber } from '../../core/schema/study.ts';
 import type { Parameter, Params, Space, Value } from '../../core/space/parameter.ts';
-import { numberOf, plainJson, readJson, structureOf } from '../../core/space/value.ts';
+import { numberOf, plainJson, structureOf } from '../../core/space/value.ts';
 import { asDeclared } from '../../core/study/floats.ts';
 import type { Trial } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
 import { asChoice } from './distribution.ts';
+import { recordReader } from './own-record.ts';
 import { parsePythonJson } from './python-json.ts';
 import { SAMPLER_RECORD, type StoredTrial } from './stored-study.ts';
 import { type Stretch, stretchesOf } from './stretches.ts';
@@ -32,26 +33,11 @@ const recordSchema = z.object({
 
 export type SamplerRecord = z.output<typeof recordSchema>;
 
-const parsed = new WeakMap<StoredTrial, { text: string; record?: SamplerRecord }>();
-
-function parseRecord(text: string): SamplerRecord | undefined {
-  try {
-    return recordSchema.safeParse(readJson(text)).data;
-  } catch {
-    // A spreadsheet may cut a long cell short.
-    return undefined;
-  }
-}
+const recordOn = recordReader(SAMPLER_RECORD, recordSchema);
 
 export function samplerRecordOf(trial: StoredTrial): SamplerRecord | undefined {
-  const text = trial.attributes.get(SAMPLER_RECORD);
-  if (typeof text !== 'string') return undefined;
-  let known = parsed.get(trial);
-  if (known?.text !== text) {
-    known = { text, record: parseRecord(text) };
-    parsed.set(trial, known);
-  }
-  return known.record?.number === trial.number ? known.record : undefined;
+  const record = recordOn(trial);
+  return record?.number === trial.number ? record : undefined;
 }
 
 /** The seed of the first trial that records one. */

@@ -5,9 +5,9 @@ import { LIMITS } from '../../core/limits.ts';
 import { count, list, paramsSchema } from '../../core/schema/fields.ts';
 import { stepSchema } from '../../core/schema/step.ts';
 import { trialNumber } from '../../core/schema/study.ts';
-import { readJson } from '../../core/space/value.ts';
 import { originOf } from '../../core/study/study.ts';
 import type { Layout } from './layout.ts';
+import { readRecord } from './own-record.ts';
 import { recordedStretches } from './sampler-record.ts';
 import { STEP_RECORD, type StoredStudy, type StoredTrial } from './stored-study.ts';
 import { rangesOf, type Stretch } from './stretches.ts';
@@ -47,17 +47,9 @@ const stepRecordSchema = z.object({
 export type StepsRecord = z.output<typeof stepsRecordSchema>;
 export type StepRecord = z.output<typeof stepRecordSchema>;
 
-/** Undefined for a record that is damaged, or comes from a newer release. */
-function read<T extends z.ZodMiniType>(schema: T, text: unknown): z.output<T> | undefined {
-  try {
-    return typeof text === 'string' ? schema.safeParse(readJson(text)).data : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export const readStepsRecord = (text: unknown): StepsRecord | undefined => read(stepsRecordSchema, text);
-export const readStepRecord = (text: unknown): StepRecord | undefined => read(stepRecordSchema, text);
+export const readStepsRecord = (text: unknown): StepsRecord | undefined =>
+  readRecord(stepsRecordSchema, text);
+export const readStepRecord = (text: unknown): StepRecord | undefined => readRecord(stepRecordSchema, text);
 
 /** Optuna allows a name one kind of range, so a step that needs another stores its values under a name like this. */
 const SECOND_NAME = / \(step \d+\)$/;

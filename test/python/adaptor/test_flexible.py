@@ -321,6 +321,10 @@ class Arguments(Case):
             (lambda: pp.flexible(bowl)(new_study()), TypeError, "study.ask"),
             (lambda: pp.flexible(bowl, limits={"x": (0, 0.5)})(new_study().ask()), ValueError, "loosen the limits"),
             (lambda: pp.Sampler(n_ei_candidates=0), pp.ParzenError, "n_ei_candidates"),
+            (lambda: pp.Sampler(startup_trails=3), pp.ParzenError, "^startup_trails: unknown.* startup_trials, "),
+            (lambda: pp.Sampler(n_startup_trial=3), pp.ParzenError, "^n_startup_trial: unknown"),
+            (lambda: pp.Sampler(priorWeight=-1), pp.ParzenError, "^priorWeight: must be"),
+            (lambda: pp.Sampler(constraints_func=[0]), TypeError, "takes a function"),
             (lambda: pp.Sampler(n_startup_trials=3, startup_trials=3), TypeError, "leave one out"),
         ]:
             with self.subTest(text), self.assertRaisesRegex(error, text):
