@@ -53,13 +53,24 @@ const OUTLINES: Record<string, (r: number) => string> = {
 
 type Point = [x: number, y: number];
 
+/** More markers than this share one path, on whole pixels, so that a large study's report stays small. */
+const CROWD = 150;
+
 function markers({ name, marker = {} }: Trace, points: Point[]): Markup {
-  const symbol = String(marker.symbol ?? 'circle');
-  const outline = (OUTLINES[symbol.replace('-open', '')] ?? OUTLINES.circle)(Number(marker.size ?? 6) / 2);
-  const color = String(marker.color);
+  const [symbol, size, color] = [
+    String(marker.symbol ?? 'circle'),
+    Number(marker.size ?? 6),
+    String(marker.color),
+  ];
+  const isCrowd = points.length > CROWD;
+  // A line of no length is drawn as its round cap, in a quarter of a circle's letters.
+  const isCap = isCrowd && symbol === 'circle';
+  const outline = isCap ? 'h0' : (OUTLINES[symbol.replace('-open', '')] ?? OUTLINES.circle)(size / 2);
   const isOpen = symbol.endsWith('-open') || symbol === 'x' || symbol === 'cross';
-  const paths = points.map(([x, y]) => markup`<path d="M${x} ${y}${outline}"/>`);
-  return markup`<g data-name="${name}" fill="${isOpen ? 'none' : color}" opacity="${Number(marker.opacity ?? 1)}" ${stroke(isOpen ? { color, width: 1.5 } : marker.line)}>${paths}</g>`;
+  const line = isCap ? { color, width: size - 1 } : isOpen ? { color, width: 1.5 } : marker.line;
+  const drawn = points.map((point) => `M${(isCrowd ? point.map(Math.round) : point).join(' ')}${outline}`);
+  const paths = (isCrowd ? [[...new Set(drawn)].join('')] : drawn).map((d) => markup`<path d="${d}"/>`);
+  return markup`<g data-name="${name}" fill="${isOpen ? 'none' : color}" opacity="${Number(marker.opacity ?? 1)}" ${stroke(line)}${isCap && markup` stroke-linecap="round"`}>${paths}</g>`;
 }
 
 function traceMarkup(trace: Trace, across: Side, up: Side): Content {
