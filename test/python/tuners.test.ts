@@ -19,7 +19,7 @@ const run = (version, script, ...args) =>
 
 divertTo(() => {});
 
-test.each(['optuna5', 'optuna4', 'optuna3'])('StepwiseTuner under %s', async (version) => {
+test.each(['notebook', 'optuna5', 'optuna4', 'optuna3'])('StepwiseTuner under %s', async (version) => {
   expect((await run(version, 'test_stepwise.py')).stderr).toMatch(/Ran \d\d tests.*\s+OK\n$/);
 });
 

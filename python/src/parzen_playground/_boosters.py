@@ -45,6 +45,9 @@ OTHER_NAMES = {
     "study": "storage and study_name",
     "show_progress_bar": "tune(show_progress_bar=True)",
     "optuna_callbacks": "tune(callbacks=...)",
+    "valid_sets": "folds=[(training_rows, validation_rows)]",
+    "verbosity": "optuna.logging.set_verbosity",
+    "defaults": "params",
     "return_cvbooster": "get_best_booster()",
 }
 
@@ -282,6 +285,12 @@ class LightGBMTuner(_BoosterTuner):
         self._binned = threading.local()
         super().__init__(params, train_set, steps, **options)
 
+    def __getstate__(self) -> Params:
+        return {name: value for name, value in vars(self).items() if name != "_binned"}
+
+    def __setstate__(self, state: Params) -> None:
+        vars(self).update(state, _binned=threading.local())
+
     def _main_name(self, name: str) -> str:
         return str(self._mains.get(name, name))
 
@@ -344,7 +353,9 @@ class LightGBMTuner(_BoosterTuner):
         def after_round(env: Any) -> None:
             results = [result for result in env.evaluation_result_list if result[0] != "train"]
             if not results:
-                raise ValueError("there is no metric to tune for; name one in params, or pass feval")
+                named = self._given("metric")
+                cause = "" if named in (None, "None") else f", since LightGBM has none called {named!r}"
+                raise ValueError(f"there is no metric to tune for{cause}; name one in params, or pass feval")
             _, metric, score, is_higher_better, *_ = results[0]
             self._settle_direction(metric, is_higher_better)
             watch(metric, score)

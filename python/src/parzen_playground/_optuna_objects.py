@@ -48,18 +48,18 @@ class Sampling:
     def _stop(self) -> None:
         self._has_stopped = True
 
-    def _shown(self, trial: FrozenTrial) -> FrozenTrial | None:
+    def _shown(self, trial: FrozenTrial) -> FrozenTrial:
         params = self._chosen if trial._trial_id == self._trial_id else self._history.get(trial.number)
-        if params is None:
-            return None
         shown = copy.copy(trial)
+        if params is None:
+            # Samplers pass over a waiting trial, and some count on every number having one.
+            shown.state, shown.system_attrs, params = TrialState.WAITING, {}, {}
         shown.params = {name: params[name] for name in self._space if name in params}
         shown.distributions = {name: self._space[name] for name in shown.params}
         return shown
 
     def _trial(self) -> FrozenTrial:
-        stored = self._view._storage.get_trial(self._trial_id)
-        return self._shown(stored) or stored
+        return self._shown(self._view._storage.get_trial(self._trial_id))
 
     def choose(self, queued: Message) -> Message:
         """The step's values, decided in the order that `Trial.suggest_*` would decide them."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -16,6 +17,7 @@ from optuna.distributions import (
 )
 
 from ._child import Message, to_json
+from ._storage import stored_trials
 from ._trials import distribution_of, record_sequences, store_exactly
 from ._values import from_data, is_number
 
@@ -48,8 +50,10 @@ def _ranges_to_try(value: object, wanted: BaseDistribution, first: BaseDistribut
     yield first
 
 
-def store_params(trial: Trial, task: Message, firsts: Mapping[str, BaseDistribution]) -> None:
-    """Gives the trial its tuned and held values. `firsts` has each name's first range, which binds all later ones."""
+def store_params(trial: Trial, task: Message) -> None:
+    """Gives the trial its tuned and held values. Each name's first range binds all later ones."""
+    earlier = stored_trials(trial.study)
+    firsts = {name: one for other in reversed(earlier) for name, one in other.distributions.items()}
     record = task["record"]
     for name, declared in {**task["declared"], **task["space"]}.items():
         if name not in record["params"]:
@@ -69,3 +73,22 @@ def store_params(trial: Trial, task: Message, firsts: Mapping[str, BaseDistribut
         trial.storage.set_trial_param(trial._trial_id, name, internal, fitting)
         trial._cached_frozen_trial.params[name] = fitting.to_external_repr(internal)
         trial._cached_frozen_trial.distributions[name] = fitting
+
+
+def _suggested(trial: Trial, stored: Mapping[str, object], name: str, asked: BaseDistribution) -> object:
+    return stored[name] if name in stored else Trial._suggest(trial, name, asked)
+
+
+def _checked(trial: Trial, stored: Mapping[str, object], name: str, asked: BaseDistribution) -> None:
+    if name not in stored:
+        Trial._check_distribution(trial, name, asked)
+
+
+def answer_suggestions(trial: Trial, params: Mapping[str, object]) -> None:
+    """An objective that still calls `suggest_*` for one of these gets the step's value, whatever range it names."""
+    trial._fixed_params = {**trial._fixed_params, **params}
+    stored = {name: params[name] for name in trial._cached_frozen_trial.params if name in params}
+    vars(trial).update(
+        _suggest=functools.partial(_suggested, trial, stored),
+        _check_distribution=functools.partial(_checked, trial, stored),
+    )

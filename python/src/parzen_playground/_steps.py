@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import inspect
 import numbers
 import re
+import reprlib
 from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
@@ -28,6 +30,22 @@ def require_count(name: str, value: object, least: int) -> None:
         raise TypeError(f"{name} must be a whole number, not {value!r}")
     if int(value) < least:
         raise ValueError(f"{name} must be at least {least}, not {value!r}")
+
+
+def require_objective(objective: object, *arguments: str) -> None:
+    """So that a wrong signature is refused before it has failed any trial."""
+    wanted = f"objective({', '.join(arguments)})"
+    if not callable(objective):
+        raise TypeError(f"objective must be a function, {wanted}, not {reprlib.repr(objective)}")
+    try:
+        bound = inspect.signature(objective).bind(*arguments).arguments
+    except ValueError:
+        # A function that is written in C may not say what it takes.
+        return
+    except TypeError as error:
+        raise TypeError(f"the objective does not fit ({error}); write it as def {wanted}") from None
+    if bound.get("trial") == "params" and bound.get("params") == "trial":
+        raise TypeError(f"the objective has its arguments the wrong way round; write it as def {wanted}")
 
 
 def limits_of(n_trials: int | None, timeout: float | None, where: str = "") -> Message:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import html
-import inspect
 import re
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import optuna
 from optuna import Study, Trial
@@ -17,7 +16,8 @@ from optuna.study import StudyDirection
 from optuna.trial import FrozenTrial, TrialState
 
 from ._child import Ask, Message, Session, ask
-from ._steps import Step, checked_steps, limits_of, own_values, require_count, sent_value
+from ._flexible import Flexible
+from ._steps import Step, checked_steps, limits_of, own_values, require_count, require_objective, sent_value
 from ._stepwise_run import Callback, PlanError, Run
 from ._storage import END_RECORD, STEP_RECORD, STEPS_RECORD, directions_of, study_attrs
 from ._trials import TrialNews, trial_of
@@ -103,13 +103,9 @@ class StepwiseTuner:
         study_name: str | None = None,
     ) -> None:
         self.steps = checked_steps(steps)
-        if not callable(objective):
-            raise TypeError(f"objective must be a function of (trial, params), not {objective!r}")
-        try:
-            with contextlib.suppress(ValueError):
-                inspect.signature(objective).bind(None, None)
-        except TypeError:
-            raise TypeError("objective must take two arguments; write it as def objective(trial, params)") from None
+        require_objective(objective, "trial", "params")
+        if isinstance(objective, Flexible):
+            raise TypeError("a tuner's ranges are those of its steps; leave flexible out, and use Step(…, widen=True)")
         if not (defaults is None or isinstance(defaults, Mapping)):
             raise TypeError(f"defaults must be a dict of values by name, not {defaults!r}")
         if n_jobs != -1:
@@ -163,13 +159,22 @@ class StepwiseTuner:
         self: Tuner,
         *,
         catch: type[Exception] | Iterable[type[Exception]] = (),
-        callbacks: Iterable[Callback] = (),
+        callbacks: Iterable[Callback] | None = None,
         show_progress_bar: bool = False,
+        **others: NoReturn,
     ) -> Tuner:
         """Runs what is left of the steps, and returns the tuner. The keywords are those of `Study.optimize`."""
-        caught = (catch,) if isinstance(catch, type) else tuple(catch)
+        for name in others:
+            is_the_tuners = name in ("n_trials", "timeout", "n_jobs")
+            fix = f"give it to the tuner, or set tuner.{name}" if is_the_tuners else "leave it out"
+            raise TypeError(f"tune() takes catch, callbacks and show_progress_bar, but not {name!r}; {fix}")
+        caught = tuple(catch) if isinstance(catch, Iterable) else (catch,)
+        if not all(isinstance(kind, type) and issubclass(kind, BaseException) for kind in caught):
+            raise TypeError(f"catch must be a class of exception or several, such as ValueError, not {catch!r}")
+        if callable(callbacks):
+            raise TypeError("callbacks must be a list of functions; write callbacks=[callback]")
         with Worker(self.study) as worker:
-            Run(self, worker, caught, list(callbacks), show_progress_bar).run()
+            Run(self, worker, caught, list(callbacks or ()), show_progress_bar).run()
         return self
 
     def _results(self) -> Message:

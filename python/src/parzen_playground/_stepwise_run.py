@@ -22,7 +22,7 @@ from tqdm.auto import tqdm  # type: ignore[import-untyped]
 
 from ._child import Message, ParzenError, to_json
 from ._optuna_objects import Sampling, StepPruners
-from ._step_params import store_params
+from ._step_params import answer_suggestions, store_params
 from ._steps import Step, own_values, sent_value
 from ._storage import END_RECORD, STEP_RECORD, STEPS_RECORD, set_study_attr, stored_trials
 from ._wording import logger
@@ -147,10 +147,9 @@ class Run:
         logger.info(f"What each step gained:\n{self.tuner!r}")
 
     def orphans(self, living: Mapping[str, Message]) -> list[FrozenTrial]:
-        running = [
-            trial for trial in stored_trials(self.study, TrialState.RUNNING) if STEP_RECORD in trial.system_attrs
-        ]
-        return [trial for trial in running if json.loads(trial.system_attrs[STEP_RECORD])["worker"] not in living]
+        running = stored_trials(self.study, TrialState.RUNNING)
+        ours = [trial for trial in running if STEP_RECORD in trial.system_attrs]
+        return [trial for trial in ours if json.loads(trial.system_attrs[STEP_RECORD])["worker"] not in living]
 
     def wait_for(self, numbers: Sequence[int], running: set[Future[None]]) -> None:
         """Returns when one of these trials has ended, or lost its worker."""
@@ -215,13 +214,9 @@ class Run:
             sampling = Sampling(step.sampler, self.study, trial._trial_id, task)
             record["params"].update(sampling.choose(queued))
             trial.storage.set_trial_system_attr(trial._trial_id, STEP_RECORD, to_json(record))
-        firsts = {
-            name: one for other in reversed(stored_trials(self.study)) for name, one in other.distributions.items()
-        }
-        store_params(trial, task, firsts)
         params = own_values(record["params"], self.steps, self.defaults)
-        # An objective that still calls `suggest_*` for one of these gets the same value.
-        trial._fixed_params = {**trial._fixed_params, **params}
+        store_params(trial, task)
+        answer_suggestions(trial, params)
         pruner = step.pruner
         if named := task.get("pruner"):
             # One object serves the whole step, because Hyperband settles its brackets once.
@@ -263,7 +258,8 @@ class Run:
         except BaseException as error:
             lost = "raised" if isinstance(error, Exception) else "interrupted"
             if self.end(trial._trial_id, TrialState.FAIL, None, repr(error), lost=lost):
-                fix = f" To go on past such trials, call tune(catch={type(error).__name__})." * (lost == "raised")
+                may_catch = lost == "raised" and not isinstance(error, PlanError)
+                fix = f" To go on past such trials, call tune(catch={type(error).__name__})." * may_catch
                 logger.warning(f"Trial {trial.number} failed with parameters: {job.params} because of {error!r}.{fix}")
             elif isinstance(error, RuntimeError):
                 return self.disown(trial)

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import inspect
 import os
 import sys
@@ -12,6 +13,7 @@ from optuna import TrialPruned
 
 from ._child import Child, ChildDied, Message, ParzenError, to_json
 from ._fingerprint import METHOD, parts_of
+from ._steps import require_objective
 from ._values import params_from, with_tuples
 from ._wording import TUNE, reworded
 
@@ -21,7 +23,8 @@ Plan = Union[str, os.PathLike[str], Mapping[str, object]]
 class _Run:
     def __init__(self, objective: Callable[..., object]) -> None:
         self.objective = objective
-        self.takes_report = "report" in inspect.signature(objective).parameters
+        self.takes_report = callable(objective) and "report" in inspect.signature(objective).parameters
+        require_objective(functools.partial(objective, report=None) if self.takes_report else objective, "params")
         self.parts = parts_of(objective)
         # A run takes over its child's input, and the objective may need the shared one meanwhile, for a `Sampler`.
         self.child = Child()
@@ -80,6 +83,9 @@ def tune(
     Each trial is saved to `out`, or to a new file, and a second call with the same `out` goes on from there. That is
     refused if the function, or anything that it reads, has changed since; `new_objective=True` goes on all the same.
     """
+    if not isinstance(plan, (str, os.PathLike, Mapping)):
+        hint = "; a list of Steps goes to StepwiseTuner(steps, objective)" if isinstance(plan, (list, tuple)) else ""
+        raise TypeError(f"tune takes the plan first, as a path or a dict, and got {type(plan).__name__}{hint}")
     run = _Run(objective)
     function = getattr(objective, "func", objective)
     request = {

@@ -1,6 +1,7 @@
 """The two boosters' tuners against the libraries' own cross-validation. tuners.test.ts runs this."""
 
 import copy
+import pickle
 import unittest
 
 import lightgbm as lgb
@@ -99,11 +100,18 @@ class LightGBM(unittest.TestCase):
             tuner = LightGBMTuner(params, lgb.Dataset(X, labels), LEAVES + DEPTH, **shared)
             self.assertRaisesRegex(ValueError, f"{words} has changed", tuner.tune)
 
+    def test_a_pickled_tuner_goes_on(self):
+        tuner = pickle.loads(pickle.dumps(LightGBMTuner(LGB, lgb.Dataset(X, y), LEAVES, **QUICK).tune()))
+        tuner.steps.append(Step("depth", {"max_depth": [1, 2]}))
+        self.assertEqual(len(tuner.tune().study.trials), 4)
+
     def test_wrong_arguments(self):
         data = lgb.Dataset(X, y)
         for make, words in [
             (lambda: LightGBMTuner(LGB, X), r"lightgbm.Dataset\(X, y\)"),
             (lambda: LightGBMTuner(LGB, data, time_budget=5), "use timeout"),
+            (lambda: LightGBMTuner(LGB, data, valid_sets=[data]), "use folds="),
+            (lambda: LightGBMTuner({**LGB, "metric": "accuracy"}, data), "none called 'accuracy'"),
             (lambda: LightGBMTuner(LGB, data, nfolds=5), "did you mean 'nfold'"),
             (lambda: LightGBMTuner(LGB, data, direction="maximize"), "is one to minimize"),
             (lambda: LightGBMTuner({**LGB, "metric": "None"}, data), "no metric"),

@@ -17,7 +17,7 @@ from optuna.distributions import CategoricalDistribution, FloatDistribution, Int
 from optuna.samplers import PartialFixedSampler
 from optuna.trial import TrialState
 
-from parzen_playground import ParzenError, Sampler, Step, StepwiseTuner, tune
+from parzen_playground import ParzenError, Sampler, Step, StepwiseTuner, flexible, tune
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
@@ -282,6 +282,17 @@ class Steps(unittest.TestCase):
         self.assertEqual((numbers, tuner.study.trials[0].params["x"]), ([0, 1, 2, 3], 2.0))
         self.assertEqual(tuner.best_params, {**DEFAULTS, **tuner.study.best_params})
 
+    def test_an_objective_may_keep_its_suggest_calls(self):
+        def objective(trial, params):
+            asked = {"n": trial.suggest_categorical("n", [2, 4, 8]), "x": trial.suggest_float("x", -9, 9)}
+            self.assertEqual(asked, {"n": params["n"], "x": params["x"]})
+            return loss(params)
+
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", RuntimeWarning)
+            tuner = StepwiseTuner(steps(), objective, DEFAULTS).tune(callbacks=None)
+        self.assertEqual(tuner.best_params, run(steps())[0].best_params)
+
     def test_displays_and_shows_progress(self):
         tuner = StepwiseTuner([Step("<b>", {"n": [2, 4]}), Step("k", {"kind": ["b", "c"]})], Logged(), DEFAULTS)
         self.assertIn("not begun", repr(tuner))
@@ -313,6 +324,14 @@ class Steps(unittest.TestCase):
             (lambda: run([Step("a", {"x": [1, 2]}, widen=True)]), "cannot widen; remove widen"),
             (lambda: run([{"space": line}]), r"steps\[0\] must be a Step"),
             (lambda: run(steps(), lambda trial: 0), r"def objective\(trial, params\)"),
+            (lambda: run(steps(), lambda params, trial: 0), "the wrong way round"),
+            (lambda: run(steps(), flexible(Logged())), r"Step\(…, widen=True\)"),
+            (lambda: StepwiseTuner(steps(), Logged()).tune(n_trials=5), "give it to the tuner"),
+            (lambda: StepwiseTuner(steps(), Logged()).tune(catch="ValueError"), "a class of exception"),
+            (lambda: run([Step("a", line, 5, pruner={"kind": "median", "n_warmup_steps": -1})]), "n_warmup_steps: "),
+            (lambda: run([Step("a", line, 5, pruner={"kind": "halving", "min_resorce": 1})]), "rce: .*min_resource"),
+            (lambda: tune(steps(), loss), "goes to StepwiseTuner"),
+            (lambda: tune({}, Logged()), r"def objective\(params\)"),
             (lambda: run(steps(), lambda trial, params: None), "is a return missing"),
             (lambda: run(steps(), defaults={}), r"reads 'x' before .* defaults=\{'x': ...\}"),
             (lambda: run(steps(), direction="max"), "'minimize' or 'maximize'"),
