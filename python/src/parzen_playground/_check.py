@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 from optuna import Study, pruners
 
 from ._child import Message, ParzenError, ask, to_json
-from ._flexible import is_flexible, move, ranges
+from ._flexible import is_flexible, move, ranges, record_fix
 from ._reader import Options, Reader
 from ._storage import STEPS_RECORD, study_attrs
 from ._trials import matches
@@ -74,7 +74,9 @@ def _by_moves(study: Study, fix: Message) -> tuple[Study, list[str]]:
         return new, [f"The study cannot take this in place: {str(refusal).partition('; ')[0]}.", *said]
     if fix["call"]["tests"]:
         _carried_over(study, {**fix["call"], "ranges": {}, "idle": []})
-    return study, [f"The next trial searches these ranges, with no edit to your code:\n{ranges(study)}"]
+    # No trial is left behind here.
+    notes = [note for note in fix["notes"] if not note.startswith("Outside the new ranges")]
+    return study, [*notes, f"The next trial searches these ranges, with no edit to your code:\n{ranges(study)}"]
 
 
 def _set_pruner(study: Study, change: Message) -> list[str]:
@@ -164,6 +166,8 @@ class Report:
             new, said = _by_moves(study, fix)
         else:
             new, said = _in_a_copy(study, fix)
+            if new is not study:
+                record_fix(study, new, fix)
         text = "\n\n".join([*fix["reasons"], *said, *of_pruner])
         changes = new._storage.get_study_system_attrs(new._study_id).get(APPLIED, {}).get("changes", [])
         if change not in changes:

@@ -7,18 +7,19 @@ import functools
 import math
 import numbers
 import sys
+import types
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Optional, TypeVar, cast, overload
 
 import optuna
 from optuna import Study, Trial
-from optuna.distributions import IntDistribution
+from optuna.distributions import BaseDistribution, IntDistribution
 from optuna.samplers import BruteForceSampler, GridSampler
-from optuna.trial import BaseTrial, FrozenTrial, TrialState
+from optuna.trial import BaseTrial, FixedTrial, FrozenTrial, TrialState
 
-from ._child import Ask, Message, Session
-from ._moved_trial import BruteForceEnd, Limits, MovedTrial, SamplerView
+from ._child import Ask, Message, Session, ask
+from ._moved_trial import BruteForceEnd, Limits, MovedTrial, SamplerView, reaching, record_of
 from ._sampler import Sampler, innermost
 from ._storage import FLEXIBLE_RECORD, MOVE_PREFIX, directions_of, set_study_attr, stored_trials, study_attrs
 from ._trials import TrialNews, trial_of
@@ -27,6 +28,7 @@ from ._wording import did_you_mean, logger, refusals
 
 Result = TypeVar("Result")
 
+COPIED_MOVE = f"{MOVE_PREFIX}0:copied"
 LIMITS_EXAMPLE = 'limits={"max_depth": (1, 12), "lr": (None, 0.5)}'
 # By then a parameter on a branch has usually been asked for.
 TRIALS_TO_SEE_ALL = 15
@@ -91,9 +93,18 @@ def _checked_limits(limits: object) -> Limits:
     return checked
 
 
-def _has_nan(result: object) -> bool:
+def _is_failure(result: object, study: Study) -> bool:
+    """Whether Optuna will fail the trial. With ask and tell, an objective need not return anything."""
+    if result is None:
+        return bool(study._thread_local.in_optimize_loop)
     values = result if isinstance(result, (tuple, list)) else [result]
     return any(isinstance(value, numbers.Real) and math.isnan(value) for value in values)
+
+
+def _drawn_early(trial: FrozenTrial) -> list[str]:
+    """A retry begins with the parameters of the trial that failed, which the objective did ask for."""
+    is_retry = "failed_trial" in trial.system_attrs or FLEXIBLE_RECORD in trial.system_attrs
+    return list(record_of(trial).get("early", []) if is_retry else trial.params)
 
 
 class Flexible(Generic[Result]):
@@ -114,22 +125,41 @@ class Flexible(Generic[Result]):
             return name
         return Flexible, (self._objective, self._widen, self._limits)
 
-    def __call__(self, trial: BaseTrial, *args: object, **kwargs: object) -> Result:
-        if isinstance(trial, FrozenTrial):
-            return self._objective(_as_it_ran(trial), *args, **kwargs)
-        if not isinstance(trial, BaseTrial):
+    def __get__(self, owner: object, _class: type | None = None) -> Callable[..., Result]:
+        """As the decorator of a method, it binds as the function would."""
+        is_method = owner is not None and isinstance(self._objective, types.FunctionType)
+        return types.MethodType(self, owner) if is_method else self
+
+    def __getattr__(self, name: str) -> Any:
+        """A callable object's attributes, such as its best model, can still be read."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._objective, name)
+
+    def __call__(self, /, *args: object, **kwargs: object) -> Result:
+        trial = next((each for each in [*args, *kwargs.values()] if isinstance(each, BaseTrial)), None)
+        if trial is None:
             raise TypeError(
-                f"a flexible objective takes an Optuna trial first, and got {type(trial).__name__}; "
+                f"a flexible objective takes an Optuna trial, and got {[type(each).__name__ for each in args]}; "
                 "run it with study.optimize(objective), or call objective(study.ask())"
             )
-        if not isinstance(trial, Trial) or "_suggest" in vars(trial):
-            return self._objective(trial, *args, **kwargs)
+
+        def call(given: BaseTrial) -> Result:
+            keywords = {name: given if each is trial else each for name, each in kwargs.items()}
+            return self._objective(*(given if each is trial else each for each in args), **keywords)
+
+        if not isinstance(trial, Trial):
+            return call(_replayed(trial))
+        if "_suggest" in vars(trial):
+            if isinstance(moved := getattr(trial._suggest, "__self__", None), MovedTrial):
+                moved.add_limits(self._limits)
+            return call(trial)
         if isinstance(innermost(trial.study.sampler), GridSampler):
             self._warn("GridSampler tries only its own grid, so no range can move. Use BruteForceSampler instead.")
-            return self._objective(trial, *args, **kwargs)
+            return call(trial)
         self._begin(trial)
         try:
-            result = self._objective(trial, *args, **kwargs)
+            result = call(trial)
         except optuna.TrialPruned:
             raise
         except Exception as error:
@@ -140,7 +170,7 @@ class Flexible(Generic[Result]):
             logger.warning(f"Trial {trial.number} failed beyond the ranges in the code.", exc_info=True)
             failed: Any = math.nan if len(trial.study.directions) == 1 else [math.nan] * len(trial.study.directions)
             return failed  # type: ignore[no-any-return]
-        if _has_nan(result):
+        if _is_failure(result, trial.study):
             self._has_gone_too_far(trial, "")
         self._check_names(trial)
         return result
@@ -163,6 +193,12 @@ class Flexible(Generic[Result]):
         is_spent = isinstance(sampler, Sampler) and sampler._is_exhausted(study, trial.number)
         answer = self._next(study, trial.number, self._widen, exhausted=is_spent)
         record = {"widen": self._widen, "limits": self._limits, "moves": answer["moves"]}
+        if early := _drawn_early(trial._cached_frozen_trial):
+            record["early"] = early
+            self._warn(
+                f"The ranges of {early} cannot move, since their values were drawn before the flexible objective "
+                "began. Call study.ask() without distributions, and have the objective make all the suggest_* calls."
+            )
         # These go to new territory by themselves, or would not know that the point has been tried.
         explores = isinstance(sampler, BruteForceSampler) or (isinstance(sampler, Sampler) and sampler._explores)
         probe = {} if explores or trial._fixed_params else answer.get("probe", {})
@@ -193,25 +229,46 @@ class Flexible(Generic[Result]):
                 self._warn(f"limits has {name!r}, which no trial has asked for so far{remedy}")
 
 
-def _as_it_ran(trial: FrozenTrial) -> FrozenTrial:
-    """For `objective(study.best_trial)`, where Optuna would warn of a value outside the range in the code."""
-    again, ranges = copy.copy(trial), trial.distributions
-    again.distributions = dict(ranges)
-    vars(again)["_suggest"] = lambda name, asked: FrozenTrial._suggest(again, name, ranges.get(name) or asked)
-    return again
+def _replayed(trial: BaseTrial) -> BaseTrial:
+    """For `study.best_trial` or a `FixedTrial`, where Optuna would warn of a value outside the range in the code."""
+    if not isinstance(trial, (FrozenTrial, FixedTrial)) or "_suggest" in vars(trial):
+        return trial
+    again: Any = copy.copy(trial)
+    ranges = dict(trial.distributions)
+    if isinstance(again, FrozenTrial):
+        again.distributions = dict(ranges)
+
+    def suggest(name: str, asked: BaseDistribution) -> object:
+        return type(again)._suggest(again, name, ranges.get(name) or reaching(asked, asked, again._params.get(name)))
+
+    vars(again)["_suggest"] = suggest
+    return cast(BaseTrial, again)
 
 
+GivenLimits = Optional[Mapping[str, tuple[Optional[float], Optional[float]]]]
+
+
+@overload
+def flexible(objective: Callable[..., Result], widen: bool = True, limits: GivenLimits = None) -> Flexible[Result]: ...
+
+
+@overload
 def flexible(
-    objective: Callable[..., Result],
-    widen: bool = True,
-    limits: Mapping[str, tuple[float | None, float | None]] | None = None,
-) -> Flexible[Result]:
+    *, widen: bool = True, limits: GivenLimits = None
+) -> Callable[[Callable[..., Result]], Flexible[Result]]: ...
+
+
+def flexible(objective: Callable[..., Result] | None = None, widen: bool = True, limits: GivenLimits = None) -> object:
     """The objective, with its ranges taken as a first guess: `study.optimize(flexible(objective), n_trials=60)`.
 
     When the best trial presses on a bound, the bound moves, and the study keeps the move. With `widen=False`, only a
     wall dragged in `show` or a fix from `check` moves a range. No bound passes `limits`, which is
     `{name: (min, max)}` with None for an open side. A range that you edit in the code replaces the moved one.
+
+    It also serves as a decorator, with or without keywords.
     """
+    if objective is None:
+        return functools.partial(flexible, widen=widen, limits=limits)
     if not callable(objective):
         raise TypeError(
             f"flexible takes the objective function, and got {type(objective).__name__}; "
@@ -219,8 +276,11 @@ def flexible(
         )
     if not isinstance(widen, bool):
         raise TypeError(f"widen is True or False, and got {widen!r}; to stop a bound, pass {LIMITS_EXAMPLE}")
-    inner = objective._objective if isinstance(objective, Flexible) else objective
-    return Flexible(inner, widen, _checked_limits({} if limits is None else limits))
+    checked = _checked_limits({} if limits is None else limits)
+    if isinstance(objective, Flexible):
+        # A limit keeps a model from values that it cannot take, so wrapping again must not lose it.
+        return Flexible(objective._objective, widen, {**objective._limits, **checked})
+    return Flexible(objective, widen, checked)
 
 
 def is_flexible(study: Study) -> bool:
@@ -244,6 +304,13 @@ def move(
     request = {"op": "flexible-move", "next": begun + 1, "ranges": ranges, "seen": seen or {}, "reason": reason}
     with refusals(kind=ValueError):
         return "move" in _ask(Session(_Told), study, request)
+
+
+def record_fix(old: Study, new: Study, fix: Message) -> None:
+    """Gives a copy its fix as a move, so that the objective need not be edited if it goes on under `flexible`."""
+    request = {"before": fix["before"], "after": fix["after"], "reason": fix["why"]}
+    answer = ask({"op": "flexible-copy", "earlier": study_attrs(old).get(COPIED_MOVE), **request})
+    set_study_attr(new, COPIED_MOVE, answer["record"])
 
 
 def ranges(study: Study) -> str:

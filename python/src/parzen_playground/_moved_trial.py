@@ -48,9 +48,9 @@ def _whole_ranges(calls: Calls) -> Message:
     return {name: each[0]["range"] for name, each in calls.items() if len(each) == 1 and not each[0]["follows"]}
 
 
-def _recorded_ranges(trial: FrozenTrial) -> Message:
-    ranges: Message = json.loads(trial.system_attrs.get(FLEXIBLE_RECORD, "{}")).get("ranges", {})
-    return ranges
+def record_of(trial: FrozenTrial) -> Message:
+    record: Message = json.loads(trial.system_attrs.get(FLEXIBLE_RECORD, "{}"))
+    return record
 
 
 def _like(asked: Any, wanted: Message) -> Any:
@@ -70,13 +70,13 @@ def _recordable(searched: Any, asked: Any, first: Any) -> Any:
         return searched
     if isinstance(first, CategoricalDistribution):
         is_part = len(asked.choices) < len(first.choices) and all(matches(as_data(c), first) for c in asked.choices)
-        return first if is_part else asked
+        return searched if searched == first else first if is_part else asked
     if first.log == searched.log or (first.log and searched.low <= 0):
         return searched
     return type(searched)(searched.low, searched.high, first.log)
 
 
-def _reaching(searched: Any, asked: Any, value: Any) -> Any:
+def reaching(searched: Any, asked: Any, value: Any) -> Any:
     """The user may queue or fix a value outside the range, which then stretches to hold it for that trial."""
     if isinstance(searched, CategoricalDistribution):
         return searched if matches(as_data(value), searched) else asked
@@ -125,7 +125,7 @@ class SamplerView:
         calls = self._calls if calls is None else calls
         trial, whole = copy.copy(stored), _whole_ranges(calls)
         trial.params, trial.distributions = dict(stored.params), dict(stored.distributions)
-        record = _recorded_ranges(stored)
+        record = record_of(stored).get("ranges", {})
         for name in calls.keys() & trial.params.keys() & trial.distributions.keys():
             old, value = trial.distributions[name], trial.params[name]
             code = record[name]["code"] if name in record else range_of(old)
@@ -201,7 +201,7 @@ class MovedTrial:
     def install(self) -> None:
         trial = self._trial
         # A retry begins with the parameters of the trial that failed, and with its record.
-        self._record["ranges"] = _recorded_ranges(trial._cached_frozen_trial)
+        self._record["ranges"] = record_of(trial._cached_frozen_trial).get("ranges", {})
         self._store()
         sampler = innermost(trial.study.sampler)
         if isinstance(sampler, Sampler):
@@ -213,6 +213,11 @@ class MovedTrial:
                 # The joint values are drawn now, while no other thread can change what the sampler remembers.
                 self._with(lambda: trial.relative_params, study=self._shown)
         vars(trial).update(_suggest=self.suggest, _check_distribution=self.check)
+
+    def add_limits(self, limits: Limits) -> None:
+        """Those of a flexible function that the objective calls. The objective shares the dict, and so keeps them."""
+        for name, pair in limits.items():
+            self._record["limits"].setdefault(name, pair)
 
     def _store(self) -> None:
         self._trial.storage.set_trial_system_attr(self._trial._trial_id, FLEXIBLE_RECORD, to_json(self._record))
@@ -252,7 +257,7 @@ class MovedTrial:
         searched = _like(asked, wanted or code)
         fixed = {**fixed_values(trial.study), **trial._fixed_params}
         if name in fixed:
-            searched = _reaching(searched, asked, fixed[name])
+            searched = reaching(searched, asked, fixed[name])
         elif name in self._probe and (found := matches(self._probe[name], searched)):
             trial._fixed_params = {**trial._fixed_params, name: found[0]}
         recorded = _recordable(searched, asked, self._first_range(name)) if name in self._calls else searched

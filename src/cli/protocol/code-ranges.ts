@@ -4,7 +4,7 @@
 import { type Parameter, type Side, sameRange, type Value } from '../../core/space/parameter.ts';
 import { SIDES } from '../../core/space/reach.ts';
 import { numberOf } from '../../core/space/value.ts';
-import { flexibleRecordOf, rangeInCode } from '../../formats/optuna/flexible-record.ts';
+import { flexibleRecordOf, type Move, rangeInCode } from '../../formats/optuna/flexible-record.ts';
 import { type Run, runsOf } from '../../formats/optuna/range-runs.ts';
 import type { StoredTrial } from '../../formats/optuna/stored-study.ts';
 import { covering } from '../../formats/optuna/stretches.ts';
@@ -114,19 +114,30 @@ function callsOf(name: string, asked: readonly Asked[]): CodeRange[] {
   return calls;
 }
 
-/** By parameter, in the order of asking. Once a study is flexible, only its flexible trials speak for the code. */
-export function codeRanges(trials: readonly StoredTrial[]): Map<string, CodeRange[]> {
+/**
+ * By parameter, in the order of asking. Once a study is flexible, only its flexible trials speak for the code. Those
+ * that were copied into a fixed range do not show that the code has it.
+ */
+export function codeRanges(trials: readonly StoredTrial[], moves: readonly Move[]): Map<string, CodeRange[]> {
+  const copied = moves.filter(({ trial }) => trial === 0).flatMap(({ changes }) => changes);
   const asked = new Map<string, Asked[]>();
+  const early = new Set<string>();
   let isFlexible = false;
   for (const trial of trials) {
-    if (flexibleRecordOf(trial)) isFlexible = true;
+    const record = flexibleRecordOf(trial);
+    if (record) isFlexible = true;
     else if (isFlexible) continue;
-    for (const name of trial.ranges.keys()) {
-      const code = rangeInCode(trial, name);
+    for (const [name, recorded] of trial.ranges) {
+      if (record?.early.includes(name)) early.add(name);
+      else early.delete(name);
+      const code = record
+        ? rangeInCode(trial, name)
+        : copied.find((change) => change.name === name && sameRange(change.to, recorded))?.code;
       if (!asked.has(name)) asked.set(name, []);
-      if (code) asked.get(name)?.push({ trial, code });
+      asked.get(name)?.push({ trial, code: code ?? recorded });
     }
   }
+  for (const name of early) asked.delete(name);
   return new Map([...asked].map(([name, all]) => [name, callsOf(name, all)]));
 }
 

@@ -27,6 +27,7 @@ import {
   type MoveChange,
   movesIn,
   rangeInCode,
+  readMove,
 } from '../../formats/optuna/flexible-record.ts';
 import type { Started } from '../../formats/optuna/import-study.ts';
 import { MOVE_RECORD } from '../../formats/optuna/stored-study.ts';
@@ -62,6 +63,13 @@ const handSchema = z.strictObject({
   reason: z.nullish(z.string()),
 });
 const linesSchema = z.strictObject(news);
+const copySchema = z.strictObject({
+  before: byName(parameterSchema),
+  after: byName(parameterSchema),
+  reason: z.string(),
+  /** The same record of the study that is copied, if that is a copy too. */
+  earlier: z.nullish(z.string()),
+});
 
 type News = z.output<typeof linesSchema>;
 
@@ -91,6 +99,16 @@ const hasTooManyChoices = (range: unknown): boolean =>
 
 const limitsArgument = (name: string, side: Side): string =>
   `with limits={${JSON.stringify(name)}: ${side === 'high' ? '(None, MAX)' : '(MIN, None)'}}`;
+
+/** The move with which a fixed copy begins. It holds for as long as the code keeps its old ranges. */
+export function copiedMove(request: unknown): { record: string } {
+  const { before, after, reason, earlier } = parseWith(copySchema, request);
+  const kept = readMove(earlier)?.changes.filter(({ name }) => !Object.hasOwn(before, name)) ?? [];
+  const changes = Object.entries(before).map(([name, code]) =>
+    changeOf({ name, code, follows: [], range: code }, own(after, name) ?? code),
+  );
+  return { record: toJson({ trial: 0, by: 'hand', reason, changes: [...kept, ...changes] } satisfies Move) };
+}
 
 /**
  * Moves the ranges of a study that another program runs and stores. It holds nothing that the trials and the moves'
@@ -164,7 +182,7 @@ export class FlexibleStudy {
       const first = this.trials.find((trial) => trial.ranges.has(name))?.ranges.get(name);
       if (!calls || !first)
         throw new InputError(
-          `no trial has asked for ${quoted(name)}; add it to your objective, or choose from ${listed(this.ranges.keys())}`,
+          `no trial has asked for ${quoted(name)} within the flexible objective; ask for it there, or choose from ${listed(this.ranges.keys())}`,
         );
       return changesByHand(calls, { first, seen: own(seen, name), wanted }, own(this.limits, name));
     });
@@ -220,17 +238,18 @@ export class FlexibleStudy {
   }
 
   private isExpected(trial: Started): boolean {
-    if (!flexibleRecordOf(trial)) return true;
+    const record = flexibleRecordOf(trial);
+    if (!record) return true;
     const fitting = this.callsIn(trial).filter(({ name, code, follows }) =>
       isSameCall(code, rangeInCode(trial, name) ?? code, follows),
     );
-    return fitting.length === trial.ranges.size;
+    return fitting.length + record.early.length === trial.ranges.size;
   }
 
   private learn(): void {
     this.learntAt = this.trials.length;
     this.ranges = new Map(
-      [...codeRanges(this.trials)].map(([name, calls]) => [
+      [...codeRanges(this.trials, this.moves)].map(([name, calls]) => [
         name,
         calls.map((call) => ({
           ...movedRange(call, this.moves, own(this.limits, name)),

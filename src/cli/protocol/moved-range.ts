@@ -104,7 +104,7 @@ export function movedRange(call: CodeRange, moves: readonly Move[], limits?: Lim
 }
 
 export function changeOf(
-  { name, code, follows, range }: MovedRange,
+  { name, code, follows, range }: Pick<MovedRange, 'name' | 'code' | 'follows' | 'range'>,
   to: Parameter,
   from = range,
 ): MoveChange {

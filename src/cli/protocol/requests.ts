@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
 import { type Channel, PROTOCOL } from './channel.ts';
 import { check, fix, report } from './checking.ts';
-import { FlexibleStudy } from './flexible-study.ts';
+import { copiedMove, FlexibleStudy } from './flexible-study.ts';
 import { Reading } from './reading.ts';
 import { Sampling } from './sampling.ts';
 import { presetSteps, SharedPlan } from './shared-plan.ts';
@@ -44,6 +44,7 @@ const ANSWERS: Record<string, Answer> = {
   'flexible-failure': (request, session) => session.of(FlexibleStudy).failure(request),
   'flexible-move': (request, session) => session.of(FlexibleStudy).byHand(request),
   'flexible-lines': (request, session) => session.of(FlexibleStudy).lines(request),
+  'flexible-copy': copiedMove,
   preset: presetSteps,
   'plan-next': (request, session) => session.of(SharedPlan).next(request),
   'plan-results': (request, session) => session.of(SharedPlan).results(request),

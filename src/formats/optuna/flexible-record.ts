@@ -23,7 +23,7 @@ const changeSchema = z.object({
 });
 
 const moveSchema = z.object({
-  /** The next trial to begin, when the move was made. */
+  /** The next trial to begin, when the move was made. It is 0 for the fix with which a copy of a study began. */
   trial: z.int(),
   by: z.enum(['rule', 'hand', 'failure']),
   reason: z.string(),
@@ -35,6 +35,8 @@ const recordSchema = z.object({
   limits: z._default(byName(limitsSchema), {}),
   /** How many moves the study had when the trial began. */
   moves: z.int(),
+  /** The parameters that were drawn before the objective began, and so cannot move. */
+  early: z._default(z.array(z.string()), []),
   /** The parameters whose `code` or `searched` range is not the one that Optuna has recorded. */
   ranges: z._default(byName(z.object({ code: parameterSchema, searched: parameterSchema })), {}),
 });
@@ -43,12 +45,14 @@ export type Move = z.output<typeof moveSchema>;
 export type MoveChange = z.output<typeof changeSchema>;
 export type FlexibleRecord = z.output<typeof recordSchema>;
 
+export const readMove = (text: unknown): Move | undefined => readRecord(moveSchema, text);
+
 /** In the order that every process agrees on, with a gap for any that cannot be read. */
 export function movesIn(records: Iterable<[key: string, text: unknown]>): (Move | undefined)[] {
   const placeOf = (key: string): number => Number(key.split(':')[2]);
   return [...records]
     .sort(([a], [b]) => placeOf(a) - placeOf(b) || (a < b ? -1 : 1))
-    .map(([, text]) => readRecord(moveSchema, text));
+    .map(([, text]) => readMove(text));
 }
 
 export const flexibleRecordOf = recordReader(FLEXIBLE_RECORD, recordSchema);

@@ -137,6 +137,15 @@ class CheckTest(InFolder):
         move(study, {"x": {"type": "float", "low": 0, "high": 3}})
         self.assertEqual(applied(report)[1]["x"].split("  #")[0], 'trial.suggest_float("x", 0, 3)')
 
+    def test_a_copy_goes_on_under_flexible_whether_or_not_the_code_is_edited(self):
+        own = {"x": 'trial.suggest_float("x", 0, 7)'}
+        for edit, high in [(lambda lines: LINES, 2), (dict, 2), (lambda lines: {**lines, **own}, 7)]:
+            study, lines = applied(pp.check(narrow()))
+            study.optimize(pp.flexible(objective_of(edit(lines)), widen=False), n_trials=3)
+            asked = [trial.distributions for trial in study.trials[-3:]]
+            self.assertEqual({(one["x"].high, one["lr"].log) for one in asked}, {(high, True)})
+            self.assertIn("2 steps", str(pp.check(study)))
+
     def test_a_flexible_study_gets_new_choices_in_a_copy(self):
         study = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
         study.optimize(pp.flexible(lambda trial: -trial.suggest_categorical("units", [16, 32, 64, 128])), n_trials=40)
@@ -191,6 +200,16 @@ class CheckTest(InFolder):
         self.assertNotIn("\x1b", str(report))
         self.assertIn("parzen_carry_over", Path("r.html").read_text())
         self.assertIn("report.apply()", report._repr_html_())
+
+    def test_a_large_study_s_report_is_small_enough_to_save(self):
+        def objective(trial):
+            return sum(trial.suggest_float(f"x{index}", 1, 2) for index in range(10))
+
+        study = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
+        study.optimize(objective, n_trials=1000)
+        html = pp.check(study)._repr_html_()
+        self.assertGreater(html.count("<figure>"), 8)
+        self.assertLess(len(json.dumps(html)), 300_000)
 
     def test_a_wrong_argument_names_the_fix(self):
         study = narrow()

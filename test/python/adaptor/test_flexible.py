@@ -30,6 +30,18 @@ def decorated(trial):
     return bowl(trial)
 
 
+class Model:
+    calls = 0
+
+    @pp.flexible(limits={"x": (0, 1.5)})
+    def objective(self, trial):
+        return self(trial)
+
+    def __call__(self, trial):
+        self.calls += 1
+        return bowl(trial)
+
+
 def new_study(sampler=None, **settings):
     return optuna.create_study(sampler=sampler or samplers.TPESampler(seed=0), **settings)
 
@@ -203,6 +215,39 @@ class Widening(Case):
         with warnings.catch_warnings():
             warnings.simplefilter("error")
             self.assertEqual(objective(study.best_trial), study.best_value)
+            self.assertEqual(objective(optuna.trial.FixedTrial(study.best_params)), study.best_value)
+
+    def test_values_that_ask_has_drawn_are_named_at_once_and_no_move_is_claimed(self):
+        study = new_study(pp.Sampler("gp", seed=0))
+        objective = pp.flexible(lambda trial: -trial.params["x"] - trial.suggest_int("k", 1, 4))
+        with self.logged() as log:
+            for _ in range(22):
+                trial = study.ask({"x": optuna.distributions.FloatDistribution(0, 1)})
+                study.tell(trial, objective(trial))
+                self.assertIn("The ranges of ['x'] cannot move", log.output[0])
+        self.assertNotIn("bound of x", "".join(log.output))
+        self.assertRegex(pp.ranges(study), r'^trial.suggest_int\("k", 1, \d+\)  # was 1, 4$')
+        self.assertRaisesRegex(ValueError, "ask for it there", move, study, {"x": between(0, 2)})
+
+    def test_limits_hold_however_it_is_wrapped(self):
+        limited = pp.flexible(bowl, limits={"x": (0, 1.5)})
+        for objective in [
+            pp.flexible(limited),
+            pp.flexible(lambda trial: limited(high=1, trial=trial)),
+            pickle.loads(pickle.dumps(Model().objective)),
+        ]:
+            study = self.run_on(new_study(pp.Sampler("gp", seed=0)), objective, 21)
+            self.assertEqual(bounds(study.trials[-1], "x"), (0, 1.5))
+
+    def test_a_callable_object_keeps_its_attributes(self):
+        objective = pp.flexible(Model())
+        self.run_on(new_study(), objective, 2)
+        self.assertEqual(objective.calls, 2)
+
+    def test_none_past_the_code_s_range_takes_the_bound_back(self):
+        study = new_study(pp.Sampler("gp", seed=0))
+        self.run_on(study, pp.flexible(lambda trial: None if (value := bowl(trial)) < 3 else value), 21)
+        self.assertEqual(sum(trial.state == TrialState.FAIL for trial in study.trials), 1)
 
     def test_a_queued_or_fixed_value_outside_stretches_that_trial_alone(self):
         study = new_study()
