@@ -75,7 +75,7 @@ describe('a pruner that stops slow starters', () => {
     expect(tested.trials.slice(60).map(({ intermediate }) => intermediate.length)).toEqual([30, 30, 30]);
     expect(pruningOutput(tested, 61).text).toMatch(/It repeats trial \d+, which was pruned/);
     const [verdict] = ofKind(tested, 'pruner-misleads');
-    expect(verdict.message).toMatch(/Run to the end as trial 6\d, it gave .* beats the best/);
+    expect(verdict.message).toMatch(/^The pruner stopped a winner.* Run to the end as trial 6\d/);
     expect(verdict.mend.tests).toBeUndefined();
 
     const later = await run(parseExperiment(withFix(tested, verdict)), objective);

@@ -3,18 +3,18 @@
 import { counted, formatCount, formatNumber, sentences, trialName } from '../../core/format.ts';
 import { dimensionsOf, pointOf } from '../../core/gp/coding.ts';
 import { logChanceBelow, squaredGap, widestGap } from '../../core/gp/process.ts';
-import { clamp, deviation, mean, quantile } from '../../core/maths.ts';
+import { clamp, deviation, mean } from '../../core/maths.ts';
 import { firstRungOf, PRUNERS, type PrunerOptions } from '../../core/pruners/registry.ts';
 import { groupedBy } from '../../core/records.ts';
-import { ascending, partitionPoint } from '../../core/sorted.ts';
+import { partitionPoint } from '../../core/sorted.ts';
 import type { Params } from '../../core/space/parameter.ts';
 import {
   bestTrial,
+  type Direction,
   furthestReport,
   hasValuesOf,
   isBetter,
   isFeasible,
-  lossOf,
   prunedOriginal,
   type Trial,
 } from '../../core/study/trial.ts';
@@ -131,27 +131,27 @@ function fixOf(pruner: PrunerOptions | undefined, tests: Params[]): Fix | undefi
   };
 }
 
-/** What came of finishing pruned trials, if any were. They count as misjudged if one beat half of the others. */
-function testOutcome(
-  trials: readonly Trial[],
-  { stage: { directions } }: ComparableTrials,
-): { misjudged?: string } | undefined {
+interface TestOutcome {
+  /** How the best of them ended: ahead of every earlier trial, of most complete ones, or neither. */
+  ahead: 'all' | 'most' | 'few';
+  text: string;
+}
+
+/** What came of finishing pruned trials. Undefined if none was, or only one, which did not win. */
+function testOutcome(trials: readonly Trial[], directions: readonly Direction[]): TestOutcome | undefined {
   const finished = trials.filter((trial) => trial.state === 'complete' && prunedOriginal(trials, trial));
-  if (finished.length === 0) return undefined;
-  const winner = bestTrial(finished, directions);
-  const original = winner && prunedOriginal(trials, winner);
+  const leader = bestTrial(finished, directions);
+  const original = leader && prunedOriginal(trials, leader);
+  if (!leader || !original) return undefined;
   const others = trials.slice(0, finished[0].number).filter(isFeasible);
   const rival = bestTrial(others, directions);
-  const losses = others.map((trial) => lossOf(trial, directions)).sort(ascending);
-  if (!winner || !original || !rival || !(lossOf(winner, directions) < quantile(losses, 0.5)))
-    return finished.length >= TESTS - 1 ? {} : undefined;
+  const beaten = others.filter((other) => isBetter(leader, other, directions)).length;
+  if (!rival || (beaten < others.length && finished.length === 1)) return undefined;
   const shown = ({ values = [] }: Trial): string => formatNumber(values[0]);
-  const standing = isBetter(winner, rival, directions)
-    ? `which beats the best until then, ${shown(rival)}`
-    : 'which beats most of the trials that the pruner let through';
   const stop = furthestReport(original);
   return {
-    misjudged: `${trialName(original, 'Trial')} was pruned${stop ? ` at step ${formatNumber(stop[0], 7)}` : ''}. Run to the end as ${trialName(winner)}, it gave ${shown(winner)}, ${standing}.`,
+    ahead: beaten === others.length ? 'all' : beaten > others.length / 2 ? 'most' : 'few',
+    text: `${trialName(original, 'Trial')} was pruned${stop ? ` at step ${formatNumber(stop[0], 7)}` : ''}. Run to the end as ${trialName(leader)}, it gave ${shown(leader)}, against ${shown(rival)} for the best until then.`,
   };
 }
 
@@ -174,6 +174,10 @@ export function prunerDoubts(comparable: ComparableTrials): Finding[] {
   const alarm = (message: string, mend?: Fix): Finding[] => [
     { kind: 'pruner-misleads', ...common, message: sentences(message, UNCUT), mend },
   ];
+  const doubt = (facts: string, mend?: Fix): Finding[] => {
+    const message = sentences('The trials cannot tell whether the pruner stops winners.', facts, UNCUT);
+    return [{ kind: 'not-judged', ...common, parameters: [], message, mend }];
+  };
   const atTheEnd = curves.agreementAt(curves.last);
   if (atTheEnd.trials >= LEAST_RANKED && atTheEnd.correlation < -0.8)
     return alarm(
@@ -181,8 +185,12 @@ export function prunerDoubts(comparable: ComparableTrials): Finding[] {
     );
 
   const later = laterPruner(curves, stop, stage.step.pruner);
-  const outcome = testOutcome(trials, comparable);
-  if (outcome) return outcome.misjudged ? alarm(outcome.misjudged, fixOf(later, [])) : [];
+  const outcome = testOutcome(trials, stage.directions);
+  if (outcome?.ahead === 'all')
+    return alarm(`The pruner stopped a winner. ${outcome.text}`, fixOf(later, []));
+  if (outcome?.ahead === 'most')
+    return doubt(`${outcome.text} That is no winner, but it beats most complete trials.`, fixOf(later, []));
+  if (outcome) return [];
 
   const suspicion = suspicionOf(curves, best, stop);
   const { correlation, trials: ranked } = curves.agreementAt(stop);
@@ -200,6 +208,5 @@ export function prunerDoubts(comparable: ComparableTrials): Finding[] {
       `${facts} So a pruned trial might well have beaten the best, but only finishing some can tell.`,
       fixOf(later, tests),
     );
-  const message = sentences('The trials cannot tell whether the pruner stops winners.', facts, UNCUT);
-  return [{ kind: 'not-judged', ...common, parameters: [], message, mend: fixOf(undefined, tests) }];
+  return doubt(facts, fixOf(undefined, tests));
 }
