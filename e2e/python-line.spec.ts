@@ -18,7 +18,8 @@ test('advice to change the sampler of an Optuna study comes with the line to pas
   await finding.getByLabel(/Use frontier/).check();
   await page.getByRole('button', { name: 'Apply 1 fix' }).click();
   await page.getByRole('button', { name: 'Preview in Explore' }).click();
+  await page.getByRole('button', { name: 'The line for Optuna…' }).click();
   await expect(
-    page.locator('.sampler-panel').getByRole('figure', { name: 'Line for Optuna' }).locator('code'),
+    page.locator('.popover').getByRole('figure', { name: 'Line for Optuna' }).locator('code'),
   ).toHaveText(LINE);
 });

@@ -137,7 +137,7 @@ export function ObjectivePanel({ children }: { children?: ReactNode }): ReactNod
     />
   ));
   const aim = directions.map((direction, index) =>
-    `${direction === 'minimize' ? 'minimise' : 'maximise'} ${names?.[index] ?? ''}`.trim(),
+    `${direction === 'minimize' ? 'minimise' : 'maximise'} ${names?.[index] ?? (formulas ? '' : 'the result')}`.trim(),
   );
   const formIsLast = children && begun && kind && !formulas;
   const form = (
@@ -184,7 +184,7 @@ export function ObjectivePanel({ children }: { children?: ReactNode }): ReactNod
             {sourceChoice}
           </div>
         )}
-        {!formIsLast && form}
+        {!formIsLast && (kind || !begun) && form}
       </Panel>
       {children}
       {formIsLast && <Panel title={OBJECTIVES[kind].name}>{form}</Panel>}

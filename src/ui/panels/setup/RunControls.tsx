@@ -5,7 +5,7 @@ import { counted, formatCount } from '../../../core/format.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { perObject } from '../../../core/records.ts';
 import { isOverBudget, openSteps } from '../../../core/steps/schedule.ts';
-import { parameterNames } from '../../../core/study/study.ts';
+import { isImported, parameterNames } from '../../../core/study/study.ts';
 import {
   resultsLeft,
   trialsIn,
@@ -79,12 +79,22 @@ export function RunControls(): ReactNode {
   const [problem, setProblem] = useProblem(count);
   if (workspace.kernel && isFollowed && !experiment.objective)
     return <p className="note">The trials run in your notebook.</p>;
-  if (!experiment.objective)
-    return (
+  if (!experiment.objective) {
+    const byHand = (
       <Lazy>
         <ByHand />
       </Lazy>
     );
+    // An imported study usually goes on in its own code, and its ranges need the room.
+    return isImported(experiment) ? (
+      <details>
+        <summary>Go on by hand</summary>
+        {byHand}
+      </details>
+    ) : (
+      byHand
+    );
+  }
 
   const last = experiment.steps.length - 1;
   const unfinished = unfinishedTrials(experiment);

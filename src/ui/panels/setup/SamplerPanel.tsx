@@ -43,7 +43,7 @@ function FrontierOffer(): ReactNode {
     <>
       {offered && (
         <p className="note">
-          TPE is slow to enter new territory.{' '}
+          TPE is slow to enter new ground.{' '}
           <Button
             className="link"
             onClick={() => changeStepInView(workspace, { sampler: SAMPLER_DEFAULTS.frontier })}
@@ -55,7 +55,7 @@ function FrontierOffer(): ReactNode {
       )}
       {imported && unrun && (
         <Lazy>
-          <InOptuna sampler={offered ? SAMPLER_DEFAULTS.frontier : step.sampler} />
+          <InOptuna folded sampler={offered ? SAMPLER_DEFAULTS.frontier : step.sampler} />
         </Lazy>
       )}
     </>
