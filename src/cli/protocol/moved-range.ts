@@ -71,7 +71,9 @@ function afterChange(
   const sides = SIDES.filter((side) => {
     if (follows.includes(side) || to[side] === from[side]) return false;
     if (by === 'rule') return isBeyond(side, to[side], range[side]) && !drawnIn.includes(side);
-    return by === 'hand' || isBeyond(side, range[side], to[side]);
+    // A bound that was to go out may have gone further since the user looked.
+    if (by === 'hand') return isBeyond(side, from[side], to[side]) || isBeyond(side, to[side], range[side]);
+    return isBeyond(side, range[side], to[side]);
   });
   const [low, high] = SIDES.map((side) => (sides.includes(side) ? to : range)[side]);
   const wanted = by === 'hand' ? (to.idle ? to : { ...to, low, high }) : { ...range, low, high };

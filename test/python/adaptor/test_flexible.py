@@ -291,6 +291,7 @@ class Keeping(Case):
         study = self.run_on(new_study(), pp.flexible(bowl, widen=False), 3)
         seen = {"x": between(0, 1)}
         move(study, {"x": between(0, 4)}, seen=seen)
+        self.assertFalse(move(study, {"x": between(0, 2)}, seen=seen))
         move(study, {"x": between(0.5, 1)}, seen=seen)
         self.assertFalse(move(study, {"x": between(0.5, 1)}, seen=seen))
         lines = 'trial.suggest_float("x", 0.5, 4)  # was 0, 1\ntrial.suggest_float("y", -1, 1)'
