@@ -12,7 +12,7 @@ from optuna.samplers import BaseSampler
 from optuna.trial import FrozenTrial, TrialState
 
 from ._child import Message
-from ._storage import study_view
+from ._storage import SAMPLER_PREFIX, StorageWith, set_study_attr, study_attrs, study_view
 from ._trials import distribution_of
 from ._values import as_data, params_from
 
@@ -43,7 +43,14 @@ class Sampling:
         self._chosen: dict[str, Any] = {}
         self._has_stopped = False
         self._view = study_view(study, self._shown, self._stop)
-        self._view.sampler = sampler
+        # NSGA keeps its parents in the study's attributes, where another step's sampler must not find them.
+        prefix = f"{SAMPLER_PREFIX}{task['planned']}:"
+        storage = StorageWith(
+            self._view._storage,
+            get_study_system_attrs=lambda _: {k.removeprefix(prefix): v for k, v in study_attrs(study, prefix).items()},
+            set_study_system_attr=lambda _, key, value: set_study_attr(study, prefix + key, value),
+        )
+        vars(self._view).update(_storage=storage, sampler=sampler)
 
     def _stop(self) -> None:
         self._has_stopped = True

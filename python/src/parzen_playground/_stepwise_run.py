@@ -27,6 +27,7 @@ from ._steps import Step, own_values, sent_value
 from ._storage import END_RECORD, STEP_RECORD, STEPS_RECORD, set_study_attr, stored_trials
 from ._wording import logger
 from ._workers import Worker
+from .handouts.carry_over import parzen_forget_ranges
 
 if TYPE_CHECKING:
     from ._stepwise import StepwiseTuner
@@ -112,6 +113,7 @@ class Run:
         self.request = {**tuner._request(), "op": "plan-next"}
         self.progress = _Progress(self.steps, has_bar)
         self.pruners = self.study.pruner = StepPruners()
+        self.sampled_step: int | None = None
         # The time spent on choosing a trial counts towards its step.
         self.idle_since = time.time()
 
@@ -211,6 +213,10 @@ class Run:
     def prepare(self, trial: Trial, task: Message, queued: Message) -> _Job:
         step, record, sampling = self.steps[task["planned"]], task["record"], None
         if "history" in task and isinstance(step.sampler, BaseSampler):
+            if task["planned"] != self.sampled_step:
+                # One sampler may serve several steps.
+                self.sampled_step = task["planned"]
+                parzen_forget_ranges(step.sampler, {})
             sampling = Sampling(step.sampler, self.study, trial._trial_id, task)
             record["params"].update(sampling.choose(queued))
             trial.storage.set_trial_system_attr(trial._trial_id, STEP_RECORD, to_json(record))

@@ -9,7 +9,7 @@ from typing import Any
 from optuna import Study
 from optuna.trial import FrozenTrial, TrialState
 
-# Our system attributes, which src/formats/optuna reads. The first four are a trial's, and the others a study's.
+# Our system attributes. The first four are a trial's, and the others a study's.
 SAMPLER_RECORD = "parzen"
 FLEXIBLE_RECORD = "parzen:flexible"
 STEP_RECORD = "parzen:step"
@@ -17,6 +17,7 @@ END_RECORD = "parzen:step:end"
 STEPS_RECORD = "parzen:steps"
 MOVE_PREFIX = "parzen:move:"
 CHOICES_PREFIX = "parzen:choices:"
+SAMPLER_PREFIX = "parzen:sampler:"
 WORKER_PREFIX = "parzen:worker:"
 
 

@@ -201,6 +201,13 @@ class Steps(unittest.TestCase):
             seen = run([steps()[0], Step("b", {"n": IntDistribution(5, 7)}, 9, sampler=sampler), steps()[1]])[1]
             self.assertEqual((sorted(p["n"] for p in seen[6:9]), len(seen)), ([5, 6, 7], 21))
 
+    def test_a_population_is_its_own_step_s(self):
+        shared, own = optuna.samplers.NSGAIISampler(population_size=3), optuna.samplers.NSGAIISampler(population_size=3)
+        line, counts = steps()[1].space, {"n": IntDistribution(1, 99), "kind": ["a", "b"]}
+        for second in shared, own:
+            tuner, seen = run([Step("x", line, 8, sampler=shared), Step("n", counts, 8, sampler=second)])
+            self.assertEqual((len(seen), tuner.best_params), (16, min(seen, key=loss)))
+
     def test_our_sampler_objects_bring_their_seed_and_constraints(self):
         def with_seed(seed):
             sampler = Sampler("gp", seed, startup_trials=4, constraints_func=lambda t: [t.params["x"]])

@@ -146,7 +146,7 @@ def parzen_forget_ranges(sampler: object, space: "Mapping[str, Any]") -> None:
         if "_study_id" in state and "_include_pruned" in state:  # Optuna's own record of a search space
             type(part).__init__(part, state["_include_pruned"])  # type: ignore[call-arg]
         for key, value in list(state.items()):
-            if key in ("_study_id", "_initial_search_space"):  # BoTorchSampler, and QMCSampler before 4.9
+            if key in ("_study_id", "_cached_study_id", "_initial_search_space"):  # BoTorch, NSGA, QMC before 4.9
                 state[key] = None
             elif isinstance(value, dict) and any(isinstance(value.get(name), BaseDistribution) for name in space):
                 state[key] = {name: space.get(name, old) for name, old in value.items()}
