@@ -41,7 +41,7 @@ export function reviewText(review: Review, naming: Naming): string {
 
 /** A paragraph for each fix that was applied, and then for each finding that is left. */
 export function reasonsFor({ study, findings, mended }: Advice): string[] {
-  const { mends } = changesAhead(mended);
+  const { mends } = changesAhead(mended, study);
   const left = findings.filter(({ message }) => !mends.some(({ reason }) => reason === message));
   return [
     ...mends.map(({ reason, change, caution = '' }) => `${reason}\n  Applied: ${change}. ${caution}`.trim()),

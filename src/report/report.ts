@@ -1,6 +1,12 @@
 import typeface from '@fontsource-variable/ibm-plex-sans/files/ibm-plex-sans-latin-wght-normal.woff2?url&inline';
 import { hasAgreements } from '../analysis/curves.ts';
-import { FINDING_TITLES, type Finding, isAboutPruning, nothingFound } from '../analysis/findings/finding.ts';
+import {
+  FINDING_TITLES,
+  type Finding,
+  hasEvidence,
+  isAboutPruning,
+  nothingFound,
+} from '../analysis/findings/finding.ts';
 import type { Advice } from '../analysis/findings/findings.ts';
 import { bestResult, countsLine, declarationText, whyNoResult } from '../analysis/headline.ts';
 import { paretoFront } from '../analysis/pareto-front.ts';
@@ -148,7 +154,7 @@ function findingArticle(study: Experiment, finding: Finding, { mends }: ChangesA
   const { kind, parameter, message, mend } = finding;
   const isTaken = mends.some(({ reason }) => reason === message);
   return markup`<article data-kind="${kind}"><h3>${FINDING_TITLES[kind]}${parameter !== null && `: ${parameter}`}</h3>
-${paragraph(message)}${mend && markup`<p><b>${isTaken ? 'Fix' : 'Fix, not taken'}:</b> ${mend.label}. ${mend.caution}</p>\n`}${plot(evidenceFigure(study, finding, PALETTE))}</article>\n`;
+${paragraph(message)}${mend && markup`<p><b>${isTaken ? 'Fix' : 'Fix, not taken'}:</b> ${mend.label}. ${mend.caution}</p>\n`}${hasEvidence(finding) && plot(evidenceFigure(study, finding, PALETTE))}</article>\n`;
 }
 
 /** Left out where a finding has the same plot as its evidence. */
@@ -187,12 +193,17 @@ const APPLYING = {
 
 type Applies = keyof typeof APPLYING;
 
-function codeSection(mended: Experiment, applies?: Applies): Content {
-  const { snippets, notes } = carryOver(mended);
+function codeSection({ study, mended }: Advice, applies?: Applies): Content {
+  const { snippets, notes } = carryOver(mended, study);
   if (snippets.length + notes.length === 0) return undefined;
-  const applying = applies && markup`<p><code>study = report.apply()</code> ${APPLYING[applies]}</p>\n`;
-  if (applies === 'moves' && snippets.length > 0) return applying;
-  const pasted = snippets.filter(({ kind }) => !applying || kind === 'lines');
+  // No range can be moved into a call that the objective lacks, or under a condition.
+  const needsEdit =
+    snippets.some(({ kind }) => kind === 'conditions') ||
+    changesAhead(mended).ranges.some(({ before }) => !before);
+  const how = applies && needsEdit ? 'copy' : applies;
+  const applying = how && markup`<p><code>study = report.apply()</code> ${APPLYING[how]}</p>\n`;
+  if (how === 'moves' && snippets.length > 0) return applying;
+  const pasted = snippets.filter(({ kind }) => !applying || kind === 'lines' || kind === 'conditions');
   const blocks = pasted.map(
     ({ title, instruction, code }) =>
       markup`<article><h3>${title}</h3>${paragraph(instruction)}<pre>${highlighted(code)}</pre></article>\n`,
@@ -204,12 +215,12 @@ const titleOf = ({ title }: Experiment): string => title || 'A study';
 
 function body(advice: Advice, naming: Naming, applies?: Applies): Markup {
   const { study, findings, mended } = advice;
-  const changes = changesAhead(mended);
+  const changes = changesAhead(mended, study);
   const earlier = changes.mends.filter(({ reason }) => !findings.some(({ message }) => message === reason));
   return markup`<h1>${titleOf(study)}</h1>
 ${note(countsLine(study))}${verdictSection(advice, naming)}${bestSection(study)}${study.notes?.map(note)}<h2>Findings</h2>
 ${findings.length > 0 ? findings.map((finding) => findingArticle(study, finding, changes)) : paragraph(nothingFound(study))}${reportsSection(advice)}<h2>Ranges</h2>
-${rangesSection(study, changes)}${earlier.map(({ reason, change }) => paragraph(`Also applied: ${change}. ${reason}`))}${codeSection(mended, applies)}`;
+${rangesSection(study, changes)}${earlier.map(({ reason, change }) => paragraph(`Also applied: ${change}. ${reason}`))}${codeSection(advice, applies)}`;
 }
 
 /** For a notebook's cell, where it changes nothing round it. The other classes keep "$…$" in a name from being typeset. */

@@ -154,7 +154,7 @@ class Report:
         pruning = {key: fix.get(key) for key in ("pruner", "finishesPruned")}
         of_pruner = _set_pruner(study, pruning)
         if "call" not in fix:
-            said = of_pruner or ["No fix changes a range or queues a trial."]
+            said = [*of_pruner, *fix["conditions"]] or ["No fix changes a range or queues a trial."]
             print("\n\n".join([*fix["reasons"], *fix["notes"], *said]))
             return study
         change = to_json(fix["call"])
@@ -168,7 +168,7 @@ class Report:
             new, said = _in_a_copy(study, fix)
             if new is not study:
                 record_fix(study, new, fix)
-        text = "\n\n".join([*fix["reasons"], *said, *of_pruner])
+        text = "\n\n".join([*fix["reasons"], *said, *of_pruner, *fix["conditions"]])
         changes = new._storage.get_study_system_attrs(new._study_id).get(APPLIED, {}).get("changes", [])
         if change not in changes:
             all_names = [*last["names"], *names] if is_untried and names else names

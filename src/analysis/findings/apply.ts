@@ -31,12 +31,24 @@ function withHeld(step: Step, values: Params): Step {
   return { ...step, space };
 }
 
-function withSettings(experiment: Experiment, { mend, parameter }: Finding): Experiment {
+function withSettings(experiment: Experiment, { mend, parameter }: Finding, later?: number): Experiment {
+  const { steps, trials } = experiment;
   const fromNow = (change: (step: Step) => Step): Experiment =>
-    editStepAt(experiment, experiment.trials.length, change);
+    later === undefined
+      ? editStepAt(experiment, trials.length, change)
+      : { ...experiment, steps: steps.with(later, change(steps[later])) };
   if (!mend) return experiment;
   if ('leaveOut' in mend) return withoutRunningTrials(experiment);
-  if ('sampler' in mend) return fromNow((step) => ({ ...step, sampler: mend.sampler }));
+  if ('sampler' in mend)
+    return fromNow((step) => ({
+      ...step,
+      sampler: mend.sampler,
+      ...(mend.trials && { trials: mend.trials }),
+    }));
+  if ('declare' in mend)
+    return fromNow((step) =>
+      Object.entries(mend.declare).reduce((next, [name, range]) => withRange(next, name, range), step),
+    );
   if ('pruner' in mend) return fromNow((step) => ({ ...step, pruner: mend.pruner }));
   if ('hold' in mend) return fromNow((step) => withHeld(step, mend.hold));
   if (!('range' in mend) || parameter === null) return experiment;
@@ -50,7 +62,9 @@ export function testsOf({ mend }: Finding): Params[] {
 
 /** The experiment with a finding's fix in force from the next trial on, and its tests waiting to run. */
 export function withFix(experiment: Experiment, finding: Finding): Experiment {
-  return testsOf(finding).reduce(withOwnTrial, withSettings(experiment, finding));
+  // A step that is still to come is fixed where it stands.
+  const later = finding.step > stepAt(experiment, experiment.trials.length) ? finding.step : undefined;
+  return testsOf(finding).reduce(withOwnTrial, withSettings(experiment, finding, later));
 }
 
 export const hasFix = (finding: Finding): finding is Finding & { mend: Fix } => finding.mend !== undefined;
@@ -85,12 +99,15 @@ export function withFixes(experiment: Experiment, findings: readonly Finding[]):
   const chosen = findings.filter(hasFix);
   if (chosen.length === 0) return experiment;
   const ranges = new Map<string, Parameter>();
-  const mended = chosen.reduce((sofar, finding) => {
+  const current = stepAt(experiment, experiment.trials.length);
+  // Later steps go first, since a fix from now on may put a step before them.
+  const inTurn = chosen.toSorted((a, b) => Number(b.step > current) - Number(a.step > current));
+  const mended = inTurn.reduce((sofar, finding) => {
     const { parameter: name, step } = finding;
     const mend = 'tests' in finding.mend ? { ...finding.mend, tests: [] } : finding.mend;
     if (!('range' in mend) || name === null) return withFix(sofar, { ...finding, mend });
-    const range = joined(own(experiment.steps[step].space, name), ranges.get(name), mend.range);
-    ranges.set(name, range);
+    const range = joined(own(experiment.steps[step].space, name), ranges.get(`${step} ${name}`), mend.range);
+    ranges.set(`${step} ${name}`, range);
     return withFix(sofar, { ...finding, mend: { ...mend, range } });
   }, experiment);
 

@@ -25,6 +25,7 @@ function withGuessMarked<F extends Finding>({ steps }: Study, finding: F): F {
   const { kind, parameter: name, step, message } = finding;
   const judged = name === null ? undefined : own(steps[step].space, name);
   if (name === null || !judged || OF_TRIALS_ALONE.includes(kind)) return finding;
+  if ('rule' in finding && finding.rule !== 'too-many-leaves') return finding;
   const guessed = steps.some(({ space }) => isGuessed(own(space, name)) && sameRange(space[name], judged));
   if (!guessed) return finding;
   const caveat = `The range of ${name} was guessed from the values seen, so check this against the real one.`;

@@ -1,7 +1,14 @@
 import { counted } from '../../core/format.ts';
 import type { PrunerOptions } from '../../core/pruners/registry.ts';
 import type { SamplerOptions } from '../../core/samplers/options.ts';
-import { isGuessed, type Parameter, type Params, type Side, type Value } from '../../core/space/parameter.ts';
+import {
+  isGuessed,
+  type Parameter,
+  type Params,
+  type Side,
+  type Space,
+  type Value,
+} from '../../core/space/parameter.ts';
 import type { Study } from '../../core/study/study.ts';
 
 export type Interval = [low: number, high: number];
@@ -36,13 +43,27 @@ export type Fix = {
   | { tests: Params[] }
   /** Values to stop tuning at. Earlier trials stay in the history, whatever values they had. */
   | { hold: Params }
-  | { sampler: SamplerOptions }
+  /** Ranges for other parameters than the finding's. */
+  | { declare: Space }
+  | { sampler: SamplerOptions; trials?: number }
   /** Its tests repeat pruned trials, and so run to their end. */
   | { pruner: PrunerOptions; tests?: Params[] }
   | { leaveOut: 'running' }
 );
 
+export type SuspectRule =
+  | 'linear-scale'
+  | 'two-names'
+  | 'ignored'
+  | 'likely-ignored'
+  | 'conditional'
+  | 'too-many-leaves'
+  | 'refused'
+  | 'small-grid';
+
 type Topic =
+  /** The fix holds only while the range of `partner` stays as it is. */
+  | { kind: 'suspect-range'; rule: SuspectRule; parameter: string | null; partner?: string }
   | { kind: 'at-bound' | 'near-bound'; parameter: string; side: Side }
   | {
       kind:
@@ -86,6 +107,8 @@ export type FindingKind = Finding['kind'];
 
 export type BoundFinding = Extract<Finding, { side: Side }>;
 
+export type SuspectFinding = Extract<Finding, { rule: SuspectRule }>;
+
 export const isAboutPruning = ({ kind, evidence }: Finding): boolean =>
   kind === 'pruner-misleads' || kind === 'pruning-would-save' || evidence.rung !== undefined;
 
@@ -107,6 +130,7 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   'near-bound': 'A bound may be in the way',
   'coarse-step': 'Step too coarse',
   // These can save trials.
+  'suspect-range': 'Likely mistake',
   'failing-region': 'Trials fail in a region',
   'infeasible-region': 'Constraints fail in a region',
   'pruned-region': 'Trials are pruned in a region',
@@ -122,15 +146,17 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   'not-judged': 'Too little data',
 };
 
+/** A mistake that was found before any trial has nothing to plot. */
+export const hasEvidence = ({ kind, evidence }: Finding): boolean =>
+  kind !== 'suspect-range' || evidence.trials.length > 0;
+
 const ORDER = Object.keys(FINDING_TITLES);
 
 /** Whether its fix can give a better result, and does not merely save trials. */
 export function canImprove(finding: Finding): boolean {
   const place = placeOf(finding, false);
   return (
-    finding.mend !== undefined &&
-    place > ORDER.indexOf('overtuned') &&
-    place < ORDER.indexOf('failing-region')
+    finding.mend !== undefined && place > ORDER.indexOf('overtuned') && place < ORDER.indexOf('suspect-range')
   );
 }
 
@@ -140,6 +166,7 @@ export function placeOf(finding: Finding, gainsAreNoise: boolean): number {
   // A pruner that never fires costs only work.
   if (finding.kind === 'pruner-misleads' && finding.evidence.rung === undefined)
     return ORDER.indexOf('pruning-would-save');
+  if ('rule' in finding && finding.rule === 'linear-scale') return ORDER.indexOf('log-scale');
   // A bound that cannot move only helps to read the study.
   return ORDER.indexOf('side' in finding && !finding.mend ? 'out-of-range' : finding.kind);
 }
@@ -148,7 +175,7 @@ const ENOUGH_TRIALS = 30;
 
 /** What to say when there are no findings, which is not the same as a clean bill of health. */
 export function nothingFound({ trials, steps }: Study): string {
-  if (trials.length === 0) return 'There are no trials to judge yet.';
+  if (trials.length === 0) return 'The ranges show no known mistake. There are no trials to judge yet.';
   const complete = trials.filter((trial) => trial.state === 'complete').length;
   const caveat =
     complete < ENOUGH_TRIALS ? `, but most findings need about ${ENOUGH_TRIALS} complete ones` : '';

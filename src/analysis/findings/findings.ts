@@ -19,6 +19,7 @@ import { noEffect } from './no-effect.ts';
 import { nothingPruned } from './nothing-pruned.ts';
 import { overtuned, progress } from './progress.ts';
 import { prunerDoubts } from './pruner-misleads.ts';
+import { withSuspects } from './suspects/suspect-range.ts';
 import { hasFixedRange, type TunedParameter, tunedParameters } from './tuned-parameters.ts';
 import { hasUntriedEnd, untriedRange } from './untried-range.ts';
 import { wastedRange } from './wasted-range.ts';
@@ -126,10 +127,11 @@ export function findingsOf(
   const byStep = doubts.some(({ kind }) => kind === 'pruner-misleads') ? all.map(withoutPruned) : all;
   const tunedByStep = byStep.map(tunedParameters);
   const parameters = tunedByStep.flat();
-  const ranges = withoutFutile(
+  const shown = withoutFutile(
     byStep.flatMap((comparable, index) => stepFindings(comparable, tunedByStep[index])),
     gains,
   ).filter(({ kind }) => trustsPruner || !NARROWING.includes(kind));
+  const ranges = withSuspects(study, step, shown, parameters, gains);
   const blamed = new Set(ranges.map(({ parameter }) => parameter));
   const isUntried =
     ranges.some(({ kind }) => kind === 'untried-range') ||
@@ -140,7 +142,7 @@ export function findingsOf(
     isOpen,
   );
   const judged = new Set([
-    ...ranges.filter(({ kind }) => !kind.endsWith('-region')).map(({ parameter }) => parameter),
+    ...shown.filter(({ kind }) => !kind.endsWith('-region')).map(({ parameter }) => parameter),
     ...idle.flatMap((finding) => ('parameters' in finding ? finding.parameters : [])),
   ]);
   // In a range that is far too wide, the early gains dwarf any that are left.

@@ -22,7 +22,7 @@ interface Options extends InputOptions {
 /** Standard output gets only Python, and the reasons go to standard error. */
 function printCode(advice: Advice): void {
   for (const reason of reasonsFor(advice)) tell(reason);
-  const { snippets, notes } = carryOver(advice.mended);
+  const { snippets, notes } = carryOver(advice.mended, advice.study);
   const blocks = [
     ...snippets.map(({ instruction, code }) => `# ${instruction}\n${code}`),
     ...notes.map((note) => `# ${note}`),
@@ -41,7 +41,7 @@ async function check(file: string, options: Options): Promise<void> {
   const { findings } = review;
   if (json) printJson(findings);
   else print(reviewText(review, 'flag'));
-  if (experiment.trials.length === 0) tell('Run the experiment first: parzen run FILE --out RESULT');
+  if (experiment.trials.length === 0) tell('The other findings need trials: parzen run FILE --out RESULT');
   else if (findings.length > 0)
     tell(`${counted(findings.length, 'finding')} in ${counted(experiment.trials.length, 'trial')}.`);
 }

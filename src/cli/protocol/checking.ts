@@ -48,6 +48,9 @@ export function fix(request: unknown): object {
     call: carryOverCall(advice.mended),
     reasons: reasonsFor(advice).map(printable),
     lines: snippets.find(({ kind }) => kind === 'lines')?.code,
+    conditions: snippets.flatMap(({ kind, instruction, code }) =>
+      kind === 'conditions' ? `${instruction}\n${code}` : [],
+    ),
     notes,
     pruner: pruner && { ...prunerDefinition(pruner).inOptuna(pruner), call: prunerCall(pruner) },
     finishesPruned: finishesPruned(advice.mended),

@@ -5,6 +5,7 @@ import exactChoices from '../../../python/src/parzen_playground/handouts/exact_c
 import finishPruned from '../../../python/src/parzen_playground/handouts/finish_pruned.py?raw';
 import { counted } from '../../core/format.ts';
 import {
+  extremesOf,
   idleValueOf,
   isGuessed,
   type Limits,
@@ -18,7 +19,12 @@ import { latestDeclarations, withinAll } from '../../core/steps/holding.ts';
 import { withFloats } from '../../core/study/floats.ts';
 import { isWaiting, prunedOriginal } from '../../core/study/trial.ts';
 import { COPY } from '../../experiment/carried-over.ts';
-import { type ChangesAhead, changesAhead, type RangeChange } from '../../experiment/changes-ahead.ts';
+import {
+  type ChangesAhead,
+  changesAhead,
+  type NewCondition,
+  type RangeChange,
+} from '../../experiment/changes-ahead.ts';
 import { type Experiment, isFromScikitLearn } from '../../experiment/experiment.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
 import { withoutStoragePasswords } from '../passwords.ts';
@@ -27,7 +33,7 @@ import { adaptorArgument, prunerCall } from './samplers.ts';
 import { gridSnippets } from './search-grid.ts';
 
 export interface Snippet {
-  kind: 'lines' | 'pruner' | 'history';
+  kind: 'lines' | 'conditions' | 'pruner' | 'history';
   title: string;
   /** Where it goes. Fixed words, without any of the user's. */
   instruction: string;
@@ -83,6 +89,14 @@ function suggestionLine(change: RangeChange, isImported: boolean): string {
     before,
     remarks.filter((remark) => remark !== false),
   );
+}
+
+/** Asking for a parent again gives the same value, wherever the objective asks for it first. */
+function conditionLine({ name, range, parents }: NewCondition): string {
+  const call = (one: { name: string; range: Parameter }): string =>
+    suggestCall(one.name, one.range, undefined, []);
+  const tests = parents.map((parent) => `${call(parent)} in ${literal(parent.values)}`);
+  return `(${call({ name, range })} if ${tests.join(' and ')} else ${literal(extremesOf(range)[0])})`;
 }
 
 const isIdle = ({ after }: RangeChange): boolean => idleValueOf(after) !== undefined;
@@ -229,11 +243,11 @@ const withoutPasswords = (snippet: Snippet): Snippet => ({
 });
 
 /** Empty if nothing has changed since the last trial. The code names no storage: it takes the study's own. */
-export function carryOver(experiment: Experiment): CarryOver {
-  const changes = changesAhead(experiment);
+export function carryOver(experiment: Experiment, planned?: Experiment): CarryOver {
+  const changes = changesAhead(experiment, planned);
   if (isFromScikitLearn(experiment))
     return { snippets: gridSnippets(experiment, changes).map(withoutPasswords), notes: [] };
-  const { ranges } = changes;
+  const { ranges, conditions } = changes;
   const isImported = isInOptuna(experiment);
   const call = carryOverCall(experiment);
   const snippets: Snippet[] = [];
@@ -242,7 +256,16 @@ export function carryOver(experiment: Experiment): CarryOver {
       kind: 'lines',
       title: 'Changed lines',
       instruction: 'In your objective, put these in place of the calls with the same names.',
-      code: ranges.map((change) => suggestionLine(change, isImported)).join('\n'),
+      code: ranges
+        .map((change) => suggestionLine(change, isImported && experiment.trials.length > 0))
+        .join('\n'),
+    });
+  if (conditions.length > 0)
+    snippets.push({
+      kind: 'conditions',
+      title: 'New conditions',
+      instruction: 'In your objective, put each of these in place of the call that it begins with.',
+      code: conditions.map(conditionLine).join('\n'),
     });
   if (isImported) snippets.push(...prunerSnippet(experiment, changes));
   if (call) snippets.push(historySnippet(call));

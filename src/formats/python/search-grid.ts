@@ -62,7 +62,7 @@ function entryOf({ trials }: Experiment, { name, before, after }: RangeChange): 
   return `${literal(name)}: ${values},`;
 }
 
-export function gridSnippets(experiment: Experiment, { ranges }: ChangesAhead): Snippet[] {
+export function gridSnippets(experiment: Experiment, { ranges, conditions }: ChangesAhead): Snippet[] {
   const { trials, steps } = experiment;
   // After a list of grids, a test would lack the parameters that only an earlier grid had.
   const isOneGrid = steps.filter(({ ended }) => ended === 'imported').length <= 1;
@@ -79,6 +79,18 @@ export function gridSnippets(experiment: Experiment, { ranges }: ChangesAhead): 
       instruction:
         'In param_grid or param_distributions, put these in place of the entries with the same names.',
       code: ranges.map((change) => entryOf(experiment, change)).join('\n'),
+    },
+    {
+      kind: 'conditions',
+      title: 'A grid of its own',
+      instruction:
+        'Make param_grid a list of grids. Give these entries a grid of their own, and take them out of the other.',
+      code: conditions
+        .flatMap(({ name, range, parents }) => [
+          ...parents.map((parent) => `${literal(parent.name)}: ${literal(parent.values)},`),
+          entryOf(experiment, { name, after: range }),
+        ])
+        .join('\n'),
     },
     {
       kind: 'lines',

@@ -49,6 +49,7 @@ const SPOKEN_OF: Partial<Record<Finding['kind'], [Role, string]>> = {
   'failing-region': ['failed', 'Crosses are failed trials'],
   'infeasible-region': ['infeasible', 'Open diamonds are trials that broke a constraint'],
   'stuck-running': ['running', 'Squares are trials that never finished'],
+  'suspect-range': ['left-out', 'Open circles are the trials that it affects'],
   repeats: ['left-out', 'Open circles are repeats'],
   'out-of-range': ['left-out', 'Open circles are out of range'],
 };
@@ -93,7 +94,9 @@ export function evidenceFigure(study: JudgedStudy, finding: Finding, palette: Pa
   const [role, key] = SPOKEN_OF[kind] ?? ['below', 'Blue dots are the best trials'];
   // A pruned trial may be among the best, but is drawn at its last report and must not pass for a result.
   const keepsState = (trial: Trial): boolean =>
-    role === 'plain' || (role === 'below' && trial.state === 'pruned');
+    role === 'plain' ||
+    (kind === 'suspect-range' && trial.state !== 'complete') ||
+    (role === 'below' && trial.state === 'pruned');
   const set: TrialSet<Study> = {
     study,
     trials: study.trials,
@@ -136,7 +139,9 @@ export function evidenceFigure(study: JudgedStudy, finding: Finding, palette: Pa
     caption: sentences(
       `${key}.`,
       tests.length > 0 && 'Dotted lines are the trials to test.',
-      kind === 'log-scale' && proposed && 'The axis has the proposed log scale.',
+      (kind === 'log-scale' || ('rule' in finding && finding.rule === 'linear-scale')) &&
+        proposed &&
+        'The axis has the proposed log scale.',
     ),
   });
   return withWholeNames(

@@ -1,7 +1,12 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { hasFix, withFixes } from '../../../../analysis/findings/apply.ts';
-import { FINDING_TITLES, type Finding, nothingFound } from '../../../../analysis/findings/finding.ts';
+import {
+  FINDING_TITLES,
+  type Finding,
+  hasEvidence,
+  nothingFound,
+} from '../../../../analysis/findings/finding.ts';
 import type { Review } from '../../../../analysis/findings/findings.ts';
 import { counted, listed } from '../../../../core/format.ts';
 import { groupedBy } from '../../../../core/records.ts';
@@ -47,7 +52,9 @@ function Evidence({ experiment, finding }: { experiment: Experiment; finding: Fi
     <div className="stack evidence">
       <p className="evidence-message">{message}</p>
       {mend?.caution && <p className="note">{mend.caution}</p>}
-      <LazyPlot name={`evidence-${kind}`} height="var(--evidence-height)" draw={draw} />
+      {hasEvidence(finding) && (
+        <LazyPlot name={`evidence-${kind}`} height="var(--evidence-height)" draw={draw} />
+      )}
       {mend && 'sampler' in mend && isImported(experiment) && <InOptuna sampler={mend.sampler} />}
     </div>
   );
