@@ -33,7 +33,7 @@ function Held({ name, value }: { name: string; value: Value }): ReactNode {
     else setAsking(true);
   };
   return (
-    <div className="row">
+    <div className="row held">
       <strong className="parameter-name" title={name}>
         {name}
       </strong>
