@@ -154,6 +154,15 @@ test('among several studies the user chooses, and the address remembers which', 
   await page.goto('about:blank');
   await page.goto(address);
   await expect(bar(page)).toContainText('12 trials');
+
+  // Studies that are compared go on growing, whether they are open or not.
+  await bar(page).getByRole('button', { name: 'Choose a study' }).click();
+  for (const name of ['day', '<b>50% & night</b>']) await page.getByLabel(`Compare ${name}`).check();
+  await page.getByRole('button', { name: 'Compare', exact: true }).click();
+  const compared = page.getByRole('list', { name: 'Studies' }).getByRole('listitem');
+  await expect(compared).toHaveText([/of 5 trials/, /of 12 trials/]);
+  served.replace(await databaseOf({ day: times(7, trial), '<b>50% & night</b>': times(13, trial) }));
+  await expect(compared).toHaveText([/of 7 trials/, /of 13 trials/]);
 });
 
 test('a database that is written to after it was picked opens, and its warning outlasts a reload', async ({

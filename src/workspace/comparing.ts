@@ -49,6 +49,7 @@ interface Comparing {
   isKept: boolean;
 }
 
+const LIST_EVERY_MS = 3000;
 const STORED = 'parzen-comparison-1';
 
 function restored(): Partial<Comparing> {
@@ -188,15 +189,45 @@ async function servedStudy(name: string): Promise<Experiment> {
   return experimentFromJson(await response.text());
 }
 
+const servedOrigin = (workspace: Workspace, name: string): Origin => ({
+  keys: [servedKey(name)],
+  source: workspace.following.getState().source,
+  open: () => awaitStudy(workspace, name),
+});
+
 /** Studies of the storage that `parzen FILE` serves. */
 export async function includeServed(workspace: Workspace, names: readonly string[]): Promise<void> {
-  const { source } = workspace.following.getState();
-  for (const name of names)
-    await include(workspace, () => servedStudy(name), {
-      keys: [servedKey(name)],
-      source,
-      open: () => awaitStudy(workspace, name),
-    });
+  for (const name of names) await include(workspace, () => servedStudy(name), servedOrigin(workspace, name));
+}
+
+/** Reads such a study again whenever its line in the storage's list changes, until the returned function is called. */
+export function followServed(workspace: Workspace): () => void {
+  const lines = new Map<string, string>();
+  let isWanted = true;
+  const look = async (): Promise<void> => {
+    const { included } = comparingOf(workspace).getState();
+    const { id } = workspace.doc.getState();
+    for (const listed of await askForStudies()) {
+      const { name, trials } = listed;
+      // The open study follows its document.
+      const one = included.find(({ keys }) => keys.includes(servedKey(name)) && !keys.includes(id));
+      if (!one) continue;
+      const [line, known] = [JSON.stringify(listed), lines.get(name)];
+      const isCurrent = known ? known === line : one.open && one.study.trials === trials;
+      if (!isCurrent) await take(workspace, await servedStudy(name), servedOrigin(workspace, name), true);
+      lines.set(name, line);
+    }
+  };
+  void (async () => {
+    while (isWanted) {
+      // The bar above the view tells when the command does not answer.
+      await look().catch(() => undefined);
+      await new Promise((resolve) => setTimeout(resolve, LIST_EVERY_MS));
+    }
+  })();
+  return () => {
+    isWanted = false;
+  };
 }
 
 const storageOf = (workspace: Workspace, { id }: Doc): OpenedStorage | undefined =>

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import JSON5 from 'json5';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { isFeasible } from '../../src/core/study/trial.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { parzen, scratchFolder } from '../support/cli.ts';
@@ -60,6 +61,10 @@ async function followWorkers(storage, followed = storage) {
   const whole = parseExperiment((await follower.get('experiment.json')).body);
   expect({ ...follower.experiment, notes: undefined }).toEqual(whole);
   expect(converted(followed)).toEqual(whole);
+  const results = whole.trials.filter(isFeasible).map(({ values }) => values[0]);
+  expect((await follower.get('studies.json')).body).toMatchObject([
+    { trials: 40, best: [Math.max(...results.filter(Number.isFinite))] },
+  ]);
   return follower;
 }
 

@@ -243,8 +243,8 @@ function overall(members: readonly Member[], groups: readonly Group[]): Judged {
       answer: `These studies have different ${turns && isEven ? 'directions' : 'objectives'}.`,
       sentences: [
         `${aims.join('; ')}.`,
-        'Their results are kept apart.',
-        ...groups.flatMap(judged).flatMap((within) => (within ? [within.answer, ...within.sentences] : [])),
+        'Results are compared only where those agree.',
+        ...groups.flatMap(judged).flatMap((within) => within?.answer ?? []),
       ],
     };
   }
@@ -263,13 +263,13 @@ function* notesOn(members: readonly Member[], groups: readonly Group[]): Generat
       yield `${quoted(member)} begins with ${counted(copied, 'trial')} carried over from its parent.`;
     if (isOvertuned) yield `The gain of ${quoted(member)} did not hold up on held-out data.`;
   }
-  for (const peers of groups.map(scored).filter(({ length }) => length > 1)) {
-    const unnamed = peers.filter((member) => !metricOf(member) && !member.objective);
+  const overlaid = groups.map(scored).filter(({ length }) => length > 1);
+  for (const peers of overlaid)
     if (!peers.every((a) => peers.every((b) => mayBeSame(a, b))))
       yield `Taken as one objective: ${peers.map((member) => `${aimOf(member)} in ${quoted(member)}`).join('; ')}.`;
-    else if (unnamed.length > 0)
-      yield `The objective has no name in ${named(unnamed)}, so it is taken to be the same, and on the same data.`;
-  }
+  const unnamed = overlaid.flat().filter((member) => !metricOf(member) && !member.objective);
+  if (unnamed.length > 0)
+    yield `The objective has no name in ${named(unnamed)}, so check that the same is measured, on the same data.`;
 }
 
 /** Choices in another order search the same values. */

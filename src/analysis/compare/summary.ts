@@ -68,6 +68,8 @@ export interface ComparedStudy {
 
 const MOST_VALUES = 120;
 const MOST_RANGES = 6;
+/** Start times are whole milliseconds, so quicker trials only seem to overlap. */
+const CLOCK_TICK = 0.002;
 
 /** At most so many, with the last among them. */
 const thinned = <T>(all: readonly T[], most: number): T[] =>
@@ -83,7 +85,7 @@ function endTimes(trials: readonly Trial[]): Map<Trial, number> {
   for (const { trial, start } of sortedBy(runs, (run) => run.start)) {
     const seconds = trial.seconds ?? 0;
     // Without start times, one trial is taken to follow another.
-    const overlap = hasStarts ? Math.max(0, busyUntil - start) : 0;
+    const overlap = hasStarts && busyUntil - start > CLOCK_TICK ? busyUntil - start : 0;
     ends.set(trial, clock - overlap + seconds);
     clock += Math.max(0, seconds - overlap);
     busyUntil = Math.max(busyUntil, start + seconds);

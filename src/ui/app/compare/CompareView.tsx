@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { type ReactNode, useCallback, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import {
   aimOf,
@@ -17,7 +17,7 @@ import { HOW_TO_READ, parameterFigure } from '../../../drawing/figures/compare/p
 import { resultPictures } from '../../../drawing/figures/compare/results.ts';
 import type { Palette } from '../../../drawing/plot/palette.ts';
 import { objectiveName } from '../../../experiment/experiment.ts';
-import { comparingOf, refreshOpen } from '../../../workspace/comparing.ts';
+import { comparingOf, followServed, refreshOpen } from '../../../workspace/comparing.ts';
 import { notify } from '../../../workspace/notices.ts';
 import { download } from '../../../workspace/persist/download.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
@@ -235,6 +235,8 @@ export default function CompareView(): ReactNode {
   const { included, sameObjective, pending, isKept } = useStore(comparingOf(workspace));
   const experiment = useExperiment();
   useLatest(useCallback(() => refreshOpen(workspace, experiment), [experiment]));
+  const isServed = useStore(workspace.following, ({ mayChoose }) => mayChoose);
+  useEffect(() => (isServed ? followServed(workspace) : undefined), [isServed]);
   const comparison = useMemo(
     () =>
       compare(

@@ -53,10 +53,12 @@ function tally(trials: readonly Trial[]): string {
 function describe(
   { source, study, problem, heldBy }: FollowStatus,
   trials: readonly Trial[],
+  isComparing: boolean,
 ): [string, string] {
   if (heldBy) return ['Paused', 'New trials cannot join your changes. Undo them, or follow in a fresh copy.'];
   if (problem) return [trials.length > 0 ? 'Not up to date' : 'Waiting', problem];
   if (source === undefined) return ['Reading', 'the study…'];
+  if (study === undefined && isComparing) return ['Following', `the studies of ${source} that are compared`];
   if (study === undefined) return ['Waiting', `There are several studies in ${source}.`];
   return ['Following', `“${study}” in ${source}: ${tally(trials)}`];
 }
@@ -72,10 +74,10 @@ export default function FollowBar(): ReactNode {
   const [asked, setAsked] = useState<boolean>();
   const [wasTold, setWasTold] = useState(false);
   useEffect(() => keepFollowing(workspace), []);
-  const [state, detail] = describe(status, trials);
-  const { copy } = status;
   const isComparing = useDoc(({ viewState }) => viewState.view === 'compare');
-  const isUndecided = state === 'Waiting' && !status.problem && !isComparing;
+  const [state, detail] = describe(status, trials, isComparing);
+  const { copy } = status;
+  const isUndecided = state === 'Waiting' && !status.problem;
   return (
     <section className="follow-bar" aria-label="Following" aria-busy={state === 'Reading'}>
       <p data-live={state === 'Following'}>
