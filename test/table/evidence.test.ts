@@ -98,3 +98,62 @@ test.each([
   const { trials, notes } = await imported(book, name === 'two-searches' ? { sheet: 'Runs' } : {});
   expect([trials.length, notes]).toEqual([8, expect.stringContaining('from the sheet "Runs"')]);
 });
+
+/** A random search over two rates, and then one more column. */
+const drawn = (name, cell, result = 'val_loss') =>
+  csv(
+    `init_lr,dropout,${name},${result}`,
+    20,
+    (n) => `${scattered(n + 1)},${scattered(n + 1, 0.3137)},${cell(n)},${scattered(n + 1, 0.7213)}`,
+  );
+
+test.each([
+  ['epochs', (n) => 11 + 3 * n],
+  ['n_iter', (n) => 101 + 37 * n],
+  ['n_estimators', (n) => 31 + 7 * n],
+  ['learning_rate', (n) => scattered(n + 1) / 4],
+  ['iter', (n) => 100 + 37 * n],
+  ['entropy', (n) => (n % 3) / 100],
+  ['vectors_file', (n) => (n % 2 ? 'a.txt' : 'b.txt')],
+])('%s in a random search may be set or measured, so the user is asked', async (name, cell) => {
+  expect(linesIn(await questionOf(drawn(name, cell)))).toEqual([
+    'init_lr,dropout',
+    `init_lr,dropout,${name}`,
+  ]);
+});
+
+test.each([
+  ['epochs', (n) => 10 + 10 * (n % 6)],
+  ['max_iter', (n) => 101 + 37 * n],
+  ['n_steps', (n) => 32 << (n % 6)],
+])('%s that someone set in a random search needs no question', async (name, cell) => {
+  expect(namesOf(await imported(drawn(name, cell), {}))).toContain(name);
+});
+
+test('a rate that follows the epoch reached may be the last one', async () => {
+  const question = await questionOf(
+    drawn('epoch,weight_decay', (n) => `${11 + 3 * n},${scattered(n, 0.11)}`),
+  );
+  expect(linesIn(question)[0]).toBe('init_lr,dropout');
+});
+
+test("the training's loss is the result only where nothing else could be", async () => {
+  expect(await questionOf(drawn('train_loss', scattered, 'Treffer'))).toContain('--value COLUMN');
+  expect((await imported(drawn('loss', scattered), {})).names).toEqual(['val_loss']);
+});
+
+test.each([
+  ['window,params,f1', (n) => `${5 << (n % 3)},{'C': ${1 + (n % 2)}},${scattered(n)}`],
+  ['scaler,param_C,mean_test_score', (n) => `${n % 2 ? 'robust' : 'unit'},${n % 3},${scattered(n)}`],
+])('a column beside the marked parameters is not dropped unasked: %s', async (header, row) => {
+  expect(linesIn(await questionOf(csv(header, 6, row)))).toEqual(['C', `${header.split(',')[0]},C`]);
+});
+
+test.each([
+  ['alpha,depth,eta,loss,subsample', (n) => times(5, (at) => scattered(n + 1, 0.37 + at / 9)), 4],
+  ['sigma,span,RMSE,RMSESD', (n) => times(4, (at) => scattered(n + 1, 0.37 + at / 9)), 2],
+  ['mtries,model_ids,mse', (n) => [n * n, `grid_model_${n}`, scattered(n)], 1],
+  ['loss,params', (n) => [scattered(n), `"{'C': ${n}, 'verbose': 1}"`], 1],
+])('%s opens with no question', async (header, row, count) => {
+  expect(namesOf(await imported(csv(header, 8, row), {}))).toHaveLength(count);
+});

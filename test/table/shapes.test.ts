@@ -204,3 +204,42 @@ test("Hyperband's epochs in a table of Keras Tuner's trials are no parameter", a
   ]);
   expect([statesOf(study), bestOf(study).params]).toEqual([['pruned', 'complete'], { units: 16 }]);
 });
+
+test("a tracker's runs for the folds are one trial, whether their metric or their parent's is the result", async () => {
+  const header = 'run_id,status,metrics.loss,metrics.mean_loss,params.lr,tags.mlflow.runName';
+  const rows = [
+    [0.1, 1, 5],
+    [0.2, 2, 3],
+  ].flatMap(([lr, a, b]) => [
+    `a${lr},FINISHED,${a},,${lr},Fold-0`,
+    `b${lr},FINISHED,${b},,${lr},Fold-1`,
+    `c${lr},FINISHED,,${(a + b) / 2},${lr},all of ${lr}`,
+  ]);
+  for (const value of ['loss', 'mean_loss'])
+    expect((await table(header, rows, { value })).trials.map(({ values }) => values)).toEqual([[3], [2.5]]);
+  const logged = times(6, (n) => `r${n},${n},${n % 2},${n % 3}`);
+  expect((await table('run_id,metrics.loss,params.lr,params.fold', logged)).trials).toHaveLength(2);
+});
+
+test.each([
+  ['split', ['70/30', '80/20']],
+  ['cost_function', ['mse', 'cross_entropy']],
+])('the choices under %s are neither folds nor metrics', async (name, choices) => {
+  const rows = times(6, (n) => `${10 ** -(n % 3)},${choices[n % 2]},${scattered(n)}`);
+  await expect(table(`lr,${name},accuracy`, rows)).rejects.toThrow(`whether "${name}" is a parameter`);
+});
+
+test("a forest's empty depth is None, and an SVM's is absent", async () => {
+  const rows = ['rf,5,,1', 'rf,10,,2', 'rf,,,3', 'svm,,1,4', 'svm,,10,5', 'svm,,100,6'];
+  const { trials } = await table('model,max_depth,C,loss', rows);
+  expect([trials[2].params, trials[3].params]).toEqual([
+    { model: 'rf', max_depth: null },
+    { model: 'svm', C: 1 },
+  ]);
+});
+
+test("the iterations in Ray Tune's printed table are a budget", async () => {
+  const rows = [9, 1, 3, 9].map((iter, n) => `t${n},TERMINATED,host:${n},${n + 1},${iter},${iter},${n}`);
+  const study = await table('Trial name,status,loc,lr,iter,total time (s),loss', rows);
+  expect(statesOf(study)).toEqual(['complete', 'pruned', 'pruned', 'complete']);
+});

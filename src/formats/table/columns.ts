@@ -1,7 +1,7 @@
 import { LIMITS } from '../../core/limits.ts';
 import { perObject } from '../../core/records.ts';
 import type { Table } from './cells.ts';
-import { decides, isRecord, profilesOf, weighEvidence } from './evidence.ts';
+import { decides, holdsFolds, isRecord, profilesOf, weighEvidence } from './evidence.ts';
 import { type Layout, layoutOf, type Meaning, PREFIXES, type Role, SINGLE_ROLES } from './layouts.ts';
 import {
   isIndex,
@@ -76,18 +76,22 @@ function addedColumns(table: Table, meanings: (Meaning | undefined)[]): number[]
 }
 
 /** A metric named as the objective, or the only one that is not a time, a spread or a measure of the training set. */
-function soleResult(table: Table, metrics: Column[]): Column | undefined {
+function soleResult(table: Table, columns: Column[]): Column | undefined {
+  const metrics = columns.filter(({ metric }) => metric);
   const sieves = [
     // What one row alone has is the summary of a parent run.
     ({ index }: Column) => profilesOf(table)[index].count > 1,
     ({ name }: Column) => !namesDuration(name) && !namesSpeed(name) && !namesSpread(name),
     ({ name }: Column) =>
       namesMetric(name) || ![namesRecord, namesSetting, namesParameter, namesStep].some((says) => says(name)),
-    ({ name }: Column) => !namesTraining(name),
-    ({ name }: Column) => namesObjective(name),
+    // Keras gives only the validation set's a prefix.
+    ({ name }: Column) => !namesTraining(name) && !metrics.some((other) => other.name === `val_${name}`),
+    ({ name, open }: Column) => namesObjective(name) && !open,
   ];
   const left = sifted(metrics, sieves);
-  return left.length === 1 ? left[0] : undefined;
+  // A column whose name is not known to us is a likelier result than the loss in training.
+  const hasRival = columns.some(({ open, name }) => open && !namesParameter(name));
+  return left.length === 1 && !(hasRival && namesTraining(left[0].name)) ? left[0] : undefined;
 }
 
 /** Of several columns for a single role, the layout's own wins, and then the first. */
@@ -124,13 +128,8 @@ function settleUntuned(table: Table, layout: Layout, columns: Column[]): void {
     // One value beside empty cells is a choice between it and None, unless a parent decides which.
     const isDecidedBy = (parent: Column): boolean =>
       parent.index !== index && profiles[parent.index].recurs && decides([profiles[parent.index]], profile);
-    if (
-      isTracker &&
-      profile.distinct < 2 &&
-      (!takesNone(name) || params.some(isDecidedBy) || decides([], profile))
-    )
-      return true;
-    return (isTracker || layout.kind === 'plain') && isRecord(name, profile);
+    if (isTracker && profile.distinct < 2 && (!takesNone(name) || params.some(isDecidedBy))) return true;
+    return (isTracker || layout.kind === 'plain') && (decides([], profile) || isRecord(name, profile));
   });
   if (untuned.length < params.length) for (const column of untuned) column.role = 'attr';
   for (const column of isTracker ? params : [])
@@ -150,7 +149,12 @@ export const mapColumns = perObject((written: Table): Mapping => {
   const layout = layoutOf(table.header);
   const rules = table.header.map((header) => ruled(header, layout));
   const listed = layout.kind === 'hyperopt' ? profilesOf(flat).map(isListed) : [];
-  const given = rules.map(({ meaning }, index) => meaning ?? (listed[index] ? 'param' : undefined));
+  const given = rules.map(({ name, meaning }, index) => {
+    // A tracker may have a run for each fold, and tell which in its name or among its parameters.
+    const isFree = !meaning || (!isExact && ['name', 'param'].includes(meaning));
+    if (isFree && holdsFolds(name, profilesOf(table)[index])) return 'fold';
+    return meaning ?? (listed[index] ? 'param' : undefined);
+  });
   if (layout.bareResults) for (const index of addedColumns(table, given)) given[index] = undefined;
   const { meanings, open, isLog } = weighEvidence(table, layout, given);
   const columns = meanings.map(
@@ -165,8 +169,7 @@ export const mapColumns = perObject((written: Table): Mapping => {
   );
   settleSingles(table, columns, ({ index }) => given[index] !== undefined);
   settleUntuned(table, layout, columns);
-  const metrics = columns.filter(({ metric }) => metric);
-  const result = !meanings.includes('value') && soleResult(table, metrics);
+  const result = !meanings.includes('value') && soleResult(table, columns);
   if (result) Object.assign(result, { role: 'value', open: false });
   // values_0 is the first objective, wherever a spreadsheet put it.
   const place = ({ role, name }: Column): number =>

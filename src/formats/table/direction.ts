@@ -4,6 +4,7 @@ import type { Direction } from '../../core/study/trial.ts';
 import { resultOf } from '../budgets.ts';
 import type { StoredTrial } from '../optuna/stored-study.ts';
 import { cellOf } from './cells.ts';
+import { RANDOM_TRIALS } from './propose-range.ts';
 import type { TableStudy } from './read-study.ts';
 
 export interface KnownDirection {
@@ -12,8 +13,6 @@ export interface KnownDirection {
   reason: string;
 }
 
-/** Optuna's samplers draw this many trials at random before they begin to learn. */
-const RANDOM_TRIALS = 10;
 /** Standard deviations of the rank-sum statistic. Chance alone gives so many less than once in 5,000 studies. */
 const BEYOND_DOUBT = 3.7;
 const UNGUIDED_MARKS = /^(grid_id|search_space|fixed_params|lightgbm_tuner:|qmc:)/;

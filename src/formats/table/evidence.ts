@@ -2,7 +2,7 @@
 // Any other that varies, and is not plainly something else, is left open for the user to decide.
 
 import { mean } from '../../core/maths.ts';
-import { wordsOf } from '../../core/metric-names.ts';
+import { directionByName, wordsOf } from '../../core/metric-names.ts';
 import { groupedBy, perObject } from '../../core/records.ts';
 import { cellOf, type Table } from './cells.ts';
 import type { Layout, Meaning } from './layouts.ts';
@@ -14,7 +14,9 @@ import {
   namesData,
   namesDuration,
   namesEnd,
+  namesFile,
   namesFold,
+  namesGrowth,
   namesHeldOut,
   namesLabel,
   namesLength,
@@ -30,6 +32,7 @@ import {
   stateNamed,
 } from './names.ts';
 import { isMissing, looksNumeric } from './numbers.ts';
+import { ascending } from './propose-range.ts';
 import { looksLikeDate, spelledDuration } from './times.ts';
 import { bareMeasure } from './values.ts';
 
@@ -82,8 +85,7 @@ export const profilesOf = perObject(({ header, rows }: Table) =>
 const isCount = (numbers: readonly number[]): boolean =>
   [0, 1].includes(numbers[0]) && numbers.every((number, at) => number === numbers[0] + at);
 
-const levelsOf = ({ cells }: Profile): number[] =>
-  [...new Set(cells.filter(looksNumeric).map(Number))].sort((a, b) => a - b);
+const levelsOf = ({ cells }: Profile): number[] => ascending(cells.filter(looksNumeric).map(Number));
 
 /** The rows that agree in all these columns, group by group. */
 export const groupsOf = (columns: readonly Profile[], rows: Iterable<number>): number[][] => [
@@ -98,6 +100,13 @@ export const decides = (causes: readonly Profile[], column: Profile): boolean =>
 export const isRecord = (name: string, { numeric, recurs }: Profile): boolean =>
   (namesRecord(name) || (!numeric && namesLabel(name))) && !(namesParameter(name) && recurs);
 
+/** Cells such as "Fold-2" say so under any name. A "split" of "70/30" and "80/20" is a choice. */
+export function holdsFolds(name: string, profile: Profile): boolean {
+  const { numeric, recurs, distinct, count, mostly } = profile;
+  const isNamed = namesFold(name) && recurs && (numeric ? isCount(levelsOf(profile)) : !/split/i.test(name));
+  return distinct > 1 && distinct < count && (isNamed || mostly((cell) => /^(fold|split).?\d+$/i.test(cell)));
+}
+
 /** Undefined if nothing speaks against its being a parameter. */
 function evidentMeaning(profile: Profile): Meaning | undefined {
   const { header: name, count, distinct, numeric, recurs, mostly } = profile;
@@ -107,10 +116,12 @@ function evidentMeaning(profile: Profile): Meaning | undefined {
   const epoch = namesMoment(name) && mostly((cell) => /^1\d{9}/.test(cell));
   if (epoch || mostly(looksLikeDate)) return namesEnd(name) ? 'end' : 'start';
   const isCounter = namesCounter(name) || isIndex(name);
-  if (isCounter && distinct === count && mostly((cell) => /^\d+(\.0)?$/.test(cell))) return 'number';
+  // Iterations that lie far apart tell how long each trial ran.
+  const most = namesStep(name) ? 2 * count : Infinity;
+  if (isCounter && distinct === count && mostly((cell) => /^\d+(\.0)?$/.test(cell) && Number(cell) <= most))
+    return 'number';
   if (isIndex(name) && distinct < count) return 'ignore';
   if ((isCounter || namesRun(name)) && !namesStep(name) && (distinct > 1 || count === 1)) return 'name';
-  if (namesFold(name) && recurs && distinct > 1 && (!numeric || isCount(levelsOf(profile)))) return 'fold';
   if (/^rank$/i.test(name)) return recurs || mostly((cell) => Number(cell) > count) ? undefined : 'attr';
   if (namesSpread(name) && numeric && (namesMetric(name) || namesDuration(name) || /^(std|rank)/i.test(name)))
     return 'attr';
@@ -195,12 +206,22 @@ function budgetAmong(
   return undefined;
 }
 
-/** A tracker's page lists the settings by the alphabet, and then starts again with the metrics. */
-function beforeKnownSetting(columns: readonly Profile[], known: readonly Profile[]): Profile[] {
-  const end = columns.findIndex(
-    ({ header }, at) => at > 0 && header.toLowerCase() < columns[at - 1].header.toLowerCase(),
-  );
-  return columns.slice(0, Math.max(end, 0)).filter(({ index }) => known.some((other) => other.index > index));
+/** People pick round numbers and powers of two, so these were drawn or counted. */
+const isUneven = ({ recurs, distinct, mostly }: Profile): boolean =>
+  (!recurs || distinct > 4) &&
+  mostly((cell) => Number(cell) > 10) &&
+  mostly((cell) => Number(cell) % 5 > 0 && Number(cell) % 16 > 0);
+
+/** Measurements have more digits. A name with a direction, such as "accuracy", may be rounded to two. */
+function looksTyped({ header, mostly }: Profile): boolean {
+  const digits = directionByName(header, []) ? 1 : 2;
+  return mostly((cell) => Number(Number(cell).toPrecision(digits)) === Number(cell));
+}
+
+/** Whether `start` is where `name` began, as "init_lr" is for "lr". */
+function isStartOf(name: string, start: string): boolean {
+  const [words, other] = [name, start].map((each) => wordsOf(each).replace(/learning ?rate/, 'lr'));
+  return words !== other && words === other.replace(/^(init|initial|start|base) | ?(init|start|0)$/, '');
 }
 
 /** A name that is known to be a parameter's can still be that of an output, as n_estimators is after early stopping. */
@@ -209,23 +230,23 @@ function seemsMeasured(
   known: Profile[],
   grid: Profile[],
   rows: number[],
-  firstResult: number,
+  firstOutput: number,
 ): boolean {
-  const { index, header, numeric, recurs, distinct, countsUp, mostly } = column;
+  const { index, header, numeric, distinct, countsUp } = column;
   if (grid.includes(column) || known.length === 1) return false;
   const isBesideGrid =
     grid.length > 0 &&
     groupsOf(grid, rows).length >= rows.length * NEARLY_ALL &&
     !grid.some((other) => decides([other], column));
-  const isAmongResults = index > firstResult && known[0].index < firstResult;
+  const isAmongOutputs = index > firstOutput && known[0].index < firstOutput;
   const isLabel =
     (countsUp && /model/i.test(header)) ||
     (!numeric && distinct === rows.length && distinct >= CONVINCING_ROWS);
-  // Someone who types the other values would not run for 37 epochs.
-  const isDrawn = known.some((other) => other.mostly((cell) => /\d{6}/.test(cell)));
-  const isReached =
-    namesLength(header) && !recurs && !isDrawn && mostly((cell) => Number(cell) > 10 && Number(cell) % 5 > 0);
-  return isBesideGrid || isAmongResults || isLabel || isReached;
+  const couldStop = namesLength(header)
+    ? !/max|num/i.test(header)
+    : namesGrowth(header) && column === known.at(-1);
+  const isFinal = known.some((other) => isStartOf(header, other.header));
+  return isBesideGrid || isAmongOutputs || isLabel || isFinal || (couldStop && isUneven(column));
 }
 
 /** Of the `undecided` and the `others`, which have a likelier meaning, those that evidence shows to be parameters. */
@@ -233,30 +254,41 @@ function evidentParameters(
   undecided: Profile[],
   others: Profile[],
   rows: number[],
-  layout: Layout,
-  firstResult: number,
+  firstOutput: number,
 ): Profile[] {
   const known = undecided.filter(({ header }) => namesParameter(header));
   const grid = gridAmong(
     [...new Set([...known, ...[...undecided, ...others].sort((a, b) => a.index - b.index)])],
     rows,
   );
-  const named = known.filter((column) => !seemsMeasured(column, known, grid, rows, firstResult));
+  const named = known.filter((column) => !seemsMeasured(column, known, grid, rows, firstOutput));
   const settings = groupsOf(named, rows).length;
   // What the named parameters decide, such as a model's size, can be as regular as they are.
   const designed = grid.filter(
     (column) => !couldBeLabel(column) && groupsOf([...named, column], rows).length >= 1.5 * settings,
   );
-  const before = undecided.filter(({ index }) => index < firstResult);
-  if (layout.kind === 'tidymodels') return before;
-  return [...named, ...designed, ...(layout.kind === 'tracker' ? beforeKnownSetting(before, named) : [])];
+  return [...named, ...designed];
+}
+
+/** A tracker's page lists the settings by the alphabet, and then starts again with the metrics. */
+function beforeKnownSetting(columns: readonly Profile[], known: readonly Profile[]): Profile[] {
+  const end = columns.findIndex(
+    ({ header }, at) => at > 0 && header.toLowerCase() < columns[at - 1].header.toLowerCase(),
+  );
+  return columns.slice(0, Math.max(end, 0)).filter(({ index }) => known.some((other) => other.index > index));
+}
+
+/** Columns in the order of the alphabet tell nothing by their places. */
+function isAlphabetical(header: readonly string[]): boolean {
+  const names = header.filter((name) => !isIndex(name));
+  return names.length > 4 && names.join() === names.toSorted().join();
 }
 
 /** A single run's epochs count up from the start, and its steps rise throughout. */
 function countsSteps(column: Profile): boolean {
   const { header, cells, countsUp, numeric, distinct } = column;
   const rises = numeric && distinct >= CONVINCING_ROWS && levelsOf(column).join() === cells.join();
-  return (namesStep(header) && countsUp) || (namesStep(header) && /step/i.test(header) && rises);
+  return namesStep(header) && (countsUp || (/step/i.test(header) && rises));
 }
 
 export interface Evidence {
@@ -274,11 +306,7 @@ export function weighEvidence(table: Table, layout: Layout, given: (Meaning | un
   const meaning = (...wanted: (Meaning | undefined)[]): Profile[] =>
     profiles.filter(({ index }) => wanted.includes(meanings[index]));
   const isFree = ({ index }: Profile): boolean => !given[index];
-  const [isPlain, isTracker, isStated] = [
-    layout.kind === 'plain',
-    layout.kind === 'tracker',
-    given.includes('param'),
-  ];
+  const [isPlain, isTracker, stated] = [layout.kind === 'plain', layout.kind === 'tracker', meaning('param')];
 
   const [first, second] = meaning(undefined);
   if (first?.index === 0 && second && !namesParameter(first.header) && !namesStep(first.header)) {
@@ -301,6 +329,11 @@ export function weighEvidence(table: Table, layout: Layout, given: (Meaning | un
     : undefined;
   const open = new Set(budget && !budget.isSure ? [budget.column] : []);
   if (budget) meanings[budget.column.index] = 'budget';
+  const firstOutput = isAlphabetical(table.header)
+    ? undefined
+    : meaning('metric', 'value', undefined).find(
+        (column) => meanings[column.index] || (namesStep(column.header) && isUneven(column)),
+      );
   // A tracker logs the epoch that a run reached. Round ones may have been set.
   for (const { index, header, mostly } of budget || isTracker ? meaning(undefined) : []) {
     const isReached = namesStep(header) && (budget || mostly((cell) => Number(cell) % 5 > 0));
@@ -317,29 +350,36 @@ export function weighEvidence(table: Table, layout: Layout, given: (Meaning | un
     budget !== undefined &&
     runs.length > 0 &&
     groupsOf([...ids, column], all).length > 1.5 * groupsOf(ids, all).length;
-  const [undecided, results] = [meaning(undefined), meaning('metric', 'value').map(({ index }) => index)];
-  const others = meaning('metric', 'seconds').filter(isFree);
-  const params = evidentParameters(
-    undecided,
-    isStated ? [] : others,
-    rows,
-    layout,
-    results.at(0) ?? Infinity,
-  ).filter((column) => !isLog && !namesData(column.header) && !changes(column));
-  // A layout that marks its parameters settles the rest, but for a known one that someone may have added.
-  const isSettled = isStated && layout.kind !== 'tidymodels';
+  const [undecided, measures] = [meaning(undefined), meaning('metric').filter(isFree)];
+  const others = stated.length > 0 ? [] : meaning('metric', 'seconds').filter(isFree);
+  const outputs = firstOutput?.index ?? Infinity;
+  const before = undecided.filter(({ index }) => index < outputs);
+  const evident = layout.kind === 'r' ? before : evidentParameters(undecided, others, rows, outputs);
+  const params = [...evident, ...(isTracker ? beforeKnownSetting(before, evident) : [])].filter(
+    (column) => !isLog && !namesData(column.header) && !changes(column),
+  );
+  // A tool marks all of its parameters, but people add columns when they put several searches in one table.
+  const isAdded = (column: Profile): boolean =>
+    !isTracker && (namesParameter(column.header) || (column.recurs && !decides(stated, column)));
   for (const column of new Set([...undecided, ...params])) {
-    if (isSettled && (isTracker || !namesParameter(column.header)))
-      meanings[column.index] = column.numeric ? 'metric' : 'attr';
-    else if (params.includes(column) && (isPlain || !isSettled)) meanings[column.index] = 'param';
+    const isMarked = stated.length > 0 && layout.kind !== 'r';
+    if (isMarked && !isPlain && !isAdded(column)) meanings[column.index] = column.numeric ? 'metric' : 'attr';
+    else if (params.includes(column) && (!isMarked || (isPlain && !column.numeric)))
+      meanings[column.index] = 'param';
     else open.add(column);
   }
-  // An SVM's "cost" is named like a metric, and a few recurring names may be those of models.
-  const lastSetting = meaning('param').findLast((one) => isFree(one) && one.index < Number(results.at(-1)));
-  for (const column of meaning('metric').filter(isFree))
-    if (lastSetting && column.index < lastSetting.index) open.add(column);
-  for (const column of isPlain && !budget && meaning('fold').length === 0 ? runs : [])
-    if (!column.numeric && column.recurs) open.add(column);
+  // An SVM's "cost" is named like a metric. Its place or its values may belie that.
+  const later = (column: Profile, columns: Profile[]): Profile[] =>
+    columns.filter(({ index }) => index > column.index);
+  for (const column of firstOutput ? measures.filter((one) => !params.includes(one)) : []) {
+    const isAmongSettings = later(column, params).some((setting) => later(setting, measures).length > 0);
+    const isTyped = column.distinct > 1 && looksTyped(column) && !later(column, measures).every(looksTyped);
+    if (isAmongSettings || (isTyped && column.index <= outputs)) open.add(column);
+  }
+  // A few recurring names or files may be those of models.
+  const files = meaning('attr').filter((column) => isFree(column) && namesFile(column.header));
+  for (const column of isPlain && !budget && meaning('fold').length === 0 ? [...runs, ...files] : [])
+    if (!column.numeric && column.recurs && column.distinct > 1) open.add(column);
   return {
     meanings: meanings.map((each) => each ?? 'attr'),
     open: new Set([...open].map(({ index }) => index)),

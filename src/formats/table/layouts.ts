@@ -36,7 +36,8 @@ export type Meaning = Role | 'metric';
 type Rule = [header: RegExp, meaning: Meaning];
 
 export interface Layout {
-  kind: 'optuna' | 'scikit-learn' | 'tracker' | 'tidymodels' | 'hyperopt' | 'plain';
+  /** R's tools put the parameters, with no prefix, before the results. */
+  kind: 'optuna' | 'scikit-learn' | 'tracker' | 'r' | 'hyperopt' | 'plain';
   /** Follows "Read as". */
   title: string;
   /** Each must match a header. */
@@ -58,18 +59,6 @@ export const PREFIXES: Rule[] = [
   [/^system[_ ]attrs[_ ](.+)$/is, 'system'],
   [/^intermediate[_ ]values[_ ](\d+)$/i, 'report'],
   [/^distributions[_ ](.+)$/is, 'range'],
-];
-
-const OPTUNA: Rule[] = [
-  [/^params[_ ](.+)$/is, 'param'],
-  [/^number$/i, 'number'],
-  [/^state$/i, 'state'],
-  [/^datetime[_ ]start$/i, 'start'],
-  [/^datetime[_ ]complete$/i, 'end'],
-  [/^duration$/i, 'seconds'],
-  [/^values?(?:[_ ](.+))?$/is, 'value'],
-  [/^constraints[_ ](.+)$/is, 'constraint'],
-  [/^trial[_ ]id$/i, 'ignore'],
 ];
 
 /** The first that fits is taken. */
@@ -102,14 +91,18 @@ const LAYOUTS: Layout[] = [
   {
     kind: 'optuna',
     title: "Optuna's trials_dataframe()",
-    marks: [/^params[_ ]./is, /^(values?([_ ].+)?|number|datetime[_ ]start)$/is],
-    rules: OPTUNA,
-  },
-  {
-    kind: 'optuna',
-    title: "Optuna's trials_dataframe()",
-    marks: [/^number$/i, /^datetime[_ ]start$/i],
-    rules: OPTUNA,
+    marks: [/^(params[_ ].+|datetime[_ ]start)$/is, /^(values?([_ ].+)?|number|datetime[_ ]complete)$/is],
+    rules: [
+      [/^params[_ ](.+)$/is, 'param'],
+      [/^number$/i, 'number'],
+      [/^state$/i, 'state'],
+      [/^datetime[_ ]start$/i, 'start'],
+      [/^datetime[_ ]complete$/i, 'end'],
+      [/^duration$/i, 'seconds'],
+      [/^values?(?:[_ ](.+))?$/is, 'value'],
+      [/^constraints[_ ](.+)$/is, 'constraint'],
+      [/^trial[_ ]id$/i, 'ignore'],
+    ],
   },
   {
     kind: 'tracker',
@@ -138,15 +131,15 @@ const LAYOUTS: Layout[] = [
   {
     kind: 'tracker',
     title: "Ray Tune's results",
-    marks: [/^(time[_ ]total[_ ]s|training[_ ]iteration)$/i, /^(config[./].+|trial[_ ]id)$/i],
+    marks: [/^(time.total.s|training.iteration|total time \(s\))$/i, /^(config[./].+|trial.id|loc)$/i],
     rules: [
       [/^time[_ ]total[_ ]s$/i, 'seconds'],
       // Both tell when the last result came.
       [/^timestamp$/i, 'end'],
-      [/^(?:date|done|pid|hostname|node.ip|logdir|should.checkpoint|checkpoint.dir.name)$/i, 'ignore'],
+      [/^(?:date|done|pid|hostname|node.ip|loc|logdir|should.checkpoint|checkpoint.dir.name)$/i, 'ignore'],
       [/^(?:time.this.iter.s|.+.since.restore|warmup.time|experiment.(?:id|tag))$/i, 'ignore'],
       [/^(?:timesteps|episodes).total$/i, 'attr'],
-      [/^training.iteration$/i, 'budget'],
+      [/^(?:training.iteration|iter)$/i, 'budget'],
       [/^trial.id$/i, 'name'],
     ],
     comparesBudgets: 'Ray Tune',
@@ -173,7 +166,7 @@ const LAYOUTS: Layout[] = [
     comparesBudgets: 'Keras Tuner',
   },
   {
-    kind: 'tidymodels',
+    kind: 'r',
     title: "tidymodels' collect_metrics()",
     marks: [/^\.estimator$/i, /^metrics\../],
     rules: [
@@ -182,6 +175,16 @@ const LAYOUTS: Layout[] = [
       [/^(?:n|id2|rank|\.iter|\.estimator)$/i, 'attr'],
       // Their names would pass for those of metrics.
       [/^(?:cost|loss_reduction)$/i, 'param'],
+    ],
+  },
+  {
+    kind: 'r',
+    title: 'the results of caret, H2O or mlr',
+    marks: [/^((RMSE|Accuracy|ROC|logLoss)SD|model_ids|dob)$/],
+    rules: [
+      [/^model_ids$/, 'name'],
+      [/SD$|^dob$/, 'attr'],
+      [/^cost$/, 'param'],
     ],
   },
   {

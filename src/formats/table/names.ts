@@ -17,7 +17,7 @@ const PARAMETER = [
   'alpha|beta|gamma|lambda|epsilon|eps|tau|nu|tol|tolerance|temperature|top [kp]|threshold|label smoothing|discount( factor)?',
   'drop ?out( rate| prob| p| ratio)?|drop path( rate)?|batch( ?size| ?norm)?|bs|(clip|grad) (range|clip)|max grad norm',
   '(loss|class|pos|child|l[12]|kl) weights?|coef0?|l[12] ratio|loss (name|type|fn|func|function)|reg|regulari[sz]ation|penalty|mixture',
-  'depth|width|layers?|units|neurons|(hidden|n|num) nodes|bits|hidden|heads?|filters|channels|blocks|dim|dimension|stride|d (model|ff)|lora r(ank)?',
+  'depth|width|layers?|units|neurons|(hidden|n|num) nodes|bits|hidden|heads?|filters|channels|blocks|dims?|dimension|stride|d (model|ff)|lora r(ank)?',
   '(hidden|layer|embed|embedding|emb|latent|kernel|filter|pool|window|patch|image|img|buffer|population|pop|leaf|chunk) sizes?',
   'epochs|iterations|(max|n|num) (iter|steps|rounds?|boost round)|nrounds|(max|seq|sequence) len(gth)?|look ?back',
   'estimators|n?trees?|mtry|leaves|sub ?sample|colsample \\w+|(feature|bagging) fraction|bagging freq|bootstrap|leaf reg',
@@ -67,6 +67,7 @@ export const namesTraining = (name: string): boolean => says(TRAINING)(name) && 
 export const namesSetting = says(SETTING);
 export const namesRun = says(/^((run|trial|exp|experiment|config|job) )?name$/);
 export const namesFold = says(/^((cv|k|outer) ?)?(fold|split|resample)( (id|idx|index|no|num|number))?$/);
+export const namesFile = says(/(path|file|filename|checkpoint)$/);
 /** Results on different data do not compare, so these are hardly ever tuned. */
 export const namesData = says(
   /(^| )(data ?set|task|benchmark|corpus|instance|subject|ticker|symbol)( name| id)?$/,
@@ -77,8 +78,10 @@ export const namesStep = says(
 );
 export const namesBudget = says(/^(n )?(budget|resources?|fidelity|rung)$/);
 export const namesLength = says(
-  /^((n|num|max) )?(train(ing)? )?(epochs|iterations|iters|steps|rounds)$|^max (epoch|iter)$/,
+  /^((n|num|max) )?(train(ing)? )?(epochs|iterations|iters|steps|rounds)$|^max epoch$|^(max|n) iter$/,
 );
+/** Early stopping may have decided these, too. */
+export const namesGrowth = says(/^((n|num) )?(estimators|n?trees|nrounds|boost rounds?)$|^(n )?leaves$/);
 export const takesNone = says(/(^| )(max (depth|features|samples|leaf nodes)|class weights?)$/);
 export const isKnownChoice = (cell: string): boolean => CHOICE.test(cell);
 

@@ -5,7 +5,7 @@ import type { CategoricalParameter, NumericParameter, Parameter, Value } from '.
 import { byNumber, isFloat, numbersIn } from '../../core/space/value.ts';
 
 /** Optuna draws its first trials at random, so only they show the scale; later ones crowd round the best. */
-const RANDOM_TRIALS = 10;
+export const RANDOM_TRIALS = 10;
 const LEAST_LOG_RATIO = 10;
 const MOST_LISTED_NUMBERS = 12;
 const MOST_GRID_POINTS = 200;
@@ -52,7 +52,7 @@ function roundedOutwards(value: number, other: number, type: NumericParameter['t
   return valid && (bound - value) * Math.sign(value - other) > 0 ? bound : value;
 }
 
-const ascending = (values: readonly number[]): number[] =>
+export const ascending = (values: readonly number[]): number[] =>
   [...Float64Array.from(values).sort()].filter((value, index, sorted) => value !== sorted[index - 1]);
 
 export function proposeRange(values: readonly number[]): NumericParameter {

@@ -41,8 +41,8 @@ interface TrialTable {
   /** One for each row. */
   trials: StoredTrial[];
   readNumber: NumberReader;
-  /** The parameters whose empty cells stand for None. */
-  nones: Set<Column>;
+  /** The numbers of the rows in which a parameter's empty cell stands for None. */
+  nones: Map<Column, Set<number>>;
   notes: Set<string>;
 }
 
@@ -208,10 +208,10 @@ function readParameters(trialTable: TrialTable): void {
     }
     readStated(trialTable, column);
     if (mapping.layout.kind === 'hyperopt') readIndices(trialTable, column);
-    for (const [at, { params }] of nones.has(column) && !isOurExport ? trials.entries() : []) {
+    for (const [at, { params }] of isOurExport ? [] : trials.entries()) {
+      if (params.has(column.name) || !nones.get(column)?.has(rows[at].number)) continue;
       // An Optuna trial may have failed before it came to this parameter.
-      if (params.has(column.name) || (mapping.layout.kind === 'optuna' && !hasResult(mapping, rows[at])))
-        continue;
+      if (mapping.layout.kind === 'optuna' && !hasResult(mapping, rows[at])) continue;
       params.set(column.name, null);
       notes.add(`An empty cell under ${quoted(column.header)} is read as the choice None.`);
     }

@@ -44,41 +44,46 @@ export const hasResult = (mapping: Mapping, row: Row): boolean =>
   having(mapping, 'value').some(({ index }) => !isMissing(cellOf(row, index)));
 
 /**
- * The parameters whose empty cells stand for None, as pandas writes it. Such cells turn up as a choice does, whatever
+ * The parameters whose empty cells stand for None, with the numbers of those rows, as pandas writes it. Such cells turn up as a choice does, whatever
  * the other parameters are. Those of an absent parameter go with a parent's choice, or with the time before it was added.
  */
-export function takingNone(mapping: Mapping): Set<Column> {
+export function takingNone(mapping: Mapping): Map<Column, Set<number>> {
   const { table, hasDicts } = mapping;
   // Our own export writes None, and numbers its steps.
-  if (hasDicts || table.header.includes('user_attrs_step')) return new Set();
+  if (hasDicts || table.header.includes('user_attrs_step')) return new Map();
   const [profiles, params] = [profilesOf(table), having(mapping, 'param')];
-  if (params.every(({ index }) => profiles[index].count === table.rows.length)) return new Set();
+  if (params.every(({ index }) => profiles[index].count === table.rows.length)) return new Map();
   const rows = [...table.rows.keys()].filter((row) => hasResult(mapping, table.rows[row]));
-  const takes = ({ index, name }: Column): boolean => {
+  const nonesOf = ({ index, name }: Column): number[] => {
     const { cells, distinct, recurs } = profiles[index];
     const isEmpty = (row: number): boolean => isMissing(cells[row]);
     const empty = rows.filter(isEmpty).length;
     const isChoice = takesNone(name) || (recurs && distinct <= MOST_CHOICES && params.length > 1);
-    if (empty === 0 || distinct === 0 || !isChoice || cells.includes('None')) return false;
+    if (empty === 0 || distinct === 0 || !isChoice || cells.includes('None')) return [];
     const others = params.filter((other) => other.index !== index).map((other) => profiles[other.index]);
     const apart = (groups: number[][]): number =>
       groups.filter((group) => group.every(isEmpty)).flat().length / empty;
     const parents = others.filter(
       (other) => other.distinct <= MOST_CHOICES && (other.recurs || !other.numeric),
     );
-    if (parents.some((parent) => apart(groupsOf([parent], rows)) >= (takesNone(name) ? 1 : 0.5)))
-      return false;
-    if (takesNone(name)) return true;
+    if (parents.some((parent) => apart(groupsOf([parent], rows)) >= (takesNone(name) ? 1 : 0.5))) return [];
     const changes = rows.filter((row, at) => at > 0 && isEmpty(row) !== isEmpty(rows[at - 1])).length;
-    return changes > 2 || apart(groupsOf(others, rows)) < 0.5;
+    if (!takesNone(name) && changes <= 2 && apart(groupsOf(others, rows)) >= 0.5) return [];
+    // A forest's depth may be None in the same table in which an SVM has none.
+    const absent = parents
+      .flatMap((parent) => (parent.numeric ? [] : groupsOf([parent], rows)))
+      .filter((group) => group.length > 2 && group.every(isEmpty));
+    const lacking = new Set(absent.flat());
+    return table.rows.flatMap(({ number }, row) => (isEmpty(row) && !lacking.has(row) ? number : []));
   };
-  return new Set(params.filter(takes));
+  const nones = params.map((column) => [column, new Set(nonesOf(column))] as const);
+  return new Map(nones.filter(([, { size }]) => size > 0));
 }
 
 /** The rows that are trials, in the order of their numbers, however the spreadsheet was sorted. */
 export function trialRows(
   mapping: Mapping,
-  nones: Set<Column>,
+  nones: Map<Column, Set<number>>,
   readNumber: NumberReader,
   notes: Set<string>,
 ): TrialRow[] {
@@ -91,6 +96,9 @@ export function trialRows(
     header.findLastIndex((cell, column) => cell !== '' || rows.every((row) => cellOf(row, column) !== '')) +
     1;
   const summaries = summaryRows(rows);
+  const settingOf = (row: Row): string => params.map(({ index }) => cellOf(row, index)).join('\n');
+  const tracked = mapping.layout.kind === 'tracker' ? rows : [];
+  const measured = new Set(tracked.filter((row) => hasResult(mapping, row)).map(settingOf));
   const trials: TrialRow[] = [];
   const others: number[] = [];
   for (const row of rows) {
@@ -108,7 +116,9 @@ export function trialRows(
     const remark = row.cells.filter((cell) => cell !== '').length === 1 && !looksNumeric(row.cells.join(''));
     const untitled = numbers && trial === undefined && !state;
     const isSummary = summaries.includes(row) || SUMMARY.test(cellOf(row, folds?.index));
-    if (isSummary || remark || (bare && (mapping.layout.kind !== 'optuna' || untitled))) {
+    // A parent run and its children share their parameters, and log different metrics.
+    const isRelative = state === 'complete' && !hasResult(mapping, row) && measured.has(settingOf(row));
+    if (isSummary || isRelative || remark || (bare && (mapping.layout.kind !== 'optuna' || untitled))) {
       others.push(row.number);
     } else if (
       row === rows.at(-1) &&

@@ -103,13 +103,15 @@ function namesRows({ header, numeric, recurs, distinct, mostly }: Profile): bool
 export function widened(table: Table): Table {
   const profiles = profilesOf(table);
   const label = profiles.find(namesRows);
+  // Beside a column such as "accuracy", rows of "mse" and "mae" are choices of a loss.
+  const isSplit = label?.mostly((cell) => SPLIT.test(cell));
   const isMeasure = ({ header, numeric }: Profile): boolean =>
     numeric &&
     (ESTIMATE.test(header) ||
       SPLIT.test(header) ||
       /^metrics\./.test(header) ||
       namesSpread(header) ||
-      (label?.header !== '.metric' && namesMetric(header)));
+      (isSplit === true && namesMetric(header)));
   const measures = profiles.filter(isMeasure);
   if (!label || measures.length === 0) return table;
   const rest = profiles.filter((one) => one !== label && !measures.includes(one));
