@@ -102,11 +102,17 @@ export function formatDuration(seconds: number, digits = 3): string {
   return `${formatNumber(seconds / length, digits)} ${name}`;
 }
 
-/** "trial 17", with what its file calls it where that differs: "trial 17 (run 18)" or "trial 17 (calm-owl-2)". */
-export function trialName({ number, attrs }: Pick<Trial, 'number' | 'attrs'>, noun = 'trial'): string {
+/** What its file calls a trial, where that differs from its number: "run 18" or "calm-owl-2". */
+export function runName({ number, attrs }: Pick<Trial, 'number' | 'attrs'>): string | undefined {
   const run = attrs?.[RUN];
-  if (typeof run === 'string') return `${noun} ${number} (${shortened(run, 24)})`;
-  return typeof run === 'number' && run !== number ? `${noun} ${number} (run ${run})` : `${noun} ${number}`;
+  if (typeof run === 'string') return shortened(run, 24);
+  return typeof run === 'number' && run !== number ? `run ${run}` : undefined;
+}
+
+/** "trial 17", or "trial 17 (run 18)". */
+export function trialName(trial: Pick<Trial, 'number' | 'attrs'>, noun = 'trial'): string {
+  const run = runName(trial);
+  return `${noun} ${trial.number}${run ? ` (${run})` : ''}`;
 }
 
 /** A trial's outcome in a few words. */

@@ -58,7 +58,7 @@ export function changeHeadline(study: Study, scene: Scene): string | undefined {
   if (outOfRange > 0) return `${all}, even the ${formatCount(outOfRange)} out of range`;
   if (!earlier || !reachesBeyond(space[axis.name], earlier) || valueText(scene) === undefined)
     return `${all} after the change`;
-  const next = number < study.trials.length ? `trial ${number}` : 'the next one';
+  const next = number < study.trials.length ? trialName(study.trials[number]) : 'the next one';
   if (isChoice) return `${all}, and ${next} takes ${isNew(point) ? 'a new' : 'an old'} choice`;
   return `${all}, and ${next} ${isNew(point) ? 'crosses the old bound' : 'keeps to the old range'}`;
 }

@@ -1,4 +1,4 @@
-import { counted, formatCount, formatNumber, listed, sentences } from '../../core/format.ts';
+import { counted, formatCount, formatNumber, listed, sentences, trialName } from '../../core/format.ts';
 import type { Check } from '../../core/pruners/definition.ts';
 import { PRUNERS } from '../../core/pruners/registry.ts';
 import type { Study } from '../../core/study/study.ts';
@@ -49,7 +49,7 @@ export function pruningHeadline(study: Subject, scene: PruningScene): string {
       failed: `failed at ${end}`,
       running: 'is still running',
     };
-    return `Trial ${own.number} ${fates[own.fate]}`;
+    return `${trialName(study.trials[own.number], 'Trial')} ${fates[own.fate]}`;
   }
   if (!isReplay)
     return stopped === '0'

@@ -1,6 +1,6 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Ellipsis, Pause, Play } from 'lucide-react';
 import { type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
-import { listed } from '../../../core/format.ts';
+import { listed, runName } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
 import { reachesBeyond } from '../../../core/space/parameter.ts';
 import { firstTrialOf, type Study } from '../../../core/study/study.ts';
@@ -62,6 +62,7 @@ export function Player(): ReactNode {
   const step = useDoc(({ experiment }) => stepAt(experiment, cursor));
   const [playing, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(4);
+  const run = useDoc(({ experiment: { trials } }) => cursor < trials.length && runName(trials[cursor]));
   const atEnd = cursor === count;
   // A gesture starts from the selected trial, so that must hold still.
   const previewing = useGesture(({ preview }) => preview !== undefined);
@@ -126,7 +127,7 @@ export function Player(): ReactNode {
         <input
           type="range"
           aria-label="Trial"
-          aria-valuetext={position}
+          aria-valuetext={run ? `${position} (${run})` : position}
           min={0}
           max={count}
           value={cursor}
@@ -136,6 +137,7 @@ export function Player(): ReactNode {
       </div>
       <p className="player-position">
         <strong>{position}</strong> <span className="visually-hidden">step {step + 1}</span>
+        {run && <small title={run}>{run}</small>}
       </p>
       <IconPopover icon={Ellipsis} label="Stepping and speed" side="top">
         <div className="row player-buttons">
