@@ -44,7 +44,8 @@ test.each([
   ['prompts and fences', `\`\`\`python\n>>> def f(t):\n...     ${X}\n\`\`\``, { x: int(1, 9) }],
   ['any name', 't.suggest_uniform("__proto__", 0, 1)', { ['__proto__']: float(0, 1) }],
 ])('reads %s', (_, text, space) => {
-  expect(readSuggestions(text)).toEqual({ parameters: Object.entries(space), unread: [] });
+  const { parameters, unread } = readSuggestions(text);
+  expect({ parameters, unread }).toEqual({ parameters: Object.entries(space), unread: [] });
 });
 
 test.each([
@@ -65,8 +66,23 @@ test.each([
 });
 
 test.each([
-  ['t.suggest_int(f"n{i}", 1, 9)', [1], 'f-string'],
-  ['for n in "ab":\n  t.suggest_int(n, 1, 9)', [2], 'not a constant'],
+  ['t.suggest_int(f"n{i}", 1, 9)', [1], 'i is not a constant'],
+  ['for n in "ab":\n  t.suggest_int(n, 1, 9)', [2], 'not a plain list'],
+  ['for i in range(data.shape[1]):\n  t.suggest_int(f"x{i}", 1, 9)', [2], 'data is not a constant'],
+  ['for i in range(3):\n  t.suggest_int("x", 0, i + 1)', [2], 'different ranges'],
+  ['for i in range(3):\n  t.suggest_int(f"n{i}", 1, 9)\n  if done(): break', [2], 'loop'],
+  ['top = 9\nfor i in range(3):\n  t.suggest_int(f"n{i}", 1, top)\n  top = 5', [3], 'not a constant'],
+  ['for i in range(t.suggest_int("n", 1, 99)):\n  t.suggest_int(f"n{i}", 1, 9)', [2], 'too many values'],
+  ['[t.suggest_int("x", 1, 9) for i in range(999) for j in range(999)]', [1], 'too many rounds'],
+  ['R = {"x": [1, 9]}\nR["x"][1] = 5\nt.suggest_int("x", *R["x"])', [3], 'not a constant'],
+  ['R = {"x": (1, 9)}\nR.update(load())\nt.suggest_categorical("x", list(R))', [3], 'not a constant'],
+  ['R = {"y": (1, 9)}\nt.suggest_int("x", *R["x"])', [2], 'R has no "x"'],
+  ['N = 1\ndef f(t):\n  t.suggest_int("x", 0, N)\nN = 2', [3], 'not a constant'],
+  [
+    'class C:\n  top = 9\n  def f(self, t):\n    t.suggest_int("x", 0, self.top)\nC(top=5)',
+    [4],
+    'not a constant',
+  ],
   [`[${X} for _ in range(n)]`, [1], 'loop'],
   ['N = 1\nN += 1\nt.suggest_int("x", 0, N)', [3], 'not a constant'],
   ['N = 1\ndef f(t, N):\n  t.suggest_int("x", 0, N)', [3], 'not a constant'],
@@ -82,7 +98,7 @@ test.each([
   ['t.suggest_int("x", 1, 9', [1], 'cut off'],
   ['t.suggest_int("x" 1 9)', [1], 'not valid Python'],
   ['t.suggest_float("x", 0, 1, log=True)', [1], 'low > 0'],
-  ['t.suggest_int(**bounds)', [1], 'unpacked'],
+  ['t.suggest_int(**bounds)', [1], 'bounds is not a constant'],
   ['ask = t.suggest_int', [1], 'not called'],
   [X + ' '.repeat(200_000), [1], '200,000'],
 ])('names what it cannot read, case %#', (text, lines, reason) => {

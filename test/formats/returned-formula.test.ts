@@ -23,6 +23,15 @@ test.each([
     'K = 3\ngap = x - K\ngap * gap',
   ],
   [`def helper():\n    return 1\n${objective(`${X}    return x\n`)}def later():\n    return 2`, 'x'],
+  [`C = {"at": [1, 2]}\n${objective(`${X}    return (x - C["at"][1]) ** 2`)}`, '(x - 2) ** 2'],
+  [objective('    p = {"a": trial.suggest_float("x", 0, 1)}\n    return p["a"] * 2'), 'x * 2'],
+  [`${objective(`${X}    return x - K`)}\nK = 3`, 'K = 3\nx - K'],
+  [
+    objective(
+      '    xs = [trial.suggest_float(f"x{i}", 0, 1) for i in range(2)]\n    return sum(x**2 for x in xs) + xs[-1]',
+    ),
+    '((x0 ** 2) + (x1 ** 2)) + x1',
+  ],
 ])('what is returned becomes the formula: %#', (code, formula) => {
   expect(read(code)).toMatchObject({ formula, directions: ['minimize'] });
 });
@@ -40,6 +49,14 @@ test.each([
   [`${X}    total = 0\n    for i in range(3):\n        total += x\n    return total`, 'line 5 changes total'],
   [`${X}    y = 1\n    if x > 0: y = 2\n    return y`, 'line 4 changes y'],
   [`${X}    x, y = x + 1, 2\n    return x`, 'line 3 changes x'],
+  [
+    '    n = trial.suggest_int("n", 1, 3)\n    return sum(trial.suggest_float(f"x{i}", 0, 1) for i in range(n))',
+    'more than arithmetic',
+  ],
+  [
+    '    for i in range(2):\n        x = trial.suggest_float(f"x{i}", 0, 1)\n    return x',
+    'more than arithmetic',
+  ],
 ])('anything else is named, and never half read: %#', (body, reason) => {
   expect(read(objective(body))).toMatchObject({ reason: expect.stringContaining(reason) });
 });

@@ -46,6 +46,61 @@ def objective(trial):
     else:
         trial.suggest_categorical("warmup", list(range(0, 30, 10)))
     return 0`,
+    'layers in a loop': `
+def build(trial, depth, prefix="enc"):
+    for i in range(depth):
+        name = "%s_units_%02d" % (prefix, i + 1)
+        trial.suggest_int(name, 4 * 2**i, 128, log=True)
+        if i == 0:
+            continue
+        if trial.suggest_categorical(f"{prefix}_norm{i}", [True, False]):
+            trial.suggest_float(prefix + "_eps" + str(i), 0, 1)
+def objective(trial):
+    n = trial.suggest_int("n_layers", 1, 3)
+    build(trial, n)
+    build(trial, depth=2, prefix="dec")
+    rates = [trial.suggest_float("drop_{}_{side}".format(i, side=s), 0, 0.5) for i in range(1, n) for s in ("l", "r") if s != "r" or i > 1]
+    for b in range(trial.suggest_int("blocks", 0, 2)):
+        for c in range(trial.suggest_categorical(f"convs{b}", [1, 2])):
+            trial.suggest_int(f"width_{b}_{c}", 1, 9)
+    if n > 2:
+        trial.suggest_float("skip", 0, 1)
+    model = trial.suggest_categorical("model", list(RATES))
+    trial.suggest_float(f"{model}_lr", *RATES[model], log=True)
+    return 0
+RATES = {"a": (1e-3, 1), "b": [1e-5, 1e-2]}`,
+    'ranges in constants': `
+import math
+from types import SimpleNamespace
+LOW, HIGH = 2, 2**5
+SPACE = {
+    "lr": {"type": "float", "low": 1e-4, "high": 0.1, "log": True},
+    "depth": dict(type="int", low=LOW, high=HIGH),
+    "act": {"type": "choice", "choices": ["relu", None]},
+}
+BOUNDS = dict(u=(0, 1), v=(-math.pi, math.pi))
+class Config:
+    sizes = [None] + [2**k for k in range(4, 7)]
+    decay = {"low": 0.5, "high": 1.0, "step": 0.25}
+cfg, extra = Config(), SimpleNamespace(top=7)
+def suggest(trial, name, spec):
+    kind = spec["type"]
+    if kind == "choice":
+        return trial.suggest_categorical(name, spec["choices"])
+    if kind == "int":
+        return trial.suggest_int(name, spec["low"], spec["high"], step=spec.get("step", 1))
+    return trial.suggest_float(name, spec["low"], spec["high"], log=spec.get("log"))
+def objective(trial):
+    params = {name: suggest(trial, name, spec) for name, spec in SPACE.items()}
+    for at, (name, (low, high)) in enumerate(BOUNDS.items(), start=1):
+        trial.suggest_float(f"{name}{at}", low, high)
+    for name, top in zip(["p", "q"], (3, len(SPACE) + max(Config.sizes[1], 2))):
+        trial.suggest_int(name, 0, top)
+    trial.suggest_categorical("size", cfg.sizes)
+    trial.suggest_float("decay", **Config.decay)
+    for fold in iter([1, 2]):
+        trial.suggest_int("k", BOUNDS["u"][-1], extra.top)
+    return 0`,
   }),
 )('an objective for %s is read as Optuna records it', async (_, code) => {
   const { parameters, unread } = readSuggestions(code);

@@ -1,21 +1,30 @@
 import { messageOf } from '../../core/errors.ts';
 import type { Direction } from '../../core/study/trial.ts';
+import { withoutModule } from '../../objectives/formula/built-ins.ts';
 import { checkFormulas } from '../../objectives/formula/check.ts';
 import { referenceTo } from '../../objectives/formula/program.ts';
+import { Names } from './names.ts';
 import { nameOf } from './read-suggestions.ts';
-import { calledName, piecesIn, type Statement, scopeOf, statementsIn } from './statements.ts';
-import { refuse, Values } from './values.ts';
+import {
+  calledName,
+  isSuggestion,
+  type Piece,
+  piecesIn,
+  refuse,
+  type Statement,
+  scopeOf,
+  statementsIn,
+} from './statements.ts';
+import { Values } from './values.ts';
 
 export type Returned = { line: number; text: string } & (
   | { formula: string; directions: Direction[] }
   | { reason: string }
 );
 
-const callsIn = (statement: Statement) =>
-  piecesIn(statement).filter((piece) => calledName(piece).startsWith('suggest_'));
+const NOT_ARITHMETIC = 'it needs more than arithmetic on the parameters';
 
-const namesIn = (statement: Statement): string[] =>
-  piecesIn(statement).flatMap(({ kind, text }) => (kind === 'VariableName' ? text : []));
+const callsIn = (statement: Statement) => piecesIn(statement).filter(isSuggestion);
 
 /** The names left of an assignment's sign, or of a loop's `in`. */
 function assignedIn(statement: Statement): string[] {
@@ -30,21 +39,48 @@ function assignedIn(statement: Statement): string[] {
   );
 }
 
-/** The statement with each `suggest_*` call replaced by its parameter. */
-function withParameters(statement: Statement, values: Values): string {
-  return callsIn(statement).reduceRight(
-    (code, call) =>
-      code.slice(0, call.node.from) + referenceTo(nameOf(call, values)) + code.slice(call.node.to),
-    statement.code.slice(0, statement.end),
-  );
+/** A formula has no lists or dicts, so what reads one is written out in full. */
+function isBeyondFormulas(piece: Piece): boolean {
+  if (piece.kind === 'MemberExpression')
+    return (
+      withoutModule(piece.text) === piece.text &&
+      !/^(ArgList|AssignOp)$/.test(piece.node.nextSibling?.name ?? '')
+    );
+  const name = calledName(piece);
+  const isOverList = /^(min|max)$/.test(name) && !piece.parts[1].node.getChild(',');
+  return isSuggestion(piece) || isOverList || ['sum', 'len', 'get'].includes(name);
+}
+
+/** The statement as a formula's line, with each `suggest_*` call replaced by its parameter, and the names that it reads. */
+function translated(statement: Statement, values: Values): { code: string; names: string[] } {
+  const names: string[] = [];
+  let [code, done] = ['', 0];
+  for (const piece of piecesIn(statement)) {
+    const { from, to } = piece.node;
+    if (from < done) continue;
+    if (piece.kind === 'VariableName') names.push(piece.text);
+    if (!isBeyondFormulas(piece)) continue;
+    code += statement.code.slice(done, from) + inFull(piece, values);
+    done = to;
+  }
+  return { code: code + statement.code.slice(done, statement.end), names };
+}
+
+function inFull(piece: Piece, values: Values): string {
+  try {
+    return values.source(piece, (call) => referenceTo(nameOf(call, values)));
+  } catch {
+    return refuse(NOT_ARITHMETIC);
+  }
 }
 
 /** The assignments that `result` depends on, and then its expression. Any other dependence is refused. */
 function linesOf(result: Statement, statements: Statement[], parameters: string[]): string[] {
-  const values = new Values(statements.flatMap(piecesIn));
+  const values = new Values(new Names(statements.flatMap(piecesIn)));
   const scope = scopeOf(result);
-  const needed = new Set(namesIn(result));
-  const lines = [withParameters(result, values).replace(/^return\s*/, '')];
+  const last = translated(result, values);
+  const needed = new Set(last.names);
+  const lines = [last.code.replace(/^return\s*/, '')];
   const inFunction = statements.filter((one) => scopeOf(one) === scope && one !== result);
   const inModule = scope ? statements.filter((one) => !scopeOf(one)) : [];
   for (const statement of [...inModule, ...inFunction].toReversed()) {
@@ -55,11 +91,11 @@ function linesOf(result: Statement, statements: Statement[], parameters: string[
       refuse('what is returned depends on a branch');
     const name = assignedIn(statement).find((one) => needed.has(one));
     if (name === undefined) continue;
-    const code = withParameters(statement, values);
+    const { code, names } = translated(statement, values);
     if (parameters.includes(name) && code.replace(/ /g, '') === `${name}=${name}`) continue;
     if (!new RegExp(`^${name} *=`).test(code) || statement.parent !== scopeOf(statement))
       refuse(`line ${statement.line} changes ${name} in a way that a formula cannot`);
-    for (const used of namesIn(statement)) needed.add(used);
+    for (const used of names) needed.add(used);
     lines.unshift(code);
   }
   return lines;
@@ -75,7 +111,7 @@ export function returnedFormula(text: string, parameters: string[]): Returned | 
   try {
     const formula = linesOf(result, statements, parameters).join('\n');
     const { diagnostics, objectives } = checkFormulas({ spec: { formula }, constraints: [], parameters });
-    if (diagnostics.length > 0) refuse('it needs more than arithmetic on the parameters');
+    if (diagnostics.length > 0) refuse(NOT_ARITHMETIC);
     const study = statements.find(({ code }) => code.includes('create_study('))?.code ?? '';
     const named = study.match(/m(?:in|ax)imize/gi) ?? [];
     const directions = Array.from(

@@ -1,4 +1,9 @@
 import { parser } from '@lezer/python';
+import { InputError } from '../../core/errors.ts';
+
+export function refuse(reason: string): never {
+  throw new InputError(reason);
+}
 
 export type Node = ReturnType<typeof parser.parse>['topNode'];
 
@@ -115,12 +120,27 @@ export function statementsIn(lines: string[]): Statement[] {
   return statements;
 }
 
+/** What a name was given by the statement `at`: the `value`, or its item at `path` where that was unpacked. */
+export interface Binding {
+  at: Statement;
+  value?: Piece;
+  path?: number[];
+}
+
+/** The loop variables of one round, and the arguments of one call. */
+export type Bound = ReadonlyMap<string, Binding>;
+
 /** A node together with the statement whose text it points into. */
 export class Piece {
   constructor(
     readonly node: Node,
     readonly statement: Statement,
+    readonly bound: Bound = new Map(),
   ) {}
+
+  within(bound: Bound): Piece {
+    return new Piece(this.node, this.statement, bound);
+  }
 
   get kind(): string {
     return this.node.name;
@@ -131,16 +151,44 @@ export class Piece {
   }
 
   get parent(): Piece | undefined {
-    return this.node.parent ? new Piece(this.node.parent, this.statement) : undefined;
+    return this.node.parent ? new Piece(this.node.parent, this.statement, this.bound) : undefined;
   }
 
   /** Its children, without brackets and commas. */
   get parts(): Piece[] {
     const parts: Piece[] = [];
     for (let child = this.node.firstChild; child; child = child.nextSibling) {
-      if (!'()[]{},'.includes(child.name)) parts.push(new Piece(child, this.statement));
+      if (!'()[]{},'.includes(child.name)) parts.push(new Piece(child, this.statement, this.bound));
     }
     return parts;
+  }
+}
+
+/** A number, a word or a tuple that the code implies and does not write, such as an item of `range` or of `zip`. */
+export class Implied extends Piece {
+  constructor(
+    private readonly origin: Piece,
+    private readonly content: number | string | Piece[],
+  ) {
+    super(origin.node, origin.statement, origin.bound);
+  }
+
+  override within(bound: Bound): Piece {
+    const { origin, content } = this;
+    return new Implied(origin, Array.isArray(content) ? content.map((item) => item.within(bound)) : content);
+  }
+
+  override get kind(): string {
+    if (Array.isArray(this.content)) return 'TupleExpression';
+    return typeof this.content === 'number' ? 'Number' : 'String';
+  }
+
+  override get text(): string {
+    return Array.isArray(this.content) ? super.text : JSON.stringify(this.content);
+  }
+
+  override get parts(): Piece[] {
+    return Array.isArray(this.content) ? this.content : [];
   }
 }
 
@@ -155,6 +203,16 @@ export function piecesIn(statement: Statement): Piece[] {
 export function scopeOf({ parent }: Statement): Statement | undefined {
   return !parent || parent.keyword === 'def' || parent.keyword === 'class' ? parent : scopeOf(parent);
 }
+
+export const encloses = (block: Statement | undefined, { parent }: Statement): boolean =>
+  parent === block || (parent !== undefined && encloses(block, parent));
+
+/** The blocks round a statement, from the innermost. */
+export const blocksOf = ({ parent }: Statement): Statement[] => (parent ? [parent, ...blocksOf(parent)] : []);
+
+export const isLoop = ({ keyword }: Statement): boolean => keyword === 'for' || keyword === 'while';
+
+export const isSuggestion = (piece: Piece): boolean => calledName(piece).startsWith('suggest_');
 
 /** The last name in what is called: `suggest_int` for `self.trial.suggest_int(...)`. */
 export function calledName(piece: Piece): string {
