@@ -12,6 +12,7 @@ import {
   MAGNITUDES,
 } from '../../../core/space/library-rules.ts';
 import {
+  contains,
   extremesOf,
   isGuessed,
   type NumericParameter,
@@ -42,7 +43,6 @@ export interface Suspicion {
 export interface Case {
   setting: Setting;
   all: readonly Setting[];
-  /** Those that ran under these ranges. */
   trials: readonly Trial[];
   /** The library to go by, and the names of all that the setting may belong to. */
   library: Library;
@@ -217,7 +217,9 @@ const tooManyLeaves: Rule = ({ setting, all, trials, library }) => {
   const [least, most] = [Math.min(...caps), Math.max(...caps)];
   const shows = (params: Params): boolean =>
     Number(numberOf(own(params, name))) >= mostLeaves(valueGiven(depth, params));
-  const tried = trials.filter(({ params }) => Object.hasOwn(params, name));
+  const tried = trials.filter(
+    ({ params }) => contains(range, own(params, name)) && contains(depth.range, valueGiven(depth, params)),
+  );
   const isTried = tried.length >= ENOUGH_TRIALS;
   const share = mean(
     isTried ? tried.map(({ params }) => Number(shows(params))) : caps.map((cap) => shareFrom(range, cap)),

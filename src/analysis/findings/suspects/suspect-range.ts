@@ -9,7 +9,7 @@ import type { Use } from '../../../core/space/library-rules.ts';
 import { contains, isSinglePoint, type Space } from '../../../core/space/parameter.ts';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import { heldParams, stageOf } from '../../../core/steps/stage.ts';
-import { type Step, trialsOfStep } from '../../../core/study/study.ts';
+import type { Step } from '../../../core/study/study.ts';
 import { leadingTrial } from '../../../core/study/trial.ts';
 import { stepAt, stepReached } from '../../../experiment/edits.ts';
 import { xgboostOf } from '../../../objectives/xgboost/definition.ts';
@@ -53,7 +53,7 @@ function withBestKept(plan: JudgedStudy, name: string, { rule, mend }: Suspicion
 
 function settingSuspects(plan: JudgedStudy, step: number, isCurrent: boolean, uses?: Uses): SuspectFinding[] {
   const all = settingsAt(plan, step, isCurrent, uses);
-  const trials = trialsOfStep(plan.trials, step).filter(({ state }) => state !== 'running');
+  const trials = plan.trials.filter(({ state }) => state !== 'running');
   return all.flatMap((setting): SuspectFinding[] => {
     const { name, key, range, isTuned } = setting;
     if (!isTuned || !key || range.moving) return [];

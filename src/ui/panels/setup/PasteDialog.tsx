@@ -1,16 +1,21 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import { withFixes } from '../../../analysis/findings/apply.ts';
+import type { Finding } from '../../../analysis/findings/finding.ts';
+import { suspectRanges } from '../../../analysis/findings/suspects/suspect-range.ts';
 import { counted } from '../../../core/format.ts';
 import type { Parameter, Space } from '../../../core/space/parameter.ts';
 import { parameterNames } from '../../../core/study/study.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { madeDiscrete } from '../../../experiment/range-edits.ts';
 import { blankExperiment } from '../../../experiment/readiness.ts';
-import { readSuggestions } from '../../../formats/pasted-python/read-suggestions.ts';
+import { readSuggestions, type Suggestions } from '../../../formats/pasted-python/read-suggestions.ts';
 import { returnedFormula } from '../../../formats/pasted-python/returned-formula.ts';
+import { carryOver } from '../../../formats/python/carry-over.ts';
 import type { Objection } from '../../../workspace/documents.ts';
 import { type Change, edit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
+import { Code } from '../../controls/CopyField.tsx';
 import { Checkbox } from '../../controls/choices.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { Field, ProblemText, useProblem } from '../../controls/Field.tsx';
@@ -18,6 +23,7 @@ import { valuesText } from '../../controls/parse.ts';
 import { useParameterNames, useWorkspace } from '../../state/hooks.ts';
 import { asTyped, conditionTexts } from '../editors/conversions.ts';
 import { declare } from './declare.ts';
+import { rememberUses, SuspectList } from './Suspects.tsx';
 
 const SAMPLE = `lr = trial.suggest_float("lr", 1e-5, 0.1, log=True)
 depth = trial.suggest_int("depth", 2, 12)
@@ -48,12 +54,38 @@ function startProblem(
   return edit(workspace, pasted, { name: 'pasting an objective', replaces: true, warning, viewState });
 }
 
+/** The pasted ranges as a plan of their own, with its known mistakes. */
+function checked({ parameters, unread, uses, trials }: Suggestions): {
+  plan: Experiment;
+  suspects: Finding[];
+} {
+  const blank = blankExperiment();
+  const space = Object.fromEntries(parameters.map(([name, range]) => [name, asTyped(range)]));
+  const plan = {
+    ...blank,
+    steps: [{ ...blank.steps[0], space, trials: unread.length > 0 ? undefined : trials }],
+  };
+  // Only ranges are declared here, so a fix of the sampler is the user's to make.
+  const suspects = suspectRanges(plan, 0, uses).map((one) =>
+    one.parameter === null ? { ...one, mend: undefined } : one,
+  );
+  return { plan, suspects };
+}
+
 export default function PasteDialog({ pasted, onClose }: { pasted: string; onClose(): void }): ReactNode {
   const workspace = useWorkspace();
   const [text, setText] = useState(pasted);
   const [problem, setProblem] = useProblem(text);
   const read = useDeferredValue(text);
-  const { parameters, unread } = useMemo(() => readSuggestions(read), [read]);
+  const suggestions = useMemo(() => readSuggestions(read), [read]);
+  const { parameters, unread, uses } = suggestions;
+  const { plan, suspects } = useMemo(() => checked(suggestions), [suggestions]);
+  const [ticks, setTicks] = useState<string[]>([]);
+  const fixed = withFixes(
+    plan,
+    suspects.filter(({ message }) => ticks.includes(message)),
+  );
+  const { space } = fixed.steps[0];
   const known = useParameterNames();
   const returned = useMemo(
     () =>
@@ -71,13 +103,14 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
   const submit = (): void => {
     const lines = unread.map(({ line }) => line).join(', ');
     const warning = `Not declared: line ${lines} of the pasted code. Add ${unread.length > 1 ? 'those' : 'it'} with + Add.`;
-    const space = Object.fromEntries(parameters.map(([name, range]) => [name, asTyped(range)]));
     const refused =
       takesFormula && returned && 'formula' in returned
         ? startProblem(workspace, space, returned, unread.length > 0 ? warning : undefined)
         : declare(workspace, space, unread.length > 0 ? { warning } : {});
     setProblem(refused);
-    if (!refused) onClose();
+    if (refused) return;
+    rememberUses(workspace, uses);
+    onClose();
   };
   return (
     <Dialog title="Paste from Optuna" onClose={onClose}>
@@ -102,7 +135,7 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
       </Field>
       {parameters.length > 0 && (
         <ul className="pasted-list" aria-label="Parameters read">
-          {parameters.map(([name, parameter]) => (
+          {Object.entries(space).map(([name, parameter]) => (
             <li key={name}>
               <code>{name}</code>: {summary(parameter)}{' '}
               {known.includes(name) && <span className="note">(replaces its range)</span>}
@@ -119,6 +152,23 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
           ))}
         </ul>
       )}
+      {suspects.length > 0 && (
+        <SuspectList
+          findings={suspects}
+          actions={({ message, mend }) =>
+            mend && (
+              <Checkbox
+                label={mend.label}
+                checked={ticks.includes(message)}
+                onChange={(on) => setTicks(on ? [...ticks, message] : ticks.filter((one) => one !== message))}
+              />
+            )
+          }
+        />
+      )}
+      {carryOver(fixed, plan).snippets.map(({ title, code }) => (
+        <Code key={title} label={`${title}, for your own code`} text={code} />
+      ))}
       {returned && 'formula' in returned && (
         <div className="stack callout">
           <Checkbox
@@ -141,7 +191,7 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
       <ProblemText problem={problem} />
       <div className="row">
         <Button className="primary" disabled={parameters.length === 0 || read !== text} onClick={submit}>
-          {parameters.length > 0 ? `Declare ${counted(parameters.length, 'parameter')}` : 'Declare'}
+          {parameters.length > 0 ? `Declare ${counted(Object.keys(space).length, 'parameter')}` : 'Declare'}
         </Button>
       </div>
     </Dialog>

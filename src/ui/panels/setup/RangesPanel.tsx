@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useState } from 'react';
+import { lazy, memo, type ReactNode, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { formatValue } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
@@ -9,8 +9,9 @@ import { type Objection, stepIndexOf, stepInView } from '../../../workspace/docu
 import { edit } from '../../../workspace/edit.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
-import { InTurns } from '../../controls/Lazy.tsx';
+import { InTurns, Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
+import { firstPlotDrawn } from '../../plot/draw.ts';
 import { useDoc, useParameterNames, useRunning, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { editFromCursor, useStep } from '../actions.ts';
 import { useDecision } from '../decision-context.tsx';
@@ -21,6 +22,8 @@ import { usePressedWalls } from '../parameter/use-pressed-walls.ts';
 import { AddParameters } from './AddParameters.tsx';
 import { declare, knownRange, rename } from './declare.ts';
 import { RangeCard, RangePicture, useRangeSketches } from './RangeCard.tsx';
+
+const Suspects = lazy(() => firstPlotDrawn.then(() => import('./Suspects.tsx')));
 
 function Held({ name, value }: { name: string; value: Value }): ReactNode {
   const workspace = useWorkspace();
@@ -157,12 +160,18 @@ export function RangesPanel(): ReactNode {
   // Until something has run there is nothing to picture, and all the fields are wanted.
   const running = useRunning();
   const begun = useDoc(({ experiment }) => running || experiment.trials.length > 0);
+  // A lesson makes its mistakes on purpose, and with every step begun there is nothing left to warn of.
+  const isAhead = useDoc(
+    ({ experiment: { steps, trials }, viewState }) =>
+      viewState.view !== 'lessons' && trials.at(-1)?.step !== steps.length - 1,
+  );
   return (
     <Panel
       className={begun && names.length > FEW_RANGES ? 'ranges-panel many-ranges' : 'ranges-panel'}
       title={<>Ranges {stepCount > 1 && <span className="note">step {index + 1}</span>}</>}
       actions={<AddParameters />}
     >
+      <Lazy>{isAhead && !running && <Suspects folded />}</Lazy>
       {begun ? (
         <RangeCards names={names} />
       ) : (
