@@ -105,7 +105,8 @@ export function formatDuration(seconds: number, digits = 3): string {
 /** What its file calls a trial, where that differs from its number: "run 18" or "calm-owl-2". */
 export function runName({ number, attrs }: Pick<Trial, 'number' | 'attrs'>): string | undefined {
   const run = attrs?.[RUN];
-  if (typeof run === 'string') return shortened(run, 24);
+  // Tools number their runs at the end of the name.
+  if (typeof run === 'string') return run.length > 24 ? `${run.slice(0, 12)}…${run.slice(-11)}` : run;
   return typeof run === 'number' && run !== number ? `run ${run}` : undefined;
 }
 

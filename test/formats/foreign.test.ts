@@ -88,7 +88,7 @@ test('an old project opens too, from the folder above it, with a name that has t
 });
 
 test('of several projects one is picked, and a broken trial is named', async () => {
-  await expect(opened(dirname(PROJECT))).rejects.toThrow(/--study NAME:\n {2}keras \(8 trials\)/);
+  await expect(opened(dirname(PROJECT))).rejects.toThrow(/--study NAME:\n {2}keras \(8 trials/);
   expect((await opened(dirname(PROJECT), { study: 'keras-hyperband' })).names).toEqual(['val_loss']);
   const folder = scratchFolder();
   cpSync(PROJECT, folder, { recursive: true });

@@ -171,6 +171,11 @@ test("a trial is named with the sheet's own number, wherever that differs", asyn
     'trial 17 (run 18)',
   );
   expect(trialName(bestOf(await sheet('utf16.txt')))).toBe('trial 3');
+  const long = await table(
+    'name,lr,loss',
+    times(2, (n) => `train_the_large_model_8cbbb_0000${n},${n},${n}`),
+  );
+  expect(trialName(bestOf(long))).toBe('trial 0 (train_the_la…8cbbb_00000)');
 });
 
 test("a run's name in a fix's reason leaves only if it is picked", async () => {

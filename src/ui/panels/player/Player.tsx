@@ -137,7 +137,11 @@ export function Player(): ReactNode {
       </div>
       <p className="player-position">
         <strong>{position}</strong> <span className="visually-hidden">step {step + 1}</span>
-        {run && <small title={run}>{run}</small>}
+        {run && (
+          <small title={run}>
+            <bdi>{run}</bdi>
+          </small>
+        )}
       </p>
       <IconPopover icon={Ellipsis} label="Stepping and speed" side="top">
         <div className="row player-buttons">
