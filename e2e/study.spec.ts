@@ -1,6 +1,8 @@
 import AxeBuilder from '@axe-core/playwright';
+import { runStudy } from '../src/core/steps/run.ts';
 import { experimentToJson } from '../src/experiment/file.ts';
 import { parseExperiment } from '../src/experiment/schema.ts';
+import { loadObjective } from '../src/objectives/registry.ts';
 import { recordedCase } from '../test/support/recorded-cases.ts';
 import { choice, experiment, float, run } from '../test/support/studies.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
@@ -150,4 +152,27 @@ test('a large study draws only what is in view, and its table reaches the last t
   await page.locator('.trial-table').evaluate((table) => table.scrollTo(0, table.scrollHeight));
   await expect(page.getByRole('button', { name: 'Select trial 4999' })).toBeVisible();
   expect(await rows(page).count()).toBeLessThan(40);
+});
+
+test("a misleading pruner's tests run to their end in the page", async ({ page }) => {
+  const plan = experiment(
+    [
+      {
+        trials: 60,
+        sampler: { kind: 'random' },
+        pruner: { kind: 'halving', minResource: 1 },
+        space: { rate: float(0.15, 1), x: float(0, 1) },
+      },
+    ],
+    { seed: 4, objective: { formula: '1 + rate + (x - 0.5)**2 + 4*exp(-rate*epoch)', epochs: 30 } },
+  );
+  await openStudy(page, await runStudy(plan, await loadObjective(plan)));
+  await expect(page.locator('[data-plot="evidence-pruner-misleads"].js-plotly-plot')).toBeVisible();
+  await page.getByRole('checkbox', { name: /finish 3 pruned trials/ }).check();
+  await page.getByRole('button', { name: 'Apply 1 fix' }).click();
+  await page.getByRole('button', { name: 'Preview in Explore' }).click();
+  await page.getByRole('button', { name: /^Run/ }).first().click();
+  await tab(page, 'Study').click();
+  await expect(page.getByText(/The pruner stopped a winner.* Run to the end as trial 6\d/)).toBeVisible();
+  await show(page, 'agreement');
 });

@@ -15,7 +15,12 @@ function describe({ kind, message, mend }: Finding, inOptuna: boolean): string {
   const advice = mend ? [`  Fix: ${mend.label}.${mend.caution ? ` ${mend.caution}` : ''}`] : [];
   const line = inOptuna && mend && 'sampler' in mend && adaptorArgument(mend.sampler);
   if (line) advice.push(`  In Optuna: ${line}`);
-  if (inOptuna && mend && 'pruner' in mend) advice.push(`  In Optuna: pruner=${prunerCall(mend.pruner)}`);
+  if (mend && 'pruner' in mend)
+    advice.push(
+      inOptuna
+        ? `  In Optuna: pruner=${prunerCall(mend.pruner)}`
+        : `  In the step: "pruner": ${JSON.stringify(mend.pruner)}`,
+    );
   return [`[${kind}] ${message}`, ...advice].join('\n');
 }
 

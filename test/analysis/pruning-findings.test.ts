@@ -52,7 +52,7 @@ describe('a pruner that stops slow starters', () => {
     const study = stored('asha');
     const findings = findingsOf(study);
     expect(findings[0]).toMatchObject({ kind: 'pruner-misleads', mend: { pruner: { kind: 'halving' } } });
-    expect(findings.filter(({ mend }) => mend && ('range' in mend || 'hold' in mend))).toEqual([]);
+    expect(findings.filter(({ parameter }) => parameter !== null)).toEqual([]);
     const { pruner, tests } = findings[0].mend;
     expect(pruner.minResource).toBeGreaterThan(27);
     const pruned = study.trials.filter(({ state }) => state === 'pruned').map(({ params }) => params);

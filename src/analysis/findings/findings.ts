@@ -107,11 +107,6 @@ function withTestsFromLatest(finding: Finding, { stage, trials }: ComparableTria
   return { ...finding, mend: { ...mend, tests } };
 }
 
-const withoutPruned = (comparable: ComparableTrials): ComparableTrials => ({
-  ...comparable,
-  trials: comparable.trials.filter(({ state }) => state !== 'pruned'),
-});
-
 /** What the trials say is wrong with the study and its ranges as they stand at `step`. Needs no objective. */
 export function findingsOf(
   study: JudgedStudy,
@@ -119,18 +114,20 @@ export function findingsOf(
   isFollowed = false,
   gains: Gains = gainsOf(study),
 ): Finding[] {
-  const all = comparableByStep(study, step);
-  const latest = all[all.length - 1];
+  const byStep = comparableByStep(study, step);
+  const latest = byStep[byStep.length - 1];
   const doubts = prunerDoubts(latest);
   const trustsPruner = doubts.length === 0;
-  // A pruner that misleads would also point at the wrong bounds.
-  const byStep = doubts.some(({ kind }) => kind === 'pruner-misleads') ? all.map(withoutPruned) : all;
+  // Until it is fixed, a pruner that misleads also crowds the complete trials towards the wrong bounds.
+  const isSkewed = doubts.some(({ kind, mend }) => mend && kind === 'pruner-misleads');
   const tunedByStep = byStep.map(tunedParameters);
   const parameters = tunedByStep.flat();
   const shown = withoutFutile(
     byStep.flatMap((comparable, index) => stepFindings(comparable, tunedByStep[index])),
     gains,
-  ).filter(({ kind }) => trustsPruner || !NARROWING.includes(kind));
+  ).filter(
+    (finding) => trustsPruner || !(NARROWING.includes(finding.kind) || (isSkewed && 'side' in finding)),
+  );
   const ranges = withSuspects(study, step, shown, parameters, gains);
   const blamed = new Set(ranges.map(({ parameter }) => parameter));
   const isUntried =

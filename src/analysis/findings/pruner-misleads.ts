@@ -114,7 +114,9 @@ function laterPruner(
 ): PrunerOptions | undefined {
   const reliable = reliableFrom(curves.agreements()) ?? Infinity;
   const rung = Math.ceil(Math.min(Math.max(reliable, nextRung(curves, stop)), curves.stepAtShare(1 / 3)));
-  if (rung <= Math.max(stop, firstRungOf(pruner))) return undefined;
+  // No storage records the median pruner, so only the newest trials show that it has been made later.
+  const lately = Math.min(...curves.pruned.slice(-LEAST_PRUNED).map(lastStepOf));
+  if (rung <= Math.max(stop, firstRungOf(pruner), lately)) return undefined;
   if (pruner.kind === 'median') return { ...pruner, warmupSteps: rung };
   const isTooShort = pruner.kind === 'hyperband' && (pruner.maxResource ?? rung) < rung;
   return { ...pruner, minResource: rung, ...(isTooShort && { maxResource: rung }) };
@@ -139,7 +141,11 @@ interface TestOutcome {
 
 /** What came of finishing pruned trials. Undefined if none was, or only one, which did not win. */
 function testOutcome(trials: readonly Trial[], directions: readonly Direction[]): TestOutcome | undefined {
-  const finished = trials.filter((trial) => trial.state === 'complete' && prunedOriginal(trials, trial));
+  const pruned = trials.filter(({ state }) => state === 'pruned');
+  // A test is out of date once most of the pruned trials came after it.
+  const finished = trials
+    .slice(pruned[pruned.length >> 1].number)
+    .filter((trial) => trial.state === 'complete' && prunedOriginal(trials, trial));
   const leader = bestTrial(finished, directions);
   const original = leader && prunedOriginal(trials, leader);
   if (!leader || !original) return undefined;

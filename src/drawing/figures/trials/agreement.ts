@@ -1,6 +1,6 @@
 import { type Agreement, Curves, RELIABLE, reliableFrom } from '../../../analysis/curves.ts';
 import { counted, formatNumber, sentences } from '../../../core/format.ts';
-import type { Figure } from '../../plot/figure.ts';
+import { type Figure, marginOf } from '../../plot/figure.ts';
 import { frame, heading, levelLine, upright } from '../../plot/guides.ts';
 import type { Palette } from '../../plot/palette.ts';
 import { lineScale } from '../../plot/scale.ts';
@@ -44,7 +44,7 @@ export function agreementFigure({ study, trials }: TrialSet, palette: Palette, p
     ],
     layout: {
       ...layout,
-      margin: { t: 20 },
+      margin: { ...marginOf(layout), t: 20 },
       shapes: [
         ...layout.shapes,
         levelLine('a fair guide', RELIABLE, palette),
@@ -62,7 +62,7 @@ export function agreementFigure({ study, trials }: TrialSet, palette: Palette, p
       summary,
       `At 1 the order is the same, and at 0 unrelated; the level line is at ${RELIABLE}.`,
       stop !== undefined &&
-        `Most pruned trials were stopped by step ${formatNumber(stop, 7)}. They have no result, so the curve leaves them out, and is lower for that.`,
+        `Most pruned trials were stopped by step ${formatNumber(stop, 7)}. They have no result, so the curve leaves them out, and may be lower for that.`,
     ),
   };
 }

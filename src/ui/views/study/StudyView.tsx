@@ -95,19 +95,21 @@ function Dashboard(): ReactNode {
           <ParetoPanel set={set} front={overview.data.front} />
         )}
         {names.length > 1 && <ContourPanel set={set} names={names} />}
-        {hasCurves && (
-          <SetPanel set={set} name="curves" title="Learning curves" figureOf={curvesFigure} marksPointed />
-        )}
-        {hasAgreements(set.trials, experiment.directions) && (
-          <SetPanel
-            set={set}
-            name="agreement"
-            title="Do reports predict results?"
-            figureOf={agreementFigure}
-          />
-        )}
         <SetPanel set={set} name="edf" title="Spread of results (EDF)" figureOf={edfFigure} />
       </div>
+      {hasCurves && (
+        <div className="study-row">
+          <SetPanel set={set} name="curves" title="Learning curves" figureOf={curvesFigure} marksPointed />
+          {hasAgreements(set.trials, experiment.directions) && (
+            <SetPanel
+              set={set}
+              name="agreement"
+              title="Do reports predict results?"
+              figureOf={agreementFigure}
+            />
+          )}
+        </div>
+      )}
       {names.length > 0 && <ParallelPanel set={set} names={names} />}
       <TrialTable set={set} />
     </div>

@@ -13,8 +13,10 @@ import { groupedBy } from '../../../../core/records.ts';
 import { isImported } from '../../../../core/study/study.ts';
 import { evidenceFigure } from '../../../../drawing/figures/trials/slice.ts';
 import type { Experiment } from '../../../../experiment/experiment.ts';
+import { prunerCall } from '../../../../formats/python/samplers.ts';
 import { edit } from '../../../../workspace/edit.ts';
 import { Button } from '../../../controls/buttons.tsx';
+import { Code } from '../../../controls/CopyField.tsx';
 import { Checkbox } from '../../../controls/choices.tsx';
 import { ProblemText, useProblem } from '../../../controls/Field.tsx';
 import { Panel } from '../../../controls/Panel.tsx';
@@ -56,6 +58,9 @@ function Evidence({ experiment, finding }: { experiment: Experiment; finding: Fi
         <LazyPlot name={`evidence-${kind}`} height="var(--evidence-height)" draw={draw} />
       )}
       {mend && 'sampler' in mend && isImported(experiment) && <InOptuna sampler={mend.sampler} />}
+      {mend && 'pruner' in mend && isImported(experiment) && (
+        <Code label="Line for Optuna" text={`pruner=${prunerCall(mend.pruner)}`} />
+      )}
     </div>
   );
 }
