@@ -166,7 +166,9 @@ test("a misleading pruner's tests run to their end in the page", async ({ page }
     ],
     { seed: 4, objective: { formula: '1 + rate + (x - 0.5)**2 + 4*exp(-rate*epoch)', epochs: 30 } },
   );
-  await openStudy(page, await runStudy(plan, await loadObjective(plan)));
+  const ran = await runStudy(plan, await loadObjective(plan));
+  // The next step is as long as this one says, and after many more trials the test would be out of date.
+  await openStudy(page, { ...ran, steps: [{ ...ran.steps[0], trials: 2 }] });
   await expect(page.locator('[data-plot="evidence-pruner-misleads"].js-plotly-plot')).toBeVisible();
   await page.getByRole('checkbox', { name: /finish 3 pruned trials/ }).check();
   await page.getByRole('button', { name: 'Apply 1 fix' }).click();
