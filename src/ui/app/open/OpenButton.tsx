@@ -84,7 +84,7 @@ export function OpenButton(): ReactNode {
       <FileInput ref={pickerOf(workspace)} multiple onFiles={(files) => openFiles(workspace, files)} />
       <DropTarget />
       <Lazy>
-        {job && <JobDialog job={job} />}
+        {job && <JobDialog key={job.file.name} job={job} />}
         {imported && showSummary && (
           <SummaryDialog onClose={() => opening.setState({ showSummary: false })} />
         )}
