@@ -29,6 +29,7 @@ describe('a plan', () => {
       'linear-scale optim.lr',
       { 'optim.lr': log(1e-4, 0.01) },
     ],
+    [{ lr_head: float(1e-5, 0.1) }, 'linear-scale lr_head'],
     [{ svc__C: float(0.01, 100) }, 'linear-scale svc__C'],
     [{ weightDecay: float(1e-6, 1e-2) }, 'linear-scale weightDecay'],
     [{ lambda_l1: float(1e-8, 10) }, 'linear-scale lambda_l1'],

@@ -148,6 +148,7 @@ function argumentsBound(definition: Statement, call: Piece): Bound {
 export class Routes {
   private readonly exits: Piece[];
   private readonly calls: Piece[];
+  private readonly names: Piece[];
   private readonly entries = new Map<Statement, Route[]>();
 
   constructor(
@@ -156,6 +157,7 @@ export class Routes {
     private readonly parentOf: (call: Piece, values: Values) => Parent,
   ) {
     this.exits = pieces.filter(({ kind }) => /^(Return|Continue|Break)Statement$/.test(kind));
+    this.names = pieces.filter(({ kind }) => kind === 'VariableName');
     this.calls = pieces.filter(({ kind, statement }) => kind === 'CallExpression' && scopeOf(statement));
   }
 
@@ -184,7 +186,7 @@ export class Routes {
       if (exit.kind === 'ReturnStatement' ? !scope : !loop || !loops.includes(loop)) continue;
       // An earlier round may have left the loop, wherever in it the exit stands.
       const leaves = exit.kind !== 'ContinueStatement' && loop && (isAbove || encloses(loop, statement));
-      if (leaves && (isAbove || routes.length > 1)) refuse(IN_LOOP);
+      if (leaves && (isAbove || (routes.length > 1 && this.counts(loop, statement)))) refuse(IN_LOOP);
       if (!isAbove) continue;
       const tests = clausesRound(exit).filter((clause) => 'test' in clause);
       under((route) => not(this.passes(tests, route)));
@@ -212,6 +214,18 @@ export class Routes {
         return narrowed(assuming, guard).flatMap((one) => this.cases(one, read));
       });
     }
+  }
+
+  /** Whether the loop's variables are read before or in `statement`, so that its rounds may ask for different things. */
+  private counts(loop: Statement, statement: Statement): boolean {
+    const variables = /^for (.*?) in /s.exec(loop.code)?.[1].match(/\w+/g) ?? [];
+    return (
+      loop === statement ||
+      this.names.some(
+        ({ text, statement: { line } }) =>
+          line > loop.line && line <= statement.line && variables.some((one) => one === text),
+      )
+    );
   }
 
   private start(): Route {
@@ -274,7 +288,7 @@ export class Routes {
       return { parents, holds: (params) => isTrue(evaluate(params)) === wanted };
     } catch {
       return refuse(
-        `the condition on line ${test.statement.line} cannot be expressed; test only constants, or categorical or small int suggestions that can be read, or move the call out of it`,
+        `the condition on line ${test.statement.line} cannot be expressed; paste only the branch that you tune, or test constants, choices and small ints`,
       );
     }
   }

@@ -18,6 +18,9 @@ import {
 export const LISTS = ['ArrayExpression', 'TupleExpression'];
 const MUTATORS = ['append', 'extend', 'insert', 'remove', 'pop', 'sort', 'reverse', 'clear', 'update'];
 
+/** Names that are defined by each other can double the work with every line. */
+const MOST_LOOK_UPS = 100_000;
+
 export const isReference = ({ kind }: Piece): boolean =>
   kind === 'VariableName' || kind === 'MemberExpression';
 const keyOf = ({ text }: Piece): string => text.replaceAll("'", '"');
@@ -43,6 +46,7 @@ export class Names {
   private readonly changed = new Set<string>();
   /** What is called with arguments, which may replace the defaults of a class. */
   private readonly given: Set<string>;
+  private lookUps = 0;
 
   constructor(pieces: Piece[]) {
     this.given = new Set(
@@ -122,6 +126,7 @@ export class Names {
 
   /** What a name or a look-up was last given. Undefined if the paste never assigns to it, and refused if in doubt. */
   bindingOf(piece: Piece, key = keyOf(piece)): Binding | undefined {
+    if (++this.lookUps > MOST_LOOK_UPS) refuse('the code is too involved to follow; paste less of it');
     const use = piece.statement;
     const holder = key === keyOf(piece) && piece.parts[0] ? keyOf(piece.parts[0]) : '';
     const namesIn = (scope?: Statement) => this.scopes.get(scope);

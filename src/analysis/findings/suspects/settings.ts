@@ -68,7 +68,9 @@ function split(name: string): Pick<Setting, 'key' | 'prefix'> {
 export function settingOf(name: string, range: Parameter, isTuned: boolean, use?: Use): Setting {
   const named = split(name);
   const passed = use?.passedAs === undefined ? undefined : split(use.passedAs).key;
-  return { name, range, isTuned, use, ...named, key: passed || named.key };
+  // As in `lr_backbone`. Only the values tell that from `lr_gamma`.
+  const isRate = /^_(lr|learning_rate)_/.test(wordsOf(name)) && range.type === 'float' && range.high <= 0.1;
+  return { name, range, isTuned, use, ...named, key: passed || named.key || (isRate ? 'lr' : '') };
 }
 
 export const heldAt = (value: Value): Parameter => ({ type: 'categorical', choices: [value] });
