@@ -121,6 +121,35 @@ class CheckTest(InFolder):
         self.assertEqual(lines["lr"], LINES["lr"])
         self.assertIn("log=True", applied(pp.check(study), "lr")[1]["lr"])
 
+    def test_a_known_mistake_is_fixed_by_the_lines_that_are_printed(self):
+        calls = {
+            "degree": 'trial.suggest_int("degree", 2, 5)',
+            "kernel": 'trial.suggest_categorical("kernel", ["rbf", "poly"])',
+            "lgb_subsample": 'trial.suggest_float("lgb_subsample", 0.5, 1)',
+            "lr": 'trial.suggest_float("lr", 0.0001, 1)',
+        }
+
+        def suspects(study):
+            return {one["parameter"] for one in pp.check(study).findings if one["kind"] == "suspect-range"}
+
+        def objective(lines):
+            return lambda trial: len([eval(line, {"trial": trial}) for line in lines.values()]) * trial.number
+
+        for wrap in (lambda function: function, lambda function: pp.flexible(function, widen=False)):
+            study = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
+            study.optimize(wrap(objective(calls)), n_trials=8)
+            self.assertEqual(suspects(study), {"degree", "lgb_subsample", "lr"})
+            with contextlib.redirect_stdout(io.StringIO()) as out:
+                study = pp.check(study).apply("suspect-range")
+            printed = [line for line in out.getvalue().splitlines() if line.startswith(("trial.", "(trial."))]
+            study.optimize(wrap(objective({**calls, **{line.split('"')[1]: line for line in printed}})), n_trials=8)
+            new = study.trials[8:]
+            self.assertEqual(
+                {(one.params["kernel"], "degree" in one.params) for one in new}, {("rbf", False), ("poly", True)}
+            )
+            self.assertTrue(all(one.distributions["lr"].log and "lgb_subsample_freq" in one.params for one in new))
+            self.assertEqual(suspects(study), set())
+
     def test_a_flexible_study_takes_the_fixes_with_no_edit(self):
         objective = pp.flexible(objective_of(LINES), widen=False)
         study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=1, multivariate=False))

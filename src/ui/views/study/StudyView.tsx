@@ -11,6 +11,7 @@ import { Select } from '../../controls/choices.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { objectiveOptions } from '../../panels/ObjectivePair.tsx';
 import { StudyHead } from '../../panels/StudyHead.tsx';
+import Suspects from '../../panels/setup/Suspects.tsx';
 import { useDoc, useExperiment, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { CompareButtons } from './CompareButtons.tsx';
 import { filtered, NO_FILTER } from './filter.ts';
@@ -128,6 +129,7 @@ export default function StudyView(): ReactNode {
         Run the experiment, or open a study or a table of trials, to see what the trials say about the search
         space.
       </p>
+      <Suspects />
       <Button className="primary" onClick={() => setViewState(workspace, { view: 'explore' })}>
         Go to Explore
       </Button>
