@@ -21,6 +21,7 @@ test('known mistakes are fixed as code is pasted, beside the ranges, and in Stud
   await page.locator('textarea').fill(OBJECTIVE);
   const mistakes = page.getByRole('list', { name: 'Likely mistakes' }).getByRole('listitem');
   await expect(mistakes).toHaveCount(3);
+  await expect(button(page, 'Declare 5 parameters')).toBeInViewport();
   await page.getByRole('checkbox', { name: 'Use a log scale' }).check();
   await expect(page.getByRole('dialog')).toContainText('"learning_rate", 0.0001, 0.3, log=True)');
   await button(page, 'Declare 5 parameters').click();
@@ -33,6 +34,6 @@ test('known mistakes are fixed as code is pasted, beside the ranges, and in Stud
 
   await button(page, 'Study').click();
   await expect(mistakes).toContainText(['min_child_samples starts at -1']);
-  await button(page, 'Dismiss').click();
+  await button(page, 'Leave it').click();
   await expect(mistakes).toHaveCount(0);
 });

@@ -82,14 +82,14 @@ export function gridSnippets(experiment: Experiment, { ranges, conditions }: Cha
     },
     {
       kind: 'conditions',
-      title: 'A grid of its own',
+      title: 'Entries for some grids only',
       instruction:
-        'Make param_grid a list of grids. Give these entries a grid of their own, and take them out of the other.',
+        'Make param_grid a list with a grid for each choice, and keep these only where their comments say.',
       code: conditions
-        .flatMap(({ name, range, parents }) => [
-          ...parents.map((parent) => `${literal(parent.name)}: ${literal(parent.values)},`),
-          entryOf(experiment, { name, after: range }),
-        ])
+        .map(({ name, range, parents }) => {
+          const where = parents.map((parent) => `${literal(parent.name)} in ${literal(parent.values)}`);
+          return `${entryOf(experiment, { name, after: range })}  # with ${where.join(' and ')}`;
+        })
         .join('\n'),
     },
     {

@@ -115,7 +115,7 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
   return (
     <Dialog title="Paste from Optuna" onClose={onClose}>
       <Field
-        label="Your trial.suggest_* lines, or the whole objective. The code is read, and never run."
+        label="Your trial.suggest_* lines, or the whole objective. It is read, and never run."
         problem={undefined}
       >
         {(control) => (
@@ -188,11 +188,11 @@ export default function PasteDialog({ pasted, onClose }: { pasted: string; onClo
       {read.trim() !== '' && parameters.length + unread.length === 0 && (
         <ProblemText problem="There is no suggest_float, suggest_int or suggest_categorical call in this." />
       )}
-      <ProblemText problem={problem} />
-      <div className="row">
+      <div className="row pasted-actions">
         <Button className="primary" disabled={parameters.length === 0 || read !== text} onClick={submit}>
           {parameters.length > 0 ? `Declare ${counted(Object.keys(space).length, 'parameter')}` : 'Declare'}
         </Button>
+        <ProblemText problem={problem} />
       </div>
     </Dialog>
   );

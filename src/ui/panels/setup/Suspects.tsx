@@ -97,7 +97,7 @@ export default function Suspects({ folded = false }: { folded?: boolean }): Reac
             </Button>
           )}
           <Button className="small quiet" onClick={() => dismiss(finding)}>
-            Dismiss
+            Leave it
           </Button>
         </>
       )}
@@ -110,7 +110,7 @@ export default function Suspects({ folded = false }: { folded?: boolean }): Reac
     </>
   );
   return (
-    <Popover className="suspects-button small" label="Before you run" side="right" face={face}>
+    <Popover className="suspects-button small" label="Before you run" face={face}>
       {list}
     </Popover>
   );
