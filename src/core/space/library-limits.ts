@@ -1,4 +1,4 @@
-// What the usual libraries accept, by a parameter's name. Only reach.ts reads this.
+// How far a bound may be widened, by a parameter's name. The exact limits of each library are in library-rules.ts.
 
 import type { Limits, NumericParameter } from './parameter.ts';
 
