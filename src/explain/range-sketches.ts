@@ -5,10 +5,12 @@ import { shareOf } from '../analysis/statistics.ts';
 import { mapValues, own } from '../core/records.ts';
 import { contains, type Parameter, type Value } from '../core/space/parameter.ts';
 import { numberOf } from '../core/space/value.ts';
-import type { Explanation } from '../core/steps/explain.ts';
-import { bestTrial, type Direction } from '../core/study/trial.ts';
+import type { Study } from '../core/study/study.ts';
+import { bestTrial, type Trial } from '../core/study/trial.ts';
+import { explainSelected, type SceneCache } from './decision-scene.ts';
 import { isDrawnAsBars } from './field.ts';
-import { curvesOf } from './parzen/curves.ts';
+import { type Curves, curvesOf } from './parzen/curves.ts';
+import type { DecisionFacts, SelectedDecision } from './scene.ts';
 
 export interface RangeSketch {
   /** Where each height stands, from 0 at the lower bound to 1 at the upper. */
@@ -23,12 +25,13 @@ export interface RangeSketch {
 const POINTS = 61;
 const BINS = 24;
 
-function sketchOf(explanation: Explanation, name: string, parameter: Parameter, best?: Value): RangeSketch {
-  const { decision, seen } = explanation;
-  const curves =
-    decision.form === 'parzen'
-      ? curvesOf({ ...explanation, decision }, name, { kind: 'marginal', through: {}, points: POINTS })
-      : undefined;
+function sketchOf(
+  name: string,
+  parameter: Parameter,
+  seen: Trial[],
+  best?: Value,
+  curves?: Curves,
+): RangeSketch {
   const bars = isDrawnAsBars(parameter);
   const values = curves?.values ?? valuesToDraw(parameter, bars ? POINTS : BINS);
   const placeOf = (value: Value | undefined): number | undefined => {
@@ -49,12 +52,24 @@ function sketchOf(explanation: Explanation, name: string, parameter: Parameter, 
   return { places: middles, bars: true, heights: { tried }, best: placeOf(best) };
 }
 
+/** Only TPE's decision is made again, since no other is drawn here. */
 export function rangeSketches(
-  explanation: Explanation,
-  directions: Direction[],
+  study: Study,
+  { form, space, ...selected }: SelectedDecision & Pick<DecisionFacts, 'form' | 'space'>,
+  cache?: SceneCache,
 ): Record<string, RangeSketch> {
-  const best = bestTrial(explanation.seen, directions)?.params ?? {};
-  return mapValues(explanation.stage.space, (parameter, name) =>
-    sketchOf(explanation, name, parameter, own(best, name)),
+  const seen = study.trials.slice(0, selected.cursor);
+  const best = bestTrial(seen, study.directions)?.params ?? {};
+  const explanation = form === 'parzen' ? explainSelected(study, selected, cache) : undefined;
+  const curvesFor = (name: string): Curves | undefined =>
+    explanation?.decision.form === 'parzen'
+      ? curvesOf({ ...explanation, decision: explanation.decision }, name, {
+          kind: 'marginal',
+          through: {},
+          points: POINTS,
+        })
+      : undefined;
+  return mapValues(space, (parameter, name) =>
+    sketchOf(name, parameter, seen, own(best, name), curvesFor(name)),
   );
 }

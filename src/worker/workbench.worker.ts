@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { decisionScene, explainSelected, SceneCache } from '../explain/decision-scene.ts';
+import { decisionScene, SceneCache } from '../explain/decision-scene.ts';
 import type { MapChoice } from '../explain/forms.ts';
 import { mapScene } from '../explain/map-scene.ts';
 import { rangeSketches } from '../explain/range-sketches.ts';
@@ -22,8 +22,7 @@ const api = {
       .map(({ parameter, side }) => ({ parameter, side }));
   },
   decisionScene: (request: SceneRequest) => decisionScene(current(), request, cache),
-  rangeSketches: (subject: SelectedDecision) =>
-    rangeSketches(explainSelected(current(), subject, cache), current().directions),
+  rangeSketches: (subject: Parameters<typeof rangeSketches>[1]) => rangeSketches(current(), subject, cache),
   async mapScene(subject: SelectedDecision, choice: MapChoice, known?: DecisionFacts) {
     const experiment = current();
     await fetchLandscape(experiment);

@@ -6,8 +6,16 @@ const names = (entrants) => entrants.map(({ name }) => name);
 const [tpe, random] = [entrantOf('tpe'), entrantOf('random')];
 
 test('a new entrant is a sampler that is not yet racing, or else a numbered twin', () => {
-  const five = withNewEntrant(withNewEntrant(withNewEntrant([tpe, random])));
-  expect(names(withNewEntrant(five))).toEqual(['tpe', 'random', 'frontier', 'gp', 'optuna', 'tpe #2']);
+  const six = withNewEntrant(withNewEntrant(withNewEntrant(withNewEntrant([tpe, random]))));
+  expect(names(withNewEntrant(six))).toEqual([
+    'tpe',
+    'random',
+    'frontier',
+    'gp',
+    'cma-es',
+    'optuna',
+    'tpe #2',
+  ]);
 });
 
 test('an automatic name follows the settings, and a chosen one stays', () => {

@@ -12,17 +12,16 @@ import { conditionTexts } from '../editors/conversions.ts';
 /** The small pictures of the decision on show, by parameter. */
 export function useRangeSketches(): Answer<Record<string, RangeSketch>> {
   const workspace = useWorkspace();
-  const { experiment, scene } = useDecision().data ?? {};
-  const [cursor, sampler] = [scene?.number ?? 0, useViewState('whatIf')[0]];
-  return useLatest(
-    useCallback(
-      async () =>
-        experiment
-          ? workspace.workers.map.about(experiment, (api) => api.rangeSketches({ cursor, sampler }))
-          : {},
-      [experiment, cursor, sampler],
-    ),
-  );
+  const shown = useDecision().data;
+  const [sampler] = useViewState('whatIf');
+  const ask = useCallback(async () => {
+    if (!shown) return {};
+    const { number: cursor, form, space } = shown.scene;
+    return workspace.workers.map.about(shown.experiment, (api) =>
+      api.rangeSketches({ cursor, sampler, form, space }),
+    );
+  }, [shown, sampler]);
+  return useLatest(ask);
 }
 
 /** In a square of side 1, from the top left. `shift` puts l's bars beside g's. */
