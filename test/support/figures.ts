@@ -1,15 +1,22 @@
+import { axisOf } from '../../src/analysis/axis.ts';
+import { compare } from '../../src/analysis/compare/comparison.ts';
+import { summarise } from '../../src/analysis/compare/summary.ts';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
+import { holdoutCheck } from '../../src/analysis/holdout.ts';
 import { entrantOf } from '../../src/analysis/race/entrants.ts';
 import { raceOf } from '../../src/analysis/race/race.ts';
 import { plainRole } from '../../src/analysis/roles.ts';
 import { SAMPLER_DEFAULTS } from '../../src/core/samplers/options.ts';
+import { parameterFigure } from '../../src/drawing/figures/compare/parameter.ts';
 import { importanceFigure } from '../../src/drawing/figures/importance.ts';
 import { bandsFigure } from '../../src/drawing/figures/race/bands.ts';
 import { finalsFigure } from '../../src/drawing/figures/race/finals.ts';
+import { agreementFigure } from '../../src/drawing/figures/trials/agreement.ts';
 import { contourFigure } from '../../src/drawing/figures/trials/contour.ts';
 import { curvesFigure } from '../../src/drawing/figures/trials/curves.ts';
 import { edfFigure } from '../../src/drawing/figures/trials/edf.ts';
 import { historyFigure } from '../../src/drawing/figures/trials/history.ts';
+import { holdoutFigure } from '../../src/drawing/figures/trials/holdout.ts';
 import { parallelFigure } from '../../src/drawing/figures/trials/parallel.ts';
 import { frontFigure, paretoFigure } from '../../src/drawing/figures/trials/pareto.ts';
 import { scatterFigure } from '../../src/drawing/figures/trials/scatter.ts';
@@ -17,12 +24,15 @@ import { evidenceFigure, sliceFigure } from '../../src/drawing/figures/trials/sl
 import { timelineFigure } from '../../src/drawing/figures/trials/timeline.ts';
 import { byParameter } from '../../src/drawing/figures/trials/trial-set.ts';
 import { neighboursFigure, pathFigure } from '../../src/explain/climb/figure-many.ts';
+import { closeUpFigure } from '../../src/explain/cma/figure-close-up.ts';
 import { decisionScene } from '../../src/explain/decision-scene.ts';
 import { trialsFigure } from '../../src/explain/figure-parts.ts';
 import { mapFigure, sceneFigure } from '../../src/explain/figures.ts';
 import { gpFigure } from '../../src/explain/gp/figure.ts';
 import { mapScene } from '../../src/explain/map-scene.ts';
 import { densitiesFigure } from '../../src/explain/parzen/figure.ts';
+import { pruningFigure } from '../../src/explain/pruning/figure.ts';
+import { pruningScene } from '../../src/explain/pruning/scene.ts';
 import { guessFigure } from '../../src/lessons/figures/guess.ts';
 import { huntFigure } from '../../src/lessons/figures/hunt.ts';
 import { expectedFigure, improvementFigure } from '../../src/lessons/figures/improvement.ts';
@@ -76,8 +86,26 @@ export async function everyFigure(name: string, palette) {
   };
   const reruns = { best: study.trials[0], again: [{ ...study.trials[1], number: 40 }] };
   const tree = treeOf(space, study.trials);
+  const cloud = await run(experiment([{ space, trials: 20, sampler: { kind: 'cma-es' } }]), ({ y }) => y);
+  const pruned = await run(
+    experiment([{ space, trials: 40, sampler: { kind: 'random' }, pruner: { kind: 'median' } }]),
+    ({ y }, { report }) => ([1, 2, 3, 4].some((step) => report(step, y + 1 / step)) ? 'pruned' : y),
+  );
+  const scored = {
+    ...study,
+    holdout: 'test',
+    trials: study.trials.map((trial) => ({ ...trial, attrs: { test: trial.values[0] + trial.params.y } })),
+  };
+  const comparison = compare([study, cloud].map((each) => summarise(each)));
   return {
+    agreementFigure: agreementFigure(allOf(pruned), palette),
     bandsFigure: bandsFigure(raced, palette),
+    closeUpFigure: closeUpFigure(
+      cloud,
+      sceneAt(cloud),
+      names.map((each) => axisOf(cloud, each)),
+      palette,
+    ),
     contourFigure: contourFigure(set, names, palette),
     curvesFigure: curvesFigure(set, palette),
     densitiesFigure: densitiesFigure(study, sceneAt(study), palette),
@@ -94,6 +122,7 @@ export async function everyFigure(name: string, palette) {
     guessFigure: guessFigure(study, sceneAt(study), false, palette),
     heldOutFigure: heldOutFigure(heldOut, palette),
     historyFigure: historyFigure(set, palette),
+    holdoutFigure: holdoutFigure(scored, holdoutCheck(scored), palette),
     huntFigure: huntFigure({ experiment: climb }, { yours: climb.trials }, 4, palette),
     importanceFigure: importanceFigure([{ parameter: name, share: 1 }], palette),
     improvementFigure: improvementFigure(study, sceneAt(study), improvement, palette),
@@ -101,9 +130,11 @@ export async function everyFigure(name: string, palette) {
     mapFigure: mapFigure(study, mapScene(study, { cursor: 40 }, {}), palette),
     neighboursFigure: neighboursFigure(climb, sceneAt(climb), palette),
     parallelFigure: parallelFigure(set, names, palette),
+    parameterFigure: parameterFigure(comparison, comparison.parameters[0], palette),
     paretoFigure: paretoFigure(allOf(pair), [0, 1], palette),
     pathFigure: pathFigure(climb, sceneAt(climb), palette),
     pictureFigure: pictureFigure({ kind: 'tree', tree }, undefined, { experiment: study, view: {} }, palette),
+    pruningFigure: pruningFigure(pruned, pruningScene(pruned, { cursor: 39 }), palette),
     rerunsFigure: rerunsFigure(study, reruns, palette),
     rowsFigure: rowsFigure(heldOut.rows, palette),
     scatterFigure: scatterFigure(
