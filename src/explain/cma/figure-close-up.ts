@@ -1,5 +1,6 @@
 import { type Axis, axisLayout } from '../../analysis/axis.ts';
 import { extent } from '../../analysis/statistics.ts';
+import { counted } from '../../core/format.ts';
 import { own } from '../../core/records.ts';
 import type { Study } from '../../core/study/study.ts';
 import { scatterFigure } from '../../drawing/figures/trials/scatter.ts';
@@ -35,7 +36,7 @@ export function closeUpFigure(
   return {
     data: [...beneath, ...dots.data, ...marks],
     layout: dots.layout,
-    summary: `The cloud and the trials that shaped it, over ${x.title} and ${y.title}.`,
+    summary: `The cloud and the ${counted(trials.length, 'trial')} that shaped it, over ${x.title} and ${y.title}.`,
     labels,
   };
 }
