@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { openExample, type } from './explore-support.ts';
+import { goToView, openExample, showExamples, type } from './explore-support.ts';
 import { expect, fromMore, settled, test } from './support.ts';
 
 async function expectUsable(page) {
@@ -27,7 +27,14 @@ for (const [colorScheme, width, height] of [
     for (const summary of await page.locator('summary').all()) await summary.click();
     await expectUsable(page);
 
-    await page.getByRole('button', { name: /^Examples/ }).click();
+    for (const name of ['Objective settings', 'More for lr', 'Search settings']) {
+      await page.getByRole('button', { name }).click();
+      await expect(page.getByRole('dialog', { name })).toBeVisible();
+      await expectUsable(page);
+      await page.keyboard.press('Escape');
+    }
+
+    await showExamples(page);
     await expect(page.getByRole('dialog')).toBeVisible();
     await expectUsable(page);
     await page.keyboard.press('Escape');
@@ -35,11 +42,11 @@ for (const [colorScheme, width, height] of [
     await expectUsable(page);
 
     for (const view of ['Steps', 'Study', 'Race']) {
-      await page.getByRole('navigation').getByRole('button', { name: view }).click();
+      await goToView(page, view);
       await settled(page);
       await expectUsable(page);
     }
-    await page.getByRole('navigation').getByRole('button', { name: 'Lessons' }).click();
+    await goToView(page, 'Lessons');
     await expect(page.getByText('Be the optimiser')).toBeVisible();
     await expectUsable(page);
   });
@@ -58,11 +65,6 @@ test('the theme switch reaches the plots and survives a reload', async ({ page }
   await expect.poll(background).not.toBe(light);
   await page.reload();
   await settled(page);
-  expect(await background()).toBe(
-    await page
-      .locator('.panel')
-      .first()
-      .evaluate((panel) => getComputedStyle(panel).backgroundColor),
-  );
+  expect(await background()).toBe(await page.evaluate(() => getComputedStyle(document.body).backgroundColor));
   expect(await background()).not.toBe(light);
 });

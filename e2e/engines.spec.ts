@@ -29,8 +29,8 @@ test.beforeAll(() => {
     // Some of the engines' own functions differ on under 1% of inputs, so a hundred trials could miss it.
     const steps = plan.title === 'functions' ? [{ ...plan.steps[0], trials: 2000 }] : plan.steps;
     const experiment = runInNode({ ...plan, steps });
-    // A link would carry the trials of frontier and gp, so the browser is given the plan to run.
-    const runThere = ['frontier', 'gp'].includes(plan.title);
+    // A link would carry the trials of these samplers, so the browser is given the plan to run.
+    const runThere = ['frontier', 'gp', 'cma-es'].includes(plan.title);
     return { ...experiment, runThere, link: linkFromNode(runThere ? plan : experiment) };
   });
 });

@@ -3,7 +3,7 @@ import { runStudy } from '../src/core/steps/run.ts';
 import { parseExperiment } from '../src/experiment/schema.ts';
 import { GALLERY } from '../src/objectives/gallery/gallery.ts';
 import { loadObjective } from '../src/objectives/registry.ts';
-import { expect, idle, plotted, settled } from './support.ts';
+import { expect, fromMore, idle, plotted, settled } from './support.ts';
 
 export const planOf = (id: string) => GALLERY.find((problem) => problem.id === id).plan;
 
@@ -13,8 +13,23 @@ export async function inNode(plan) {
   return runStudy(experiment, await loadObjective(experiment));
 }
 
+/** A phone has the examples and the views in menus. */
+const isPhone = (page: Page) => page.viewportSize().width <= 700;
+
+export async function showExamples(page: Page) {
+  await (isPhone(page)
+    ? fromMore(page, 'Examples')
+    : page.getByRole('button', { name: /^Examples/ }).click());
+}
+
+export async function goToView(page: Page, view: string) {
+  const views = page.getByRole('navigation', { name: 'Views' });
+  await views.getByRole('button', { name: isPhone(page) ? undefined : view }).click();
+  if (isPhone(page)) await page.getByRole('menuitem', { name: view }).click();
+}
+
 export async function openExample(page: Page, id: string) {
-  await page.getByRole('button', { name: /^Examples/ }).click();
+  await showExamples(page);
   await page
     .getByRole('dialog')
     .getByRole('button', { name: planOf(id).title })

@@ -11,7 +11,7 @@ import { adaptorEnvironment, pythonWith } from '../../scripts/python-env.ts';
 import { scratchFolder } from '../support/cli.ts';
 
 /** The tutorial runs first, and the others show only fragments. */
-const LEFT_OUT = ['tutorial.md', 'architecture.md', 'findings.md'];
+const LEFT_OUT = ['tutorial.md', 'findings.md'];
 
 const blocksOf = (page) =>
   [...readFileSync(page, 'utf8').matchAll(/^```(\w*) ?(\S*)\n(.*?)^```/gms)]
