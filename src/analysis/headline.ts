@@ -81,6 +81,13 @@ export function bestResult(study: Experiment, objective = 0, digits = 4): BestRe
   };
 }
 
+/** With enough digits to tell it from its peers, since values that differ must not read the same. */
+export function valueText(value: number, peers: readonly number[]): string {
+  const tellsApart = (digits: number): boolean =>
+    new Set(peers.map((peer) => formatNumber(peer, digits))).size === new Set(peers).size;
+  return formatNumber(value, [4, 5, 6, 8, 12].find(tellsApart) ?? 17);
+}
+
 /** For a study that has trials, and no complete one. */
 export function whyNoResult(trials: readonly Trial[]): string {
   const failed = trials.findLast(({ error }) => error !== undefined);

@@ -10,7 +10,7 @@ import { type Direction, signOf, type Trial } from '../core/study/trial.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { attributeColumns, type Column } from './attributes.ts';
 import { lossIn, resultsOf } from './noise.ts';
-import { median, rankCorrelation, sortedBy } from './statistics.ts';
+import { extent, median, rankCorrelation, sortedBy } from './statistics.ts';
 
 /** What tuning starts from is the median of this many results. Optuna draws as many at random. */
 export const EARLY = 10;
@@ -33,10 +33,13 @@ export const startingWords = (study: Study): string =>
 const LEADERS = 3;
 /** The share of the objective's gain that has to show in the held-out score. */
 const LEAST_KEPT = 0.3;
+/** The share of the study's gain that has to lie among the trials with a held-out score. */
+const LEAST_COVERED = 0.5;
 /** A rank correlation this far from 0 shows which way a score goes. */
 const CLEAR = 0.6;
 
 const HELD_OUT = anyOf('test|hold ?out|held ?out|unseen|oos|out of sample|outer|external');
+const SCORE = anyOf('score');
 const NO_SCORE = anyOf(
   'std|sd|var|se|rank|(fold|split) ?\\d+|time|duration|seconds|size|rows|samples|n|num|count|seed|id|fraction',
 );
@@ -58,7 +61,7 @@ export function numericAttributes({ trials }: Study): Attribute[] {
   );
 }
 
-/** The attributes whose names say that they are held-out scores, and that are no copy of an objective. */
+/** The attributes whose names say that they are held-out scores, and that are no constant or copy of an objective. */
 export function likelyHoldouts(study: Study & Pick<Experiment, 'names'>): string[] {
   // Where the objective itself is called a test score, as in scikit-learn, the word means the validation data.
   if (study.names?.some((name) => HELD_OUT.test(wordsOf(name)))) return [];
@@ -69,7 +72,7 @@ export function likelyHoldouts(study: Study & Pick<Experiment, 'names'>): string
     });
   return numericAttributes(study)
     .filter(({ title }) => HELD_OUT.test(wordsOf(title)) && !NO_SCORE.test(wordsOf(title)))
-    .filter((attribute) => !isCopy(attribute))
+    .filter((attribute) => !isCopy(attribute) && new Set(scoresIn(attribute, study.trials)).size > 1)
     .map(({ title }) => title);
 }
 
@@ -106,6 +109,10 @@ export interface HoldoutCheck {
   early: [value: number, score: number];
   /** The best value, and the leaders' mean held-out score. */
   late: [value: number, score: number];
+  /** Which trials those two are of, in words. */
+  among: Record<'early' | 'late', string>;
+  /** The share of the objective's gain that shows in the held-out score. */
+  kept: number;
   /** Undefined if the objective itself did not improve. */
   followed?: boolean;
 }
@@ -118,20 +125,25 @@ const unlikeness = (a: number, b: number): number =>
 function directionOf(name: string, scores: number[], losses: number[], ofObjective: Direction): Direction {
   const named = directionByName(name, scores);
   if (named) return named;
+  // A score that falls as the objective rises is the very thing to report, so it must not be taken for an error.
+  if (ofObjective === 'maximize' && SCORE.test(wordsOf(name)) && median(scores) * median(losses) < 0)
+    return ofObjective;
   const agreement = rankCorrelation(scores, losses);
   if (Math.abs(agreement) >= CLEAR) return agreement > 0 ? 'minimize' : 'maximize';
   const isNegated = median(scores) * signOf(ofObjective) * median(losses) < 0;
   return isNegated === (ofObjective === 'minimize') ? 'maximize' : 'minimize';
 }
 
-/** Undefined unless an attribute is named, and enough results have it. */
-export function holdoutCheck(study: Study & Pick<Experiment, 'holdout'>): HoldoutCheck | undefined {
+/** Undefined unless an attribute is named. Where it cannot be checked, the reason. */
+export function tryHoldout(study: Study & Pick<Experiment, 'holdout'>): HoldoutCheck | string | undefined {
   const { holdout: name, directions } = study;
   if (name === undefined) return undefined;
   const attribute = { title: name, read: holdoutReader(study) };
-  const trials = resultsOf(study).filter((trial) => attribute.read(trial) !== undefined);
-  if (trials.length < EARLY) return undefined;
+  const results = resultsOf(study);
+  const trials = results.filter((trial) => attribute.read(trial) !== undefined);
+  if (trials.length < EARLY) return `Fewer than ${EARLY} results have ${name}, which is too few to check it.`;
   const scores = scoresIn(attribute, trials);
+  if (new Set(scores).size === 1) return `${name} is the same in every trial, so it shows nothing.`;
   const [objective] = sortedBy([...directions.keys()], (index) =>
     unlikeness(median(trials.map(lossIn(study, index))), median(scores)),
   );
@@ -142,11 +154,29 @@ export function holdoutCheck(study: Study & Pick<Experiment, 'holdout'>): Holdou
   const early: HoldoutCheck['early'] = [sign * startingMedian(study, losses), startingMedian(study, scores)];
   const late: HoldoutCheck['late'] = [sign * loss(leaders[0]), mean(scoresIn(attribute, leaders))];
   const gain = sign * (early[0] - late[0]);
-  const kept = signOf(direction) * (early[1] - late[1]);
+  const all = results.map(loss);
+  if (gain < LEAST_COVERED * (startingMedian(study, all) - extent(all)[0]))
+    return `The trials that have ${name} span too little of the gain to check it. Record it in every trial.`;
   // In other units, such as per cent, the gain is converted by how widely each of the two varies.
   const isAlike =
     Math.min(unlikeness(early[0], early[1]), unlikeness(1 - Math.abs(early[0]), early[1])) < 1 / 3;
   const unit = isAlike ? 1 : deviation(scores) / deviation(losses);
-  const followed = gain > 0 ? kept > LEAST_KEPT * gain * unit : undefined;
-  return { name, objective, direction, leaders: leaders.map(({ number }) => number), early, late, followed };
+  const kept = (signOf(direction) * (early[1] - late[1])) / (gain * unit);
+  const having = trials.length < results.length ? ' that have it' : '';
+  return {
+    name,
+    objective,
+    direction,
+    leaders: leaders.map(({ number }) => number),
+    early,
+    late,
+    among: { early: startingWords(study) + having, late: `the best ${leaders.length}${having}` },
+    kept,
+    followed: gain > 0 ? kept > LEAST_KEPT : undefined,
+  };
+}
+
+export function holdoutCheck(study: Study & Pick<Experiment, 'holdout'>): HoldoutCheck | undefined {
+  const check = tryHoldout(study);
+  return typeof check === 'string' ? undefined : check;
 }

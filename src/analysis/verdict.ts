@@ -2,9 +2,11 @@
 
 import { counted, formatCount, formatNumber, listed, shellWord, trialName } from '../core/format.ts';
 import { dominates } from '../core/samplers/tpe/pareto.ts';
+import { isSameList } from '../core/sorted.ts';
+import { isGuessed } from '../core/space/parameter.ts';
 import { withFloats } from '../core/study/floats.ts';
 import { isImported, parameterNames } from '../core/study/study.ts';
-import { isWaiting, signOf, type Trial } from '../core/study/trial.ts';
+import { hasResult, isFeasible, isWaiting, signOf, type Trial } from '../core/study/trial.ts';
 import { type Experiment, isFromScikitLearn, objectiveName } from '../experiment/experiment.ts';
 import { pythonLiteral } from '../objectives/formula/python-text.ts';
 import { heldOutOf, heldOutSentence } from '../objectives/xgboost/own/held-out.ts';
@@ -20,7 +22,7 @@ import { comparableAt } from './findings/comparable-trials.ts';
 import { canImprove, FINDING_TITLES, type FindingKind } from './findings/finding.ts';
 import type { Review } from './findings/findings.ts';
 import { hasUntriedPoint } from './findings/wasted-trials.ts';
-import { bestResult, whyNoResult } from './headline.ts';
+import { bestResult, valueText, whyNoResult } from './headline.ts';
 import {
   EARLY,
   type HoldoutCheck,
@@ -29,6 +31,7 @@ import {
   likelyHoldouts,
   startingMedian,
   startingWords,
+  tryHoldout,
 } from './holdout.ts';
 import { LEAST_FITTED, lossIn, resultsOf } from './noise.ts';
 import { paretoFront } from './pareto-front.ts';
@@ -79,23 +82,39 @@ const earlyMedian = ({ study, results }: Facts): number =>
     results.map(({ values = [] }) => values[0]),
   );
 
-function overtunedAnswer({ direction, early, late }: HoldoutCheck): string {
-  const isAhead = signOf(direction) * (early[1] - late[1]) > 0;
-  return `${isAhead ? 'Little: most of' : 'No:'} the gain did not hold up on held-out data.`;
+/** A held-out gain of less than this share of the objective's is none to speak of. */
+const SLIGHT = 0.1;
+
+const overtunedAnswer = ({ kept }: HoldoutCheck): string =>
+  `${kept > SLIGHT ? 'Little: most of' : 'No:'} the gain did not hold up on held-out data.`;
+
+const TOO_EARLY = 'It is too early to tell.';
+
+/** A pruned trial has no result, but it is part of the search. */
+const searched = ({ study }: Review): number => study.trials.filter(hasResult).length;
+
+const hasUntried = ({ study }: Review): boolean =>
+  hasUntriedPoint(comparableAt(study, study.steps.length - 1));
+
+/** For a study in which no trial has done better than the first result, or `what` that stands for. */
+function unbeatenAnswer(review: Review, first: Trial, what = 'the first result'): string {
+  if (review.study.trials.slice(0, first.number).some(({ state }) => state === 'pruned'))
+    return 'The results cannot tell: pruning had already picked the first of them.';
+  return searched(review) < EARLY && hasUntried(review) ? TOO_EARLY : `No: nothing beat ${what}.`;
 }
 
 function answerOf(facts: Facts): string {
   const { gains, results, best, baseline } = facts;
-  if (results.length === 1 && !baseline) return 'It is too early to tell.';
   if (has(facts, 'constant')) return 'No: every result is the same.';
   if (gains.holdout?.followed === false) return overtunedAnswer(gains.holdout);
+  if (best.number === 0 && baseline?.trial === 0) return unbeatenAnswer(facts, best, 'the baseline');
   const lead = baseline && leadOver(facts, baseline.value);
   if (lead !== undefined && !(lead > 0)) return 'No: nothing beat the baseline.';
   if (gains.doubt === 'noise')
     return lead !== undefined && lead > 2 * gains.luck
       ? 'It beat the baseline, but which trial leads is luck.'
       : 'Tuning gained nothing that stands out from noise.';
-  if (!baseline && best === results[0] && !isSorted(facts.study)) return 'No: nothing beat the first result.';
+  if (!baseline && best === results[0] && !isSorted(facts.study)) return unbeatenAnswer(facts, best);
   if (lead !== undefined && lead < gains.luck) return 'Not clearly: the lead over the baseline may be luck.';
   if (gains.holdout?.followed) return 'Yes, and it held up on held-out data.';
   const review = heldOutOf(best);
@@ -106,8 +125,9 @@ function answerOf(facts: Facts): string {
   if (gains.noise?.source === 'formula') return 'Yes.';
   if (gains.luck > leadOver(facts, earlyMedian(facts)) / 2)
     return 'Probably, though much of the lead may be luck.';
-  return gains.noise || results.length >= LEAST_FITTED
-    ? 'Yes, by the score that it was tuned on.'
+  if (gains.noise || results.length >= LEAST_FITTED) return 'Yes, by the score that it was tuned on.';
+  return searched(facts) >= LEAST_FITTED
+    ? 'Probably, though the results are few.'
     : 'Perhaps: the score improved, but the results are few.';
 }
 
@@ -116,24 +136,26 @@ function gainSentence(facts: Facts): string {
   const [[value], [first]] = [best.values ?? [], results[0].values ?? []];
   const rivals: [number, (text: string) => string][] = [];
   const stated = baseline?.trial === undefined ? baseline?.label : `the baseline (${baseline.label})`;
-  if (baseline) rivals.push([baseline.value, (text) => `${text} for ${stated}`]);
-  else if (results[0] !== best) rivals.push([first, (text) => `${text} for the first result`]);
+  const isBaseline = baseline?.trial === best.number;
+  if (baseline && !isBaseline) rivals.push([baseline.value, (text) => `${text} for ${stated}`]);
+  if (!baseline && results[0] !== best) rivals.push([first, (text) => `${text} for the first result`]);
   if (results.length > EARLY)
     rivals.push([earlyMedian(facts), (text) => `a median of ${text} in ${startingWords(facts.study)}`]);
-  // Values that differ must not read the same.
-  const digits = [4, 6, 8].find((count) =>
-    rivals.every(([other]) => other === value || formatNumber(other, count) !== formatNumber(value, count)),
-  );
-  const against = rivals.map(([other, words]) => words(formatNumber(other, digits))).join(' and ');
-  return `${trialName(best, 'Trial')} scored ${formatNumber(value, digits)}${against && `, against ${against}`}.`;
+  const peers = [value, ...rivals.map(([other]) => other)];
+  const against = rivals.map(([other, words]) => words(valueText(other, peers))).join(' and ');
+  return `${trialName(best, 'Trial')}${isBaseline ? ', the baseline,' : ''} scored ${valueText(value, peers)}${against && `, against ${against}`}.`;
 }
 
 function holdoutSentence({ study, gains: { holdout } }: Review): string | undefined {
   if (!holdout) return undefined;
-  const { name, early, late, leaders, followed } = holdout;
+  const { name, objective, direction, early, late, among, leaders, followed } = holdout;
   const winner = study.trials[leaders[0]];
-  const moved = `from ${formatNumber(early[1])} in ${startingWords(study)} to ${formatNumber(late[1])} in the best ${leaders.length}`;
-  return `On held-out data, ${name} ${followed ? 'followed,' : followed === false ? 'did not follow: it went' : 'went'} ${moved}, and ${trialName(winner)} has ${formatNumber(Number(holdoutReader(study)(winner)))}.`;
+  const sense =
+    direction === study.directions[objective]
+      ? ''
+      : ` (${direction === 'minimize' ? 'lower' : 'higher'} is better)`;
+  const moved = `from ${formatNumber(early[1])} in ${among.early} to ${formatNumber(late[1])} in ${among.late}`;
+  return `On held-out data, ${name}${sense} ${followed ? 'followed,' : followed === false ? 'did not follow: it went' : 'went'} ${moved}, and ${trialName(winner)} has ${formatNumber(Number(holdoutReader(study)(winner)))}.`;
 }
 
 function certaintySentence({ gains: { noise, luck, doubt }, results, best }: Facts): string {
@@ -171,17 +193,21 @@ function nextSentence(review: Review, results: readonly Trial[], latest: Trial):
       ? `Before you stop, test beyond the ${names.size > 1 ? 'ranges' : 'range'} of ${listed(names, 3)}.`
       : `Go on, but first fix the ${names.size > 1 ? 'ranges' : 'range'} of ${listed(names, 3)}.`;
   if (fixes.length > 0) return `Before you go on, see “${FINDING_TITLES[fixes[0].kind]}” below.`;
-  if (!hasUntriedPoint(comparableAt(study, study.steps.length - 1)))
+  if (!hasUntried(review))
     return 'Every point in these ranges has been tried, so only other ranges can gain more.';
   if (has(review, 'plateau')) return 'You can stop: the search has levelled off in these ranges.';
-  if (results.length < LEAST_FITTED) return 'More trials may well gain more.';
+  if (searched(review) < LEAST_FITTED) return 'More trials may well gain more.';
   if (isSorted(study))
     return 'The trials are sorted by result, which hides whether the search was still improving.';
   const since = study.trials.length - 1 - latest.number;
   const what = isSingle ? 'the best' : 'the front';
-  return since < LATELY * study.trials.length
-    ? `It is worth going on: ${what} improved as late as ${trialName(latest)} of ${formatCount(study.trials.length)}.`
-    : `More trials may gain little: ${what} has not improved in the last ${counted(since, 'trial')}.`;
+  if (since >= LATELY * study.trials.length)
+    return `More trials may gain little: ${what} has not improved in the last ${counted(since, 'trial')}.`;
+  const earlier = results.filter(({ number }) => number < (1 - LATELY) * study.trials.length);
+  const gain = extent(earlier.map(lossIn(study)))[0] - lossIn(study)(latest);
+  return gains.noise && gain > 0 && gain < gains.noise.size
+    ? 'More trials may gain little: what the last third of them gained is within the noise.'
+    : `It is worth going on: ${what} improved as late as ${trialName(latest)} of ${formatCount(study.trials.length)}.`;
 }
 
 function frontVerdict(review: Review, results: Trial[]): Pick<Verdict, 'answer' | 'sentences'> {
@@ -201,23 +227,23 @@ function frontVerdict(review: Review, results: Trial[]): Pick<Verdict, 'answer' 
   const baseline = `${first === results[0] ? 'the first result' : 'the baseline'}, ${trialName(first)}`;
   const gain =
     ahead.length > 0
-      ? `${formatCount(ahead.length)} of them ${ahead.length > 1 ? 'beat' : 'beats'} ${baseline}, and ${ahead.length > 1 ? 'are' : 'is'} no worse in any objective`
+      ? `${front.length > 1 ? `${formatCount(ahead.length)} of them` : 'it'} ${ahead.length > 1 ? 'beat' : 'beats'} ${baseline}, and ${ahead.length > 1 ? 'are' : 'is'} no worse in any objective`
       : `${baseline}, is itself on it`;
   const answer =
     gains.holdout?.followed === false
       ? overtunedAnswer(gains.holdout)
       : ahead.length > 0
         ? 'Yes, by the scores that it was tuned on.'
-        : front.length > 1
+        : front.some((trial) => !isSameList(lossesOf(trial), lossesOf(first)))
           ? 'It found other trade-offs, but none that is better all round.'
-          : 'No: nothing beat the first result.';
+          : unbeatenAnswer(review, first);
   const latest = front.reduce((a, b) => (a.number > b.number ? a : b));
   return {
     answer,
     sentences: [
       `The Pareto front has ${counted(front.length, 'trial')}, with ${listed(spans)}; ${gain}.`,
       holdoutSentence(review) ??
-        'Noise is not judged with several objectives, so near neighbours on it may differ by luck.',
+        'Noise is not judged with several objectives, so small differences may be luck.',
       nextSentence(review, results, latest),
     ],
   };
@@ -228,11 +254,8 @@ function holdoutAdvice({ study, gains }: Review): HoldoutAdvice | undefined {
   if (gains.holdout || (study.objective && study.holdout === undefined)) return undefined;
   const unknown =
     'Whether a gain holds on new data cannot be known from the score that the search was steered by.';
-  if (study.holdout !== undefined)
-    return {
-      text: `${unknown} Fewer than ${EARLY} results have ${study.holdout}, which is too few to check it.`,
-      likely: [],
-    };
+  const obstacle = tryHoldout(study);
+  if (typeof obstacle === 'string') return { text: `${unknown} ${obstacle}`, likely: [] };
   const likely = likelyHoldouts(study);
   if (likely.length > 0) return { text: unknown, likely };
   if (isFromScikitLearn(study))
@@ -241,8 +264,12 @@ function holdoutAdvice({ study, gains }: Review): HoldoutAdvice | undefined {
       likely,
       code: 'search.score(X_test, y_test)',
     };
+  const record = `${unknown} To check it, record each trial's score on data that the search never sees`;
+  // Only a table has guessed ranges, and Optuna's own call their result "value", which is no name.
+  if (study.names && study.steps.some(({ space }) => Object.values(space).some(isGuessed)))
+    return { text: `${record}, in a column such as test_score.`, likely };
   return {
-    text: `${unknown} To check it, record each trial's score on data that the search never sees:`,
+    text: `${record}:`,
     likely,
     code:
       study.commandDigest && !isImported(study)
@@ -279,10 +306,9 @@ export function verdictOf(review: Review, stated?: BaselineChoice): Verdict {
   const { study } = review;
   const results = resultsOf(study);
   if (results.length === 0) {
-    const isComplete = study.trials.some(({ state }) => state === 'complete');
-    const why = isComplete
-      ? 'No trial has a finite result that meets the constraints.'
-      : whyNoResult(study.trials);
+    const complete = study.trials.filter(({ state }) => state === 'complete');
+    const lack = complete.some(isFeasible) ? 'has a finite result' : 'meets the constraints';
+    const why = complete.length > 0 ? `No trial ${lack}.` : whyNoResult(study.trials);
     return { hasResult: false, answer: 'There is no result to judge yet.', sentences: [why], winners: [] };
   }
   const isConstant = study.directions.length === 1 && has(review, 'constant');

@@ -31,6 +31,8 @@ export interface InputOptions extends TableFlags {
   study?: string;
   assume?: string[];
   dropRunning?: boolean;
+  /** No flag: a command that judges only the results has no use for what was assumed of the sampler. */
+  resultsOnly?: boolean;
 }
 
 const TABLE_FLAGS = ['sheet', 'value', 'params', 'direction', 'range', 'scale', 'type'] as const;
@@ -86,13 +88,13 @@ export async function pickStudy(studies: StudyEntry[], name: string | undefined)
   throw new InputError(`${cause}; pick one with --study NAME:${await listedStudies(studies)}`);
 }
 
-function imported(study: StoredStudy, remarks: string[] = []): Experiment {
-  const { experiment, notes } = importStudy(study);
+function imported(study: StoredStudy, { resultsOnly }: InputOptions, remarks: string[] = []): Experiment {
+  const { experiment, notes, aboutSampler } = importStudy(study);
   const { trials, steps } = experiment;
   tell(
     `Opened ${quoted(study.name)}: ${counted(trials.length, 'trial')} in ${counted(steps.length, 'step')}.`,
   );
-  for (const note of [...notes, ...remarks]) tell(note);
+  for (const note of [...notes, ...remarks]) if (!(resultsOnly && aboutSampler.includes(note))) tell(note);
   return experiment;
 }
 
@@ -105,7 +107,7 @@ export function refuseTableFlags(options: InputOptions): void {
 export async function experimentIn(opened: OpenedFile, options: InputOptions): Promise<Experiment> {
   if (opened.kind !== 'table') refuseTableFlags(options);
   if (opened.kind === 'storage')
-    return imported(await (await pickStudy(opened.studies, options.study)).read());
+    return imported(await (await pickStudy(opened.studies, options.study)).read(), options);
   if (options.study !== undefined) {
     throw new InputError(
       '--study is for an Optuna database or journal, and this file holds one study; remove the flag',
@@ -122,7 +124,7 @@ export async function experimentIn(opened: OpenedFile, options: InputOptions): P
     return experiment;
   }
   const { study, remarks } = studyFromTables(opened.tables, opened.title, options);
-  return imported(study, remarks);
+  return imported(study, options, remarks);
 }
 
 function settingValue(text: string): boolean | number | string {
@@ -166,7 +168,7 @@ export async function readOpened(opened: OpenedFile, options: InputOptions): Pro
   const experiment = options.assume ? withAssumptions(read, options.assume) : read;
   for (const note of read.notes ?? []) tell(note);
   const fromOptuna = opened.kind === 'storage' || opened.kind === 'table';
-  const sampler = fromOptuna && importedSampler(experiment);
+  const sampler = fromOptuna && !options.resultsOnly && importedSampler(experiment);
   if (sampler) tell(`Assumed: ${describeSampler(sampler)}. --assume changes this.`);
   const stuck = stuckTrials(experiment);
   if (stuck.length > 0 && options.dropRunning) {

@@ -2,10 +2,13 @@
 
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { reviewOf } from '../../src/analysis/findings/findings.ts';
+import { withFixes } from '../../src/analysis/findings/apply.ts';
+import { isAboutPruning } from '../../src/analysis/findings/finding.ts';
+import { findingsOf, reviewOf } from '../../src/analysis/findings/findings.ts';
+import { suspectRanges } from '../../src/analysis/findings/suspects/suspect-range.ts';
 import { verdictOf } from '../../src/analysis/verdict.ts';
 import { seededRandom, standardNormal } from '../../src/core/random.ts';
-import { choice, experiment, float, int } from '../support/studies.ts';
+import { choice, experiment, float, int, run } from '../support/studies.ts';
 
 const shapes = fc.record({
   seed: fc.nat(),
@@ -176,6 +179,7 @@ const CLAIMS = [
       study.trials.length,
     ],
   ],
+  [/The best is (?:among them|that one): trial (\d+)/, (study) => [ranked(study)[0].number]],
   [/^(\d+) trials? never finished/, ({ trials }) => [inState(trials, 'running').length]],
   [
     /effect in (\d+) trials(?: \((not counting .*?)\))?/,
@@ -227,27 +231,170 @@ const CLAIMS = [
   [/the best of (\d+) about/, (study) => [results(study).length]],
 ];
 
-test('every count and trial number in a finding or a verdict is true of the study', () => {
+/** Holds every sentence to its claims, and every claim to at least one sentence. */
+async function expectClaims(claimed, arbitrary, sentencesOf, numRuns) {
   const met = new Set();
-  fc.assert(
-    fc.property(shapes, (shape) => {
-      const study = studyOf(shape);
-      const review = reviewOf(study);
-      const said = verdictOf(review).sentences.map((message) => ({ message }));
-      for (const finding of [...review.findings, ...said]) {
-        const claims = CLAIMS.filter(([pattern]) => pattern.test(finding.message));
+  await fc.assert(
+    fc.asyncProperty(arbitrary, async (shape) => {
+      for (const [study, finding] of await sentencesOf(shape)) {
+        const claims = claimed.filter(([pattern]) => pattern.test(finding.message));
         // A finding that counts trials in new words needs a claim here.
-        if (finding.kind && /\d+ (of \d+|trials?)\b|[Tt]rial \d/.test(finding.message))
+        if (finding.kind && /\d+ (of \d+|(\w+ )?trials?)\b|[Tt]rial \d|\d%/.test(finding.message))
           expect(claims.length, finding.message).toBeGreaterThan(0);
         for (const [pattern, truthOf] of claims) {
           const captures = pattern.exec(finding.message).slice(1);
           const numbers = captures.map(Number).filter((number) => !Number.isNaN(number));
-          expect(numbers, finding.message).toEqual(truthOf(study, captures, finding));
+          expect(numbers, finding.message).toEqual(await truthOf(study, captures, finding));
           met.add(pattern);
         }
       }
     }),
-    { numRuns: 120 },
+    { numRuns },
   );
-  expect(CLAIMS.map(([pattern]) => pattern).filter((pattern) => !met.has(pattern))).toEqual([]);
-});
+  expect(claimed.map(([pattern]) => pattern).filter((pattern) => !met.has(pattern))).toEqual([]);
+}
+
+test('every count and trial number in a finding or a verdict is true of the study', () =>
+  expectClaims(
+    CLAIMS,
+    shapes,
+    (shape) => {
+      const study = studyOf(shape);
+      const review = reviewOf(study);
+      const said = verdictOf(review).sentences.map((message) => ({ message }));
+      return [...review.findings, ...said].map((finding) => [study, finding]);
+    },
+    120,
+  ));
+
+const EPOCHS = 12;
+
+/** Where curves cross, a low rate starts slowly and ends best. Some trials fail, and some stop before any report. */
+const training =
+  ({ crosses, heeds }) =>
+  ({ rate, x }, { report }) => {
+    if (x > 0.95) throw new Error('no memory');
+    if (heeds && x < 0.05) return 'pruned';
+    const lossAt = (epoch) =>
+      rate + (x - 0.5) ** 2 + (crosses ? 4 * Math.exp(-2.5 * rate * epoch) : 1 / epoch);
+    for (let epoch = 1; epoch <= EPOCHS; epoch++) if (report(epoch, lossAt(epoch)) && heeds) return 'pruned';
+    return lossAt(EPOCHS);
+  };
+
+const trained = ({ seed, size, ...shape }, pruner) => {
+  const space = { rate: float(0.15, 1), x: float(0, 1) };
+  return run(
+    experiment([{ space, trials: size, sampler: { kind: 'random' }, pruner }], { seed }),
+    training(shape),
+  );
+};
+
+const reportsIn = (trials) => trials.flatMap(({ intermediate = [] }) => intermediate).length;
+
+/** The complete trials, as a real run with that pruner leaves them. */
+async function rerun({ trials }, pruner) {
+  const complete = inState(trials, 'complete');
+  const step = { space: { x: float(0, 1) }, trials: complete.length, sampler: { kind: 'random' }, pruner };
+  const waiting = [...complete];
+  const again = await run(experiment([step]), (_, { report }) => {
+    const { intermediate, values } = waiting.shift();
+    return intermediate.some(([epoch, loss]) => report(epoch, loss)) ? 'pruned' : values[0];
+  });
+  return {
+    stopped: inState(again.trials, 'pruned').length,
+    saved: 1 - reportsIn(again.trials) / reportsIn(complete),
+  };
+}
+
+const PRUNER_CLAIMS = [
+  [
+    /Of (\d+) pruned trials, (\w+) were stopped by step (\d+) of (\d+)/,
+    ({ trials }, [, , step]) => {
+      const pruned = inState(trials, 'pruned');
+      const early = pruned.filter((trial) => reportsIn([trial]) <= step).length;
+      return [pruned.length, ...(early < pruned.length ? [early] : []), Number(step), EPOCHS];
+    },
+  ],
+  [/Only (\d+) trials? ran to the end/, ({ trials }) => [inState(trials, 'complete').length]],
+  [
+    /Trial (\d+) was pruned at step (\d+)\. Run to the end as trial (\d+), it gave (\S+), against (\S+) /,
+    ({ trials }, [, , number]) => {
+      const original = trials.find((trial) => pointOf(trial) === pointOf(trials[number]));
+      const earlier = inState(trials, 'complete').filter(({ own }) => !own);
+      const rival = Math.min(...earlier.map(({ values }) => values[0]));
+      return [
+        original.number,
+        reportsIn([original]),
+        Number(number),
+        near(trials[number].values[0]),
+        near(rival),
+      ];
+    },
+  ],
+  [/^None of (\d+) trials was pruned/, ({ trials }) => [trials.length]],
+  [/would stop (\d+) trials?/, async (study) => [(await rerun(study, study.steps[0].pruner)).stopped]],
+  [
+    /Replayed on (\d+) recorded curves, .* stops (\d+), saves (\d+)%/,
+    async (study, _, { mend }) => {
+      const { stopped, saved } = await rerun(study, mend.pruner);
+      return [inState(study.trials, 'complete').length, stopped, Math.floor(100 * saved)];
+    },
+  ],
+];
+
+test('so is every count and trial number in a finding about the pruner', () =>
+  expectClaims(
+    PRUNER_CLAIMS,
+    fc.record({
+      seed: fc.nat(9999),
+      size: fc.constantFrom(25, 50),
+      crosses: fc.constantFrom(true, true, false),
+      heeds: fc.constantFrom(true, true, false),
+      pruner: fc.constantFrom({ kind: 'halving', minResource: 1 }, { kind: 'median' }, undefined),
+    }),
+    async (shape) => {
+      const about = (study) => findingsOf(study).filter(isAboutPruning);
+      const study = await trained(shape, shape.pruner);
+      const findings = about(study);
+      const tested = await run(withFixes(study, findings), training(shape), { shouldStop: () => true });
+      return [...findings.map((one) => [study, one]), ...about(tested).map((one) => [tested, one])];
+    },
+    40,
+  ));
+
+const SUSPECT_CLAIMS = [
+  [
+    /limits nothing in (\d+)% of its trials/,
+    ({ trials }) => {
+      const capped = trials.filter(({ params }) => params.num_leaves >= 2 ** params.max_depth);
+      return [Math.round((100 * capped.length) / trials.length)];
+    },
+  ],
+  [
+    /only (\d+) combinations, so at least (\d+) of the (\d+) trials/,
+    ({ steps: [{ space, trials }] }) => {
+      const size = space.a.high * space.b.high;
+      return [size, trials - size, trials];
+    },
+  ],
+];
+
+test('and in a likely mistake', () =>
+  expectClaims(
+    SUSPECT_CLAIMS,
+    fc.record({
+      seed: fc.nat(9999),
+      size: fc.integer({ min: 31, max: 50 }),
+      depth: fc.integer({ min: 3, max: 6 }),
+    }),
+    async ({ seed, size, depth }) => {
+      const space = { num_leaves: int(8, 200), max_depth: int(2, depth) };
+      const trees = experiment([{ space, trials: size, sampler: { kind: 'random' } }], { seed });
+      const grid = experiment([
+        { space: { a: int(1, depth), b: int(1, 5) }, trials: size, sampler: { kind: 'tpe' } },
+      ]);
+      const studies = [await run(trees, (_, { random }) => random()), grid];
+      return studies.flatMap((study) => suspectRanges(study).map((finding) => [study, finding]));
+    },
+    10,
+  ));

@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test, vi } from 'vitest';
 import { GROUPS, recordedStudies } from '../../bench/findings/overtuning.ts';
 import { withFix } from '../../src/analysis/findings/apply.ts';
+import { FINDING_TITLES } from '../../src/analysis/findings/finding.ts';
 import { adviceOn, boundFindings, findingsOf, reviewOf } from '../../src/analysis/findings/findings.ts';
 import { holdoutCheck, likelyHoldouts, withHoldout } from '../../src/analysis/holdout.ts';
 import { importanceOf } from '../../src/analysis/importance.ts';
@@ -80,6 +82,49 @@ describe('a held-out score', () => {
     expect(sendable(named, { view: 'study' }, ['scores']).experiment.holdout).toBe('scores.holdout');
   });
 
+  test('that only some trials have is checked only if they span the gain, and is said to be partial', async () => {
+    const study = await tuned(unit, bowl);
+    const where = (has) =>
+      verdict(
+        withHoldout(
+          withAttrs(study, (trial) => (has(trial) ? { test_loss: trial.values[0] + 0.1 } : {})),
+          'test_loss',
+        ),
+      );
+    expect(where(({ number }) => number % 4 > 0).sentences[1]).toMatch(
+      /10 results that have it .* 3 that have it/,
+    );
+    const [, cut] = study.trials
+      .map(({ values }) => values[0])
+      .sort((a, b) => a - b)
+      .slice(10);
+    expect(where(({ values }) => values[0] <= cut)).toMatchObject({
+      answer: 'Yes, by the score that it was tuned on.',
+      holdout: { text: expect.stringContaining('span too little of the gain') },
+    });
+  });
+
+  test('that never changes is neither offered nor held against the study', async () => {
+    const study = withAttrs(await tuned(unit, bowl), () => ({ test_score: 0.5 }));
+    expect(likelyHoldouts(study)).toEqual([]);
+    expect(verdict(withHoldout(study, 'test_score')).holdout.text).toContain('the same in every trial');
+  });
+
+  test('called test_score, that falls as a maximised objective rises, did not hold up', async () => {
+    const rising = await tuned(unit, (params) => 0.9 - bowl(params), 60, { directions: ['maximize'] });
+    const study = withAttrs(rising, ({ params }) => ({ test_score: 0.6 + bowl(params) / 2 }));
+    expect(verdict(withHoldout(study, 'test_score')).answer).toMatch(/^No/);
+  });
+
+  test("is not asked for in Optuna's words where the table is another tool's", async () => {
+    const study = await tuned({ ...unit, x: float(0, 1, { guessed: true }) }, bowl, 12);
+    expect(verdict(study).holdout.code).toContain('set_user_attr');
+    expect(verdict({ ...study, names: ['loss'] }).holdout).toEqual({
+      text: expect.stringContaining('in a column'),
+      likely: [],
+    });
+  });
+
   test('that is missing is asked for, with the line that records it', () => {
     expect(verdict(stored('cash')).holdout.code).toContain('trial.set_user_attr(');
     expect(verdict({ ...stored('cash'), holdout: 'gone' }).holdout.text).toContain(
@@ -130,6 +175,85 @@ test('the gain is over the baseline that is marked or stated', async () => {
   expect(verdict(study).sentences[0]).toContain(`${study.trials[3].values[0].toPrecision(3).slice(0, 4)}`);
   expect(verdict(study).sentences[0]).toContain('for the baseline (trial 3)');
   expect(verdict(study, { source: 'value', value: -1 }).answer).toBe('No: nothing beat the baseline.');
+});
+
+describe('a first result that nothing has beaten', () => {
+  const studyOf = (values, more = {}) => {
+    const trials = completeTrials(values.map((value, at) => [{ x: at / 50, y: 0 }, value]));
+    return experiment([{ space: unit, trials: 50 }], { trials, ...more });
+  };
+
+  test('is no answer after a few trials, with any number of objectives', () => {
+    const directions = ['minimize', 'minimize'];
+    for (const study of [studyOf([1]), studyOf([1, 2]), studyOf([[1, 1]], { directions })])
+      expect(verdict(study).answer).toBe('It is too early to tell.');
+    expect(verdict(studyOf([1, 5, 3, 4, 2, 6, 9, 8, 7, 3])).answer).toBe(
+      'No: nothing beat the first result.',
+    );
+  });
+
+  test('is not set against itself as the baseline', () => {
+    expect(verdict(studyOf([1, 2]), { source: 'trial', trial: 0 }).sentences[0]).toBe(
+      'Trial 0, the baseline, scored 1.',
+    );
+  });
+
+  test('is no defeat where it is a finalist of halving', () => {
+    const study = studyOf(Array.from({ length: 30 }, (_, at) => at));
+    const trials = study.trials.map((trial) =>
+      trial.number < 28 ? { ...trial, state: 'pruned', values: undefined } : trial,
+    );
+    expect(verdict({ ...study, trials }).answer).toContain('pruning had already picked');
+  });
+});
+
+test('a study that pruned most of its 100 trials is not taken for a short one', () => {
+  expect(verdict(stored('asha')).answer).toBe('Probably, though the results are few.');
+});
+
+test('a range that was widened and put back gets one fix, which the verdict names', () => {
+  const highs = [1, 4, 1];
+  const trials = Array.from({ length: 75 }, (_, number) => {
+    const step = Math.floor(number / 25);
+    const [x, y] = [highs[step] * ((number * 0.618) % 1) ** 0.4, (number * 0.414) % 1];
+    return { number, step, state: 'complete', params: { x, y }, values: [(x - 3) ** 2 + (y - 0.5) ** 2] };
+  });
+  const steps = highs.map((high) => ({
+    space: { ...unit, x: float(0, high) },
+    trials: 25,
+    ended: 'imported',
+  }));
+  const study = experiment(steps, { trials });
+  expect(
+    findingsOf(study)
+      .filter(({ parameter }) => parameter === 'x')
+      .map(({ mend }) => mend),
+  ).toEqual([{ label: 'Widen to 0 to 4', range: float(0, 4) }]);
+  expect(verdict(study).sentences[2]).toBe('Go on, but first fix the range of x.');
+});
+
+test('trials that failed before they asked for a value are no repeats', async () => {
+  const study = await tuned(unit, bowl, 24);
+  const trials = study.trials.map((trial) =>
+    trial.number % 3 ? trial : { ...trial, state: 'failed', params: {}, values: undefined },
+  );
+  expect(kinds({ ...study, trials })).not.toContain('repeats');
+});
+
+test('a grid that is done has no plateau, and the index of a choice no bound', () => {
+  const rows = Array.from({ length: 90 }, (_, at) => [
+    { index: at % 3, n: (7 * Math.floor(at / 3)) % 30 },
+    (at % 3) + Math.sign(at) * ((at * 0.618) % 1),
+  ]);
+  const space = { index: int(0, 2, { limits: [0, 2] }), n: int(0, 29) };
+  const found = kinds(experiment([{ space, trials: 90 }], { trials: completeTrials(rows) }));
+  expect(found.filter((kind) => ['plateau', 'at-bound'].includes(kind))).toEqual([]);
+});
+
+test('the manual has a row for every kind of finding', () => {
+  const manual = readFileSync(new URL('../../docs/findings.md', import.meta.url), 'utf8');
+  const rows = manual.match(/^\| `[^|]+/gm).join();
+  expect(Object.keys(FINDING_TITLES).filter((kind) => !rows.includes(`\`${kind}\``))).toEqual([]);
 });
 
 test('a table that is sorted by its result is not said to have stalled at its first row', async () => {

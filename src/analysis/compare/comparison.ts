@@ -14,7 +14,7 @@ import { isSameList } from '../../core/sorted.ts';
 import { type Parameter, sameRange } from '../../core/space/parameter.ts';
 import { signOf, type Trial } from '../../core/study/trial.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
-import { declarationText } from '../headline.ts';
+import { declarationText, valueText } from '../headline.ts';
 import { paretoFront } from '../pareto-front.ts';
 import { sortedBy, tally } from '../statistics.ts';
 import type { ComparedStudy, Results, Searched } from './summary.ts';
@@ -145,13 +145,6 @@ function standingOf(member: Member, leader: Member): Standing {
   const margin =
     DEVIATIONS * Math.hypot(member.noise.size, leader.noise.size) + Math.max(0, leader.luck - member.luck);
   return { leader: leader.name, gap, margin, isReal: gap > margin };
-}
-
-/** With enough digits to tell the studies' values apart. */
-function valueText(value: number, peers: readonly number[]): string {
-  const tellsApart = (digits: number): boolean =>
-    new Set(peers.map((peer) => formatNumber(peer, digits))).size === new Set(peers).size;
-  return formatNumber(value, [4, 5, 6, 8, 12].find(tellsApart) ?? 17);
 }
 
 function noiseSentence(leader: Member, other: Member): string | undefined {

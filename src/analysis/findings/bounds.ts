@@ -146,6 +146,8 @@ function adviceOn(tuned: Range, side: Side, model: Model, kind: Kind): BoundAdvi
     // Where the limit itself was tried and the best lies inside, there is nothing to tell.
     const isAtLimit = ({ params }: Trial): boolean => own(params, name) === parameter[side];
     if (!mend && model.ranked.some(isAtLimit) && !isAtLimit(bestFor(tuned, model)[0])) return undefined;
+    // An index that may take every value it can have is a choice, whose first and last mean nothing.
+    if (!mend && parameter.type === 'int' && isSame(parameter.limits, [0, parameter.high])) return undefined;
     const outlook = mend ? 'so better values may lie beyond it' : 'which is probably as far as it can go';
     return { message: `${best} press against ${bound}, ${outlook}.`, mend };
   }

@@ -1,6 +1,6 @@
 import { counted, formatCount, formatNumber, listed } from '../../core/format.ts';
 import { groupedBy, own } from '../../core/records.ts';
-import { isGuessed, sameRange } from '../../core/space/parameter.ts';
+import { isGuessed, type Side, sameRange } from '../../core/space/parameter.ts';
 import { isLimitKnown, outwardsOf, ruleAgainst, SIDES } from '../../core/space/reach.ts';
 import type { Study } from '../../core/study/study.ts';
 import { violationOf } from '../../core/study/trial.ts';
@@ -39,7 +39,13 @@ export function withUnknownLimitMarked<F extends Finding>(study: Study, finding:
   const [before, after] = [own(study.steps[step].space, name), mend.range];
   if (!before || before.type === 'categorical' || after.type === 'categorical') return finding;
   const side = SIDES.find((end) => outwardsOf(end) * (after[end] - before[end]) > 0);
-  if (!side) return finding;
+  // The code has accepted whatever an earlier step asked of it.
+  const wasSearched = (end: Side): boolean =>
+    study.steps.slice(0, step).some(({ space }) => {
+      const earlier = own(space, name);
+      return earlier && earlier.type !== 'categorical' && outwardsOf(end) * (earlier[end] - after[end]) >= 0;
+    });
+  if (!side || (finding.kind === 'out-of-range' && wasSearched(side))) return finding;
   const model = objectiveLimits(study);
   const rule = ruleAgainst(name, before, side, after[side], model);
   if (!rule && isLimitKnown(name, before, side, model)) return finding;

@@ -167,6 +167,8 @@ export function placeOf(finding: Finding, gainsAreNoise: boolean): number {
   if (finding.kind === 'pruner-misleads' && finding.evidence.rung === undefined)
     return ORDER.indexOf('pruning-would-save');
   if ('rule' in finding && finding.rule === 'linear-scale') return ORDER.indexOf('log-scale');
+  // It has a fix only where the best trial is among those left out.
+  if (finding.kind === 'out-of-range' && finding.mend) return ORDER.indexOf('at-bound');
   // A bound that cannot move only helps to read the study.
   return ORDER.indexOf('side' in finding && !finding.mend ? 'out-of-range' : finding.kind);
 }

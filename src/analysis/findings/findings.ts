@@ -87,12 +87,13 @@ function stepFindings(comparable: ComparableTrials, parameters: readonly TunedPa
   ];
 }
 
-/** Going back to a best trial that lies beyond a bound says more than a guess at how far to move it. */
+/** Going back to a best trial that lies beyond a bound says more than a guess at how far to move it, or to narrow it. */
 function isOverruled(finding: Finding, shutOut: readonly Finding[], { stage }: ComparableTrials): boolean {
-  if (!('side' in finding)) return false;
-  const { parameter: name, side } = finding;
+  const { parameter: name, kind } = finding;
   const mend = shutOut.find(({ parameter }) => parameter === name)?.mend;
-  if (!mend || !('range' in mend)) return false;
+  if (name === null || !mend || !('range' in mend)) return false;
+  if (!('side' in finding)) return NARROWING.includes(kind);
+  const { side } = finding;
   const [before, after] = [stage.space[name], mend.range];
   return before.type !== 'categorical' && after.type !== 'categorical' && before[side] !== after[side];
 }

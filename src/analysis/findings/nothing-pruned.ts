@@ -129,7 +129,7 @@ export function nothingPruned({ study, stage }: ComparableTrials): Finding[] {
   const why = whyIdle(stage, curves, step);
   if (why) {
     const message = sentences(
-      `None of ${counted(complete, 'trial')} was pruned.`,
+      `None of ${counted(trials.length, 'trial')}${trials.length < all.length ? ' under this pruner' : ''} was pruned.`,
       why,
       saving && savingText(saving),
     );

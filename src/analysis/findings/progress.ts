@@ -7,11 +7,12 @@ import { isWaiting, signOf, type Trial } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
 import { objectiveName } from '../../experiment/experiment.ts';
 import type { Gains } from '../gains.ts';
-import { EARLY, isSorted, startingWords } from '../holdout.ts';
+import { EARLY, isSorted } from '../holdout.ts';
 import { lossIn, pointsOf, resultsOf } from '../noise.ts';
 import { sortedBy } from '../statistics.ts';
 import { type ComparableTrials, numbersOf } from './comparable-trials.ts';
 import type { Finding } from './finding.ts';
+import { hasUntriedPoint } from './wasted-trials.ts';
 
 const LEAST_REPEATS = 3;
 const LEAST_STALL = 40;
@@ -30,14 +31,14 @@ interface Results {
 
 export function overtuned({ study, stage }: ComparableTrials, { holdout, doubt }: Gains): Finding[] {
   if (!holdout || doubt !== 'overtuned') return [];
-  const { name, objective, leaders, early, late } = holdout;
+  const { name, objective, leaders, early, late, among } = holdout;
   const [from, to, then, now] = [early[0], late[0], early[1], late[1]].map((value) => formatNumber(value));
   return [
     {
       kind: 'overtuned',
       parameter: null,
       step: stage.index,
-      message: `The ${objectiveName(study, objective)} went from a median of ${from} in ${startingWords(study)} to ${to} in ${trialName(study.trials[leaders[0]])}, but ${name} did not follow: it went from ${then} to a mean of ${now} in the best ${leaders.length}. The search has mostly fitted the quirks of the validation data.`,
+      message: `The ${objectiveName(study, objective)} went from an early median of ${from} to ${to} in ${trialName(study.trials[leaders[0]])}, but ${name} did not follow: it went from ${then} in ${among.early} to a mean of ${now} in ${among.late}. The search has mostly fitted the quirks of the validation data.`,
       evidence: { trials: leaders, objective },
     },
   ];
@@ -109,7 +110,7 @@ function noisyBest(results: Results): Finding[] {
 /** Only the trials since the ranges or the sampler last changed can have stalled. */
 function plateau({ comparable, gains, points, loss }: Results): Finding[] {
   const { stage, study, trials } = comparable;
-  if (traitsOf(stage.step.sampler).endsByItself || isSorted(study)) return [];
+  if (traitsOf(stage.step.sampler).endsByItself || isSorted(study) || !hasUntriedPoint(comparable)) return [];
   const { space, sampler } = study.steps[stage.index];
   const changed = study.steps
     .slice(0, stage.index)

@@ -203,10 +203,13 @@ export function prunerDoubts(comparable: ComparableTrials): Finding[] {
   if (!(suspicion >= DOUBT) && ranked >= LEAST_RANKED) return [];
   const isWaiting = trials.some((trial) => trial.state === 'running' && prunedOriginal(trials, trial));
   const tests = isWaiting ? [] : testsNear(best.trial, comparable);
+  const early = trials.filter(
+    (trial) => trial.state === 'pruned' && (furthestReport(trial)?.[0] ?? stop) <= stop,
+  );
   const facts = sentences(
-    `Of ${counted(count('pruned'), 'pruned trial')}, most were stopped by step ${formatNumber(stop, 7)} of ${formatNumber(curves.last, 7)}.`,
+    `Of ${counted(count('pruned'), 'pruned trial')}, ${early.length < count('pruned') ? formatCount(early.length) : 'all'} were stopped by step ${formatNumber(stop, 7)} of ${formatNumber(curves.last, 7)}.`,
     ranked < LEAST_RANKED
-      ? `Only ${counted(count('complete'), 'trial')} finished, so nothing shows that a report so early predicts the result.`
+      ? `Only ${counted(count('complete'), 'trial')} ran to the end, so nothing shows that a report so early predicts the result.`
       : `Among the complete trials, the rank correlation of that report with the result is ${correlation.toFixed(2)}.`,
   );
   if (suspicion >= ALARM)

@@ -1,6 +1,6 @@
 // Trials that taught the sampler nothing: repeats, those out of range, and those that never finished.
 
-import { counted, formatCount, formatValue } from '../../core/format.ts';
+import { counted, formatCount, formatValue, trialName } from '../../core/format.ts';
 import { roundestIn } from '../../core/maths.ts';
 import { own } from '../../core/records.ts';
 import { SAMPLER_DEFAULTS, traitsOf } from '../../core/samplers/options.ts';
@@ -31,7 +31,11 @@ export function hasUntriedPoint({ stage, trials }: ComparableTrials): boolean {
 
 export function repeats(comparable: ComparableTrials): Finding[] {
   const { study, stage, trials } = comparable;
-  const points = pointsOf(study, study.trials);
+  // A trial that failed before it asked for anything is at no point.
+  const points = pointsOf(
+    study,
+    study.trials.filter(({ params }) => Object.keys(params).length > 0),
+  );
   const later = points.flatMap((runs) => runs.slice(1));
   // The user's own repeats are meant.
   const again = later.filter((trial) => !trial.own);
@@ -109,12 +113,15 @@ export function outOfRange({
     const [are, them] = trials.length === 1 ? ['is', 'it'] : ['are', 'them'];
     const result = usesOutOfRange ? '' : `, so the sampler cannot learn from ${them}`;
     const cause = values.length === 0 ? `for lack of a value or a default for ${name}` : `because of ${name}`;
-    const shutOut = best && trials.includes(best) ? valueIn(best, name, stage.defaults) : undefined;
+    const isBestOut = best !== undefined && trials.includes(best);
+    const shutOut = isBestOut ? valueIn(best, name, stage.defaults) : undefined;
     const staysHeld =
       shutOut !== undefined && stage.step.hold === 'best' && shutOut === own(stage.defaults, name);
     const outlook = staysHeld
       ? ` No value in range has beaten the default, ${formatValue(shutOut)}, so later steps hold that.`
-      : '';
+      : isBestOut
+        ? ` The best is ${trials.length > 1 ? 'among them' : 'that one'}: ${trialName(best)}.`
+        : '';
     return [
       {
         kind: 'out-of-range',
@@ -123,7 +130,7 @@ export function outOfRange({
         message: `${formatCount(trials.length)} of ${counted(study.trials.length, 'trial')} ${are} out of range ${cause}${result}.${outlook}`,
         evidence: { trials: numbersOf(trials) },
         // Narrowing is usually meant, so undoing it is offered only where it shut out the best trial.
-        mend: best && trials.includes(best) && !staysHeld ? covering(stage.space[name], values) : undefined,
+        mend: isBestOut && !staysHeld ? covering(stage.space[name], values) : undefined,
       },
     ];
   });

@@ -33,7 +33,8 @@ function printCode(advice: Advice): void {
 async function check(file: string, options: Options): Promise<void> {
   const { json, code, report, mend } = options;
   if (mend && !code && !report) throw new InputError('--mend is for --code and --report; add one of them');
-  const experiment = withHoldout(await readExperiment(file, options), options.holdout);
+  const read = await readExperiment(file, { ...options, resultsOnly: !options.assume });
+  const experiment = withHoldout(read, options.holdout);
   const advice = (code || report) && adviceNamed(experiment, mend);
   if (advice && report) writeReport(report, toReport(advice));
   if (advice && code) return printCode(advice);

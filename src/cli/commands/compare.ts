@@ -97,10 +97,10 @@ async function summariesOf(inputs: Input[], { study = [], ...options }: Options)
   if (problem) throw new InputError(`${problem}; name ${chosen.length > 1 ? 'fewer files' : 'another file'}`);
 
   const summaries: ComparedStudy[] = [];
-  for (const { source, opened } of chosen)
-    summaries.push(
-      summarise(await about(source, experimentIn(opened, opened.kind === 'table' ? options : {})), source),
-    );
+  for (const { source, opened } of chosen) {
+    const reading = { ...(opened.kind === 'table' && options), resultsOnly: true };
+    summaries.push(summarise(await about(source, experimentIn(opened, reading)), source));
+  }
   return summaries;
 }
 

@@ -8,6 +8,8 @@ import { type Imported, StudyImporter } from '../../formats/optuna/import-study.
 import type { StoredStudy } from '../../formats/optuna/stored-study.ts';
 import { type InputOptions, withAssumptions } from '../input.ts';
 
+type Published = Pick<Imported, 'experiment' | 'notes'>;
+
 const withoutRunning = (study: StoredStudy): StoredStudy => ({
   ...study,
   trials: study.trials.filter(({ state }) => state !== 'running'),
@@ -31,7 +33,7 @@ function isEarlierState(trials: readonly Trial[], later: readonly Trial[]): bool
 
 /** One study as it was last read, and when each of its trials last changed. No history is kept besides that. */
 export class FollowedStudy {
-  latest?: Imported;
+  latest?: Published;
   private readonly importer = new StudyImporter();
   /** A page may still hold a revision of an earlier process. */
   private readonly id = randomUUID();
@@ -59,7 +61,7 @@ export class FollowedStudy {
     if (this.refusal) throw this.refusal;
   }
 
-  private publish({ experiment, notes }: Imported): void {
+  private publish({ experiment, notes }: Published): void {
     const [{ trials }, known] = [experiment, this.latest?.experiment.trials ?? []];
     // So it looks, too, while a newer copy is being written over the file.
     if (finished(trials) < finished(known) && isEarlierState(trials, known)) {
@@ -73,7 +75,7 @@ export class FollowedStudy {
     this.changedAt = trials.map((trial, number) =>
       trial === known[number] || isSame(trial, known[number]) ? this.changedAt[number] : next,
     );
-    const bare = (one?: Imported): unknown =>
+    const bare = (one?: Published): unknown =>
       one && [{ ...one.experiment, trials: one.experiment.trials.length }, one.notes];
     if (this.changedAt.includes(next) || !isSame(bare(latest), bare(this.latest))) this.count = next;
     this.latest = latest;

@@ -29,6 +29,8 @@ export interface Imported {
   experiment: Experiment;
   /** Everything that was assumed, changed or left out, a sentence or two each. */
   notes: string[];
+  /** Those of them that matter only where the sampler's choices are explained. */
+  aboutSampler: string[];
 }
 
 export type Started = StoredTrial & { state: TrialState };
@@ -221,10 +223,8 @@ export class StudyImporter {
     };
     const experiment = parseDelta(this.trials, { plan, count: started.length, changed });
     [this.started, this.trials, this.layout] = [started, experiment.trials, layout];
-    return {
-      experiment,
-      notes: [...notes, ...studyNotes(study, started), ...samplerNotes(study, layout.stretches)],
-    };
+    const aboutSampler = [...samplerNotes(study, layout.stretches)];
+    return { experiment, notes: [...notes, ...studyNotes(study, started), ...aboutSampler], aboutSampler };
   }
 
   private changedTrials(

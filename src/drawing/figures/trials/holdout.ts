@@ -1,5 +1,5 @@
 import type { JudgedStudy } from '../../../analysis/gains.ts';
-import { type HoldoutCheck, holdoutReader, startingWords } from '../../../analysis/holdout.ts';
+import { type HoldoutCheck, holdoutReader } from '../../../analysis/holdout.ts';
 import { plainRole } from '../../../analysis/roles.ts';
 import { type Figure, withExtras } from '../../plot/figure.ts';
 import { levelLine } from '../../plot/guides.ts';
@@ -10,7 +10,7 @@ import { byResult, type TrialSet } from './trial-set.ts';
 
 /** The held-out score against the objective. Where tuning helped, it still improves at the objective's best end. */
 export function holdoutFigure(study: JudgedStudy, check: HoldoutCheck, palette: Palette): Figure {
-  const { name, objective, direction, leaders, early } = check;
+  const { name, objective, direction, leaders, early, among } = check;
   const read = holdoutReader(study);
   const trials = study.trials.filter((trial) => trial.state === 'complete' && read(trial) !== undefined);
   const set: TrialSet = {
@@ -31,6 +31,6 @@ export function holdoutFigure(study: JudgedStudy, check: HoldoutCheck, palette: 
   const level = scale.place(early[1]);
   return withExtras(figure, {
     shapes: level === undefined ? [] : [levelLine('at first', level, palette)],
-    caption: `Blue dots are the best ${leaders.length} trials, and the dashed line is the median of ${startingWords(study)}. ${direction === 'maximize' ? 'Higher' : 'Lower'} counts as better.`,
+    caption: `Blue dots are the best ${leaders.length} trials, and the dashed line is the median of ${among.early}. ${direction === 'maximize' ? 'Higher' : 'Lower'} counts as better.`,
   });
 }
