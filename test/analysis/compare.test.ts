@@ -233,3 +233,16 @@ test('a summary does not grow with the study', () => {
     ).length;
   expect(size(6000)).toBeLessThan(1.1 * size(1500));
 });
+
+test('a study with a generated name and its copy get short labels that differ', () => {
+  const name = 'no-name-a66e833a-d193-4cee-90b0-b3b1a3cfb137';
+  const { answer } = compare([ofValues(name, [2]), ofValues(`${name}-fixed-1c3259`, [1])]);
+  expect(answer).toMatch(/^“no-name-a66e833a…-fixed-1c3259” leads/);
+});
+
+test('a leader within one objective is not said to lead the studies of another', () => {
+  const studies = [1, 2, 0].map((value) =>
+    ofValues(`s${value}`, [value], { names: [value ? 'mae' : 'rmse'] }),
+  );
+  expect(compare(studies).sentences.at(-1)).toMatch(/^Of “s1” and “s2”: “s1” leads/);
+});

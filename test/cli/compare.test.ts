@@ -15,6 +15,7 @@ test('studies of a storage are compared as text and in a report', async () => {
   expect([status, stderr]).toEqual([0, expect.stringContaining('Left out, as it has no trials: "empty"')]);
   expect(stdout).toMatch(/^“new” leads, but the noise is not known\..*Best value +2 +1\n/s);
   expect(stdout).toContain('x: [0, 1] in “old”; [0, 3] in “new”');
+  expect(stderr).not.toContain('sampler');
   expect(readFileSync(report, 'utf8')).toMatch(/“new” leads.*Best so far, by trial.*<svg/s);
 });
 

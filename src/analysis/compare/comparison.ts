@@ -87,10 +87,15 @@ function membersOf(studies: readonly ComparedStudy[]): Member[] {
     for (let count = 2; names.has(name); count++) name = `${wanted} (${count})`;
     names.add(name);
   }
-  const short = [...names].map((name) => shortened(name, 30));
+  // A copy's name differs from its parent's only at the end.
+  const forms = [...names].map((name) => [
+    shortened(name, 30),
+    name.length > 30 ? `${shortened(name, 17)}${[...name].slice(-13).join('')}` : name,
+  ]);
   return [...names].map((name, index) => {
-    const isClear = short.indexOf(short[index]) === short.lastIndexOf(short[index]);
-    return { ...studies[index], name, index, label: isClear ? short[index] : name };
+    const isClear = (form: string, at: number): boolean =>
+      forms.filter((other) => other[at] === form).length === 1;
+    return { ...studies[index], name, index, label: forms[index].find(isClear) ?? name };
   });
 }
 
@@ -237,7 +242,10 @@ function overall(members: readonly Member[], groups: readonly Group[]): Judged {
       sentences: [
         `${aims.join('; ')}.`,
         'Results are compared only where those agree.',
-        ...groups.flatMap(judged).flatMap((within) => within?.answer ?? []),
+        ...groups.flatMap((group) => {
+          const within = judged(group);
+          return within ? `Of ${named(scored(group))}: ${within.answer}` : [];
+        }),
       ],
     };
   }
@@ -250,8 +258,7 @@ function* notesOn(members: readonly Member[], groups: readonly Group[]): Generat
   for (const member of members) {
     const { trials, states, results, copied, isOvertuned } = member;
     if (trials === 0) yield `${quoted(member)} has no trials yet.`;
-    else if (results.length === 0)
-      yield `${quoted(member)} has no finite result that meets its constraints (${listed(states)}).`;
+    else if (results.length === 0) yield `${quoted(member)} has no usable result (${listed(states)}).`;
     if (copied > 0)
       yield `${quoted(member)} begins with ${counted(copied, 'trial')} carried over from its parent.`;
     if (isOvertuned) yield `The gain of ${quoted(member)} did not hold up on held-out data.`;
