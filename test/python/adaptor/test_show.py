@@ -126,7 +126,8 @@ class ExecutedNotebook(unittest.TestCase):
             self.assertIn("application/vnd.jupyter.widget-view+json", widget.data)
             svg = ElementTree.fromstring(picture.data["image/svg+xml"])
             self.assertRegex(" ".join("".join(svg.itertext()).split()), words)
-            self.assertGreater(len(svg.findall(".//{*}g/{*}path")), 8)
+            markers = sum(path.get("d").count("M") for path in svg.findall(".//{*}g/{*}path"))
+            self.assertGreater(markers, 8)
         self.assertEqual(notebook.cells[3].outputs[0].text, "1\n")
 
 
