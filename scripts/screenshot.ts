@@ -13,6 +13,8 @@ import { pythonWith } from './python-env.ts';
 
 const PICTURES = 'docs/pictures';
 const VIEWPORT = { width: 1280, height: 720 };
+/** Room for the verdict and the first finding's evidence. */
+const STUDY_HEIGHT = 880;
 const MOVES = 16;
 const [MOVE_MS, REST_MS] = [100, 1500];
 
@@ -65,9 +67,11 @@ async function explore(page: Page): Promise<void> {
 }
 
 async function fix(page: Page): Promise<void> {
+  await page.setViewportSize({ ...VIEWPORT, height: STUDY_HEIGHT });
   await page.getByRole('checkbox', { name: 'Raise the bound to 0.01' }).check();
   await settled(page);
-  await save('findings', page, 440);
+  await save('findings', page, STUDY_HEIGHT);
+  await page.setViewportSize(VIEWPORT);
   await press(page, 'Apply 1 fix');
   const [lines, code] = await Promise.all(
     ['Changed lines', 'Code that carries the history over'].map((name) =>
