@@ -118,7 +118,11 @@ describe.each([
     const site = ['react', 'plotly.js', 'sql.js', 'ml-xgboost', '@codemirror/view', 'seedrandom'];
     expect(credited('site')).toEqual(expect.arrayContaining(site));
     expect(credited('cli')).toEqual(expect.arrayContaining(['commander', 'sql.js', 'ml-xgboost']));
-    expect(credited('library').filter((name) => !name.startsWith('@stdlib/'))).toEqual(['seedrandom', 'zod']);
+    expect(credited('library').filter((name) => !name.startsWith('@stdlib/'))).toEqual([
+      'crc-32',
+      'seedrandom',
+      'zod',
+    ]);
   });
 
   test.each([
@@ -126,7 +130,7 @@ describe.each([
     ['Emscripten authors', ['cli', 'site']],
     ['Rich Felker', ['cli', 'site']],
     ['TERMS AND CONDITIONS FOR USE, REPRODUCTION, AND DISTRIBUTION', ['cli', 'library', 'site']],
-    ['OTHER DEALINGS IN THE FONT SOFTWARE', ['site']],
+    ['OTHER DEALINGS IN THE FONT SOFTWARE', ['cli', 'site']],
   ])('the notice with "%s" goes with %j', (words, parts) => {
     const hasIt = (part) => readFileSync(installed(`dist/${part}/licences.txt`), 'utf8').includes(words);
     expect(['cli', 'library', 'site'].filter(hasIt)).toEqual(parts);
