@@ -153,7 +153,7 @@ export function Plot({
   );
   const [canvas, setCanvas] = useState<HTMLCanvasElement | null>(null);
   const moving = useMoving();
-  const { drawn, gliding } = useDrawing(element, canvas, {
+  const { drawn, gliding, hasNoRoom } = useDrawing(element, canvas, {
     figure,
     size,
     palette: usePalette(),
@@ -196,7 +196,7 @@ export function Plot({
     <div
       className={onClickAt ? 'plot plot-clickable' : 'plot'}
       style={height === undefined ? undefined : { height, flex: 'none' }}
-      aria-busy={!figure || gliding || (!moving && drawn?.figure !== figure)}
+      aria-busy={!hasNoRoom && (!figure || gliding || (!moving && drawn?.figure !== figure))}
     >
       <canvas ref={setCanvas} className="plot-motion" data-motion={name} hidden />
       <div

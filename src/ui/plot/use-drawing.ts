@@ -91,7 +91,7 @@ export function useDrawing(
   element: HTMLElement | null,
   canvas: HTMLCanvasElement | null,
   { figure, size, palette, main, moving, glides }: DrawingOptions,
-): { drawn?: Drawn; gliding: boolean } {
+): { drawn?: Drawn; gliding: boolean; hasNoRoom: boolean } {
   const isHidden = useInView(element) === false;
   const waits = isHidden && moving;
   const [gliding, setGliding] = useState(false);
@@ -171,5 +171,6 @@ export function useDrawing(
     },
     [element],
   );
-  return { drawn, gliding };
+  // A plot that a narrow layout leaves out is never drawn, so nothing should wait for it.
+  return { drawn, gliding, hasNoRoom: isHidden && !size };
 }
