@@ -34,14 +34,18 @@ test("bare Plotly draws every figure as an SVG, in which users' text is still te
     if (!drawn.text.includes(name)) unnamed.push(kind.replace('Figure', ''));
   }
   expect(unnamed).toEqual([
+    'agreement',
     'bands',
     'curves',
     'edf',
     'front',
     'heldOut',
     'history',
+    'holdout',
     'neighbours',
+    'parameter',
     'pareto',
+    'pruning',
     'reruns',
     'rows',
     'timeline',
