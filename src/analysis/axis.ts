@@ -4,7 +4,7 @@ import { own } from '../core/records.ts';
 import { numericLattice } from '../core/space/lattice.ts';
 import {
   contains,
-  type NumericParameter,
+  isRange,
   type Parameter,
   type Params,
   spacingOf,
@@ -76,7 +76,6 @@ export function nonPositive(numbers: readonly number[]): OffScale[] {
 const MARGIN = { usual: 0.15, pressed: 1.15, edited: 0.1, snug: 0.05 };
 
 const isNumber = (value: Value | undefined): value is number => typeof value === 'number';
-const isRange = (parameter: Parameter): parameter is NumericParameter => parameter.type !== 'categorical';
 const declaredIn = (steps: Study['steps'], name: string): Parameter[] =>
   steps.flatMap((step) => own(step.space, name) ?? []);
 const endsOf = (parameter: Parameter): Value[] =>

@@ -57,6 +57,8 @@ export function formatCount(count: number): string {
 }
 
 /** "1 trial", "1,200 trials". */
+export const formatPercent = (share: number): string => `${formatNumber(100 * share, 2)}%`;
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${formatCount(count)} ${count === 1 ? noun : plural}`;
 }

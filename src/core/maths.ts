@@ -62,3 +62,6 @@ export function roundestIn(a: number, b: number): number {
   }
   return low;
 }
+
+export const sum = (numbers: readonly number[]): number =>
+  numbers.reduce((total, number) => total + number, 0);

@@ -1,7 +1,7 @@
 // Several rows may be one trial: its reports at growing budgets, or its folds. Tables and Keras Tuner both have these.
 
 import { counted, formatNumber } from '../core/format.ts';
-import { mean } from '../core/maths.ts';
+import { mean, sum } from '../core/maths.ts';
 import { groupedBy } from '../core/records.ts';
 import { numberOf } from '../core/space/value.ts';
 import { type Direction, signOf } from '../core/study/trial.ts';
@@ -19,7 +19,6 @@ export interface Part {
 export const resultOf = ({ values }: StoredTrial, objective = 0): number => values?.[objective] ?? Number.NaN;
 
 const isMeasured = ({ trial }: Part): boolean => !Number.isNaN(resultOf(trial));
-const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 /** A step or a fold that comes again belongs to a repeat. Each trial takes the place of its last part. */
 function gathered(parts: Part[], keyOf: (part: Part) => string, slotOf: (part: Part) => unknown): Part[][] {

@@ -1,4 +1,5 @@
 import { expose } from 'comlink';
+import { sum } from '../core/maths.ts';
 import type { Trial } from '../core/study/trial.ts';
 import type { Delta } from '../experiment/delta.ts';
 import type { ViewState } from '../experiment/view-state.ts';
@@ -19,8 +20,6 @@ import { adopt, current, sync } from './mirror.ts';
 import { Feed, type Listener } from './progress.ts';
 
 const SLICE_MS = 500;
-
-const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 
 /** The last one, from which the next goes on. */
 let audit: Audit | undefined;

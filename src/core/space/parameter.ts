@@ -134,3 +134,6 @@ export function parentsFirst(
   for (const name of names) visit(name, []);
   return [...ordered];
 }
+
+export const isRange = (parameter?: Parameter): parameter is NumericParameter =>
+  parameter !== undefined && parameter.type !== 'categorical';

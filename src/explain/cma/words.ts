@@ -2,6 +2,7 @@ import {
   counted,
   formatNumber,
   formatParams,
+  formatPercent,
   formatValue,
   listed,
   outcomeText,
@@ -13,8 +14,6 @@ import { PHASES, type Phase } from '../scene.ts';
 import { are } from '../words.ts';
 import { CMA_PHASES, type CmaScene, centreOf, chosenOf, isNewborn } from './form.ts';
 import { elongationOf, STRETCHED } from './headline.ts';
-
-export const percent = (share: number): string => `${formatNumber(100 * share, 2)}%`;
 
 /** Each range's centre, and its standard deviation as a share of the range. */
 export function spreadRows(distribution: Distribution): { name: string; centre: number; spread: number }[] {
@@ -56,7 +55,7 @@ function move({ overlay }: CmaScene): string {
   if (!isNewborn(overlay))
     return last?.isFlat
       ? `The centre stays at ${centre}.`
-      : `The centre moves to the weighted mean of the chosen, ${centre}. The best weighs ${percent(last?.weights[0] ?? 1)}.`;
+      : `The centre moves to the weighted mean of the chosen, ${centre}. The best weighs ${formatPercent(last?.weights[0] ?? 1)}.`;
   if (origin === 'start')
     return `The first cloud is centred on ${centre}: the defaults, or else the middle of each range.`;
   if (origin === 'trials') return `The first cloud is centred on the weighted mean of the chosen, ${centre}.`;
@@ -89,8 +88,8 @@ function stretch(scene: CmaScene): string {
     : sentences(
         'The cloud stretches towards the chosen, and draws back from the rest.',
         growth > 1
-          ? `Its recent moves add up, so its step size grows by ${percent(growth - 1)}.`
-          : `Its recent moves are short or cancel out, so its step size shrinks by ${percent(1 - growth)}.`,
+          ? `Its recent moves add up, so its step size grows by ${formatPercent(growth - 1)}.`
+          : `Its recent moves are short or cancel out, so its step size shrinks by ${formatPercent(1 - growth)}.`,
       );
   const first =
     origin === 'trials' ? 'It is shaped to cover them, and a little more.' : 'It has learnt no shape yet.';
@@ -132,7 +131,7 @@ export const CMA_OUTPUT: FormOutput<CmaDecision, CmaScene> = {
     const { last, distribution } = scene.overlay;
     const ranked = (last?.ranked ?? []).map((number, at) => {
       const weight = last?.weights[at] ?? 0;
-      return `  trial ${number}: ${outcomeText(study.trials[number])}${weight > 0 ? `, weight ${percent(weight)}` : ''}`;
+      return `  trial ${number}: ${outcomeText(study.trials[number])}${weight > 0 ? `, weight ${formatPercent(weight)}` : ''}`;
     });
     return [
       ...PHASES.map((phase) => `${`${CMA_PHASES[phase]}:`.padEnd(9)}${CMA_SENTENCES[phase](scene)}`),
@@ -140,11 +139,11 @@ export const CMA_OUTPUT: FormOutput<CmaDecision, CmaScene> = {
       'Drawn from:',
       ...spreadRows(distribution).map(
         ({ name, centre, spread }) =>
-          `  ${name}: ${formatNumber(centre)}, with a spread of ${percent(spread)} of its range`,
+          `  ${name}: ${formatNumber(centre)}, with a spread of ${formatPercent(spread)} of its range`,
       ),
       ...distribution.choices.map(
         ({ name, values, chances }) =>
-          `  ${name}: ${listed(values.map((value, at) => `${formatValue(value)} ${percent(chances[at])}`))}`,
+          `  ${name}: ${listed(values.map((value, at) => `${formatValue(value)} ${formatPercent(chances[at])}`))}`,
       ),
     ];
   },

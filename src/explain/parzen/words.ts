@@ -3,6 +3,7 @@ import {
   formatCount,
   formatNumber,
   formatParams,
+  formatPercent,
   listed,
   outcomeText,
   trialName,
@@ -14,8 +15,6 @@ import type { Phase } from '../scene.ts';
 import { are, historySentence, scoreText } from '../words.ts';
 import type { KernelList, ParzenScene } from './form.ts';
 import { startupTrials } from './headline.ts';
-
-const percent = (share: number): string => `${formatNumber(100 * share, 2)}%`;
 
 function split(study: Study, scene: ParzenScene): string {
   const { below, above, ranked, flat } = scene.tpe;
@@ -55,7 +54,7 @@ function fit(study: Study, { axis, tpe: { kind, model, models } }: ParzenScene):
   const { below, above } = model;
   const make = ({ trials: { length } }: KernelList): string =>
     `${formatCount(length)} ${length === 1 ? 'makes' : 'make'}`;
-  const prior = percent(below.weights[below.weights.length - 1]);
+  const prior = formatPercent(below.weights[below.weights.length - 1]);
   const ranked =
     traitsOf({ kind }).weighsByRank && study.directions.length === 1
       ? ' (the better the trial, the more it weighs in l)'

@@ -31,6 +31,12 @@ export const useExperiment = (): Experiment => useDoc(({ experiment }) => experi
 export const useRunning = (): boolean => useRun(({ run }) => run !== undefined);
 export const useMoving = (): boolean => useGesture(({ moving }) => moving);
 
+/** Whether the study has trials. A replay that has yet to deliver counts, so that panels do not flicker. */
+export function useBegun(): boolean {
+  const running = useRunning();
+  return useDoc(({ experiment }) => running || experiment.trials.length > 0);
+}
+
 /** The same list for as long as the names are the same. */
 export const useParameterNames = (): string[] =>
   useDoc(useShallow(({ experiment }) => parameterNames(experiment)));

@@ -1,9 +1,9 @@
 import { type ReactNode, useMemo } from 'react';
 import { axisOf } from '../../../analysis/axis.ts';
-import { formatNumber, formatValue } from '../../../core/format.ts';
+import { formatNumber, formatPercent, formatValue } from '../../../core/format.ts';
 import { closeUpFigure } from '../../../explain/cma/figure-close-up.ts';
 import type { CmaScene } from '../../../explain/cma/form.ts';
-import { CMA_SENTENCES, percent, spreadRows } from '../../../explain/cma/words.ts';
+import { CMA_SENTENCES, spreadRows } from '../../../explain/cma/words.ts';
 import { mapNames } from '../../../explain/map-scene.ts';
 import { Panel } from '../../controls/Panel.tsx';
 import { Plot, usePalette } from '../../plot/Plot.tsx';
@@ -18,7 +18,8 @@ function RankTable(props: CmaProps): ReactNode {
   const { ranked = [], weights = [] } = overlay.last ?? {};
   const rowAt = (rank: number): Row => {
     const trial = ranked[rank];
-    const weight = weights[rank] > 0 ? <strong className="text-below">{percent(weights[rank])}</strong> : '–';
+    const weight =
+      weights[rank] > 0 ? <strong className="text-below">{formatPercent(weights[rank])}</strong> : '–';
     return { trial, cells: [trial, drawnValue(props, trial), knownOutcome(props, trial), weight] };
   };
   return (
@@ -39,11 +40,11 @@ function CloudTable({ scene }: CmaProps): ReactNode {
     ...spreadRows(distribution).map(({ name, centre, spread }) => [
       name,
       formatNumber(centre, 3),
-      `${percent(spread)} of range`,
+      `${formatPercent(spread)} of range`,
     ]),
     ...distribution.choices.map(({ name, values, chances }) => {
       const most = Math.max(...chances);
-      return [name, formatValue(values[chances.indexOf(most)]), `${percent(1 - most)} others`];
+      return [name, formatValue(values[chances.indexOf(most)]), `${formatPercent(1 - most)} others`];
     }),
   ];
   return (

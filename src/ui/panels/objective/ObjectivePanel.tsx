@@ -16,7 +16,7 @@ import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { IconPopover } from '../../controls/Popover.tsx';
 import { NumberField, TextField } from '../../controls/TextField.tsx';
-import { useDoc, useRunning, useWorkspace } from '../../state/hooks.ts';
+import { useBegun, useDoc, useWorkspace } from '../../state/hooks.ts';
 import { asDraft } from './draft.ts';
 import { FormulaActions, FormulaForm } from './FormulaForm.tsx';
 import './objective.css';
@@ -106,8 +106,7 @@ export function ObjectivePanel({ children }: { children?: ReactNode }): ReactNod
       };
     }),
   );
-  const running = useRunning();
-  const begun = useDoc(({ experiment }) => running || experiment.trials.length > 0);
+  const begun = useBegun();
   const kind = objective && kindOf(objective);
   const source = kind ?? 'by-hand';
   const Form = FORMS[source];
@@ -147,7 +146,6 @@ export function ObjectivePanel({ children }: { children?: ReactNode }): ReactNod
   );
   return (
     <>
-      {' '}
       <Panel
         title={<span title={title}>{title ?? 'Objective'}</span>}
         className="objective-panel"

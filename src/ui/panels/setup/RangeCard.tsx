@@ -1,7 +1,8 @@
 import { type ReactNode, useCallback } from 'react';
 import { shareOf } from '../../../analysis/statistics.ts';
 import { choiceTexts, formatNumber } from '../../../core/format.ts';
-import type { NumericParameter, Parameter, Side } from '../../../core/space/parameter.ts';
+import { clamp } from '../../../core/maths.ts';
+import { isRange, type Parameter, type Side } from '../../../core/space/parameter.ts';
 import type { RangeSketch } from '../../../explain/range-sketches.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { useViewState, useWorkspace } from '../../state/hooks.ts';
@@ -43,10 +44,7 @@ export interface RangeLook {
   pressed?: Side;
 }
 
-const isRange = (parameter?: Parameter): parameter is NumericParameter =>
-  parameter !== undefined && parameter.type !== 'categorical';
-
-const percent = (share: number): string => `${100 * Math.min(1, Math.max(0, share))}%`;
+const percent = (share: number): string => `${100 * clamp(share, 0, 1)}%`;
 
 /** The stretches of a range that the one before it lacked. */
 function NewGround({ parameter, before }: Pick<RangeLook, 'parameter' | 'before'>): ReactNode {

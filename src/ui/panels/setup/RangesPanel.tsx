@@ -12,7 +12,14 @@ import { ProblemText, useProblem } from '../../controls/Field.tsx';
 import { InTurns, Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { firstPlotDrawn } from '../../plot/draw.ts';
-import { useDoc, useParameterNames, useRunning, useViewState, useWorkspace } from '../../state/hooks.ts';
+import {
+  useBegun,
+  useDoc,
+  useParameterNames,
+  useRunning,
+  useViewState,
+  useWorkspace,
+} from '../../state/hooks.ts';
 import { editFromCursor, useStep } from '../actions.ts';
 import { useDecision } from '../decision-context.tsx';
 import { rangeAbout } from '../editors/conversions.ts';
@@ -158,8 +165,8 @@ export function RangesPanel(): ReactNode {
   const names = useDoc(useShallow((state) => Object.keys(stepInView(state).space)));
   const stepCount = useDoc(({ experiment }) => experiment.steps.length);
   // Until something has run there is nothing to picture, and all the fields are wanted.
+  const begun = useBegun();
   const running = useRunning();
-  const begun = useDoc(({ experiment }) => running || experiment.trials.length > 0);
   // A lesson makes its mistakes on purpose, and with every step begun there is nothing left to warn of.
   const isAhead = useDoc(
     ({ experiment: { steps, trials }, viewState }) =>

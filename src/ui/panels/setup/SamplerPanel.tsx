@@ -1,7 +1,7 @@
 import { Settings2 } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { crowding } from '../../../analysis/crowding.ts';
-import { formatNumber, formatValue } from '../../../core/format.ts';
+import { formatPercent, formatValue } from '../../../core/format.ts';
 import { own, without } from '../../../core/records.ts';
 import { type HillClimbOptions, isClimb } from '../../../core/samplers/hill-climb/definition.ts';
 import { climbLattice } from '../../../core/samplers/hill-climb/terrain.ts';
@@ -82,8 +82,8 @@ export function LiarToggle({ sampler }: { sampler: ParzenOptions }): ReactNode {
       />
       {gap !== undefined && (
         <p className="note">
-          A trial typically lands <strong>{formatNumber(100 * gap, 2)}%</strong> of the range from the nearest
-          running one.
+          A trial typically lands <strong>{formatPercent(gap)}</strong> of the range from the nearest running
+          one.
         </p>
       )}
     </div>

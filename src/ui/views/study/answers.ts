@@ -1,14 +1,19 @@
 import type { Column } from '../../../analysis/attributes.ts';
 import type { Baseline } from '../../../analysis/baseline.ts';
-import { counted, formatCount, formatDuration, formatNumber, trialName } from '../../../core/format.ts';
+import {
+  counted,
+  formatCount,
+  formatDuration,
+  formatNumber,
+  formatPercent,
+  trialName,
+} from '../../../core/format.ts';
 import { directionByName } from '../../../core/metric-names.ts';
 import { numberOf } from '../../../core/space/value.ts';
 import { type Direction, signOf, type Trial } from '../../../core/study/trial.ts';
 import { resultOf } from '../../../drawing/figures/trials/trial-set.ts';
 import { objectiveName } from '../../../experiment/experiment.ts';
 import type { FilteredTrials } from './filter.ts';
-
-const percent = (share: number): string => `${formatNumber(100 * share, 2)}%`;
 
 /** "How far did we beat the baseline?" */
 export function baselineAnswer(
@@ -23,7 +28,7 @@ export function baselineAnswer(
   const subject = `The best ${objectiveName(study, objective)}, ${formatNumber(resultOf(best, objective))} in ${trialName(best)},`;
   if (!(Math.abs(lead) > 0)) return `${subject} is no better than ${label}.`;
   const share = Math.abs(lead / value);
-  const margin = `${label} (${formatNumber(value)}) by ${formatNumber(Math.abs(lead), 3)}${Number.isFinite(share) ? `, or ${percent(share)}` : ''}`;
+  const margin = `${label} (${formatNumber(value)}) by ${formatNumber(Math.abs(lead), 3)}${Number.isFinite(share) ? `, or ${formatPercent(share)}` : ''}`;
   if (lead < 0) return `${subject} falls short of ${margin}.`;
   const better = ranked.filter((trial) => leadOf(trial) > 0);
   const first = better.reduce((a, b) => (a.number < b.number ? a : b));
