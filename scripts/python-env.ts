@@ -5,8 +5,8 @@ import { fileURLToPath } from 'node:url';
 
 const inProject = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
-/** `notebook` has the newest Optuna, and `optuna3` the oldest that the package allows. */
-type Environment = 'optuna5' | 'optuna4' | 'optuna3' | 'notebook' | 'tables' | 'checks';
+/** `notebook` has the newest Optuna, and `optuna3` the oldest that the package allows. Only benchmarks use `peers`. */
+type Environment = 'optuna5' | 'optuna4' | 'optuna3' | 'notebook' | 'tables' | 'checks' | 'peers';
 
 /** The Python of an environment with the packages pinned in `test/python/requirements/`, made on first use. */
 export function pythonWith(name: Environment): string {

@@ -1,10 +1,11 @@
-"""Writes one study of N trials x 20 parameters in all three forms: write_study.py FOLDER N [--grow]
+"""Writes one study of N trials x 20 parameters in all three forms: write_study.py FOLDER N [--grow] [--seed=S]
 
 Optuna lays out each storage and one trial. Running the others through it would take half an hour,
 so they are copies of that trial's rows with new values. With --grow there is no CSV, and each
 line `FORM NUMBER` of standard input adds that trial.
 """
 
+import argparse
 import json
 import random
 import sqlite3
@@ -13,9 +14,15 @@ import sys
 import optuna
 from optuna.storages.journal import JournalFileBackend, JournalStorage
 
-folder, count = sys.argv[1], int(sys.argv[2])
+parser = argparse.ArgumentParser()
+parser.add_argument("folder")
+parser.add_argument("count", type=int)
+parser.add_argument("--grow", action="store_true")
+parser.add_argument("--seed", type=int, default=0)
+options = parser.parse_args()
+folder, count = options.folder, options.count
 optuna.logging.disable_default_handler()
-random.seed(0)
+random.seed(options.seed)
 
 
 def objective(trial):
@@ -77,7 +84,7 @@ with open(f"{folder}/journal", "a") as lines:
         add_rows(number, *trial)
         add_lines(number, *trial)
     save()
-    if "--grow" in sys.argv:
+    if options.grow:
         print("ready", flush=True)
         for form, number in map(str.split, sys.stdin):
             {"sqlite": add_rows, "journal": add_lines}[form](int(number), *outcome())
