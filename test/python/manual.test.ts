@@ -1,22 +1,14 @@
 // Follows each page of the manual as a reader would. A block with a file's name after its language is saved as that
-// file, the Python blocks are one script, and the shell blocks another. A block marked `fragment` needs the reader's
-// own code or data, or never ends.
+// file, the Python blocks are one script, and the shell blocks another.
 import { execFile } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { adaptorEnvironment, pythonWith } from '../../scripts/python-env.ts';
 import { scratchFolder } from '../support/cli.ts';
-
-/** The tutorial runs first, and the others show only fragments. */
-const LEFT_OUT = ['tutorial.md', 'findings.md'];
-
-const blocksOf = (page) =>
-  [...readFileSync(page, 'utf8').matchAll(/^```(\w*) ?(\S*)\n(.*?)^```/gms)]
-    .map(([, language, file, code]) => ({ language, file, code }))
-    .filter(({ file }) => file !== 'fragment');
+import { blocksOf, pagesIn } from '../support/manual.ts';
 
 const scriptOf = (page, wanted) =>
   blocksOf(page)
@@ -51,10 +43,9 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(start, { recursive: true }));
 
-const pages = readdirSync('docs')
-  .filter((name) => name.endsWith('.md') && !LEFT_OUT.includes(name))
-  .map((name) => join('docs', name))
-  .filter((page) => scriptOf(page, 'python') || scriptOf(page, 'sh'));
+const pages = pagesIn('docs').filter(
+  (page) => !page.endsWith('tutorial.md') && (scriptOf(page, 'python') || scriptOf(page, 'sh')),
+);
 
 test.each(pages)('the examples in %s run, and print what it quotes', async (page) => {
   const folder = scratchFolder();

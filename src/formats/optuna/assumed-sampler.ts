@@ -78,7 +78,7 @@ export function describeSampler(sampler: OptunaOptions): string {
     multivariate ? `TPE with a joint model (${bandwidth} bandwidth)` : 'TPE with a model for each parameter',
     counted(startupTrials, 'start-up trial'),
     counted(candidates, 'candidate'),
-    `the best ${Number((gamma * 100).toPrecision(6))}% below${maxBelow < LIMITS.trials ? ` (at most ${maxBelow})` : ''}`,
+    `the best ${Number((gamma * 100).toPrecision(6))}% as good trials${maxBelow < LIMITS.trials ? ` (at most ${maxBelow})` : ''}`,
     `constant liar ${constantLiar ? 'on' : 'off'}`,
   ].join(', ');
 }
