@@ -16,5 +16,11 @@ export default defineConfig({
     launchOptions: { executablePath: findChromium() },
     serviceWorkers: 'block',
   },
+  projects: [
+    { name: 'page', testIgnore: 'notebooks.spec.ts' },
+    // These need Python. Its environment is made first, because that could take longer than a test may.
+    { name: 'notebooks', testMatch: 'notebooks.spec.ts', dependencies: ['python'] },
+    { name: 'python', testMatch: 'notebooks/python.setup.ts' },
+  ],
   webServer: { command: `node dist/cli/parzen.js --port ${port}`, port },
 });

@@ -4,9 +4,6 @@ import { existsSync } from 'node:fs';
 import { chromium } from '@playwright/test';
 import which from 'which';
 import { findChromium } from './find-browser.ts';
-import { pythonWith } from './python-env.ts';
-
-pythonWith('notebook');
 
 if (!findChromium() && !existsSync(chromium.executablePath())) {
   const canUseApt = process.getuid?.() === 0 && which.sync('apt-get', { nothrow: true });

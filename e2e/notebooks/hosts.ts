@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import type { FrameLocator, Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import { adaptorEnvironment, pythonWith } from '../../scripts/python-env.ts';
 
 async function freePort() {
@@ -87,14 +87,3 @@ export async function marimo(folder: string, cells: [code: string, ...defines: s
 }
 
 export const FRAME = 'iframe[title="Parzen Playground"]';
-
-/** The playground in a frame, as much like a page as the other tests' helpers need. */
-export function asPage(page: Page, frame: FrameLocator) {
-  const finders = ['locator', 'getByRole', 'getByText', 'getByLabel'];
-  return {
-    ...Object.fromEntries(finders.map((name) => [name, frame[name].bind(frame)])),
-    mouse: page.mouse,
-    keyboard: page.keyboard,
-    waitForEvent: page.waitForEvent.bind(page),
-  } as Page;
-}
