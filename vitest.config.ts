@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 // No test measures time; the limits only end a hang, even on a busy two-core machine.
-const project = (name: string, include: string[], exclude: string[], seconds: number) => ({
+const project = (name: string, include: string[], exclude: string[], seconds: number, more = {}) => ({
   test: {
     name,
     include,
@@ -9,31 +9,24 @@ const project = (name: string, include: string[], exclude: string[], seconds: nu
     setupFiles: ['test/support/seeded-properties.ts'],
     testTimeout: seconds * 1000,
     hookTimeout: seconds * 1000,
+    ...more,
   },
 });
 
+/** A worker imports the source once for all its files. So no test may use `vi.mock`, and each stub is undone. */
+const SHARED = { isolate: false, restoreMocks: true, unstubEnvs: true, unstubGlobals: true };
+
 const ELSEWHERE = ['test/cli/**', 'test/python/**', 'test/package/**'];
 
-/** What `npm run test:quick` leaves out: training, statistics over many seeds, and the longest fuzzing. */
-const SLOW = [
-  'test/xgboost/objective.test.ts',
-  'test/samplers/{quality,tpe-properties}.test.ts',
-  'test/analysis/finding-rates.test.ts',
-  'test/link/{untrusted,round-trip}.test.ts',
-  'test/race/judge.test.ts',
-  'test/explain/example-results.test.ts',
-  'test/core/cost.test.ts',
-  'test/lessons/claims-*.test.ts',
-  'test/objectives/gallery.test.ts',
-];
-
-export default defineConfig(({ mode }) => ({
+export default defineConfig({
   test: {
+    // By default one core is left free, which is half of a small machine.
+    maxWorkers: '100%',
     projects: [
-      project('unit', ['test/**/*.test.ts'], [...ELSEWHERE, ...(mode === 'quick' ? SLOW : [])], 120),
-      project('cli', ['test/cli/**/*.test.ts'], [], 120),
+      project('unit', ['test/**/*.test.ts'], ELSEWHERE, 120, SHARED),
+      project('cli', ['test/cli/**/*.test.ts'], [], 120, SHARED),
       project('python', ['test/python/**/*.test.ts'], [], 900),
       project('package', ['test/package/**/*.test.ts'], [], 900),
     ],
   },
-}));
+});

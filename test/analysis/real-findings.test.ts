@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { describe, expect, test, vi } from 'vitest';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { axisOf } from '../../src/analysis/axis.ts';
 import { withFix, withFixes } from '../../src/analysis/findings/apply.ts';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
@@ -12,7 +12,8 @@ import { parseExperiment } from '../../src/experiment/schema.ts';
 import { mapScene } from '../../src/explain/map-scene.ts';
 import { choice, completeTrials, experiment, float, int, run } from '../support/studies.ts';
 
-vi.mock('../../src/cli/terminal.ts');
+// Reading a file tells what was assumed.
+beforeEach(() => void vi.spyOn(process.stderr, 'write').mockReturnValue(true));
 
 const fixture = (path) => fileURLToPath(new URL(`../fixtures/${path}`, import.meta.url));
 const stored = (name, study) => readExperiment(fixture(`studies/${name}.db`), { study });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { describe, expect, test, vi } from 'vitest';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { GROUPS, recordedStudies } from '../../bench/findings/overtuning.ts';
 import { withFix } from '../../src/analysis/findings/apply.ts';
 import { FINDING_TITLES } from '../../src/analysis/findings/finding.ts';
@@ -18,7 +18,8 @@ import { toReport } from '../../src/report/report.ts';
 import { recordedCase } from '../support/recorded-cases.ts';
 import { choice, completeTrials, experiment, float, int, run } from '../support/studies.ts';
 
-vi.mock('../../src/cli/terminal.ts');
+// Reading a file tells what was assumed.
+beforeEach(() => void vi.spyOn(process.stderr, 'write').mockReturnValue(true));
 
 const stored = (name) => parseExperiment(recordedCase(name));
 const kinds = (study) => findingsOf(study).map(({ kind }) => kind);

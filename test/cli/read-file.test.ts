@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { readText } from '../../src/cli/read-file.ts';
+import { LIMITS } from '../../src/core/limits.ts';
 import { IS_WINDOWS, scratchFile, scratchFolder } from '../support/cli.ts';
 
-vi.mock('../../src/core/limits.ts', () => ({ LIMITS: { fileBytes: 4 } }));
+beforeEach(() => void vi.spyOn(LIMITS, 'fileBytes', 'get').mockReturnValue(4));
 
 function pipeOf(text) {
   const path = join(scratchFolder(), 'pipe');

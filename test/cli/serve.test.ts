@@ -13,7 +13,7 @@ import { get } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PROOF_HEADER, proofOf } from '../../src/formats/token-proof.ts';
 import { PARZEN, parzen, scratchFile, scratchFolder } from '../support/cli.ts';
 import { databaseOf, floats } from '../support/optuna.ts';
@@ -128,7 +128,6 @@ describe('the token', () => {
     home = scratchFolder();
     liveIn(home);
   });
-  afterEach(() => vi.unstubAllEnvs());
 
   const trial = { params: { x: [0.5, floats(0, 1)] }, value: 1 };
   const twoStudies = async () =>

@@ -65,5 +65,4 @@ test.each(['tpe', 'frontier'])('%s reads each trial once, however often a range 
   await run(experiment(steps), ({ x, y }) => x + y);
   expect(read).toHaveBeenCalledTimes(159);
   expect(new Set(locate.mock.contexts).size).toBe(1);
-  vi.restoreAllMocks();
 });

@@ -1,16 +1,15 @@
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { assembled } from '../../scripts/assemble-wasm.ts';
 import { seededRandom } from '../../src/core/random.ts';
 import { mapValues } from '../../src/core/records.ts';
 import { FrontierEstimator } from '../../src/core/samplers/frontier/estimator.ts';
 import { RECIPE } from '../../src/core/samplers/frontier/recipe.ts';
 import { base64 } from '../../src/core/samplers/tpe/fast/kernel-sum.json';
+import * as vectors from '../../src/core/samplers/tpe/fast/vector-unit.ts';
 import { gapBandwidth } from '../../src/core/samplers/tpe/kernels.ts';
 import { Estimator } from '../../src/core/samplers/tpe/sampler.ts';
 import { drawUniform } from '../../src/core/space/scale.ts';
 import { choice, experiment, float, int, run } from '../support/studies.ts';
-
-afterEach(() => vi.unstubAllGlobals());
 
 const floats = (count, range = float(-5, 5)) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`x${index}`, range]));
@@ -98,11 +97,12 @@ test('where WebAssembly is forbidden, the trials are the same', async () => {
   }));
   const loss = ({ x0, x1, n }) => x0 * x0 + Math.abs(x1) + n;
   const { trials } = await run(experiment(steps), loss);
-  vi.resetModules();
   vi.stubGlobal('WebAssembly', undefined);
-  const plain = await import('../support/studies.ts');
-  expect((await plain.run(experiment(steps), loss)).trials).toEqual(trials);
-  expect((await import('../../src/core/samplers/tpe/fast/vector-unit.ts')).vectorUnit()).toBeNull();
+  // The query makes a second copy of the module, which has no unit yet.
+  const fresh = await import('../../src/core/samplers/tpe/fast/vector-unit.ts?forbidden');
+  const vectorUnit = vi.spyOn(vectors, 'vectorUnit').mockImplementation(fresh.vectorUnit);
+  expect((await run(experiment(steps), loss)).trials).toEqual(trials);
+  expect(vectorUnit).toHaveLastReturnedWith(null);
 });
 
 test('the WebAssembly that ships is that of kernel-sum.wat', async () => {

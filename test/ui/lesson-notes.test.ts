@@ -1,5 +1,5 @@
 import 'fake-indexeddb/auto';
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { note, notesOf } from '../../src/ui/views/lessons/notes.ts';
 import { withSaving } from '../../src/workspace/persist/saving.ts';
 import { createWorkspace } from '../../src/workspace/workspace.ts';
@@ -14,8 +14,6 @@ function stubStorage(): void {
   });
   vi.stubGlobal('localStorage', entries);
 }
-
-afterEach(() => vi.unstubAllGlobals());
 
 test('only a saved workspace reads and writes the progress in storage', () => {
   stubStorage();

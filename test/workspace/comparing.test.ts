@@ -1,12 +1,10 @@
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { summarise } from '../../src/analysis/compare/summary.ts';
 import { sendable } from '../../src/formats/link/private-text.ts';
 import { compareOpen, comparingOf, includeDoc, refreshOpen } from '../../src/workspace/comparing.ts';
 import { newDoc } from '../../src/workspace/doc.ts';
 import { createWorkspace } from '../../src/workspace/workspace.ts';
 import { completeTrials, experiment, float } from '../support/studies.ts';
-
-afterEach(() => vi.unstubAllGlobals());
 
 const ran = (...values) =>
   experiment([{ space: { x: float(0, 1) }, trials: 9 }], {
