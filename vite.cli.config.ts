@@ -14,6 +14,10 @@ export default defineConfig({
     rolldownOptions: {
       output: {
         entryFileNames: 'parzen.js',
+        // `site.ts` finds the site from its own place, whichever chunk it is in.
+        chunkFileNames: '[name]-[hash].js',
+        // Node reads every comment at every start. The terms of the packages are in licences.txt.
+        comments: false,
         banner: (chunk) => (chunk.isEntry ? '#!/usr/bin/env node' : ''),
       },
     },

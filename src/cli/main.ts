@@ -12,8 +12,17 @@ const program = new Command('parzen')
   .configureOutput({ writeErr: (text) => tell(text.replace(/\n$/, '')) })
   .exitOverride();
 
-const commands = import.meta.glob<{ register(program: Command): void }>('./commands/*.ts', { eager: true });
-for (const { register } of Object.values(commands)) register(program);
+const COMMANDS = import.meta.glob<{ register(program: Command): void }>('./commands/*.ts');
+
+/** Loading is most of a short job, so only a command that may be needed is loaded. Serving has no name, and lists them all. */
+function commandsFor(word: string | undefined): (typeof COMMANDS)[string][] {
+  if (word === '--version' || word === '-V') return [];
+  const named = word !== 'serve' && COMMANDS[`./commands/${word}.ts`];
+  return named ? [named] : Object.values(COMMANDS);
+}
+
+const commands = await Promise.all(commandsFor(process.argv[2]).map((load) => load()));
+for (const { register } of commands) register(program);
 
 // A reader such as `head` may close its pipe early. That is no fault, and no run may end for want of a listener.
 process.stderr.on('error', () => {});

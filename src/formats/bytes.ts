@@ -1,4 +1,4 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../core/errors.ts';
 
 /** A file, on disk or in memory. A read past its end comes back short. */

@@ -4,7 +4,6 @@ import { withHoldout } from '../../analysis/holdout.ts';
 import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
 import { carryOver } from '../../formats/python/carry-over.ts';
-import { toReport } from '../../report/report.ts';
 import { adviceNamed, reasonsFor, reviewText } from '../advice.ts';
 import { collect } from '../arguments.ts';
 import { type InputOptions, readExperiment, withInput } from '../input.ts';
@@ -36,7 +35,7 @@ async function check(file: string, options: Options): Promise<void> {
   const read = await readExperiment(file, { ...options, resultsOnly: !options.assume });
   const experiment = withHoldout(read, options.holdout);
   const advice = (code || report) && adviceNamed(experiment, mend);
-  if (advice && report) writeReport(report, toReport(advice));
+  if (advice && report) writeReport(report, (await import('../../report/report.ts')).toReport(advice));
   if (advice && code) return printCode(advice);
   const review = advice && advice.study === experiment ? advice : reviewOf(experiment);
   const { findings } = review;

@@ -8,7 +8,6 @@ import { isLink } from '../../formats/link/in-messages.ts';
 import type { OpenedFile } from '../../formats/open.ts';
 import type { StudyEntry } from '../../formats/optuna/stored-study.ts';
 import { quoted } from '../../formats/optuna/wording.ts';
-import { toComparisonReport } from '../../report/comparison.ts';
 import { collect } from '../arguments.ts';
 import {
   experimentIn,
@@ -169,7 +168,10 @@ function comparisonJson({ members, standings }: Comparison): object[] {
 async function compareFiles(files: string[], options: Options): Promise<void> {
   const summaries = await summariesIn([...new Set(files)], options);
   const comparison = compare(summaries, options.sameObjective);
-  if (options.report) writeReport(options.report, toComparisonReport(comparison));
+  if (options.report) {
+    const { toComparisonReport } = await import('../../report/comparison.ts');
+    writeReport(options.report, toComparisonReport(comparison));
+  }
   if (options.json) {
     printJson(comparisonJson(comparison));
     tell([comparison.answer, ...comparison.sentences, ...comparison.notes].join(' '));
