@@ -1,4 +1,5 @@
 import { evenSample, quantile } from '../core/maths.ts';
+import { partitionPoint } from '../core/sorted.ts';
 import { type Direction, signOf, type Trial } from '../core/study/trial.ts';
 
 const MOST_PEERS = 200;
@@ -9,9 +10,9 @@ export type LossOf = (trial: Trial) => number | undefined;
 /** The final loss that is as far up `finals` as `loss` is up `reports`. Both are ascending. */
 function atSamePlace(loss: number, reports: Float64Array, finals: Float64Array): number {
   const last = reports.length - 1;
-  const above = reports.findIndex((report) => report > loss);
+  const above = partitionPoint(reports, (report) => report <= loss);
   if (above === 0) return finals[0];
-  if (above > 0) {
+  if (above <= last) {
     const between = (loss - reports[above - 1]) / (reports[above] - reports[above - 1]);
     return quantile(finals, (above - 1 + between) / last);
   }

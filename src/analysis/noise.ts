@@ -2,8 +2,9 @@
 
 import { Surrogate } from '../core/gp/surrogate.ts';
 import { deviation, evenSample, mean, quantile } from '../core/maths.ts';
-import { groupedBy, mapValues, own, sortedNames } from '../core/records.ts';
+import { groupedBy, mapValues, own } from '../core/records.ts';
 import type { Parameter, Params, Space } from '../core/space/parameter.ts';
+import { valueIn } from '../core/steps/history.ts';
 import { latestDeclarations } from '../core/steps/holding.ts';
 import { penalisedAmong } from '../core/study/penalty.ts';
 import type { Study } from '../core/study/study.ts';
@@ -47,11 +48,19 @@ export function resultsOf({ trials, directions }: Pick<Study, 'trials' | 'direct
 
 /** The trials by the point that they ran at. Every parameter counts, even one that is no longer tuned. */
 export function pointsOf({ defaults }: Study, trials: readonly Trial[]): Trial[][] {
-  const keyOf = ({ params }: Trial): string => {
-    const all = { ...defaults, ...params };
-    return JSON.stringify(sortedNames(all).map((name) => [name, all[name]]));
-  };
-  return [...groupedBy(trials, keyOf).values()];
+  const names = new Set<string>();
+  for (const { params } of trials) for (const name of Object.keys(params)) names.add(name);
+  // Each parameter parts only the trials that agree so far, and one float usually parts them all.
+  let alike = [[...trials]];
+  const byFirst = new Map([[trials[0], alike[0]]]);
+  for (const name of names) {
+    const parts = alike.flatMap((some) => [
+      ...groupedBy(some, (trial) => valueIn(trial, name, defaults)).values(),
+    ]);
+    for (const part of parts) byFirst.set(part[0], part);
+    alike = parts.filter((part) => part.length > 1);
+  }
+  return trials.map((trial) => byFirst.get(trial)).filter((point) => point !== undefined);
 }
 
 /** From the repeats of the best points, since poor trials scatter more. Repeats with one seed agree, and tell nothing. */

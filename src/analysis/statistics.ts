@@ -10,10 +10,17 @@ export function extent(values: Iterable<number>): [low: number, high: number] {
   return [low, high];
 }
 
+/** The indices of the values from the least to the greatest, with ties in order. */
+function ascendingOrder(values: ArrayLike<number>): number[] {
+  // A difference would be NaN between infinities.
+  return Array.from(values, (_, index) => index).sort((a, b) =>
+    values[a] < values[b] ? -1 : Number(values[a] > values[b]),
+  );
+}
+
 /** A sorted copy, with ties in order. */
 export function sortedBy<T>(items: readonly T[], keyOf: (item: T) => number): T[] {
-  // A difference would be NaN between infinite keys.
-  return items.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : Number(keyOf(a) > keyOf(b))));
+  return ascendingOrder(items.map((item) => keyOf(item))).map((index) => items[index]);
 }
 
 /** How often each item occurs, in order of first appearance. */
@@ -23,16 +30,29 @@ export function tally<T>(items: Iterable<T>): Map<T, number> {
   return counts;
 }
 
-/** Each value's place in ascending order, from 0. Equal values share the mean of their places. */
-export function ranks(values: Float64Array): Float64Array {
-  const places = new Map<number, number>();
-  let before = 0;
-  for (const [value, count] of tally(values.toSorted())) {
-    places.set(value, before + (count - 1) / 2);
-    before += count;
-  }
-  return values.map((value) => places.get(value) ?? Number.NaN);
+/**
+ * Ranks the values within their groups, of which there are `count`, numbered from 0.
+ * They are sorted once, however many ways they are then grouped.
+ */
+function rankerOf(values: ArrayLike<number>): (groups: ArrayLike<number>, count: number) => Float64Array {
+  const order = ascendingOrder(values);
+  return (groups, count) => {
+    const places = new Float64Array(order.length);
+    const passed = new Float64Array(count);
+    for (let start = 0, end = 0; start < order.length; start = end) {
+      do places[order[end]] = passed[groups[order[end]]];
+      while (++end < order.length && values[order[end]] === values[order[start]]);
+      for (let at = start; at < end; at++) passed[groups[order[at]]]++;
+      for (let at = start; at < end; at++)
+        places[order[at]] = (places[order[at]] + passed[groups[order[at]]] - 1) / 2;
+    }
+    return places;
+  };
 }
+
+/** Each value's place in ascending order, from 0. Equal values share the mean of their places. */
+export const ranks = (values: Float64Array): Float64Array =>
+  rankerOf(values)(new Uint8Array(values.length), 1);
 
 /** Shifted and scaled to mean 0 and variance 1; all 0 if the values are equal. */
 export function standardised(values: Float64Array): Float64Array {
@@ -47,10 +67,30 @@ export function standardised(values: Float64Array): Float64Array {
 
 export const median = (values: readonly number[]): number => quantile(Float64Array.from(values).sort(), 0.5);
 
+/** Gives Spearman's correlation within each group of the pairs, for any grouping. Groups are numbered from 0. */
+export function rankCorrelator(
+  a: readonly number[],
+  b: readonly number[],
+): (groups: ArrayLike<number>, count: number) => { correlation: number; size: number }[] {
+  const rankers = [a, b].map(rankerOf);
+  return (groups, count) => {
+    const [x, y] = rankers.map((rank) => rank(groups, count));
+    const sums = Array.from({ length: count }, () => ({ size: 0, xx: 0, yy: 0, xy: 0 }));
+    for (let at = 0; at < x.length; at++) sums[groups[at]].size++;
+    for (let at = 0; at < x.length; at++) {
+      const sum = sums[groups[at]];
+      const centre = (sum.size - 1) / 2;
+      sum.xx += (x[at] - centre) ** 2;
+      sum.yy += (y[at] - centre) ** 2;
+      sum.xy += (x[at] - centre) * (y[at] - centre);
+    }
+    return sums.map(({ size, xx, yy, xy }) => ({ size, correlation: xy && xy / Math.sqrt(xx * yy) }));
+  };
+}
+
 /** Spearman's, from −1 to 1. It is 0 if either list is constant. */
 export function rankCorrelation(a: readonly number[], b: readonly number[]): number {
-  const [x, y] = [a, b].map((values) => standardised(ranks(Float64Array.from(values))));
-  return mean(x.map((value, index) => value * y[index]));
+  return rankCorrelator(a, b)(new Uint8Array(a.length), 1)[0].correlation;
 }
 
 /** A stretch of numbers on a linear or a log scale: a parameter's range, or an axis. */

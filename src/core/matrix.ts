@@ -58,8 +58,11 @@ export function cholesky(matrix: Matrix, lower: Matrix = squareMatrix(matrix.len
 // Fits invert again and again, and an engine is slow to collect buffers.
 const spareCells = scratch(Float64Array);
 
-/** The inverse of a symmetric positive matrix, from its lower triangle. */
-export function inverse(matrix: Matrix): Matrix {
+/**
+ * The upper triangle U with U·Uᵀ = the inverse of a symmetric positive matrix, from that one's lower triangle.
+ * What lies below its diagonal is not to be read, and the next call writes over it all.
+ */
+export function inverseFactor(matrix: Matrix): Matrix {
   const size = matrix.length;
   const spare = spareCells(2 * size * size);
   const lower = cholesky(matrix, squareMatrix(size, spare));
@@ -68,9 +71,11 @@ export function inverse(matrix: Matrix): Matrix {
     x[column] = 1 / lower[column][column];
     for (let i = column + 1; i < x.length; i++) x[i] = -dot(lower[i], x, i, column) / lower[i][i];
   });
-  // Row i of `solved` would be zero before column i, and is not read there.
-  return gram(solved, (i) => i);
+  return solved;
 }
+
+/** The inverse of a symmetric positive matrix, from its lower triangle. */
+export const inverse = (matrix: Matrix): Matrix => gram(inverseFactor(matrix), (i) => i);
 
 /** The dot product of every pair of vectors. */
 export function gram(

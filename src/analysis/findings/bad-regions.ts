@@ -138,8 +138,9 @@ function* patchesIn(
 ): Generator<Patch> {
   let trials = counted;
   for (let found = 0; found < mostRegions && trials.some(isBad); found++) {
+    const bad = trials.filter(isBad);
     const [patch] = judged
-      .flatMap(([name, parameter]) => patchesOf(name, parameter, trials, isBad, thresholds))
+      .flatMap(([name, parameter]) => patchesOf(name, parameter, trials, bad, thresholds))
       .sort((a, b) => b.score - a.score);
     if (!patch || patch.score < thresholds.score + Math.log(judged.length)) return;
     yield patch;

@@ -1,6 +1,6 @@
 import { counted, formatNumber, formatValue, trialName } from '../../core/format.ts';
 import { mean } from '../../core/maths.ts';
-import { groupedBy, own, without } from '../../core/records.ts';
+import { own, perObject, without } from '../../core/records.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
 import type { NumericParameter, Side } from '../../core/space/parameter.ts';
 import { isLimitKnown, outwardsOf, SIDES, stopOf, widened } from '../../core/space/reach.ts';
@@ -8,7 +8,7 @@ import { byNumber, floatValue, isFloat, numbersIn } from '../../core/space/value
 import { type Trial, violationOf } from '../../core/study/trial.ts';
 import { isSame } from '../../experiment/compare.ts';
 import { wasTriedBeyond } from '../../experiment/tried-beyond.ts';
-import { rankCorrelation, ranks, shareOf, sortedBy } from '../statistics.ts';
+import { rankCorrelator, ranks, shareOf, sortedBy } from '../statistics.ts';
 import { numbersOf, sortedNumbers } from './comparable-trials.ts';
 import { bestWith, chanceThat, clarityOf, lowestIndex, type Model } from './effects/effect-model.ts';
 import type { BoundFinding, Interval } from './finding.ts';
@@ -59,9 +59,8 @@ function isSaturated({ name, comparable }: Range, { ranked, lossOf }: Model): bo
       without(comparable.study.trials[number].params, name),
       without(comparable.study.trials[best.number].params, name),
     );
-  return ranked.some(
-    (trial) => lossOf(trial) === lossOf(best) && trial.state === 'complete' && isTwin(trial),
-  );
+  const least = lossOf(best);
+  return ranked.some((trial) => trial.state === 'complete' && lossOf(trial) === least && isTwin(trial));
 }
 
 /** The best trials that have the parameter. With several objectives, they are the front's best by this one. */
@@ -74,30 +73,31 @@ function bestFor({ name, comparable: { front } }: TunedParameter, { ranked, loss
 const CLEAR_SLOPE = 0.6;
 
 /** Says so if results clearly rise with the parameter under one choice of another, and fall under a second. */
-export function oppositeEnds({ name, parameter, comparable, models }: TunedParameter): string | undefined {
+export const oppositeEnds = perObject(({ name, parameter, models }: TunedParameter): string | undefined => {
   if (parameter.type === 'categorical') return undefined;
-  const choosers = comparable.stage.slots.filter(
-    (slot) => 'parameter' in slot && slot.parameter.type === 'categorical',
-  );
-  for (const { ranked, lossOf } of models)
-    for (const { name: chooser } of choosers) {
-      const having = ranked.filter(
-        ({ params }) => Object.hasOwn(params, name) && Object.hasOwn(params, chooser),
+  for (const { ranked, lossOf, divisions } of models) {
+    if (divisions.length === 0) return undefined;
+    const rows = [...ranked.keys()].filter((row) => Object.hasOwn(ranked[row].params, name));
+    const slopesBy = rankCorrelator(
+      rows.map((row) => Number(ranked[row].params[name])),
+      rows.map((row) => lossOf(ranked[row])),
+    );
+    for (const { chooser, choices, groups } of divisions) {
+      const numbers = rows.map((row) => groups[row]);
+      const signs = slopesBy(numbers, choices.length).map(({ correlation, size }) =>
+        Math.abs(correlation) >= Math.max(CLEAR_SLOPE, 2 / Math.sqrt(size - 1)) ? Math.sign(correlation) : 0,
       );
-      const slopes = [...groupedBy(having, ({ params }) => params[chooser])].map(([choice, trials]) => {
-        const slope = rankCorrelation(
-          trials.map(({ params }) => Number(params[name])),
-          trials.map(lossOf),
-        );
-        const isClear = Math.abs(slope) >= Math.max(CLEAR_SLOPE, 2 / Math.sqrt(trials.length - 1));
-        return { words: `${chooser} = ${formatValue(choice)}`, sign: isClear ? Math.sign(slope) : 0 };
-      });
-      const [low, high] = [1, -1].map((wanted) => slopes.find(({ sign }) => sign === wanted));
-      if (low && high)
-        return `${low.words} wants it low and ${high.words} high, so give each a parameter of its own`;
+      if (!signs.includes(1) || !signs.includes(-1)) continue;
+      const bestFirst = [...new Set(numbers)].filter((number) => choices[number] !== undefined);
+      const [low, high] = [1, -1].map(
+        (sign) => choices[bestFirst.find((number) => signs[number] === sign) ?? -1],
+      );
+      if (low !== undefined && high !== undefined)
+        return `${chooser} = ${formatValue(low)} wants it low and ${chooser} = ${formatValue(high)} high, so give each a parameter of its own`;
     }
+  }
   return undefined;
-}
+});
 
 function pressureOn(tuned: Range, side: Side, model: Model): Kind | undefined {
   const { name, parameter, trials } = tuned;
@@ -111,12 +111,8 @@ function pressureOn(tuned: Range, side: Side, model: Model): Kind | undefined {
     distances[lowestIndex(curve.map((value, i) => (distances[i] > FAR_END ? Infinity : value)))];
   const chanceWithin = (share: number): number => chanceThat(effect, (curve) => optimumOf(curve) <= share);
   if (chanceWithin(NEAR_EDGE) < LEAST_NEAR_EDGE) return undefined;
-  if (
-    !sortedNumbers(tuned.comparable.front ? best : model.ranked, name).some(
-      (value) => distance(value) <= EDGE,
-    )
-  )
-    return undefined;
+  const isAtEdge = ({ params }: Trial): boolean => distance(Number(own(params, name))) <= EDGE;
+  if (!(tuned.comparable.front ? best : model.ranked).some(isAtEdge)) return undefined;
   if (lostToInnerValue(tuned, side, model) || isSaturated(tuned, model)) return undefined;
 
   const crowd = mean(sortedNumbers(best, name).map(distance));

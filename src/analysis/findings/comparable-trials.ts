@@ -87,9 +87,8 @@ export function valuesOf(trials: readonly Trial[], name: string): Value[] {
 
 /** The numbers that these trials have for a parameter, ascending. */
 export function sortedNumbers(trials: readonly Trial[], name: string): number[] {
-  return valuesOf(trials, name)
-    .flatMap((value) => numberOf(value) ?? [])
-    .sort((a, b) => a - b);
+  const numbers = valuesOf(trials, name).map(numberOf);
+  return [...Float64Array.from(numbers.filter((number) => number !== undefined)).sort()];
 }
 
 export function numbersOf(trials: readonly Trial[]): number[] {

@@ -9,6 +9,8 @@ interface BadCount {
   bad: number;
 }
 
+type ValueCount = BadCount & { value: Value };
+
 /** Neighbouring values of one parameter, or one choice, where bad trials gather. */
 export interface Patch extends BadCount {
   name: string;
@@ -55,18 +57,39 @@ function richestRun(counts: readonly BadCount[], rate: number): [first: number, 
   return best;
 }
 
+/** Each number once, ascending, with its counts. The bad ones are among those tried. */
+function numberCounts(tried: Float64Array, bad: Float64Array): ValueCount[] {
+  const counts: ValueCount[] = [];
+  let next = 0;
+  bad.sort();
+  for (const value of tried.sort()) {
+    if (counts.at(-1)?.value !== value) counts.push({ value, trials: 0, bad: 0 });
+    const count = counts[counts.length - 1];
+    count.trials++;
+    for (; bad[next] === value; next++) count.bad++;
+  }
+  return counts;
+}
+
+function choiceCounts(tried: Value[], bad: Value[]): ValueCount[] {
+  const badCounts = tally(bad);
+  return [...tally(tried)].map(([value, trials]) => ({ value, trials, bad: badCounts.get(value) ?? 0 }));
+}
+
+/** `badTrials` are those of the `trials` that were bad. */
 export function patchesOf(
   name: string,
   parameter: Parameter,
   trials: readonly Trial[],
-  isBad: (trial: Trial) => boolean,
+  badTrials: readonly Trial[],
   { rates, rate: leastRate, excess }: Thresholds,
 ): Patch[] {
   const ordered = parameter.type !== 'categorical';
-  const [tried, bad] = [trials, trials.filter(isBad)].map((some) => tally(valuesOf(some, name)));
-  const values = [...tried.keys()];
-  if (ordered) values.sort((a, b) => Number(a) - Number(b));
-  const counts = values.map((value) => ({ trials: tried.get(value) ?? 0, bad: bad.get(value) ?? 0 }));
+  const [tried, bad] = [trials, badTrials].map((some) => valuesOf(some, name));
+  const counts = ordered
+    ? numberCounts(new Float64Array(tried.map(Number)), new Float64Array(bad.map(Number)))
+    : choiceCounts(tried, bad);
+  const values = counts.map(({ value }) => value);
   if (values.length < 2) return [];
   const all = total(counts);
   const runs = ordered ? rates.map((rate) => richestRun(counts, rate)) : counts.map((_, i) => [i, i]);

@@ -1,6 +1,7 @@
 import { clamp, evenSample, mean, quantile } from '../../../core/maths.ts';
 import { cholesky, dot } from '../../../core/matrix.ts';
 import { seededRandom, standardNormal } from '../../../core/random.ts';
+import { own } from '../../../core/records.ts';
 import type { Value } from '../../../core/space/parameter.ts';
 import type { Stage } from '../../../core/steps/stage.ts';
 import { type Trial, violationOf } from '../../../core/study/trial.ts';
@@ -23,6 +24,15 @@ export interface Effect {
   partials: [value: Value, result: number][];
 }
 
+/** How a categorical parameter divides a model's ranked trials. */
+interface Division {
+  chooser: string;
+  /** In the order of their best trials. Undefined stands for the trials without the parameter. */
+  choices: (Value | undefined)[];
+  /** For each trial, the index of its choice. */
+  groups: number[];
+}
+
 /** What a branch's trials say about one objective. */
 export interface Model {
   objective: number;
@@ -30,6 +40,7 @@ export interface Model {
   ranked: Trial[];
   lossOf(trial: Trial): number;
   effects: Map<string, Effect>;
+  divisions: Division[];
   /** The rank correlation between each trial's result and what the other trials predict for it. */
   skill: number;
   /** The typical error of those predictions. */
@@ -43,7 +54,9 @@ const DRAWS = 200;
 
 /** The best tenth of the trials that have this parameter, but 4 to 25 of them. */
 export function bestWith(ranked: readonly Trial[], name: string): Trial[] {
-  const best = ranked.filter(({ params }) => Object.hasOwn(params, name)).slice(0, 10 * MOST_BEST);
+  const best: Trial[] = [];
+  for (const trial of ranked)
+    if (Object.hasOwn(trial.params, name) && best.push(trial) === 10 * MOST_BEST) break;
   return best.slice(0, Math.max(Math.ceil(best.length / 10), 4));
 }
 
@@ -62,7 +75,7 @@ function effectOf({ basis, values }: Term, start: number, { weights, covariance,
   const shapes = basis.points.map(basis.features);
   const end = start + shapes[0].length;
   const estimate = weights.slice(start, end);
-  const spread = cholesky(covariance.slice(start, end).map((row) => row.slice(start, end)));
+  const spread = cholesky(covariance(start, end));
   const random = seededRandom('effects');
   const curveOf = (chosen: Float64Array): number[] => shapes.map((shape) => dot(shape, chosen));
   const draws = Array.from({ length: DRAWS }, () => {
@@ -75,6 +88,13 @@ function effectOf({ basis, values }: Term, start: number, { weights, covariance,
   const counts = tally(partials.map(([value]) => basis.nearest(value)));
   const shares = basis.points.map((_, i) => (counts.get(i) ?? 0) / partials.length);
   return { points: basis.points, shares, curve: curveOf(estimate), draws, partials };
+}
+
+function divisionBy(chooser: string, ranked: readonly Trial[]): Division {
+  const values = ranked.map(({ params }) => own(params, chooser));
+  const choices = [...new Set(values)];
+  const indices = new Map(choices.map((choice, index) => [choice, index]));
+  return { chooser, choices, groups: values.map((value) => indices.get(value) ?? 0) };
 }
 
 /** Undefined when too few trials have finished, or all have the same result. */
@@ -123,7 +143,10 @@ export function effectModelOf(
     for (const group of term.groups) start += group.columns.length;
   }
   const noise = Math.sqrt(mean(fit.errors.map((error) => error ** 2)));
-  return { objective, ranked, lossOf, effects, skill, noise };
+  const divisions = stage.slots
+    .filter((slot) => 'parameter' in slot && slot.parameter.type === 'categorical')
+    .map(({ name }) => divisionBy(name, ranked));
+  return { objective, ranked, lossOf, effects, divisions, skill, noise };
 }
 
 /** From a curve's best to its worst. */

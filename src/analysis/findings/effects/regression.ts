@@ -1,5 +1,5 @@
 import { mean } from '../../../core/maths.ts';
-import { dot, gram, inverse, type Matrix, times } from '../../../core/matrix.ts';
+import { dot, gram, inverse, inverseFactor, type Matrix } from '../../../core/matrix.ts';
 
 /** Columns whose weights share one prior variance. Groups of one family learn from each other. */
 export interface Group {
@@ -10,7 +10,8 @@ export interface Group {
 export interface Fit {
   /** One for each column, in the groups' order. */
   weights: Float64Array;
-  covariance: Matrix;
+  /** Among the weights from `start` to before `end`. */
+  covariance(start: number, end: number): Matrix;
   /** For each row, its target less what the other rows predict for it. */
   errors: Float64Array;
 }
@@ -23,6 +24,19 @@ const LEAST_RIDGE = 1e-12;
 function centred(column: Float64Array): Float64Array {
   const centre = mean(column);
   return column.map((value) => value - centre);
+}
+
+/** A round needs only the diagonal of the inverse, which spares a third of the work. */
+function solve(products: Matrix, moments: Float64Array): { weights: Float64Array; diagonal: number[] } {
+  const factor = inverseFactor(products);
+  const half = new Float64Array(moments.length);
+  factor.forEach((row, i) => {
+    for (let j = i; j < row.length; j++) half[j] += row[j] * moments[i];
+  });
+  return {
+    weights: moments.map((_, i) => dot(factor[i], half, half.length, i)),
+    diagonal: factor.map((row, i) => dot(row, row, row.length, i)),
+  };
 }
 
 /**
@@ -43,11 +57,10 @@ export function regressionOn(groups: readonly Group[]): (targets: Float64Array) 
     for (let round = 1; ; round++) {
       const ridge = (i: number): number => Math.max(noise / variances[groupOf[i]], LEAST_RIDGE * squares[i]);
       for (const [i, row] of products.entries()) row[i] = squares[i] + ridge(i);
-      const solver = inverse(products);
-      const weights = times(solver, moments);
+      const { weights, diagonal } = solve(products, moments);
       const residuals = targets.map((target, row) => target - dot(rows[row], weights));
-      if (round === ROUNDS) return finish(rows, solver, weights, residuals, noise);
-      const freedoms = solver.map((row, i) => Math.max(0, 1 - ridge(i) * row[i]));
+      if (round === ROUNDS) return finish(rows, inverse(products), weights, residuals, noise);
+      const freedoms = diagonal.map((value, i) => Math.max(0, 1 - ridge(i) * value));
       variances = priorVariances(groups, groupOf, weights, freedoms);
       const spare = rows.length - 1 - mean(freedoms) * freedoms.length;
       noise = Math.max(dot(residuals, residuals) / Math.max(spare, 1), LEAST_VARIANCE);
@@ -89,15 +102,21 @@ function finish(
   residuals: Float64Array,
   noise: number,
 ): Fit {
-  const influences = solver.map(() => new Float64Array(rows.length));
   const errors = residuals.map((residual, index) => {
-    const pull = weights.map((_, i) => dot(solver[i], rows[index]));
-    const kept = Math.max(1 - 1 / rows.length - dot(pull, rows[index]), 1e-3);
-    for (let i = 0; i < pull.length; i++) influences[i][index] = (pull[i] * residual) / kept;
-    return residual / kept;
+    const row = rows[index];
+    // The solver is symmetric, so its lower triangle is enough.
+    let leverage = 0;
+    for (let i = 0; i < row.length; i++)
+      leverage += row[i] * (2 * dot(solver[i], row, i) + solver[i][i] * row[i]);
+    return residual / Math.max(1 - 1 / rows.length - leverage, 1e-3);
   });
-  const covariance = gram(influences).map((row, i) =>
-    row.map((value, j) => (value + noise * solver[i][j]) / 2),
-  );
+  const covariance = (start: number, end: number): Matrix => {
+    const influences = solver
+      .slice(start, end)
+      .map((pull) => errors.map((error, index) => dot(pull, rows[index]) * error));
+    return gram(influences).map((row, i) =>
+      row.map((value, j) => (value + noise * solver[start + i][start + j]) / 2),
+    );
+  };
   return { weights, covariance, errors };
 }
