@@ -21,23 +21,41 @@ export function isPlainObject(input: unknown): input is Record<string, unknown> 
   return typeof input === 'object' && input !== null && !Array.isArray(input);
 }
 
-/** Stops at the first bad item: zod overflows the stack on 100,000 issues. */
-function parseEach<T extends z.ZodMiniType>(
-  item: T,
-  entries: Iterable<[string | number, unknown]>,
+/** A study has millions of values, and a call of zod for each is most of the time that reading it takes. */
+interface Shortcut<Output> {
+  /** What the schema would give. Undefined leaves the input to the schema, which words any fault. */
+  shortcut?(input: unknown): Output | undefined;
+}
+
+type ItemSchema<T extends z.ZodMiniType> = T & Shortcut<z.output<T>>;
+
+export function withShortcut<T extends z.ZodMiniType>(
+  schema: T,
+  shortcut: (input: unknown) => z.output<T> | undefined,
+): T {
+  return Object.assign(schema, { shortcut });
+}
+
+/** Parses the members of `copy` in place. Stops at the first bad one: zod overflows the stack on 100,000 issues. */
+function parseEach<T extends z.ZodMiniType, Key extends string | number>(
+  item: ItemSchema<T>,
+  copy: Record<Key, unknown>,
+  keys: Iterable<Key>,
   { issues }: z.core.ParsePayload,
-): z.output<T>[] {
-  const items: z.output<T>[] = [];
-  for (const [key, input] of entries) {
-    const result = item.safeParse(input, WORDING);
-    if (!result.success) {
-      for (const issue of result.error.issues)
-        issues.push({ ...issue, input: undefined, path: [key, ...issue.path] });
-      break;
+): void {
+  for (const key of keys) {
+    const read = item.shortcut?.(copy[key]);
+    if (read !== undefined) {
+      copy[key] = read;
+      continue;
     }
-    items.push(result.data);
+    const result = item.safeParse(copy[key], WORDING);
+    copy[key] = result.data;
+    if (result.success) continue;
+    for (const issue of result.error.issues)
+      issues.push({ ...issue, input: undefined, path: [key, ...issue.path] });
+    return;
   }
-  return items;
 }
 
 /** Checks the length before any item. With `ifEmpty`, an empty list is refused in those words. */
@@ -47,11 +65,15 @@ export function list<T extends z.ZodMiniType>(item: T, most: number, noun: strin
       (input) => !Array.isArray(input) || input.length <= most,
       `the limit is ${formatCount(most)} ${noun}`,
     ),
-    z.array(z.custom<z.input<T>>()).check(z.minLength(ifEmpty ? 1 : 0, ifEmpty)),
+    z.array(z.any()).check(z.minLength(ifEmpty ? 1 : 0, ifEmpty)),
   );
   return z.pipe(
     items,
-    z.transform((inputs, payload) => parseEach(item, inputs.entries(), payload)),
+    z.transform((inputs, payload) => {
+      const copy: unknown[] = [...inputs];
+      parseEach(item, copy, copy.keys(), payload);
+      return copy as z.output<T>[];
+    }),
   );
 }
 
@@ -66,11 +88,11 @@ export function byName<T extends z.ZodMiniType>(item: T) {
           `the limit is ${LIMITS.parameters} parameters`,
         ),
       ),
-    z.transform((record, payload): Record<string, z.output<T>> => {
-      const entries = Object.entries(record);
-      return Object.fromEntries(
-        parseEach(item, entries, payload).map((parsed, index) => [entries[index][0], parsed]),
-      );
+    z.transform((record, payload) => {
+      // A key named `__proto__` is the copy's own, and so is set like any other.
+      const copy: Record<string, unknown> = { ...record };
+      parseEach(item, copy, Object.keys(copy), payload);
+      return copy as Record<string, z.output<T>>;
     }),
   );
 }
@@ -84,12 +106,15 @@ export function rejected({ issues, value }: z.core.ParsePayload, message: string
 const NOT_A_VALUE =
   'expected a string, a finite number, true, false, null, a list of these, or a tuple as {"tuple": […]}';
 
-export const valueSchema = z.pipe(
-  z.custom<ValueData>(),
-  z.transform((data, payload): Value => {
-    const value = valueFrom(data);
-    return value === undefined ? rejected(payload, NOT_A_VALUE) : value;
-  }),
+export const valueSchema = withShortcut(
+  z.pipe(
+    z.custom<ValueData>(),
+    z.transform((data, payload): Value => {
+      const value = valueFrom(data);
+      return value === undefined ? rejected(payload, NOT_A_VALUE) : value;
+    }),
+  ),
+  valueFrom,
 );
 
 /** For a list or object that has values among its members, where `1.0` is not `1`. */

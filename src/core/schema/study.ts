@@ -8,7 +8,7 @@ import type { PlanProblem } from '../steps/plan-problems.ts';
 import { asDeclared, declarationAt, withEachParams, withoutFloats } from '../study/floats.ts';
 import type { Step, Study } from '../study/study.ts';
 import type { Json, Trial } from '../study/trial.ts';
-import { byName, count, isPlainObject, list, paramsSchema } from './fields.ts';
+import { byName, count, isPlainObject, list, paramsSchema, withShortcut } from './fields.ts';
 import { parameterSchema } from './step.ts';
 
 const measureSchema = z.pipe(
@@ -17,6 +17,12 @@ const measureSchema = z.pipe(
     'expected a number, "Infinity", "-Infinity" or "NaN"',
   ),
   z.transform((input) => Number(input)),
+);
+
+const reportSchema = withShortcut(z.tuple([z.number(), measureSchema]), (input) =>
+  Array.isArray(input) && input.length === 2 && Number.isFinite(input[0]) && typeof input[1] === 'number'
+    ? ([input[0], input[1]] satisfies [number, number])
+    : undefined,
 );
 
 function isJson(input: unknown, depth: number): boolean {
@@ -38,7 +44,7 @@ export const trialSchema = z.strictObject({
   params: paramsSchema,
   values: z.optional(list(measureSchema, LIMITS.objectives, 'objectives')),
   constraints: z.optional(list(measureSchema, LIMITS.choices, 'constraints')),
-  intermediate: z.optional(list(z.tuple([z.number(), measureSchema]), LIMITS.trials, 'reported values')),
+  intermediate: z.optional(list(reportSchema, LIMITS.trials, 'reported values')),
   rungs: z.optional(count(1, LIMITS.trials)),
   error: z.optional(z.string()),
   pending: z.optional(list(trialNumber, LIMITS.trials, 'trials')),
