@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp, ChevronDown, Ellipsis, Plus } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
+import { listed } from '../../../core/format.ts';
 import type { Step } from '../../../core/study/study.ts';
 import {
   appendStep,
@@ -43,6 +44,8 @@ function editAndOpen(workspace: Workspace, change: Change, step: number, options
   flushSync(() => tryEdit(workspace, change, { ...options, viewState: { step } }));
 }
 
+const NAMES_IN_TITLE = 3;
+
 const PRESET: EditOptions = { name: 'the preset', replaces: true };
 
 const StepItem = memo(({ step, index, count, expanded, onOpen }: StepItemProps): ReactNode => {
@@ -71,7 +74,7 @@ const StepItem = memo(({ step, index, count, expanded, onOpen }: StepItemProps):
         <Button className="quiet" aria-expanded={expanded} onClick={() => onOpen(expanded ? null : index)}>
           <span className="step-number">{index + 1}</span>
           <span className="step-title">
-            <b>{step.name || Object.keys(step.space).join(', ') || 'New step'}</b>{' '}
+            <b>{step.name || listed(Object.keys(step.space), NAMES_IN_TITLE) || 'New step'}</b>{' '}
             <small>{stepSummary(step)}</small>
           </span>
         </Button>
