@@ -1,9 +1,13 @@
 import { Check, Copy } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useCallback, useEffect, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { Button } from './buttons.tsx';
+import { lazy } from './Lazy.tsx';
 import './copy-field.css';
 
-const Highlighted = lazy(() => import('./Highlighted.tsx'));
+const Highlighted = lazy(
+  () => import('./Highlighted.tsx'),
+  ({ code }) => <span aria-busy>{code}</span>,
+);
 
 interface CopyProps {
   label: string;
@@ -77,11 +81,9 @@ export function Code({ label, text }: CopyProps): ReactNode {
         {status}
       </div>
       <pre>
-        <Suspense fallback={<code aria-busy>{text}</code>}>
-          <code>
-            <Highlighted code={text} />
-          </code>
-        </Suspense>
+        <code>
+          <Highlighted code={text} />
+        </code>
       </pre>
     </figure>
   );

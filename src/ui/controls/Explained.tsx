@@ -1,6 +1,7 @@
-import { lazy, memo, type ReactNode, Suspense, useRef, useState } from 'react';
+import { memo, type ReactNode, useRef, useState } from 'react';
 import { type Term, withTerms } from '../../analysis/glossary.ts';
 import { useParameterNames } from '../state/hooks.ts';
+import { lazy } from './Lazy.tsx';
 
 const Floating = lazy(() => import('./Floating.tsx'));
 
@@ -24,21 +25,19 @@ function TermButton({ term, text }: { term: Term; text: string }): ReactNode {
       >
         {text}
       </button>
-      <Suspense>
-        {open && (
-          <Floating
-            role="tooltip"
-            className="term-card"
-            anchor={button}
-            onClose={hide}
-            onOpenAutoFocus={keepFocus}
-            onCloseAutoFocus={keepFocus}
-            onPointerDown={keepFocus}
-          >
-            <strong>{term.name}</strong> {term.meaning}
-          </Floating>
-        )}
-      </Suspense>
+      {open && (
+        <Floating
+          role="tooltip"
+          className="term-card"
+          anchor={button}
+          onClose={hide}
+          onOpenAutoFocus={keepFocus}
+          onCloseAutoFocus={keepFocus}
+          onPointerDown={keepFocus}
+        >
+          <strong>{term.name}</strong> {term.meaning}
+        </Floating>
+      )}
     </>
   );
 }

@@ -1,13 +1,36 @@
-import { type ReactNode, Suspense, useEffect, useState } from 'react';
+import { type FC, type ReactNode, useEffect, useState } from 'react';
+import { createStore, useStore } from 'zustand';
 
-/** Holds what is fetched on first use. The page counts as busy until that has come; `shown` says so in words. */
-export function Lazy({ shown = false, children }: { shown?: boolean; children: ReactNode }): ReactNode {
-  const waiting = (
-    <p className="note" aria-busy="true" hidden={!shown}>
-      Loading…
-    </p>
-  );
-  return <Suspense fallback={waiting}>{children}</Suspense>;
+const Unseen = (): ReactNode => <span aria-busy="true" hidden />;
+
+export const Loading = (): ReactNode => (
+  <p className="note" aria-busy="true">
+    Loading…
+  </p>
+);
+
+/**
+ * A component that is fetched on first use. Until it has come, `Waiting` stands in and marks the page as busy.
+ * React's own `lazy` would keep that up for 300 ms, however soon the code came.
+ */
+export function lazy<Props extends object>(
+  load: () => Promise<{ default: FC<Props> }>,
+  Waiting: FC<NoInfer<Props>> = Unseen,
+): (props: Props) => ReactNode {
+  const store = createStore<{ Loaded?: FC<Props>; error?: unknown }>(() => ({}));
+  let isAsked = false;
+  return function Lazy(props) {
+    if (!isAsked) {
+      load().then(
+        (module) => store.setState({ Loaded: module.default }),
+        (error: unknown) => store.setState({ error }),
+      );
+    }
+    isAsked = true;
+    const { Loaded = Waiting, error } = useStore(store);
+    if (error) throw error;
+    return <Loaded {...props} />;
+  };
 }
 
 /** Long enough for the browser to lay out what has come. */

@@ -1,5 +1,6 @@
-import { cloneElement, lazy, type ReactElement, type ReactNode, Suspense } from 'react';
+import { cloneElement, type ReactElement } from 'react';
 import { firstPlotDrawn } from '../plot/draw.ts';
+import { lazy } from './Lazy.tsx';
 
 export interface MenuItem {
   label: string;
@@ -14,12 +15,7 @@ export interface MenuProps {
   items: MenuItem[];
 }
 
-const Dropdown = lazy(() => firstPlotDrawn.then(() => import('./Dropdown.tsx')));
-
-export function Menu(props: MenuProps): ReactNode {
-  return (
-    <Suspense fallback={cloneElement(props.trigger, { disabled: true, 'aria-busy': true })}>
-      <Dropdown {...props} />
-    </Suspense>
-  );
-}
+export const Menu = lazy<MenuProps>(
+  () => firstPlotDrawn.then(() => import('./Dropdown.tsx')),
+  ({ trigger }) => cloneElement(trigger, { disabled: true, 'aria-busy': true }),
+);

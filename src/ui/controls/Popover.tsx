@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
-import { type ComponentProps, lazy, type ReactNode, useRef, useState } from 'react';
+import { type ComponentProps, type ReactNode, useRef, useState } from 'react';
 import { Button } from './buttons.tsx';
-import { Lazy } from './Lazy.tsx';
+import { lazy } from './Lazy.tsx';
 import type { MenuItem } from './Menu.tsx';
 
 const Floating = lazy(() => import('./Floating.tsx'));
@@ -40,22 +40,20 @@ export function Popover({ face, label, side, children, ...button }: PopoverProps
       >
         {face}
       </Button>
-      <Lazy>
-        {open && (
-          <Floating
-            className="popover stack"
-            aria-label={label}
-            side={side}
-            align="end"
-            anchor={anchor}
-            onClose={() => setOpen(false)}
-            onOpenAutoFocus={focusCard}
-            onEscapeKeyDown={onEscape}
-          >
-            {children}
-          </Floating>
-        )}
-      </Lazy>
+      {open && (
+        <Floating
+          className="popover stack"
+          aria-label={label}
+          side={side}
+          align="end"
+          anchor={anchor}
+          onClose={() => setOpen(false)}
+          onOpenAutoFocus={focusCard}
+          onEscapeKeyDown={onEscape}
+        >
+          {children}
+        </Floating>
+      )}
     </>
   );
 }

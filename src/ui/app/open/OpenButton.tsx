@@ -1,12 +1,12 @@
 import { FolderOpen, Info } from 'lucide-react';
-import { createRef, lazy, type ReactNode, useState } from 'react';
+import { createRef, type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
 import { perObject } from '../../../core/records.ts';
 import { isImported } from '../../../core/study/study.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button, IconButton } from '../../controls/buttons.tsx';
 import { FileInput } from '../../controls/Field.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { usePageEvent } from '../../state/host.ts';
 import { openFiles, openingOf } from './opening.ts';
@@ -83,12 +83,8 @@ export function OpenButton(): ReactNode {
       </Button>
       <FileInput ref={pickerOf(workspace)} multiple onFiles={(files) => openFiles(workspace, files)} />
       <DropTarget />
-      <Lazy>
-        {job && <JobDialog key={job.file.name} job={job} />}
-        {imported && showSummary && (
-          <SummaryDialog onClose={() => opening.setState({ showSummary: false })} />
-        )}
-      </Lazy>
+      {job && <JobDialog key={job.file.name} job={job} />}
+      {imported && showSummary && <SummaryDialog onClose={() => opening.setState({ showSummary: false })} />}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { Share2 } from 'lucide-react';
-import { lazy, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { messageOf } from '../../../core/errors.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
 import { experimentToJson } from '../../../experiment/file.ts';
@@ -8,7 +8,7 @@ import { notify } from '../../../workspace/notices.ts';
 import { download } from '../../../workspace/persist/download.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { lazy } from '../../controls/Lazy.tsx';
 import type { MenuItem } from '../../controls/Menu.tsx';
 
 interface Format {
@@ -65,7 +65,7 @@ export function ShareButton(): ReactNode {
       <Button onClick={() => setSharing(true)}>
         <Share2 size={16} /> <span>Share</span>
       </Button>
-      <Lazy>{isSharing && <ShareDialog onClose={() => setSharing(false)} />}</Lazy>
+      {isSharing && <ShareDialog onClose={() => setSharing(false)} />}
     </>
   );
 }

@@ -1,8 +1,8 @@
-import { type ComponentType, lazy, type ReactNode, useLayoutEffect } from 'react';
+import { type ComponentType, type ReactNode, useLayoutEffect } from 'react';
 import { useStore } from 'zustand';
 import type { ViewState } from '../../../experiment/view-state.ts';
 import { isAwaiting } from '../../../workspace/doc.ts';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { Loading, lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { useTheme } from '../../state/theme.ts';
 import { ExploreView } from '../../views/explore/ExploreView.tsx';
@@ -14,23 +14,23 @@ export const VIEW_TABLE: Record<ViewState['view'], { label: string; View: Compon
   explore: { label: 'Explore', View: ExploreView },
   steps: {
     label: 'Steps',
-    View: lazy(() => import('../../views/steps/StepsView.tsx')),
+    View: lazy(() => import('../../views/steps/StepsView.tsx'), Loading),
   },
   study: {
     label: 'Study',
-    View: lazy(() => import('../../views/study/StudyView.tsx')),
+    View: lazy(() => import('../../views/study/StudyView.tsx'), Loading),
   },
   compare: {
     label: 'Study',
-    View: lazy(() => import('../compare/CompareView.tsx')),
+    View: lazy(() => import('../compare/CompareView.tsx'), Loading),
   },
   race: {
     label: 'Race',
-    View: lazy(() => import('../../views/race/RaceView.tsx')),
+    View: lazy(() => import('../../views/race/RaceView.tsx'), Loading),
   },
   lessons: {
     label: 'Lessons',
-    View: lazy(() => import('../../views/lessons/LessonsView.tsx')),
+    View: lazy(() => import('../../views/lessons/LessonsView.tsx'), Loading),
   },
 };
 
@@ -52,18 +52,16 @@ export function App(): ReactNode {
   return (
     <>
       {!embed && <Header />}
-      <Lazy>{followed !== undefined && <FollowBar key={followed} />}</Lazy>
+      {followed !== undefined && <FollowBar key={followed} />}
       <main className="view">
-        <Lazy shown>
-          {isEmpty ? <p className="headline">The trials will appear here as they finish.</p> : <View />}
-        </Lazy>
+        {isEmpty ? <p className="headline">The trials will appear here as they finish.</p> : <View />}
       </main>
       {!embed && (
         <footer className="footer note">
           Everything runs in this browser, and nothing is uploaded. <a href="licences.txt">Licences</a>
         </footer>
       )}
-      <Lazy>{request && <DataDialog request={request} />}</Lazy>
+      {request && <DataDialog request={request} />}
       <Notices />
     </>
   );

@@ -1,5 +1,5 @@
 import { ChevronDown, Ellipsis, Plus, Redo2, TriangleAlert, Undo2 } from 'lucide-react';
-import { lazy, type ReactNode, useState, useSyncExternalStore } from 'react';
+import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import { blankExperiment } from '../../../experiment/readiness.ts';
 import { FRESH_VIEW_STATE, VIEWS } from '../../../experiment/view-state.ts';
 import { newDoc } from '../../../workspace/doc.ts';
@@ -8,7 +8,7 @@ import { redo, undo } from '../../../workspace/edit.ts';
 import { hasSaving } from '../../../workspace/persist/saving.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button, IconButton } from '../../controls/buttons.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { lazy } from '../../controls/Lazy.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { useDoc, useViewState, useWorkspace } from '../../state/hooks.ts';
 import { usePageEvent } from '../../state/host.ts';
@@ -140,10 +140,8 @@ export function Header(): ReactNode {
           items={more}
         />
       </div>
-      <Lazy>
-        {dialog === 'examples' && <GalleryDialog onClose={close} />}
-        {dialog === 'saved' && hasSaving(workspace) && <SavedDialog workspace={workspace} onClose={close} />}
-      </Lazy>
+      {dialog === 'examples' && <GalleryDialog onClose={close} />}
+      {dialog === 'saved' && hasSaving(workspace) && <SavedDialog workspace={workspace} onClose={close} />}
     </header>
   );
 }

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { PRUNERS } from '../../../core/pruners/registry.ts';
 import {
   canSearch,
@@ -16,7 +16,7 @@ import type { Objection } from '../../../workspace/documents.ts';
 import { showObjection } from '../../../workspace/edit.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Checkbox, Select } from '../../controls/choices.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { lazy } from '../../controls/Lazy.tsx';
 import { NumberField } from '../../controls/TextField.tsx';
 import { useWorkspace } from '../../state/hooks.ts';
 import { PRUNER_OPTIONS, SAMPLER_OPTIONS, SamplerSettings, SettingFields } from './SamplerEditor.tsx';
@@ -128,7 +128,7 @@ export function WidenSwitch({ step, index, onChange }: StepProps & { index: numb
         checked={step.widen === true}
         onChange={(on) => onChange({ widen: on || undefined })}
       />
-      <Lazy>{(step.widen || step.widened) && <WideningNotes index={index} reason={step.widened} />}</Lazy>
+      {(step.widen || step.widened) && <WideningNotes index={index} reason={step.widened} />}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { type Axis, valueNear } from '../../../analysis/axis.ts';
 import { own } from '../../../core/records.ts';
 import { isClimb } from '../../../core/samplers/hill-climb/definition.ts';
@@ -8,19 +8,14 @@ import type { ClimbScene } from '../../../explain/climb/form.ts';
 import type { MapOf } from '../../../explain/figure-parts.ts';
 import { showObjection } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { lazy } from '../../controls/Lazy.tsx';
 import type { Point } from '../../plot/geometry.ts';
 import { rerunStep } from '../actions.ts';
 import type { FormPanels, FormProps } from './form-panels.tsx';
 
 /** The first plot is seldom a climb's, so it does not wait for these. */
 function fetched(name: 'Story' | 'Detail' | 'Neighbours'): (props: FormProps<ClimbScene>) => ReactNode {
-  const Part = lazy(async () => ({ default: (await import('./ClimbWalk.tsx'))[name] }));
-  return (props) => (
-    <Lazy>
-      <Part {...props} />
-    </Lazy>
-  );
+  return lazy(async () => ({ default: (await import('./ClimbWalk.tsx'))[name] }));
 }
 
 /** Starts the climb again from the grid point nearest to a click. Its other parameters start as they did. */

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Study } from '../../../core/study/study.ts';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import type { Objectives } from '../../../experiment/experiment.ts';
@@ -9,7 +9,7 @@ import { GP_PHASES } from '../../../explain/gp/form.ts';
 import { plainSentence } from '../../../explain/plain/form.ts';
 import type { DecisionFacts, FormName, Phase, Scene } from '../../../explain/scene.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { Loading, lazy } from '../../controls/Lazy.tsx';
 import type { Point } from '../../plot/geometry.ts';
 import { WhyText } from '../why/RowTable.tsx';
 import { CLIMB_PANELS } from './climb.tsx';
@@ -37,22 +37,14 @@ export interface FormPanels<Own extends Scene> {
   mapClick?: { hint: string; act(workspace: Workspace, scene: MapOf<Own>, point: Point): void };
 }
 
-const GpWalk = lazy(() => import('./GpWalk.tsx'));
-const CmaWalk = lazy(() => import('./CmaWalk.tsx'));
+const GpWalk = lazy(() => import('./GpWalk.tsx'), Loading);
+const CmaWalk = lazy(() => import('./CmaWalk.tsx'), Loading);
 const CloseUp = lazy(async () => ({ default: (await import('./CmaWalk.tsx')).CloseUp }));
 
 const PANELS: { [Name in FormName]: FormPanels<DecisionScene<Name>> } = {
   parzen: PARZEN_PANELS,
   gp: { Story: GpWalk, moves: { labels: GP_PHASES } },
-  cma: {
-    Story: CmaWalk,
-    moves: { labels: CMA_PHASES },
-    Detail: (props) => (
-      <Lazy>
-        <CloseUp {...props} />
-      </Lazy>
-    ),
-  },
+  cma: { Story: CmaWalk, moves: { labels: CMA_PHASES }, Detail: CloseUp },
   climb: CLIMB_PANELS,
   plain: { Story: ({ scene }) => <WhyText text={plainSentence(scene)} /> },
 };

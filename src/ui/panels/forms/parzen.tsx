@@ -1,9 +1,9 @@
-import { lazy, memo, type ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Figure } from '../../../drawing/plot/figure.ts';
 import { canRank } from '../../../explain/parzen/figure-cut.ts';
 import type { ParzenScene } from '../../../explain/parzen/form.ts';
 import { asOptions, Segmented } from '../../controls/choices.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { Loading, lazy } from '../../controls/Lazy.tsx';
 import { firstPlotDrawn } from '../../plot/draw.ts';
 import { useDoc, useViewState } from '../../state/hooks.ts';
 import { canPlace, TrialTools } from '../build-up/BuildUp.tsx';
@@ -11,7 +11,10 @@ import { Cut } from '../build-up/Cut.tsx';
 import type { FormPanels, FormProps } from './form-panels.tsx';
 
 const Placer = lazy(() => import('../build-up/Placer.tsx'));
-const Story = lazy(() => firstPlotDrawn.then(() => import('./ParzenWalk.tsx')));
+const Story = lazy<FormProps<ParzenScene>>(
+  () => firstPlotDrawn.then(() => import('./ParzenWalk.tsx')),
+  Loading,
+);
 
 function Handles(props: FormProps<ParzenScene> & { figure: Figure }): ReactNode {
   const placing = useDoc(
@@ -19,7 +22,7 @@ function Handles(props: FormProps<ParzenScene> & { figure: Figure }): ReactNode 
   );
   return (
     <>
-      <Lazy>{placing && props.scene.curves && <Placer scene={props.scene} />}</Lazy>
+      {placing && props.scene.curves && <Placer scene={props.scene} />}
       <Cut {...props} />
     </>
   );

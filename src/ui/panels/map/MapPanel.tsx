@@ -1,8 +1,8 @@
 import { ChevronDown } from 'lucide-react';
-import { lazy, type ReactNode, useRef } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { mapNames } from '../../../explain/map-scene.ts';
 import { ProblemText } from '../../controls/Field.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { Loading, lazy } from '../../controls/Lazy.tsx';
 import { Actions, Popover } from '../../controls/Popover.tsx';
 import { Plot, saveItems } from '../../plot/Plot.tsx';
 import { useDoc, useExperiment, useGesture } from '../../state/hooks.ts';
@@ -11,7 +11,7 @@ import { useMap, useMapClick } from './use-map.ts';
 import './map.css';
 
 const MapStage = lazy(() => import('./MapStage.tsx'));
-const MapChoices = lazy(() => import('./MapChoices.tsx'));
+const MapChoices = lazy(() => import('./MapChoices.tsx'), Loading);
 
 function SideMap(): ReactNode {
   const panel = useRef<HTMLElement>(null);
@@ -39,9 +39,7 @@ function SideMap(): ReactNode {
           {title}
         </h2>
         <Popover className="quiet" face={face} label="Map options" side="top">
-          <Lazy shown>
-            <MapChoices names={names} scene={scene} />
-          </Lazy>
+          <MapChoices names={names} scene={scene} />
           <Actions items={saveItems(() => panel.current?.querySelector('[data-plot]'))} />
         </Popover>
       </div>
@@ -58,5 +56,5 @@ function SideMap(): ReactNode {
 
 /** The `main` map takes the stage; otherwise it is the second picture. */
 export function MapPanel({ main = false }: { main?: boolean }): ReactNode {
-  return <Lazy>{main ? <MapStage /> : <SideMap />}</Lazy>;
+  return main ? <MapStage /> : <SideMap />;
 }

@@ -1,13 +1,13 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { parameterNames } from '../../../core/study/study.ts';
 import { stepInView } from '../../../workspace/documents.ts';
 import { Segmented } from '../../controls/choices.tsx';
 import { Note } from '../../controls/Explained.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { Loading, lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useDoc, useViewState } from '../../state/hooks.ts';
 
-const VersusSides = lazy(() => import('./VersusSides.tsx'));
+const VersusSides = lazy(() => import('./VersusSides.tsx'), Loading);
 
 const VIEWS = [
   { value: 'along', label: 'one parameter' },
@@ -31,7 +31,7 @@ export function VersusPanel(): ReactNode {
       }
     >
       <Note text="TPE asks where good trials are common. A Gaussian process predicts the value itself, and how sure it is." />
-      <Lazy shown>{view !== 'hidden' && <VersusSides view={view} />}</Lazy>
+      {view !== 'hidden' && <VersusSides view={view} />}
     </Panel>
   );
 }

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { latestDeclarations } from '../../../core/steps/holding.ts';
 import { parameterNames } from '../../../core/study/study.ts';
@@ -12,6 +12,7 @@ import type { Objection } from '../../../workspace/documents.ts';
 import { edit, setDraft } from '../../../workspace/edit.ts';
 import { Button, IconButton } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
+import { lazy } from '../../controls/Lazy.tsx';
 import { Actions } from '../../controls/Popover.tsx';
 import { firstPlotDrawn } from '../../plot/draw.ts';
 import { useDoc, useParameterNames, useViewState, useWorkspace } from '../../state/hooks.ts';
@@ -22,7 +23,14 @@ import { asDraft, withDraft } from './draft.ts';
 import type { FormulaEditorProps } from './FormulaEditor.tsx';
 
 // CodeMirror is fetched once the first plot is up, so that it does not hold the plot back.
-const FormulaEditor = lazy(() => firstPlotDrawn.then(() => import('./FormulaEditor.tsx')));
+const FormulaEditor = lazy<FormulaEditorProps>(
+  () => firstPlotDrawn.then(() => import('./FormulaEditor.tsx')),
+  ({ text }) => (
+    <pre className="formula formula-plain" aria-busy="true">
+      {text}
+    </pre>
+  ),
+);
 
 interface FormulaFieldProps extends FormulaEditorProps {
   onAddParameter(name: string): void;
@@ -32,16 +40,9 @@ interface FormulaFieldProps extends FormulaEditorProps {
 function FormulaField({ onAddParameter, ...editor }: FormulaFieldProps): ReactNode {
   const [first] = editor.diagnostics;
   const unknown = [...new Set(editor.diagnostics.flatMap(({ unknownName }) => unknownName ?? []))];
-  const plain = (
-    <pre className="formula formula-plain" aria-busy="true">
-      {editor.text}
-    </pre>
-  );
   return (
     <div className="stack formula-field">
-      <Suspense fallback={plain}>
-        <FormulaEditor {...editor} />
-      </Suspense>
+      <FormulaEditor {...editor} />
       <ProblemText problem={first && `Line ${first.line}, column ${first.column}: ${first.message}`} />
       {unknown.slice(0, 4).map((name) => (
         <Button key={name} className="small" onClick={() => onAddParameter(name)}>

@@ -1,5 +1,5 @@
 import { Ellipsis } from 'lucide-react';
-import { type ComponentType, lazy, type ReactNode } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Direction } from '../../../core/study/trial.ts';
 import type { Experiment } from '../../../experiment/experiment.ts';
@@ -12,7 +12,7 @@ import type { Objection } from '../../../workspace/documents.ts';
 import { type Change, edit } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { type Option, Select } from '../../controls/choices.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { IconPopover } from '../../controls/Popover.tsx';
 import { NumberField, TextField } from '../../controls/TextField.tsx';
@@ -139,11 +139,6 @@ export function ObjectivePanel({ children }: { children?: ReactNode }): ReactNod
     `${direction === 'minimize' ? 'minimise' : 'maximise'} ${names?.[index] ?? (formulas ? '' : 'the result')}`.trim(),
   );
   const formIsLast = children && begun && kind && !formulas;
-  const form = (
-    <Lazy>
-      <Form />
-    </Lazy>
-  );
   return (
     <>
       <Panel
@@ -182,10 +177,14 @@ export function ObjectivePanel({ children }: { children?: ReactNode }): ReactNod
             {sourceChoice}
           </div>
         )}
-        {!formIsLast && (kind || !begun) && form}
+        {!formIsLast && (kind || !begun) && <Form />}
       </Panel>
       {children}
-      {formIsLast && <Panel title={OBJECTIVES[kind].name}>{form}</Panel>}
+      {formIsLast && (
+        <Panel title={OBJECTIVES[kind].name}>
+          <Form />
+        </Panel>
+      )}
     </>
   );
 }
@@ -196,5 +195,5 @@ export function ModelResultsSlot(): ReactNode {
   const isShown = useDoc(
     ({ experiment, viewState }) => xgboostOf(experiment) && experiment.trials.length > 0 && !viewState.lesson,
   );
-  return <Lazy>{isShown && <ModelResults />}</Lazy>;
+  return isShown && <ModelResults />;
 }

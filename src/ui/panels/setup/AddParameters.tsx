@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { createStore } from 'zustand';
 import { perObject } from '../../../core/records.ts';
 import { parameterNames } from '../../../core/study/study.ts';
@@ -6,7 +6,7 @@ import type { Experiment } from '../../../experiment/experiment.ts';
 import { formulaOf } from '../../../objectives/formula/definition.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { lazy } from '../../controls/Lazy.tsx';
 import { Menu } from '../../controls/Menu.tsx';
 import { hookFor, useWorkspace } from '../../state/hooks.ts';
 import { usePageEvent } from '../../state/host.ts';
@@ -71,7 +71,7 @@ export function AddParameters(): ReactNode {
         ]}
       />
       {asking === 'one' && <AddDialog onClose={close} />}
-      <Lazy>{typeof asking === 'object' && <PasteDialog pasted={asking.pasted} onClose={close} />}</Lazy>
+      {typeof asking === 'object' && <PasteDialog pasted={asking.pasted} onClose={close} />}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { lazy, memo, type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { formatValue } from '../../../core/format.ts';
 import { own } from '../../../core/records.ts';
@@ -9,7 +9,7 @@ import { type Objection, stepIndexOf, stepInView } from '../../../workspace/docu
 import { edit } from '../../../workspace/edit.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
-import { InTurns, Lazy } from '../../controls/Lazy.tsx';
+import { InTurns, lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { firstPlotDrawn } from '../../plot/draw.ts';
 import {
@@ -30,7 +30,7 @@ import { AddParameters } from './AddParameters.tsx';
 import { declare, knownRange, rename } from './declare.ts';
 import { RangeCard, RangePicture, useRangeSketches } from './RangeCard.tsx';
 
-const Suspects = lazy(() => firstPlotDrawn.then(() => import('./Suspects.tsx')));
+const Suspects = lazy<{ folded: boolean }>(() => firstPlotDrawn.then(() => import('./Suspects.tsx')));
 
 function Held({ name, value }: { name: string; value: Value }): ReactNode {
   const workspace = useWorkspace();
@@ -178,7 +178,7 @@ export function RangesPanel(): ReactNode {
       title={<>Ranges {stepCount > 1 && <span className="note">step {index + 1}</span>}</>}
       actions={<AddParameters />}
     >
-      <Lazy>{isAhead && !running && <Suspects folded />}</Lazy>
+      {isAhead && !running && <Suspects folded />}
       {begun ? (
         <RangeCards names={names} />
       ) : (

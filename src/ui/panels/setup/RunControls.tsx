@@ -1,5 +1,5 @@
 import { Play } from 'lucide-react';
-import { lazy, type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { createStore } from 'zustand';
 import { counted, formatCount } from '../../../core/format.ts';
 import { LIMITS } from '../../../core/limits.ts';
@@ -20,7 +20,7 @@ import type { Change } from '../../../workspace/edit.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { ProblemText, useProblem } from '../../controls/Field.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { lazy } from '../../controls/Lazy.tsx';
 import { NumberField } from '../../controls/TextField.tsx';
 import { hookFor, useDoc, useExperiment, useRunning, useWorkspace } from '../../state/hooks.ts';
 import { runAsShown } from '../actions.ts';
@@ -80,19 +80,14 @@ export function RunControls(): ReactNode {
   if (workspace.kernel && isFollowed && !experiment.objective)
     return <p className="note">The trials run in your notebook.</p>;
   if (!experiment.objective) {
-    const byHand = (
-      <Lazy>
-        <ByHand />
-      </Lazy>
-    );
     // An imported study usually goes on in its own code, and its ranges need the room.
     return isImported(experiment) ? (
       <details>
         <summary>Go on by hand</summary>
-        {byHand}
+        <ByHand />
       </details>
     ) : (
-      byHand
+      <ByHand />
     );
   }
 
@@ -141,7 +136,7 @@ export function OwnTrialButton({ className }: { className?: string }): ReactNode
       <Button className={className} disabled={isBlank || running} onClick={() => setAsking(true)}>
         Add your own trial…
       </Button>
-      <Lazy>{asking && <OwnTrialDialog onClose={() => setAsking(false)} />}</Lazy>
+      {asking && <OwnTrialDialog onClose={() => setAsking(false)} />}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { Settings2 } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { crowding } from '../../../analysis/crowding.ts';
 import { formatPercent, formatValue } from '../../../core/format.ts';
 import { own, without } from '../../../core/records.ts';
@@ -16,7 +16,7 @@ import { tryEdit } from '../../../workspace/edit.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Checkbox } from '../../controls/choices.tsx';
 import { Note } from '../../controls/Explained.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { lazy } from '../../controls/Lazy.tsx';
 import { IconPopover } from '../../controls/Popover.tsx';
 import { ValueField } from '../../controls/TextField.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
@@ -53,11 +53,7 @@ function FrontierOffer(): ReactNode {
           to look there at once.
         </p>
       )}
-      {imported && unrun && (
-        <Lazy>
-          <InOptuna folded sampler={offered ? SAMPLER_DEFAULTS.frontier : step.sampler} />
-        </Lazy>
-      )}
+      {imported && unrun && <InOptuna folded sampler={offered ? SAMPLER_DEFAULTS.frontier : step.sampler} />}
     </>
   );
 }

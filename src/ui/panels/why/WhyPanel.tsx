@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import { formatParams, outcomeText, trialName } from '../../../core/format.ts';
 import type { DecisionScene } from '../../../explain/forms.ts';
 import { caveatSentence } from '../../../explain/words.ts';
-import { Lazy } from '../../controls/Lazy.tsx';
 import { Panel } from '../../controls/Panel.tsx';
 import { useDoc, useViewState } from '../../state/hooks.ts';
 import { Moves } from '../build-up/BuildUp.tsx';
@@ -54,9 +53,7 @@ export function WhyPanel(): ReactNode {
       actions={moves && hasMoves && <Moves moves={moves} />}
     >
       <div className="stack why-story">
-        <Lazy shown>
-          <Story study={study} scene={scene} />
-        </Lazy>
+        <Story study={study} scene={scene} />
         <Outcome study={study} scene={scene} />
       </div>
     </Panel>

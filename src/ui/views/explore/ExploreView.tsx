@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { own } from '../../../core/records.ts';
 import { isParzen, traitsOf } from '../../../core/samplers/options.ts';
 import { sameRange } from '../../../core/space/parameter.ts';
@@ -8,7 +8,7 @@ import type { Experiment } from '../../../experiment/experiment.ts';
 import { isUnwritten } from '../../../objectives/formula/definition.ts';
 import { stepIndexOf, stepInView } from '../../../workspace/documents.ts';
 import { IconButton } from '../../controls/buttons.tsx';
-import { Lazy } from '../../controls/Lazy.tsx';
+import { lazy } from '../../controls/Lazy.tsx';
 import { DecisionProvider, useAwaitingReplay } from '../../panels/decision-context.tsx';
 import { MapPanel } from '../../panels/map/MapPanel.tsx';
 import { VersusPanel } from '../../panels/map/VersusPanel.tsx';
@@ -101,9 +101,7 @@ export function ExploreView(): ReactNode {
           {isBlank ? (
             <GettingStarted hasParameters={hasParameters} hasObjective={hasObjective} />
           ) : pruning ? (
-            <Lazy>
-              <PruningPanel />
-            </Lazy>
+            <PruningPanel />
           ) : (
             main
           )}
@@ -128,14 +126,14 @@ export function ExploreView(): ReactNode {
       </div>
       {!isBlank && !embed && (
         <div className="explore-details">
-          <Lazy>{hasResults && <ResultsPanel key={opening} />}</Lazy>
+          {hasResults && <ResultsPanel key={opening} />}
           <ModelResultsSlot />
           {side !== 'why' && <WhyPanel />}
           {side !== 'second' && second && <div className="explore-second">{second}</div>}
           <ParetoPanel />
           {!pruning && <CurvesPanel />}
           <FormDetailPanel />
-          <Lazy>{comparing && <ComparePanel />}</Lazy>
+          {comparing && <ComparePanel />}
           {!travels && <VersusPanel />}
         </div>
       )}

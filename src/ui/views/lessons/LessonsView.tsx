@@ -1,8 +1,9 @@
-import { lazy, type ReactNode, useEffect, useMemo } from 'react';
+import { type ReactNode, useEffect, useMemo } from 'react';
 import { messageOf } from '../../../core/errors.ts';
 import { PRACTICE } from '../../../lessons/course/course.ts';
 import type { Lesson } from '../../../lessons/lesson.ts';
 import { lessonWithId } from '../../../lessons/lookup.ts';
+import { Loading, lazy } from '../../controls/Lazy.tsx';
 import { useDoc, useWorkspace } from '../../state/hooks.ts';
 import { elementOf } from '../../state/host.ts';
 import { LessonList } from './LessonList.tsx';
@@ -10,8 +11,8 @@ import { StageView } from './StageView.tsx';
 import './lessons.css';
 import './present.css';
 
-const HandoutView = lazy(() => import('./handout/HandoutView.tsx'));
-const PracticeView = lazy(() => import('./practice/PracticeView.tsx'));
+const HandoutView = lazy(() => import('./handout/HandoutView.tsx'), Loading);
+const PracticeView = lazy(() => import('./practice/PracticeView.tsx'), Loading);
 
 function lessonOrProblem(id: string): Lesson | string {
   try {

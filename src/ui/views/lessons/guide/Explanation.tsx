@@ -4,7 +4,6 @@ import type { Facts } from '../../../../lessons/facts/facts.ts';
 import type { Stage } from '../../../../lessons/lesson.ts';
 import { Button } from '../../../controls/buttons.tsx';
 import { Dialog } from '../../../controls/Dialog.tsx';
-import { Lazy } from '../../../controls/Lazy.tsx';
 import { Formula, Prose, Words } from './Prose.tsx';
 
 interface ExplanationProps {
@@ -20,16 +19,12 @@ function verdict({ answer }: Stage['question'], prediction: string | undefined):
 }
 
 export function Formulas({ stage, facts }: Pick<ExplanationProps, 'stage' | 'facts'>): ReactNode {
-  return (
-    <Lazy shown>
-      {[...stage.formulas.entries()].map(([at, { tex, caption }]) => (
-        <div key={at} className="lesson-formula">
-          <Formula tex={tex} />
-          <Prose text={caption} facts={facts} />
-        </div>
-      ))}
-    </Lazy>
-  );
+  return [...stage.formulas.entries()].map(([at, { tex, caption }]) => (
+    <div key={at} className="lesson-formula">
+      <Formula tex={tex} />
+      <Prose text={caption} facts={facts} />
+    </div>
+  ));
 }
 
 export function References({ references }: Pick<ExplanationProps, 'references'>): ReactNode {

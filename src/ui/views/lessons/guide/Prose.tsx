@@ -1,9 +1,13 @@
-import { Fragment, lazy, type ReactNode, Suspense } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { Facts } from '../../../../lessons/facts/facts.ts';
 import { spansOf } from '../../../../lessons/markup.ts';
 import { useExplain } from '../../../controls/Explained.tsx';
+import { lazy } from '../../../controls/Lazy.tsx';
 
-export const Formula = lazy(() => import('./Formula.tsx'));
+export const Formula = lazy(
+  () => import('./Formula.tsx'),
+  () => <span aria-busy="true">…</span>,
+);
 
 interface ProseProps {
   text: string;
@@ -15,12 +19,7 @@ const TAGS = { plain: Fragment, strong: 'strong', symbol: 'var', fact: 'b' } as 
 /** A lesson's words become text and formulas and nothing else, whoever wrote them. */
 function wordsOf({ text, facts }: ProseProps, explain?: (words: string) => ReactNode): ReactNode {
   return [...spansOf(text, facts).entries()].map(([at, { kind, text: words }]) => {
-    if (kind === 'tex')
-      return (
-        <Suspense key={at} fallback={<span aria-busy="true">…</span>}>
-          <Formula tex={words} inline />
-        </Suspense>
-      );
+    if (kind === 'tex') return <Formula key={at} tex={words} inline />;
     const Tag = TAGS[kind];
     return <Tag key={at}>{explain && kind !== 'fact' ? explain(words) : words}</Tag>;
   });
