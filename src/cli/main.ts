@@ -1,28 +1,6 @@
-import { Command, CommanderError } from 'commander';
-import { version } from '../../package.json';
-import { InputError } from '../core/errors.ts';
 import { withoutPasswords } from './passwords.ts';
-import { BAD_INPUT, FAILED, tell } from './terminal.ts';
-
-const program = new Command('parzen')
-  .description('See, understand and debug hyperparameter search.')
-  .version(version)
-  .enablePositionalOptions()
-  .showHelpAfterError('(add --help for the options)')
-  .configureOutput({ writeErr: (text) => tell(text.replace(/\n$/, '')) })
-  .exitOverride();
-
-const COMMANDS = import.meta.glob<{ register(program: Command): void }>('./commands/*.ts');
-
-/** Loading is most of a short job, so only a command that may be needed is loaded. Serving has no name, and lists them all. */
-function commandsFor(word: string | undefined): (typeof COMMANDS)[string][] {
-  if (word === '--version' || word === '-V') return [];
-  const named = word !== 'serve' && COMMANDS[`./commands/${word}.ts`];
-  return named ? [named] : Object.values(COMMANDS);
-}
-
-const commands = await Promise.all(commandsFor(process.argv[2]).map((load) => load()));
-for (const { register } of commands) register(program);
+import { runProgram } from './program.ts';
+import { FAILED, tell } from './terminal.ts';
 
 // A reader such as `head` may close its pipe early. That is no fault, and no run may end for want of a listener.
 process.stderr.on('error', () => {});
@@ -35,15 +13,4 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 // Other users of the machine can list a process's arguments.
 if (process.argv.some((word) => withoutPasswords(word) !== word)) process.title = 'parzen';
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
-  } else if (error instanceof InputError) {
-    tell(`parzen: ${error.message}`);
-    process.exitCode = BAD_INPUT;
-  } else {
-    throw error;
-  }
-}
+await runProgram();
