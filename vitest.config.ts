@@ -14,7 +14,14 @@ const project = (name: string, include: string[], exclude: string[], seconds: nu
 });
 
 /** A worker imports the source once for all its files. So no test may use `vi.mock`, and each stub is undone. */
-const SHARED = { isolate: false, restoreMocks: true, unstubEnvs: true, unstubGlobals: true };
+const SHARED = {
+  isolate: false,
+  restoreMocks: true,
+  unstubEnvs: true,
+  unstubGlobals: true,
+  // Vitest would put a proxy around each CommonJS package, and `exp` and `log` would be called through it.
+  deps: { interopDefault: false },
+};
 
 const ELSEWHERE = ['test/cli/**', 'test/python/**', 'test/package/**'];
 
