@@ -18,4 +18,4 @@ const verdicts = realVerdicts();
 printHead('Found, false alarms', 'Tuning tables', 'Unseen tables', 'All');
 printRates('`at-bound`', verdicts, ['at-bound']);
 printRates('With `near-bound`', verdicts, ['at-bound', 'near-bound']);
-printRates('Declared as choices', realVerdicts(asChoices), ['near-bound']);
+printRates('Declared as choices', realVerdicts({ declared: asChoices }), ['near-bound']);

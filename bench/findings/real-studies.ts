@@ -34,10 +34,11 @@ export const asChoices = (space: Space): Space =>
     return { type: 'categorical', choices: Array.from({ length: lattice.size }, (_, at) => lattice.at(at)) };
   });
 
-export function realVerdicts(declared = (space: Space): Space => space): Verdict[] {
+export function realVerdicts({ declared = (space: Space): Space => space, oneIn = 1 } = {}): Verdict[] {
   const file = readFileSync(new URL('real-studies.json.gz', import.meta.url));
   const studies: Recorded[] = JSON.parse(gunzipSync(file).toString());
-  return studies.flatMap(({ task, space, rows, bounds }) => {
+  const chosen = studies.filter((_, index) => index % oneIn === 0);
+  return chosen.flatMap(({ task, space, rows, bounds }) => {
     const trials = rows.map((row, number) => ({
       number,
       step: 0,

@@ -7,7 +7,16 @@ import { printGpOnFormulas, printManyParameters, printPenalties, printRealTables
 import { HELD_OUT } from './held-out-problems.ts';
 import { printLongRuns } from './long-runs.ts';
 import { type Problem, SUITE } from './problem.ts';
-import { type Entrant, FRONTIER, frontierWith, geometricMean, PEERS, REPLICAS, regrets } from './regret.ts';
+import {
+  type Entrant,
+  FRONTIER,
+  frontierWith,
+  geometricMean,
+  overall,
+  PEERS,
+  REPLICAS,
+  regrets,
+} from './regret.ts';
 import { TUNING } from './tuning-problems.ts';
 import { printWidening } from './widening.ts';
 
@@ -62,12 +71,6 @@ async function printComparison(problems: Problem[], titles: string[], seeds: num
       '',
     );
   }
-}
-
-async function overall(problems: Problem[], entrant: Entrant, seeds: number): Promise<number> {
-  const each: number[] = [];
-  for (const problem of problems) each.push(await regretOn(problem, entrant, seeds));
-  return geometricMean(each);
 }
 
 async function printAgreement(): Promise<void> {

@@ -94,3 +94,28 @@ export async function regrets(
 export const logRegret = (regret: number): number => Math.log(Math.max(regret, 0) + 1e-12);
 
 export const geometricMean = (values: number[]): number => Math.exp(mean(values.map(logRegret)));
+
+/** The geometric mean of the regret over problems and seeds. */
+export async function overall(problems: Problem[], entrant: Entrant, seeds: number): Promise<number> {
+  const each: number[] = [];
+  for (const problem of problems) each.push(...(await regrets(problem, entrant, seeds)));
+  return geometricMean(each);
+}
+
+/** The mean log regret and the variance of that mean. */
+function estimate(values: number[]): [number, number] {
+  const logs = values.map(logRegret);
+  const centre = mean(logs);
+  return [centre, mean(logs.map((value) => (value - centre) ** 2)) / (logs.length - 1)];
+}
+
+/** On each problem, the standard errors by which our counterpart of a peer ends above that peer's recorded results. */
+export async function driftsFrom(peer: string, problems: Problem[], seeds: number): Promise<number[]> {
+  const drifts: number[] = [];
+  for (const problem of problems) {
+    const [ours, ourVariance] = estimate(await regrets(problem, REPLICAS[peer], seeds));
+    const [theirs, theirVariance] = estimate(problem.recorded?.[peer] ?? []);
+    drifts.push((ours - theirs) / Math.sqrt(ourVariance + theirVariance));
+  }
+  return drifts;
+}
