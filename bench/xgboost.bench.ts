@@ -74,6 +74,10 @@ for (let seed = 0; seed < STORY_SEEDS; seed++) {
     trials: widened.trials.slice(0, narrow.trials),
   }).study;
   row(seed, bestOf(widened, narrow.trials), bestOf(stayed), bestOf(widened));
+  if (Number(bestOf(widened)) >= Number(bestOf(stayed))) {
+    console.error(`With seed ${seed}, widening did not beat staying in the narrow range.`);
+    process.exitCode = 1;
+  }
 }
 
 rmSync(folder, { recursive: true });

@@ -23,7 +23,7 @@ const KINDS: Record<string, ThumbnailKind> = {
   'lightgbm-tuner-steps': 'progress',
 };
 
-/** Training takes a minute, so the samplers are told the results that test/explain/example-results.test.ts keeps. */
+/** Training takes a minute, so the samplers are told the results that scripts/record-examples.ts keeps. */
 const recorded = (results: number[]): Objective => ({
   needs: [],
   evaluate: (_, { number }) => ({ values: [results[number]] }),

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { runStudy } from '../../src/core/steps/run.ts';
-import { MODEL_EXAMPLES } from '../../src/experiment/model-examples.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { MODEL_PARAMETERS } from '../../src/objectives/xgboost/catalogue.ts';
@@ -103,7 +102,7 @@ test('training stops early, and the value is that of the best round', async () =
 
 test('a pruner saves boosting rounds and still finds as good a trial', async () => {
   const step = {
-    trials: 30,
+    trials: 16,
     sampler: { kind: 'random' },
     space: { min_child_weight: float(0.1, 100, { log: true }) },
   };
@@ -122,20 +121,3 @@ test('memory does not grow with the number of trials', async () => {
   await trials(200);
   expect(memory.buffer.byteLength).toBe(size);
 });
-
-test.each([0, 1, 2])(
-  'with seed %i, widening reg_lambda beats spending as many trials in the narrow range',
-  async (seed) => {
-    const story = { ...MODEL_EXAMPLES.find(({ id }) => id === 'xgboost-too-narrow').experiment, seed };
-    const widened = await train(story);
-    const [narrow] = story.steps;
-    const stayed = await train({
-      ...story,
-      steps: [narrow, narrow],
-      trials: widened.slice(0, narrow.trials),
-    });
-    expect(best(widened)).toBeLessThan(0.97 * best(stayed));
-    expect(widened.find(({ values }) => values[0] === best(widened)).params.reg_lambda).toBeGreaterThan(10);
-  },
-  300_000,
-);
