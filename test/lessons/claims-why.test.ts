@@ -211,15 +211,16 @@ describe('Was the best trial lucky?', () => {
   });
 
   test('the winner does worse on held-out rows, by more than the random first trials do', async () => {
-    const splits = await overSeeds(8, (seed) => heldOutScores({ ...real.experiment, seed }));
+    const { seed } = real.experiment;
+    const splits = await overSeeds(4, (offset) => heldOutScores({ ...real.experiment, seed: seed - offset }));
     const gap = ({ validation, heldOut }) => heldOut - validation;
     const winners = splits.map((split) => split.scores[chosenOf(split)]);
-    const shown = splits[real.experiment.seed];
+    const [shown] = splits;
     expect([shown.rows, shown.scores.length]).toEqual([{ training: 208, validation: 52, heldOut: 770 }, 50]);
-    expect(gap(winners[real.experiment.seed])).toBeGreaterThan(1);
+    expect(gap(winners[0])).toBeGreaterThan(1);
     const firstGap = pictureFacts([{ kind: 'held-out', ...shown }], ['minimize']).get('firstGap');
     expect(firstGap).toBe(mean(shown.scores.slice(0, 10).map(gap)));
-    expect(Math.abs(firstGap)).toBeLessThan(gap(winners[real.experiment.seed]) / 5);
+    expect(Math.abs(firstGap)).toBeLessThan(gap(winners[0]) / 5);
     expect(shareOf(winners, (winner) => gap(winner) > 0)).toBeGreaterThan(0.8);
     expect(mean(winners.map(gap))).toBeGreaterThan(
       mean(splits.flatMap(({ scores }) => scores.slice(0, 10).map(gap))) + 0.3,

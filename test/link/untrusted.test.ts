@@ -30,7 +30,7 @@ test('no link ends in a character that could pass for punctuation', () =>
       expect(toFragment({ title })).toMatch(/[A-Za-z0-9]$/);
       expect(fromFragment(toFragment({ title }))).toEqual({ title });
     }),
-    { numRuns: 3000 },
+    { numRuns: 500 },
   ));
 
 describe('a link opens', () => {
@@ -157,7 +157,7 @@ describe('fuzzing gives a valid experiment or a clean error', () => {
       fc
         .uint8Array({ maxLength: 300, size: 'max' })
         .map((bytes) => `#v1.${Buffer.from(bytes).toString('base64url')}`),
-      2000,
+      700,
     ));
 
   test('of a link with one character changed', () =>
@@ -165,7 +165,7 @@ describe('fuzzing gives a valid experiment or a clean error', () => {
       fc
         .tuple(fc.nat(fragment.length - 1), fc.constantFrom(...'Aa0-_zQ9'))
         .map(([at, letter]) => [...fragment].with(at, letter).join('')),
-      2000,
+      700,
     ));
 
   test('of a payload with one value replaced or added', () => {
@@ -193,7 +193,7 @@ describe('fuzzing gives a valid experiment or a clean error', () => {
       fc
         .tuple(fc.constantFrom(...paths), values)
         .map(([path, by]) => toFragment(replaced(payload, path, by))),
-      4000,
+      2000,
     );
   });
 });

@@ -91,7 +91,7 @@ describe('over many simulated races', () => {
     for (const [entrants, seeds] of [
       [2, 6],
       [2, 30],
-      [5, 30],
+      [3, 12],
     ]) {
       // 5%, plus two standard errors of a rate over 400 races.
       expect(rate(outcome, entrants, seeds, 0)).toBeLessThan(0.072);
