@@ -1,15 +1,14 @@
 // Keeps the results of two objectives out of one study. Only digests are saved, since a command may hold a password.
 
-import { createHash } from 'node:crypto';
 import { InputError } from '../../core/errors.ts';
 import { counted, listed } from '../../core/format.ts';
 import { own } from '../../core/records.ts';
 import { hasResult } from '../../core/study/trial.ts';
 import type { Experiment, Fingerprint } from '../../experiment/experiment.ts';
+import { hexDigest } from '../../formats/digest.ts';
 import { tell } from '../terminal.ts';
 
-export const digestOf = (text: string): string =>
-  createHash('sha256').update(text).digest('hex').slice(0, 16);
+export const digestOf = (text: string): string => hexDigest(text, 16);
 
 /** What is known of the command or function that is about to give results. */
 export interface Identity {

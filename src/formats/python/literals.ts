@@ -1,7 +1,6 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { Parameter, Value } from '../../core/space/parameter.ts';
 import { pythonLiteral } from '../../objectives/formula/python-text.ts';
+import { hexDigest } from '../digest.ts';
 
 /** Every name and value reaches the script through here, as data on one line. */
 export function literal(data: Value | readonly unknown[] | object): string {
@@ -49,4 +48,4 @@ export function indented(lines: readonly string[], levels = 1): string[] {
 }
 
 /** Six hexadecimal digits, for the name of a study. */
-export const shortDigest = (text: string): string => bytesToHex(sha256(utf8ToBytes(text))).slice(0, 6);
+export const shortDigest = (text: string): string => hexDigest(text, 6);

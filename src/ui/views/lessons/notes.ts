@@ -1,5 +1,3 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import * as z from 'zod/mini';
 import { createStore } from 'zustand';
 import { toJson } from '../../../core/format.ts';
@@ -7,6 +5,7 @@ import { recent } from '../../../core/recent.ts';
 import { perObject } from '../../../core/records.ts';
 import { parseExperiment } from '../../../experiment/schema.ts';
 import type { ViewState } from '../../../experiment/view-state.ts';
+import { hexDigest } from '../../../formats/digest.ts';
 import { actionsSchema, factListSchema, viewSchema } from '../../../lessons/work.ts';
 import { hasSaving } from '../../../workspace/persist/saving.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
@@ -68,13 +67,11 @@ type Notes = z.output<typeof notesSchema>;
 
 type Notebook = Record<string, Notes | undefined>;
 
-const digestOf = (text: string): string => bytesToHex(sha256(utf8ToBytes(text))).slice(0, 20);
-
 const digests = recent<string>(1);
 
 /** A teacher's lesson is packed into its id, which is too long for a key. */
 function keyOf({ id, stage }: LessonPosition): string {
-  return `${id.length > 40 ? digests(id, () => digestOf(id)) : id}/${stage}`;
+  return `${id.length > 40 ? digests(id, () => hexDigest(id, 20)) : id}/${stage}`;
 }
 
 export const notebookOf = perObject((workspace: Workspace) =>
