@@ -24,7 +24,7 @@ import sys
 import sysconfig
 import tempfile
 import types
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol, cast
 
@@ -163,7 +163,8 @@ def _path(path: Path) -> object:
 class _Walk:
     """Follows a function into the user's own code, and into the values that this code reads."""
 
-    def __init__(self, objective: Callable[..., object]) -> None:
+    def __init__(self, objective: Callable[..., object], exempt: Container[str]) -> None:
+        self.exempt = exempt
         self.parts: dict[str, str] = {}
         # It keeps each object alive, so that no other takes its id.
         self.seen: dict[int, object] = {}
@@ -198,7 +199,7 @@ class _Walk:
         """Visits what is inside the value, and gives what is left of it."""
         prefix = "" if part == ROOT else f"{part}."
         if isinstance(value, (str, os.PathLike)) and os.path.isabs(value):
-            return _path(Path(value))
+            return None if part in self.exempt else _path(Path(value))
         if isinstance(value, (str, os.PathLike)) and os.path.isfile(value):
             self.visit(f"the file {value}", Path(value).resolve())
         if isinstance(value, float) and 1e9 < value < 4e9 and not value.is_integer():
@@ -233,7 +234,7 @@ class _Walk:
             return len(value)
         if self.is_own_object(value) and self.is_new(value):
             self.attributes(prefix or "self.", value)
-        return _content(value)
+        return None if part in self.exempt else _content(value)
 
     def is_new(self, value: object) -> bool:
         is_new = id(value) not in self.seen
@@ -285,6 +286,9 @@ class _Walk:
                 self.unread.append((prefix + name, name, member))
 
 
-def parts_of(objective: Callable[..., object]) -> dict[str, str]:
-    """A digest for the function's code, and for each helper, default, bound argument and variable that it reads."""
-    return _Walk(objective).parts
+def parts_of(objective: Callable[..., object], exempt: Container[str] = ()) -> dict[str, str]:
+    """A digest for the function's code, and for each helper, default, bound argument and variable that it reads.
+
+    The data in an `exempt` part is not read, and its digest means nothing.
+    """
+    return _Walk(objective, exempt).parts

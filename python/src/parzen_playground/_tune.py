@@ -26,6 +26,7 @@ class _Run:
         self.takes_report = callable(objective) and "report" in inspect.signature(objective).parameters
         require_objective(functools.partial(objective, report=None) if self.takes_report else objective, "params")
         self.parts = parts_of(objective)
+        self.changed: set[str] = set()
         # A run takes over its child's input, and the objective may need the shared one meanwhile, for a `Sampler`.
         self.child = Child()
         self.said: list[str] = []
@@ -44,9 +45,11 @@ class _Run:
 
     def tell_changes(self) -> None:
         """What a call changes, such as a counter or a cache, is state and no part of what the function measures."""
-        now = parts_of(self.objective)
-        if changed := [part for part in now if now[part] != self.parts.get(part)]:
+        # A log of the calls grows with the study, so reading it again after each would slow every later trial.
+        now = parts_of(self.objective, self.changed)
+        if changed := [part for part in now if part not in self.changed and now[part] != self.parts.get(part)]:
             self.child.send({"changed": changed})
+            self.changed.update(changed)
         self.parts = now
 
     def outcome(self, params: Message) -> Message:
