@@ -2,6 +2,7 @@ import { InputError, messageOf } from '../core/errors.ts';
 import { toJson } from '../core/format.ts';
 import { readJson } from '../core/space/value.ts';
 import { withFloats } from '../core/study/floats.ts';
+import type { Step } from '../core/study/study.ts';
 import { bestTrial, type Trial } from '../core/study/trial.ts';
 import type { Experiment } from './experiment.ts';
 import { parseExperiment } from './schema.ts';
@@ -24,12 +25,16 @@ export function experimentFromJson(text: string): Experiment {
   return parseExperiment(parseJson(text));
 }
 
+/** The trial as a file has it, with its floats marked as such. */
+export function writtenTrial(trial: Trial, steps: readonly Step[]): Trial {
+  return { ...trial, params: withFloats(trial.params, steps, trial.step) };
+}
+
 /** The experiment file. It has one trial to a line, to stay readable and compact. */
 export function experimentToJson({ trials, ...plan }: Experiment): string {
   const best = bestTrial(trials, plan.directions)?.number ?? null;
   const defaults = withFloats(plan.defaults, plan.steps, 0);
-  const line = (trial: Trial): string =>
-    `\n    ${toJson({ ...trial, params: withFloats(trial.params, plan.steps, trial.step) })}`;
+  const line = (trial: Trial): string => `\n    ${toJson(writtenTrial(trial, plan.steps))}`;
   const head = toJson({ ...plan, defaults, best }, 2).slice(0, -2);
   return `${head},\n  "trials": [${trials.map(line).join(',')}\n  ]\n}\n`;
 }

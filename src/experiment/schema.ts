@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../core/limits.ts';
 import { count, list, positiveSchema } from '../core/schema/fields.ts';
+import { withLatest } from '../core/schema/latest.ts';
 import { parseWith, refuse } from '../core/schema/refusal.ts';
 import { stepSchema } from '../core/schema/step.ts';
 import { STUDY_FIELDS, trialNumber, trialProblems, withValuesAsDeclared } from '../core/schema/study.ts';
@@ -62,7 +63,7 @@ function* consistencyProblems(experiment: Experiment): Generator<PlanProblem> {
 
 /** The one way in, for files, links, imports, storage and the editor. Throws a `Refusal`. */
 export function parseExperiment(input: unknown): Experiment {
-  const { best: _workedOutAgain, ...read } = parseWith(experimentSchema, migrated(input));
+  const { best: _workedOutAgain, ...read } = parseWith(experimentSchema, migrated(withLatest(input)));
   const experiment = withValuesAsDeclared(read);
   for (const problem of consistencyProblems(experiment)) refuse(problem);
   return experiment;

@@ -3,6 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { toJson } from '../core/format.ts';
 import { LIMITS } from '../core/limits.ts';
 import { list } from '../core/schema/fields.ts';
+import { withLatest } from '../core/schema/latest.ts';
 import { parseWith, refuse } from '../core/schema/refusal.ts';
 import { stepSchema } from '../core/schema/step.ts';
 import { migratedStudy, STUDY_FIELDS, trialProblems, withValuesAsDeclared } from '../core/schema/study.ts';
@@ -45,7 +46,8 @@ export function restore(saved: SavedStudy): Study {
       'this is not a saved study; pass what study.toJSON() returned, parsed if it is text',
     );
   }
-  const { trials, steps, ...plan } = withValuesAsDeclared(parseWith(savedSchema, migratedStudy(saved)));
+  const read = parseWith(savedSchema, migratedStudy(withLatest(saved)));
+  const { trials, steps, ...plan } = withValuesAsDeclared(read);
   for (const problem of trialProblems({ ...plan, steps, trials })) refuse(problem);
   return { ...plan, steps: steps.slice(0, (trials.at(-1)?.step ?? -1) + 1), trials };
 }

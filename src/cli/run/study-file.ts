@@ -7,12 +7,13 @@ import { experimentToJson } from '../../experiment/file.ts';
 import { isFile } from '../read-file.ts';
 import { isStorageFile } from '../storages/source.ts';
 import { claim, type Owner } from './claim.ts';
+import { Room, withRoom } from './room.ts';
 import { createWhole, replaceWhole } from './whole-file.ts';
 
-/** Up to this many trials a save is quick enough to follow each run of a command. */
-const SMALL_STUDY = 2000;
-/** Otherwise a save waits this many times as long as the last one took, so saving costs a fixed share. */
-const WAIT_FACTOR = 10;
+/** A file of this size costs little more to write than one trial does. It is also the least room that a file is given. */
+const SMALL_BYTES = 50_000;
+/** A study is written whole once for each second per megabyte of it, so that this takes a small, fixed share of a run. */
+const BYTES_PER_MILLISECOND = 1000;
 
 /** A save failed. The file is as the last good save left it. */
 export class SaveError extends Error {}
@@ -28,12 +29,18 @@ function* freePaths(stem: string): Generator<string, never> {
   }
 }
 
-/** The file that a run saves to. It has one owner at a time, and is replaced whole so that it can always be read. */
+/**
+ * The file that a run saves to. It has one owner at a time, and can always be read: it is either replaced whole, or
+ * written to in its `Room`.
+ */
 export class StudyFile {
   private readonly failure = new AbortController();
   /** Aborted, with the `SaveError`, when a save on the way fails. */
   readonly failed = this.failure.signal;
-  private nextSaveAt = 0;
+  /** The size of the study when it was last written whole. */
+  private bytes = 0;
+  private updatedAt = performance.now();
+  private room?: Room;
   private timer?: NodeJS.Timeout;
 
   private constructor(
@@ -93,24 +100,28 @@ export class StudyFile {
     return isFile(path) && realpathSync.native(path) === this.target;
   }
 
-  /** Throws a `SaveError` if it cannot. */
-  save(experiment: Experiment): void {
-    this.cancelSave();
-    const began = performance.now();
+  /** Writes the study whole, with room for this many bytes of changes. Throws a `SaveError` if it cannot. */
+  save(experiment: Experiment, roomBytes = 0): void {
+    clearTimeout(this.timer);
+    this.room = undefined;
     try {
-      replaceWhole(this.target, experimentToJson(experiment));
+      const json = experimentToJson(experiment);
+      replaceWhole(this.target, roomBytes > 0 ? withRoom(json, roomBytes) : json);
+      this.bytes = json.length;
+      if (roomBytes > 0) this.room = new Room(this.target, roomBytes, experiment);
     } catch (error) {
       throw new SaveError(`cannot save to ${this.path} (${causeOf(error)})`);
     }
-    this.nextSaveAt = performance.now() + WAIT_FACTOR * (performance.now() - began);
   }
 
-  /** Saves now or soon, and says whether it has. `live` is the run's own copy, so a later save has later trials too. */
+  /** Saves what has changed in `live`, the run's own copy, and says whether it could. */
   update(live: Experiment): boolean {
-    const wait = this.nextSaveAt - performance.now();
-    if (wait <= 0 || (!live.objective && live.trials.length <= SMALL_STUDY)) return this.saveOrFail(live);
-    this.timer ??= setTimeout(() => this.saveOrFail(live), wait);
-    return false;
+    // Other programs read only `trials`, so a trial goes straight there whenever that is cheap beside its own time.
+    const isCheap =
+      performance.now() - this.updatedAt >= this.pause || (!live.objective && this.bytes < SMALL_BYTES);
+    const isSaved = isCheap ? this.rewrite(live, false) : this.room?.takes(live) || this.rewrite(live, true);
+    this.updatedAt = performance.now();
+    return isSaved;
   }
 
   /** For when `save` fails: writes a new file in the first place that takes it, and gives its path. */
@@ -129,22 +140,25 @@ export class StudyFile {
   }
 
   close(): void {
-    this.cancelSave();
+    clearTimeout(this.timer);
     this.releaseClaim();
   }
 
-  private cancelSave(): void {
-    clearTimeout(this.timer);
-    this.timer = undefined;
+  /** The milliseconds between two whole saves of a busy run. */
+  private get pause(): number {
+    return Math.max(this.bytes, SMALL_BYTES) / BYTES_PER_MILLISECOND;
   }
 
-  private saveOrFail(live: Experiment): boolean {
+  private rewrite(live: Experiment, isBusy: boolean): boolean {
+    // The room doubles as it fills, so that all the saves together cost a few times the last one.
+    const roomBytes = Math.max(SMALL_BYTES, Math.min(2 * (this.room?.wanted ?? 0), this.bytes));
     try {
-      this.save(live);
-      return true;
+      this.save(live, isBusy ? roomBytes : 0);
     } catch (error) {
       this.failure.abort(error);
       return false;
     }
+    if (isBusy) this.timer = setTimeout(() => this.rewrite(live, Boolean(this.room?.wanted)), this.pause);
+    return true;
   }
 }
