@@ -17,6 +17,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import seedrandom from 'seedrandom';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { parseExperiment } from '../../src/experiment/schema.ts';
 import { PARZEN, parzen, posixTest, scratchFolder } from '../support/cli.ts';
 import { ECHO_X, plan, planOf, read, script, statesOf, trialsOf } from '../support/exec.ts';
 import { float, untimed } from '../support/studies.ts';
@@ -91,6 +92,13 @@ describe('when there is no room', () => {
     expect(stderr).toMatch(/cannot save to .*EFBIG/);
     expect(stderr).not.toContain('Saved');
     expect(readdirSync(folder).sort()).toEqual(['out.json', 'plan.json']);
+  });
+
+  posixTest('a run of quick trials stops too, and its file has them all', () => {
+    const { file, folder, out } = planOf(5000, {}, { objective: { formula: 'x' } });
+    const { status, stdout, stderr } = inShell(folder, 'ulimit -f 300; "$@"', file, '--out', out, '--json');
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/cannot save to .*EFBIG/)]);
+    expect(read(out).trials).toEqual(JSON.parse(stdout).trials);
   });
 
   posixTest('the run stops, the file keeps its last save, and the whole study is printed', () => {
@@ -178,7 +186,7 @@ posixTest(
       await sleep(random() * 80);
       child.kill('SIGKILL');
       await ended;
-      const now = complete(out);
+      const now = parseExperiment(read(out)).trials.filter(({ state }) => state === 'complete');
       expect(now.slice(0, kept.length)).toEqual(kept);
       expect(now.length).toBeGreaterThanOrEqual(Math.max(...begun()));
       kept = now;

@@ -141,6 +141,21 @@ class Changed(unittest.TestCase):
         state["scale"] = 2
         self.assertRaisesRegex(ParzenError, r"^state\['scale'\] changed", tune, PLAN, objective, "out.json")
 
+    def test_a_log_of_the_calls_is_not_read_again_after_each(self):
+        class Entry(float):
+            reads = []
+
+            def __repr__(self):
+                self.reads.append(1)
+                return "entry"
+
+        log = []
+        plan = {**PLAN, "steps": [{**PLAN["steps"][0], "trials": 20}]}
+        with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stderr(io.StringIO()):
+            entries = iter([Entry() for _ in range(20)])
+            tune(plan, lambda p: log.append([next(entries)]) or 1, Path(folder, "log.json"))
+        self.assertEqual((len(log), len(Entry.reads)), (20, 1))
+
     def test_rows_count_though_training_frees_them(self):
         source = "import lightgbm\nd = lightgbm.Dataset(np.eye(4) * N, [0, 1, 0, 1], params={'verbose': -1})\n"
         source += "f = lambda p: d.construct().num_data()"
