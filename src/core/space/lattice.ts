@@ -10,6 +10,7 @@ export interface Lattice<T extends Value = Value> {
 }
 
 function decimalPlaces(value: number): number {
+  if (Number.isInteger(value)) return 0;
   const [digits, exponent] = value.toExponential().split('e');
   return Math.max(0, (digits.split('.')[1]?.length ?? 0) - Number(exponent));
 }

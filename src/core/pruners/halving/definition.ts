@@ -84,5 +84,5 @@ export const halving: PrunerDefinition<HalvingOptions> = {
     keywords: { min_resource: minResource, reduction_factor: reductionFactor },
   }),
   // Only the few reports at rungs are compared.
-  seconds: (_, trials) => 2e-9 * trials,
+  seconds: (_, trials) => 2e-10 * trials,
 };

@@ -99,7 +99,7 @@ export const hyperband: PrunerDefinition<HyperbandOptions> = {
       reduction_factor: reductionFactor,
     },
   }),
-  seconds: (_, trials) => 2e-9 * trials,
+  seconds: (_, trials) => 2e-10 * trials,
   *problems({ minResource, maxResource = Infinity }) {
     if (maxResource < minResource)
       yield { path: ['maxResource'], message: `must be at least the first rung, which is ${minResource}` };

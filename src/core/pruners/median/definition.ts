@@ -38,13 +38,15 @@ class MedianPruner implements Pruner {
       if (!started || step < options.warmupSteps) return false;
       const peers = this.standings.at(step, newest);
       if (peers.length < options.minTrials) return false;
+      const middle = peers.slice((peers.length - 1) >> 1, (peers.length >> 1) + 1);
       const cut = quantile(
-        peers.map(({ loss }) => loss),
+        middle.map(({ loss }) => loss),
         0.5,
       );
       const stops = bestLoss > cut;
       // A trial that reported a step twice is still one curve.
-      if (stops && new Set(peers.map(({ trial }) => trial)).size < options.minTrials) return false;
+      const curves = new Set<number>();
+      if (stops && !peers.some(({ trial }) => curves.add(trial).size >= options.minTrials)) return false;
       onCheck?.({ step, value: sign * bestLoss, cut: sign * cut, peers: peers.length, stops });
       return stops;
     };
@@ -70,7 +72,7 @@ export const median: PrunerDefinition<MedianOptions> = {
     use: 'MedianPruner',
     keywords: { n_startup_trials: startupTrials, n_warmup_steps: warmupSteps, n_min_trials: minTrials },
   }),
-  seconds: (_, trials) => 5e-9 * trials,
+  seconds: (_, trials) => 5e-10 * trials,
 };
 
 /** No more curves are awaited than there are full trials first, so it matters only where curves differ in length. */
