@@ -55,6 +55,8 @@ export function dateOrderOf(cells: readonly string[]): { dayFirst: boolean; uncl
   let lead = 0;
   let unclear: number | undefined;
   for (const [index, cell] of cells.entries()) {
+    // After a year, the month always comes first.
+    if (/^\d{4}/.test(cell)) continue;
     const [byMonth, byDay] = [readDate(cell), readDate(cell, true)];
     lead += Number(byDay !== undefined) - Number(byMonth !== undefined);
     if (byDay?.time !== byMonth?.time) unclear ??= index;

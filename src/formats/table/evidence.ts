@@ -287,8 +287,9 @@ function isAlphabetical(header: readonly string[]): boolean {
 /** A single run's epochs count up from the start, and its steps rise throughout. */
 function countsSteps(column: Profile): boolean {
   const { header, cells, countsUp, numeric, distinct } = column;
+  if (!namesStep(header)) return false;
   const rises = numeric && distinct >= CONVINCING_ROWS && levelsOf(column).join() === cells.join();
-  return namesStep(header) && (countsUp || (/step/i.test(header) && rises));
+  return countsUp || (/step/i.test(header) && rises);
 }
 
 export interface Evidence {
