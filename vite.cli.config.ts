@@ -8,17 +8,18 @@ export default defineConfig({
   plugins: [licences],
   ssr: { noExternal: true },
   build: {
-    ssr: 'src/cli/main.ts',
+    ssr: true,
     outDir: 'dist/cli',
     target: 'node20',
     rolldownOptions: {
+      input: { parzen: 'src/cli/main.ts', thread: 'src/cli/threads/thread.ts' },
       output: {
-        entryFileNames: 'parzen.js',
-        // `site.ts` finds the site from its own place, whichever chunk it is in.
+        entryFileNames: '[name].js',
+        // Code finds the site and `thread.js` from its own place, whichever chunk it is in.
         chunkFileNames: '[name]-[hash].js',
         // Node reads every comment at every start. The terms of the packages are in licences.txt.
         comments: false,
-        banner: (chunk) => (chunk.isEntry ? '#!/usr/bin/env node' : ''),
+        banner: (chunk) => (chunk.name === 'parzen' ? '#!/usr/bin/env node' : ''),
       },
     },
   },

@@ -5,7 +5,7 @@ import { runStudy } from '../../src/core/steps/run.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { DEFAULT_VIEW_STATE } from '../../src/experiment/view-state.ts';
-import { auditTrials } from '../../src/formats/link/audit.ts';
+import { agreeingIn, auditTrials, joinedAudit, piecesOf } from '../../src/formats/link/audit.ts';
 import { fromFragment, toFragment } from '../../src/formats/link/fragment.ts';
 import { stillKnown } from '../../src/formats/link/known.ts';
 import { replayLink, stoppedReplay } from '../../src/formats/link/open.ts';
@@ -220,6 +220,22 @@ describe('an audit that builds on an earlier one', () => {
         expect(audit).toEqual(await auditTrials(after));
       }),
       { numRuns: 400 },
+    ));
+
+  test('agrees with one in pieces of any size', () =>
+    fc.assert(
+      fc.asyncProperty(
+        replayablePlans,
+        edit,
+        fc.integer({ min: 1, max: 7 }),
+        async (plan, [change, pick], size) => {
+          const study = change(await runFormula(plan), pick);
+          const pieces = piecesOf(study, size);
+          const agreeing = await Promise.all(pieces.map((piece) => agreeingIn(study, piece)));
+          expect(joinedAudit(study, pieces, agreeing)).toEqual(await auditTrials(study));
+        },
+      ),
+      { numRuns: 100 },
     ));
 
   test('gets on by a trial even with no time at all, and never replays one twice', async () => {

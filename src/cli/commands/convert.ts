@@ -1,9 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../core/errors.ts';
 import { attributeNames } from '../../core/study/trial.ts';
+import { costFromStart } from '../../experiment/cost.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { experimentToJson } from '../../experiment/file.ts';
 import { DEFAULT_VIEW_STATE, FRESH_VIEW_STATE } from '../../experiment/view-state.ts';
+import type { Piece } from '../../formats/link/audit.ts';
 import { LOCAL_PAGE, lengthAdvice } from '../../formats/link/in-messages.ts';
 import { sendable, type TextAttribute, textAttributes } from '../../formats/link/private-text.ts';
 import { linkTo } from '../../formats/link/write.ts';
@@ -16,6 +18,7 @@ import { type InputOptions, withInput } from '../input.ts';
 import { type DataFlags, readWithData, withDataFlags } from '../own-data.ts';
 import { blankFile } from '../site.ts';
 import { print, tell } from '../terminal.ts';
+import { onAllCores } from '../threads/share.ts';
 
 const SAMPLE_CHARACTERS = 60;
 
@@ -60,9 +63,18 @@ function toHtml(experiment: Experiment, options: Options): string {
   return withContents(blankFile(), { ...sent, page: options.page });
 }
 
+function auditOnAllCores(experiment: Experiment, pieces: Piece[]): Promise<number[]> {
+  const counts = experiment.steps.map(() => 0);
+  for (const { index, start, end } of pieces) counts[index] += end - start;
+  const { seconds } = costFromStart(experiment, counts, true);
+  return onAllCores({ job: 'audit', input: { experiment, pieces }, tasks: pieces.length }, seconds);
+}
+
 async function toLink(experiment: Experiment, options: Options): Promise<string> {
   const picked = announceText(experiment, options);
-  const { fragment, carried } = await linkTo(experiment, DEFAULT_VIEW_STATE, picked);
+  const { fragment, carried } = await linkTo(experiment, DEFAULT_VIEW_STATE, picked, (pieces) =>
+    auditOnAllCores(experiment, pieces),
+  );
   const link = options.page + fragment;
   const advice = lengthAdvice(link.length, carried);
   if (advice) tell(`${advice} The file is safer: --to json.`);

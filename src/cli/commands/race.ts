@@ -7,13 +7,13 @@ import {
   plannedEntrant,
   withPruner,
 } from '../../analysis/race/entrants.ts';
-import { budgetText, type Race, raceOf, unitOf } from '../../analysis/race/race.ts';
-import { experimentOfRun, type Run, runOnce } from '../../analysis/race/run.ts';
+import { budgetText, type Race, raceOf, runCost, unitOf } from '../../analysis/race/race.ts';
 import { type Runs, summarise } from '../../analysis/race/summary.ts';
 import { finalText, intervalText } from '../../analysis/race/verdict.ts';
 import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/format.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { sum } from '../../core/maths.ts';
 import { SAMPLER_KINDS, type SamplerKind } from '../../core/samplers/options.ts';
 import { unrunSteps } from '../../core/study/study.ts';
 import { parseJson } from '../../experiment/file.ts';
@@ -24,12 +24,14 @@ import {
   parseRaceSetup,
   type RaceSetup,
 } from '../../experiment/race-setup.ts';
+import { objectiveTraits } from '../../objectives/registry.ts';
 import type { DataTable } from '../../objectives/xgboost/own/table.ts';
 import { wholeNumber } from '../arguments.ts';
 import { type InputOptions, withInput } from '../input.ts';
 import { type DataFlags, readWithData, withDataFlags } from '../own-data.ts';
 import { readText } from '../read-file.ts';
 import { print, printJson, table, tell } from '../terminal.ts';
+import { onAllCores } from '../threads/share.ts';
 
 const PROGRESS_MILLISECONDS = 2000;
 
@@ -63,19 +65,24 @@ async function readEntrants(path: string): Promise<Entrant[]> {
 }
 
 async function runAll(race: Race, table?: DataTable): Promise<Runs> {
-  const runs = race.lanes.map((): Run[] => []);
+  const { lanes, seeds } = race;
   let toldAt = Date.now();
-  for (let seed = 0; seed < race.seeds; seed++) {
-    for (const [lane, { name }] of race.lanes.entries()) {
-      const onTrial = (done: number): void => {
-        if (Date.now() - toldAt < PROGRESS_MILLISECONDS) return;
-        toldAt = Date.now();
-        tell(`${seed} of ${race.seeds} seeds done; ${name} is at ${unitOf(race)} ${done}`);
-      };
-      runs[lane].push(await runOnce(experimentOfRun(race, lane, seed), race, onTrial, table));
-    }
-  }
-  return runs;
+  const onProgress = (task: number, done: number): void => {
+    if (Date.now() - toldAt < PROGRESS_MILLISECONDS) return;
+    toldAt = Date.now();
+    const { name } = lanes[task % lanes.length];
+    tell(`${Math.floor(task / lanes.length)} of ${seeds} seeds done; ${name} is at ${unitOf(race)} ${done}`);
+  };
+  // The estimate leaves out the training of a model.
+  const seconds = objectiveTraits(lanes[0].experiment).quick
+    ? seeds * sum(lanes.map((lane) => runCost(lane, true).seconds))
+    : Infinity;
+  const runs = await onAllCores(
+    { job: 'race', input: { race, table }, tasks: seeds * lanes.length },
+    seconds,
+    onProgress,
+  );
+  return lanes.map((_, lane) => runs.filter((_, task) => task % lanes.length === lane));
 }
 
 async function raceFile(file: string, options: RaceOptions): Promise<void> {

@@ -1,24 +1,28 @@
 import { InputError } from '../../core/errors.ts';
-import { firstTrialOf, trialsOfStep } from '../../core/study/study.ts';
+import { firstTrialOf } from '../../core/study/study.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { loadObjective } from '../../objectives/registry.ts';
-import { type Audit, isInDoubt, NOTHING_KNOWN } from './known.ts';
+import { type Audit, isInDoubt, mayReplay, NOTHING_KNOWN } from './known.ts';
 import { digestOf, replayStep, sameTrial } from './replay.ts';
 
-async function auditStep(
+/** The trials of step `index` from number `start` to before `end`. */
+export interface Piece {
+  index: number;
+  start: number;
+  end: number;
+}
+
+async function auditPiece(
   experiment: Experiment,
-  index: number,
-  known: number,
+  { index, start, end }: Piece,
   outOfTime: () => boolean,
 ): Promise<{ count: number; finished: boolean }> {
-  const stored = trialsOfStep(experiment.trials, index);
-  const start = firstTrialOf(experiment.trials, index) + known;
   const agreeing = new Set<number>();
   let [differs, finished] = [false, true];
   try {
     await replayStep(experiment, await loadObjective(experiment), {
       index,
-      count: stored.length,
+      count: end - firstTrialOf(experiment.trials, index),
       before: experiment.trials.slice(0, start),
       onChange: (_, trial) => {
         if (!trial || trial.state === 'running') return;
@@ -34,9 +38,41 @@ async function auditStep(
     // A step that cannot run again, such as one whose formula has an unknown name, has its trials travel.
     if (!(error instanceof InputError)) throw error;
   }
-  let end = start;
-  while (agreeing.has(end)) end++;
-  return { count: known + end - start, finished };
+  let count = 0;
+  while (agreeing.has(start + count)) count++;
+  return { count, finished };
+}
+
+/** How many of the piece's first trials a replay gives back, going on from the stored trials before it. */
+export async function agreeingIn(experiment: Experiment, piece: Piece): Promise<number> {
+  return (await auditPiece(experiment, piece, () => false)).count;
+}
+
+/**
+ * A trial depends only on those before it, which are all at hand. So unlike a run, an audit can be done in pieces of
+ * at most `size` trials, in any order. The latest come first, since they take longest.
+ */
+export function piecesOf(experiment: Experiment, size: number): Piece[] {
+  const pieces: Piece[] = [];
+  for (const [index, step] of experiment.steps.entries()) {
+    if (!mayReplay(experiment, step)) continue;
+    const last = firstTrialOf(experiment.trials, index + 1);
+    for (let start = firstTrialOf(experiment.trials, index); start < last; start += size)
+      pieces.push({ index, start, end: Math.min(start + size, last) });
+  }
+  return pieces.reverse();
+}
+
+/** `agreeing` has the answer of `agreeingIn` for each of the pieces. */
+export function joinedAudit(
+  experiment: Experiment,
+  pieces: readonly Piece[],
+  agreeing: readonly number[],
+): Audit {
+  const replayed = experiment.steps.map(() => 0);
+  for (const [at, { index, start }] of [...pieces.entries()].reverse())
+    if (start === firstTrialOf(experiment.trials, index) + replayed[index]) replayed[index] += agreeing[at];
+  return { experiment, replayed, digest: digestOf(experiment.trials) };
 }
 
 /** Replays what is not `known` of the steps, and compares. */
@@ -48,11 +84,12 @@ export async function auditTrials(
   const replayed: number[] = [];
   for (const index of experiment.steps.keys()) {
     const before = known.counts[index] ?? 0;
+    const [first, end] = [index, index + 1].map((step) => firstTrialOf(experiment.trials, step));
     const { count, finished } = isInDoubt(experiment, known, index)
-      ? await auditStep(experiment, index, before, outOfTime)
-      : { count: before, finished: true };
-    replayed.push(count);
+      ? await auditPiece(experiment, { index, start: first + before, end }, outOfTime)
+      : { count: 0, finished: true };
+    replayed.push(before + count);
     if (!finished) return { experiment, replayed };
   }
-  return { experiment, replayed, digest: digestOf(experiment.trials) };
+  return { experiment, replayed, digest: known.digest ?? digestOf(experiment.trials) };
 }

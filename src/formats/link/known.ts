@@ -17,6 +17,8 @@ export interface Audit {
 export interface Known {
   counts: number[];
   final: number;
+  /** If no trial has changed. */
+  digest?: string;
 }
 
 export const NOTHING_KNOWN: Known = { counts: [], final: 0 };
@@ -60,7 +62,8 @@ export function stillKnown(earlier: Audit | undefined, now: Experiment): Known {
     (_, index) => mayReplay(earlier.experiment, steps[index]) !== mayReplay(now, now.steps[index]),
   );
   if (reopened >= 0) counts.length = reopened;
-  return { counts, final: counts.length - 1 };
+  const areSame = unchanged === now.trials.length && unchanged === trials.length;
+  return { counts, final: counts.length - 1, digest: areSame ? earlier.digest : undefined };
 }
 
 /** Whether step `index` has trials that a replay might yet give back. */

@@ -1,7 +1,7 @@
 import type { Step } from '../../core/study/study.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { DEFAULT_VIEW_STATE, type ViewState } from '../../experiment/view-state.ts';
-import { auditTrials } from './audit.ts';
+import { agreeingIn, joinedAudit, type Piece, piecesOf } from './audit.ts';
 import { toFragment } from './fragment.ts';
 import { type Audit, carriedTrials } from './known.ts';
 import { sendable } from './private-text.ts';
@@ -40,11 +40,21 @@ export function writeLink(audit: Audit, viewState: ViewState, picked: readonly s
   };
 }
 
-/** The link from the `#` on. Takes as long as running the steps that it can leave out. */
+/** Each piece begins by fitting the trials before it, which must stay the smaller part of it. */
+const LEAST_IN_PIECE = 500;
+const MOST_PIECES = 24;
+
+/** It is as much work as running the steps that the link can leave out. `audit` may share that work out. */
 export async function linkTo(
   experiment: Experiment,
   viewState: ViewState = DEFAULT_VIEW_STATE,
   picked: readonly string[] = [],
+  audit = (pieces: Piece[]): Promise<number[]> =>
+    Promise.all(pieces.map((piece) => agreeingIn(experiment, piece))),
 ): Promise<WrittenLink> {
-  return writeLink(await auditTrials(experiment), viewState, picked);
+  const pieces = piecesOf(
+    experiment,
+    Math.max(LEAST_IN_PIECE, Math.ceil(experiment.trials.length / MOST_PIECES)),
+  );
+  return writeLink(joinedAudit(experiment, pieces, await audit(pieces)), viewState, picked);
 }
