@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
+import { scratchFile, scratchFolder } from '../support/cli.ts';
 import { importedStudy } from '../support/fixes.ts';
+import { invoke } from '../support/invoke.ts';
 import { recordedCase } from '../support/recorded-cases.ts';
 import { choice, completeTrials, float } from '../support/studies.ts';
 
@@ -16,32 +17,32 @@ const file = (name, optimum, count = 30) => {
   });
 };
 
-test('prints each finding with its fix', () => {
-  const { status, stdout } = parzen('check', file('x', 1.5));
+test('prints each finding with its fix', async () => {
+  const { status, stdout } = await invoke('check', file('x', 1.5));
   expect(status).toBe(0);
   expect(stdout).toMatch(/upper bound of x, 1,.*\n {2}Fix: Raise the bound to 2\./);
 });
 
-test('with --json prints only the list', () => {
-  expect(JSON.parse(parzen('check', file('x', 1.5), '--json').stdout)).toMatchObject([
+test('with --json prints only the list', async () => {
+  expect(JSON.parse((await invoke('check', file('x', 1.5), '--json')).stdout)).toMatchObject([
     { kind: 'at-bound', parameter: 'x', side: 'high', mend: { range: float(0, 2) } },
   ]);
-  expect(JSON.parse(parzen('check', file('x', 0.5), '--json').stdout)).toEqual([]);
+  expect(JSON.parse((await invoke('check', file('x', 0.5), '--json')).stdout)).toEqual([]);
 });
 
-test('says when there is too little to judge', () => {
-  expect(parzen('check', file('x', 0.5, 5)).stdout).toContain(
+test('says when there is too little to judge', async () => {
+  expect((await invoke('check', file('x', 0.5, 5))).stdout).toContain(
     '[not-judged] There is too little data to judge x (5 results',
   );
-  expect(parzen('check', file('x', 0.5, 0)).stderr).toContain('parzen run');
+  expect((await invoke('check', file('x', 0.5, 0))).stderr).toContain('parzen run');
 });
 
-test("a parameter's name cannot drive the terminal", () => {
-  expect(parzen('check', file('\u001b[2Jx', 1.5)).stdout).toContain('bound of \\u001b[2Jx');
+test("a parameter's name cannot drive the terminal", async () => {
+  expect((await invoke('check', file('\u001b[2Jx', 1.5))).stdout).toContain('bound of \\u001b[2Jx');
 });
 
-test('refuses a file that is no experiment', () => {
-  const { status, stdout, stderr } = parzen('check', scratchFile('study.json', { version: 1 }));
+test('refuses a file that is no experiment', async () => {
+  const { status, stdout, stderr } = await invoke('check', scratchFile('study.json', { version: 1 }));
   expect([status, stdout]).toEqual([2, '']);
   expect(stderr).toContain('steps');
 });
@@ -59,47 +60,51 @@ const imported = () => {
   );
 };
 
-test('--code prints only Python, for all fixes or for those named, and gives the reasons aside', () => {
-  const { stdout, stderr } = parzen('check', imported(), '--code');
+test('--code prints only Python, for all fixes or for those named, and gives the reasons aside', async () => {
+  const { stdout, stderr } = await invoke('check', imported(), '--code');
   expect(stdout).toContain('\ntrial.suggest_float("x", 0, 2)  # was 0, 1\ntrial.suggest_float("y", 0, 2)');
   expect(stdout).toContain('\nstudy = parzen_carry_over(');
   expect(stdout).not.toContain('hunter2');
   expect(stderr).toMatch(/upper bound of x.*\n {2}Applied: .*check that your code accepts 2/);
-  expect(parzen('check', imported(), '--code', '--mend', 'y').stdout).not.toContain('suggest_float("x"');
-  expect(parzen('check', imported(), '--code', '--mend', 'z')).toMatchObject({
+  expect((await invoke('check', imported(), '--code', '--mend', 'y')).stdout).not.toContain(
+    'suggest_float("x"',
+  );
+  expect(await invoke('check', imported(), '--code', '--mend', 'z')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('no fix for "z"; choose from at-bound'),
   });
-  expect(parzen('check', file('x', 0.5, 5), '--code').stdout).toBe('# No fix changes your code.\n');
+  expect((await invoke('check', file('x', 0.5, 5), '--code')).stdout).toBe('# No fix changes your code.\n');
 });
 
-test('--report writes a page with no password in it, and never over the study', () => {
+test('--report writes a page with no password in it, and never over the study', async () => {
   const [study, report] = [imported(), join(scratchFolder(), 'report.html')];
-  expect(parzen('check', study, '--report', report).stdout).toContain('[at-bound]');
+  expect((await invoke('check', study, '--report', report)).stdout).toContain('[at-bound]');
   const html = readFileSync(report, 'utf8');
   expect(html).toContain('me:***@db');
   expect(html).not.toContain('hunter2');
-  expect(parzen('check', study, '--report', study)).toMatchObject({
+  expect(await invoke('check', study, '--report', study)).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('.html'),
   });
-  expect(parzen('check', study, '--report', join(report, 'no.html')).stderr).toContain('cannot write');
+  expect((await invoke('check', study, '--report', join(report, 'no.html'))).stderr).toContain(
+    'cannot write',
+  );
 });
 
-test('opens with the verdict, and checks it against the attribute that --holdout names', () => {
+test('opens with the verdict, and checks it against the attribute that --holdout names', async () => {
   const study = scratchFile('study.json', recordedCase('noisy1'));
-  expect(parzen('check', study).stdout).toMatch(
+  expect((await invoke('check', study)).stdout).toMatch(
     /^Did tuning help\? Tuning gained nothing.*--holdout test_auc\./s,
   );
   const report = join(scratchFolder(), 'report.html');
   const found = JSON.parse(
-    parzen('check', study, '--holdout', 'test_auc', '--json', '--report', report).stdout,
+    (await invoke('check', study, '--holdout', 'test_auc', '--json', '--report', report)).stdout,
   );
   expect(found[0]).toMatchObject({ kind: 'overtuned', parameter: null });
   expect(readFileSync(report, 'utf8')).toMatch(
     /did not hold up.*aria-label="test_auc against.*<h2>Findings/s,
   );
-  expect(parzen('check', study, '--holdout', 'test_acc')).toMatchObject({
+  expect(await invoke('check', study, '--holdout', 'test_acc')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('choose from test_auc'),
   });

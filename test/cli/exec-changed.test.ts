@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, copyFileSync, cpSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fromFragment } from '../../src/formats/link/fragment.ts';
-import { PARZEN, parzen, scratchFolder } from '../support/cli.ts';
+import { scratchFolder } from '../support/cli.ts';
 import { planOf, read, statesOf } from '../support/exec.ts';
+import { invoke } from '../support/invoke.ts';
 
 /** A folder with a plan of two trials and these files, in which commands run. */
 function checkout(files, folder = planOf(2).folder) {
@@ -13,15 +13,15 @@ function checkout(files, folder = planOf(2).folder) {
     mkdirSync(dirname(at(name)), { recursive: true });
     writeFileSync(at(name), text);
   }
-  const run = (command, ...flags) =>
-    spawnSync(
-      process.execPath,
-      [PARZEN, 'run', 'plan.json', '--out', 'out.json', '--exec', command, ...flags],
-      {
-        cwd: folder,
-        encoding: 'utf8',
-      },
-    );
+  const run = async (command, ...flags) => {
+    const home = process.cwd();
+    process.chdir(folder);
+    try {
+      return await invoke('run', 'plan.json', '--out', 'out.json', '--exec', command, ...flags);
+    } finally {
+      process.chdir(home);
+    }
+  };
   return { folder, at, run, trials: () => read(at('out.json')).trials };
 }
 const MORE = ['--more', '1'];
@@ -41,16 +41,16 @@ test.each([
   ['node train.cjs PYTHONPATH=lib python -m small', 'lib/small.py'],
   ['node train.cjs python models', 'models/__main__.py'],
   ['node train.cjs "python inner.py --fast"', 'inner.py'],
-])('with %s, a change of %s is refused until the user insists', (command, file) => {
+])('with %s, a change of %s is refused until the user insists', async (command, file) => {
   const { at, run, trials } = checkout({ 'train.cjs': 'console.log(1)', [file]: 'console.log(1)' });
-  expect(run(command).status).toBe(0);
+  expect((await run(command)).status).toBe(0);
   appendFileSync(at(file), '// 2');
-  expect(run(command, ...MORE)).toMatchObject(refusedFor('.*'));
-  expect(run(command, ...MORE, '--new-command').status).toBe(0);
-  expect([run(command, ...MORE).status, trials().length]).toEqual([0, 4]);
+  expect(await run(command, ...MORE)).toMatchObject(refusedFor('.*'));
+  expect((await run(command, ...MORE, '--new-command')).status).toBe(0);
+  expect([(await run(command, ...MORE)).status, trials().length]).toEqual([0, 4]);
 });
 
-test('what the command writes, the plan, a touch and other line endings change nothing', () => {
+test('what the command writes, the plan, a touch and other line endings change nothing', async () => {
   const train = `const fs = require('fs'), trial = process.env.PARZEN_TRIAL;
     fs.appendFileSync('old.log', trial);
     fs.writeFileSync('metrics.json', 'the same');
@@ -63,80 +63,83 @@ test('what the command writes, the plan, a touch and other line endings change n
     'err.log': '',
   });
   const command = 'node train.cjs --log old.log metrics.json best.bin plan.json out.json 2>>err.log';
-  run(command);
+  await run(command);
   for (const output of ['old.log', 'metrics.json', 'best.bin', 'err.log', 'plan.json'])
     appendFileSync(at(output), ' ');
   writeFileSync(at('train.cjs'), train.replaceAll('\n', '\r\n'));
-  expect(run(command, ...MORE).status).toBe(0);
+  expect((await run(command, ...MORE)).status).toBe(0);
   rmSync(at('old.log'));
   writeFileSync(at('best.bin'), 'another');
   utimesSync(at('train.cjs'), 0, 0);
-  expect([run(command, ...MORE).status, trials().length]).toEqual([0, 4]);
+  expect([(await run(command, ...MORE)).status, trials().length]).toEqual([0, 4]);
 });
 
-test('a moved checkout resumes, with absolute paths too, and still notices a change', () => {
+test('a moved checkout resumes, with absolute paths too, and still notices a change', async () => {
   const first = checkout({ 'src/train.cjs': 'console.log(1)', 'data.csv': '1' });
   const command = ({ at }) => `node "${at('src/train.cjs')}" "${at('data.csv')}"`;
-  first.run(command(first));
+  await first.run(command(first));
   const moved = checkout({}, scratchFolder());
   cpSync(first.folder, moved.folder, { recursive: true });
-  expect(moved.run(command(moved), ...MORE).status).toBe(0);
+  expect((await moved.run(command(moved), ...MORE)).status).toBe(0);
   writeFileSync(moved.at('data.csv'), '2');
-  expect(moved.run(command(moved), ...MORE)).toMatchObject(refusedFor('data.csv'));
+  expect(await moved.run(command(moved), ...MORE)).toMatchObject(refusedFor('data.csv'));
 });
 
-test('going on after fixing a crash takes one flag, which the run names, and none without results', () => {
+test('going on after fixing a crash takes one flag, which the run names, and none without results', async () => {
   const { at, run, trials } = checkout({ 'train.cjs': 'process.exit(1)' });
-  run('node train.cjs');
+  await run('node train.cjs');
   writeFileSync(at('train.cjs'), 'process.env.PARZEN_TRIAL > 0 ? process.exit(1) : console.log(1)');
-  expect(run('node train.cjs', '--max-failures', '1').stderr).toContain('add --new-command too');
+  expect((await run('node train.cjs', '--max-failures', '1')).stderr).toContain('add --new-command too');
   writeFileSync(at('train.cjs'), 'console.log(1)');
-  expect([run('node train.cjs', '--new-command').status, statesOf(trials())]).toEqual([0, 'cc']);
+  expect([(await run('node train.cjs', '--new-command')).status, statesOf(trials())]).toEqual([0, 'cc']);
 });
 
-test('an edit during a run stops it before the next trial', () => {
+test('an edit during a run stops it before the next trial', async () => {
   const { run, trials } = checkout({
     'train.cjs': `require('fs').writeFileSync(__filename, 'console.log(2)'); console.log(1)`,
   });
-  expect(run('node train.cjs')).toMatchObject({
+  expect(await run('node train.cjs')).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('train.cjs has changed'),
   });
-  expect(run('node train.cjs')).toMatchObject(refusedFor('train.cjs'));
+  expect(await run('node train.cjs')).toMatchObject(refusedFor('train.cjs'));
   expect(trials().map(({ values }) => values)).toEqual([[1]]);
 });
 
-test('an edit of settings stops a run too, and one flag says that the command writes them', () => {
+test('an edit of settings stops a run too, and one flag says that the command writes them', async () => {
   const { run, trials } = checkout({
     'train.cjs': `require('fs').appendFileSync('model.yaml', '#'); console.log(1)`,
     'model.yaml': 'folds: 3',
   });
   const command = 'node train.cjs --config model.yaml';
-  expect(run(command)).toMatchObject({ status: 1, stderr: expect.stringContaining('because model.yaml') });
-  expect(run(command)).toMatchObject(refusedFor('model.yaml'));
-  expect(run(command, '--new-command').status).toBe(0);
-  expect([run(command, '--more', '2').status, trials().length]).toEqual([0, 4]);
+  expect(await run(command)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('because model.yaml'),
+  });
+  expect(await run(command)).toMatchObject(refusedFor('model.yaml'));
+  expect((await run(command, '--new-command')).status).toBe(0);
+  expect([(await run(command, '--more', '2')).status, trials().length]).toEqual([0, 4]);
 });
 
-test('a study that was given 1 for 1.0 goes on under its plan once the user insists, with floats', () => {
+test('a study that was given 1 for 1.0 goes on under its plan once the user insists, with floats', async () => {
   const { at, run } = checkout({ 'train.cjs': 'console.log(1)' });
   copyFileSync('test/fixtures/released-runs/whole-floats-plan.json', at('plan.json'));
   copyFileSync('test/fixtures/released-runs/whole-floats.json', at('out.json'));
-  expect(run('node train.cjs', ...MORE)).toMatchObject({
+  expect(await run('node train.cjs', ...MORE)).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/1 for 1\.0 in share and scale.*--new-command/),
   });
-  expect(run('node train.cjs', ...MORE, '--new-command').status).toBe(0);
-  const rows = parzen('convert', at('out.json'), '--to', 'csv').stdout.trim().split('\n').slice(1);
+  expect((await run('node train.cjs', ...MORE, '--new-command')).status).toBe(0);
+  const rows = (await invoke('convert', at('out.json'), '--to', 'csv')).stdout.trim().split('\n').slice(1);
   expect(rows).toEqual(Array(5).fill(expect.stringMatching(/,2\.0,(0\.5|1\.0),/)));
 });
 
-test('a file from before scripts were checked resumes, and is checked from then on, but not in a link', () => {
+test('a file from before scripts were checked resumes, and is checked from then on, but not in a link', async () => {
   const { at, run, trials } = checkout({ 'train.cjs': 'console.log(1)' });
   copyFileSync('test/fixtures/released-runs/command.json', at('out.json'));
-  expect([run('node train.cjs', ...MORE).status, trials().length]).toEqual([0, 3]);
+  expect([(await run('node train.cjs', ...MORE)).status, trials().length]).toEqual([0, 3]);
   writeFileSync(at('train.cjs'), 'console.log(2)');
-  expect(run('node train.cjs', ...MORE)).toMatchObject(refusedFor('train.cjs'));
-  const link = parzen('convert', at('out.json'), '--to', 'link').stdout;
+  expect(await run('node train.cjs', ...MORE)).toMatchObject(refusedFor('train.cjs'));
+  const link = (await invoke('convert', at('out.json'), '--to', 'link')).stdout;
   expect(JSON.stringify(fromFragment(link))).not.toContain('fingerprint');
 });

@@ -1,39 +1,40 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
-import { ECHO_X, plan, planOf, read, script, statesOf, trialsOf } from '../support/exec.ts';
+import { scratchFile, scratchFolder } from '../support/cli.ts';
+import { ECHO_X, plan, planOf, read, script, statesOf, trialsWith } from '../support/exec.ts';
+import { invoke } from '../support/invoke.ts';
 import { float, int, untimed } from '../support/studies.ts';
 
 const pruner = { kind: 'median', startupTrials: 2 };
 
-test('a script that reports is pruned as the same formula is, and is ended there', () => {
+test('a script that reports is pruned as the same formula is, and is ended there', async () => {
   const folder = scratchFolder();
   const formula = { objective: { formula: 'x + 1 / epoch', epochs: 3 } };
   const expected = JSON.parse(
-    parzen('run', planOf(10, { pruner, workers: 2 }, formula).file, '--json').stdout,
+    (await invoke('run', planOf(10, { pruner, workers: 2 }, formula).file, '--json')).stdout,
   ).trials;
   // One that is to be pruned would go on for ever.
   const command = script(`
     for (const epoch of [1, 2, 3]) console.log(JSON.stringify({ report: [epoch, params.x + 1 / epoch] }));
     const end = () => { fs.writeFileSync(${JSON.stringify(folder)} + '/' + number, ''); console.log(params.x + 1 / 3); };
     setTimeout(end, '${statesOf(expected)}'[number] === 'p' ? 1e8 : 0);`);
-  const trials = trialsOf(planOf(10, { pruner, workers: 2 }).file, command);
+  const trials = await trialsWith(planOf(10, { pruner, workers: 2 }).file, command);
   expect(untimed(trials)).toEqual(expected);
   expect(statesOf(trials)).toContain('p');
   for (const { number, state } of trials)
     expect(existsSync(join(folder, String(number)))).toBe(state === 'complete');
 });
 
-test('a pruner that gets no reports is named', () => {
-  expect(parzen('run', planOf(1, { pruner }).file, '--exec', ECHO_X).stderr).toContain(
+test('a pruner that gets no reports is named', async () => {
+  expect((await invoke('run', planOf(1, { pruner }).file, '--exec', ECHO_X)).stderr).toContain(
     'reported nothing on the way',
   );
 });
 
-test('a trial keeps its attrs, its start and its duration', () => {
+test('a trial keeps its attrs, its start and its duration', async () => {
   const began = Date.now();
-  const [trial] = trialsOf(
+  const [trial] = await trialsWith(
     planOf(1).file,
     script(`setTimeout(console.log, 200, '{"value": 1, "attrs": {"best_iteration": 7}}')`),
   );
@@ -44,15 +45,16 @@ test('a trial keeps its attrs, its start and its duration', () => {
 
 describe('--more', () => {
   const objective = { formula: 'x' };
-  const ran = (file, ...flags) => JSON.parse(parzen('run', file, '--json', ...flags).stdout);
-  const finished = (steps, more) => scratchFile('study.json', ran(plan(steps, { objective, ...more })));
+  const ran = async (file, ...flags) => JSON.parse((await invoke('run', file, '--json', ...flags)).stdout);
+  const finished = async (steps, more) =>
+    scratchFile('study.json', await ran(plan(steps, { objective, ...more })));
   const space = { x: float(0, 1) };
 
-  test('gives the trials of a longer plan, each time it is asked', () => {
+  test('gives the trials of a longer plan, each time it is asked', async () => {
     const { file, out } = planOf(8);
     for (const more of [[], ['--more', '3'], ['--more', '2'], []])
-      expect(parzen('run', file, '--exec', ECHO_X, '--out', out, ...more).status).toBe(0);
-    expect(untimed(read(out).trials)).toEqual(untimed(trialsOf(planOf(13).file, ECHO_X)));
+      expect((await invoke('run', file, '--exec', ECHO_X, '--out', out, ...more)).status).toBe(0);
+    expect(untimed(read(out).trials)).toEqual(untimed(await trialsWith(planOf(13).file, ECHO_X)));
   });
 
   test.each([
@@ -70,9 +72,9 @@ describe('--more', () => {
     ],
     ['a budget that the plan just fills', [{ space, trials: 4 }], { budget: { trials: 5 } }, '000'],
     ['a grid over a continuous range', [{ space, sampler: { kind: 'grid' } }], {}, '111'],
-  ])('goes past %s', (_, steps, more, added) => {
-    const file = finished(steps, more);
-    const { trials } = ran(file, '--more', '3');
+  ])('goes past %s', async (_, steps, more, added) => {
+    const file = await finished(steps, more);
+    const { trials } = await ran(file, '--more', '3');
     expect(trials.slice(0, -3)).toEqual(read(file).trials);
     expect(
       trials
@@ -82,26 +84,26 @@ describe('--more', () => {
     ).toBe(added);
   });
 
-  test('adds to what an unfinished plan has left', () => {
-    expect(ran(planOf(4, {}, { objective, budget: { trials: 4 } }).file, '--more', '3').trials).toHaveLength(
-      7,
-    );
+  test('adds to what an unfinished plan has left', async () => {
+    expect(
+      (await ran(planOf(4, {}, { objective, budget: { trials: 4 } }).file, '--more', '3')).trials,
+    ).toHaveLength(7);
   });
 
-  test('says so when no point is left', () => {
-    const file = finished([{ space: { x: int(0, 2) }, sampler: { kind: 'grid' } }]);
-    expect(parzen('run', file, '--more', '1')).toMatchObject({
+  test('says so when no point is left', async () => {
+    const file = await finished([{ space: { x: int(0, 2) }, sampler: { kind: 'grid' } }]);
+    expect(await invoke('run', file, '--more', '1')).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('every point'),
     });
   });
 
-  test('goes on with an import, which it leaves as it was', () => {
+  test('goes on with an import, which it leaves as it was', async () => {
     const table = 'number,value,params_x,state\n0,3,0.5,COMPLETE\n1,1,0.7,COMPLETE\n2,,0.1,FAIL\n';
     const [csv, out] = [scratchFile('trials.csv', table), join(scratchFolder(), 'out.json')];
     const flags = ['--direction', 'minimize', '--range', 'x=0:0.8', '--exec', ECHO_X, '--out', out];
-    expect(parzen('run', csv, '--more', '3', ...flags, '--new-command').status).toBe(0);
-    expect(parzen('run', csv, '--more', '2', ...flags).status).toBe(0);
+    expect((await invoke('run', csv, '--more', '3', ...flags, '--new-command')).status).toBe(0);
+    expect((await invoke('run', csv, '--more', '2', ...flags)).status).toBe(0);
     const { trials } = read(out);
     expect(statesOf(trials)).toBe('ccfccccc');
     expect(trials.every(({ params }) => params.x <= 0.8)).toBe(true);
@@ -109,12 +111,12 @@ describe('--more', () => {
   });
 });
 
-test('a plan holds a default that did best, and a file of the first release goes on as it began', () => {
+test('a plan holds a default that did best, and a file of the first release goes on as it began', async () => {
   const old = read('test/fixtures/v1/default-is-better.json');
   const steps = old.steps.map(({ space, sampler, trials }) => ({ space, sampler, trials }));
   const file = plan(steps, { objective: old.objective, defaults: old.defaults });
-  expect(JSON.parse(parzen('run', file, '--json').stdout).trials.at(-1).params.a).toBe(1);
+  expect(JSON.parse((await invoke('run', file, '--json')).stdout).trials.at(-1).params.a).toBe(1);
   const out = scratchFile('out.json', read('test/fixtures/v1/default-is-better.stopped.json'));
-  parzen('run', file, '--out', out);
+  await invoke('run', file, '--out', out);
   expect(read(out).trials).toEqual(old.trials);
 });

@@ -1,7 +1,8 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parzen, scratchFile } from '../support/cli.ts';
+import { scratchFile } from '../support/cli.ts';
 import { following } from '../support/following.ts';
+import { invoke } from '../support/invoke.ts';
 import { databaseOf, floats, journalOf, scattered, times } from '../support/optuna.ts';
 
 const trial = (n) => ({ params: { x: [scattered(n), floats(0, 1)] }, value: n });
@@ -60,7 +61,7 @@ test('with several studies, experiment.json needs one named, and the file is lef
 
 test('a run never saves over a storage', async () => {
   const file = scratchFile('study.db', await databaseOf({ a: times(2, trial) }));
-  const { status, stderr } = parzen(
+  const { status, stderr } = await invoke(
     'run',
     file,
     '--more',
@@ -83,8 +84,8 @@ test.each([
   ['check', 'a.db', 'mysql://me:hunter2@127.0.0.1/db'],
   ['check', '--storage=mysql://me@127.0.0.1/db?password=hunter2'],
   ['chekc', 'postgresql://me:hunter2@127.0.0.1/db'],
-])('a slip shows no password: parzen %s %s', (...words) => {
-  const { status, stdout, stderr } = parzen(...words);
+])('a slip shows no password: parzen %s %s', async (...words) => {
+  const { status, stdout, stderr } = await invoke(...words);
   expect(status).toBe(2);
   expect(stdout + stderr).not.toContain('hunter2');
 });
@@ -94,7 +95,7 @@ test('a database without its -wal file is warned of, until that file is seen', a
     scratchFile('study.db', (await databaseOf({ a: times(count, trial) })).fill(2, 18, 20));
   const file = await inWalMode(3);
   const warning = /some may be missing.*ending in -wal/;
-  expect(parzen('convert', file, '--to', 'csv').stderr).toMatch(warning);
+  expect((await invoke('convert', file, '--to', 'csv')).stderr).toMatch(warning);
   const follower = await following(file);
   await expect.poll(follower.said).toMatch(warning);
   expect((await follower.catchUp()).delta.plan.notes.join()).toMatch(warning);
@@ -102,7 +103,7 @@ test('a database without its -wal file is warned of, until that file is seen', a
   expect((await follower.catchUp()).delta.plan.notes.join()).not.toMatch(warning);
 
   const empty = await inWalMode(0);
-  expect(parzen('check', empty)).toMatchObject({
+  expect(await invoke('check', empty)).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/no trials.*-wal/),
   });

@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { PARZEN, parzen, scratchFile, scratchFolder } from '../support/cli.ts';
+import { PARZEN, scratchFile, scratchFolder } from '../support/cli.ts';
+import { invoke } from '../support/invoke.ts';
 import { databaseOf, floats, journalOf, scattered, times } from '../support/optuna.ts';
 
 const trial = (n) => ({
@@ -10,7 +11,7 @@ const trial = (n) => ({
   value: n,
   state: n === 3 ? 'RUNNING' : 'COMPLETE',
 });
-const convert = (file, ...flags) => parzen('convert', file, '--to', 'json', ...flags);
+const convert = (file, ...flags) => invoke('convert', file, '--to', 'json', ...flags);
 const CSV =
   'number,value,params_lr,params_a=b,params_kind,state\n0,1,0.2,2,u,COMPLETE\n1,2,0.7,5,v,COMPLETE\n';
 
@@ -20,12 +21,12 @@ test('several studies are listed until one is picked', async () => {
     await databaseOf({ first: times(2, trial), second: times(5, trial) }),
   );
   for (const flags of [[], ['--study', 'third']]) {
-    expect(convert(file, ...flags)).toMatchObject({
+    expect(await convert(file, ...flags)).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/first \(2 trials, best \S+\)\n {2}second \(5 trials, best \S+\)/),
     });
   }
-  expect(JSON.parse(convert(file, '--study', 'second').stdout).trials).toHaveLength(5);
+  expect(JSON.parse((await convert(file, '--study', 'second')).stdout).trials).toHaveLength(5);
 });
 
 test('the built command reads SQLite far from any node_modules', async () => {
@@ -43,34 +44,34 @@ test('the built command reads SQLite far from any node_modules', async () => {
   expect(JSON.parse(stdout).title).toBe('only');
 });
 
-test('the assumed sampler is printed, and --assume changes the explanation', () => {
+test('the assumed sampler is printed, and --assume changes the explanation', async () => {
   const file = scratchFile('journal.db', journalOf(times(8, trial)));
-  const explain = (...flags) => parzen('explain', file, '--trial', '7', '--json', ...flags);
-  expect(explain().stderr).toMatch(/Assumed: .*10 start-up trials/);
-  expect(JSON.parse(explain().stdout)).toMatchObject({ kind: 'optuna', startup: true });
-  expect(JSON.parse(explain('--assume', 'startupTrials=2', '--assume', 'gamma=0.5').stdout).below).toEqual([
-    0, 1, 2,
-  ]);
-  expect(explain('--assume', 'gama=1')).toMatchObject({
+  const explain = (...flags) => invoke('explain', file, '--trial', '7', '--json', ...flags);
+  expect((await explain()).stderr).toMatch(/Assumed: .*10 start-up trials/);
+  expect(JSON.parse((await explain()).stdout)).toMatchObject({ kind: 'optuna', startup: true });
+  expect(
+    JSON.parse((await explain('--assume', 'startupTrials=2', '--assume', 'gamma=0.5')).stdout).below,
+  ).toEqual([0, 1, 2]);
+  expect(await explain('--assume', 'gama=1')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('gama: unknown key'),
   });
 });
 
-test('stuck trials are flagged, and --drop-running leaves them out', () => {
+test('stuck trials are flagged, and --drop-running leaves them out', async () => {
   const file = scratchFile('journal.log', journalOf(times(8, trial)));
-  expect(convert(file).stderr).toMatch(/stuck.*trial 3\..*--drop-running/);
-  expect(JSON.parse(convert(file, '--drop-running').stdout).trials).toHaveLength(7);
+  expect((await convert(file)).stderr).toMatch(/stuck.*trial 3\..*--drop-running/);
+  expect(JSON.parse((await convert(file, '--drop-running')).stdout).trials).toHaveLength(7);
 });
 
-test("a CSV's assumptions are printed, and flags replace them", () => {
+test("a CSV's assumptions are printed, and flags replace them", async () => {
   const file = scratchFile('study.csv', CSV);
-  expect(convert(file)).toMatchObject({
+  expect(await convert(file)).toMatchObject({
     status: 2,
     stdout: '',
     stderr: expect.stringContaining('--direction'),
   });
-  expect(convert(file, '--direction', 'minimize').stderr).toContain(
+  expect((await convert(file, '--direction', 'minimize')).stderr).toContain(
     '  lr: float from 0.2 to 0.7, linear (guessed)\n',
   );
   const flags = [
@@ -83,7 +84,7 @@ test("a CSV's assumptions are printed, and flags replace them", () => {
     '--type',
     'a=b=categorical',
   ];
-  const { directions, steps } = JSON.parse(convert(file, ...flags).stdout);
+  const { directions, steps } = JSON.parse((await convert(file, ...flags)).stdout);
   expect(directions).toEqual(['maximize']);
   expect(steps[0].space).toMatchObject({
     lr: { low: 0.001, high: 1, log: true },
@@ -98,17 +99,19 @@ test.each([
   [['--scale', 'kind=log'], 'is a list of choices'],
   [['--direction', 'minimize,maximize'], 'one direction for each'],
   [['--study', 'a'], 'remove the flag'],
-])('%j is refused with the fix', (flags, message) => {
-  expect(convert(scratchFile('study.csv', CSV.replace('value', 'value_loss')), ...flags)).toMatchObject({
-    status: 2,
-    stdout: '',
-    stderr: expect.stringContaining(message),
-  });
+])('%j is refused with the fix', async (flags, message) => {
+  expect(await convert(scratchFile('study.csv', CSV.replace('value', 'value_loss')), ...flags)).toMatchObject(
+    {
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining(message),
+    },
+  );
 });
 
-test('a link opens as an argument and from a text file', () => {
+test('a link opens as an argument and from a text file', async () => {
   const file = scratchFile('study.csv', CSV.replace('value', 'value_loss'));
-  const link = parzen('convert', file, '--to', 'link').stdout;
+  const link = (await invoke('convert', file, '--to', 'link')).stdout;
   for (const input of [link.trim(), scratchFile('link.txt', link)])
-    expect(convert(input).stdout).toBe(convert(file).stdout);
+    expect((await convert(input)).stdout).toBe((await convert(file)).stdout);
 });

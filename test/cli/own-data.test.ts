@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { PARZEN, parzen, posixTest, scratchFile } from '../support/cli.ts';
+import { PARZEN, posixTest, scratchFile } from '../support/cli.ts';
+import { invoke } from '../support/invoke.ts';
 import { float } from '../support/studies.ts';
 import { csvOf, houses, throughSpreadsheet } from '../support/training-data.ts';
 
@@ -14,9 +15,9 @@ const planFile = (more = {}) =>
     ...more,
   });
 
-test('a CSV and a target are enough, and the study is saved beside it', () => {
+test('a CSV and a target are enough, and the study is saved beside it', async () => {
   const csv = scratchFile('houses.csv', csvOf(houses(100)));
-  const { status, stdout, stderr } = parzen('run', csv, '--target', 'sold', '--ignore', 'price,band');
+  const { status, stdout, stderr } = await invoke('run', csv, '--target', 'sold', '--ignore', 'price,band');
   expect(status).toBe(0);
   expect(stderr).toMatch(
     /two classes, scored by log loss.*80 to tune on, and 20 held out.*"house_id" left out/s,
@@ -25,19 +26,24 @@ test('a CSV and a target are enough, and the study is saved beside it', () => {
   const study = csv.replace('.csv', '.study.json');
   expect(saved(study).objective.xgboost.dataset.ignore).toEqual(['house_id', 'band', 'price']);
   expect(readFileSync(study, 'utf8')).not.toContain('Aldwick');
-  expect(parzen('run', study).stdout).toBe(stdout);
+  expect((await invoke('run', study)).stdout).toBe(stdout);
 });
 
-test('going on needs the same data, in whatever spelling', () => {
+test('going on needs the same data, in whatever spelling', async () => {
   const csv = scratchFile('houses.csv', csvOf(houses()));
   const study = `${csv}.json`;
-  parzen('run', planFile(), '--data', csv, '--target', 'price', '--out', study);
-  const link = parzen('convert', study, '--to', 'link').stdout.trim();
-  const more = (...flags) => parzen('run', link, '--more', '2', '--out', `${study}.more`, ...flags);
-  expect(more()).toMatchObject({ status: 2, stderr: expect.stringMatching(/trains on houses.csv.*--data/) });
-  expect(more('--data', scratchFile('other.csv', csvOf(houses(301)))).stderr).toMatch(/it has 301 rows/);
-  expect(more('--data', csv, '--target', 'band').stderr).toMatch(/3 trials of another objective/);
-  expect(more('--data', scratchFile('sheet.csv', throughSpreadsheet(houses())))).toMatchObject({
+  await invoke('run', planFile(), '--data', csv, '--target', 'price', '--out', study);
+  const link = (await invoke('convert', study, '--to', 'link')).stdout.trim();
+  const more = (...flags) => invoke('run', link, '--more', '2', '--out', `${study}.more`, ...flags);
+  expect(await more()).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/trains on houses.csv.*--data/),
+  });
+  expect((await more('--data', scratchFile('other.csv', csvOf(houses(301))))).stderr).toMatch(
+    /it has 301 rows/,
+  );
+  expect((await more('--data', csv, '--target', 'band')).stderr).toMatch(/3 trials of another objective/);
+  expect(await more('--data', scratchFile('sheet.csv', throughSpreadsheet(houses())))).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('FILE = "sheet.csv"\nSHEET = None\nDELIMITER = ";"\nFIRST_ROW = 4'),
   });
@@ -51,8 +57,8 @@ test.each([
   [['--data', 'any.csv'], /which column to predict/],
   [['--ignore', 'age'], /goes with --target/],
   [['--target', 'price', '--exec', 'true'], /--exec replaces that/],
-])('a plan with %j is refused', (flags, message) => {
-  expect(parzen('run', planFile(), ...flags)).toMatchObject({
+])('a plan with %j is refused', async (flags, message) => {
+  expect(await invoke('run', planFile(), ...flags)).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(message),
   });

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { PARZEN, parzen, scratchFile } from '../support/cli.ts';
+import { PARZEN, scratchFile } from '../support/cli.ts';
+import { invoke } from '../support/invoke.ts';
 import { ints, journalOf, times } from '../support/optuna.ts';
 
 function answersTo(...requests) {
@@ -70,9 +71,9 @@ test('sessions keep their studies apart, until one is forgotten', () => {
   expect(answers[4].error).toContain('no study is open');
 });
 
-test('check gives an Optuna user the line for the sampler that it recommends', () => {
+test('check gives an Optuna user the line for the sampler that it recommends', async () => {
   const journal = journalOf(times(40, (n) => ({ params: { n: [1 + (n % 4), ints(1, 9)] }, value: n % 4 })));
-  expect(parzen('check', scratchFile('study.log', journal)).stdout).toContain(
+  expect((await invoke('check', scratchFile('study.log', journal))).stdout).toContain(
     'In Optuna: sampler=parzen_playground.Sampler("frontier")',
   );
 });

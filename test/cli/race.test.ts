@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { parzen, scratchFile } from '../support/cli.ts';
+import { scratchFile } from '../support/cli.ts';
+import { invoke } from '../support/invoke.ts';
 import { float, int } from '../support/studies.ts';
 
 const widening = (step = {}, more = {}) => ({
@@ -11,25 +12,28 @@ const widening = (step = {}, more = {}) => ({
 });
 const file = (content) => scratchFile('study.json', content);
 
-function json(...args) {
-  const { status, stdout, stderr } = parzen(...args, '--json');
+async function json(...args) {
+  const { status, stdout, stderr } = await invoke(...args, '--json');
   expect(status, stderr).toBe(0);
   return JSON.parse(stdout);
 }
 
-const bestsOfRuns = (study) =>
-  ['0', '1', '2'].map((seed) => {
-    const { trials, best } = json('run', file(study), '--seed', seed);
-    return trials[best].values[0];
-  });
+async function bestsOfRuns(study) {
+  const bests = [];
+  for (const seed of ['0', '1', '2']) {
+    const { trials, best } = await json('run', file(study), '--seed', seed);
+    bests.push(trials[best].values[0]);
+  }
+  return bests;
+}
 
-test('pruners race on equal epochs, under each sampler', () => {
+test('pruners race on equal epochs, under each sampler', async () => {
   const file = scratchFile('plan.json', {
     version: 1,
     objective: { formula: 'x + 1 / epoch', epochs: 10 },
     steps: [{ trials: 5, space: { x: { type: 'float', low: 0, high: 1 } } }],
   });
-  const { stdout } = parzen(
+  const { stdout } = await invoke(
     'race',
     file,
     '--samplers',
@@ -46,18 +50,18 @@ test('pruners race on equal epochs, under each sampler', () => {
   expect(stdout).toMatch(/^random \+ halving .* \d\d$/m);
 });
 
-test("each seed's result is that of `parzen run --seed` with the sampler's defaults", () => {
+test("each seed's result is that of `parzen run --seed` with the sampler's defaults", async () => {
   const tuned = widening({ sampler: { kind: 'tpe', gamma: 0.5 } }, { seed: 9 });
-  expect(json('race', file(tuned), '--samplers', 'tpe,random', '--seeds', '3')).toEqual({
-    tpe: bestsOfRuns(widening()),
-    random: bestsOfRuns(widening({ sampler: { kind: 'random' } })),
+  expect(await json('race', file(tuned), '--samplers', 'tpe,random', '--seeds', '3')).toEqual({
+    tpe: await bestsOfRuns(widening()),
+    random: await bestsOfRuns(widening({ sampler: { kind: 'random' } })),
   });
 });
 
-test('named entrants keep their settings, whatever their names', () => {
+test('named entrants keep their settings, whatever their names', async () => {
   const settings = { sampler: { kind: 'tpe', startupTrials: 4 }, history: 'step' };
   const entrants = scratchFile('entrants.json', [{ name: '__proto__', ...settings }]);
-  const result = json(
+  const result = await json(
     'race',
     file(widening()),
     '--samplers',
@@ -69,25 +73,27 @@ test('named entrants keep their settings, whatever their names', () => {
   );
   expect(Object.entries(result)).toEqual([
     ['random', expect.any(Array)],
-    ['__proto__', bestsOfRuns(widening(settings))],
+    ['__proto__', await bestsOfRuns(widening(settings))],
   ]);
 });
 
-test('stored trials are dropped', () => {
+test('stored trials are dropped', async () => {
   const race = (study) => json('race', file(study), '--samplers', 'tpe', '--seeds', '2');
-  expect(race(json('run', file(widening()), '--seed', '5'))).toEqual(race(widening()));
+  expect(await race(await json('run', file(widening()), '--seed', '5'))).toEqual(await race(widening()));
 });
 
-test('a seed with nothing feasible is null, and an infinite best is a string', () => {
+test('a seed with nothing feasible is null, and an infinite best is a string', async () => {
   const race = (more) => json('race', file(widening({}, more)), '--samplers', 'random', '--seeds', '1');
-  expect(race({ constraints: ['1'] })).toEqual({ random: [null] });
-  expect(race({ objective: { formula: 'inf' }, directions: ['maximize'] })).toEqual({ random: ['Infinity'] });
+  expect(await race({ constraints: ['1'] })).toEqual({ random: [null] });
+  expect(await race({ objective: { formula: 'inf' }, directions: ['maximize'] })).toEqual({
+    random: ['Infinity'],
+  });
 });
 
-test('without --json it prints the standings and a verdict', () => {
+test('without --json it prints the standings and a verdict', async () => {
   const steps = [{ space: { x: int(0, 39) }, sampler: { kind: 'grid' } }];
   const study = file({ version: 1, objective: { formula: 'abs(x - 20)' }, steps });
-  const { stdout } = parzen('race', study, '--samplers', 'random,grid', '--seeds', '60');
+  const { stdout } = await invoke('race', study, '--samplers', 'random,grid', '--seeds', '60');
   expect(stdout).toContain('after 40 trials, over 60 seeds (lower is better)');
   expect(stdout).toMatch(/grid against random +\d+ +0 +\d+ +\d+% to 100% +grid is better/);
   expect(stdout).toContain('Verdict: grid wins.');
@@ -101,8 +107,8 @@ test.each([
   [widening(), ['--entrants', 'missing.json'], 'cannot read missing.json'],
   [widening({}, { objective: undefined, constraints: [] }), [], 'no objective'],
   [widening({}, { objective: { formula: 'x + z' } }), [], '"z"'],
-])('bad input %# is refused with its cause', (study, flags, message) => {
-  const { status, stdout, stderr } = parzen('race', file(study), ...flags);
+])('bad input %# is refused with its cause', async (study, flags, message) => {
+  const { status, stdout, stderr } = await invoke('race', file(study), ...flags);
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
   expect(stderr).toContain(message);
 });

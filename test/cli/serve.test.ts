@@ -16,6 +16,7 @@ import { text } from 'node:stream/consumers';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PROOF_HEADER, proofOf } from '../../src/formats/token-proof.ts';
 import { PARZEN, parzen, scratchFile, scratchFolder } from '../support/cli.ts';
+import { invoke } from '../support/invoke.ts';
 import { databaseOf, floats } from '../support/optuna.ts';
 import { serving } from '../support/server.ts';
 
@@ -254,8 +255,8 @@ test.each([
   ['serve', '"parzen" alone serves the playground'],
   ['a.json b.json', 'too many arguments'],
   ['--prot 80', 'Did you mean --port?'],
-])('parzen %s says: %s', (line, advice) => {
-  const { status, stderr } = parzen(...line.split(' '));
+])('parzen %s says: %s', async (line, advice) => {
+  const { status, stderr } = await invoke(...line.split(' '));
   expect(stderr).toContain(advice);
   expect(status).toBe(2);
 });

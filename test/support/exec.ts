@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { IS_WINDOWS, parzen, scratchFile } from './cli.ts';
+import { invoke } from './invoke.ts';
 import { float } from './studies.ts';
 
 export const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
@@ -15,6 +16,9 @@ export function planOf(trials, step = {}, more = {}) {
 
 export const trialsOf = (file, command, ...flags) =>
   JSON.parse(parzen('run', file, '--exec', command, '--json', ...flags).stdout).trials;
+
+export const trialsWith = async (file, command, ...flags) =>
+  JSON.parse((await invoke('run', file, '--exec', command, '--json', ...flags)).stdout).trials;
 
 export const statesOf = (trials) => trials.map(({ state }) => state[0]).join('');
 
