@@ -50,14 +50,14 @@ def _ranges_to_try(value: object, wanted: BaseDistribution, first: BaseDistribut
     yield first
 
 
-def store_params(trial: Trial, task: Message) -> None:
-    """Gives the trial its tuned and held values. Each name's first range binds all later ones."""
-    earlier = stored_trials(trial.study)
-    firsts = {name: one for other in reversed(earlier) for name, one in other.distributions.items()}
+def store_params(trial: Trial, task: Message, firsts: dict[str, BaseDistribution]) -> None:
+    """Gives the trial its tuned and held values. Each name's first range binds all later ones, and joins `firsts`."""
     record = task["record"]
-    for name, declared in {**task["declared"], **task["space"]}.items():
-        if name not in record["params"]:
-            continue
+    ranges = {name: one for name, one in {**task["declared"], **task["space"]}.items() if name in record["params"]}
+    if not ranges.keys() <= firsts.keys():
+        for other in reversed(stored_trials(trial.study)):
+            firsts.update(other.distributions)
+    for name, declared in ranges.items():
         value, wanted = from_data(record["params"][name]), _stored_range(declared)
         record_sequences(trial.study, name, wanted)
         first = firsts.get(name, wanted)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import optuna
 from optuna import Study, Trial, TrialPruned
+from optuna.distributions import BaseDistribution
 from optuna.pruners import BasePruner
 from optuna.samplers import BaseSampler
 from optuna.samplers._base import _process_constraints_after_trial
@@ -46,6 +47,11 @@ def _value_of(result: Any) -> float:
     raise TypeError(
         f"the objective must return one number, not {result!r}{'; is a return missing?' * (result is None)}"
     )
+
+
+def _orphans(trials: Sequence[FrozenTrial], living: Mapping[str, Message]) -> list[FrozenTrial]:
+    ours = [trial for trial in trials if trial.state == TrialState.RUNNING and STEP_RECORD in trial.system_attrs]
+    return [trial for trial in ours if json.loads(trial.system_attrs[STEP_RECORD])["worker"] not in living]
 
 
 @dataclasses.dataclass
@@ -114,6 +120,7 @@ class Run:
         self.progress = _Progress(self.steps, has_bar)
         self.pruners = self.study.pruner = StepPruners()
         self.sampled_step: int | None = None
+        self.first_ranges: dict[str, BaseDistribution] = {}
         # The time spent on choosing a trial counts towards its step.
         self.idle_since = time.time()
 
@@ -148,16 +155,13 @@ class Run:
             raise ParzenError("no trial has a result; Optuna's log says why each failed")
         logger.info(f"What each step gained:\n{self.tuner!r}")
 
-    def orphans(self, living: Mapping[str, Message]) -> list[FrozenTrial]:
-        running = stored_trials(self.study, TrialState.RUNNING)
-        ours = [trial for trial in running if STEP_RECORD in trial.system_attrs]
-        return [trial for trial in ours if json.loads(trial.system_attrs[STEP_RECORD])["worker"] not in living]
-
     def wait_for(self, numbers: Sequence[int], running: set[Future[None]]) -> None:
         """Returns when one of these trials has ended, or lost its worker."""
         began, pause, has_told = time.monotonic(), 0.005, bool(running)
-        while {trial.number for trial in stored_trials(self.study, TrialState.RUNNING)}.issuperset(numbers):
-            if self.orphans(self.worker.living()) or any(future.done() for future in running):
+        while True:
+            trials = stored_trials(self.study, TrialState.RUNNING)
+            has_ended = not {trial.number for trial in trials}.issuperset(numbers)
+            if has_ended or _orphans(trials, self.worker.living()) or any(future.done() for future in running):
                 break
             if not has_told and (has_told := time.monotonic() - began > 5):
                 logger.info(f"Waiting for other workers to finish this step's trials {list(numbers)}.")
@@ -179,17 +183,17 @@ class Run:
 
     def begin(self) -> tuple[Message, _Job | None]:
         study = self.study
-        with self.worker.turn():
-            living = self.worker.living()
-            for orphan in self.orphans(living):
+        with self.worker.turn() as living:
+            unfinished = stored_trials(study, TrialState.RUNNING, TrialState.WAITING)
+            for orphan in _orphans(unfinished, living):
                 if self.end(orphan._trial_id, TrialState.FAIL, None, "its worker died", lost="died"):
                     logger.warning(f"The worker of trial {orphan.number} has died, so that trial failed.")
-            waiting = stored_trials(self.study, TrialState.WAITING)
+            waiting = [trial for trial in unfinished if trial.state == TrialState.WAITING]
             fixed = {**waiting[0].params, **waiting[0].system_attrs.get("fixed_params", {})} if waiting else {}
             queued = {name: sent_value(value) for name, value in fixed.items()}
             beats = {worker: sign["beat"] for worker, sign in living.items()}
             answer = self.tuner._ask({**self.request, "beats": beats, "queued": queued})
-            if answer.get("saved") not in (None, self.tuner._saved()):
+            if "saved" in answer:
                 set_study_attr(study, STEPS_RECORD, answer["saved"])
             if "task" not in answer:
                 return answer, None
@@ -221,7 +225,7 @@ class Run:
             record["params"].update(sampling.choose(queued))
             trial.storage.set_trial_system_attr(trial._trial_id, STEP_RECORD, to_json(record))
         params = own_values(record["params"], self.steps, self.defaults)
-        store_params(trial, task)
+        store_params(trial, task, self.first_ranges)
         answer_suggestions(trial, params)
         pruner = step.pruner
         if named := task.get("pruner"):

@@ -95,19 +95,22 @@ class Worker:
             del signs[worker]
         return {**signs, self.id: {**self._sign, "beat": time.time()}}
 
-    def _is_contested(self) -> bool:
-        return any(sign.get("deciding") for worker, sign in self.living().items() if worker != self.id)
+    def _is_contested(self, living: dict[str, Message]) -> bool:
+        return any(sign.get("deciding") for worker, sign in living.items() if worker != self.id)
 
     @contextlib.contextmanager
-    def turn(self) -> Iterator[None]:
-        """Lets in one worker at a time. Each raises its flag before it looks at the others', so no two can enter."""
+    def turn(self) -> Iterator[dict[str, Message]]:
+        """Lets in one worker at a time, and gives it the signs of the living.
+
+        Each raises its flag before it looks at the others', so no two can enter.
+        """
         pause = 0.01
         while True:
-            if not self._is_contested():
+            if not self._is_contested(self.living()):
                 self._write(deciding=True)
                 try:
-                    if not self._is_contested():
-                        yield
+                    if not self._is_contested(living := self.living()):
+                        yield living
                         return
                 finally:
                     self._write(deciding=False)

@@ -1,5 +1,5 @@
 // A plan whose trials another program runs and stores, perhaps in many processes. All that is known of it is read from
-// the stored records at each request, so whichever process asks gets the same answer.
+// the stored records, so whichever process asks gets the same answer.
 
 import * as z from 'zod/mini';
 import { InputError } from '../../core/errors.ts';
@@ -16,9 +16,9 @@ import { plainValue } from '../../core/space/value.ts';
 import { standingOf } from '../../core/steps/history.ts';
 import { limitReached } from '../../core/steps/schedule.ts';
 import { Search } from '../../core/steps/search.ts';
-import { stageOf } from '../../core/steps/stage.ts';
+import { type Stage, stageOf } from '../../core/steps/stage.ts';
 import { stoppedBounds } from '../../core/steps/widening.ts';
-import { withFloats } from '../../core/study/floats.ts';
+import { withFloats, withoutFloats } from '../../core/study/floats.ts';
 import {
   chainsOf,
   firstTrialOf,
@@ -28,6 +28,7 @@ import {
   trialsOfStep,
 } from '../../core/study/study.ts';
 import { bestTrial, hasResult, type Trial } from '../../core/study/trial.ts';
+import { isSame } from '../../experiment/compare.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { LIGHTGBM_PRESET, xgboostPreset } from '../../experiment/presets.ts';
 import { parseExperiment } from '../../experiment/schema.ts';
@@ -229,15 +230,17 @@ function stepsRecord({ seed, defaults, steps }: Experiment, count: number, reque
   return toJson(record);
 }
 
+const seedOf = ({ steps, seed }: Experiment, index: number, { extras }: Request): number =>
+  extras[plannedIndex(steps, index)].seed ?? seed;
+
 /** All that the other program needs to run the trial and to tell of it. */
-function taskOf({ study, places }: Progress, trial: Trial, seed: number, request: Request): object {
-  const stage = stageOf(study, trial.step);
+function taskOf({ study, places }: Progress, stage: Stage, trial: Trial, request: Request): object {
   const planned = plannedIndex(study.steps, trial.step);
   const first = firstTrialOf(study.trials, stage.origin);
   const isAgain = trial.number < places.length;
   const sent = (params: Params): Params => withFloats(params, study.steps, trial.step);
   const queued = isAgain ? {} : givenParams(request.queued, Object.fromEntries(stage.declared));
-  const { pruner, widened } = stage.step;
+  const { pruner, widened } = study.steps[trial.step];
   const size = stage.step.trials ?? plannedSize(stage.step);
   const history = (): [number, Params][] =>
     places.flatMap(({ number }, place) => {
@@ -250,7 +253,7 @@ function taskOf({ study, places }: Progress, trial: Trial, seed: number, request
       step: trial.step,
       place: trial.number,
       ...(isAgain && { again: true }),
-      seed,
+      seed: isAgain ? places[trial.number].record.seed : seedOf(study, trial.step, request),
       params: sent(
         mapValues(trial.params, (value, name) => (Object.hasOwn(queued, name) ? queued[name] : value)),
       ),
@@ -297,13 +300,44 @@ export function presetSteps(input: unknown): object {
   };
 }
 
+/** The search of the step that is under way. Building it reads every trial, so it serves for as long as it can. */
+interface Ongoing {
+  /** All that it was built from, but for the trials. */
+  basis: string;
+  search: Search<Experiment>;
+  places: Place[];
+}
+
+const basisOf = ({ plan, extras, objective, saved }: Request): string =>
+  toJson([plan, extras, objective, saved]);
+
+/** Tells the search of its step's next trial, or of how a running one has fared. It can take no other news. */
+function tell({ search, places }: Ongoing, attempt: Attempt): boolean {
+  const { place, step, params, again } = attempt.record;
+  const before = places.at(place);
+  const follows = before
+    ? before.number === attempt.number && before.state === 'running' && isSame(before.record.params, params)
+    : place === places.length && attempt.number > (places.at(-1)?.number ?? -1);
+  if (!follows || again || attempt.end?.lost || attempt.end?.last || step !== search.stage?.index)
+    return false;
+  places[place] = { ...attempt, losses: 0 };
+  const trial = trialAt(places[place], place, places);
+  search.tell({ ...trial, params: withoutFloats(params, search.study.steps, step) });
+  if (trial.state === 'running') search.reopen(search.study.trials[place]);
+  return true;
+}
+
+const runningIn = ({ study, places }: Progress): number[] =>
+  study.trials.filter(({ state }) => state === 'running').map(({ number }) => places[number].number);
+
 export class SharedPlan {
   /** By the storage's number. A waiting trial may begin after later ones were sent. */
   private attempts: (Attempt | undefined)[] = [];
+  private ongoing?: Ongoing;
 
   /** The table of the steps, and the best trial. */
   results(input: unknown): object {
-    const { study, places } = this.read(parseWith(requestSchema, input));
+    const { study, places } = this.progress(this.take(input));
     // Reading opens a step that the budget ended, in case that has been raised.
     const last = study.trials.at(-1);
     const steps = study.steps.map((step, index) =>
@@ -326,45 +360,71 @@ export class SharedPlan {
 
   /** A trial to run, or running trials to wait for, or neither. `saved` is to be stored first. */
   next(input: unknown): object {
-    const request = parseWith(requestSchema, input);
-    const progress = this.read(request);
+    const request = this.take(input);
+    const { ongoing } = this;
+    const basis = basisOf(request);
+    this.ongoing = undefined;
+    // The trial that it last gave out may never have been stored.
+    if (ongoing?.basis === basis && ongoing.places.length === ongoing.search.study.trials.length) {
+      const { steps, trials } = ongoing.search.study;
+      const { step } = trials[trials.length - 1];
+      steps[step] = { ...steps[step], elapsed: elapsedIn(step, ongoing.places, request.beats) };
+      return this.ask(ongoing, request);
+    }
+
+    const progress = this.progress(request);
     const { places, change, study: start } = progress;
     if (change) throw new InputError(`this study cannot go on: ${change}`);
     if (isBehind(start, request)) return { isBehind: true };
 
-    const lost = places.findIndex((place) => isToRepeat(place, places));
-    if (lost >= 0) return { task: taskOf(progress, start.trials[lost], places[lost].record.seed, request) };
+    const lost = start.trials.find(({ number }) => isToRepeat(places[number], places));
+    if (lost) return { task: taskOf(progress, stageOf(start, lost.step), lost, request) };
 
     const study = { ...start, steps: [...start.steps], trials: [...start.trials] };
-    const running = study.trials.filter(({ state }) => state === 'running');
-    const wait = { wait: running.map(({ number }) => places[number].number) };
     const reached = study.trials.at(-1)?.step ?? 0;
     if (trialsOfStep(study.trials, reached).some(({ number }) => places[number].end?.last)) {
-      if (running.length > 0) return wait;
+      const wait = runningIn(progress);
+      if (wait.length > 0) return { wait };
       study.steps[reached] = { ...study.steps[reached], ended: 'exhausted' };
     }
-    const seedOf = (index: number): number =>
-      request.extras[plannedIndex(study.steps, index)].seed ?? study.seed;
-    const search = new Search(study, { seedOf });
-    for (const trial of running) search.reopen(trial);
+    const search = new Search(study, { seedOf: (index) => seedOf(study, index, request) });
+    for (const trial of study.trials) if (trial.state === 'running') search.reopen(trial);
+    return this.ask({ basis, search, places }, request);
+  }
+
+  private ask(ongoing: Ongoing, request: Request): object {
+    const { search, places } = ongoing;
+    const { study } = search;
+    const before = [...study.steps];
     const trial = search.ask();
-    if (trial === 'wait') return wait;
-    study.steps = study.steps.map((step, index) => withStoredNumbers(step, start.steps.at(index), places));
-    if (trial !== 'done') {
-      const task = taskOf({ study, places }, trial, seedOf(trial.step), request);
-      return { saved: stepsRecord(study, trial.step + 1, request), task };
+    study.steps = study.steps.map((step, index) => withStoredNumbers(step, before.at(index), places));
+    if (typeof trial === 'object' && search.stage) {
+      const saved = stepsRecord(study, trial.step + 1, request);
+      const task = taskOf({ study, places }, search.stage, trial, request);
+      if (saved !== request.saved) return { saved, task };
+      this.ongoing = ongoing;
+      return { task };
     }
-    if (running.length > 0) return wait;
+    const wait = runningIn({ study, places });
+    if (wait.length > 0) return { wait };
     const ended = study.steps.findLastIndex((step) => step.ended) + 1;
     return { saved: stepsRecord(study, ended, request), hasResults: study.trials.some(hasResult) };
   }
 
-  private read(request: Request): Progress {
-    if (request.isNew) this.attempts = [];
+  private take(input: unknown): Request {
+    const request = parseWith(requestSchema, input);
+    if (request.isNew) [this.attempts, this.ongoing] = [[], undefined];
     for (const sent of request.trials) {
       const record = readStepRecord(sent.record);
-      this.attempts[sent.number] = record && { ...sent, record };
+      const attempt = record && { ...sent, record };
+      if (this.ongoing && (attempt ? !tell(this.ongoing, attempt) : this.attempts[sent.number]))
+        this.ongoing = undefined;
+      this.attempts[sent.number] = attempt;
     }
+    return request;
+  }
+
+  private progress(request: Request): Progress {
     const plan = parseExperiment(request.plan);
     if (request.extras.length !== plan.steps.length) throw new InputError('extras: give one for each step');
     return progressOf(plan, placesOf(this.attempts.filter((attempt) => attempt !== undefined)), request);

@@ -83,6 +83,12 @@ class Steps(unittest.TestCase):
         self.assertRegex(repr(tuner), r"\nx +40 trials .*\nx: The upper bound of x moved from 0 to ")
         optuna.create_study().add_trials(tuner.study.trials)
 
+    def test_reads_the_storage_twice_for_a_trial(self):
+        storage, reads = self.shared["storage"], []
+        with mock.patch.object(storage, "get_all_trials", wraps=storage.get_all_trials) as read:
+            run(steps()[1:], lambda _, params: reads.append(read.call_count) or loss(params), **self.shared)
+        self.assertEqual(reads[-1] - reads[-2], 2)
+
     def test_says_where_widening_stopped_and_a_limit_lets_it_go_on(self):
         def grown(values, n_trials):
             return run([Step("n", {"units": values}, n_trials, widen=True)], lambda _, p: -p["units"], **self.shared)[0]
