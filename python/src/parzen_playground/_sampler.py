@@ -67,6 +67,9 @@ class Sampler(BaseSampler):
     the study's, or draws one. `n_startup_trials`, `n_ei_candidates` and `constraints_func` are as for Optuna's own.
     """
 
+    # The study and the number of the last trial that it decided.
+    _decided: tuple[str, int] | None = None
+
     def __init__(
         self,
         kind: str = "tpe",
@@ -106,8 +109,11 @@ class Sampler(BaseSampler):
     def _proposal(self, study: Study, trial: FrozenTrial) -> Message:
         key = (study.study_name, trial.number)
         if key not in self._proposals:
-            _await_earlier(study, trial)
+            # A worker that decided the trial before has waited for all the others, and need not read the storage.
+            if self._decided != (study.study_name, trial.number - 1):
+                _await_earlier(study, trial)
             self._propose(study, trial, self._moved.pop(study.study_name, None))
+            self._decided = key
         return self._proposals[key]
 
     def _propose(self, study: Study, trial: FrozenTrial, moved: Message | None) -> None:

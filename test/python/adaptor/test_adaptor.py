@@ -210,6 +210,15 @@ class SamplerTest(InFolder):
         sent = [[trial["number"] for trial in call.args[1]["trials"]] for call in send.call_args_list]
         self.assertEqual(sent, [[29, 30], [30, 31]])
 
+    def test_a_lone_worker_reads_the_storage_once_for_a_trial(self):
+        study = optuna.create_study(sampler=Sampler("tpe"))
+        study.optimize(bowl, n_trials=2)
+        with mock.patch.object(study._storage, "get_all_trials", wraps=study._storage.get_all_trials) as read:
+            study.optimize(bowl, n_trials=3)
+        # Optuna itself looks for queued trials.
+        ours = [call for call in read.call_args_list if call.kwargs["states"] != (optuna.trial.TrialState.WAITING,)]
+        self.assertEqual(len(ours), 3)
+
     def test_a_climb_refuses_a_continuous_range_until_it_is_mended(self):
         study = optuna.create_study(sampler=Sampler("hill-climb", start={"x": 2}))
         self.assertRaisesRegex(ParzenError, '"x".*give it a "step"', study.optimize, bowl, n_trials=3)
