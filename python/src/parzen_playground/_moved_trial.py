@@ -23,7 +23,7 @@ from optuna.trial import FrozenTrial, TrialState
 
 from ._child import Message, to_json
 from ._sampler import Sampler, fixed_values, innermost
-from ._storage import FLEXIBLE_RECORD, StorageWith, stored_trials, study_view
+from ._storage import FLEXIBLE_RECORD, StorageWith, remembering, stored_trials, study_view
 from ._trials import distribution_of, internal_value, matches, range_of
 from ._values import as_data
 from .handouts.carry_over import parzen_forget_ranges
@@ -101,7 +101,7 @@ class SamplerView:
         self.lock = threading.RLock()
         self._shown: tuple[object, ...] = ()
         self._calls: Calls = {}
-        self._restated: dict[int, FrozenTrial] = {}
+        self._restated = remembering(self.restate)
         self._space: dict[str, BaseDistribution] | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -110,16 +110,9 @@ class SamplerView:
     def of(self, study: Study, calls: Calls | None = None, stop: Callable[[], None] | None = None) -> Study:
         calls = self._calls if calls is None else calls
         if self._shown != (study, study.sampler, calls):
-            self._shown, self._calls, self._restated, self._space = (study, study.sampler, calls), calls, {}, None
-        restated = self._restated
-
-        def shown(stored: FrozenTrial) -> FrozenTrial:
-            trial = restated.get(stored.number) or self.restate(stored, calls)
-            if stored.state.is_finished():
-                restated[stored.number] = trial
-            return trial
-
-        return study_view(study, shown, stop)
+            self._shown, self._calls, self._space = (study, study.sampler, calls), calls, None
+            self._restated = remembering(functools.partial(self.restate, calls=calls))
+        return study_view(study, self._restated, stop)
 
     def restate(self, stored: FrozenTrial, calls: Calls | None = None) -> FrozenTrial:
         calls = self._calls if calls is None else calls

@@ -12,7 +12,7 @@ from optuna.samplers import BaseSampler
 from optuna.trial import FrozenTrial, TrialState
 
 from ._child import Message
-from ._storage import SAMPLER_PREFIX, StorageWith, set_study_attr, study_attrs, study_view
+from ._storage import SAMPLER_PREFIX, StorageWith, remembering, set_study_attr, study_attrs, study_view
 from ._trials import distribution_of
 from ._values import as_data, params_from
 
@@ -42,7 +42,7 @@ class Sampling:
         self._history = {number: params_from(params) for number, params in task["history"]}
         self._chosen: dict[str, Any] = {}
         self._has_stopped = False
-        self._view = study_view(study, self._shown, self._stop)
+        self._view = study_view(study, remembering(self._shown), self._stop)
         # NSGA keeps its parents in the study's attributes, where another step's sampler must not find them.
         prefix = f"{SAMPLER_PREFIX}{task['planned']}:"
         storage = StorageWith(

@@ -50,6 +50,18 @@ class StorageWith:
         return getattr(self._storage, name)
 
 
+def remembering(shown: Callable[[FrozenTrial], FrozenTrial]) -> Callable[[FrozenTrial], FrozenTrial]:
+    """A finished trial never changes, so `shown` is asked about it once."""
+    known: dict[int, FrozenTrial] = {}
+
+    def once(trial: FrozenTrial) -> FrozenTrial:
+        if trial.number in known:
+            return known[trial.number]
+        return known.setdefault(trial.number, shown(trial)) if trial.state.is_finished() else shown(trial)
+
+    return once
+
+
 def study_view(
     study: Study, shown: Callable[[FrozenTrial], FrozenTrial | None], stop: Callable[[], None] | None = None
 ) -> Study:
