@@ -24,6 +24,7 @@ def parzen_carry_over(
     tests: trials to run first. Without `ranges` they are queued in the study itself.
     source: the name of the study to go on from, if that is not `study`.
     """
+    import copy
     import json
     import re
     import time
@@ -58,6 +59,8 @@ def parzen_carry_over(
 
     def redeclare(trial: FrozenTrial) -> bool:
         """Puts a trial under the new ranges, and says whether it fits them."""
+        trial.params, trial.distributions = dict(trial.params), dict(trial.distributions)
+        trial.user_attrs = dict(trial.user_attrs)
         for name, new in space.items():
             if name in trial.params:
                 require_no_stand_ins(name, trial.distributions[name], new)
@@ -77,7 +80,8 @@ def parzen_carry_over(
 
     def lacking(old: optuna.Study, new: optuna.Study) -> list[FrozenTrial]:
         """Each trial that is added records its origin, so that none is added twice."""
-        earlier = [trial for trial in old.get_trials() if trial.state != TrialState.RUNNING] if old is not new else []
+        every = old.get_trials(deepcopy=False) if old is not new else []
+        earlier = [copy.copy(trial) for trial in every if trial.state != TrialState.RUNNING]
         wanted = {f"trial {trial.number}": trial for trial in earlier if redeclare(trial)}
         for index, params in enumerate(tests):
             test = optuna.trial.create_trial(state=TrialState.WAITING, system_attrs={"fixed_params": params})
