@@ -135,8 +135,12 @@ export class Reading {
 
   async update(request: unknown): Promise<{ revision?: string; json: string }> {
     const { since, study } = parseWith(updateSchema, request);
-    const update = await this.discreetly(() => this.updateSince(since ?? undefined, study ?? undefined));
+    const update = await this.updateSince(since ?? undefined, study ?? undefined);
     return { revision: update.revision, json: toJson(update) };
+  }
+
+  updateSince(since?: string, name?: string): Promise<Update> {
+    return this.discreetly(() => this.look(since, name));
   }
 
   close(): void {
@@ -144,7 +148,7 @@ export class Reading {
     this.served = undefined;
   }
 
-  private async updateSince(since: string | undefined, name: string | undefined): Promise<Update> {
+  private async look(since: string | undefined, name: string | undefined): Promise<Update> {
     const { file, table, options } = this.asked;
     if (!this.served && table === undefined && since !== this.revision) {
       const source = file === undefined ? this.sent : sourceOf(file);

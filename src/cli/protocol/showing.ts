@@ -3,8 +3,7 @@ import { compare, countProblem } from '../../analysis/compare/comparison.ts';
 import { summarise } from '../../analysis/compare/summary.ts';
 import { InputError } from '../../core/errors.ts';
 import { parseWith } from '../../core/schema/refusal.ts';
-import { readJson } from '../../core/space/value.ts';
-import { parseDelta } from '../../experiment/delta.ts';
+import { withDelta } from '../../experiment/delta.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { blankExperiment } from '../../experiment/readiness.ts';
 import { FRESH_VIEW_STATE } from '../../experiment/view-state.ts';
@@ -58,12 +57,11 @@ export class Showing {
     reading: Reading,
     make: (study: Experiment | undefined, update: Update) => object,
   ): Promise<object> {
-    const { json } = await reading.update({ since: this.revision });
-    const update = readJson(json) as Update;
+    const update = await reading.updateSince(this.revision);
     const { delta, revision, study, problem } = update;
     // Reading it outright refuses a storage of several studies, and lists them.
     if (revision === undefined && problem === undefined) await reading.experiment();
-    if (delta) this.experiment = parseDelta(this.experiment?.trials ?? [], delta);
+    if (delta) this.experiment = withDelta(this.experiment?.trials ?? [], delta);
     const made = delta || !this.isBegun ? make(this.experiment, update) : {};
     [this.revision, this.isBegun] = [revision, true];
     return { ...made, mayGrow: study !== undefined || !this.experiment };
