@@ -2,9 +2,8 @@ import { exp } from './maths.ts';
 
 const STEPS_PER_UNIT = 64;
 const FURTHEST = 100;
-const TABLE = Float64Array.from({ length: FURTHEST * STEPS_PER_UNIT + 1 }, (_, step) =>
-  exp(-step / STEPS_PER_UNIT),
-);
+/** Each entry is worked out when it is first needed, since a short run would spend longer on all than on its trials. */
+const TABLE = new Float64Array(FURTHEST * STEPS_PER_UNIT + 1);
 
 /**
  * e^−x for x ≥ 0 to 12 digits, and 0 from x = 100. Summing kernels is mostly this, and a table with a short
@@ -15,5 +14,6 @@ export function decay(x: number): number {
   const step = (x * STEPS_PER_UNIT + 0.5) | 0;
   const r = step * (1 / STEPS_PER_UNIT) - x;
   const square = r * r;
+  TABLE[step] ||= exp(-step / STEPS_PER_UNIT);
   return TABLE[step] * (1 + r + square * (1 / 2 + r * (1 / 6) + square * (1 / 24)));
 }

@@ -50,10 +50,8 @@ export function formatParams(params: Params, digits?: number): string {
     .join(', ');
 }
 
-const COUNT_FORMAT = new Intl.NumberFormat('en-US');
-
 export function formatCount(count: number): string {
-  return COUNT_FORMAT.format(count);
+  return count.toLocaleString('en-US');
 }
 
 /** "1 trial", "1,200 trials". */

@@ -24,7 +24,7 @@ test.each([
     const coordinate = draw();
     const { middle, width } = axis.cellAround(coordinate);
     const sums = new Float64Array(COUNT + 1);
-    kernels.addLogDensities(coordinate, 0, COUNT + 1, sums);
+    kernels.addLogDensities(coordinate, sums);
     const { centres, precisions, logScales } = kernels;
     const oneByOne = sums.map(
       (_, k) => logScales[k] + logNormalMass((middle - centres[k]) * precisions[k], width * precisions[k]),

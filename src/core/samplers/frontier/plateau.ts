@@ -1,16 +1,15 @@
-import { own, sortedNames } from '../../records.ts';
+import { groupedBy, own, sortedNames } from '../../records.ts';
 import { partitionPoint } from '../../sorted.ts';
-import type { Params, Value } from '../../space/parameter.ts';
+import type { Value } from '../../space/parameter.ts';
 import type { Stage } from '../../steps/stage.ts';
 import { isFeasible, lossOf } from '../../study/trial.ts';
 import type { Rules } from '../tpe/rules.ts';
 import type { Recipe } from './recipe.ts';
 
-/** A feasible trial. */
-interface Result {
-  number: number;
-  loss: number;
-  params: Params;
+/** Reads feasible trials by their numbers. */
+interface Results {
+  lossOf(number: number): number;
+  choiceOf(number: number, name: string): Value | undefined;
 }
 
 /** Fewer trials than this may agree by chance. */
@@ -21,43 +20,44 @@ const TIED_SHARE = 1 / 3;
 const FLATNESS = 20;
 
 /** Those with the best one's choice of `name`, if they hardly differ while another choice's results do. */
-function flatChoice(results: readonly Result[], name: string): Result[] {
-  const byChoice = new Map<Value | undefined, Result[]>();
-  for (const result of results) {
-    const choice = own(result.params, name);
-    const group = byChoice.get(choice) ?? [];
-    byChoice.set(choice, group);
-    group.push(result);
-  }
-  const [leading, ...others] = byChoice.values();
-  const best = leading[0].loss;
+function flatChoice(
+  ranked: readonly number[],
+  name: string,
+  { lossOf, choiceOf }: Results,
+): readonly number[] {
+  const best = lossOf(ranked[0]);
+  const leader = choiceOf(ranked[0], name);
+  const spread = lossOf(ranked.findLast((number) => choiceOf(number, name) === leader) ?? ranked[0]) - best;
+  // No choice varies more than all the results do, which mostly settles it without reading them.
+  if (!(lossOf(ranked[ranked.length - 1]) - best > FLATNESS * spread)) return [];
+  const [leading, ...others] = groupedBy(ranked, (number) => choiceOf(number, name)).values();
   // One result says nothing of how its choice varies, so its distance from the best stands in.
-  const variety = (group: Result[]): number =>
-    group[group.length >> 1].loss - (group.length > 1 ? group[0].loss : best);
-  const spread = leading[leading.length - 1].loss - best;
+  const variety = (group: number[]): number =>
+    lossOf(group[group.length >> 1]) - (group.length > 1 ? lossOf(group[0]) : best);
   return leading.length >= LEAST && others.some((group) => variety(group) > FLATNESS * spread) ? leading : [];
 }
 
-function plateauAtTop(results: readonly Result[], choices: readonly string[]): Result[] {
-  if (results.length < LEAST) return [];
-  const tied = results.slice(
-    0,
-    partitionPoint(results, ({ loss }) => loss === results[0].loss),
-  );
-  if (tied.length >= Math.max(LEAST, TIED_SHARE * results.length)) return tied;
-  return choices.map((name) => flatChoice(results, name)).find((flat) => flat.length > 0) ?? [];
+function plateauAtTop(
+  ranked: readonly number[],
+  choices: readonly string[],
+  results: Results,
+): readonly number[] {
+  if (ranked.length < LEAST) return [];
+  const tied = partitionPoint(ranked, (number) => results.lossOf(number) === results.lossOf(ranked[0]));
+  if (tied >= Math.max(LEAST, TIED_SHARE * ranked.length)) return ranked.slice(0, tied);
+  return choices.map((name) => flatChoice(ranked, name, results)).find((flat) => flat.length > 0) ?? [];
 }
 
 /**
- * The best trials, as far as they lie on flat ground, where one more beside them would teach nothing. `results` are
- * best first, and `choices` names the categorical parameters.
+ * The best trials, as far as they lie on flat ground, where one more beside them would teach nothing. `ranked` has the
+ * feasible ones, best first, and `choices` names the categorical parameters.
  */
-function onPlateaus(results: readonly Result[], choices: readonly string[]): Set<number> {
+function onPlateaus(ranked: readonly number[], choices: readonly string[], results: Results): Set<number> {
   const flat = new Set<number>();
-  for (let rest = results; ; rest = rest.filter(({ number }) => !flat.has(number))) {
-    const plateau = plateauAtTop(rest, choices);
+  for (let rest = ranked; ; rest = rest.filter((number) => !flat.has(number))) {
+    const plateau = plateauAtTop(rest, choices, results);
     if (plateau.length === 0) return flat;
-    for (const { number } of plateau) flat.add(number);
+    for (const number of plateau) flat.add(number);
   }
 }
 
@@ -68,15 +68,11 @@ export function plateauRule(stage: Stage, { probes, leavesPlateaus }: Recipe): R
   return (trials, ranked, params) => {
     const turn = trials.length - stage.firstTrial;
     if (turn < probes || turn % 2 === 0) return undefined;
-    const resultOf = (number: number): Result | null =>
-      isFeasible(trials[number])
-        ? { number, loss: lossOf(trials[number], stage.directions), params: params[number] ?? {} }
-        : null;
-    const order = ranked();
-    // Without choices only a tie makes a plateau, and the first two show whether there is one.
-    if (choices.length === 0 && order.length > 1 && resultOf(order[0])?.loss !== resultOf(order[1])?.loss)
-      return undefined;
-    const results = order.map(resultOf).filter((result) => result !== null);
-    return onPlateaus(results, choices);
+    const all = ranked();
+    const feasible = partitionPoint(all, (number) => isFeasible(trials[number]));
+    return onPlateaus(all.slice(0, feasible), choices, {
+      lossOf: (number) => lossOf(trials[number], stage.directions),
+      choiceOf: (number, name) => own(params[number] ?? {}, name),
+    });
   };
 }

@@ -98,8 +98,8 @@ export class Locations {
   /** By trial number; undefined for one that is left out. The first `located` are in the columns. */
   private params: readonly (Params | undefined)[] = [];
   private located = 0;
-  /** The trials without one of the group's parameters. */
-  private readonly lacking = new Set<number>();
+  /** By trial number, 1 for one without some parameter of the group. It stays empty while there is none. */
+  private lacking = new Int32Array(0);
 
   constructor(private readonly axes: readonly KernelAxis[]) {
     this.columns = axes.map(() => new Float64Array(0));
@@ -118,7 +118,9 @@ export class Locations {
       for (let axis = 0; source && axis < axes.length; axis++) {
         const coordinate = axes[axis].coordinateOf(source[axes[axis].name]);
         columns[axis][trial] = coordinate;
-        if (Number.isNaN(coordinate)) this.lacking.add(trial);
+        if (!Number.isNaN(coordinate)) continue;
+        this.lacking = withRoom(this.lacking, params.length, Int32Array);
+        this.lacking[trial] = 1;
       }
     }
     this.located = params.length;
@@ -135,12 +137,12 @@ export class Locations {
   /** Those of `trials` that have every parameter of the group. */
   having(trials: number[]): number[] {
     const { lacking } = this;
-    return lacking.size > 0 ? trials.filter((trial) => !lacking.has(trial)) : trials;
+    return lacking.length > 0 ? trials.filter((trial) => !lacking[trial]) : trials;
   }
 
   /** Undefined for a trial that is left out, or lacks a parameter. */
   pointOf(trial: number): Point | undefined {
-    const isLocated = this.params[trial] && !this.lacking.has(trial);
+    const isLocated = this.params[trial] && !this.lacking[trial];
     return isLocated ? this.columns.map((column) => column[trial]) : undefined;
   }
 }

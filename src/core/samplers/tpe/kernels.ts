@@ -11,8 +11,8 @@ export interface Kernels {
   remove(index: number): void;
   /** Call after changing the trials and before reading anything. */
   settle(bandwidth: Bandwidth): void;
-  /** Adds to `sums[k]` the log density of kernel k at `coordinate`, for k from `from` up to but not `to`. */
-  addLogDensities(coordinate: number, from: number, to: number, sums: Float64Array): void;
+  /** Adds to `sums[k]` the log density of kernel k at `coordinate`. */
+  addLogDensities(coordinate: number, sums: Float64Array): void;
   /** Not yet rounded to a discrete range's grid. */
   draw(index: number, random: Random): number;
   /** On the parameter's own scale; undefined for choices. */
@@ -36,13 +36,13 @@ export function gapBandwidth(count: number, priorWeight: number): Bandwidth {
 
 /** A trial's kernel gives each choice the same small mass, adds 1 to its own, and is normalised. */
 export class ChoiceKernels implements Kernels {
-  private centres: number[] = [];
+  centres: number[] = [];
   /** The chance that a kernel repeats its choice outright, rather than drawing from all of them. */
   private repeatChance = 0;
   /** The log mass of another choice, and of a kernel's own. Looking it up is quicker than a branch. */
-  private readonly logMasses = new Float64Array(2);
+  readonly logMasses = new Float64Array(2);
 
-  constructor(private readonly choices: number) {}
+  constructor(readonly choices: number) {}
 
   reset(trials: readonly number[], column: Float64Array): void {
     this.centres = trials.map((trial) => column[trial]);
@@ -62,11 +62,10 @@ export class ChoiceKernels implements Kernels {
     this.logMasses[1] = log((1 + smoothing) * this.repeatChance);
   }
 
-  addLogDensities(coordinate: number, from: number, to: number, sums: Float64Array): void {
+  addLogDensities(coordinate: number, sums: Float64Array): void {
     const { centres, logMasses } = this;
-    const end = Math.min(to, centres.length);
-    for (let k = from; k < end; k++) sums[k] += logMasses[Number(centres[k] === coordinate)];
-    if (to > end) sums[end] -= log(this.choices);
+    for (let k = 0; k < centres.length; k++) sums[k] += logMasses[Number(centres[k] === coordinate)];
+    sums[centres.length] -= log(this.choices);
   }
 
   draw(index: number, random: Random): number {
@@ -98,9 +97,9 @@ export abstract class NormalKernels {
 
   constructor(public axis: NumericAxis) {}
 
-  addLogDensities(coordinate: number, from: number, to: number, sums: Float64Array): void {
-    const { centres, precisions, logScales } = this;
-    for (let k = from; k < to; k++) {
+  addLogDensities(coordinate: number, sums: Float64Array): void {
+    const { centres, precisions, logScales, count } = this;
+    for (let k = 0; k <= count; k++) {
       const z = (coordinate - centres[k]) * precisions[k];
       sums[k] += logScales[k] - 0.5 * z * z;
     }

@@ -116,7 +116,7 @@ export class ParzenMixture implements Mixture {
     const index = this.axes.findIndex((axis) => axis.name === name);
     if (index < 0) return sums;
     if (!contains(this.axes[index].parameter, value)) return sums.fill(-Infinity);
-    this.kernels.along[index].addLogDensities(this.axes[index].coordinateOf(value), 0, this.size, sums);
+    this.kernels.along[index].addLogDensities(this.axes[index].coordinateOf(value), sums);
     return sums;
   }
 
@@ -139,7 +139,7 @@ export class ParzenMixture implements Mixture {
 
   /** With every axis but `axes` integrated out. */
   logMarginalAt(point: Point, axes: readonly number[]): number {
-    return this.logWeightedSum(this.kernels.sumAlong(axes, point, 0, this.size));
+    return this.logWeightedSum(this.kernels.sumAlong(axes, point));
   }
 
   /** Picks one kernel by weight and draws from it. */

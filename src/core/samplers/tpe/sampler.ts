@@ -274,7 +274,7 @@ export class Estimator {
 
   /** Moves a point onto the grids of the discrete ranges. */
   rounded(point: Point): Point {
-    for (const axis of this.below.kernels.discreteAxes) point[axis] = this.axes[axis].rounded(point[axis]);
+    for (const axis of this.below.kernels.gridAxes) point[axis] = this.axes[axis].rounded(point[axis]);
     return point;
   }
 

@@ -15,25 +15,31 @@ export class KernelProduct {
   readonly along: Kernels[];
   trials: number[] = [];
   readonly changes = new Changes();
+  // The same by their kind, each with the indices of its axes.
   readonly continuous: IncrementalKernels[] = [];
   readonly continuousAxes: number[] = [];
-  readonly discreteAxes: number[] = [];
+  readonly choices: ChoiceKernels[] = [];
+  readonly choiceAxes: number[] = [];
+  readonly grids: SteppedKernels[] = [];
+  readonly gridAxes: number[] = [];
+  private readonly discreteAxes: number[] = [];
   /** The sum of each kernel's log scales along the continuous axes, once a point has needed it. */
   private scales = new Float64Array(0);
   private hasScales = false;
 
   constructor(axes: readonly KernelAxis[]) {
     this.along = axes.map((axis, index) => {
-      if (axis instanceof ChoiceAxis || axis.step !== undefined) {
-        this.discreteAxes.push(index);
-        return axis instanceof ChoiceAxis
-          ? new ChoiceKernels(axis.parameter.choices.length)
-          : new SteppedKernels(axis);
-      }
-      const kernels = new IncrementalKernels(axis, this.changes);
-      this.continuous.push(kernels);
-      this.continuousAxes.push(index);
-      return kernels;
+      const listed = <T>(kernels: T, kind: T[], indices: number[]): T => {
+        kind.push(kernels);
+        indices.push(index);
+        return kernels;
+      };
+      if (!(axis instanceof ChoiceAxis) && axis.step === undefined)
+        return listed(new IncrementalKernels(axis, this.changes), this.continuous, this.continuousAxes);
+      this.discreteAxes.push(index);
+      return axis instanceof ChoiceAxis
+        ? listed(new ChoiceKernels(axis.parameter.choices.length), this.choices, this.choiceAxes)
+        : listed(new SteppedKernels(axis, this.changes), this.grids, this.gridAxes);
     });
   }
 
@@ -57,18 +63,19 @@ export class KernelProduct {
     this.changes.addFrom(0);
   }
 
-  /** The log density along `axes` of each kernel from `from` up to but not `to`. The next call overwrites it. */
-  sumAlong(axes: readonly number[], point: Point, from: number, to: number): Float64Array {
-    const sums = spareSums(to).fill(0, from, to);
-    for (const axis of axes) this.along[axis].addLogDensities(point[axis], from, to, sums);
+  /** Each kernel's log density along `axes`. The next call overwrites it. */
+  sumAlong(axes: readonly number[], point: Point): Float64Array {
+    const size = this.trials.length + 1;
+    const sums = spareSums(size).fill(0, 0, size);
+    for (const axis of axes) this.along[axis].addLogDensities(point[axis], sums);
     return sums;
   }
 
-  /** The same along every axis, for every kernel. Replayed links rest on the order of these sums. */
+  /** The same along every axis. Replayed links rest on the order of these sums. */
   sumAlongAll(point: Point): Float64Array {
     const { continuous, continuousAxes } = this;
     const size = this.trials.length + 1;
-    const sums = this.sumAlong(this.discreteAxes, point, 0, size);
+    const sums = this.sumAlong(this.discreteAxes, point);
     const scales = this.summedScales();
     const squares = spareSquares(size).fill(0, 0, size);
     for (let place = 0; place < continuous.length; place += 2) {

@@ -3,38 +3,14 @@ import type { Bandwidth } from '../kernels.ts';
 import { logNormalMass } from '../normal.ts';
 import { IncrementalKernels } from './incremental-kernels.ts';
 
-/** As a share of σ. On a finer grid, distances seldom repeat. */
-const FINEST_CELL = 0.01;
-const MEMO_BITS = 15;
-/** Recent [middle, width, log mass] triples. Trials on a grid repeat the same few distances and σ. */
-const memo = new Float64Array(3 << MEMO_BITS);
-const key = new Float64Array(1);
-const keyWords = new Int32Array(key.buffer);
-
-/** `logNormalMass`, for the cells of a grid. */
-function cachedLogMass(middle: number, width: number): number {
-  if (width < FINEST_CELL) return logNormalMass(middle, width);
-  // By its bits, since equal distances on a grid differ in the last one and would keep evicting each other.
-  key[0] = middle + width * Math.PI;
-  const slot = 3 * (Math.imul(keyWords[0] ^ keyWords[1], 2654435761) >>> (32 - MEMO_BITS));
-  if (memo[slot] !== middle || memo[slot + 1] !== width) {
-    memo[slot] = middle;
-    memo[slot + 1] = width;
-    memo[slot + 2] = logNormalMass(middle, width);
-  }
-  return memo[slot + 2];
-}
-
 const SLOTS = 1024;
-/** From so many kernels on, it pays to find those that are alike. */
-const MANY_KERNELS = 128;
 
 /** Truncated normals on a discrete range: a value has the mass of the cell that rounds to it. */
 export class SteppedKernels extends IncrementalKernels {
   /** One kernel for each distinct centre and σ, and each kernel's place in that list. */
   private distinct: number[] | undefined;
   private places = new Int32Array(0);
-  /** Their log masses at one coordinate, which is asked about for one run of kernels after another. */
+  /** Their log masses at one coordinate, which a marginal asks about again. */
   private table = new Float64Array(0);
   private tabled = Number.NaN;
 
@@ -44,36 +20,26 @@ export class SteppedKernels extends IncrementalKernels {
     this.tabled = Number.NaN;
   }
 
-  override addLogDensities(coordinate: number, from: number, to: number, sums: Float64Array): void {
-    if (coordinate !== this.tabled && to - from >= MANY_KERNELS) this.tabulate(coordinate, to - from);
-    if (coordinate === this.tabled) {
-      const { table, places } = this;
-      for (let k = from; k < to; k++) sums[k] += table[places[k]];
-    } else {
-      const { middle, width } = this.axis.cellAround(coordinate);
-      for (let k = from; k < to; k++) sums[k] += this.logMassOf(k, middle, width);
-    }
+  override addLogDensities(coordinate: number, sums: Float64Array): void {
+    if (coordinate !== this.tabled) this.tabulate(coordinate);
+    const { table, places, count } = this;
+    for (let k = 0; k <= count; k++) sums[k] += table[places[k]];
   }
 
   protected override logScaleOf(_precision: number, logMassInRange: number): number {
     return -logMassInRange;
   }
 
-  private logMassOf(kernel: number, cellMiddle: number, cellWidth: number): number {
-    const precision = this.precisions[kernel];
-    const middle = Math.abs(cellMiddle - this.centres[kernel]) * precision;
-    return this.logScales[kernel] + cachedLogMass(middle, cellWidth * precision);
-  }
-
-  /** Does nothing if there are more distinct kernels than `most`. */
-  private tabulate(coordinate: number, most: number): void {
+  private tabulate(coordinate: number): void {
     this.distinct ??= this.findDistinct();
-    const { distinct } = this;
-    if (distinct.length > most) return;
+    const { distinct, centres, precisions, logScales } = this;
     const { middle, width } = this.axis.cellAround(coordinate);
     this.table = withRoom(this.table, distinct.length, Float64Array);
-    for (let place = 0; place < distinct.length; place++)
-      this.table[place] = this.logMassOf(distinct[place], middle, width);
+    for (let place = 0; place < distinct.length; place++) {
+      const k = distinct[place];
+      this.table[place] =
+        logScales[k] + logNormalMass((middle - centres[k]) * precisions[k], width * precisions[k]);
+    }
     this.tabled = coordinate;
   }
 

@@ -1,7 +1,7 @@
 import kernelSum from './kernel-sum.json' with { type: 'json' };
 
 /** See kernel-sum.wat. */
-type AddKernels = (sofar: number, ...bytes: number[]) => number;
+type AddKernels = (sofar: number, floor: number, reach: number, ...bytes: number[]) => number;
 
 // Every engine has them, though the language does not.
 declare function atob(text: string): string;
@@ -29,8 +29,9 @@ function instantiate(module: object, pages: number): [AddKernels, Float32Array] 
 export class VectorUnit {
   addKernels: AddKernels;
   cells: Float32Array;
-  /** Stands for whoever wrote the cells last, and so may trust them. */
-  lastWriter = Symbol();
+  /** Cells stay their owner's until this changes. */
+  era = 0;
+  private free = MOST_KERNELS;
   private readonly module = new WebAssembly.Module(
     Uint8Array.from(atob(kernelSum.base64), (letter) => letter.charCodeAt(0)),
   );
@@ -39,12 +40,20 @@ export class VectorUnit {
     [this.addKernels, this.cells] = instantiate(this.module, FIRST_PAGES);
   }
 
-  /** Moves to a larger memory. Growing this one would detach its buffer, after which V8 slows every typed array. */
-  reserve(count: number): void {
-    const { cells } = this;
-    if (count <= cells.length) return;
-    [this.addKernels, this.cells] = instantiate(this.module, Math.ceil((1.25 * count) / CELLS_PER_PAGE));
-    this.cells.set(cells);
+  /** The first of `count` cells, all 0. None are given back: when they run out, a new era takes them from everyone. */
+  allot(count: number): number {
+    if (this.free + count > this.cells.length) {
+      this.era++;
+      this.free = MOST_KERNELS;
+      // Room for several models. Growing the memory would detach its buffer, after which V8 slows every typed array.
+      const pages = Math.ceil((MOST_KERNELS + 2 * count) / CELLS_PER_PAGE);
+      if (pages * CELLS_PER_PAGE > this.cells.length)
+        [this.addKernels, this.cells] = instantiate(this.module, pages);
+    }
+    const start = this.free;
+    this.free += count;
+    this.cells.fill(0, start, this.free);
+    return start;
   }
 }
 
