@@ -17,8 +17,8 @@ const CALL_ERROR = 1e-4;
 const SKIPPED = 1e-4;
 /** …or e times that, where rounding has hidden some. */
 const SKIP_ERROR = 3e-4;
-/** The error of a kernel's log mass along one grid. */
-const CELL_ERROR = 5e-4;
+/** The error of a log mass along one grid: 1.7e-4 from the fit, 7e-5 from widening a cell, and the rest rounding. */
+export const CELL_ERROR = 4e-4;
 /** A kernel this far below the log of the sum is lost in it, however heavy. */
 const REACH = 40;
 

@@ -140,7 +140,7 @@
       (br_if $kernels (local.get $k)))
     (local.get $peak))
 
-  ;; Adds to $log, for each grid, the log of the mean of e^−z² over the cell, to within 5e-4. With the cell from
+  ;; Adds to $log, for each grid, the log of the mean of e^−z² over the cell, to within 4e-4. With the cell from
   ;; z = near to z = far, that mean is (erfc near − erfc far) · √π / 2 / (far − near).
   (func $addCells
     (param $log v128) (param $centre i32) (param $column i32) (param $axis i32) (param $at i32) (param $pointEnd i32)
