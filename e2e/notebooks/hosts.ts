@@ -2,18 +2,10 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
+import { freePort } from '../../scripts/free-port.ts';
 import { adaptorEnvironment, pythonWith } from '../../scripts/python-env.ts';
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** Runs a notebook's server in `folder`, which also takes all of its settings. */
 async function serve(folder: string, words: (port: number, token: string) => string[]) {

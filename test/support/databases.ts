@@ -1,9 +1,9 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { freePort } from '../../scripts/free-port.ts';
 
 // Real servers of the tests' own: each in a temporary folder, on a free port of 127.0.0.1, with a database `optuna`.
 
@@ -17,14 +17,6 @@ const FOLDERS = [
   ),
   '/usr/sbin',
 ];
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 /** Neither server runs as root, so root hands them to `nobody`. */
 function home() {
