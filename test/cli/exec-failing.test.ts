@@ -7,7 +7,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { blamesMissingProgram } from '../../src/cli/exec/shell-words.ts';
 import { fromFragment } from '../../src/formats/link/fragment.ts';
 import { scratchFile, scratchFolder } from '../support/cli.ts';
-import { ECHO_X, plan, planOf, read, script, statesOf, trialsWith } from '../support/exec.ts';
+import { ECHO_X, plan, planOf, read, script, statesOf, trialsOf } from '../support/exec.ts';
 import { invoke } from '../support/invoke.ts';
 import { float, untimed } from '../support/studies.ts';
 
@@ -83,7 +83,7 @@ test.each([1, 3])(
     expect([status, stderr]).toEqual([1, expect.stringMatching(/failures in a row.*exited with code 1/)]);
     mend();
     expect((await invoke('run', file, '--exec', command, '--out', out)).status).toBe(0);
-    expect(untimed(read(out).trials)).toEqual(untimed(await trialsWith(file, command)));
+    expect(untimed(read(out).trials)).toEqual(untimed(await trialsOf(file, command)));
     expect(read(out).trials).toHaveLength(16);
   },
 );
@@ -95,7 +95,7 @@ test('they give their time back, and --max-failures sets how many it takes', asy
   stopped.steps[0].elapsed += 1000;
   stopped.trials[4].seconds += 1000;
   mend();
-  expect(statesOf(await trialsWith(scratchFile('slow.json', stopped), command))).toBe('ccccc');
+  expect(statesOf(await trialsOf(scratchFile('slow.json', stopped), command))).toBe('ccccc');
 });
 
 test('fewer failures at the end of the plan are named, and run again too', async () => {
@@ -105,14 +105,14 @@ test('fewer failures at the end of the plan are named, and run again too', async
   );
   expect((await invoke('run', file, '--exec', command, '--out', out)).status).toBe(1);
   mend();
-  expect(statesOf(await trialsWith(out, command))).toBe('cccccc');
+  expect(statesOf(await trialsOf(out, command))).toBe('cccccc');
 });
 
 test('failures between results stop nothing, and stay', async () => {
   const { file, out } = planOf(7);
   const command = script('number % 3 ? process.exit(1) : console.log(params.x)');
   expect((await invoke('run', file, '--exec', command, '--out', out, '--max-failures', '3')).status).toBe(0);
-  expect(await trialsWith(out, command)).toEqual(read(out).trials);
+  expect(await trialsOf(out, command)).toEqual(read(out).trials);
 });
 
 test('a run in which no trial completed exits 1, with a formula too', async () => {

@@ -20,6 +20,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { PARZEN, parzen, posixTest, scratchFolder } from '../support/cli.ts';
 import { ECHO_X, plan, planOf, read, script, statesOf, trialsOf } from '../support/exec.ts';
+import { invoke } from '../support/invoke.ts';
 import { float, untimed } from '../support/studies.ts';
 
 const PATIENCE = { timeout: 60_000, interval: 10 };
@@ -51,19 +52,22 @@ const inShell = (folder, line, ...args) =>
   });
 
 describe('without --out', () => {
-  test('each run takes a new file beside the plan, and names it first', () => {
+  test('each run takes a new file beside the plan, and names it first', async () => {
     const { file, folder } = planOf(3);
     for (const name of ['plan.study.json', 'plan.study-2.json']) {
-      const { status, stderr } = parzen('run', file, '--exec', ECHO_X);
+      const { status, stderr } = await invoke('run', file, '--exec', ECHO_X);
       expect(stderr.split('\n')[0]).toContain(`Saving to ${join(folder, name)}`);
       expect([status, complete(join(folder, name)).length]).toEqual([0, 3]);
     }
-    parzen('run', join(folder, 'plan.study.json'), '--exec', ECHO_X);
+    await invoke('run', join(folder, 'plan.study.json'), '--exec', ECHO_X);
     expect(readdirSync(folder).sort()).toEqual(['plan.json', 'plan.study-2.json', 'plan.study.json']);
   });
 
-  posixTest('a link is saved in the current folder', () => {
-    const [link, folder] = [parzen('convert', planOf(2).file, '--to', 'link').stdout.trim(), scratchFolder()];
+  posixTest('a link is saved in the current folder', async () => {
+    const [link, folder] = [
+      (await invoke('convert', planOf(2).file, '--to', 'link')).stdout.trim(),
+      scratchFolder(),
+    ];
     expect(inShell(folder, '"$@"', link, '--exec', ECHO_X).status).toBe(0);
     expect(complete(join(folder, 'study.json'))).toHaveLength(2);
   });
@@ -77,15 +81,15 @@ describe('without --out', () => {
     expect(status).toBe(130);
     open();
     const [, advice] = /To go on: parzen (.*), with the same --exec/.exec(stderr);
-    parzen(...advice.split(' '), '--exec', command);
+    await invoke(...advice.split(' '), '--exec', command);
     expect(complete(join(folder, 'plan.study.json'))).toHaveLength(5);
   });
 });
 
 describe('when there is no room', () => {
-  posixTest('a good file is left as it was', () => {
+  posixTest('a good file is left as it was', async () => {
     const { file, folder, out } = planOf(20);
-    parzen('run', file, '--exec', ECHO_X, '--out', out);
+    await invoke('run', file, '--exec', ECHO_X, '--out', out);
     const before = readFileSync(out, 'utf8');
     const { status, stderr } = inShell(folder, 'ulimit -f 2; "$@"', file, '--exec', ECHO_X, '--out', out);
     expect([status, readFileSync(out, 'utf8')]).toEqual([1, before]);
@@ -121,7 +125,7 @@ describe('when there is no room', () => {
   });
 });
 
-posixTest('when its folder goes, the study is put elsewhere and can go on from there', () => {
+posixTest('when its folder goes, the study is put elsewhere and can go on from there', async () => {
   const { file, folder } = planOf(6);
   mkdirSync(join(folder, 'disk'));
   const command = `[ $PARZEN_TRIAL = 3 ] && rm -r ${folder}/disk; ${ECHO_X}`;
@@ -129,7 +133,7 @@ posixTest('when its folder goes, the study is put elsewhere and can go on from t
   const rescued = join(folder, 's.rescued.json');
   expect([status, statesOf(read(rescued).trials)]).toEqual([1, 'cccc']);
   expect(stderr).toContain(`All the trials are in ${rescued}`);
-  expect(parzen('run', rescued, '--out', rescued, '--exec', command).status).toBe(0);
+  expect((await invoke('run', rescued, '--out', rescued, '--exec', command)).status).toBe(0);
   expect(complete(rescued)).toHaveLength(6);
 });
 
@@ -160,12 +164,12 @@ test('a save waits while another program holds the file', () => {
   expect([status, complete(out).length]).toEqual([0, 2]);
 });
 
-posixTest('a save keeps the mode of the file, and a link to it', () => {
+posixTest('a save keeps the mode of the file, and a link to it', async () => {
   const { file, folder, out } = planOf(2);
   writeFileSync(out, '');
   chmodSync(out, 0o660);
   symlinkSync(out, join(folder, 'link.json'));
-  parzen('run', file, '--exec', ECHO_X, '--out', join(folder, 'link.json'));
+  await invoke('run', file, '--exec', ECHO_X, '--out', join(folder, 'link.json'));
   expect([complete(out).length, statSync(out).mode & 0o777]).toEqual([2, 0o660]);
   expect(lstatSync(join(folder, 'link.json')).isSymbolicLink()).toBe(true);
 });
@@ -192,8 +196,8 @@ posixTest(
       kept = now;
     }
     const { file: shorter } = planOf(kept.length + 3, {}, { defaults: read(file).defaults });
-    expect(parzen('run', shorter, '--exec', command, '--out', out).status).toBe(0);
-    expect(untimed(read(out).trials)).toEqual(untimed(trialsOf(shorter, ECHO_X)));
+    expect((await invoke('run', shorter, '--exec', command, '--out', out)).status).toBe(0);
+    expect(untimed(read(out).trials)).toEqual(untimed(await trialsOf(shorter, ECHO_X)));
     expect(readdirSync(folder).sort()).toEqual(['out.json', 'plan.json']);
   },
 );
@@ -226,13 +230,15 @@ describe('one run at a time owns a file', () => {
     expect(parzen('run', file, '--exec', command, '--out', out).status).toBe(0);
   });
 
-  test('from another machine, until its claim lapses', () => {
+  test('from another machine, until its claim lapses', async () => {
     const { file, folder, out } = planOf(1);
     const claim = join(folder, '.out.json.7@elsewhere.lock');
     writeFileSync(claim, '');
-    expect(parzen('run', file, '--exec', ECHO_X, '--out', out).stderr).toContain('process 7 on elsewhere');
+    expect((await invoke('run', file, '--exec', ECHO_X, '--out', out)).stderr).toContain(
+      'process 7 on elsewhere',
+    );
     utimesSync(claim, 0, 0);
-    expect(parzen('run', file, '--exec', ECHO_X, '--out', out).status).toBe(0);
+    expect((await invoke('run', file, '--exec', ECHO_X, '--out', out)).status).toBe(0);
   });
 
   test('and two without --out take a file each', async () => {
@@ -243,7 +249,7 @@ describe('one run at a time owns a file', () => {
   });
 });
 
-test('--out spares another plan, and a formula', () => {
+test('--out spares another plan, and a formula', async () => {
   const { file } = planOf(2);
   const other = plan([{ trials: 2, space: { y: float(0, 1) } }]);
   const formula = planOf(2, {}, { objective: { formula: 'x' } }).file;
@@ -253,24 +259,24 @@ test('--out spares another plan, and a formula', () => {
     [formula, formula],
   ]) {
     const before = readFileSync(out, 'utf8');
-    expect(parzen('run', source, '--exec', ECHO_X, '--out', out).status).toBe(2);
+    expect((await invoke('run', source, '--exec', ECHO_X, '--out', out)).status).toBe(2);
     expect(readFileSync(out, 'utf8')).toBe(before);
   }
-  expect(parzen('run', file, '--exec', ECHO_X, '--out', file, '--seed', '4').status).toBe(0);
+  expect((await invoke('run', file, '--exec', ECHO_X, '--out', file, '--seed', '4')).status).toBe(0);
 });
 
-test('another command is refused unless the user insists, and only its digest is saved', () => {
+test('another command is refused unless the user insists, and only its digest is saved', async () => {
   const { file, out } = planOf(2);
-  parzen('run', file, '--exec', 'node -p 1 hunter2', '--out', out);
+  await invoke('run', file, '--exec', 'node -p 1 hunter2', '--out', out);
   expect(readFileSync(out, 'utf8')).not.toContain('hunter2');
   for (const args of [[file, '--out', out], [out], [out, '--out', out, '--overwrite']]) {
-    expect(parzen('run', ...args, '--more', '1', '--exec', 'echo 2')).toMatchObject({
+    expect(await invoke('run', ...args, '--more', '1', '--exec', 'echo 2')).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('--new-command'),
     });
   }
-  parzen('run', out, '--out', out, '--more', '1', '--exec', 'echo 2', '--new-command');
-  expect(trialsOf(out, 'echo 2', '--more', '1').map(({ values }) => values[0])).toEqual([1, 1, 2, 2]);
+  await invoke('run', out, '--out', out, '--more', '1', '--exec', 'echo 2', '--new-command');
+  expect((await trialsOf(out, 'echo 2', '--more', '1')).map(({ values }) => values[0])).toEqual([1, 1, 2, 2]);
 });
 
 posixTest('a closed pipe does not end a run', () => {

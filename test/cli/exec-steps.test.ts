@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratchFile, scratchFolder } from '../support/cli.ts';
-import { ECHO_X, plan, planOf, read, script, statesOf, trialsWith } from '../support/exec.ts';
+import { ECHO_X, plan, planOf, read, script, statesOf, trialsOf } from '../support/exec.ts';
 import { invoke } from '../support/invoke.ts';
 import { float, int, untimed } from '../support/studies.ts';
 
@@ -19,7 +19,7 @@ test('a script that reports is pruned as the same formula is, and is ended there
     for (const epoch of [1, 2, 3]) console.log(JSON.stringify({ report: [epoch, params.x + 1 / epoch] }));
     const end = () => { fs.writeFileSync(${JSON.stringify(folder)} + '/' + number, ''); console.log(params.x + 1 / 3); };
     setTimeout(end, '${statesOf(expected)}'[number] === 'p' ? 1e8 : 0);`);
-  const trials = await trialsWith(planOf(10, { pruner, workers: 2 }).file, command);
+  const trials = await trialsOf(planOf(10, { pruner, workers: 2 }).file, command);
   expect(untimed(trials)).toEqual(expected);
   expect(statesOf(trials)).toContain('p');
   for (const { number, state } of trials)
@@ -34,7 +34,7 @@ test('a pruner that gets no reports is named', async () => {
 
 test('a trial keeps its attrs, its start and its duration', async () => {
   const began = Date.now();
-  const [trial] = await trialsWith(
+  const [trial] = await trialsOf(
     planOf(1).file,
     script(`setTimeout(console.log, 200, '{"value": 1, "attrs": {"best_iteration": 7}}')`),
   );
@@ -54,7 +54,7 @@ describe('--more', () => {
     const { file, out } = planOf(8);
     for (const more of [[], ['--more', '3'], ['--more', '2'], []])
       expect((await invoke('run', file, '--exec', ECHO_X, '--out', out, ...more)).status).toBe(0);
-    expect(untimed(read(out).trials)).toEqual(untimed(await trialsWith(planOf(13).file, ECHO_X)));
+    expect(untimed(read(out).trials)).toEqual(untimed(await trialsOf(planOf(13).file, ECHO_X)));
   });
 
   test.each([

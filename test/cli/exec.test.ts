@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { PARZEN, posixTest, scratchFolder } from '../support/cli.ts';
-import { plan, read, script, trialsWith } from '../support/exec.ts';
+import { plan, read, script, trialsOf } from '../support/exec.ts';
 import { invoke } from '../support/invoke.ts';
 import { choice, float, int, untimed } from '../support/studies.ts';
 
@@ -15,7 +15,7 @@ test('parameters arrive on standard input, whatever they hold, and never reach t
   const marker = join(scratchFolder(), 'marker');
   const texts = [`$(touch ${marker})`, `"; touch ${marker}; "`, 'é\n☃'];
   const file = plan([{ sampler: { kind: 'grid' }, space: { ['__proto__']: choice(...texts) } }]);
-  const trials = await trialsWith(file, script('console.log(Object.values(params)[0].length)'));
+  const trials = await trialsOf(file, script('console.log(Object.values(params)[0].length)'));
   expect(trials.map(({ values }) => values[0])).toEqual(texts.map(({ length }) => length));
   expect(existsSync(marker)).toBe(false);
 });
@@ -26,7 +26,7 @@ test('a whole float arrives as a float, tuned or held', async () => {
     { trials: 1, space },
     { trials: 1, space: { depth: int(1, 1) } },
   ]);
-  const trials = await trialsWith(
+  const trials = await trialsOf(
     file,
     script(`console.log(+(input.includes('"share":1.0') && /"depth":1[,}]/.test(input)))`),
   );
@@ -40,7 +40,7 @@ test('a file cannot name a command', async () => {
 
 test("takes values and constraints as JSON, and adds the file's own constraints", async () => {
   const file = oneTrial({ directions: ['minimize', 'maximize'], constraints: ['x - 2'] });
-  const [trial] = await trialsWith(
+  const [trial] = await trialsOf(
     file,
     script('console.log(JSON.stringify({ values: [1, 2], constraints: [-3] }))'),
   );
@@ -51,7 +51,7 @@ test('a crash or unreadable output fails that trial with the reason, and the run
   const command = script(`
     if (number === 0) { console.log(1); console.error('out of memory'); process.exit(3); }
     if (number !== 1) console.log(['', '', 'loss: 0.5', 'nan', '0.25'][number]);`);
-  const trials = await trialsWith(plan([{ trials: 5, space: { x: float(0, 1) } }]), command);
+  const trials = await trialsOf(plan([{ trials: 5, space: { x: float(0, 1) } }]), command);
   expect(trials.map(({ error, values }) => error ?? values)).toEqual([
     'the command exited with code 3: out of memory',
     expect.stringContaining('printed nothing'),
@@ -65,14 +65,14 @@ test('reads the last line after 10 MB of binary output on each stream', async ()
   const command = script(`
     const noise = require('crypto').randomBytes(1e7);
     process.stderr.write(noise); process.stdout.write(noise); process.stdout.write('\\r\\n0.5\\r\\n\\r\\n');`);
-  expect((await trialsWith(oneTrial(), command))[0].values).toEqual([0.5]);
+  expect((await trialsOf(oneTrial(), command))[0].values).toEqual([0.5]);
 });
 
 posixTest(
   'a command may ignore its input, and leave something running that holds its output open',
   async () => {
     const file = oneTrial({ defaults: { long: 'x'.repeat(2e6) } });
-    expect((await trialsWith(file, 'sleep 1000 & echo 7'))[0].values).toEqual([7]);
+    expect((await trialsOf(file, 'sleep 1000 & echo 7'))[0].values).toEqual([7]);
   },
 );
 
@@ -83,7 +83,7 @@ test('workers really run at the same time', async () => {
     fs.writeFileSync(${folder} + '/' + number, '');
     setInterval(() => fs.readdirSync(${folder}).length === 3 && (console.log(1), process.exit()), 10);
     setTimeout(() => process.exit(1), 30000);`);
-  const trials = await trialsWith(plan([{ trials: 3, workers: 3, space: { x: float(0, 1) } }]), command);
+  const trials = await trialsOf(plan([{ trials: 3, workers: 3, space: { x: float(0, 1) } }]), command);
   expect(trials.map(({ state }) => state)).toEqual(['complete', 'complete', 'complete']);
 });
 
@@ -130,8 +130,8 @@ posixTest.each([
     expect(finished()).toBe(7 + workers);
     expect(read(out).trials.some(({ state }) => state === 'failed')).toBe(false);
 
-    const unbroken = untimed(await trialsWith(file, command));
-    expect(untimed(await trialsWith(out, command))).toEqual(unbroken);
+    const unbroken = untimed(await trialsOf(file, command));
+    expect(untimed(await trialsOf(out, command))).toEqual(unbroken);
     await invoke('run', file, '--exec', command, '--out', out);
     expect(untimed(read(out).trials)).toEqual(unbroken);
   },

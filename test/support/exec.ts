@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { IS_WINDOWS, parzen, scratchFile } from './cli.ts';
+import { IS_WINDOWS, scratchFile } from './cli.ts';
 import { invoke } from './invoke.ts';
 import { float } from './studies.ts';
 
@@ -14,10 +14,7 @@ export function planOf(trials, step = {}, more = {}) {
   return { file, folder: dirname(file), out: join(dirname(file), 'out.json') };
 }
 
-export const trialsOf = (file, command, ...flags) =>
-  JSON.parse(parzen('run', file, '--exec', command, '--json', ...flags).stdout).trials;
-
-export const trialsWith = async (file, command, ...flags) =>
+export const trialsOf = async (file, command, ...flags) =>
   JSON.parse((await invoke('run', file, '--exec', command, '--json', ...flags)).stdout).trials;
 
 export const statesOf = (trials) => trials.map(({ state }) => state[0]).join('');
