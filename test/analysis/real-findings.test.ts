@@ -1,19 +1,16 @@
 import { fileURLToPath } from 'node:url';
-import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { axisOf } from '../../src/analysis/axis.ts';
 import { withFix, withFixes } from '../../src/analysis/findings/apply.ts';
 import { findingsOf } from '../../src/analysis/findings/findings.ts';
 import { fittedField } from '../../src/analysis/fitted-field.ts';
 import { evidentLosses } from '../../src/analysis/losses.ts';
-import { readExperiment } from '../../src/cli/input.ts';
 import { standardNormal } from '../../src/core/random.ts';
 import { floatValue, numberOf } from '../../src/core/space/value.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { mapScene } from '../../src/explain/map-scene.ts';
+import { readExperiment } from '../support/quiet-input.ts';
 import { choice, completeTrials, experiment, float, int, run } from '../support/studies.ts';
-
-// Reading a file tells what was assumed.
-beforeEach(() => void vi.spyOn(process.stderr, 'write').mockReturnValue(true));
 
 const fixture = (path) => fileURLToPath(new URL(`../fixtures/${path}`, import.meta.url));
 const stored = (name, study) => readExperiment(fixture(`studies/${name}.db`), { study });

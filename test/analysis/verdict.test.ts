@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { GROUPS, recordedStudies } from '../../bench/findings/overtuning.ts';
 import { withFix } from '../../src/analysis/findings/apply.ts';
 import { FINDING_TITLES } from '../../src/analysis/findings/finding.ts';
@@ -9,17 +9,14 @@ import { holdoutCheck, likelyHoldouts, withHoldout } from '../../src/analysis/ho
 import { importanceOf } from '../../src/analysis/importance.ts';
 import { noiseOf } from '../../src/analysis/noise.ts';
 import { verdictOf } from '../../src/analysis/verdict.ts';
-import { readExperiment } from '../../src/cli/input.ts';
 import { standardNormal } from '../../src/core/random.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { sendable } from '../../src/formats/link/private-text.ts';
 import { carryOver } from '../../src/formats/python/carry-over.ts';
 import { toReport } from '../../src/report/report.ts';
+import { readExperiment } from '../support/quiet-input.ts';
 import { recordedCase } from '../support/recorded-cases.ts';
 import { choice, completeTrials, experiment, float, int, run } from '../support/studies.ts';
-
-// Reading a file tells what was assumed.
-beforeEach(() => void vi.spyOn(process.stderr, 'write').mockReturnValue(true));
 
 const stored = (name) => parseExperiment(recordedCase(name));
 const kinds = (study) => findingsOf(study).map(({ kind }) => kind);

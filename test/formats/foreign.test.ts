@@ -1,12 +1,11 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readExperiment } from '../../src/cli/input.ts';
 import { floatValue } from '../../src/core/space/value.ts';
 import { scratchFile, scratchFolder } from '../support/cli.ts';
+import { readExperiment as opened } from '../support/quiet-input.ts';
 
 const PROJECT = 'test/fixtures/tools/keras';
-const opened = (path, options = {}) => readExperiment(path, options);
 
 function folderOf(files) {
   const folder = scratchFolder();

@@ -3,13 +3,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { payloadOf } from '../../e2e/sharing/command.ts';
-import { readExperiment } from '../../src/cli/input.ts';
 import { divertTo } from '../../src/cli/terminal.ts';
 import { exactText } from '../../src/core/format.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { proposalOf } from '../../src/core/steps/sampled.ts';
 import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
 import { openLink } from '../support/links.ts';
+import { readExperiment } from '../support/quiet-input.ts';
 
 const FOLDER = 'test/fixtures/v1-c1f2c49';
 const frozen = (name) => readFileSync(`${FOLDER}/${name}`, 'utf8');

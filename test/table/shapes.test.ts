@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readExperiment } from '../../src/cli/input.ts';
 import { trialName } from '../../src/core/format.ts';
 import { contains } from '../../src/core/space/parameter.ts';
 import { bestTrial } from '../../src/core/study/trial.ts';
 import { FRESH_VIEW_STATE } from '../../src/experiment/view-state.ts';
 import { sendable } from '../../src/formats/link/private-text.ts';
 import { imported, scattered, times } from '../support/optuna.ts';
+import { readExperiment } from '../support/quiet-input.ts';
 
 const sheet = (name, flags = {}) => imported(readFileSync(`test/fixtures/sheets/${name}`), flags);
 const table = (header, rows, flags = {}) => imported([header, ...rows].join('\n'), flags);
