@@ -87,6 +87,6 @@ export function inLittle({ layout, ...figure }: Figure): Figure {
   const axes = Object.entries(layout)
     .filter(([name]) => /^[xy]axis/.test(name))
     .map(([name, axis]) => [name, { ...axis, title: undefined, nticks: 4 }]);
-  const margin = { l: 40, r: 6, t: 6, b: 22 };
+  const margin = { l: 40, r: 6, t: 9, b: 22 };
   return { ...figure, layout: { ...layout, ...Object.fromEntries(axes), annotations: [], margin } };
 }

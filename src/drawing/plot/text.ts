@@ -1,7 +1,7 @@
 // Fits text to a plot of a known size, without a page to measure it in.
 
 import { shortened } from '../../core/format.ts';
-import { type Figure, marginOf, type Size } from './figure.ts';
+import { type Figure, listOf, marginOf, type Size } from './figure.ts';
 import { distinctLabels } from './scale.ts';
 
 /** In the page's typeface, and a little too much rather than too little. */
@@ -69,8 +69,21 @@ function withSideFitted(figure: Figure, { width, height }: Size): Figure {
   };
 }
 
+/** Plotly would find that a tick such as "no value" needs a wider margin only by drawing every dot twice. */
+function withRoomForTicks(figure: Figure, { width }: Size): Figure {
+  const { layout } = figure;
+  const { automargin, ticktext, ticklabelstandoff = 0, title } = layout.yaxis ?? {};
+  const [margin, size] = [marginOf(layout), layout.font?.size ?? 12];
+  const lines = listOf(ticktext).flatMap((text) => String(text).split('\n'));
+  const widest = Math.max(...lines.map((line) => textWidth(line, size)));
+  const needed = widest + ticklabelstandoff + (title?.text ? 2 * size + 1 : 4);
+  // Where the ticks would crowd the plot out, Plotly shares the room.
+  if (automargin !== true || needed <= margin.l || needed > width / 2) return figure;
+  return { ...figure, layout: { ...layout, margin: { ...margin, l: Math.ceil(needed) } } };
+}
+
 export function withChoicesFitted(figure: Figure, size: Size): Figure {
-  return withFootFitted(withSideFitted(figure, size), size);
+  return withFootFitted(withRoomForTicks(withSideFitted(figure, size), size), size);
 }
 
 /** The figure with the names of the choices along its foot written out: level if they fit, or else slanted. */
