@@ -12,6 +12,9 @@ const LONGEST_WAIT_MS = 2000;
 /** Browsers turn sluggish with longer addresses, well before they refuse them. */
 const LONGEST_ADDRESS = 100_000;
 
+/** Trials that cannot be replayed are written out, and more than this many would have 15 bytes each. */
+const MOST_CARRIED = 5000;
+
 /** Stands in the address bar, with an entry's id, while there is no link fit to stand there. */
 export const SAVED_PREFIX = '#saved.';
 
@@ -117,7 +120,8 @@ export class AddressBar {
 
   /** Share's link with no text attribute picked. Undefined if it is too long; `later` while that is not yet known. */
   private async linkTo({ experiment, viewState }: Doc): Promise<string | 'later' | undefined> {
-    if (experiment === this.tooLong) return undefined;
+    const isHopeless = !experiment.objective && experiment.trials.length > MOST_CARRIED;
+    if (isHopeless || experiment === this.tooLong) return undefined;
     try {
       const { link } = await this.workspace.workers.link.about(experiment, (api) => api.link(viewState));
       if (!link) return 'later';
