@@ -1,5 +1,6 @@
 import type { Remote } from 'comlink';
 import pLimit from 'p-limit';
+import { turnGiver } from '../core/steps/turns.ts';
 import { furthestReport, type Trial } from '../core/study/trial.ts';
 import { type Delta, deltasTo } from '../experiment/delta.ts';
 import type { Experiment } from '../experiment/experiment.ts';
@@ -50,12 +51,15 @@ export class ExperimentWorker<Api extends Mirroring> extends WorkerBridge<Api> {
   about<T>(experiment: Experiment, ask: Question<Api, T>): Promise<T> {
     const { kills } = this;
     return this.inTurn(async () => {
-      let syncing: Promise<void> | undefined;
+      const giveTurn = turnGiver();
+      let syncing: Promise<unknown> | undefined;
       for (const delta of experiment === this.sent ? [] : deltasTo(experiment, this.sent?.trials)) {
-        await syncing;
+        // Waiting for each batch to arrive would let a slow drawing in between every two.
+        if (syncing) await Promise.race([syncing, giveTurn()]);
         if (kills !== this.kills) break;
         const changed = delta.changed.map(this.lighten);
-        syncing = this.call(async (api: Remote<Mirroring>) => api.sync({ ...delta, changed }));
+        const sent = this.call(async (api: Remote<Mirroring>) => api.sync({ ...delta, changed }));
+        syncing = Promise.all([syncing, sent]);
       }
       this.requireAlive(kills);
       this.sent = experiment;

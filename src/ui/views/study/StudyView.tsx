@@ -35,9 +35,9 @@ function Dashboard(): ReactNode {
   const filter = useMemo(() => ({ ...chosen, objective }), [chosen, objective]);
   const [experiment, applied] = [useDeferredValue(latest), useDeferredValue(filter)];
   const set = useMemo(() => filtered(experiment, applied), [experiment, applied]);
-  // The quicker question goes first.
-  const overview = useOverview(latest);
+  // They are answered in this order, and the verdict is read first.
   const review = useReview(latest);
+  const overview = useOverview(latest);
   const importances = overview.data?.importances[applied.objective];
   const names = useMemo(
     () => [...new Set([...(importances ?? []).map(({ parameter }) => parameter), ...set.names])],

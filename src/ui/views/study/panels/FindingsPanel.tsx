@@ -133,7 +133,7 @@ export function FindingsPanel({ review: { data, error, stale } }: { review: Answ
   };
   return (
     <Panel
-      className="findings-panel"
+      className={data || error ? 'findings-panel' : 'findings-panel findings-awaited'}
       title={count > 0 ? `Findings (${count})` : 'Findings'}
       actions={
         <span className="note" role="status" aria-busy={stale}>
