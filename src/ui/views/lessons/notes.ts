@@ -131,7 +131,7 @@ export const useOwnLessons = hookFor(ownLessonsOf);
 
 /** By title, so that an author's next draft takes the place of the last. Without a listing, it is taken off. */
 export function putOwnLesson(workspace: Workspace, title: string, listing?: Listing): void {
-  const key = OWN + digestOf(title);
+  const key = OWN + hexDigest(title, 20);
   ownLessonsOf(workspace).setState({ [key]: listing });
   keep(workspace, key, listing);
 }
