@@ -104,7 +104,7 @@ test('no plan near the limits is accepted and then outgrows them', async () => {
     seen.accepted++;
     if (bytes > WORK_LIMITS.bytes / 10) seen.large++;
   });
-  await fc.assert(property, { numRuns: 70 });
+  await fc.assert(property, { numRuns: 120 });
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(3);
 });
 

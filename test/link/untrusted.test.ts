@@ -193,7 +193,7 @@ describe('fuzzing gives a valid experiment or a clean error', () => {
       fc
         .tuple(fc.constantFrom(...paths), values)
         .map(([path, by]) => toFragment(replaced(payload, path, by))),
-      2000,
+      4000,
     );
   });
 });

@@ -33,10 +33,10 @@ test.each(Object.keys(REPLICAS))(
   },
 );
 
-test('frontier has under a third of each peer’s regret on the suite', async () => {
+test('frontier has a quarter of each peer’s regret on the suite', async () => {
   const ours = await overall(SUITE, FRONTIER, 3);
   for (const peer of Object.keys(PEERS))
-    expect(geometricMean(SUITE.flatMap(({ recorded }) => recorded[peer])) / ours, peer).toBeGreaterThan(3);
+    expect(geometricMean(SUITE.flatMap(({ recorded }) => recorded[peer])) / ours, peer).toBeGreaterThan(4);
 });
 
 test('on held-out problems where widening was needless, frontier is within 1.5× of tpe', async () => {

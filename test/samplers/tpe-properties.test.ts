@@ -32,7 +32,7 @@ function masses(mixture, name, parameter, slices = 2000) {
 }
 
 test('every suggestion has just the active parameters, in range and on their grids', () =>
-  forEveryStudy(100, ({ steps, trials }) => {
+  forEveryStudy(150, ({ steps, trials }) => {
     for (const { step, params } of trials) {
       for (const [name, parameter] of Object.entries(steps[step].space)) {
         expect(name in params).toBe(isActive(parameter.when, params));
@@ -45,7 +45,7 @@ test('every suggestion has just the active parameters, in range and on their gri
   }));
 
 test('the explanation of every trial, fitted afresh and scored in full, has that trial as its winner', () =>
-  forEveryStudy(80, (study) => {
+  forEveryStudy(120, (study) => {
     for (const { number, params } of study.trials) {
       const { suggestion, models, startup } = explainTrial(study, number).decision;
       expect(suggestion).toEqual(params);
