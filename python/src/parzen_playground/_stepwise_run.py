@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import json
+import logging
 import math
 import os
 import time
@@ -83,8 +84,12 @@ class _Progress:
         if "widened" in task:
             logger.info(task["widened"])
 
-    def finish(self, job: _Job, outcome: str, best: FrozenTrial | None) -> None:
-        task = job.task
+    def finish(self, job: _Job, outcome: str) -> None:
+        if self._bar is None and not logger.isEnabledFor(logging.INFO):
+            return
+        task, best = job.task, None
+        with contextlib.suppress(ValueError):
+            best = job.trial.study.best_trial
         if self._bar is not None:
             self._bar.set_postfix_str(f"best {best.value:.6g}" if best else "", refresh=False)
             self._bar.update(max(0, task["count"] - self._bar.n))
@@ -282,14 +287,9 @@ class Run:
             logger.warning(f"Trial {trial.number} failed with parameters: {job.params} because of {reason}.")
         else:
             outcome = "finished with" if state == TrialState.COMPLETE else "pruned at"
-            self.progress.finish(job, f"{outcome} value: {value}", self.best())
+            self.progress.finish(job, f"{outcome} value: {value}")
         for callback in self.callbacks:
             callback(study, study._storage.get_trial(trial._trial_id))
-
-    def best(self) -> FrozenTrial | None:
-        with contextlib.suppress(ValueError):
-            return self.study.best_trial
-        return None
 
     def tell_sampler(self, job: _Job, state: TrialState, values: list[float] | None) -> bool:
         """Whether the step's sampler has no more points."""

@@ -347,6 +347,7 @@ export class FlexibleStudy {
     if (isUsers || searched.type === 'categorical' || !contains(searched, value)) return undefined;
     let bound = planned[side];
     for (const other of this.trials) {
+      if (!isBeyond(side, value, bound)) break;
       const worked = hasResult(other) && isOnBranch(call, other) && other.params.get(name);
       if (typeof worked === 'number' && isBeyond(side, worked, bound)) bound = worked;
     }

@@ -99,6 +99,7 @@ export class OutsideStudy {
   private readonly trials: Started[] = [];
   /** The numbers of the trials that the space and the session have yet to take in. */
   private readonly unread = new Set<number>();
+  private readonly running = new Set<number>();
   private session?: Session;
   /** How many trials there were when the space was last learnt. */
   private learntAt?: number;
@@ -118,6 +119,8 @@ export class OutsideStudy {
         );
       this.trials[trial.number] = trial;
       this.unread.add(trial.number);
+      if (trial.state === 'running') this.running.add(trial.number);
+      else this.running.delete(trial.number);
     }
   }
 
@@ -132,7 +135,9 @@ export class OutsideStudy {
     else if (known) return { params: known.params, record: String(trial.attributes.get(SAMPLER_RECORD)) };
 
     const earlier = this.trials.slice(0, number);
-    const changed = [...this.unread].filter((other) => other < number).sort((a, b) => a - b);
+    const [changed, pending] = [this.unread, this.running].map((numbers) =>
+      [...numbers].filter((other) => other < number).sort((a, b) => a - b),
+    );
     const latest = this.latestSpace(earlier);
     const learnt = mapValues(this.spaceFor(earlier, changed, latest?.space), (range, name): Parameter => {
       const next = moved && own(moved, name);
@@ -141,7 +146,6 @@ export class OutsideStudy {
         : range;
     });
     const space = reaching(learnt, givenParams(fixed, learnt));
-    const pending = earlier.filter(({ state }) => state === 'running').map((other) => other.number);
     const settled = { ...queuedParams(trial, space), ...Object.fromEntries(trial.params) };
     const given = withinSpace({ ...givenParams(fixed, space), ...settled }, space);
     // Where the user has chosen every value, the record is free to show what the sampler would have done.
