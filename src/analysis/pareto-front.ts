@@ -12,11 +12,15 @@ export function paretoFront({ trials, directions }: Pick<Study, 'trials' | 'dire
       losses: values.map((value, i) => signOf(directions[i]) * value),
     }))
     .sort((a, b) => lexicographic(a.losses, b.losses));
-  const front: typeof entries = [];
-  for (const entry of entries) {
-    // Only an earlier entry can dominate; with two objectives, the latest on the front does if any does.
-    const rivals = directions.length <= 2 ? front.slice(-1) : front;
-    if (!rivals.some((rival) => dominates(rival.losses, entry.losses))) front.push(entry);
+  const front: number[] = [];
+  let rivals: number[][] = [];
+  for (const { number, losses } of entries) {
+    // Only an earlier entry can dominate.
+    if (rivals.some((rival) => dominates(rival, losses))) continue;
+    front.push(number);
+    // The first objective no longer counts, so this one stands in for each rival that beats it in no other.
+    rivals = rivals.filter((rival) => rival.some((loss, at) => at > 0 && loss < losses[at]));
+    rivals.push(losses);
   }
-  return front.map(({ number }) => number);
+  return front;
 }
