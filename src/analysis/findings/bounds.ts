@@ -2,7 +2,7 @@ import { counted, formatNumber, formatValue, trialName } from '../../core/format
 import { mean } from '../../core/maths.ts';
 import { own, perObject, without } from '../../core/records.ts';
 import { numericLattice } from '../../core/space/lattice.ts';
-import type { NumericParameter, Side } from '../../core/space/parameter.ts';
+import type { NumericParameter, Side, Value } from '../../core/space/parameter.ts';
 import { isLimitKnown, outwardsOf, SIDES, stopOf, widened } from '../../core/space/reach.ts';
 import { byNumber, floatValue, isFloat, numbersIn } from '../../core/space/value.ts';
 import { type Trial, violationOf } from '../../core/study/trial.ts';
@@ -40,10 +40,10 @@ const BEYOND_CHANCE = 2.5;
 /** The bound's own value was tried often, and lost to the best trial's by the rank-sum test. A smooth curve misses that. */
 function lostToInnerValue({ name, parameter }: Range, side: Side, { ranked, lossOf }: Model): boolean {
   const [bound, best] = [parameter[side], own(bestWith(ranked, name)[0].params, name)];
-  const [outer, inner] = [bound, best].map((value) =>
-    ranked.filter(({ params }) => own(params, name) === value),
-  );
-  if (best === bound || Math.min(outer.length, inner.length) < LEAST_REPEATS) return false;
+  const triedAt = (value?: Value): Trial[] => ranked.filter(({ params }) => own(params, name) === value);
+  const outer = best === bound ? [] : triedAt(bound);
+  const inner = outer.length < LEAST_REPEATS ? [] : triedAt(best);
+  if (inner.length < LEAST_REPEATS) return false;
   const places = ranks(Float64Array.from([...outer, ...inner], lossOf)).subarray(0, outer.length);
   const lost = (mean(places) - (outer.length - 1) / 2) / inner.length;
   const error = Math.sqrt((outer.length + inner.length + 1) / (12 * outer.length * inner.length));
@@ -51,7 +51,7 @@ function lostToInnerValue({ name, parameter }: Range, side: Side, { ranked, loss
 }
 
 /** The best trial has a twin that differs in this parameter alone, and ties with it: trees do not grow that deep. */
-function isSaturated({ name, comparable }: Range, { ranked, lossOf }: Model): boolean {
+function isSaturated({ name, comparable }: Range, { ranked, rankedLosses, lossOf }: Model): boolean {
   const [best] = bestWith(ranked, name);
   const isTwin = ({ params, number }: Trial): boolean =>
     params[name] !== best.params[name] &&
@@ -60,7 +60,9 @@ function isSaturated({ name, comparable }: Range, { ranked, lossOf }: Model): bo
       without(comparable.study.trials[best.number].params, name),
     );
   const least = lossOf(best);
-  return ranked.some((trial) => trial.state === 'complete' && lossOf(trial) === least && isTwin(trial));
+  return ranked.some(
+    (trial, row) => rankedLosses[row] === least && trial.state === 'complete' && isTwin(trial),
+  );
 }
 
 /** The best trials that have the parameter. With several objectives, they are the front's best by this one. */
@@ -75,12 +77,12 @@ const CLEAR_SLOPE = 0.6;
 /** Says so if results clearly rise with the parameter under one choice of another, and fall under a second. */
 export const oppositeEnds = perObject(({ name, parameter, models }: TunedParameter): string | undefined => {
   if (parameter.type === 'categorical') return undefined;
-  for (const { ranked, lossOf, divisions } of models) {
+  for (const { ranked, rankedLosses, divisions } of models) {
     if (divisions.length === 0) return undefined;
     const rows = [...ranked.keys()].filter((row) => Object.hasOwn(ranked[row].params, name));
     const slopesBy = rankCorrelator(
       rows.map((row) => Number(ranked[row].params[name])),
-      rows.map((row) => lossOf(ranked[row])),
+      rows.map((row) => rankedLosses[row]),
     );
     for (const { chooser, choices, groups } of divisions) {
       const numbers = rows.map((row) => groups[row]);

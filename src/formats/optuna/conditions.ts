@@ -63,7 +63,9 @@ function pastThreshold(seen: Set<Value>, ranges: Set<Parameter>): Set<Value>[] {
   if (![...seen].every((value) => typeof value === 'number' && allowed.has(value))) return [];
   const isSeen = (value: number): boolean => seen.has(value);
   const [first, last] = [sorted.findIndex(isSeen), sorted.findLastIndex(isSeen)];
-  return [new Set(sorted.slice(first)), new Set(sorted.slice(0, last + 1))];
+  return [sorted.slice(first), sorted.slice(0, last + 1)]
+    .filter(({ length }) => length < sorted.length)
+    .map((values) => new Set(values));
 }
 
 function asPossibleParent(

@@ -149,13 +149,12 @@ export function trialOf(
   const { number, step, constraints, pending, seed } = context;
   const error = stored.attributes.get('fail_reason');
   const rungs = stored.reports.size > 0 ? rungValues(stored).length : 0;
+  const isRecorded = samplerRecordOf(stored) !== undefined;
   const moving = [...stored.ranges].filter(([name, range]) => {
     const declared = own(space, name);
     if (declared?.moving) return true;
     // Our sampler's step has the range that it expected, and it learns dependent bounds from the real ones.
-    return (
-      range.type !== 'categorical' && samplerRecordOf(stored) && !(declared && sameRange(declared, range))
-    );
+    return isRecorded && range.type !== 'categorical' && !(declared && sameRange(declared, range));
   });
   return {
     number,

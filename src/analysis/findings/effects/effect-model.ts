@@ -38,6 +38,8 @@ export interface Model {
   objective: number;
   /** The feasible trials, best first. Pruned ones have the place that their reports suggest. */
   ranked: Trial[];
+  /** Those of the ranked trials. */
+  rankedLosses: number[];
   lossOf(trial: Trial): number;
   effects: Map<string, Effect>;
   divisions: Division[];
@@ -146,7 +148,7 @@ export function effectModelOf(
   const divisions = stage.slots
     .filter((slot) => 'parameter' in slot && slot.parameter.type === 'categorical')
     .map(({ name }) => divisionBy(name, ranked));
-  return { objective, ranked, lossOf, effects, divisions, skill, noise };
+  return { objective, ranked, rankedLosses: ranked.map(lossOf), lossOf, effects, divisions, skill, noise };
 }
 
 /** From a curve's best to its worst. */
