@@ -1,5 +1,9 @@
 import { expect, test } from 'vitest';
-import { scratchFile } from '../support/cli.ts';
+import { entrantOf } from '../../src/analysis/race/entrants.ts';
+import { raceOf } from '../../src/analysis/race/race.ts';
+import { experimentOfRun, runOnce } from '../../src/analysis/race/run.ts';
+import { parseExperiment } from '../../src/experiment/schema.ts';
+import { parzen, scratchFile } from '../support/cli.ts';
 import { invoke } from '../support/invoke.ts';
 import { float, int } from '../support/studies.ts';
 
@@ -111,4 +115,20 @@ test.each([
   const { status, stdout, stderr } = await invoke('race', file(study), ...flags);
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
   expect(stderr).toContain(message);
+});
+
+test('a race of models, which threads share, has each run in its place', async () => {
+  const plan = parseExperiment({
+    version: 1,
+    objective: { xgboost: { dataset: 'breast-cancer', folds: 2, rounds: 2 } },
+    steps: [{ trials: 2, space: { learning_rate: float(0.1, 1) } }],
+  });
+  const race = raceOf(plan, { entrants: ['random', 'grid'].map(entrantOf), seeds: 20 });
+  const { stdout } = parzen('race', file(plan), '--samplers', 'random,grid', '--seeds', '20', '--json');
+  const expected = { random: [], grid: [] };
+  for (const [lane, bests] of Object.values(expected).entries())
+    while (bests.length < race.seeds)
+      bests.push((await runOnce(experimentOfRun(race, lane, bests.length), race)).best);
+  expect(JSON.parse(stdout)).toEqual(expected);
+  expect(new Set(Object.values(expected).flat()).size).toBe(40);
 });
