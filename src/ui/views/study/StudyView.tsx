@@ -5,6 +5,8 @@ import { agreementFigure } from '../../../drawing/figures/trials/agreement.ts';
 import { curvesFigure } from '../../../drawing/figures/trials/curves.ts';
 import { edfFigure } from '../../../drawing/figures/trials/edf.ts';
 import { timelineFigure } from '../../../drawing/figures/trials/timeline.ts';
+import type { Experiment } from '../../../experiment/experiment.ts';
+import type { Overview } from '../../../worker/analysis.worker.ts';
 import { setViewState } from '../../../workspace/documents.ts';
 import { Button } from '../../controls/buttons.tsx';
 import { Select } from '../../controls/choices.tsx';
@@ -13,8 +15,9 @@ import { objectiveOptions } from '../../panels/ObjectivePair.tsx';
 import { StudyHead } from '../../panels/StudyHead.tsx';
 import Suspects from '../../panels/setup/Suspects.tsx';
 import { useDoc, useExperiment, useViewState, useWorkspace } from '../../state/hooks.ts';
+import type { Answer } from '../../state/use-latest.ts';
 import { CompareButtons } from './CompareButtons.tsx';
-import { filtered, NO_FILTER } from './filter.ts';
+import { type Filter, filtered, NO_FILTER } from './filter.ts';
 import { AgainstPanel } from './panels/AgainstPanel.tsx';
 import { CarryOverPanel } from './panels/CarryOverPanel.tsx';
 import { FilterBar } from './panels/FilterBar.tsx';
@@ -28,51 +31,29 @@ import { useOverview, useReview } from './use-analysis.ts';
 import '../../panels/view-layout.css';
 import './study.css';
 
-function Dashboard(): ReactNode {
-  const latest = useExperiment();
-  const [chosen = NO_FILTER, setFilter] = useViewState('filter');
-  const objective = chosen.objective < latest.directions.length ? chosen.objective : 0;
-  const filter = useMemo(() => ({ ...chosen, objective }), [chosen, objective]);
-  const [experiment, applied] = [useDeferredValue(latest), useDeferredValue(filter)];
+interface TrialPanelsProps {
+  experiment: Experiment;
+  overview: Answer<Overview>;
+  /** As the user has it, and as the plots have it so far. */
+  filter: Filter;
+  applied: Filter;
+  onFilter(change: Partial<Filter>): void;
+}
+
+function TrialPanels({ experiment, overview, filter, applied, onFilter }: TrialPanelsProps): ReactNode {
   const set = useMemo(() => filtered(experiment, applied), [experiment, applied]);
-  // They are answered in this order, and the verdict is read first.
-  const review = useReview(latest);
-  const overview = useOverview(latest);
   const importances = overview.data?.importances[applied.objective];
   const names = useMemo(
     () => [...new Set([...(importances ?? []).map(({ parameter }) => parameter), ...set.names])],
     [importances, set.names],
   );
-  const counts = useMemo(() => countsLine(experiment), [experiment]);
   const hasCurves = useMemo(
     () => experiment.trials.some((trial) => trial.intermediate?.length),
     [experiment],
   );
   return (
-    <div className="results study" aria-busy={overview.stale || applied !== filter}>
-      <StudyHead
-        experiment={experiment}
-        untitled="Untitled study"
-        line={<p>{counts}</p>}
-        objective={applied.objective}
-        actions={
-          <>
-            {experiment.directions.length > 1 && (
-              <Select
-                label="Judge by"
-                value={objective}
-                options={objectiveOptions(experiment)}
-                onChange={(index) => setFilter({ ...filter, objective: index })}
-              />
-            )}
-            <CompareButtons />
-          </>
-        }
-      />
-      <VerdictPanel review={review} objective={applied.objective} />
-      <FindingsPanel review={review} />
-      <CarryOverPanel experiment={latest} />
-      <FilterBar set={set} filter={filter} onChange={(change) => setFilter({ ...filter, ...change })} />
+    <>
+      <FilterBar set={set} filter={filter} onChange={onFilter} />
       <div className="study-row">
         <HistoryPanel set={set} />
         <ImportancePanel data={importances} error={overview.error} />
@@ -113,6 +94,55 @@ function Dashboard(): ReactNode {
       )}
       {names.length > 0 && <ParallelPanel set={set} names={names} />}
       <TrialTable set={set} />
+    </>
+  );
+}
+
+function Dashboard(): ReactNode {
+  const latest = useExperiment();
+  const [chosen = NO_FILTER, setFilter] = useViewState('filter');
+  const objective = chosen.objective < latest.directions.length ? chosen.objective : 0;
+  const filter = useMemo(() => ({ ...chosen, objective }), [chosen, objective]);
+  const [experiment, applied] = [useDeferredValue(latest), useDeferredValue(filter)];
+  // They are answered in this order, and the verdict is read first.
+  const review = useReview(latest);
+  const overview = useOverview(latest);
+  // The lower panels go through every trial, so the worker is set to work before them.
+  const isWhole = useDeferredValue(true, false);
+  const counts = useMemo(() => countsLine(experiment), [experiment]);
+  return (
+    <div className="results study" aria-busy={!isWhole || overview.stale || applied !== filter}>
+      <StudyHead
+        experiment={experiment}
+        untitled="Untitled study"
+        line={<p>{counts}</p>}
+        objective={applied.objective}
+        actions={
+          <>
+            {experiment.directions.length > 1 && (
+              <Select
+                label="Judge by"
+                value={objective}
+                options={objectiveOptions(experiment)}
+                onChange={(index) => setFilter({ ...filter, objective: index })}
+              />
+            )}
+            <CompareButtons />
+          </>
+        }
+      />
+      <VerdictPanel review={review} objective={applied.objective} />
+      <FindingsPanel review={review} />
+      <CarryOverPanel experiment={latest} />
+      {isWhole && (
+        <TrialPanels
+          experiment={experiment}
+          overview={overview}
+          filter={filter}
+          applied={applied}
+          onFilter={(change) => setFilter({ ...filter, ...change })}
+        />
+      )}
     </div>
   );
 }
