@@ -1,11 +1,9 @@
-import AxeBuilder from '@axe-core/playwright';
-import { goToView, openExample, showExamples, type } from './explore-support.ts';
+import { expectAccessible } from './axe.ts';
+import { goToView, planOf, showExamples, type } from './explore-support.ts';
 import { expect, fromMore, settled, test } from './support.ts';
 
-async function expectUsable(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(grave.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+async function expectUsable(page, within?: string) {
+  await expectAccessible(page, within);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
   for (const plot of await page.locator('.js-plotly-plot').all())
     await expect(plot).toHaveAccessibleName(/\d/);
@@ -30,15 +28,18 @@ for (const [colorScheme, width, height] of [
     for (const name of ['Objective settings', 'More for lr', 'Search settings']) {
       await page.getByRole('button', { name }).click();
       await expect(page.getByRole('dialog', { name })).toBeVisible();
-      await expectUsable(page);
+      await expectUsable(page, '.popover');
       await page.keyboard.press('Escape');
     }
 
     await showExamples(page);
     await expect(page.getByRole('dialog')).toBeVisible();
     await expectUsable(page);
-    await page.keyboard.press('Escape');
-    await openExample(page, 'climb-many');
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: planOf('climb-many').title })
+      .click();
+    await settled(page);
     await expectUsable(page);
 
     for (const view of ['Steps', 'Study', 'Race']) {

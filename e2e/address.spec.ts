@@ -1,5 +1,14 @@
 import { linkOf, payloadOf } from './sharing/command.ts';
-import { button, expectAddress, planOf, setHigh, shown, visit } from './sharing/page.ts';
+import {
+  button,
+  chooseFiles,
+  expectAddress,
+  planOf,
+  setHigh,
+  shown,
+  visit,
+  visitBlank,
+} from './sharing/page.ts';
 import { expect, settled, test } from './support.ts';
 
 const trials = [0, 1, 2].map((number) => ({
@@ -14,12 +23,8 @@ const trials = [0, 1, 2].map((number) => ({
 test('the address bar holds no text attribute, and neither a reload nor Back loses one', async ({ page }) => {
   const addresses = [];
   page.on('framenavigated', (frame) => addresses.push(frame.url()));
-  await visit(page);
-  const buffer = Buffer.from(JSON.stringify(planOf('Keys', 20, { trials })));
-  await page
-    .locator('input[type=file]')
-    .first()
-    .setInputFiles({ name: 'a.json', mimeType: 'text/plain', buffer });
+  await visitBlank(page);
+  await chooseFiles(page, ['a.json', JSON.stringify(planOf('Keys', 20, { trials }))]);
   await expectAddress(page, { runs: [{ carried: trials.map(() => ({ attrs: { rounds: 87 } })) }] });
 
   await page.reload();

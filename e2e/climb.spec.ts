@@ -1,18 +1,13 @@
-import { openExample, planOf, press, pullWall, screenAt } from './explore-support.ts';
+import { planOf, press, pullWall, screenAt, visitExample } from './explore-support.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
 
 const headline = (page) => page.getByRole('region', { name: 'Map', exact: true }).getByRole('heading');
 const wall = (page, name) => page.getByRole('slider', { name, exact: true });
 
-test.beforeEach(async ({ page }) => {
-  await page.goto('./');
-  await settled(page);
-});
-
 test('a climb that stopped at a wall walks on after a drag on the map, and a click chooses its start', async ({
   page,
 }) => {
-  await openExample(page, 'climb-wall');
+  await visitExample(page, 'climb-wall');
   await expect(headline(page)).toHaveText('Stuck at the wall x = 8, where no neighbour beats 87.5');
   expect(await trace(page, 'map', 'local optima')).toMatchObject({ x: [8], y: [6] });
   expect((await trace(page, 'map', 'neighbours')).text).toEqual(['82', '86.5', '86.5']);
@@ -35,7 +30,7 @@ test('a climb that stopped at a wall walks on after a drag on the map, and a cli
 });
 
 test('all four walls lie on the box, and move by pointer and by keyboard', async ({ page }) => {
-  await openExample(page, 'climb-wall');
+  await visitExample(page, 'climb-wall');
   const [from, to] = [
     await screenAt(page, 'map', { x: 12, y: 10.5 }),
     await screenAt(page, 'map', { x: 12, y: 4.5 }),
@@ -63,7 +58,7 @@ test('all four walls lie on the box, and move by pointer and by keyboard', async
 test('with more parameters, every neighbour is drawn, and a selected range comes onto the map', async ({
   page,
 }) => {
-  await openExample(page, 'climb-many');
+  await visitExample(page, 'climb-many');
   await expect(page.locator('[data-plot="neighbours"]')).toBeInViewport();
   expect((await plotted(page, 'path')).data.map(({ name }) => name)).toEqual(
     Object.keys(planOf('climb-many').steps[0].space),

@@ -1,23 +1,16 @@
-import AxeBuilder from '@axe-core/playwright';
 import { databaseOf, floats, journalOf, scattered, times } from '../test/support/optuna.ts';
+import { expectAccessible } from './axe.ts';
+import { button, chooseFiles, visitBlank } from './sharing/page.ts';
 import { expect, settled, test, trace } from './support.ts';
 
 const trials = (count, best, high = 1) =>
   times(count, (n) => ({ params: { x: [scattered(n), floats(0, high)] }, value: best + count - 1 - n }));
-const file = (name, content) => ({ name, mimeType: '', buffer: Buffer.from(content) });
-const choose = (page, ...files) => page.locator('input[type="file"]').first().setInputFiles(files);
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 const shown = (page) => page.getByRole('list', { name: 'Studies' }).getByRole('listitem');
 
 test('several files are compared, past a bad one, and the comparison outlasts a reload', async ({ page }) => {
-  await page.goto('./');
+  await visitBlank(page);
   const database = await databaseOf({ '<b>a</b>': trials(9, 3), b: trials(6, 1, 4), c: trials(2, 8) });
-  await choose(
-    page,
-    file('s.db', database),
-    file('bad.txt', 'hello'),
-    file('j.log', journalOf(trials(4, 2))),
-  );
+  await chooseFiles(page, ['s.db', database], ['bad.txt', 'hello'], ['j.log', journalOf(trials(4, 2))]);
   await expect(button(page, 'b 6 trials, best 1')).toBeVisible();
   for (const name of ['<b>a</b>', 'b']) await page.getByLabel(`Compare ${name}`, { exact: true }).check();
   await button(page, 'Compare').click();
@@ -26,8 +19,7 @@ test('several files are compared, past a bad one, and the comparison outlasts a 
   await expect(page.getByRole('heading', { name: '“b” leads, but the noise is not known.' })).toBeVisible();
   await settled(page);
   expect((await trace(page, 'best-by-trial', 'b')).y.at(-1)).toBe(1);
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => /serious|critical/.test(impact)).map(({ id }) => id)).toEqual([]);
+  await expectAccessible(page);
 
   await button(page, 'Remove b').click();
   await button(page, 'Add a study').click();
@@ -43,14 +35,14 @@ test('several files are compared, past a bad one, and the comparison outlasts a 
 });
 
 test('a carried-over study offers its parent, and a saved study can be added', async ({ page }) => {
-  await page.goto('./');
+  await visitBlank(page);
   const sql = `INSERT INTO study_user_attributes VALUES (1, 'copied_from', '"a"')`;
-  await choose(page, file('j.log', journalOf(trials(3, 7), 'earlier')));
+  await chooseFiles(page, ['j.log', journalOf(trials(3, 7), 'earlier')]);
   await button(page, 'Done').click();
-  await choose(
-    page,
-    file('s.db', await databaseOf({ a: trials(5, 2), 'a-fixed-0a1b2c': trials(8, 1, 4) }, sql)),
-  );
+  await chooseFiles(page, [
+    's.db',
+    await databaseOf({ a: trials(5, 2), 'a-fixed-0a1b2c': trials(8, 1, 4) }, sql),
+  ]);
   await button(page, 'a-fixed-0a1b2c 8 trials, best 1').click();
   await button(page, 'Done').click();
   await button(page, 'Compare with its parent').click();

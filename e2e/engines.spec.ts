@@ -1,16 +1,20 @@
 import { chromium, expect, test } from '@playwright/test';
 import puppeteer, { type LaunchOptions, type Page } from 'puppeteer-core';
 import which from 'which';
-import { findChromium } from '../scripts/find-browser.ts';
+import { findLightChromium } from '../scripts/find-browser.ts';
 import { SAMPLER_KINDS } from '../src/core/samplers/options.ts';
+import { experimentToJson } from '../src/experiment/file.ts';
+import { parseExperiment } from '../src/experiment/schema.ts';
+import { linkTo } from '../src/formats/link/write.ts';
 import { FUNCTION_NAMES } from '../src/objectives/formula/built-ins.ts';
 import { CALLS, PORTABLE_PLANS } from '../test/support/portable-plans.ts';
-import { linkFromNode, payloadOf, runInNode } from './sharing/command.ts';
+import { inNode } from './explore-support.ts';
+import { payloadOf } from './sharing/command.ts';
 
 // Playwright drives only its own build of Firefox, so both browsers go through Puppeteer.
 const ENGINES: Record<string, LaunchOptions> = {
   Chromium: {
-    executablePath: findChromium() ?? chromium.executablePath(),
+    executablePath: findLightChromium() ?? chromium.executablePath(),
     args: process.getuid?.() === 0 || process.env.CI ? ['--no-sandbox'] : [],
   },
   Firefox: {
@@ -24,15 +28,17 @@ const ENGINES: Record<string, LaunchOptions> = {
 /** The links that Node wrote, and the trials that it ran. */
 let cases = [];
 
-test.beforeAll(() => {
-  cases = PORTABLE_PLANS.map((plan) => {
+test.beforeAll(async () => {
+  const caseOf = async (plan) => {
     // Some of the engines' own functions differ on under 1% of inputs, so a hundred trials could miss it.
     const steps = plan.title === 'functions' ? [{ ...plan.steps[0], trials: 2000 }] : plan.steps;
-    const experiment = runInNode({ ...plan, steps });
+    const experiment = await inNode({ ...plan, steps });
     // A link would carry the trials of these samplers, so the browser is given the plan to run.
     const runThere = ['frontier', 'gp', 'cma-es'].includes(plan.title);
-    return { ...experiment, runThere, link: linkFromNode(runThere ? plan : experiment) };
-  });
+    const { fragment } = await linkTo(runThere ? parseExperiment(plan) : experiment);
+    return { ...JSON.parse(experimentToJson(experiment)), runThere, link: fragment };
+  };
+  cases = await Promise.all(PORTABLE_PLANS.map(caseOf));
 });
 
 test('the links cover every sampler and every formula function, and carry no trials', () => {

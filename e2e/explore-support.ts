@@ -1,11 +1,15 @@
 import type { Locator, Page } from '@playwright/test';
 import { runStudy } from '../src/core/steps/run.ts';
 import { parseExperiment } from '../src/experiment/schema.ts';
+import { FRESH_VIEW_STATE } from '../src/experiment/view-state.ts';
+import { linkTo } from '../src/formats/link/write.ts';
 import { GALLERY } from '../src/objectives/gallery/gallery.ts';
 import { loadObjective } from '../src/objectives/registry.ts';
 import { expect, fromMore, idle, plotted, settled } from './support.ts';
 
-export const planOf = (id: string) => GALLERY.find((problem) => problem.id === id).plan;
+const exampleOf = (id: string) => GALLERY.find((problem) => problem.id === id);
+
+export const planOf = (id: string) => exampleOf(id).plan;
 
 /** The same plan run in Node, to hold the page against. */
 export async function inNode(plan) {
@@ -22,18 +26,24 @@ export async function showExamples(page: Page) {
     : page.getByRole('button', { name: /^Examples/ }).click());
 }
 
+export async function pickExample(page: Page, title: string) {
+  await showExamples(page);
+  await page.getByRole('dialog').getByRole('button', { name: title }).click();
+}
+
 export async function goToView(page: Page, view: string) {
   const views = page.getByRole('navigation', { name: 'Views' });
   await views.getByRole('button', { name: isPhone(page) ? undefined : view }).click();
   if (isPhone(page)) await page.getByRole('menuitem', { name: view }).click();
 }
 
-export async function openExample(page: Page, id: string) {
-  await showExamples(page);
-  await page
-    .getByRole('dialog')
-    .getByRole('button', { name: planOf(id).title })
-    .click();
+/** Opens an example by a link, without the first screen and the gallery's pictures on the way. */
+export async function visitExample(page: Page, id: string, viewState = {}) {
+  const [x, y] = exampleOf(id).map;
+  const study = await inNode(planOf(id));
+  const { fragment } = await linkTo(study, { ...FRESH_VIEW_STATE, map: { x, y }, ...viewState });
+  await page.goto(`./${fragment}`);
+  await expect(page).toHaveTitle(`${study.title} · Parzen Playground`);
   await settled(page);
 }
 

@@ -2,7 +2,6 @@ import { explainTrial } from '../src/core/steps/explain.ts';
 import {
   forRange,
   inNode,
-  openExample,
   planOf,
   press,
   pullWall,
@@ -11,22 +10,20 @@ import {
   type,
   typeFormula,
   using,
+  visitExample,
 } from './explore-support.ts';
 import { answerDeclaration } from './problem-support.ts';
+import { visit } from './sharing/page.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
 
 const wall = planOf('wall');
 const counts = (page) => page.locator('.counts');
 const curveEnd = async (page, name) => (await trace(page, 'densities', name))?.x.at(-1);
 
-test.beforeEach(async ({ page }) => {
-  await page.goto('./');
-  await settled(page);
-});
-
 test('opens on a pile-up at a wall; a drag refits the densities, and Run goes on as Node does', async ({
   page,
 }) => {
+  await visit(page);
   const [first] = wall.steps;
   const wider = {
     ...first,
@@ -74,6 +71,7 @@ test('opens on a pile-up at a wall; a drag refits the densities, and Run goes on
 });
 
 test('a wall moves by keyboard and by touch', async ({ page }) => {
+  await visit(page);
   const handle = page.getByRole('slider', { name: 'Upper wall of reg_alpha' });
   await handle.press('ArrowRight');
   await handle.press('ArrowRight');
@@ -96,6 +94,7 @@ test('a wall moves by keyboard and by touch', async ({ page }) => {
 });
 
 test('typed bounds mean what was meant, and bad ones leave the study on screen', async ({ page }) => {
+  await visit(page);
   for (const [text, meant] of [
     ['0,5', 0.5],
     [' 2 ', 2],
@@ -124,6 +123,7 @@ test('typed bounds mean what was meant, and bad ones leave the study on screen',
 test('the formula editor marks errors, adds unknown names, and keeps the trials when a constant is tuned', async ({
   page,
 }) => {
+  await visit(page);
   const places = await trialPlaces(page, 'densities');
   await typeFormula(page, '(reg_alpha - 1.6)**2 + * lr');
   await expect(page.getByRole('alert')).toContainText('Line 1, column 24');
@@ -146,6 +146,7 @@ test('the formula editor marks errors, adds unknown names, and keeps the trials 
 });
 
 test('seed, direction and type are edited, and a parameter is held', async ({ page }) => {
+  await visit(page);
   await type(page, 'Seed', '7');
   await using(page, 'Direction', (field) => field.selectOption('maximize'));
   await settled(page);
@@ -169,6 +170,7 @@ test('seed, direction and type are edited, and a parameter is held', async ({ pa
 test('the player plays and scrubs; an edit branches there, and undo brings the rest back', async ({
   page,
 }) => {
+  await visit(page);
   await page.getByRole('button', { name: 'Play' }).click();
   await expect(page.getByRole('heading', { name: /^Why trial ([3-9]|[12]\d)\?/ })).toBeVisible();
   await press(page, 'Pause');
@@ -188,6 +190,7 @@ test('the player plays and scrubs; an edit branches there, and undo brings the r
 test('"Why this trial?" walks through the decision, previews settings, and lights a trial everywhere', async ({
   page,
 }) => {
+  await visit(page);
   const { decision } = explainTrial(await inNode(wall), 40);
   await page.getByRole('region', { name: 'Trials by rank' }).getByRole('row').nth(1).hover();
   await expect(page.locator('.plot-ring')).toHaveCount(3);
@@ -210,6 +213,7 @@ test('"Why this trial?" walks through the decision, previews settings, and light
 });
 
 test('hill climbing on continuous ranges offers to give them steps', async ({ page }) => {
+  await visit(page);
   await page.getByLabel('Sampler').selectOption('hill-climb');
   await press(page, 'Add steps and switch');
   await press(page, 'Run step 2');
@@ -219,7 +223,7 @@ test('hill climbing on continuous ranges offers to give them steps', async ({ pa
 });
 
 test('the cloud of CMA-ES follows a wall that moves, and is built up move by move', async ({ page }) => {
-  await openExample(page, 'cma-valley');
+  await visitExample(page, 'cma-valley');
   const reach = async () => Math.max(...(await trace(page, 'map', 'cloud')).x);
   expect(await reach()).toBeCloseTo(8);
   await type(page, 'x high', '14');
@@ -233,6 +237,7 @@ test('the cloud of CMA-ES follows a wall that moves, and is built up move by mov
 });
 
 test('a long run shows progress, and Stop keeps every finished trial', async ({ page }) => {
+  await visit(page);
   await type(page, 'Trials to run', '90000');
   await page.getByRole('button', { name: /^Run/ }).click();
   await expect(page.getByText(/^Running: [1-9][\d,]{2,} of 90,000 trials/)).toBeVisible();
@@ -247,7 +252,7 @@ test('a long run shows progress, and Stop keeps every finished trial', async ({ 
 test('constraints, workers, pruning, several objectives and conditions each show in the plots', async ({
   page,
 }) => {
-  await openExample(page, 'constrained');
+  await visitExample(page, 'constrained');
   const isShaded = async (point) => {
     const at = await screenAt(page, 'map', point);
     const fills = page.locator('[data-plot="map"] .contour').last().locator('.contourfill path');
@@ -262,7 +267,7 @@ test('constraints, workers, pruning, several objectives and conditions each show
   expect([await isShaded({ x: 3, y: 3 }), await isShaded({ x: -2, y: 0 })]).toEqual([true, false]);
   expect((await trace(page, 'best', 'best so far')).y.at(-1)).toBeGreaterThanOrEqual(2);
 
-  await openExample(page, 'parallel');
+  await visitExample(page, 'parallel');
   expect((await trace(page, 'densities', 'running')).x).toHaveLength(7);
   const gap = async () =>
     Number.parseFloat(await page.getByText('A trial typically lands').locator('strong').innerText());
@@ -271,19 +276,17 @@ test('constraints, workers, pruning, several objectives and conditions each show
   await settled(page);
   expect(await gap()).toBeLessThan(apart);
 
-  await openExample(page, 'pruning');
+  await visitExample(page, 'pruning');
   const pruned = (await inNode(planOf('pruning'))).trials.filter(({ state }) => state === 'pruned');
-  await page.getByRole('radio', { name: 'Sampler' }).check();
-  await settled(page);
   expect((await trace(page, 'curves', 'pruned')).x).toEqual(
     pruned.map(({ intermediate }) => intermediate.length),
   );
 
-  await openExample(page, 'pareto');
+  await visitExample(page, 'pareto');
   const front = await inNode(planOf('pareto'));
   expect((await trace(page, 'pareto', 'below')).customdata).toEqual(explainTrial(front, 100).decision.below);
 
-  await openExample(page, 'conditional');
+  await visitExample(page, 'conditional');
   await expect(page.locator('[data-range="momentum"]')).toContainText('only when optimizer is sgd');
   await type(page, 'optimizer choices', 'adam');
   await press(page, 'Run step 2');

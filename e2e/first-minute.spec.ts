@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './axe.ts';
 import { inNode, planOf, press, screenAt, trialPlaces, type, using } from './explore-support.ts';
 import { button, expectAddress, replayOf, visit } from './sharing/page.ts';
 import { expect, fromMore, plotted, settled, test, trace } from './support.ts';
@@ -47,8 +47,7 @@ test('a term explains itself on a click or on focus, until Escape or the focus m
   const card = page.getByRole('tooltip');
   await button(page, 'γ').click();
   await expect(card).toContainText('the share of the trials that count as good');
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  await expectAccessible(page, '[role="tooltip"]');
   await page.keyboard.press('Escape');
   await expect(card).toBeHidden();
   await page.keyboard.press('Shift+Tab');

@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { appendFileSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import {
   asJournal,
   databaseOf,
@@ -13,7 +12,8 @@ import {
   scattered,
   times,
 } from '../test/support/optuna.ts';
-import { planOf, savedRows, shown } from './sharing/page.ts';
+import { axe } from './axe.ts';
+import { planOf, savedRows, shown, visitBlank } from './sharing/page.ts';
 import { test as base, expect, plotted, settled } from './support.ts';
 
 const trial = (n) => ({
@@ -141,7 +141,7 @@ test('among several studies the user chooses, and the address remembers which', 
   await page.goto(await served.start());
   const night = page.getByRole('dialog').getByRole('button', { name: '<b>50% & night</b> 12 trials' });
   await expect(night).toBeVisible();
-  const { violations } = await new AxeBuilder({ page }).include('dialog').include('.follow-bar').analyze();
+  const { violations } = await axe(page).include('dialog').include('.follow-bar').analyze();
   expect(violations.map(({ id }) => id)).toEqual([]);
   await night.click();
   await expect(bar(page)).toContainText('“<b>50% & night</b>” in study: 12 trials');
@@ -175,7 +175,7 @@ test('a database that is written to after it was picked opens, and its warning o
     writeFileSync(served.file, await inWalMode(6));
     await route.continue();
   });
-  await page.goto('./');
+  await visitBlank(page);
   await page.locator('input[type="file"]').first().setInputFiles(served.file);
   await expect(page.getByRole('dialog')).toContainText('6 trials');
   await page.reload();
@@ -188,7 +188,7 @@ test('a long journal that is written to while it is read opens with all that it 
   served,
 }) => {
   writeFileSync(served.file, journalOf(times(8000, trial)));
-  await page.goto('./');
+  await visitBlank(page);
   const writing = setInterval(() => appendFileSync(served.file, '\n'), 20);
   try {
     await page.locator('input[type="file"]').first().setInputFiles(served.file);

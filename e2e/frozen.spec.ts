@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { restoreDatabase } from './sharing/database.ts';
-import { openSaved, savedRows, shown, visit } from './sharing/page.ts';
+import { openSaved, savedRows, shown, visit, visitBlank } from './sharing/page.ts';
 import { expect, test } from './support.ts';
 
 const frozen = (name: string) => readFileSync(`test/fixtures/v1/${name}`, 'utf8');
@@ -8,7 +8,7 @@ const frozen = (name: string) => readFileSync(`test/fixtures/v1/${name}`, 'utf8'
 test('an experiment that the first release saved opens with its trials', async ({ page }) => {
   await page.goto('icon.svg');
   await restoreDatabase(page, frozen('typed-in.record.json'));
-  await visit(page);
+  await visitBlank(page);
   await openSaved(page, 'typed-in');
   // Keys that later releases added have their defaults.
   const { steps, ...saved } = JSON.parse(frozen('typed-in.json'));

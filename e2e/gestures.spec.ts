@@ -1,6 +1,6 @@
 import { parseExperiment } from '../src/experiment/schema.ts';
 import { linkTo } from '../src/formats/link/write.ts';
-import { inNode, openExample, press, pullWall, screenAt } from './explore-support.ts';
+import { inNode, press, pullWall, screenAt, visitExample } from './explore-support.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
 
 const upperWall = (page) => page.getByRole('slider', { name: /^Upper wall/ }).first();
@@ -121,7 +121,7 @@ test('the picture does not jump at the end of a scrub, and Escape goes back', as
   await page.mouse.up();
   await expect(timeline(page)).toHaveValue('40');
 
-  await openExample(page, 'climb-wall');
+  await visitExample(page, 'climb-wall');
   await pullWall(page, 8.5, 15.5, 'map');
   await page.mouse.up();
   await press(page, 'Run step 2');

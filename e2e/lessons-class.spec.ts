@@ -1,4 +1,6 @@
-import { button, expectAccessible, explanation, task } from './lessons/learner.ts';
+import { expectAccessible } from './axe.ts';
+import { explanation, task } from './lessons/learner.ts';
+import { button } from './sharing/page.ts';
 import { expect, idle, plotted, settled, test, trace } from './support.ts';
 
 test.use({ viewport: { width: 1280, height: 720 } });

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { COURSE } from '../src/lessons/course/course.ts';
-import { button, expectAccessible, explanation, SOLUTIONS, strayClick, task } from './lessons/learner.ts';
+import { expectAccessible } from './axe.ts';
+import { explanation, SOLUTIONS, strayClick, task } from './lessons/learner.ts';
 import { NUMBERS, numbersPlotted, numbersQuoted } from './lessons/numbers.ts';
+import { button } from './sharing/page.ts';
 import { expect, idle, plotted, settled, test, trace } from './support.ts';
 
 const question = (page: Page) => page.getByRole('group', { name: /^Predict/ });
@@ -17,8 +19,13 @@ async function openFile(page: Page, opener: string, lesson: unknown) {
 /** Parts that between them show every kind of panel. */
 const AUDITED = ['improvement/1', 'ranges/1', 'gp/0', 'gp/2', 'climb/0', 'real-world/1', 'debug/1'];
 
+/** Parts that between them keep every kind of work: clicks, a what-if, a run, variants, a race, a view, a picture. */
+const RELOADED = ['optimiser/0', 'split/0', 'ranges/0', 'ranges/1', 'real-world/2', 'pruning/2', 'lucky/1'];
+
 for (const [id, { title, stages }] of COURSE) {
-  test(`a learner completes "${title}", with a stray click and a reload in each part`, async ({ page }) => {
+  test(`a learner completes "${title}", with a stray click in each part, and is told what is plotted`, async ({
+    page,
+  }) => {
     await page.goto(`./#lesson.${id}`);
     for (const [index, stage] of stages.entries()) {
       await expect(page.getByRole('group', { name: /^Predict/, disabled: false })).toBeVisible();
@@ -36,24 +43,34 @@ for (const [id, { title, stages }] of COURSE) {
       const quoted = await numbersQuoted(page);
       const words = await explanation(page).textContent();
 
-      await page.reload();
-      await settled(page);
-      await expect(explanation(page)).toHaveText(words);
+      if (RELOADED.includes(`${id}/${index}`)) {
+        await page.reload();
+        await settled(page);
+        await expect(explanation(page)).toHaveText(words);
+      }
       const drawn = await numbersPlotted(page, NUMBERS[id][index]);
       expect(quoted).toEqual(drawn.map((value) => value ?? expect.any(Number)));
       expect(words).not.toContain('The plot has changed');
       if (AUDITED.includes(`${id}/${index}`)) await expectAccessible(page);
       if (index < stages.length - 1) await button(page, 'Next').click();
     }
-    await button(page, 'Open this in the playground').click();
-    await expect(button(page, ['seeds', 'explore'].includes(id) ? 'Race' : 'Explore')).toHaveAttribute(
-      'aria-current',
-    );
-    await expect(page).toHaveURL(/#v1\./);
-    await button(page, 'Lessons').click();
-    await expect(page.getByRole('link', { name: `${title} finished` })).toBeVisible();
   });
 }
+
+test('the end of a lesson opens in the playground, and the list marks the lesson as finished', async ({
+  page,
+}) => {
+  await page.goto('./#lesson.ratio');
+  for (const onwards of ['Next', 'Open this in the playground']) {
+    await button(page, 'Show me').click();
+    await expect(explanation(page)).toBeVisible();
+    await button(page, onwards).click();
+  }
+  await expect(button(page, 'Explore')).toHaveAttribute('aria-current');
+  await expect(page).toHaveURL(/#v1\./);
+  await button(page, 'Lessons').click();
+  await expect(page.getByRole('link', { name: 'Why the ratio finished' })).toBeVisible();
+});
 
 test('a climb that starts on the tallest hill says why it is not done, and a finished text stays', async ({
   page,

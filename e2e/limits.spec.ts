@@ -61,16 +61,17 @@ test('a long race in a link waits to be started, and stops', async ({ page }) =>
   await expect(button(page, 'Resume')).toBeVisible();
 });
 
-const [step] = planOf('', 60_000).steps;
-
-for (const [name, experiment, message] of [
-  ['1,000 workers', JSON.parse(fixture('workers-1000-x100000.json')), /the limit is 40 MB/],
-  ['5,000 × 10,000 epochs', JSON.parse(fixture('epochs-10000-x5000.json')), /the limit is 40 MB.*parzen run/],
-  ['two steps of 60,000', planOf('', 1, { steps: [step, step] }), /the limit for a study is 100,000/],
-]) {
-  test(`a plan of ${name} opens, and Run names the limit`, async ({ page }) => {
-    await visit(page, linkOf({ experiment }));
+test('a plan that is over a limit opens, and Run names the limit', async ({ page }) => {
+  const [step] = planOf('', 60_000).steps;
+  for (const [title, plan, message] of [
+    ['1,000 workers', JSON.parse(fixture('workers-1000-x100000.json')), /the limit is 40 MB/],
+    ['10,000 epochs', JSON.parse(fixture('epochs-10000-x5000.json')), /the limit is 40 MB.*parzen run/],
+    ['Two long steps', planOf('', 1, { steps: [step, step] }), /the limit for a study is 100,000/],
+  ]) {
+    await visit(page, linkOf({ experiment: { ...plan, title } }));
+    await expect(page).toHaveTitle(`${title} · Parzen Playground`);
+    await expect(page.getByText(/^Nothing was run/)).toBeHidden();
     await runButton(page).click();
     await expect(page.getByText(/^Nothing was run/)).toContainText(message);
-  });
-}
+  }
+});

@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { renderSVG } from 'uqr';
+import { axe } from './axe.ts';
 import { press } from './explore-support.ts';
 import { linkFromNode, linkOf, payloadOf, runInNode, studyInFile } from './sharing/command.ts';
 import {
@@ -45,9 +45,9 @@ test('Share copies a link that reopens the same trials, view, trial and paramete
   await button(page, 'Share').click();
   await expect(page.getByText('Copied to the clipboard')).toBeVisible();
   await expect(page.getByRole('img', { name: 'QR code' })).toBeVisible();
-  expect(
-    (await new AxeBuilder({ page }).include('dialog').withTags(['wcag2a', 'wcag2aa']).analyze()).violations,
-  ).toEqual([]);
+  expect((await axe(page).include('dialog').withTags(['wcag2a', 'wcag2aa']).analyze()).violations).toEqual(
+    [],
+  );
   const link = await page.evaluate(() => navigator.clipboard.readText());
   await expect(page).toHaveURL(link);
   expect(link.split('#')[1].length).toBeLessThan(600);
@@ -242,7 +242,7 @@ test('text attributes travel only once they are ticked, in the link, the QR code
   await expect(dialog).toContainText(/api_key\s*sk-hunter0\s*sk-hunter1.*model\s*<b>forest<\/b>/s);
   await button(page, 'Show 2 more').click();
   await expect(dialog).toContainText('sk-hunter3');
-  expect((await new AxeBuilder({ page }).include('.text-picker').analyze()).violations).toEqual([]);
+  expect((await axe(page).include('.text-picker').analyze()).violations).toEqual([]);
   await page.getByRole('checkbox', { name: 'api_key' }).check();
   await page.getByRole('checkbox', { name: 'model' }).check();
   await page.getByRole('checkbox', { name: 'api_key' }).uncheck();

@@ -1,6 +1,8 @@
-import AxeBuilder from '@axe-core/playwright';
 import { databaseOf, floats, journalOf, scattered, times } from '../test/support/optuna.ts';
-import { expect, settled, test } from './support.ts';
+import { expectAccessible } from './axe.ts';
+import { inNode } from './explore-support.ts';
+import { chooseFiles, planOf, shown, visitBlank } from './sharing/page.ts';
+import { expect, test } from './support.ts';
 
 const trial = (n) => ({
   params: { x: [scattered(n), floats(0, n < 15 ? 1 : 2)], y: [scattered(n, 0.3819), floats(0, 1)] },
@@ -8,39 +10,18 @@ const trial = (n) => ({
   state: [4, 9, 11].includes(n) ? 'RUNNING' : 'COMPLETE',
 });
 
-const choose = (page, name, content) =>
-  page
-    .locator('input[type="file"]')
-    .first()
-    .setInputFiles({ name, mimeType: '', buffer: Buffer.from(content) });
-
-async function exported(page) {
-  await page.getByRole('button', { name: 'More', exact: true }).click();
-  const download = page.waitForEvent('download');
-  await page.getByRole('menuitem', { name: /JSON/ }).click();
-  return JSON.parse((await (await (await download).createReadStream()).toArray()).join(''));
-}
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).include('dialog').analyze();
-  expect(violations.filter(({ impact }) => /serious|critical/.test(impact)).map(({ id }) => id)).toEqual([]);
-}
-
-test.beforeEach(async ({ page }) => {
-  await page.goto('./');
-  await settled(page);
-});
+test.beforeEach(({ page }) => visitBlank(page));
 
 test('a database opens in the Study view, and its assumptions can be changed later', async ({ page }) => {
   const requests = [];
   page.on('request', (request) => requests.push(request.method()));
-  await choose(page, 'studies.db', await databaseOf({ empty: [], '<b>night</b>': times(30, trial) }));
+  await chooseFiles(page, ['studies.db', await databaseOf({ empty: [], '<b>night</b>': times(30, trial) })]);
   await expect(page.getByRole('button', { name: 'empty 0 trials' })).toBeDisabled();
   await page.getByRole('button', { name: '<b>night</b> 30 trials' }).click();
 
   const summary = page.getByRole('dialog', { name: 'Imported: <b>night</b>' });
   await expect(summary).toContainText('30 trials (27 complete, 3 running) over 2 parameters, in 2 steps');
-  await expectAccessible(page);
+  await expectAccessible(page, 'dialog');
   await summary.getByRole('button', { name: 'Leave out 3 running trials' }).click();
   await expect(summary).toContainText('27 trials (27 complete)');
   await summary.getByRole('button', { name: 'Done' }).click();
@@ -53,7 +34,7 @@ test('a database opens in the Study view, and its assumptions can be changed lat
   await summary.getByText('Change it for every imported step').click();
   await summary.getByLabel('Model parameters jointly').uncheck();
   await summary.getByRole('button', { name: 'Done' }).click();
-  const { steps, trials } = await exported(page);
+  const { steps, trials } = await shown(page);
   expect([trials.length, ...steps.map(({ sampler }) => sampler.multivariate)]).toEqual([27, false, false]);
   expect(requests.filter((method) => method !== 'GET')).toEqual([]);
 });
@@ -72,7 +53,7 @@ test("a dropped CSV's ranges are confirmed first", async ({ page }) => {
 
   const form = page.getByRole('dialog', { name: 'Open night.csv' });
   await expect(form.getByLabel('lr high')).toHaveValue('0.7');
-  await expectAccessible(page);
+  await expectAccessible(page, 'dialog');
   await form.getByLabel('value direction').selectOption('maximize');
   await form.getByLabel('size type').selectOption({ label: 'choices' });
   await form.getByLabel('lr log scale').check();
@@ -83,7 +64,7 @@ test("a dropped CSV's ranges are confirmed first", async ({ page }) => {
   await form.getByLabel('lr low').fill('0.01');
   await form.getByRole('button', { name: 'Confirm and open' }).click();
   await page.getByRole('button', { name: 'Done' }).click();
-  expect(await exported(page)).toMatchObject({
+  expect(await shown(page)).toMatchObject({
     directions: ['maximize'],
     steps: [{ space: { lr: { low: 0.01, high: 0.7, log: true }, size: { choices: [16, 64] } } }],
   });
@@ -92,18 +73,20 @@ test("a dropped CSV's ranges are confirmed first", async ({ page }) => {
 test('a bad file or Cancel leaves the experiment alone, and an experiment file replaces it', async ({
   page,
 }) => {
-  const before = await exported(page);
-  await choose(page, 'cut.db', (await databaseOf({ a: times(30, trial) })).slice(0, 9000));
+  await chooseFiles(page, ['work.json', JSON.stringify(await inNode(planOf('Work')))]);
+  await expect(page).toHaveTitle(/^Work/);
+  const before = await shown(page);
+  await chooseFiles(page, ['cut.db', (await databaseOf({ a: times(30, trial) })).slice(0, 9000)]);
   await expect(page.getByText('cut.db could not be opened: this SQLite database is cut short')).toBeVisible();
 
   // Holding back the worker's script keeps the reading in progress for as long as the test needs.
   await page.route('**/import.worker*', () => {});
-  await choose(page, 'journal.log', journalOf(times(30, trial)));
+  await chooseFiles(page, ['journal.log', journalOf(times(30, trial))]);
   await expect(page.getByRole('dialog').getByRole('progressbar')).toBeVisible();
   await page.getByRole('button', { name: 'Cancel' }).click();
   await page.unroute('**/import.worker*');
-  expect(await exported(page)).toEqual(before);
+  expect(await shown(page)).toEqual(before);
 
-  await choose(page, 'mine.json', JSON.stringify({ ...before, title: 'Mine' }));
-  await expect.poll(async () => (await exported(page)).title).toBe('Mine');
+  await chooseFiles(page, ['mine.json', JSON.stringify({ ...before, title: 'Mine' })]);
+  await expect.poll(async () => (await shown(page)).title).toBe('Mine');
 });

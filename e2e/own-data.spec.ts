@@ -1,18 +1,11 @@
 import { csvOf, houses, throughSpreadsheet } from '../test/support/training-data.ts';
 import { payloadOf } from './sharing/command.ts';
-import { button, expectAddress, shown, visit } from './sharing/page.ts';
+import { button, chooseFiles, expectAddress, shown, visitBlank } from './sharing/page.ts';
 import { expect, fromMore, idle, test } from './support.ts';
 
 async function give(page, text, name = 'houses.csv') {
   const file = { name, mimeType: 'text/csv', buffer: Buffer.from(text) };
   await page.getByRole('dialog').locator('input[type="file"]').setInputFiles(file);
-}
-
-async function begin(page, text) {
-  await visit(page);
-  await button(page, 'New problem').click();
-  await button(page, 'Tune XGBoost on your own CSV').click();
-  await give(page, text);
 }
 
 async function setField(page, name, value) {
@@ -32,7 +25,9 @@ test('a CSV is tuned and judged on held-out rows, and stays in its own browser',
   page,
   browser,
 }) => {
-  await begin(page, csvOf(houses()));
+  await visitBlank(page);
+  await button(page, 'Tune XGBoost on your own CSV').click();
+  await give(page, csvOf(houses()));
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText('Predicts "price": regression, scored by root mean squared error');
   await expect(dialog).toContainText('240 to tune on, and 60 held out');
@@ -77,9 +72,8 @@ test('a CSV is tuned and judged on held-out rows, and stays in its own browser',
 test('a long trial shows its rounds and stops, and its data is deleted with the experiment', async ({
   page,
 }) => {
-  await visit(page);
-  const file = { name: 'houses.csv', mimeType: 'text/csv', buffer: Buffer.from(csvOf(houses(20_000))) };
-  await page.locator('header input[type="file"]').setInputFiles(file);
+  await visitBlank(page);
+  await chooseFiles(page, ['houses.csv', csvOf(houses(5000))]);
   await button(page, 'Tune XGBoost on it').click();
   await button(page, 'Use this data').click();
   await setField(page, 'Most trees', 500);

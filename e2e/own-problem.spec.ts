@@ -1,6 +1,6 @@
 import { add, forRange, inNode, press, trialPlaces, type, typeFormula, using } from './explore-support.ts';
-import { addParameter, answerDeclaration, newProblem, stored } from './problem-support.ts';
-import { button, runButton } from './sharing/page.ts';
+import { addParameter, answerDeclaration, stored } from './problem-support.ts';
+import { button, replayOf, runButton, visit, visitBlank } from './sharing/page.ts';
 import { expect, idle, plotted, settled, test } from './support.ts';
 
 const space = {
@@ -64,7 +64,7 @@ async function axisAlong(page, name) {
 
 for (const [order, build] of Object.entries(ORDERS)) {
   test(`a problem of mixed types from a blank start: ${order}`, async ({ page }) => {
-    await newProblem(page);
+    await visitBlank(page);
     await build(page);
     await idle(page);
     expect(await stored(page)).toMatchObject({ trials: [], steps: [{ space }] });
@@ -73,12 +73,18 @@ for (const [order, build] of Object.entries(ORDERS)) {
     const { trials } = await inNode({ version: 1, objective: { formula }, steps: [{ trials: 30, space }] });
     const study = await stored(page);
     expect([study.title, study.trials]).toEqual([undefined, trials]);
-    expect((await axisAlong(page, 'lr')).type).toBe('log');
-    expect(await trialPlaces(page, 'densities')).toEqual(trials.map(({ params }) => params.lr));
-    expect((await axisAlong(page, 'depth')).ticks.join()).toMatch(/^(\d+,?)+$/);
-    expect((await axisAlong(page, 'booster')).ticks).toEqual(['gbtree', 'dart']);
   });
 }
+
+test('each type of parameter has an axis of its own kind', async ({ page }) => {
+  const plan = { version: 1, objective: { formula }, steps: [{ trials: 30, space }] };
+  const { trials } = await inNode(plan);
+  await visit(page, replayOf(plan));
+  expect((await axisAlong(page, 'lr')).type).toBe('log');
+  expect(await trialPlaces(page, 'densities')).toEqual(trials.map(({ params }) => params.lr));
+  expect((await axisAlong(page, 'depth')).ticks.join()).toMatch(/^(\d+,?)+$/);
+  expect((await axisAlong(page, 'booster')).ticks).toEqual(['gbtree', 'dart']);
+});
 
 test('parameters added to the example run only on their declared ranges, without its title', async ({
   page,
@@ -139,7 +145,7 @@ test('results by hand: a baseline, a slip fixed later, one failure for two press
 }) => {
   const result = 'Result (lower is better)';
   const results = async () => (await stored(page)).trials.map(({ values, state }) => values?.[0] ?? state);
-  await newProblem(page);
+  await visitBlank(page);
   await using(page, 'Kind of objective', (field) => field.selectOption('by-hand'));
   await addParameter(page, 'depth', space.depth);
   await addParameter(page, 'booster', space.booster);
@@ -179,7 +185,7 @@ test('results by hand: a suggestion outlasts a wider range and a reload, and can
 }) => {
   const suggestion = page.locator('.suggestion dd');
   const drop = button(page, 'drop this suggestion');
-  await newProblem(page);
+  await visitBlank(page);
   await using(page, 'Kind of objective', (field) => field.selectOption('by-hand'));
   await addParameter(page, 'depth', { type: 'int', low: 1, high: 9 });
   await type(page, 'Result (lower is better)', '3');

@@ -5,7 +5,7 @@ import { linkTo } from '../src/formats/link/write.ts';
 import { toPlotly } from '../src/ui/plot/to-plotly.ts';
 import { everyFigure } from '../test/support/figures.ts';
 import { experiment, float, run } from '../test/support/studies.ts';
-import { inNode, openExample, screenAt } from './explore-support.ts';
+import { inNode, screenAt, visitExample } from './explore-support.ts';
 import { expect, settled, test, trace } from './support.ts';
 
 test("bare Plotly draws every figure as an SVG, in which users' text is still text", async ({ page }) => {
@@ -72,8 +72,7 @@ test('values near the largest number have an axis and a dot each', async ({ page
 });
 
 test("a click beside a climb's map, on its titles or ticks, does nothing", async ({ page }) => {
-  await page.goto('./');
-  await openExample(page, 'climb-wall');
+  await visitExample(page, 'climb-wall');
   const before = await trace(page, 'map', 'moves');
   for (const part of ['.xtitle', '.ytitle', '.xtick', '.ytick']) {
     const { x, y, width, height } = await page.locator(`[data-plot="map"] ${part}`).last().boundingBox();

@@ -1,14 +1,8 @@
 import type { Page } from '@playwright/test';
 import { add } from './explore-support.ts';
 import { dumpDatabase } from './sharing/database.ts';
-import { button, savedRows } from './sharing/page.ts';
-import { expect, settled } from './support.ts';
-
-export async function newProblem(page: Page) {
-  await page.goto('./');
-  await settled(page);
-  await button(page, 'New problem').click();
-}
+import { savedRows } from './sharing/page.ts';
+import { expect } from './support.ts';
 
 /** Fills in the dialog that asks for a parameter, and submits it. */
 export async function answerDeclaration(page: Page, { type, low, high, log, step, choices }) {

@@ -1,10 +1,12 @@
-import { openExample } from './explore-support.ts';
-import { expectAccessible } from './lessons/learner.ts';
+import { expectAccessible } from './axe.ts';
+import { pickExample, planOf } from './explore-support.ts';
+import { visitBlank } from './sharing/page.ts';
 import { expect, settled, test } from './support.ts';
 
 test('a rung is dragged to see who would survive, and the step runs again with it', async ({ page }) => {
-  await page.goto('./');
-  await openExample(page, 'slow-starters');
+  await visitBlank(page);
+  await pickExample(page, planOf('slow-starters').title);
+  await settled(page);
   const stage = page.getByRole('region', { name: 'Pruning' });
   const headline = stage.getByRole('heading');
   await expect(headline).toHaveText(/^\d+ of 50 trials stopped early, saving \d+% of the epochs$/);

@@ -1,16 +1,13 @@
 import { ints, journalOf, times } from '../test/support/optuna.ts';
-import { expect, settled, test } from './support.ts';
+import { chooseFiles, visitBlank } from './sharing/page.ts';
+import { expect, test } from './support.ts';
 
 const LINE = 'sampler=parzen_playground.Sampler("frontier")';
 
 test('advice to change the sampler of an Optuna study comes with the line to paste', async ({ page }) => {
   const journal = journalOf(times(40, (n) => ({ params: { n: [1 + (n % 4), ints(1, 9)] }, value: n % 4 })));
-  await page.goto('./');
-  await settled(page);
-  await page
-    .locator('input[type=file]')
-    .first()
-    .setInputFiles({ name: 'study.log', mimeType: 'text/plain', buffer: Buffer.from(journal) });
+  await visitBlank(page);
+  await chooseFiles(page, ['study.log', journal]);
   await page.getByRole('button', { name: 'Done' }).click();
   const finding = page.locator('[data-kind=repeats]');
   await finding.getByRole('button', { name: 'Suggestions repeat' }).click();

@@ -1,5 +1,4 @@
 import { text } from 'node:stream/consumers';
-import AxeBuilder from '@axe-core/playwright';
 import { defaultSetup, entrantOf } from '../src/analysis/race/entrants.ts';
 import { raceOf } from '../src/analysis/race/race.ts';
 import { summarise } from '../src/analysis/race/summary.ts';
@@ -9,6 +8,7 @@ import { linkTo } from '../src/formats/link/write.ts';
 import { GALLERY } from '../src/objectives/gallery/gallery.ts';
 import { openLink } from '../test/support/links.ts';
 import { runRace } from '../test/support/races.ts';
+import { axe } from './axe.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
 
 const widening = parseExperiment(GALLERY.find(({ id }) => id === 'reg-alpha').plan);
@@ -48,7 +48,7 @@ test('the plots and the verdict show what Node computes from the same link', asy
   }
   const { headline, detail } = summarise(race, runs).verdict;
   await expect(verdict(page).getByRole('status')).toHaveText(headline + detail);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await axe(page).analyze()).violations).toEqual([]);
 });
 
 test('a clicked seed opens in Explore, and the Race tab leads back to the same race', async ({ page }) => {

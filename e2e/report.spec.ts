@@ -1,11 +1,11 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import AxeBuilder from '@axe-core/playwright';
 import { experimentToJson } from '../src/experiment/file.ts';
 import { parzen } from '../test/support/cli.ts';
 import { importedStudy } from '../test/support/fixes.ts';
 import { float } from '../test/support/studies.ts';
+import { axe } from './axe.ts';
 import { expect, settled, test } from './support.ts';
 
 const MARKUP = '</text></svg><img src=x onerror=alert(1)>';
@@ -76,5 +76,5 @@ test('ticked fixes give the code and the report that the command gives', async (
   const [[zero], [one]] = [await middles('text.x:text-is("0")'), await middles('text.x:text-is("1")')];
   const drawn = (await middles('g[data-name] path')).map((at) => (at - zero) / (one - zero));
   expect(drawn.sort((a, b) => a - b)).toEqual(rows.map(([{ x }]) => expect.closeTo(x, 2)));
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await axe(page).analyze()).violations).toEqual([]);
 });

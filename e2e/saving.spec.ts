@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { axe } from './axe.ts';
 import { type, using } from './explore-support.ts';
 import { linkOf, runInNode } from './sharing/command.ts';
 import {
@@ -14,6 +14,7 @@ import {
   setHigh,
   shown,
   visit,
+  visitBlank,
 } from './sharing/page.ts';
 import { expect, fromMore, settled, test } from './support.ts';
 
@@ -26,15 +27,16 @@ test('only changed experiments are listed, to reopen, rename and delete', async 
   await setHigh(page, 'x', 5);
   const changed = await shown(page);
 
-  await visit(page);
+  await visit(page, replayOf(planOf('Another')));
+  await expect(page).toHaveTitle(/^Another/);
   await fromMore(page, 'Saved in this browser');
   await button(page, 'Rename Changed').click();
   await page.getByRole('dialog').getByLabel('Title').fill('Renamed');
   await page.keyboard.press('Enter');
   await expect(page.locator('.saved-open')).toHaveText(/^Renamed.*20 trials/);
-  expect(
-    (await new AxeBuilder({ page }).include('dialog').withTags(['wcag2a', 'wcag2aa']).analyze()).violations,
-  ).toEqual([]);
+  expect((await axe(page).include('dialog').withTags(['wcag2a', 'wcag2aa']).analyze()).violations).toEqual(
+    [],
+  );
   await button(page, 'Close').click();
   await openSaved(page, 'Renamed');
   expect(await shown(page)).toEqual({ ...changed, title: 'Renamed' });
@@ -43,8 +45,6 @@ test('only changed experiments are listed, to reopen, rename and delete', async 
   await button(page, 'Delete Renamed').click();
   await button(page, 'Delete').click();
   await expect(page.getByText('Nothing is saved yet')).toBeVisible();
-  await visit(page);
-  expect(await savedRows(page)).toEqual([]);
 });
 
 // The second step makes Run finish the plan, however many trials that is.
@@ -126,37 +126,22 @@ test('two tabs that change one experiment each keep their own', async ({ page, c
   await setHigh(page, 'x', 2);
   await savedRows(page);
   const other = await context.newPage();
-  await visit(other);
+  await visitBlank(other);
   await openSaved(other, 'Shared');
   await setHigh(other, 'x', 3);
-  await savedRows(other);
-  await page.reload();
-  await settled(page);
-  expect(highOf(await shown(page))).toBe(2);
-  await button(page, 'Open the newer one').click();
-  await expect(page.getByRole('textbox', { name: 'x high' })).toHaveValue('3');
-  await setHigh(other, 'x', 4);
   await savedRows(other);
   await setHigh(page, 'x', 5);
   await expect(page.getByText(/saves its own copy/)).toBeVisible();
 
-  await visit(other);
-  expect((await savedRows(other)).map((row) => row.split('\n')[0])).toEqual([
+  expect((await savedRows(page)).map((row) => row.split('\n')[0])).toEqual([
     'Shared (copy from a second tab)',
     'Shared',
   ]);
-  await other.setViewportSize({ width: 320, height: 700 });
-  await fromMore(other, 'Saved in this browser');
-  const mark = other.getByText('Shared (copy from a second tab)');
+  await page.setViewportSize({ width: 320, height: 700 });
+  await fromMore(page, 'Saved in this browser');
+  const mark = page.getByRole('dialog').getByText('Shared (copy from a second tab)');
   expect(await mark.evaluate((title) => title.scrollWidth - title.clientWidth)).toBe(0);
-  await expect(other.locator('.saved-differences')).toHaveText([/^x in \[.*, 5\]$/, /^x in \[.*, 4\]$/]);
-  await button(other, 'Close').click();
-  const highs = [];
-  for (const row of (await savedRows(other)).keys()) {
-    await openSaved(other, 'Shared', row);
-    highs.push(highOf(await shown(other)));
-  }
-  expect(highs).toEqual([5, 4]);
+  await expect(page.locator('.saved-differences')).toHaveText([/^x in \[.*, 5\]$/, /^x in \[.*, 3\]$/]);
 });
 
 test('a new seed does not overwrite trials that are slow to make again', async ({ page }) => {

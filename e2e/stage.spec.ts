@@ -127,6 +127,7 @@ test('a best trial on a bound that cannot widen has the reason at its wall', asy
 test('a typed bound is seen to move the curves, while the page is busy, unless motion is reduced', async ({
   page,
 }) => {
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
   const painter = page.waitForResponse(/\/paint-.*\.js$/);
   await visit(page);
   await (await painter).finished();

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import AxeBuilder from '@axe-core/playwright';
 import { TABLE_EXAMPLE } from '../src/experiment/model-examples.ts';
+import { axe } from './axe.ts';
 import { pullWall } from './explore-support.ts';
 import { linkOf, parzenOn, payloadOf, runInNode, studyInFile, textInFile } from './sharing/command.ts';
 import { button, downloaded, exported, highOf, planOf, runButton, shown, visit } from './sharing/page.ts';
@@ -93,7 +93,7 @@ test('on localhost Share offers the file first, with the text that is ticked, an
   await expect(dialog).toContainText(/Download the file.*will not work for anyone else/s);
   await expect(dialog.getByRole('img', { name: 'QR code' })).toBeInViewport({ ratio: 1 });
   expect(await dialog.evaluate((element) => element.scrollHeight - element.clientHeight)).toBe(0);
-  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
+  expect((await axe(page).include('dialog').analyze()).violations).toEqual([]);
 
   await page.getByRole('checkbox', { name: 'model' }).check();
   await page.route('**/standalone.html', (route) => route.abort(), { times: 1 });

@@ -1,7 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
-import { MODEL_EXAMPLES } from '../src/experiment/model-examples.ts';
+import { BY_HAND_EXAMPLE, MODEL_EXAMPLES } from '../src/experiment/model-examples.ts';
+import { expectAccessible } from './axe.ts';
+import { pickExample, visitExample } from './explore-support.ts';
+import { linkOf, runInNode } from './sharing/command.ts';
+import { visit, visitBlank } from './sharing/page.ts';
 import { expect, settled, test, trace } from './support.ts';
 
 const button = (page, name) => page.getByRole('button', { name, exact: typeof name === 'string' });
@@ -9,15 +10,7 @@ const sentence = (page) => page.locator('.plan-sentence');
 const result = (page) => page.getByRole('region', { name: 'Best result' });
 const rows = (page) => page.getByRole('table', { name: 'Steps and parameters' }).locator('tbody tr');
 
-async function openExample(page, name) {
-  await page.goto('./');
-  await settled(page);
-  await button(page, /^Examples/).click();
-  await page.getByRole('dialog').getByRole('button', { name }).click();
-  await button(page, 'Steps').click();
-  await expect(sentence(page)).toBeVisible();
-  await settled(page);
-}
+const visitValley = (page) => visitExample(page, 'stepwise-stalls', { view: 'steps' });
 
 async function choose(page, menu, item) {
   await button(page, menu).click();
@@ -29,15 +22,8 @@ async function type(page, label, text) {
   await page.keyboard.press('Enter');
 }
 
-async function seriousFaults(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => [id, nodes[0].html]);
-}
-
 test('a stepwise run is an axis-parallel path, and loses to joint tuning in a valley', async ({ page }) => {
-  await openExample(page, /One at a time stalls/);
+  await visitValley(page);
   const { x, y } = await trace(page, 'map', 'stepwise path');
   expect(x.length).toBeGreaterThan(3);
   for (let point = 1; point < x.length; point++)
@@ -46,11 +32,11 @@ test('a stepwise run is an axis-parallel path, and loses to joint tuning in a va
   await expect(rows(page).nth(1).locator('.held')).toHaveText(`${tuned.replace('tuned to ', '')} held`);
   await button(page, 'Compare with joint tuning').click();
   await expect(page.getByRole('heading', { name: 'All at once wins' })).toBeVisible({ timeout: 120_000 });
-  expect(await seriousFaults(page)).toEqual([]);
+  await expectAccessible(page);
 });
 
 test('titles and headings are whole, and the result is in view', async ({ page }) => {
-  await openExample(page, /One at a time stalls/);
+  await visitValley(page);
   await expect(result(page)).toBeInViewport({ ratio: 1 });
   await choose(page, 'Presets', 'Use XGBoost’s four steps');
   await type(page, 'Name', 'the size of the trees, before anything else is touched');
@@ -67,7 +53,7 @@ test('titles and headings are whole, and the result is in view', async ({ page }
 test('editing a step that has run drops the trials from there on, says so, and can be undone', async ({
   page,
 }) => {
-  await openExample(page, /One at a time stalls/);
+  await visitValley(page);
   await type(page, 'Name', 'first go');
   await expect(rows(page).first()).toContainText('first go');
   await expect(sentence(page)).toContainText('80 trials run');
@@ -83,7 +69,7 @@ test('editing a step that has run drops the trials from there on, says so, and c
 });
 
 test("a step's pruner is chosen, set and taken away", async ({ page }) => {
-  await openExample(page, /One at a time stalls/);
+  await visitValley(page);
   await page.getByText('Pruner, workers and sampler settings').click();
   const pruner = page.getByLabel('Stop poor trials early');
   await pruner.selectOption('Median pruner');
@@ -97,7 +83,7 @@ test("a step's pruner is chosen, set and taken away", async ({ page }) => {
 });
 
 test('steps can be added, duplicated, moved and removed, within a budget', async ({ page }) => {
-  await openExample(page, /One at a time stalls/);
+  await visitValley(page);
   await button(page, 'Add a step').click();
   await choose(page, 'Tune a parameter', 'x');
   await choose(page, 'More for x', 'Search around the best so far');
@@ -123,11 +109,12 @@ test('steps can be added, duplicated, moved and removed, within a budget', async
 test('XGBoost loads only when run, stops and goes on, and ends where the command line does', async ({
   page,
   context,
-}, info) => {
+}) => {
   const fetched = [];
   context.on('request', (request) => fetched.push(request.url()));
   const loadedModel = () => fetched.some((url) => /\/(objective|breast-cancer)-[\w-]+\.js/.test(url));
-  await openExample(page, /XGBoost in four steps/);
+  await visitBlank(page);
+  await pickExample(page, 'XGBoost in four steps');
   await expect(sentence(page)).toHaveText('This plan of 4 steps will take at most 70 trials.');
   await expect(page.getByText(/Real XGBoost, as of February 2018.*Wolberg.*CC BY 4.0/)).toBeVisible();
   await type(page, 'max_depth low', '-3');
@@ -143,17 +130,13 @@ test('XGBoost loads only when run, stops and goes on, and ends where the command
   expect(loadedModel()).toBe(true);
   await button(page, 'Run the rest').click();
 
-  const file = info.outputPath('plan.json');
-  writeFileSync(file, JSON.stringify(MODEL_EXAMPLES.find(({ id }) => id === 'xgboost-steps').experiment));
-  const { trials, best } = JSON.parse(
-    execFileSync(process.execPath, ['dist/cli/parzen.js', 'run', file, '--json'], { stdio: 'pipe' }),
-  );
+  const { trials, best } = runInNode(MODEL_EXAMPLES.find(({ id }) => id === 'xgboost-steps').experiment);
   await expect(sentence(page)).toContainText('70 trials run', { timeout: 120_000 });
   await expect(result(page)).toContainText(`trial ${best}${Number(trials[best].values[0].toPrecision(4))}`);
 });
 
 test("LightGBMTuner's preset shows how its names map, and fits a phone", async ({ page }) => {
-  await openExample(page, /One at a time stalls/);
+  await visitValley(page);
   await page.setViewportSize({ width: 390, height: 844 });
   await choose(page, 'Presets', 'Use LightGBMTuner’s six steps');
   await expect(sentence(page)).toContainText('at most 68 trials');
@@ -161,11 +144,11 @@ test("LightGBMTuner's preset shows how its names map, and fits a phone", async (
   await choose(page, 'Tune a parameter', 'max_bin');
   await expect(page.getByLabel('max_bin default')).toHaveValue('64');
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-  expect(await seriousFaults(page)).toEqual([]);
+  await expectAccessible(page);
 });
 
 test('results can be typed in, marked as failed, and kept when a range widens', async ({ page }) => {
-  await openExample(page, /Pancakes/);
+  await visit(page, linkOf({ experiment: BY_HAND_EXAMPLE.experiment, place: { view: 'steps' } }));
   const field = 'Result (higher is better)';
   await type(page, field, 'tasty');
   await expect(page.getByRole('alert')).toContainText('not a number');

@@ -1,10 +1,12 @@
-import AxeBuilder from '@axe-core/playwright';
 import { runStudy } from '../src/core/steps/run.ts';
 import { experimentToJson } from '../src/experiment/file.ts';
 import { parseExperiment } from '../src/experiment/schema.ts';
+import { linkTo } from '../src/formats/link/write.ts';
 import { loadObjective } from '../src/objectives/registry.ts';
 import { recordedCase } from '../test/support/recorded-cases.ts';
 import { choice, experiment, float, run } from '../test/support/studies.ts';
+import { axe } from './axe.ts';
+import { chooseFiles, visitBlank } from './sharing/page.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
 
 const MARKUP = '<a href="#">y</a>';
@@ -22,9 +24,7 @@ const tab = (page, name) => page.getByRole('navigation').getByRole('button', { n
 const rows = (page) => page.getByRole('table', { name: 'Trials' }).locator('tbody tr[aria-rowindex]');
 
 async function openStudy(page, study) {
-  await page.route('**/experiment.json', (route) => route.fulfill({ body: experimentToJson(study) }));
-  await page.goto('./#served');
-  await tab(page, 'Study').click();
+  await page.goto(`./${(await linkTo(study, { view: 'study' })).fragment}`);
   await expect(page.getByRole('heading', { name: /^Findings \(/ })).toBeVisible();
   await settled(page);
 }
@@ -90,7 +90,7 @@ test('a likely held-out score is offered, plotted and kept, and can be taken bac
     expect.closeTo(0.767),
     expect.closeTo(0.667),
   ]);
-  expect((await new AxeBuilder({ page }).include('.study-verdict').analyze()).violations).toEqual([]);
+  expect((await axe(page).include('.study-verdict').analyze()).violations).toEqual([]);
   await page.reload();
   await expect(verdict).toContainText('did not hold up');
   await verdict.getByLabel('Held-out score').selectOption('none');
@@ -99,7 +99,11 @@ test('a likely held-out score is offered, plotted and kept, and can be taken bac
 
 test('a study in which every trial failed opens with the reason', async ({ page }) => {
   const study = await run(experiment([{ space, trials: 12 }]), (params) => loss(params, { number: 3 }));
-  await openStudy(page, study);
+  // A link would leave the reason out.
+  await visitBlank(page);
+  await chooseFiles(page, ['study.json', experimentToJson(study)]);
+  await expect(page.locator('.failures')).toBeVisible();
+  await tab(page, 'Study').click();
   await expect(page.getByRole('region', { name: 'Best result' })).toContainText('failed: out of memory');
 });
 
@@ -140,7 +144,7 @@ test('on a phone every plot draws, names stay text, and nothing is out of reach'
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   for (const target of [page.locator('.finding > h3 > button').first(), rows(page).first()])
     expect((await target.boundingBox()).height).toBeGreaterThanOrEqual(44);
-  const { violations } = await new AxeBuilder({ page }).include('.study').exclude('.plot-canvas *').analyze();
+  const { violations } = await axe(page).include('.study').exclude('.plot-canvas *').analyze();
   expect(violations.filter(({ impact }) => /serious|critical/.test(impact)).map(({ id }) => id)).toEqual([]);
 });
 

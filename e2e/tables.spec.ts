@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { visitBlank } from './sharing/page.ts';
 import { expect, plotted, settled, test } from './support.ts';
 
 const MODELS = ['svm', 'rf', 'net'];
@@ -11,8 +12,7 @@ const SHEET = [
 ].join('\n');
 
 async function pick(page, file) {
-  await page.goto('./');
-  await settled(page);
+  await visitBlank(page);
   await page.locator('input[type="file"]').first().setInputFiles(file);
   return page.getByRole('dialog', { name: /^Open / });
 }
@@ -77,8 +77,7 @@ test('the page asks about just the columns that could be outputs', async ({ page
 });
 
 test('a Keras Tuner project opens when its folder is dropped', async ({ page }) => {
-  await page.goto('./');
-  await settled(page);
+  await visitBlank(page);
   const browser = await page.context().newCDPSession(page);
   const data = { items: [], files: [resolve('test/fixtures/tools/keras-hyperband')], dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'])

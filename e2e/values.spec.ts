@@ -1,6 +1,6 @@
 import { add, press, typeFormula, using } from './explore-support.ts';
-import { addParameter, newProblem, stored } from './problem-support.ts';
-import { button, expectAddress, exported } from './sharing/page.ts';
+import { addParameter, stored } from './problem-support.ts';
+import { button, expectAddress, exported, visitBlank } from './sharing/page.ts';
 import { expect, idle, settled, test } from './support.ts';
 
 /** The values of a parameter as the exported file spells them. */
@@ -14,7 +14,7 @@ test('typed and pasted choices keep their types through plots, storage, a link a
   page,
   browser,
 }) => {
-  await newProblem(page);
+  await visitBlank(page);
   await addParameter(page, 'share', { type: 'categorical', choices: ['1', '1.0', '"1"', 'True'] });
   await add(page, 'Paste Optuna code…');
   await page

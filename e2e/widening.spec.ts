@@ -1,14 +1,10 @@
 import { linkTo } from '../src/formats/link/write.ts';
-import { inNode, planOf, press, trialPlaces, type, using } from './explore-support.ts';
+import { inNode, pickExample, planOf, press, trialPlaces, type, using } from './explore-support.ts';
+import { visit, visitBlank } from './sharing/page.ts';
 import { expect, plotted, settled, test } from './support.ts';
 
 const SWITCH = 'Let the bounds widen themselves';
 const upperWall = (page, name) => page.getByRole('slider', { name: `Upper wall of ${name}` });
-
-test.beforeEach(async ({ page }) => {
-  await page.goto('./');
-  await settled(page);
-});
 
 test('one switch moves the wall up to its limit; the move plays back, reloads and is undone', async ({
   page,
@@ -18,6 +14,7 @@ test('one switch moves the wall up to its limit; the move plays back, reloads an
   const space = { ...first.space, reg_alpha: { ...first.space.reg_alpha, limits: [null, 1.75] } };
   const study = await inNode({ ...wall, steps: [first, { ...first, space, trials: 30, widen: true }] });
 
+  await visit(page);
   await page.getByLabel(SWITCH).check();
   await type(page, 'reg_alpha limit above', '0.5');
   await expect(page.getByText('high (1) is above its limit (0.5)')).toBeVisible();
@@ -43,8 +40,8 @@ test('one switch moves the wall up to its limit; the move plays back, reloads an
 });
 
 test('the real table opens with its credit and its map, and widens to its edge', async ({ page }) => {
-  await page.getByRole('button', { name: /^Examples/ }).click();
-  await page.getByRole('button', { name: 'Real networks: protein structure' }).click();
+  await visitBlank(page);
+  await pickExample(page, 'Real networks: protein structure');
   await settled(page);
   await expect(page.getByRole('link', { name: 'Klein and Hutter 2019' })).toBeVisible();
   const field = (await plotted(page, 'map')).data.find(({ z }) => z);

@@ -11,7 +11,9 @@ if (!findChromium() && !existsSync(chromium.executablePath())) {
   const debian = canUseApt && !existsSync('/etc/lsb-release');
   console.log('No Chromium or Chrome found; installing one.');
   execSync(
-    debian ? 'apt-get update && apt-get install -y chromium' : 'npx playwright install --with-deps chromium',
+    debian
+      ? 'apt-get update && apt-get install -y chromium-headless-shell'
+      : 'npx playwright install --with-deps chromium',
     {
       stdio: 'inherit',
     },

@@ -9,11 +9,18 @@ const NAMES = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
 ];
 
-/** `PARZEN_CHROMIUM`, or a Chromium or Chrome on PATH. Undefined means Playwright's own build. */
-export function findChromium(): string | undefined {
+const SHELL = 'chromium-headless-shell';
+
+function firstOf(names: string[]): string | undefined {
   return (
     process.env.PARZEN_CHROMIUM ||
-    NAMES.map((name) => which.sync(name, { nothrow: true })).find(Boolean) ||
+    names.map((name) => which.sync(name, { nothrow: true })).find(Boolean) ||
     undefined
   );
 }
+
+/** `PARZEN_CHROMIUM`, or a Chromium or Chrome on PATH. Undefined means Playwright's own build. */
+export const findChromium = (): string | undefined => firstOf([...NAMES, SHELL]);
+
+/** For tests, the headless shell comes first: it is the same engine, and opens a page with much less work. */
+export const findLightChromium = (): string | undefined => firstOf([SHELL, ...NAMES]);

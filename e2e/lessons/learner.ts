@@ -1,18 +1,12 @@
-import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { using } from '../explore-support.ts';
+import { button } from '../sharing/page.ts';
 import { expect, plotted, settled } from '../support.ts';
 
 type Act = (page: Page) => Promise<unknown>;
 
-export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 export const task = (page: Page) => page.getByRole('region', { name: 'Task' });
 export const explanation = (page: Page) => page.getByRole('region', { name: 'Explanation' });
-
-export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
-}
 
 const press =
   (name: string | RegExp): Act =>

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
+import { blankExperiment } from '../../src/experiment/readiness.ts';
+import { FRESH_VIEW_STATE } from '../../src/experiment/view-state.ts';
 import { type } from '../explore-support.ts';
 import { expect, fromMore, settled } from '../support.ts';
 import { linkOf, payloadOf } from './command.ts';
@@ -23,6 +25,18 @@ export const replayOf = (experiment, more = {}) =>
 export async function visit(page: Page, link = '') {
   await page.goto(`./${link}`);
   await settled(page);
+}
+
+/** A new problem. It has nothing to run or draw, so it is also the quickest start for a test that opens a file. */
+export async function visitBlank(page: Page) {
+  await page.goto(`./${linkOf({ experiment: blankExperiment(), place: FRESH_VIEW_STATE })}`);
+  await expect(page.getByText('Declare what to tune')).toBeVisible();
+}
+
+export async function chooseFiles(page: Page, ...files: [name: string, content: string | Uint8Array][]) {
+  await page
+    .locator('header input[type="file"]')
+    .setInputFiles(files.map(([name, content]) => ({ name, mimeType: '', buffer: Buffer.from(content) })));
 }
 
 export async function downloaded(page: Page, action: () => Promise<void>) {
