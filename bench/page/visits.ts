@@ -30,7 +30,7 @@ const ROUNDS = [1, 2, 3, 4, 5];
 const choose = (page: Page, ...files: string[]) =>
   page.locator('input[type=file]').first().setInputFiles(files);
 
-async function goTo(page: Page, view: string, sign?: string): Promise<void> {
+export async function goTo(page: Page, view: string, sign?: string): Promise<void> {
   await press(page, view, 'nav button');
   await shown(page, sign);
 }
@@ -51,7 +51,7 @@ async function scrollThrough(page: Page, selector: string): Promise<void> {
   }
 }
 
-async function exported({ page, time }: Tab, name: string, form: string): Promise<void> {
+export async function exported({ page, time }: Tab, name: string, form: string): Promise<void> {
   await page.getByRole('banner').getByRole('button', { name: 'More', exact: true }).click();
   await time(name, async () => {
     const [download] = await Promise.all([page.waitForEvent('download'), press(page, form)]);
@@ -59,24 +59,16 @@ async function exported({ page, time }: Tab, name: string, form: string): Promis
   });
 }
 
-/** A study from Optuna is opened, looked through, shared and set against another. */
-export const debugging: Visit = async (tab) => {
-  const { page, inputs, scale, time } = tab;
-  const [file, rival] = [0, 1].map((seed) => inputs.study(scale, 'sqlite', seed));
-  const open = async (path: string): Promise<void> => {
-    await choose(page, path);
-    await shown(page, 'dialog', 'Imported');
-    await shown(page, VERDICT);
-  };
-  await begin(tab);
-  await time('Open SQLite', () => open(file));
-  await press(page, 'Done');
+/** From Study, through the other views, to sharing. */
+export const lookThrough: Visit = async (tab) => {
+  const { page, time } = tab;
   await time('Slices', () => scrollThrough(page, '.study-slices'));
   await time('Study’s other plots', () => scrollThrough(page, '.study > *'));
   await page.evaluate('scrollTo(0, 0)');
   await time('Open Explore', () => goTo(page, 'Explore'));
   const slider = page.locator('.player input');
-  for (const trial of ROUNDS.map((round) => (1000 - 37 * round) * scale)) {
+  const count = Number(await slider.getAttribute('max'));
+  for (const trial of ROUNDS.map((round) => count - 37 * round)) {
     await time('Select a trial', async () => {
       await slider.fill(String(trial));
       await shown(page, '.player-position', `Trial ${trial} `);
@@ -96,6 +88,21 @@ export const debugging: Visit = async (tab) => {
   await page.keyboard.press('Escape');
   await exported(tab, 'Share one file', 'One file');
   await exported(tab, 'Share a report', 'Report');
+};
+
+/** A study from Optuna is opened, looked through, shared and set against another. */
+export const debugging: Visit = async (tab) => {
+  const { page, inputs, scale, time } = tab;
+  const [file, rival] = [0, 1].map((seed) => inputs.study(scale, 'sqlite', seed));
+  const open = async (path: string): Promise<void> => {
+    await choose(page, path);
+    await shown(page, 'dialog', 'Imported');
+    await shown(page, VERDICT);
+  };
+  await begin(tab);
+  await time('Open SQLite', () => open(file));
+  await press(page, 'Done');
+  await lookThrough(tab);
   await open(rival);
   await press(page, 'Done');
   await time('Compare with a saved study', async () => {
@@ -147,11 +154,15 @@ const FORMULA = `(log10(lr) + 3)**2 / 4 + abs(log10(decay) + 4) / 10 + (dropout 
   + abs(log2(layers * width) - 10) / 8 + batch / 4000 + (0.1 if activation == "tanh" else 0)
   + (1 - momentum if optimizer == "sgd" else 0.2) + noise(0.05)`.replaceAll('\n', '');
 
-/** Opens a link that replays trials of `tpe` on ten mixed parameters. Any `further` steps are still to run. */
-export async function replay({ page, address }: Tab, trials: number, further: object[] = []): Promise<void> {
-  const steps = [{ trials }, ...further].map((step) => ({ ...step, space: SPACE }));
-  const runs = steps.map((_, step) => ({ replay: step === 0 ? trials : 0, carried: [] }));
-  const experiment = { version: 1, objective: { formula: FORMULA }, steps };
+/** Opens a link that replays the steps `done`. Any `further` steps are still to run. */
+export async function replay(
+  { page, address }: Tab,
+  done: { trials: number }[],
+  { further = [], formula = FORMULA, space = SPACE } = {},
+): Promise<void> {
+  const steps = [...done, ...further].map((step) => ({ ...step, space }));
+  const runs = steps.map((_, step) => ({ replay: done[step]?.trials ?? 0, carried: [] }));
+  const experiment = { version: 1, objective: { formula }, steps };
   await page.goto(address + linkOf({ experiment, runs }), { waitUntil: 'commit' });
   await shown(page, 'dialog .primary, .js-plotly-plot');
   if (await page.locator('dialog').count()) await press(page, 'Replay');
@@ -165,7 +176,7 @@ async function run(page: Page, until: number): Promise<void> {
 
 export const tuning: Visit = async (tab) => {
   const { page, scale, time } = tab;
-  await time('Open a link', () => replay(tab, 1000 * scale));
+  await time('Open a link', () => replay(tab, [{ trials: 1000 * scale }]));
   await time('A frame of a drag, tpe', () => sweep(page, /^Upper wall/, 200));
   await time('A frame of a scrub', () => sweep(page, 'Trial', 200));
   await time('Run 30 more', () => run(page, 1000 * scale + 30));
@@ -173,7 +184,7 @@ export const tuning: Visit = async (tab) => {
 
 export const gaussian: Visit = async (tab) => {
   const { page, scale, time } = tab;
-  await replay(tab, 100 * scale - 20, [{ trials: 20, sampler: { kind: 'gp' } }]);
+  await replay(tab, [{ trials: 100 * scale - 20 }], { further: [{ trials: 20, sampler: { kind: 'gp' } }] });
   await run(page, 100 * scale);
   await time('A frame of a drag, gp', () => sweep(page, /^Upper wall/, 200));
 };
