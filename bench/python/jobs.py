@@ -40,7 +40,7 @@ flexible = searching(TPESampler, pp.flexible)
 def ranges(trials):
     study = finished(trials, is_flexible=True)
     yield
-    assert "# was" in pp.ranges(study)
+    assert pp.ranges(study).count("suggest_") == len(SPACE)
 
 
 def check(trials, storage=None):
