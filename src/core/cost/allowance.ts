@@ -108,7 +108,7 @@ export function requireExplainable(stage: Stage, study: Study, number: number): 
     );
   }
   const earlier = number - forgottenBy(study, stage.index, stage.firstTrial);
-  const seconds = definition.seconds?.(sampler, stage.space, stage.directions.length)(earlier) ?? 0;
+  const seconds = definition.seconds?.(sampler, stage.space, stage.directions.length, true)(earlier) ?? 0;
   if (seconds > WORK_LIMITS.trialSeconds) {
     throw new InputError(
       `this decision would take about ${roughTime(seconds)} of computing, and the limit is ${roughTime(WORK_LIMITS.trialSeconds)}; use fewer candidates, or look at an earlier trial`,

@@ -72,7 +72,12 @@ export interface SamplerDefinition<Options, Made> {
   /** The most trials that it sets out to make, where that is known beforehand. */
   size?(options: Options, space: Space): number;
   /** About how long a suggestion takes, by the number of earlier trials. Without it, no longer than a random one. */
-  seconds?(options: Options, space: Space, objectives: number): (trials: number) => number;
+  seconds?(
+    options: Options,
+    space: Space,
+    objectives: number,
+    isExplained?: boolean,
+  ): (trials: number) => number;
   /** How many candidates or neighbours an explanation lists. */
   pointsWeighed?(options: Options, space: Space): number;
   /** Faults in how its settings fit the step's space. Paths start at the sampler. */

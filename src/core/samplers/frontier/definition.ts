@@ -24,8 +24,15 @@ export const frontier: SamplerDefinition<FrontierOptions, TpeDecision> = {
   // Links carry its trials, so that its recipe can go on improving.
   traits: { usesHistory: true, weighsByRank: true },
   create: (stage, options) => new FrontierSampler(stage, options),
-  seconds: (options, space, objectives) =>
-    parzenSeconds(options, space, objectives, SCORING.joint, objectives > 1 ? Infinity : RECIPE.memory),
+  seconds: (options, space, objectives, isExplained) =>
+    parzenSeconds(
+      options,
+      space,
+      objectives,
+      isExplained,
+      SCORING.joint,
+      objectives > 1 ? Infinity : RECIPE.memory,
+    ),
   pointsWeighed: ({ candidates }) => candidates,
   inOptuna: (options) =>
     jointTpe('Optuna has no frontier sampler; this uses its multivariate TPESampler instead.', options),

@@ -41,8 +41,14 @@ export const optuna: SamplerDefinition<OptunaOptions, TpeDecision> = {
   },
   traits: { usesHistory: true, usesOutOfRange: true, repeats: true, replays: true },
   create: (stage, options) => new TpeSampler(stage, options, optunaRules(stage, options)),
-  seconds: (options, space, objectives) =>
-    parzenSeconds(options, space, objectives, options.multivariate ? SCORING.joint : SCORING.alone),
+  seconds: (options, space, objectives, isExplained) =>
+    parzenSeconds(
+      options,
+      space,
+      objectives,
+      isExplained,
+      options.multivariate ? SCORING.joint : SCORING.alone,
+    ),
   pointsWeighed: ({ candidates }) => candidates,
   inOptuna: ({ multivariate, bandwidth, ...settings }) => ({
     use: 'tpe',
