@@ -24,8 +24,8 @@ const ROWS: [feature: string, task: Task, peer?: Peer][] = [
   ['`tpe`, mixed', { space: MIXED, trials: 300 }, RUSTUNA],
   ['`tpe`, stepped', { space: STEPPED, trials: 100 }, RUSTUNA],
   ['`tpe`, continuous', { space: CONTINUOUS, trials: 700 }, RUSTUNA],
-  ['`tpe`, conditions', { space: CONDITIONAL, trials: 300 }, RUSTUNA],
-  ['`frontier`', { space: MIXED, trials: 300, sampler: 'frontier' }, RUSTUNA],
+  ['`tpe`, conditions', { space: CONDITIONAL, trials: 200 }, RUSTUNA],
+  ['`frontier`', { space: MIXED, trials: 200, sampler: 'frontier' }, RUSTUNA],
   ['`optuna`', { space: MIXED, trials: 300, sampler: 'optuna' }, ['Optuna', 'TPESampler']],
   ['`gp`', { space: MIXED, trials: 100, sampler: 'gp' }, ['Optuna', 'GPSampler']],
   ['`cma-es`', { space: CONTINUOUS, trials: 300, sampler: 'cma-es' }, ['Optuna', 'CmaEsSampler']],
@@ -38,8 +38,9 @@ const ROWS: [feature: string, task: Task, peer?: Peer][] = [
   ['Halving pruner', pruned('halving'), ['Optuna', 'TPESampler', 'SuccessiveHalvingPruner']],
   ['Hyperband pruner', pruned('hyperband'), ['Optuna', 'TPESampler', 'HyperbandPruner']],
   ['Widening', { space: MIXED, trials: 300, widen: true, shift: 0.5 }],
+  ['A new range every 10 trials', { space: MIXED, trials: 200, every: 10 }],
   ['Eight workers', { space: MIXED, trials: 300, workers: 8 }],
-  ['Ask and tell', { space: MIXED, trials: 300, loop: true }, RUSTUNA],
+  ['Ask and tell', { space: MIXED, trials: 200, loop: true }, RUSTUNA],
 ];
 
 const script = (name: string): string => fileURLToPath(new URL(`library/${name}`, import.meta.url));

@@ -32,7 +32,7 @@ export function pickParams(
 ): Params {
   const entries: [string, Value][] = [];
   for (const [name, range] of declared) {
-    const value = isActive(range?.when, Object.fromEntries(entries)) ? pick(name, range) : undefined;
+    const value = isActive(range?.when, entries) ? pick(name, range) : undefined;
     if (value !== undefined) entries.push([name, value]);
   }
   return Object.fromEntries(entries);

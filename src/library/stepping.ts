@@ -21,10 +21,17 @@ function withSortedKeys(_key: string, value: unknown): unknown {
   return sortedNames(record).flatMap((key) => [key, record[key]]);
 }
 
-const settingsKey = (step: Step): string => {
-  const { sampler, pruner, workers, history, widen = false } = step;
-  return JSON.stringify([plannedSpace(step), sampler, pruner, workers, history, widen], withSortedKeys);
-};
+function haveSameSettings(...steps: [Step, Step]): boolean {
+  const [a, b] = steps.map((step) => {
+    const { sampler, pruner, workers, history, widen = false } = step;
+    return [plannedSpace(step), sampler, pruner, workers, history, widen];
+  });
+  // Every `ask` comes here, and sorting the keys takes longer than its suggestion.
+  return (
+    JSON.stringify(a) === JSON.stringify(b) ||
+    JSON.stringify(a, withSortedKeys) === JSON.stringify(b, withSortedKeys)
+  );
+}
 
 /** Whether `step` is the study's last step over again, as it was before any bound moved, so that it goes on rather than beginning anew. */
 export function continues({ steps }: Study, step: Step): boolean {
@@ -32,8 +39,10 @@ export function continues({ steps }: Study, step: Step): boolean {
   return (
     last !== undefined &&
     last.ended !== 'imported' &&
-    settingsKey(steps[originOf(steps, steps.length - 1)]) ===
-      settingsKey({ ...step, pruner: asSaved(step.pruner, last.pruner) })
+    haveSameSettings(steps[originOf(steps, steps.length - 1)], {
+      ...step,
+      pruner: asSaved(step.pruner, last.pruner),
+    })
   );
 }
 

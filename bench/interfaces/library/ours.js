@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createStudy, resumeStudy } from '../../../dist/library/index.js';
 
 const task = JSON.parse(readFileSync(0, 'utf8'));
-const { space, trials, objectives = 1, epochs, shift = 0, loop, file, explain, ...options } = task;
+const { space, trials, objectives = 1, epochs, shift = 0, loop, every, file, explain, ...options } = task;
 
 function placeOf({ choices, low, high, log }, value) {
   if (choices) return choices.indexOf(value) / choices.length;
@@ -38,6 +38,11 @@ if (loop) {
   for (let round = 0; round < trials; round++) {
     const trial = study.ask(space, options);
     study.tell(trial, evaluate(trial.params, trial));
+  }
+} else if (every) {
+  for (let step = 0; step < trials / every; step++) {
+    const lr = { ...space.lr, high: space.lr.high + step };
+    await study.optimize({ ...space, lr }, evaluate, { trials: every });
   }
 } else await study.optimize(space, evaluate, { trials, ...options });
 if (file) writeFileSync(file, JSON.stringify(study));

@@ -41,7 +41,7 @@ export function* everyPoint(
   const slot = stage.slots.at(depth);
   if (!slot) {
     yield Object.fromEntries(chosen);
-  } else if (slot.when && !isActive(slot.when, Object.fromEntries(chosen))) {
+  } else if (slot.when && !isActive(slot.when, chosen)) {
     yield* everyPoint(stage, lattices, chosen, depth + 1);
   } else {
     const whole = 'held' in slot ? listLattice([slot.held]) : latticeNamed(lattices, slot.name);

@@ -10,7 +10,7 @@ export function count(least: number, most: number): z.ZodMiniNumber<number> {
     .number()
     .check(
       z.gte(least, { message: `must be at least ${least}`, abort: true }),
-      z.lte(most, { message: `the limit is ${formatCount(most)}`, abort: true }),
+      z.lte(most, { error: () => `the limit is ${formatCount(most)}`, abort: true }),
       z.refine(Number.isInteger, 'must be a whole number'),
     );
 }
@@ -61,10 +61,9 @@ function parseEach<T extends z.ZodMiniType, Key extends string | number>(
 /** Checks the length before any item. With `ifEmpty`, an empty list is refused in those words. */
 export function list<T extends z.ZodMiniType>(item: T, most: number, noun: string, ifEmpty?: string) {
   const items = z.pipe(
-    z.custom<z.input<T>[]>(
-      (input) => !Array.isArray(input) || input.length <= most,
-      `the limit is ${formatCount(most)} ${noun}`,
-    ),
+    z.custom<z.input<T>[]>((input) => !Array.isArray(input) || input.length <= most, {
+      error: () => `the limit is ${formatCount(most)} ${noun}`,
+    }),
     z.array(z.any()).check(z.minLength(ifEmpty ? 1 : 0, ifEmpty)),
   );
   return z.pipe(

@@ -74,10 +74,11 @@ export function withoutGuess(parameter: Parameter): Parameter {
   return stated;
 }
 
-export function isActive(when: Condition | undefined, params: Params): boolean {
+/** `params` may be the entries so far of a trial that is being put together. */
+export function isActive(when: Condition | undefined, params: Params | [string, Value][]): boolean {
   if (when === undefined) return true;
   return Object.entries(when).every(([parent, values]) => {
-    const value = own(params, parent);
+    const value = Array.isArray(params) ? params.find(([name]) => name === parent)?.[1] : own(params, parent);
     return value !== undefined && values.includes(value);
   });
 }

@@ -1,5 +1,6 @@
 import { clamp, exp, log } from '../maths.ts';
 import { type Random, randomIndex } from '../random.ts';
+import { perObject } from '../records.ts';
 import { numericLattice } from './lattice.ts';
 import { type NumericParameter, type Parameter, spacingOf, type Value } from './parameter.ts';
 
@@ -29,10 +30,13 @@ export function scaleOf(parameter: NumericParameter): Scale {
   };
 }
 
+/** Laying out a grid costs more than drawing from it. */
+const keptScaleOf = perObject(scaleOf);
+
 /** Uniform over the choices or the range, in log space for a log range. */
 export function drawUniform(parameter: Parameter, random: Random): Value {
   if (parameter.type === 'categorical')
     return parameter.choices[randomIndex(random, parameter.choices.length)];
-  const { a, b, toValue } = scaleOf(parameter);
+  const { a, b, toValue } = keptScaleOf(parameter);
   return toValue(a + random() * (b - a));
 }

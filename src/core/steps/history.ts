@@ -51,7 +51,7 @@ export function standingOf(stage: Stage, trial: Trial): Standing {
   const entries: [string, Value][] = [];
   let outside: Standing | undefined;
   for (const slot of stage.slots) {
-    if (slot.when && !isActive(slot.when, Object.fromEntries(entries))) continue;
+    if (slot.when && !isActive(slot.when, entries)) continue;
     const { name } = slot;
     const idle = 'held' in slot ? undefined : idleValueOf(slot.parameter);
     const found = idle === undefined ? valueIn(trial, name, stage.defaults) : idle;

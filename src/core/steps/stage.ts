@@ -111,7 +111,7 @@ export function assemble(
 ): Params {
   const entries: [string, Value][] = [];
   for (const slot of stage.slots) {
-    if (slot.when && !isActive(slot.when, Object.fromEntries(entries))) continue;
+    if (slot.when && !isActive(slot.when, entries)) continue;
     const allowed = stage.narrow?.(slot.name, entries);
     const value = 'held' in slot ? slot.held : pick(slot.name, slot.parameter, allowed ?? slot.parameter);
     entries.push([slot.name, allowed ? nearestIn(allowed, value) : value]);

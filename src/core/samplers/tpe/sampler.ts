@@ -8,8 +8,8 @@
 // The code in fast/ gives the same answers sooner, and is not needed to follow the algorithm.
 
 import type { Random } from '../../random.ts';
-import { own } from '../../records.ts';
-import { indexOfHighest, isSameList, lexicographic } from '../../sorted.ts';
+import { groupedBy, own } from '../../records.ts';
+import { indexOfHighest, isSameList } from '../../sorted.ts';
 import {
   extremesOf,
   type Parameter,
@@ -262,10 +262,11 @@ export class Estimator {
   /** The index of the point with the highest `score`. The screen only saves scoring those that cannot be it. */
   winnerAmong(points: readonly Point[]): number {
     const shortlist = this.screen?.shortlist(points) ?? [...points.keys()];
-    // On a grid, what is left is often one point drawn several times.
-    const first = points[shortlist[0]];
-    const rivals = shortlist.filter(
-      (index, place) => place === 0 || lexicographic(points[index], first) !== 0,
+    if (shortlist.length === 1) return shortlist[0];
+    // On a grid, what is left is often a point or two, each drawn several times.
+    const rivals = Array.from(
+      groupedBy(shortlist, (index) => points[index].join()).values(),
+      ([first]) => first,
     );
     return rivals.length === 1
       ? rivals[0]

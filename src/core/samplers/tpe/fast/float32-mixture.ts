@@ -134,7 +134,7 @@ export class Float32Mixture {
   errorOf(logSum: number, term: Term): number {
     const axes = term.to - term.from;
     const grids = term.to - term.grids;
-    const calls = 8 + this.rows / MOST_KERNELS;
+    const calls = Math.min(this.rows / BLOCK, 8 + this.rows / MOST_KERNELS);
     const losses = this.logScale + Math.abs(logSum) + REACH;
     const shifts = 5 * this.precision * (Math.sqrt(axes * losses) + grids);
     const discrete = term.choices < term.to ? SKIP_ERROR + grids * CELL_ERROR : 0;

@@ -76,6 +76,7 @@ export class KernelProduct {
     const { continuous, continuousAxes } = this;
     const size = this.trials.length + 1;
     const sums = this.sumAlong(this.discreteAxes, point);
+    if (continuous.length === 0) return sums;
     const scales = this.summedScales();
     const squares = spareSquares(size).fill(0, 0, size);
     for (let place = 0; place < continuous.length; place += 2) {

@@ -3,6 +3,28 @@ import type { Bandwidth } from '../kernels.ts';
 import { logNormalMass } from '../normal.ts';
 import { IncrementalKernels } from './incremental-kernels.ts';
 
+/** As a share of σ. On a finer grid, distances seldom repeat. */
+const FINEST_CELL = 0.01;
+const MEMO_BITS = 15;
+/** Recent [middle, width, log mass] triples. Trials on a grid repeat the same few distances and σ. */
+const memo = new Float64Array(3 << MEMO_BITS);
+const key = new Float64Array(1);
+const keyWords = new Int32Array(key.buffer);
+
+/** `logNormalMass`, for the cells of a grid. */
+function cachedLogMass(middle: number, width: number): number {
+  if (width < FINEST_CELL) return logNormalMass(middle, width);
+  // By its bits, since equal distances on a grid differ in the last one and would keep evicting each other.
+  key[0] = middle + width * Math.PI;
+  const slot = 3 * (Math.imul(keyWords[0] ^ keyWords[1], 2654435761) >>> (32 - MEMO_BITS));
+  if (memo[slot] !== middle || memo[slot + 1] !== width) {
+    memo[slot] = middle;
+    memo[slot + 1] = width;
+    memo[slot + 2] = logNormalMass(middle, width);
+  }
+  return memo[slot + 2];
+}
+
 const SLOTS = 1024;
 
 /** Truncated normals on a discrete range: a value has the mass of the cell that rounds to it. */
@@ -38,7 +60,7 @@ export class SteppedKernels extends IncrementalKernels {
     for (let place = 0; place < distinct.length; place++) {
       const k = distinct[place];
       this.table[place] =
-        logScales[k] + logNormalMass((middle - centres[k]) * precisions[k], width * precisions[k]);
+        logScales[k] + cachedLogMass(Math.abs(middle - centres[k]) * precisions[k], width * precisions[k]);
     }
     this.tabled = coordinate;
   }
