@@ -87,8 +87,11 @@ export function jointTpe(remark: string | undefined, settings = ESTIMATOR_DEFAUL
 /** The seconds for one candidate, one kernel and one parameter: in a joint model, and in one of its own. */
 export const SCORING = { joint: 0.5e-9, alone: 8e-9 };
 
-/** The same for a stepped range, whose kernel takes the difference of two error functions. An explanation does so exactly. */
-const STEPPED = { screened: 1.5e-9, exact: 30e-9 };
+/**
+ * The same for a stepped range, whose kernel takes the difference of two error functions. An explanation does so exactly
+ * for all of them, and the screen roughly, for about as many as `near`.
+ */
+const STEPPED = { exact: 30e-9, screened: 8e-9, near: 250 };
 
 /** About how long a suggestion takes, by the number of earlier trials. */
 export function parzenSeconds(
@@ -102,11 +105,11 @@ export function parzenSeconds(
   const parameters = Object.values(space);
   const stepped = parameters.filter((one) => one.type !== 'categorical' && spacingOf(one) !== undefined);
   const drawing = candidates * (0.7e-6 + 0.2e-6 * parameters.length);
-  const cell = isExplained ? STEPPED.exact : STEPPED.screened;
-  const perKernel = candidates * (scoring * parameters.length + cell * stepped.length);
   return (trials) => {
     const pairs = Math.min(maxBelow, gamma * trials) * (objectives - 1);
     const kernels = Math.min(trials, maxBelow + mostAbove);
-    return drawing + 8e-9 * parameters.length * trials + perKernel * kernels + 5e-9 * pairs * pairs;
+    const cells = isExplained ? STEPPED.exact * kernels : STEPPED.screened * Math.min(kernels, STEPPED.near);
+    const scores = candidates * (scoring * parameters.length * kernels + stepped.length * cells);
+    return drawing + 8e-9 * parameters.length * trials + scores + 5e-9 * pairs * pairs;
   };
 }
