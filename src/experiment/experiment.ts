@@ -20,6 +20,8 @@ export interface Experiment extends Study {
   /** A digest of the `--exec` command that gave the values, so that no other is taken for it. */
   commandDigest?: string;
   fingerprint?: Fingerprint;
+  /** Spares a link the replay of its trials, for as long as they and the plan are as a run left them. */
+  seal?: string;
   /** The objectives' names, one per direction. */
   names?: string[];
   /** The attribute that holds each trial's score on data that the search never saw. */

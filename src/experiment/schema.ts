@@ -33,6 +33,7 @@ const experimentSchema = z.strictObject({
   objective: z.optional(objectiveSchema),
   commandDigest: z.optional(z.string()),
   fingerprint: z.optional(fingerprintSchema),
+  seal: z.optional(z.string()),
   directions: STUDY_FIELDS.directions,
   names: z.optional(list(z.string(), LIMITS.objectives, 'objectives')),
   holdout: z.optional(z.string()),

@@ -44,6 +44,17 @@ test.each([
   expect(await answerFor((await convert(file, 'link')).stdout.trim())).toEqual(await answerFor(file));
 });
 
+test('only a run that made every trial seals them, and a sealed study goes on', async () => {
+  const steps = [{ space: { x: float(0, 1) }, sampler: { kind: 'random' }, trials: 1000 }];
+  const plan = { version: 1, objective: { formula: 'x' }, steps };
+  const run = async (input, ...flags) =>
+    JSON.parse((await invoke('run', scratchFile('plan.json', input), '--json', ...flags)).stdout);
+  expect(await run({ ...plan, trials: completeTrials([[{ x: 0.5 }, 7]]) })).not.toHaveProperty('seal');
+  const out = scratchFile('study.json', '');
+  expect(await run(plan, '--out', out, '--overwrite')).toHaveProperty('seal');
+  expect((await run(plan, '--out', out, '--more', '1')).trials).toHaveLength(1001);
+});
+
 test('--page sets the address before the #', async () => {
   const link = (page) => convert('examples/reg-alpha.json', 'link', '--page', page);
   expect((await link('https://example.org/parzen/#old')).stdout).toMatch(

@@ -10,6 +10,7 @@ import { fromFragment, toFragment } from '../../src/formats/link/fragment.ts';
 import { stillKnown } from '../../src/formats/link/known.ts';
 import { replayLink, stoppedReplay } from '../../src/formats/link/open.ts';
 import { readLink } from '../../src/formats/link/read.ts';
+import { auditBySeal, sealed } from '../../src/formats/link/seal.ts';
 import { linkTo } from '../../src/formats/link/write.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
 import { openLink } from '../support/links.ts';
@@ -71,6 +72,41 @@ describe('any experiment comes back from a link and from a file', () => {
         expect(await carriedBy(edited)).toBeGreaterThan(0);
       }),
     ));
+});
+
+describe('a seal', () => {
+  const long = () =>
+    runFormula(
+      experiment([{ space: { x: float(0, 1) }, trials: 1000, workers: 2, widen: true }], {
+        objective: { formula: '(x - 3)**2 + noise(0.001) + sqrt(x - 0.1)' },
+      }),
+    );
+
+  test('gives the link that a replay does, through a file, and stays out of it', async () => {
+    const study = await long();
+    const read = throughFile(sealed(study));
+    expect(auditBySeal(read).replayed).toEqual((await auditTrials(study)).replayed);
+    expect(await linkTo(read, DEFAULT_VIEW_STATE, [], () => expect.unreachable())).toEqual(
+      await linkTo(study),
+    );
+  });
+
+  test('is broken by any change that a replay would not give back', async () => {
+    const study = sealed(await long());
+    const withStep = (change) => ({ ...study, steps: study.steps.with(0, { ...study.steps[0], ...change }) });
+    const edits = [
+      withTrial(study, 700, { params: { x: 0.5 } }),
+      withTrial(study, 700, { state: 'complete', values: [-1] }),
+      withTrial(study, 700, { attrs: { rounds: 3 } }),
+      withStep({ workers: 1 }),
+      withStep({ sampler: { ...study.steps[0].sampler, gamma: 0.3 } }),
+      { ...study, seed: 1 },
+      { ...study, objective: { formula: 'x' } },
+    ];
+    expect(edits.filter(auditBySeal)).toEqual([]);
+    expect((await linkTo(edits[1])).carried).toBeGreaterThan(0);
+    expect(auditBySeal({ ...study, title: 'Renamed' })).toBeDefined();
+  });
 });
 
 describe('what travels', () => {

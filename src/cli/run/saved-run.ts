@@ -7,6 +7,7 @@ import { hasTrialsToRun } from '../../core/steps/schedule.ts';
 import { hasResult } from '../../core/study/trial.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { experimentToJson } from '../../experiment/file.ts';
+import { sealed } from '../../formats/link/seal.ts';
 import { FAILED, print, tell } from '../terminal.ts';
 import { runInterruptibly } from './interruptible.ts';
 import { outcomeOf } from './outcome.ts';
@@ -86,7 +87,8 @@ export async function runAndSave(run: SavedRun): Promise<RunResult> {
     training?.end();
   });
 
-  const { experiment } = end;
+  const isWholeRun = start.trials.length === 0 && !hasTrialsToRun(end.experiment);
+  const experiment = isWholeRun && (file || json) ? sealed(end.experiment) : end.experiment;
   const editedScript = command?.editedScript();
   const { path, fault } = file ? lastSave(file, experiment) : {};
   const isHomeless = file !== undefined && path === undefined;

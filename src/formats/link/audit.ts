@@ -4,6 +4,7 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import { loadObjective } from '../../objectives/registry.ts';
 import { type Audit, isInDoubt, mayReplay, NOTHING_KNOWN } from './known.ts';
 import { digestOf, replayStep, sameTrial } from './replay.ts';
+import { auditBySeal } from './seal.ts';
 
 /** The trials of step `index` from number `start` to before `end`. */
 export interface Piece {
@@ -81,6 +82,8 @@ export async function auditTrials(
   known = NOTHING_KNOWN,
   outOfTime: () => boolean = () => false,
 ): Promise<Audit> {
+  const bySeal = known === NOTHING_KNOWN && auditBySeal(experiment);
+  if (bySeal) return bySeal;
   const replayed: number[] = [];
   for (const index of experiment.steps.keys()) {
     const before = known.counts[index] ?? 0;

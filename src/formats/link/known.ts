@@ -35,13 +35,13 @@ export function mayReplay({ objective, budget }: Experiment, { sampler, ended }:
 }
 
 /** Everything outside the steps that can change a trial. */
-function setting(experiment: Experiment): string {
+export function setting(experiment: Experiment): string {
   const { seed, objective, directions, constraints, defaults } = experiment;
   // A parameter's name wins over a built-in's in the formula, whichever step declares it.
   return toJson([seed, objective, directions, constraints, defaults, parameterNames(experiment).sort()]);
 }
 
-const recipe = ({ name: _name, trials: _trials, seconds: _seconds, ...step }: Step): string =>
+export const recipe = ({ name: _name, trials: _trials, seconds: _seconds, ...step }: Step): string =>
   toJson(unrun(step));
 
 /** A trial counts as unchanged only if it is the same object. */

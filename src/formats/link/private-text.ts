@@ -140,7 +140,12 @@ export function sendable(whole: Experiment, viewState: ViewState, picked: readon
     .map(({ name }) => name)
     .filter((name) => !picked.includes(name));
   // A short command could be guessed from its digest, with any password in it.
-  const { commandDigest: _command, fingerprint: _files, ...experiment } = withPickedText(whole, picked);
+  const {
+    commandDigest: _command,
+    fingerprint: _files,
+    seal: _seal,
+    ...experiment
+  } = withPickedText(whole, picked);
   // The held-out score may be one key of an object, and the key is text.
   if (leftOut.some((name) => whole.holdout?.startsWith(`${name}.`))) experiment.holdout = undefined;
   return { experiment, viewState: withoutMentions(viewState, leftOut), leftOut };

@@ -47,10 +47,12 @@ function canonical(trial: Trial): string {
   return toJson([number, step, state, named, values, constraints, intermediate, pending]);
 }
 
+/** What a trial holds besides its canonical form. */
+export const recordsOf = ({ error, attrs, started, seconds }: Trial): string =>
+  toJson([error, attrs, started, seconds]);
+
 export function sameTrial(a: Trial, b: Trial): boolean {
-  const records = ({ error, attrs, started, seconds }: Trial): string =>
-    toJson([error, attrs, started, seconds]);
-  return a === b || (records(a) === records(b) && canonical(a) === canonical(b));
+  return a === b || (recordsOf(a) === recordsOf(b) && canonical(a) === canonical(b));
 }
 
 /** Tells a replay that went differently from one that did not. It is no signature. */

@@ -5,6 +5,7 @@ import { agreeingIn, joinedAudit, type Piece, piecesOf } from './audit.ts';
 import { toFragment } from './fragment.ts';
 import { type Audit, carriedTrials } from './known.ts';
 import { sendable } from './private-text.ts';
+import { auditBySeal } from './seal.ts';
 
 export interface WrittenLink {
   /** From the `#` on. */
@@ -44,7 +45,7 @@ export function writeLink(audit: Audit, viewState: ViewState, picked: readonly s
 const LEAST_IN_PIECE = 500;
 const MOST_PIECES = 24;
 
-/** It is as much work as running the steps that the link can leave out. `audit` may share that work out. */
+/** Without a seal, it is as much work as running the steps that the link can leave out. `audit` may share that work out. */
 export async function linkTo(
   experiment: Experiment,
   viewState: ViewState = DEFAULT_VIEW_STATE,
@@ -52,6 +53,8 @@ export async function linkTo(
   audit = (pieces: Piece[]): Promise<number[]> =>
     Promise.all(pieces.map((piece) => agreeingIn(experiment, piece))),
 ): Promise<WrittenLink> {
+  const bySeal = auditBySeal(experiment);
+  if (bySeal) return writeLink(bySeal, viewState, picked);
   const pieces = piecesOf(
     experiment,
     Math.max(LEAST_IN_PIECE, Math.ceil(experiment.trials.length / MOST_PIECES)),
