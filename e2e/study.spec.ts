@@ -113,6 +113,9 @@ test('filters, sorting, pointing and selection reach every plot, and Explore', a
   await openStudy(page, study);
   await show(page, 'history');
   expect((await trace(page, 'history', 'failed')).customdata).toEqual([3]);
+  // Had Plotly widened the margin for "no value", it would have drawn every dot twice.
+  const widened = ({ layout, _fullLayout }) => _fullLayout._size.l - layout.margin.l;
+  expect(await page.locator('[data-plot="history"]').evaluate(widened)).toBe(0);
   await page.getByLabel('failed (1)').uncheck();
   await expect.poll(() => trace(page, 'history', 'failed')).toBeUndefined();
   await page.getByRole('button', { name: 'Filters and axes' }).click();
