@@ -1,19 +1,13 @@
-import { expectAccessible } from './axe.ts';
+import { expectUsable } from './axe.ts';
 import { goToView, planOf, showExamples, type } from './explore-support.ts';
 import { expect, fromMore, settled, test } from './support.ts';
 
-async function expectUsable(page, within?: string) {
-  await expectAccessible(page, within);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
-  for (const plot of await page.locator('.js-plotly-plot').all())
-    await expect(plot).toHaveAccessibleName(/\d/);
-}
-
-for (const [colorScheme, width, height] of [
-  ['light', 1440, 900],
-  ['dark', 390, 844],
+// The tests of Steps, Race and Lessons audit those views on a wide, light screen.
+for (const [colorScheme, width, height, views] of [
+  ['light', 1440, 900, ['Study']],
+  ['dark', 390, 844, ['Steps', 'Study', 'Race', 'Lessons']],
 ] as const) {
-  test(`every view passes axe, fits the screen and summarises its plots: ${colorScheme}, ${width} px`, async ({
+  test(`the views pass axe, fit the screen and summarise their plots: ${colorScheme}, ${width} px`, async ({
     page,
   }) => {
     await page.emulateMedia({ colorScheme });
@@ -42,14 +36,11 @@ for (const [colorScheme, width, height] of [
     await settled(page);
     await expectUsable(page);
 
-    for (const view of ['Steps', 'Study', 'Race']) {
+    for (const view of views) {
       await goToView(page, view);
-      await settled(page);
+      await (view === 'Lessons' ? expect(page.getByText('Be the optimiser')).toBeVisible() : settled(page));
       await expectUsable(page);
     }
-    await goToView(page, 'Lessons');
-    await expect(page.getByText('Be the optimiser')).toBeVisible();
-    await expectUsable(page);
   });
 }
 

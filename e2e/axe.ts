@@ -12,3 +12,15 @@ export async function expectAccessible(page: Page, within?: string) {
   const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   expect(grave.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }
+
+/** The page fits the screen, and each plot says in words what it shows. */
+export async function expectLegible(page: Page) {
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+  for (const plot of await page.locator('.js-plotly-plot').all())
+    await expect(plot).toHaveAccessibleName(/\d/);
+}
+
+export async function expectUsable(page: Page, within?: string) {
+  await expectAccessible(page, within);
+  await expectLegible(page);
+}

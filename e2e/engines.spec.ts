@@ -9,7 +9,7 @@ import { linkTo } from '../src/formats/link/write.ts';
 import { FUNCTION_NAMES } from '../src/objectives/formula/built-ins.ts';
 import { CALLS, PORTABLE_PLANS } from '../test/support/portable-plans.ts';
 import { inNode } from './explore-support.ts';
-import { payloadOf } from './sharing/command.ts';
+import { linkOf, payloadOf } from './sharing/command.ts';
 
 // Playwright drives only its own build of Firefox, so both browsers go through Puppeteer.
 const ENGINES: Record<string, LaunchOptions> = {
@@ -36,7 +36,9 @@ test.beforeAll(async () => {
     // A link would carry the trials of these samplers, so the browser is given the plan to run.
     const runThere = ['frontier', 'gp', 'cma-es'].includes(plan.title);
     const { fragment } = await linkTo(runThere ? parseExperiment(plan) : experiment);
-    return { ...JSON.parse(experimentToJson(experiment)), runThere, link: fragment };
+    // With no studies to compare, that view draws nothing, and only the trials matter here.
+    const link = runThere ? fragment : linkOf({ ...payloadOf(fragment), place: { view: 'compare' } });
+    return { ...JSON.parse(experimentToJson(experiment)), runThere, link };
   };
   cases = await Promise.all(PORTABLE_PLANS.map(caseOf));
 });
@@ -52,7 +54,7 @@ test('the links cover every sampler and every formula function, and carry no tri
 });
 
 async function exportedTrials(page: Page) {
-  await page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
+  await page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'), { polling: 100 });
   await page.evaluate(() => {
     HTMLAnchorElement.prototype.click = () => undefined;
     URL.createObjectURL = (blob) => {
@@ -72,14 +74,14 @@ for (const [engine, options] of Object.entries(ENGINES)) {
     test.skip(!options.executablePath && !process.env.CI, missing);
     expect(options.executablePath, missing).toBeTruthy();
     test.slow();
-    const browser = await puppeteer.launch({ ...options, defaultViewport: { width: 1440, height: 900 } });
+    const browser = await puppeteer.launch({ ...options, defaultViewport: { width: 1000, height: 600 } });
     try {
       const page = await browser.newPage();
       page.setDefaultTimeout(90_000);
       await page.goto(baseURL + cases[0].link);
       for (const [index, { title, link, runThere, trials }] of cases.entries()) {
         if (index > 0) await page.evaluate((hash) => location.assign(hash), link);
-        await page.waitForFunction((name) => document.title.startsWith(`${name} ·`), {}, title);
+        await page.waitForFunction((name) => document.title.startsWith(`${name} ·`), { polling: 100 }, title);
         if (runThere) await page.locator('button.primary::-p-text(Run)').click();
         expect(await exportedTrials(page), title).toEqual(trials);
         expect(await page.$('.notice-warning'), title).toBeNull();

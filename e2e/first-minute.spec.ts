@@ -13,12 +13,13 @@ for (const [width, height] of [
   [1280, 720],
   [390, 844],
 ]) {
-  test(`the first screen has the ways in, the wall and Run, at ${width} px`, async ({ page }) => {
+  test(`the first screen has the ways in on one line, the wall and Run, at ${width} px`, async ({ page }) => {
     await page.setViewportSize({ width, height });
     await visit(page);
     for (const name of ['New problem', 'Open', 'Run 30 more'])
       await expect(button(page, name)).toBeInViewport({ ratio: 1 });
     await expect(page.getByRole('slider', { name: 'Upper wall' })).toBeInViewport({ ratio: 1 });
+    expect((await page.locator('.header').boundingBox()).height).toBeLessThan(60);
 
     await expect(page.getByRole('region', { name: 'Welcome' })).toContainText('Drag a wall');
 
@@ -60,7 +61,10 @@ test('a term explains itself on a click or on focus, until Escape or the focus m
   await expect(card).toBeVisible();
 });
 
-test('five moves build the decision up, run its trial as Node does, and begin again', async ({ page }) => {
+test('five moves build the decision up beside their tables, run its trial as Node does, and begin again', async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
   await visit(page);
   for (const [move, expected] of [
     ['1 Split', []],
@@ -72,6 +76,9 @@ test('five moves build the decision up, run its trial as Node does, and begin ag
     await page.locator('.moves :is(label, button)', { hasText: move }).click();
     await settled(page);
     expect(await layers(page)).toEqual(expected);
+    if (move === '5 Evaluate') break;
+    for (const part of ['[data-plot="densities"]', '.row-table'])
+      await expect(page.locator(part)).toBeInViewport({ ratio: 1 });
   }
   const { trials } = await inNode({ ...wall, steps: [{ ...wall.steps[0], trials: 41 }] });
   await expect(page.getByText(/Trial 40 gave .* of 41/)).toBeVisible();
@@ -80,6 +87,8 @@ test('five moves build the decision up, run its trial as Node does, and begin ag
   await press(page, 'Previous trial');
   await press(page, '5 Evaluate');
   await expect(page.locator('.player-position')).toContainText('Next: trial 41');
+  await press(page, 'Show all');
+  await expect(page.locator('[data-plot="map"]')).toBeInViewport();
 });
 
 test('the cut moves by hand and by keys, travels in the link, and its star is the one evaluated', async ({

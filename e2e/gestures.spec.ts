@@ -1,6 +1,7 @@
 import { parseExperiment } from '../src/experiment/schema.ts';
 import { linkTo } from '../src/formats/link/write.ts';
 import { inNode, press, pullWall, screenAt, visitExample } from './explore-support.ts';
+import { expectAddress } from './sharing/page.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
 
 const upperWall = (page) => page.getByRole('slider', { name: /^Upper wall/ }).first();
@@ -132,8 +133,9 @@ test('the picture does not jump at the end of a scrub, and Escape goes back', as
   await expectNoJump(page, ['densities', 'map', 'best']);
 });
 
-test('a drag edits once, at the release, and Escape cancels it', async ({ page }) => {
+test('a drag edits once, at the release, with no history entry, and Escape cancels it', async ({ page }) => {
   await open(page);
+  const entries = await page.evaluate(() => history.length);
   await pullWall(page, 1, 1.5);
   await expect.poll(() => curveEnd(page)).toBe(1.5);
   await expect.poll(async () => (await plotted(page, 'map')).layout.shapes.at(-1).x1).toBe(1.5);
@@ -149,6 +151,8 @@ test('a drag edits once, at the release, and Escape cancels it', async ({ page }
   await pullWall(page, 1, 1.5);
   await page.mouse.up();
   await expect(page.getByLabel('reg_alpha high', { exact: true })).toHaveValue('1.5');
+  await expectAddress(page, { experiment: { steps: [{}, { space: { reg_alpha: { high: 1.5 } } }] } });
+  expect(await page.evaluate(() => history.length)).toBe(entries);
   await press(page, 'Undo');
   expect(await curveEnd(page)).toBe(1);
   await expect(undo(page)).toBeDisabled();

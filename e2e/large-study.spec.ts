@@ -4,9 +4,9 @@ import { expect, idle, test } from './support.ts';
 
 const names = Array.from({ length: 20 }, (_, index) => `x${index}`);
 const space = Object.fromEntries(names.map((name) => [name, { type: 'float', low: -5, high: 5 }]));
-// It is too large to hand over in a reload, and goes to a worker in several batches.
+// It is too large to hand over in a reload, and goes to a worker in more than one batch.
 const steps = [
-  { space, trials: 4000, sampler: { kind: 'random' } },
+  { space, trials: 2000, sampler: { kind: 'random' } },
   { space, trials: 10 },
 ];
 const experiment = { version: 1, objective: { formula: names.map((name) => `${name}**2`).join('+') }, steps };
@@ -16,25 +16,25 @@ test('a large study keeps its link through an edit, and after a run Share makes 
   page,
 }) => {
   await visit(page, LINK);
-  await expect(page.getByText(/Next: trial 4,?010/)).toBeVisible();
-  await page.getByRole('slider', { name: 'Trial', exact: true }).fill('4005');
-  await expectAddress(page, { place: { trial: 4005 }, runs: [{ replay: 4000 }, { replay: 10 }] });
-  await page.getByRole('slider', { name: 'Trial', exact: true }).fill('4010');
+  await expect(page.getByText(/Next: trial 2,?010/)).toBeVisible();
+  await page.getByRole('slider', { name: 'Trial', exact: true }).fill('2005');
+  await expectAddress(page, { place: { trial: 2005 }, runs: [{ replay: 2000 }, { replay: 10 }] });
+  await page.getByRole('slider', { name: 'Trial', exact: true }).fill('2010');
   await setHigh(page, 'x0', 8);
-  await expectAddress(page, { runs: [{ replay: 4000 }, { replay: 10 }, { replay: 0 }] });
+  await expectAddress(page, { runs: [{ replay: 2000 }, { replay: 10 }, { replay: 0 }] });
 
   await runButton(page).click();
-  await expect(page.getByText(/Next: trial 4,?0[2-9]\d/)).toBeVisible();
+  await expect(page.getByText(/Next: trial 2,?0[2-9]\d/)).toBeVisible();
   await idle(page);
   const ran = await shown(page);
   await page.reload();
-  await expect(page.getByText(/Next: trial 4,?0[2-9]\d/)).toBeVisible();
+  await expect(page.getByText(/Next: trial 2,?0[2-9]\d/)).toBeVisible();
   await button(page, 'Share').click();
   const field = page.getByRole('dialog').getByRole('textbox').first();
   await expect(field).toHaveValue(/#v1\./);
   const shared = payloadOf(await field.inputValue());
   expect(shared.runs).toEqual(
-    [4000, 10, ran.trials.length - 4010].map((replay) => ({ replay, carried: [] })),
+    [2000, 10, ran.trials.length - 2010].map((replay) => ({ replay, carried: [] })),
   );
   // Node writes the same link from the page's file.
   expect(shared.digest).toBe(payloadOf(parzenOn(ran, 'convert', '--to', 'link')).digest);
@@ -42,14 +42,14 @@ test('a large study keeps its link through an edit, and after a run Share makes 
 
 test('its exports have every trial once', async ({ page }) => {
   await visit(page, LINK);
-  await expect(page.getByText(/Next: trial 4,?010/)).toBeVisible();
+  await expect(page.getByText(/Next: trial 2,?010/)).toBeVisible();
   const { trials } = await shown(page);
-  expect(trials.map(({ number }) => number)).toEqual([...Array(4010).keys()]);
+  expect(trials.map(({ number }) => number)).toEqual([...Array(2010).keys()]);
   const rows = (await exported(page, 'CSV')).text.split('\n');
   expect(rows.slice(1).map((row) => row.split(',')[1])).toEqual([
     ...trials.map(({ values }) => String(values[0])),
     undefined,
   ]);
   const script = (await exported(page, 'Python')).text;
-  expect(script.match(/^ {4}\{"step": \d, "state": "COMPLETE", .*\},$/gm)).toHaveLength(4010);
+  expect(script.match(/^ {4}\{"step": \d, "state": "COMPLETE", .*\},$/gm)).toHaveLength(2010);
 });

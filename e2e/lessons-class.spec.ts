@@ -21,6 +21,7 @@ test('a lecturer presents with a clicker, and the explanation waits to be asked 
   };
   await page.goto('./#lesson.split');
   const usual = await look();
+  await expect(button(page, /^(Next|Skip)/)).toBeInViewport({ ratio: 1 });
   await button(page, 'Present').click();
   await expect(page.getByRole('banner')).toBeHidden();
   for (const [index, size] of (await look()).entries()) expect(size).toBeGreaterThan(1.3 * usual[index]);

@@ -1,10 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { Page } from '@playwright/test';
 import { COURSE } from '../src/lessons/course/course.ts';
-import { expectAccessible } from './axe.ts';
+import { expectAccessible, expectUsable } from './axe.ts';
 import { explanation, SOLUTIONS, strayClick, task } from './lessons/learner.ts';
 import { NUMBERS, numbersPlotted, numbersQuoted } from './lessons/numbers.ts';
-import { button } from './sharing/page.ts';
+import { button, visit } from './sharing/page.ts';
 import { expect, idle, plotted, settled, test, trace } from './support.ts';
 
 const question = (page: Page) => page.getByRole('group', { name: /^Predict/ });
@@ -234,19 +235,19 @@ test.describe('on a phone, in the dark', () => {
 });
 
 test('a lesson survives reload and Back, and the user’s experiment waits for them', async ({ page }) => {
-  const scripts: Promise<string>[] = [];
-  page.on(
-    'response',
-    (response) => response.url().endsWith('.js') && scripts.push(response.text().catch(() => '')),
-  );
-  await page.goto('./');
-  await settled(page);
-  expect((await Promise.all(scripts)).filter((text) => text.includes('Be the optimiser'))).toHaveLength(0);
+  const fetched: string[] = [];
+  page.on('request', (request) => fetched.push(basename(request.url())));
+  await visit(page);
+  const assets = readdirSync('dist/site/assets').filter((file) => fetched.includes(file));
+  expect(assets).not.toEqual([]);
+  expect(
+    assets.filter((file) => readFileSync(`dist/site/assets/${file}`).includes('Be the optimiser')),
+  ).toEqual([]);
   await page.getByLabel('reg_alpha high').fill('1.75');
   await page.keyboard.press('Enter');
   await button(page, 'Lessons').click();
   await expect(page.getByRole('link', { name: /Why the ratio/ })).toBeVisible();
-  await expectAccessible(page);
+  await expectUsable(page);
 
   await page.getByRole('link', { name: /Why the ratio/ }).click();
   await question(page).getByRole('radio').first().check();

@@ -52,15 +52,6 @@ test('a climb with 199,800 neighbours runs, and says why it is not drawn', async
   await expect(page.getByText('Next: trial 5')).toBeVisible(SLOWLY);
 });
 
-test('a long race in a link waits to be started, and stops', async ({ page }) => {
-  await page.goto(`./${fixture('race-1000.txt')}`);
-  await expect(page.getByText(/This one takes about [\d.]+ min of computing/)).toBeVisible();
-  await button(page, 'Start the race').click();
-  await expect(page.getByText(/^[1-9]\d* of 1,000 seeds done/)).toBeVisible(SLOWLY);
-  await button(page, 'Stop').click();
-  await expect(button(page, 'Resume')).toBeVisible();
-});
-
 test('a plan that is over a limit opens, and Run names the limit', async ({ page }) => {
   const [step] = planOf('', 60_000).steps;
   for (const [title, plan, message] of [

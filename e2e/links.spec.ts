@@ -84,21 +84,6 @@ test('pasting a link, Back and Forward keep every edit, across a reload too', as
   expect(await savedRows(page)).toEqual([expect.stringContaining('First')]);
 });
 
-test('a drag adds no history entry, and the address ends on its last position', async ({ page }) => {
-  await visit(page, replayOf(planOf('Drag')));
-  const entries = await page.evaluate(() => history.length);
-  const wall = page.getByRole('slider', { name: 'Upper wall of x' });
-  const { x, y } = await wall.boundingBox();
-  await wall.hover();
-  await page.mouse.down();
-  await page.mouse.move(x + 150, y + 50, { steps: 30 });
-  await page.mouse.up();
-  const high = Number(await wall.getAttribute('aria-valuenow'));
-  expect(high).toBeGreaterThan(1);
-  await expectAddress(page, { experiment: { steps: [{}, { space: { x: { high } } }] } });
-  expect(await page.evaluate(() => history.length)).toBe(entries);
-});
-
 test('a slow replay shows progress, and Stop keeps the trials so far', async ({ page }) => {
   const slow = planOf('Slow', 50_000);
   slow.steps[0].sampler = { kind: 'tpe', candidates: 10_000 };

@@ -122,43 +122,38 @@ test('a new release is offered to every tab, and each keeps its own until it rel
   // These load views and workers that the first tab has not yet asked for, and that the host no longer has.
   await page.bringToFront();
   await openDatabase(page);
-  await trainXgboost(page);
   expect(await releaseOf(page)).toBe(first);
   expect(await storedReleases(page)).toEqual([first, NEXT]);
 
   await other.close();
   await offer(page).getByRole('button', { name: 'Reload' }).click();
   await expect.poll(() => releaseOf(page)).toBe(NEXT);
-  await expect(page.locator('.plan-sentence')).toContainText('2 trials run');
+  await expect(page.getByRole('table', { name: 'Trials' })).toHaveAttribute('aria-rowcount', '21');
   await expect.poll(() => storedReleases(page)).toEqual([NEXT]);
 });
 
-for (const [late, pattern] of [
-  ['its page', /^index\.html$/],
-  ['a worker', /race\.worker/],
-]) {
-  test(`a release is not taken until ${late} has been uploaded`, async ({ page, host }) => {
-    await visit(page, host.url);
-    const first = await releaseOf(page);
-    const whole = nextRelease(host.files);
-    host.files = new Map([...host.files, ...[...whole].filter(([file]) => !pattern.test(file))]);
+test('a release is not taken until its page and every worker have been uploaded', async ({ page, host }) => {
+  await visit(page, host.url);
+  const [first, old, whole] = [await releaseOf(page), host.files, nextRelease(host.files)];
+  for (const late of [/^index\.html$/, /race\.worker/]) {
+    host.files = new Map([...old, ...[...whole].filter(([file]) => !late.test(file))]);
     const outcome = await page.evaluate(async () => {
       const { installing } = await (await navigator.serviceWorker.ready).update();
       await new Promise((resolve) => installing.addEventListener('statechange', resolve));
       return installing.state;
     });
-    expect(outcome).toBe('redundant');
-    await page.reload();
-    await settled(page);
-    expect(await releaseOf(page)).toBe(first);
+    expect(outcome, String(late)).toBe('redundant');
+  }
+  await page.reload();
+  await settled(page);
+  expect(await releaseOf(page)).toBe(first);
 
-    host.files = whole;
-    await expect(async () => {
-      await comeBackTo(page);
-      await expect(offer(page)).toBeVisible({ timeout: 5000 });
-    }).toPass();
-  });
-}
+  host.files = whole;
+  await expect(async () => {
+    await comeBackTo(page);
+    await expect(offer(page)).toBeVisible({ timeout: 5000 });
+  }).toPass();
+});
 
 test('the file of parzen FILE is always fetched afresh, and never stored', async ({
   page,

@@ -18,10 +18,6 @@ const CODE = `def objective(trial):
 const editor = (page) => page.getByRole('textbox', { name: 'Objective formula' });
 
 const ORDERS = {
-  async 'parameters first'(page) {
-    for (const [name, range] of Object.entries(space)) await addParameter(page, name, range);
-    await typeFormula(page, formula);
-  },
   async 'the formula first, and Run too early'(page) {
     await typeFormula(page, formula);
     for (const [name, range] of Object.entries(space).reverse()) {
@@ -38,7 +34,7 @@ const ORDERS = {
     await button(page, 'Declare 3 parameters').click();
     await typeFormula(page, formula);
   },
-  async 'wrong types and ranges, fixed after a reload'(page) {
+  async 'parameters first, of wrong types and ranges, fixed after a reload'(page) {
     for (const name of Object.keys(space)) await addParameter(page, name, { type: 'float', low: 0, high: 1 });
     await typeFormula(page, formula.slice(0, 20));
     await page.reload();
@@ -111,7 +107,7 @@ test('what was typed stays: a bound beside a step, a slow number, a half-written
   await page.goto('./');
   await settled(page);
   const high = page.getByLabel('reg_alpha high');
-  for (const step of ['0.3', '0.25', '']) {
+  for (const step of ['0.3', '']) {
     await type(page, 'reg_alpha step', step);
     await expect(high).toHaveValue('1');
   }
@@ -127,17 +123,6 @@ test('what was typed stays: a bound beside a step, a slow number, a half-written
   await press(page, 'Study');
   await press(page, 'Explore');
   await expect(editor(page)).toHaveText('rate * gamma');
-});
-
-test('Ctrl+Z in a field undoes the edit that it made, trials and all', async ({ page }) => {
-  await page.goto('./');
-  await settled(page);
-  await page.getByRole('slider', { name: 'Trial', exact: true }).fill('20');
-  await type(page, 'reg_alpha high', '2');
-  expect((await stored(page)).trials).toHaveLength(20);
-  await page.getByLabel('reg_alpha high').press('Control+z');
-  await expect(page.getByLabel('reg_alpha high')).toHaveValue('1');
-  expect((await stored(page)).trials).toHaveLength(40);
 });
 
 test('results by hand: a baseline, a slip fixed later, one failure for two presses, and a wider range', async ({

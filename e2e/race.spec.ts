@@ -1,4 +1,3 @@
-import { text } from 'node:stream/consumers';
 import { defaultSetup, entrantOf } from '../src/analysis/race/entrants.ts';
 import { raceOf } from '../src/analysis/race/race.ts';
 import { summarise } from '../src/analysis/race/summary.ts';
@@ -8,7 +7,9 @@ import { linkTo } from '../src/formats/link/write.ts';
 import { GALLERY } from '../src/objectives/gallery/gallery.ts';
 import { openLink } from '../test/support/links.ts';
 import { runRace } from '../test/support/races.ts';
-import { axe } from './axe.ts';
+import { axe, expectLegible } from './axe.ts';
+import { press } from './explore-support.ts';
+import { button, shown } from './sharing/page.ts';
 import { expect, plotted, settled, test, trace } from './support.ts';
 
 const widening = parseExperiment(GALLERY.find(({ id }) => id === 'reg-alpha').plan);
@@ -20,7 +21,6 @@ async function openRace(page, experiment, race) {
   await page.goto(`/#${fragment.replace(/^#/, '')}`);
 }
 
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 const verdict = (page) => page.getByRole('region', { name: 'Verdict' });
 const seedsPlotted = async (page, name) => (await trace(page, 'race-finals', name))?.x;
 const inAddress = async (page) => openLink(page.url());
@@ -49,6 +49,7 @@ test('the plots and the verdict show what Node computes from the same link', asy
   const { headline, detail } = summarise(race, runs).verdict;
   await expect(verdict(page).getByRole('status')).toHaveText(headline + detail);
   expect((await axe(page).analyze()).violations).toEqual([]);
+  await expectLegible(page);
 });
 
 test('a clicked seed opens in Explore, and the Race tab leads back to the same race', async ({ page }) => {
@@ -62,10 +63,7 @@ test('a clicked seed opens in Explore, and the Race tab leads back to the same r
 
   await expect(button(page, 'Explore')).toHaveAttribute('aria-current');
   await settled(page);
-  await button(page, 'More').click();
-  const download = page.waitForEvent('download');
-  await page.getByRole('menuitem', { name: 'Experiment and trials (JSON)' }).click();
-  const { trials, best, ...opened } = JSON.parse(await text(await (await download).createReadStream()));
+  const { trials, best, ...opened } = await shown(page);
   expect([opened.seed, opened.steps[1].history, trials[best].values[0]]).toEqual([seed, 'step', x[seed]]);
 
   await button(page, 'Race').click();
@@ -109,20 +107,29 @@ test('it starts by itself, and edits reach the plots, the link and undo', async 
   await expect(verdict(page)).toContainText('3 entrants × 8 seeds');
 });
 
-test('a long race waits to be started, streams in, stops and goes on', async ({ page }) => {
+test('a long race waits to be started, streams in, stops, and goes on after a reload in one of its runs', async ({
+  page,
+}) => {
   const steps = widening.steps.map((step) => ({ ...step, trials: 300 }));
   await openRace(page, { ...widening, steps }, { ...small, seeds: 1000 });
+  await expect(page.getByText(/This one takes about [\d.]+ \w+ of computing/)).toBeVisible();
   await button(page, 'Start the race').click();
   await expect(page.locator('[data-plot="race-finals"].js-plotly-plot')).toBeVisible();
   await verdict(page).getByRole('button', { name: 'Stop' }).click();
   await settled(page);
-  const { length } = await seedsPlotted(page, 'tpe');
+  const before = await seedsPlotted(page, 'tpe');
+  const { length } = before;
   expect(await seedsPlotted(page, 'random')).toHaveLength(length);
   await expect(verdict(page)).toContainText(`${length} of 1,000 seeds done`);
   await expect(verdict(page).getByRole('heading')).toHaveText('No verdict yet');
   await expect.poll(() => page.workers().filter((worker) => worker.url().includes('race'))).toEqual([]);
 
+  await press(page, 'Open in Explore');
   await page.reload();
+  await settled(page);
+  await press(page, 'Race');
+  await expect(page.getByLabel('Seeds', { exact: true })).toHaveValue('1000');
+  expect(await seedsPlotted(page, 'tpe')).toEqual(before);
   await expect(verdict(page).getByRole('heading')).toHaveText('No verdict yet');
   await button(page, 'Resume').click();
   await expect.poll(async () => (await seedsPlotted(page, 'tpe')).length).toBeGreaterThan(length);

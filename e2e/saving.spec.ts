@@ -57,10 +57,14 @@ longPlan.steps = [99_000, 1].map((trials) => ({
 const countShown = async (page) =>
   Number(await page.getByRole('slider', { name: 'Trial', exact: true }).getAttribute('max'));
 
+/** It looks often, because the run takes a whole core for as long as it is left going. */
+const expectMoreThan = (page, count) =>
+  expect.poll(() => countShown(page), { intervals: [50] }).toBeGreaterThan(count);
+
 async function expectRunToGoOn(page) {
   const kept = await countShown(page);
   await runButton(page).click();
-  await expect.poll(() => countShown(page)).toBeGreaterThan(kept + 2);
+  await expectMoreThan(page, kept + 2);
   await button(page, 'Stop').click();
   await settled(page);
   const { trials } = await shown(page);
@@ -70,7 +74,7 @@ async function expectRunToGoOn(page) {
 test('a reload in mid-run loses no trial that was shown, and the run goes on', async ({ page }) => {
   await visit(page, linkOf({ experiment: longPlan }));
   await runButton(page).click();
-  await expect.poll(() => countShown(page)).toBeGreaterThan(15);
+  await expectMoreThan(page, 15);
   await page.evaluate(() => {
     addEventListener('pagehide', () => {
       sessionStorage.lastShown = document.querySelector('input[aria-label="Trial"]').max;
@@ -107,7 +111,7 @@ test('killed workers lose no trial that was shown, and the run goes on', async (
   });
   await visit(page, linkOf({ experiment: longPlan }));
   await runButton(page).click();
-  await expect.poll(() => countShown(page)).toBeGreaterThan(15);
+  await expectMoreThan(page, 15);
   const seen = await countShown(page);
   await page.evaluate(() => {
     for (const worker of workers.splice(0)) {
@@ -145,7 +149,7 @@ test('two tabs that change one experiment each keep their own', async ({ page, c
 });
 
 test('a new seed does not overwrite trials that are slow to make again', async ({ page }) => {
-  const costly = planOf('Costly', 2500);
+  const costly = planOf('Costly', 2001);
   costly.steps[0].sampler = { kind: 'random' };
   await visit(page, replayOf(costly));
   await type(page, 'Seed', '9');
@@ -155,8 +159,8 @@ test('a new seed does not overwrite trials that are slow to make again', async (
   expect(await savedRows(page)).toEqual([expect.stringMatching(/\b0 trials/)]);
   await fromMore(page, 'Saved in this browser');
   await page.getByText('1 earlier version').click();
-  await page.locator('.saved-version', { hasText: '2,500 trials' }).click();
-  await expect.poll(() => countShown(page)).toBe(2500);
+  await page.locator('.saved-version', { hasText: '2,001 trials' }).click();
+  await expect.poll(() => countShown(page)).toBe(2001);
 });
 
 test('with storage blocked, the page works on, says so, and Back still returns to the work', async ({

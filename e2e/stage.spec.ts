@@ -77,18 +77,6 @@ test('the densities have 15% of the screen and grow with it, and their labels ar
   expect(await area()).toBeGreaterThanOrEqual(0.15 * 1920 * 1080);
 });
 
-test('each move has its table and its plot in view together', async ({ page }) => {
-  await visit(page);
-  for (const name of ['1 Split', '2 Fit', '3 Draw', '4 Pick']) {
-    await page.getByRole('radio', { name }).check();
-    await settled(page);
-    for (const part of [plot(page), page.locator('.row-table')])
-      await expect(part).toBeInViewport({ ratio: 1 });
-  }
-  await press(page, 'Show all');
-  await expect(page.locator('[data-plot="map"]')).toBeInViewport();
-});
-
 test('long choices are read whole, clear of each other and of the title', async ({ page }) => {
   const choices = ['linear', 'cosine', 'cosine_with_hard_restarts', 'polynomial_with_warmup', 'constant'];
   await visit(

@@ -1,8 +1,8 @@
 import { BY_HAND_EXAMPLE, MODEL_EXAMPLES } from '../src/experiment/model-examples.ts';
-import { expectAccessible } from './axe.ts';
+import { expectUsable } from './axe.ts';
 import { pickExample, visitExample } from './explore-support.ts';
 import { linkOf, runInNode } from './sharing/command.ts';
-import { visit, visitBlank } from './sharing/page.ts';
+import { shown, visit, visitBlank } from './sharing/page.ts';
 import { expect, settled, test, trace } from './support.ts';
 
 const button = (page, name) => page.getByRole('button', { name, exact: typeof name === 'string' });
@@ -32,7 +32,7 @@ test('a stepwise run is an axis-parallel path, and loses to joint tuning in a va
   await expect(rows(page).nth(1).locator('.held')).toHaveText(`${tuned.replace('tuned to ', '')} held`);
   await button(page, 'Compare with joint tuning').click();
   await expect(page.getByRole('heading', { name: 'All at once wins' })).toBeVisible({ timeout: 120_000 });
-  await expectAccessible(page);
+  await expectUsable(page);
 });
 
 test('titles and headings are whole, and the result is in view', async ({ page }) => {
@@ -128,10 +128,14 @@ test('XGBoost loads only when run, stops and goes on, and ends where the command
   await expect(button(page, 'Run the rest')).toBeEnabled();
   await expect(sentence(page)).toContainText('The rest will take');
   expect(loadedModel()).toBe(true);
-  await button(page, 'Run the rest').click();
 
-  const { trials, best } = runInNode(MODEL_EXAMPLES.find(({ id }) => id === 'xgboost-steps').experiment);
-  await expect(sentence(page)).toContainText('70 trials run', { timeout: 120_000 });
+  const budget = { trials: (await shown(page)).trials.length + 3 };
+  await type(page, 'Trials in all', String(budget.trials));
+  await button(page, 'Run the rest').click();
+  await expect(sentence(page)).toContainText('budget is spent');
+  const { experiment } = MODEL_EXAMPLES.find(({ id }) => id === 'xgboost-steps');
+  const { trials, best } = runInNode({ ...experiment, budget });
+  expect((await shown(page)).trials).toEqual(trials);
   await expect(result(page)).toContainText(`trial ${best}${Number(trials[best].values[0].toPrecision(4))}`);
 });
 
@@ -144,7 +148,7 @@ test("LightGBMTuner's preset shows how its names map, and fits a phone", async (
   await choose(page, 'Tune a parameter', 'max_bin');
   await expect(page.getByLabel('max_bin default')).toHaveValue('64');
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-  await expectAccessible(page);
+  await expectUsable(page);
 });
 
 test('results can be typed in, marked as failed, and kept when a range widens', async ({ page }) => {

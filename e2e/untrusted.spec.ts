@@ -1,3 +1,4 @@
+import { entrantOf } from '../src/analysis/race/entrants.ts';
 import { using } from './explore-support.ts';
 import { button, exported, replayOf, savedRows, setHigh, visit } from './sharing/page.ts';
 import { expect, test } from './support.ts';
@@ -33,7 +34,8 @@ test('titles, names and choices stay text in every view, and nothing leaves the 
     await expect(page.locator('[aria-busy="true"]')).toHaveCount(0);
     await expect(page.locator('a[*|href*="taken"], img[src*="taken"], [onerror]')).toHaveCount(0);
   };
-  const place = { view: 'explore', trial: 15, parameter: category, map: { x: number, y: category } };
+  const race = { entrants: ['tpe', 'random'].map((kind) => entrantOf(kind)), seeds: 3 };
+  const place = { view: 'explore', race, trial: 15, parameter: category, map: { x: number, y: category } };
   await visit(page, replayOf(hostile, { place }));
   await expect(page).toHaveTitle(`${title} · Parzen Playground`);
   for (const text of [choice, number]) {

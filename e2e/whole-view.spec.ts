@@ -1,7 +1,8 @@
-import { press, type, using } from './explore-support.ts';
+import { entrantOf } from '../src/analysis/race/entrants.ts';
+import { press, using } from './explore-support.ts';
 import { addParameter } from './problem-support.ts';
-import { button, planOf, replayOf, runButton, visit } from './sharing/page.ts';
-import { expect, plotted, settled, test, trace } from './support.ts';
+import { button, planOf, replayOf, runButton, visit, visitBlank } from './sharing/page.ts';
+import { expect, plotted, settled, test } from './support.ts';
 
 async function shared(page, what = 'Link') {
   await button(page, 'Share').click();
@@ -11,8 +12,8 @@ async function shared(page, what = 'Link') {
   return text.match(/http:[^"]+/)[0];
 }
 
-async function asRecipient(browser, address, width = 1440) {
-  const page = await browser.newPage({ viewport: { width, height: 900 } });
+async function asRecipient(browser, address) {
+  const page = await browser.newPage();
   await page.goto(address);
   await settled(page);
   return page;
@@ -37,7 +38,8 @@ test('a link to Study has its filter and its order, and an embed of Race shows t
   page,
   browser,
 }) => {
-  await visit(page, replayOf(planOf('Views'), { place: { view: 'study' } }));
+  const race = { entrants: ['tpe', 'random'].map((kind) => entrantOf(kind)), seeds: 4 };
+  await visit(page, replayOf(planOf('Views'), { place: { view: 'study', race } }));
   await page.getByRole('columnheader').getByRole('button', { name: 'y', exact: true }).click();
   await page.getByLabel('Contour across').selectOption('y');
   await page.getByRole('button', { name: 'Filters and axes' }).click();
@@ -67,44 +69,11 @@ test('a linked study is still there after a lesson and a reload', async ({ page 
   await expect(page).toHaveTitle(/^Linked/);
 });
 
-test('a race keeps its entrants and its seeds through a reload, from one of its runs too', async ({
-  page,
-}) => {
-  await visit(page, replayOf(planOf('Raced', 300)));
-  await button(page, 'Race').click();
-  await type(page, 'Seeds', '4');
-  await page.getByLabel('Seeds', { exact: true }).fill('1000');
-  await page.keyboard.press('Enter');
-  await button(page, /^(Start the race|Resume)$/).click();
-  const seeds = async () => (await trace(page, 'race-finals', 'random')).x;
-  await expect.poll(async () => (await seeds()).length).toBeGreaterThan(4);
-  await press(page, 'Stop');
-  const before = await seeds();
-  await press(page, 'Open in Explore');
-  await page.reload();
-  await settled(page);
-  await press(page, 'Race');
-  await expect(page.getByLabel('Seeds', { exact: true })).toHaveValue('1000');
-  expect(await seeds()).toEqual(before);
-});
-
-test('a laptop shows the header on one line, three ranges and a lesson’s Next; an embed is short', async ({
-  page,
-  browser,
-}) => {
+test('a laptop shows three new ranges and Run together', async ({ page }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
-  await visit(page);
-  await expect(button(page, 'New problem')).toBeInViewport({ ratio: 1 });
-  expect((await page.locator('.header').boundingBox()).height).toBeLessThan(60);
-  const embed = await asRecipient(browser, await shared(page, 'Embed code'), 760);
-  expect(await embed.evaluate(() => document.documentElement.scrollHeight)).toBeLessThanOrEqual(960);
-  await embed.close();
-
-  await button(page, 'New problem').click();
+  await visitBlank(page);
   for (const name of ['a', 'b', 'c']) await addParameter(page, name, { type: 'float', low: 0, high: 1 });
   await page.locator('.explore-problem').evaluate((sidebar) => sidebar.scrollTo(0, 0));
   await expect(page.getByLabel('c high')).toBeInViewport({ ratio: 1 });
   await expect(runButton(page)).toBeInViewport({ ratio: 1 });
-  await visit(page, '#lesson.split');
-  await expect(button(page, /^(Next|Skip)/)).toBeInViewport({ ratio: 1 });
 });

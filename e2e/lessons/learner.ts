@@ -32,6 +32,8 @@ const inTurn =
     }
   };
 
+const scrubToEnd = slideToEnd(/^Trial$/);
+
 const play: Act = async (page) => {
   await using(page, 'Trials per second', (field) => field.selectOption({ label: '15/s' }));
   await page.getByRole('button', { name: 'Play', exact: true }).click();
@@ -109,7 +111,7 @@ export const SOLUTIONS: Record<string, Act[]> = {
     inTurn(choose('Stock Optuna'), choose('Frontier TPE'), race),
     dragWall('Lower wall of reg_alpha', 1.1),
   ],
-  climb: [play, inTurn(dragWall('Upper wall of x', 15.5, 'map'), press('Run step 2'))],
+  climb: [scrubToEnd, inTurn(dragWall('Upper wall of x', 15.5, 'map'), press('Run step 2'))],
   stepwise: [choose('All at once'), choose('All at once')],
   'real-world': [
     choose('Log scale'),
@@ -121,7 +123,7 @@ export const SOLUTIONS: Record<string, Act[]> = {
   gp: [
     press('Fit a Gaussian process'),
     race,
-    play,
+    scrubToEnd,
     inTurn(dragWall('Upper wall of x', 13, 'map'), press('Run step 2')),
   ],
   pruning: [
