@@ -23,6 +23,12 @@ const SHARED = {
   deps: { interopDefault: false },
 };
 
+const PYTHON = {
+  globalSetup: 'test/python/environments.ts',
+  // The workers fill the cores already, and these libraries' threads spin while they wait.
+  env: { OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' },
+};
+
 const ELSEWHERE = ['test/cli/**', 'test/python/**', 'test/package/**'];
 
 export default defineConfig({
@@ -32,7 +38,7 @@ export default defineConfig({
     projects: [
       project('unit', ['test/**/*.test.ts'], ELSEWHERE, 120, SHARED),
       project('cli', ['test/cli/**/*.test.ts'], [], 120, SHARED),
-      project('python', ['test/python/**/*.test.ts'], [], 900),
+      project('python', ['test/python/**/*.test.ts'], [], 900, { ...SHARED, ...PYTHON }),
       project('package', ['test/package/**/*.test.ts'], [], 900),
     ],
   },

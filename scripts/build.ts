@@ -23,9 +23,11 @@ function fingerprint(): string {
     readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
   );
   const atTop = readdirSync('.').filter((file) => /\.(ts|json|html)$|^LICENSE$|^THIRD-PARTY/.test(file));
+  // Python leaves bytecode among these, and a build on its account would take dist/ from under running tests.
+  const counts = (file: string) => file !== join(STAMP) && !file.includes('__pycache__');
   const hash = createHash('sha256');
-  for (const file of [...atTop, ...inFolders].sort()) {
-    if (file !== join(STAMP) && statSync(file).isFile()) hash.update(`${file}\0`).update(readFileSync(file));
+  for (const file of [...atTop, ...inFolders].filter(counts).sort()) {
+    if (statSync(file).isFile()) hash.update(`${file}\0`).update(readFileSync(file));
   }
   return hash.digest('hex');
 }

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+
+const IGNORED = ['.git', ...readFileSync('.gitignore', 'utf8').trim().split('\n')];
 
 // `npm run` hands its own project's settings to children, and a user's shell would have none of them.
 export const shellEnvironment = Object.fromEntries(
@@ -23,12 +25,13 @@ export function tarball(folder: string) {
   return join(folder, runIn('.', 'npm', 'pack', '--silent', '--pack-destination', folder).trim());
 }
 
+/** What Git ignores. Other tests write some of it meanwhile. */
+const isIgnored = (path: string) => path.split(sep).some((name) => IGNORED.includes(name));
+
 /** A new repository of the sources as they are now, committed or not, with nothing built. */
 export function gitUrl(folder: string) {
   const repository = join(folder, 'repository');
-  for (const entry of readdirSync('.').filter((name) => !/^(\.git|\.venvs|node_modules|dist)$/.test(name))) {
-    cpSync(entry, join(repository, entry), { recursive: true });
-  }
+  cpSync('.', repository, { recursive: true, filter: (path) => !isIgnored(path) });
   const settings = ['user.name=test', 'user.email=test@example.com', 'commit.gpgsign=false'];
   const git = (...args) => runIn(repository, 'git', ...settings.flatMap((each) => ['-c', each]), ...args);
   git('init');

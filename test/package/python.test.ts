@@ -36,10 +36,13 @@ function expectReadmeExample({ folder, python }) {
 test("a wheel, made from the sdist, runs the README's example and upgrades no Optuna", async () => {
   const environment = freshEnvironment();
   const { folder, options, python, install, parzen } = environment;
-  const before = readdirSync('python', { recursive: true });
+  // Other tests may leave bytecode there meanwhile.
+  const sources = () =>
+    readdirSync('python', { recursive: true }).filter((path) => !path.includes('__pycache__'));
+  const before = sources();
   install('build', 'optuna==3.6.2');
   python('-m', 'build', '--outdir', 'built', resolve('python'));
-  expect(readdirSync('python', { recursive: true })).toEqual(before);
+  expect(sources()).toEqual(before);
   install(`built/${readdirSync(join(folder, 'built')).find((name) => name.endsWith('.whl'))}`);
   expect(python('-c', 'import optuna; print(optuna.__version__)')).toBe('3.6.2\n');
   expectReadmeExample(environment);

@@ -1,38 +1,25 @@
-import { execFile } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { promisify } from 'node:util';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { adaptorEnvironment, pythonWith } from '../../scripts/python-env.ts';
-import { readExperiment } from '../../src/cli/input.ts';
-import { divertTo } from '../../src/cli/terminal.ts';
 import { quantile } from '../../src/core/maths.ts';
 import { isParzen, SAMPLER_KINDS, traitsOf } from '../../src/core/samplers/options.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { runStudy } from '../../src/core/steps/run.ts';
 import { proposalOf } from '../../src/core/steps/sampled.ts';
 import { unrun } from '../../src/core/study/study.ts';
-import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
 import { sceneOf } from '../../src/explain/decision-scene.ts';
 import { caveatSentence } from '../../src/explain/words.ts';
 import { importedSampler } from '../../src/formats/optuna/assumed-sampler.ts';
 import { startPostgres } from '../support/databases.ts';
+import { expectPasses, opened, withPackage } from '../support/python.ts';
 
 const KINDS = SAMPLER_KINDS.filter(
   (kind) => !['optuna', 'random'].includes(kind) && !traitsOf({ kind }).plansAhead,
 );
 
-const run = (version, script, ...args) =>
-  promisify(execFile)(pythonWith(version), [resolve('test/python/adaptor', script), ...args], {
-    env: adaptorEnvironment(),
-  });
-
-divertTo(() => {});
-
 /** Makes every decision again from the imported study, and gives how many there were. */
-function expectRealWinners(imported) {
-  const study = experimentFromJson(experimentToJson(imported));
+function expectRealWinners(study) {
   const made = study.trials.filter(
     (trial) =>
       trial.sampled && (!trial.own || trial.sampled.fixed) && Object.keys(proposalOf(trial)).length > 0,
@@ -48,15 +35,15 @@ const caveatOf = (study, number) => caveatSentence(study, sceneOf(study, explain
 const distinct = (trials) => new Set(trials.map(({ params }) => `${params.x} ${params.y}`)).size;
 
 describe.each(['optuna5', 'optuna4', 'optuna3', 'notebook'])('%s', (version) => {
-  // Every kind meets Optuna in the same way, so one is enough for the oldest release and the newest.
-  const isRun = (kind) => ['optuna5', 'optuna4'].includes(version) || kind === 'frontier';
+  // Every kind meets Optuna in the same way, so one is enough for the other releases.
+  const isRun = (kind) => version === 'optuna5' || kind === 'frontier';
 
   describe.each(KINDS.filter(isRun))('Sampler("%s")', (kind) => {
     let folder: string;
-    const open = (name) => readExperiment(join(folder, `${name}.log`), {});
+    const open = (name) => opened(join(folder, `${name}.log`));
     beforeAll(async () => {
       folder = mkdtempSync(join(tmpdir(), 'parzen-'));
-      await run(version, 'studies.py', kind, folder);
+      await withPackage(version, 'adaptor/studies.py', kind, folder);
     });
     afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -152,7 +139,7 @@ describe.each(['optuna5', 'optuna4', 'optuna3', 'notebook'])('%s', (version) => 
     (kind) => {
       const { repeats, usesHistory } = traitsOf({ kind });
       let folder: string;
-      const open = (name) => readExperiment(join(folder, `${name}.log`), {});
+      const open = (name) => opened(join(folder, `${name}.log`));
       const points = (trials) => new Set(trials.map(({ params }) => JSON.stringify(params))).size;
       const medianX = (trials) =>
         quantile(
@@ -161,7 +148,7 @@ describe.each(['optuna5', 'optuna4', 'optuna3', 'notebook'])('%s', (version) => 
         );
       beforeAll(async () => {
         folder = mkdtempSync(join(tmpdir(), 'parzen-'));
-        await run(version, 'confined.py', kind, folder);
+        await withPackage(version, 'adaptor/confined.py', kind, folder);
       });
       afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -223,15 +210,12 @@ describe.each(['optuna5', 'optuna4', 'optuna3', 'notebook'])('%s', (version) => 
     },
   );
 
-  test('failures, forks, Ctrl-C and tune', async () => {
-    const { stderr } = await run(version, 'test_adaptor.py');
-    expect(stderr).toMatch(/Ran \d\d tests.*\s+OK\n$/);
-  });
+  test('failures, forks and Ctrl-C; under one version, the child process and tune too', () =>
+    expectPasses(version, 'adaptor/test_adaptor.py', ...(version === 'optuna5' ? [] : ['SamplerTest'])));
 });
 
-test('tune tells a changed function from the same one', async () => {
-  expect((await run('optuna5', 'test_changed.py')).stderr).toMatch(/Ran \d+ tests.*\s+OK\n$/);
-});
+test('tune tells a changed function from the same one', () =>
+  expectPasses('optuna5', 'adaptor/test_changed.py'));
 
 describe('four processes on one PostgreSQL server, with one killed half way', () => {
   let server: Awaited<ReturnType<typeof startPostgres>>;
@@ -244,11 +228,11 @@ describe('four processes on one PostgreSQL server, with one killed half way', ()
     '%s under %s',
     async (kind, version) => {
       const url = `${server.scheme}://writer@127.0.0.1:${server.port}/optuna`;
-      const child = `/proc/${Number((await run(version, 'workers.py', kind, url)).stdout)}/stat`;
+      const child = `/proc/${Number((await withPackage(version, 'adaptor/workers.py', kind, url)).stdout)}/stat`;
       expect(child).toMatch(/\/[1-9]\d*\//);
       expect(!existsSync(child) || / Z /.test(readFileSync(child, 'utf8'))).toBe(true);
 
-      const study = await readExperiment(url, { study: kind });
+      const study = await opened(url, '--study', kind);
       const { trials } = study;
       const dead = trials.filter(({ state }) => state === 'running');
       expect([trials.length, dead.length]).toEqual([45, 1]);

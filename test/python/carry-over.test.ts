@@ -2,14 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withFixes } from '../../src/analysis/findings/apply.ts';
-import { experimentFromJson } from '../../src/experiment/file.ts';
 import { inMemory } from '../../src/formats/bytes.ts';
 import { openFile } from '../../src/formats/open.ts';
 import { latestCopyOf, summaryOf } from '../../src/formats/optuna/stored-study.ts';
 import { carryOver } from '../../src/formats/python/carry-over.ts';
 import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
 import { finding, importedStudy } from '../support/fixes.ts';
-import { python } from '../support/python.ts';
+import { opened, python } from '../support/python.ts';
 import { choice, float } from '../support/studies.ts';
 
 const ODD = '"); raise SystemExit(3) #\n';
@@ -54,7 +53,6 @@ function pasted(text, { snippets }, before = '') {
   return edited.replace('# PASTE', () => `${before}\n${snippets.at(-1).code}`.replaceAll('\n', '\n    '));
 }
 
-const read = (file, ...flags) => experimentFromJson(parzen('convert', file, ...flags, '--to', 'json').stdout);
 const runner = (version) => async (text, trials) =>
   JSON.parse((await python(version, scratchFile('mine.py', text), String(trials))).stdout);
 const onLatest = (study, findings) =>
@@ -76,13 +74,12 @@ test.each([
   ['optuna3', 'study.db', (file) => `"sqlite:///${file}"`],
   ['notebook', 'study.db', (file) => `"sqlite:///${file}"`],
   ['optuna4', 'study.db', (file) => `"sqlite:///${file}"`],
-  ['optuna5', 'study.db', (file) => `"sqlite:///${file}"`],
   ['optuna5', 'study.log', journal],
 ])('%s goes on in %s with a log scale, a new range, a hold and a test', async (version, name, storage) => {
   const [file, run] = [join(scratchFolder(), name), runner(version)];
   const mine = script(storage(file));
   const first = await run(mine, 16);
-  const way = carryOver(onLatest(read(file), FIXES));
+  const way = carryOver(onLatest(await opened(file), FIXES));
 
   const edited = pasted(mine, way);
   const second = await run(edited, 3);
@@ -99,8 +96,8 @@ test.each([
   expect(second.trials.at(-3).params).toEqual(TEST);
   expect(second).toMatchObject({ attrs: { owner: 'me', copied_from: 'mine' }, names: ['loss'] });
   expect(second.joint).toEqual(expect.arrayContaining(['lr', 'depth']));
-  expect(read(file, '--study', 'mine').trials).toHaveLength(16);
-  const copy = read(file, '--study', second.name);
+  expect((await opened(file, '--study', 'mine')).trials).toHaveLength(16);
+  const copy = await opened(file, '--study', second.name);
   expect(copy.trials.map(({ step }) => copy.steps[step].name)).toEqual([
     ...kept.map(() => 'before the fix'),
     ...Array(3).fill('after the fix'),
@@ -109,7 +106,9 @@ test.each([
 
   // The next fix's code takes the place of the first's.
   const again = carryOver(
-    onLatest(read(file, '--study', second.name), [finding('lr', { range: float(1e-6, 1, { log: true }) })]),
+    onLatest(await opened(file, '--study', second.name), [
+      finding('lr', { range: float(1e-6, 1, { log: true }) }),
+    ]),
   );
   const lines = pasted(mine, { snippets: [way.snippets[0], { code: '# PASTE' }] });
   const third = await run(pasted(lines, again), 1);
@@ -118,10 +117,10 @@ test.each([
 });
 
 test('a sampler that has already run, as in a notebook whose cell runs twice, goes on; and tests alone are queued once', async () => {
-  const [file, run] = [join(scratchFolder(), 'study.db'), runner('optuna5')];
-  const mine = script(`"sqlite:///${file}"`);
+  const [file, run] = [join(scratchFolder(), 'study.log'), runner('optuna5')];
+  const mine = script(journal(file));
   await run(mine, 8);
-  const study = read(file);
+  const study = await opened(file);
   const within = { ...TEST, depth: 5 };
   const testing = pasted(mine, carryOver(onLatest(study, [finding('lr', { tests: [within] })])));
   await run(testing, 0);
@@ -147,11 +146,11 @@ test.each([
     const [file, run] = [join(scratchFolder(), name), runner('optuna5')];
     const mine = script(storage(file));
     await run(mine, 16);
-    const cut = carryOver(onLatest(read(file), [finding('lr', { range: float(0.0001, 0.4) })]));
-    const copy = read(file, '--study', (await run(pasted(mine, cut), 2)).name);
+    const cut = carryOver(onLatest(await opened(file), [finding('lr', { range: float(0.0001, 0.4) })]));
+    const copy = await opened(file, '--study', (await run(pasted(mine, cut), 2)).name);
     const next = carryOver(onLatest(copy, [finding('depth', { range: { type: 'int', low: 1, high: 9 } })]));
     const lines = pasted(mine, { snippets: [cut.snippets[0], { code: '# PASTE' }] });
-    const last = read(file, '--study', (await run(pasted(lines, next), 1)).name);
+    const last = await opened(file, '--study', (await run(pasted(lines, next), 1)).name);
     for (const { steps } of [copy, last]) expect(steps.at(-1).space.lr.limits).toEqual([null, 0.4]);
   },
 );
@@ -185,13 +184,13 @@ test.each([
     const [file, run] = [join(scratchFolder(), name), runner('optuna5')];
     const mine = ONE_RANGE(storage(file));
     await run(mine, 5);
-    const code = codeFor(read(file), WIDER);
+    const code = codeFor(await opened(file), WIDER);
     const edited = mine.replace('# PASTE', () => code);
     const copy = await run(edited, 0);
     expect(copy.name).toMatch(/^a-mended-net-fixed-\w{6}$/);
 
     const { xs } = await run(mine, 30);
-    const grown = read(file, '--study', 'a-mended-net');
+    const grown = await opened(file, '--study', 'a-mended-net');
     expect(codeFor(grown, WIDER)).toBe(code);
     await Promise.all([1, 2, 3].map(() => run(edited, 0)));
     expect(await run(edited, 0)).toEqual({ name: copy.name, xs });
@@ -233,7 +232,7 @@ test.each([
   const [file, run] = [join(scratchFolder(), name), runner(version)];
   const mine = SHAPES(storage(file));
   const complete = (await run(mine, 40)).states.filter((state) => state === 'COMPLETE').length;
-  const study = read(file);
+  const study = await opened(file);
   const withoutLast = (name) => {
     const range = study.steps.at(-1).space[name];
     return finding(name, { range: { ...range, choices: range.choices.slice(0, -1) } });
@@ -258,7 +257,7 @@ test('choices that are dicts, which an import makes text, are refused until they
     'trial.suggest_categorical("x", [{"a": 1}, {"a": 2}])["a"]',
   );
   const { xs } = await run(mine.replace('load_if', 'sampler=optuna.samplers.RandomSampler(0), load_if'), 9);
-  const study = read(file);
+  const study = await opened(file);
   const code = codeFor(study, [finding('x', { range: choice(study.steps[0].space.x.choices[0]) })]);
   const edited = mine.replace('# PASTE', () => code);
   await expect(run(edited, 0)).rejects.toThrow("write the dicts of 'x'");

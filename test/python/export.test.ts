@@ -7,8 +7,8 @@ import { experimentFromJson } from '../../src/experiment/file.ts';
 import { withOwnTrial } from '../../src/experiment/own-trials.ts';
 import { toPython } from '../../src/formats/python/to-python.ts';
 import { loadObjective } from '../../src/objectives/registry.ts';
-import { parzen, scratchFile, scratchFolder } from '../support/cli.ts';
-import { python } from '../support/python.ts';
+import { scratchFile, scratchFolder } from '../support/cli.ts';
+import { opened, python } from '../support/python.ts';
 import { choice, completeTrials, experiment, float, int } from '../support/studies.ts';
 
 const READ_BACK = `
@@ -190,17 +190,13 @@ test('an imported study goes on once the marked place is filled in, and the resu
     (_, n) => `${n},${n},${n / 12},${n % 3 ? '' : n},${n === 11 ? 'RUNNING' : 'COMPLETE'}`,
   );
   const csv = scratchFile('study.csv', ['number,value,params_x,params_y,state', ...rows].join('\n'));
-  const script = toPython(
-    experimentFromJson(parzen('convert', csv, '--direction', 'minimize', '--to', 'json').stdout),
-  );
+  const script = toPython(await opened(csv, '--direction', 'minimize'));
   await expect(runScript(script, '--more', '1')).rejects.toThrow('write your objective');
   const url = storageUrl();
   const filled = scratchFile('study.py', script.replace(/raise NotImplementedError.*/, 'return params["x"]'));
   await python('optuna5', filled, '--storage', url, '--more', '5');
-  const reopened = parzen('convert', url.replace('sqlite:///', ''), '--to', 'json');
-  expect(experimentFromJson(reopened.stdout).trials.map(({ state }) => state)).toEqual(
-    Array(16).fill('complete'),
-  );
+  const reopened = await opened(url);
+  expect(reopened.trials.map(({ state }) => state)).toEqual(Array(16).fill('complete'));
 });
 
 test("attributes, times and the objective's name reach Optuna's storage", async () => {
@@ -208,12 +204,10 @@ test("attributes, times and the objective's name reach Optuna's storage", async 
     'sheet.csv',
     'x,loss,run_id,start,seconds\n0.1,2,a,2026-03-01 10:00:00,90.5\n0.9,1,b,2026-03-02 10:00:00,3\n',
   );
-  const original = experimentFromJson(parzen('convert', csv, '--to', 'json').stdout);
+  const original = await opened(csv);
   const url = storageUrl();
   await python('optuna5', scratchFile('study.py', toPython(original)), '--storage', url);
-  const { names, trials } = experimentFromJson(
-    parzen('convert', url.replace('sqlite:///', ''), '--to', 'json').stdout,
-  );
+  const { names, trials } = await opened(url);
   expect(names).toEqual(['loss']);
   expect(trials.map(({ attrs, seconds }) => [attrs, seconds])).toEqual([
     [{ run: 'a' }, 90.5],
@@ -267,7 +261,7 @@ test('two processes share the steps through one storage', async () => {
 test('a machine that joins late does not run a timed step again', async () => {
   const file = scratchFile(
     'study.py',
-    toPython(experiment([{ seconds: 3, space: { x: float(0, 8), y: float(0, 1) } }], wall)),
+    toPython(experiment([{ seconds: 1, space: { x: float(0, 8), y: float(0, 1) } }], wall)),
   );
   const url = storageUrl();
   await python('optuna5', file, '--storage', url);

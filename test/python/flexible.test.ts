@@ -1,36 +1,25 @@
-import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { promisify } from 'node:util';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { adaptorEnvironment, pythonWith } from '../../scripts/python-env.ts';
-import { readExperiment } from '../../src/cli/input.ts';
-import { divertTo } from '../../src/cli/terminal.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { startPostgres } from '../support/databases.ts';
+import { expectPasses, opened, withPackage } from '../support/python.ts';
 
-const run = (version, script, ...args) =>
-  promisify(execFile)(pythonWith(version), [resolve('test/python/adaptor', script), ...args], {
-    env: adaptorEnvironment(),
-  });
-
-divertTo(() => {});
-
-test.each(['optuna5', 'optuna4', 'optuna3'])('flexible inside %s', async (version) => {
-  expect((await run(version, 'test_flexible.py')).stderr).toMatch(/Ran \d\d tests.*\s+OK\n$/);
-});
+test.each(['optuna5', 'optuna4', 'optuna3'])('flexible inside %s', (version) =>
+  expectPasses(version, 'adaptor/test_flexible.py'),
+);
 
 describe('a flexible study opens with a step for each move', () => {
   let folder: string;
   beforeAll(async () => {
     folder = mkdtempSync(join(tmpdir(), 'parzen-'));
-    await run('optuna5', 'flexible_studies.py', 'moved', `sqlite:///${folder}/study.db`);
+    await withPackage('optuna5', 'adaptor/flexible_studies.py', 'moved', `sqlite:///${folder}/study.db`);
   });
   afterAll(() => rmSync(folder, { recursive: true }));
 
   test.each(['stock', 'gp'])('under the sampler %s', async (study) => {
-    const experiment = await readExperiment(join(folder, 'study.db'), { study });
+    const experiment = await opened(join(folder, 'study.db'), '--study', study);
     const { steps, trials } = experiment;
     expect(steps.map(({ trials }) => trials)).toEqual([15, 7, 3]);
     expect(steps.map(({ space }) => [space.x.high, space.y.log])).toEqual([
@@ -58,8 +47,8 @@ describe('four processes share a flexible study on PostgreSQL, with one killed h
 
   test.each(['stock', 'gp'])('under the sampler %s', async (study) => {
     const url = `${server.scheme}://writer@127.0.0.1:${server.port}/optuna`;
-    const { stdout } = await run('optuna5', 'flexible_studies.py', 'workers', url, study);
-    const { steps, trials } = await readExperiment(url, { study });
+    const { stdout } = await withPackage('optuna5', 'adaptor/flexible_studies.py', 'workers', url, study);
+    const { steps, trials } = await opened(url, '--study', study);
     expect(trials.filter(({ state }) => state === 'complete')).toHaveLength(42);
     expect(trials.filter(({ state }) => state !== 'complete').map(({ state }) => state)).toEqual(['running']);
 

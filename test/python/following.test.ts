@@ -4,24 +4,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import JSON5 from 'json5';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { isFeasible } from '../../src/core/study/trial.ts';
-import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
+import { experimentToJson } from '../../src/experiment/file.ts';
 import { parseExperiment } from '../../src/experiment/schema.ts';
 import { parzen, scratchFolder } from '../support/cli.ts';
 import { READER_PASSWORD, startMariadb, startPostgres } from '../support/databases.ts';
 import { following } from '../support/following.ts';
-import { python } from '../support/python.ts';
+import { opened, python } from '../support/python.ts';
 
 const PIECES_OF_PASSWORD = /Zq9|K\?w|K%3Fw/;
 
 async function write(storage, trials) {
   const { stdout } = await python('optuna5', 'test/python/studies/workers.py', storage, String(trials));
   return stdout && JSON5.parse(stdout);
-}
-
-function converted(storage) {
-  const { status, stdout, stderr } = parzen('convert', storage, '--to', 'json');
-  expect(status, stderr).toBe(0);
-  return experimentFromJson(stdout);
 }
 
 function expectOptunas({ trials, names, directions }, readBack) {
@@ -60,7 +54,7 @@ async function followWorkers(storage, followed = storage) {
   expectOptunas(follower.experiment, readBack);
   const whole = parseExperiment((await follower.get('experiment.json')).body);
   expect({ ...follower.experiment, notes: undefined }).toEqual(whole);
-  expect(converted(followed)).toEqual(whole);
+  expect(await opened(followed)).toEqual(whole);
   const results = whole.trials.filter(isFeasible).map(({ values }) => values[0]);
   expect((await follower.get('studies.json')).body).toMatchObject([
     { trials: 40, best: [Math.max(...results.filter(Number.isFinite))] },
@@ -85,7 +79,7 @@ test('a write that a killed process left half done is not seen', async () => {
   const file = join(scratchFolder(), 'study.db');
   await write(`sqlite:///${file}`, 0);
   await write(`sqlite:///${file}?timeout=120`, 2);
-  const before = converted(file);
+  const before = await opened(file);
   // A small cache makes SQLite write to the database before the commit.
   const script = `
 import os, sqlite3, sys
@@ -95,7 +89,7 @@ database.execute("UPDATE trial_values SET value = 777")
 database.execute("UPDATE trial_params SET distribution_json = distribution_json || hex(zeroblob(9000))")
 os._exit(0)`;
   await python('optuna5', '-c', script, file);
-  expect(converted(file)).toEqual(before);
+  expect(await opened(file)).toEqual(before);
   rmSync(`${file}-journal`);
   expect(parzen('convert', file, '--to', 'json').stdout).not.toBe(experimentToJson(before));
 });

@@ -5,18 +5,12 @@ import JSON5 from 'json5';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { importanceOf } from '../../src/analysis/importance.ts';
 import { heldParams, stageOf } from '../../src/core/steps/stage.ts';
-import { experimentFromJson } from '../../src/experiment/file.ts';
-import { parzen, scratchFolder } from '../support/cli.ts';
-import { python } from '../support/python.ts';
+import { scratchFolder } from '../support/cli.ts';
+import { invoke } from '../support/invoke.ts';
+import { opened, python } from '../support/python.ts';
 
 const STATES = { COMPLETE: 'complete', PRUNED: 'pruned', FAIL: 'failed', RUNNING: 'running' };
 const STUDIES = ['mixed', 'widened', 'moving', 'constrained', 'overlapping', 'odd'];
-
-function opened(...args) {
-  const { status, stdout, stderr } = parzen('convert', ...args, '--to', 'json');
-  expect(status, stderr).toBe(0);
-  return { ...experimentFromJson(stdout), stderr };
-}
 
 describe.each(['optuna4', 'optuna5'])('studies written by %s', (environment) => {
   const folder = mkdtempSync(join(tmpdir(), 'parzen-'));
@@ -26,14 +20,15 @@ describe.each(['optuna4', 'optuna5'])('studies written by %s', (environment) => 
   });
   afterAll(() => rmSync(folder, { recursive: true }));
 
-  const open = (form, name) =>
+  const source = (form, name) =>
     form === 'csv'
-      ? opened(join(folder, `${name}.csv`), '--direction', read.csv[name].directions.join())
-      : opened(join(folder, form), '--study', name);
+      ? [join(folder, `${name}.csv`), '--direction', read.csv[name].directions.join()]
+      : [join(folder, form), '--study', name];
+  const open = (form, name) => opened(...source(form, name));
 
   describe.each(['sqlite', 'journal', 'csv'])('as %s', (form) => {
-    test.each(STUDIES)('every trial of %s is what Optuna reads', (name) => {
-      const { trials, directions } = open(form, name);
+    test.each(STUDIES)('every trial of %s is what Optuna reads', async (name) => {
+      const { trials, directions } = await open(form, name);
       const started = read[form][name].trials.filter(({ state }) => state !== 'WAITING');
       expect(directions).toEqual(read[form][name].directions);
       expect(trials).toHaveLength(started.length);
@@ -57,8 +52,9 @@ describe.each(['optuna4', 'optuna5'])('studies written by %s', (environment) => 
       }
     });
 
-    test('conditions are inferred, and the waiting trial is reported', () => {
-      const { steps, stderr } = open(form, 'mixed');
+    test('conditions are inferred, and the waiting trial is reported', async () => {
+      const { steps } = await open(form, 'mixed');
+      const { stderr } = await invoke('convert', ...source(form, 'mixed'), '--to', 'json');
       const when = Object.entries(steps[0].space).filter(([, parameter]) => parameter.when);
       expect(steps).toHaveLength(1);
       expect(Object.fromEntries(when.map(([name, parameter]) => [name, parameter.when]))).toEqual({
@@ -69,18 +65,18 @@ describe.each(['optuna4', 'optuna5'])('studies written by %s', (environment) => 
       expect(stderr).toMatch(/1 waiting trial.*41/);
     });
 
-    test('trials that overlapped in time are pending', () => {
-      const pending = open(form, 'overlapping').trials.map((trial) => trial.pending ?? []);
+    test('trials that overlapped in time are pending', async () => {
+      const pending = (await open(form, 'overlapping')).trials.map((trial) => trial.pending ?? []);
       expect(pending).toEqual([0, 3, 6, 9, 12].flatMap((first) => [[], [first], [first, first + 1]]));
-      expect(open(form, 'widened').trials.filter((trial) => trial.pending)).toEqual([]);
+      expect((await open(form, 'widened')).trials.filter((trial) => trial.pending)).toEqual([]);
     });
   });
 
   describe.each(['sqlite', 'journal'])('from %s', (form) => {
     test.each(['mixed', 'widened', 'odd'])(
       "each trial of %s has its own ranges in its step's space",
-      (name) => {
-        const { trials, steps } = open(form, name);
+      async (name) => {
+        const { trials, steps } = await open(form, name);
         for (const { number, step } of trials) {
           for (const [parameter, range] of Object.entries(read[form][name].trials[number].ranges)) {
             const { type, when, ...declared } = steps[step].space[parameter];
@@ -94,8 +90,8 @@ describe.each(['optuna4', 'optuna5'])('studies written by %s', (environment) => 
       },
     );
 
-    test('a bound that follows another parameter makes no steps', () => {
-      const { steps } = open(form, 'moving');
+    test('a bound that follows another parameter makes no steps', async () => {
+      const { steps } = await open(form, 'moving');
       expect(steps).toHaveLength(1);
       expect(
         Object.keys(steps[0].space)
@@ -104,26 +100,26 @@ describe.each(['optuna4', 'optuna5'])('studies written by %s', (environment) => 
       ).toEqual(['b', 'm']);
     });
 
-    test.runIf(environment === 'optuna5')("importances under moving bounds are Optuna's", () => {
-      const ours = importanceOf(open(form, 'moving'));
+    test.runIf(environment === 'optuna5')("importances under moving bounds are Optuna's", async () => {
+      const ours = importanceOf(await open(form, 'moving'));
       expect(ours).toHaveLength(4);
       for (const { parameter, share } of ours)
         expect(share, parameter).toBeCloseTo(read[form].moving.importances[parameter], 8);
     });
 
-    test("the sampler is assumed to have that version's defaults", () => {
+    test("the sampler is assumed to have that version's defaults", async () => {
       const modern = environment === 'optuna5';
-      expect(open(form, 'widened').steps[1].sampler).toMatchObject({
+      expect((await open(form, 'widened')).steps[1].sampler).toMatchObject({
         kind: 'optuna',
         multivariate: modern,
         constantLiar: modern,
       });
-      expect(open(form, 'constrained').steps[0].sampler.multivariate).toBe(false);
+      expect((await open(form, 'constrained')).steps[0].sampler.multivariate).toBe(false);
     });
   });
 
-  test("a CSV's proposed scales and types are the real ones", () => {
-    expect(open('csv', 'mixed').steps[0].space).toMatchObject({
+  test("a CSV's proposed scales and types are the real ones", async () => {
+    expect((await open('csv', 'mixed')).steps[0].space).toMatchObject({
       lr: { type: 'float', log: true },
       drop: { type: 'float', low: 0, high: 0.5, step: 0.1 },
       width: { type: 'int', log: true },
@@ -146,17 +142,17 @@ study.optimize(lambda t: t.suggest_float("x", 0, 1), n_trials=12)
 os._exit(0)`;
   await python('optuna5', '-c', script, file);
   expect(statSync(`${file}-wal`).size).toBeGreaterThan(0);
-  expect(opened(file).trials.map(({ state }) => state)).toEqual(Array(17).fill('complete'));
-  expect(parzen('check', file).stderr).not.toContain('-wal');
+  expect((await opened(file)).trials.map(({ state }) => state)).toEqual(Array(17).fill('complete'));
+  expect((await invoke('check', file)).stderr).not.toContain('-wal');
   rmSync(`${file}-wal`);
-  expect(opened(file).trials).toHaveLength(5);
-  expect(parzen('check', file).stderr).toMatch(/some may be missing.*-wal/);
+  expect((await opened(file)).trials).toHaveLength(5);
+  expect((await invoke('check', file)).stderr).toMatch(/some may be missing.*-wal/);
 });
 
 test('a LightGBMTuner study arrives with its steps and the parameters that each trial trained with', async () => {
   const file = join(scratchFolder(), 'tuner.db');
   const trained = JSON.parse((await python('optuna5', 'test/python/studies/lightgbm_tuner.py', file)).stdout);
-  for (const study of [opened(file), opened(`${file}.csv`, '--direction', 'minimize')]) {
+  for (const study of [await opened(file), await opened(`${file}.csv`, '--direction', 'minimize')]) {
     expect(study.steps.map(({ name }) => name)).toEqual([
       'feature_fraction',
       'num_leaves',
@@ -186,7 +182,7 @@ for c in choices:
 study.optimize(lambda t: t.suggest_float("x", 0, 1) + bool(t.suggest_categorical("c", choices)), n_trials=6)
 print(json.dumps([t.params for t in study.trials]))`;
   const written = JSON.parse((await python('optuna5', '-c', script, file)).stdout);
-  const { trials, steps } = opened(file);
+  const { trials, steps } = await opened(file);
   expect(trials.map(({ params }) => params)).toEqual(written);
   expect(steps[0].sampler).toMatchObject({ multivariate: true, bandwidth: 'gap' });
 });

@@ -2,16 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { pythonWith } from '../../scripts/python-env.ts';
-import { readExperiment } from '../../src/cli/input.ts';
-import { divertTo } from '../../src/cli/terminal.ts';
 import { toJson } from '../../src/core/format.ts';
 import { prunerDefinition } from '../../src/core/pruners/registry.ts';
 import { seededRandom } from '../../src/core/random.ts';
 import { pruningScene } from '../../src/explain/pruning/scene.ts';
 import { scratchFolder } from '../support/cli.ts';
+import { opened } from '../support/python.ts';
 import { experiment, float, run } from '../support/studies.ts';
-
-divertTo(() => {});
 
 const upTo = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
@@ -105,7 +102,7 @@ describe("an imported study's rungs", () => {
     const cases = stored.map(([name, , one]) => ({ ...one, file: join(folder, `${name}.log`) }));
     inOptuna('optuna5', cases);
     for (const [index, [name, pruner]] of stored.entries()) {
-      const study = await readExperiment(cases[index].file, {});
+      const study = await opened(cases[index].file);
       expect(study.steps[0].pruner, name).toMatchObject(pruner);
       // With the settings read, every trial is explained as it ended.
       for (const { number, state } of study.trials.filter(({ rungs }) => rungs)) {

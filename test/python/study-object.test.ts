@@ -1,22 +1,20 @@
-import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
-import { describe, expect, test } from 'vitest';
-import { adaptorEnvironment, pythonWith } from '../../scripts/python-env.ts';
+import { expect, test } from 'vitest';
+import { expectPasses, withPackage } from '../support/python.ts';
 
-describe.each(['notebook', 'optuna4', 'optuna3'])('%s', (version) => {
-  test.each(['test_reader.py', 'test_check.py'])('%s passes', async (script) => {
-    const { stderr } = await promisify(execFile)(pythonWith(version), [`test/python/adaptor/${script}`], {
-      env: adaptorEnvironment(),
-    });
-    expect(stderr).toMatch(/Ran \d+ tests.*\s+OK\n$/);
-  });
-});
+test.each(['notebook', 'optuna4', 'optuna3'])('a study object is read under %s', (version) =>
+  expectPasses(version, 'adaptor/test_reader.py'),
+);
+
+test('check and apply', () => expectPasses('notebook', 'adaptor/test_check.py'));
+
+test.each(['optuna4', 'optuna3'])('apply carries a study over under %s', (version) =>
+  expectPasses(version, 'adaptor/test_check.py', 'CopyTest'),
+);
 
 test('the example notebook runs, and what it says is true', async () => {
-  const words = ['test/python/run_notebook.py', 'examples/tutorial.ipynb'];
-  const options = { env: adaptorEnvironment(), maxBuffer: 2 ** 24 };
-  const cells = JSON.parse((await promisify(execFile)(pythonWith('notebook'), words, options)).stdout);
+  const notebook = 'examples/tutorial.ipynb';
+  const cells = JSON.parse((await withPackage('notebook', 'run_notebook.py', notebook)).stdout);
   const [, watched, checked, applied, fixed, flexible] = cells;
   const printed = (outputs) => outputs.map(({ text = '' }) => text).join('');
   const error = (outputs) => Number(/Best error: (.*)/.exec(printed(outputs))[1]);
@@ -27,6 +25,6 @@ test('the example notebook runs, and what it says is true', async () => {
   expect(checked[0].data['text/plain']).toMatch(/\[at-bound\].*upper bound of centres/);
   expect(checked[0].data['text/html']).toContain('<svg');
   const [, call] = /^(trial\.suggest_int.*?) {2}#/m.exec(printed(applied));
-  expect(JSON.parse(readFileSync(words[1], 'utf8')).cells[9].source.join('')).toContain(call);
+  expect(JSON.parse(readFileSync(notebook, 'utf8')).cells[9].source.join('')).toContain(call);
   for (const outputs of [fixed, flexible]) expect(error(outputs)).toBeLessThan(0.13);
 });

@@ -1,37 +1,24 @@
-import { execFile } from 'node:child_process';
-import { join, resolve } from 'node:path';
-import { promisify } from 'node:util';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { adaptorEnvironment, pythonWith } from '../../scripts/python-env.ts';
-import { readExperiment } from '../../src/cli/input.ts';
-import { divertTo } from '../../src/cli/terminal.ts';
 import { explainTrial } from '../../src/core/steps/explain.ts';
 import { heldParams, stageOf } from '../../src/core/steps/stage.ts';
 import { bestTrial } from '../../src/core/study/trial.ts';
-import { experimentFromJson, experimentToJson } from '../../src/experiment/file.ts';
-import { parzen, scratchFolder } from '../support/cli.ts';
+import { scratchFolder } from '../support/cli.ts';
 import { startPostgres } from '../support/databases.ts';
+import { invoke } from '../support/invoke.ts';
+import { expectPasses, opened, withPackage } from '../support/python.ts';
 
-const run = (version, script, ...args) =>
-  promisify(execFile)(pythonWith(version), [resolve('test/python/tuners', script), ...args], {
-    env: { ...adaptorEnvironment(), OMP_NUM_THREADS: '1' },
-  });
+test.each(['notebook', 'optuna4', 'optuna3'])('StepwiseTuner under %s', (version) =>
+  expectPasses(version, 'tuners/test_stepwise.py'),
+);
 
-divertTo(() => {});
-
-test.each(['notebook', 'optuna5', 'optuna4', 'optuna3'])('StepwiseTuner under %s', async (version) => {
-  expect((await run(version, 'test_stepwise.py')).stderr).toMatch(/Ran \d\d tests.*\s+OK\n$/);
-});
-
-test('LightGBMTuner and XGBoostTuner', async () => {
-  expect((await run('optuna5', 'test_boosters.py')).stderr).toMatch(/Ran \d+ tests.*\s+OK\n$/);
-});
+test('LightGBMTuner and XGBoostTuner', () => expectPasses('optuna5', 'tuners/test_boosters.py'));
 
 test('a stepwise study opens as its named steps, with the real decisions', async () => {
   const folder = scratchFolder();
-  await run('optuna5', 'studies.py', folder);
+  await withPackage('optuna5', 'tuners/studies.py', folder);
   for (const file of ['study.db', 'study.log']) {
-    const study = experimentFromJson(experimentToJson(await readExperiment(join(folder, file), {})));
+    const study = await opened(join(folder, file));
     const { steps, trials } = study;
     expect([...new Set(steps.map(({ name }) => name))]).toEqual([
       'shape',
@@ -50,8 +37,8 @@ test('a stepwise study opens as its named steps, with the real decisions', async
     expect(ours).toHaveLength(trials.length - 5);
     for (const { number, params } of ours)
       expect(explainTrial(study, number).decision.suggestion, `trial ${number}`).toEqual(params);
-    expect(parzen('check', join(folder, file), '--json').status).toBeLessThan(2);
-    expect(parzen('convert', join(folder, file), '--to', 'python').status).toBe(0);
+    expect((await invoke('check', join(folder, file), '--json')).status).toBeLessThan(2);
+    expect((await invoke('convert', join(folder, file), '--to', 'python')).status).toBe(0);
   }
 });
 
@@ -59,11 +46,11 @@ test('four processes share a plan on PostgreSQL and agree on the held values, wi
   const server = await startPostgres();
   onTestFinished(() => server.remove());
   const url = `${server.scheme}://writer@127.0.0.1:${server.port}/optuna`;
-  const { codes, bests, calls } = JSON.parse((await run('optuna5', 'workers.py', url)).stdout);
+  const { codes, bests, calls } = JSON.parse((await withPackage('optuna5', 'tuners/workers.py', url)).stdout);
   expect(codes).toEqual([-9, 0, 0, 0]);
   expect(new Set(calls.map(({ pid }) => pid)).size).toBe(4);
 
-  const study = await readExperiment(url, {});
+  const study = await opened(url);
   const inStep = (name) => study.trials.filter(({ step }) => study.steps[step].name === name);
   const given = (trial) => calls.find(({ number }) => number === trial.number).params;
   const [grid, x, y] = ['grid', 'x', 'y'].map(inStep);

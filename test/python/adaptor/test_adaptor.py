@@ -1,4 +1,4 @@
-"""What the adaptor does when things go wrong, and `tune`. adaptor.test.ts runs this under each Optuna."""
+"""What the adaptor does when things go wrong, and `tune`. adaptor.test.ts runs this."""
 
 import contextlib
 import io
@@ -88,6 +88,8 @@ class InFolder(unittest.TestCase):
 
 
 class SamplerTest(InFolder):
+    """These run under each version of Optuna."""
+
     def test_a_stored_study_of_tuples_goes_on_in_another_process(self):
         script = """if True:
             import optuna, parzen_playground
@@ -98,28 +100,6 @@ class SamplerTest(InFolder):
         for _ in range(2):
             ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
             self.assertIn(ran.stdout.strip(), ["(64,)", "(8, 8)"])
-
-    def test_missing_or_mismatched_command(self):
-        with mock.patch.dict(os.environ, PATH=os.getcwd()), self.assertRaisesRegex(ParzenError, "cannot start parzen"):
-            Sampler("tpe")
-        for script, cause in [
-            ("echo 'neither a command nor a file' >&2; exit 2", "code 2: neither a command"),
-            ("read line; echo '{\"protocol\": 2}'; read line", "it speaks protocol 2"),
-            ("echo Welcome; read line; read line", "Welcome"),
-        ]:
-            with self.stand_in(script), self.assertRaisesRegex(ParzenError, f"does not speak.*{cause}.*pip"):
-                Sampler("tpe")
-        self.assertEqual(children(), [])
-
-    def test_bad_settings_are_refused_at_once(self):
-        for kind, settings, words in [
-            ("tpee", {}, 'must be "tpe" or'),
-            ("tpe", {"startup_trial": 3}, "startup_?[tT]rials"),
-            ("tpe", {"gamma": 2}, "at most 1"),
-            ("grid", {}, "whole space beforehand"),
-        ]:
-            with self.assertRaisesRegex(ParzenError, words):
-                Sampler(kind, **settings)
 
     def test_a_killed_child_or_a_pickle_changes_no_trial(self):
         straight, broken = (optuna.create_study(sampler=Sampler("frontier", seed=np.int64(3))) for _ in range(2))
@@ -152,41 +132,6 @@ class SamplerTest(InFolder):
         study.optimize(bowl, n_trials=1)
         self.assertEqual(study.trials[2].state.name, "FAIL")
         self.assertEqual(json.loads(study.trials[3].system_attrs["parzen"])["number"], 3)
-
-    def test_samplers_in_threads_share_one_child_and_keep_their_own_trials(self):
-        def run(seed):
-            study = optuna.create_study(sampler=Sampler("tpe", seed=seed, startup_trials=3))
-            study.optimize(bowl, n_trials=8)
-            return points(study)
-
-        alone = [run(seed) for seed in range(4)]
-        mine = children()
-        with ThreadPoolExecutor(4) as pool:
-            self.assertEqual(list(pool.map(run, range(4))), alone)
-        self.assertRaises(ParzenError, Sampler, "tpee")
-        self.assertEqual((children(), len(mine)), (mine, 1))
-
-    def test_the_child_forgets_a_sampler_that_is_gone(self):
-        session = _child.Session(tuple)
-        with mock.patch.object(_child.Child, "send", autospec=True, side_effect=_child.Child.send) as send:
-            session.talk(lambda ask, _: ask({"op": "hello"}))
-            number = send.call_args.args[1]["session"]
-            del session
-            _child.ask({"op": "hello"})
-        self.assertIn(number, send.call_args.args[1]["forget"])
-
-    def test_the_child_ends_with_a_killed_python_though_a_fork_lives_on(self):
-        process, line = self.script(
-            "import os, time, parzen_playground\n"
-            "sampler = parzen_playground.Sampler('tpe')\n"
-            "fork = os.fork()\n"
-            "fork and print(fork, flush=True)\n"
-            "time.sleep(600)"
-        )
-        self.addCleanup(os.kill, int(line), signal.SIGKILL)
-        (child,) = set(children(process.pid)) - {int(line)}
-        process.kill()
-        self.assertTrue(has_ended(child))
 
     def test_forks_get_children_of_their_own(self):
         storage = journal("study.log")
@@ -247,6 +192,65 @@ class SamplerTest(InFolder):
         with self.assertWarnsRegex(UserWarning, "Choices for a categorical"):
             study.optimize(objective, n_trials=30)
         self.assertEqual(len(study.get_trials(states=[optuna.trial.TrialState.COMPLETE])), 20)
+
+
+class ChildTest(InFolder):
+    def test_missing_or_mismatched_command(self):
+        with mock.patch.dict(os.environ, PATH=os.getcwd()), self.assertRaisesRegex(ParzenError, "cannot start parzen"):
+            Sampler("tpe")
+        for script, cause in [
+            ("echo 'neither a command nor a file' >&2; exit 2", "code 2: neither a command"),
+            ("read line; echo '{\"protocol\": 2}'; read line", "it speaks protocol 2"),
+            ("echo Welcome; read line; read line", "Welcome"),
+        ]:
+            with self.stand_in(script), self.assertRaisesRegex(ParzenError, f"does not speak.*{cause}.*pip"):
+                Sampler("tpe")
+        self.assertEqual(children(), [])
+
+    def test_bad_settings_are_refused_at_once(self):
+        for kind, settings, words in [
+            ("tpee", {}, 'must be "tpe" or'),
+            ("tpe", {"startup_trial": 3}, "startup_?[tT]rials"),
+            ("tpe", {"gamma": 2}, "at most 1"),
+            ("grid", {}, "whole space beforehand"),
+        ]:
+            with self.assertRaisesRegex(ParzenError, words):
+                Sampler(kind, **settings)
+
+    def test_samplers_in_threads_share_one_child_and_keep_their_own_trials(self):
+        def run(seed):
+            study = optuna.create_study(sampler=Sampler("tpe", seed=seed, startup_trials=3))
+            study.optimize(bowl, n_trials=8)
+            return points(study)
+
+        alone = [run(seed) for seed in range(4)]
+        mine = children()
+        with ThreadPoolExecutor(4) as pool:
+            self.assertEqual(list(pool.map(run, range(4))), alone)
+        self.assertRaises(ParzenError, Sampler, "tpee")
+        self.assertEqual((children(), len(mine)), (mine, 1))
+
+    def test_the_child_forgets_a_sampler_that_is_gone(self):
+        session = _child.Session(tuple)
+        with mock.patch.object(_child.Child, "send", autospec=True, side_effect=_child.Child.send) as send:
+            session.talk(lambda ask, _: ask({"op": "hello"}))
+            number = send.call_args.args[1]["session"]
+            del session
+            _child.ask({"op": "hello"})
+        self.assertIn(number, send.call_args.args[1]["forget"])
+
+    def test_the_child_ends_with_a_killed_python_though_a_fork_lives_on(self):
+        process, line = self.script(
+            "import os, time, parzen_playground\n"
+            "sampler = parzen_playground.Sampler('tpe')\n"
+            "fork = os.fork()\n"
+            "fork and print(fork, flush=True)\n"
+            "time.sleep(600)"
+        )
+        self.addCleanup(os.kill, int(line), signal.SIGKILL)
+        (child,) = set(children(process.pid)) - {int(line)}
+        process.kill()
+        self.assertTrue(has_ended(child))
 
 
 class TuneTest(InFolder):

@@ -1,4 +1,4 @@
-"""`check` and `apply`, as a notebook uses them. study-object.test.ts runs this under each Optuna."""
+"""`check` and `apply`, as a notebook uses them. study-object.test.ts runs this."""
 
 import contextlib
 import io
@@ -49,11 +49,15 @@ def command(*words):
     return subprocess.run(["parzen", *words], capture_output=True, text=True, check=True).stdout
 
 
-class CheckTest(InFolder):
+class Quiet(InFolder):
     def setUp(self):
         super().setUp()
         self.enterContext(warnings.catch_warnings())
         warnings.simplefilter("ignore")
+
+
+class CopyTest(Quiet):
+    """These reach into Optuna's samplers, pruners and trials, so they run under each version."""
 
     def test_the_tests_of_a_misleading_pruner_run_to_their_end(self):
         def objective(trial):
@@ -94,6 +98,52 @@ class CheckTest(InFolder):
         again, same = applied(pickle.loads(pickle.dumps(report)))
         self.assertEqual((again.study_name, same), (study.study_name, lines))
         self.assertEqual(applied(report)[0].trials, study.trials)
+
+    def test_a_flexible_study_takes_the_fixes_with_no_edit(self):
+        objective = pp.flexible(objective_of(LINES), widen=False)
+        study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=1, multivariate=False))
+        study.optimize(objective, n_trials=60)
+        report = pp.check(study)
+        self.assertIn("no edit to your code", report._repr_html_())
+        for each in [report, report, pp.check(study)]:
+            self.assertIs(applied(each)[0], study)
+        study.optimize(objective, n_trials=30)
+        self.assertEqual(study.trials[-1].distributions["x"].high, 2)
+        self.assertGreater(study.best_params["x"], 1)
+        self.assertEqual(len(optuna.get_all_study_names(study._storage)), 1)
+
+        move(study, {"x": {"type": "float", "low": 0, "high": 3}})
+        self.assertEqual(applied(report)[1]["x"].split("  #")[0], 'trial.suggest_float("x", 0, 3)')
+
+    def test_a_copy_goes_on_under_flexible_whether_or_not_the_code_is_edited(self):
+        own = {"x": 'trial.suggest_float("x", 0, 7)'}
+        for edit, high in [(lambda lines: LINES, 2), (dict, 2), (lambda lines: {**lines, **own}, 7)]:
+            study, lines = applied(pp.check(narrow()))
+            study.optimize(pp.flexible(objective_of(edit(lines)), widen=False), n_trials=3)
+            asked = [trial.distributions for trial in study.trials[-3:]]
+            self.assertEqual({(one["x"].high, one["lr"].log) for one in asked}, {(high, True)})
+            self.assertIn("2 steps", str(pp.check(study)))
+
+    def test_a_flexible_study_gets_new_choices_in_a_copy(self):
+        study = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
+        study.optimize(pp.flexible(lambda trial: -trial.suggest_categorical("units", [16, 32, 64, 128])), n_trials=40)
+        copy, lines = applied(pp.check(study), "units")
+        self.assertRegex(copy.study_name, "-fixed-")
+        self.assertIn("256", lines["units"])
+
+    def test_choices_that_are_objects_keep_their_trials(self):
+        for choices, sent in [([int, str], "<class 'int'>"), (list(np.arange(2)), 0)]:
+            old = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
+            old.optimize(lambda trial, choices=choices: trial.suggest_categorical("c", choices) and 0, n_trials=10)
+            call = {"ranges": {"c": {"type": "categorical", "choices": [sent]}}, "mark": "fixed-000000", "tests": []}
+            study, as_text = _carried_over(old, {**call, "hasAwkwardChoices": False})
+            self.assertEqual(len(study.trials), sum(trial.params["c"] is choices[0] for trial in old.trials))
+            self.assertIs(type(study.trials[0].params["c"]), type(choices[0]))
+            self.assertEqual(as_text, ["c"] * isinstance(sent, str))
+
+
+class ReportTest(Quiet):
+    """What is found and printed is the same under every version."""
 
     def test_the_verdict_is_checked_against_a_held_out_attribute(self):
         def objective(trial):
@@ -150,38 +200,6 @@ class CheckTest(InFolder):
             self.assertTrue(all(one.distributions["lr"].log and "lgb_subsample_freq" in one.params for one in new))
             self.assertEqual(suspects(study), set())
 
-    def test_a_flexible_study_takes_the_fixes_with_no_edit(self):
-        objective = pp.flexible(objective_of(LINES), widen=False)
-        study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=1, multivariate=False))
-        study.optimize(objective, n_trials=60)
-        report = pp.check(study)
-        self.assertIn("no edit to your code", report._repr_html_())
-        for each in [report, report, pp.check(study)]:
-            self.assertIs(applied(each)[0], study)
-        study.optimize(objective, n_trials=30)
-        self.assertEqual(study.trials[-1].distributions["x"].high, 2)
-        self.assertGreater(study.best_params["x"], 1)
-        self.assertEqual(len(optuna.get_all_study_names(study._storage)), 1)
-
-        move(study, {"x": {"type": "float", "low": 0, "high": 3}})
-        self.assertEqual(applied(report)[1]["x"].split("  #")[0], 'trial.suggest_float("x", 0, 3)')
-
-    def test_a_copy_goes_on_under_flexible_whether_or_not_the_code_is_edited(self):
-        own = {"x": 'trial.suggest_float("x", 0, 7)'}
-        for edit, high in [(lambda lines: LINES, 2), (dict, 2), (lambda lines: {**lines, **own}, 7)]:
-            study, lines = applied(pp.check(narrow()))
-            study.optimize(pp.flexible(objective_of(edit(lines)), widen=False), n_trials=3)
-            asked = [trial.distributions for trial in study.trials[-3:]]
-            self.assertEqual({(one["x"].high, one["lr"].log) for one in asked}, {(high, True)})
-            self.assertIn("2 steps", str(pp.check(study)))
-
-    def test_a_flexible_study_gets_new_choices_in_a_copy(self):
-        study = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
-        study.optimize(pp.flexible(lambda trial: -trial.suggest_categorical("units", [16, 32, 64, 128])), n_trials=40)
-        copy, lines = applied(pp.check(study), "units")
-        self.assertRegex(copy.study_name, "-fixed-")
-        self.assertIn("256", lines["units"])
-
     def test_it_finds_and_makes_what_the_command_does(self):
         study = narrow(storage="sqlite:///s.db")
         report = pp.check(study)
@@ -207,16 +225,6 @@ class CheckTest(InFolder):
         self.assertEqual(copy.study_name, stored)
         copy.optimize(lambda trial: -eval(lines["x"]) + 0 * eval(lines["lr"]), n_trials=50)
         self.assertRegex(applied(pp.check(copy))[0].study_name, "^net-fixed-[0-9a-f]{6}$")
-
-    def test_choices_that_are_objects_keep_their_trials(self):
-        for choices, sent in [([int, str], "<class 'int'>"), (list(np.arange(2)), 0)]:
-            old = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
-            old.optimize(lambda trial, choices=choices: trial.suggest_categorical("c", choices) and 0, n_trials=10)
-            call = {"ranges": {"c": {"type": "categorical", "choices": [sent]}}, "mark": "fixed-000000", "tests": []}
-            study, as_text = _carried_over(old, {**call, "hasAwkwardChoices": False})
-            self.assertEqual(len(study.trials), sum(trial.params["c"] is choices[0] for trial in old.trials))
-            self.assertIs(type(study.trials[0].params["c"]), type(choices[0]))
-            self.assertEqual(as_text, ["c"] * isinstance(sent, str))
 
     def test_a_name_stays_text_and_no_style_leaves_the_report(self):
         study = optuna.create_study(study_name=ODD, sampler=optuna.samplers.RandomSampler(0))
