@@ -135,7 +135,8 @@ test('a new release is offered to every tab, and each keeps its own until it rel
 test('a release is not taken until its page and every worker have been uploaded', async ({ page, host }) => {
   await visit(page, host.url);
   const [first, old, whole] = [await releaseOf(page), host.files, nextRelease(host.files)];
-  for (const late of [/^index\.html$/, /race\.worker/]) {
+  // The worker comes first, because a failed try keeps whatever did arrive.
+  for (const late of [/race\.worker/, /^index\.html$/]) {
     host.files = new Map([...old, ...[...whole].filter(([file]) => !late.test(file))]);
     const outcome = await page.evaluate(async () => {
       const { installing } = await (await navigator.serviceWorker.ready).update();
