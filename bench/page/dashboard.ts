@@ -1,9 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { copyFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort } from '../../scripts/free-port.ts';
 import { pythonWith } from '../../scripts/python-env.ts';
 import { press, shown } from './actions.ts';
 import type { Visit } from './visits.ts';
@@ -21,14 +20,6 @@ with sqlite3.connect(sys.argv[1]) as both:
         cells = ", ".join(moved.get(name, "NULL" if is_key else name) for _, name, *_, is_key in columns)
         both.execute(f"INSERT INTO main.{table} SELECT {cells} FROM rival.{table}")
 `;
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** The same jobs in optuna-dashboard. As with ours, the server has started and the page has loaded before any is timed. */
 export const dashboard: Visit = async ({ page, inputs, scale, time }) => {
