@@ -30,7 +30,7 @@ export interface WorkLimits {
 
 export const WORK_LIMITS: WorkLimits = { bytes: 100_000_000, seconds: 86_400, trialSeconds: 5 };
 
-/** The page and each of its workers hold a copy of the study, which at this size comes to nearly 2 GB. */
+/** The page and each of its workers hold a copy of the study, which at this size comes to about 2 GB. */
 export const PAGE_LIMITS: WorkLimits = {
   ...WORK_LIMITS,
   bytes: 40_000_000,
