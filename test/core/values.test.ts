@@ -75,6 +75,20 @@ test('the choice 1 does not stand in for 1.0, nor a default of 1.0 for an int', 
   const ints = grid('"x": {"type": "int", "low": 1, "high": 2}');
   const held = await ran(plan('x', '{"x": 1.0}', grid(choices('y', '[0]')), ints));
   expect(tried(held, 'x').sort()).toEqual(['1', '1.0', '2']);
+  expect(experimentFromJson(experimentToJson(held))).toEqual(held);
+});
+
+test("a trial's ints that another program has rewritten as 10.0 are still those ints", async () => {
+  const ints = '"depth": {"type": "int", "low": 2, "high": 12}';
+  const first = step('tpe', [ints, choices('batch', '[16, 32]')]);
+  const study = await ran(plan('depth + batch + x', '{"x": 1.0}', first, step('tpe', range('x', '1.0'))));
+  const json = experimentToJson(study);
+  const rewritten = json.replace(/("(?:depth|batch)":\d+)/g, '$1.0');
+  expect(rewritten.length - json.length).toBe(4 * study.trials.length);
+  expect(experimentFromJson(rewritten)).toEqual(study);
+
+  const given = rewritten.replace('{"number":0,', '{"number":0,"own":true,');
+  expect(tried(experimentFromJson(given), 'depth')[0]).toMatch(/^\d+\.0$/);
 });
 
 test('a formula takes an empty tuple for false, and says that it cannot compute with one', async () => {

@@ -2,8 +2,8 @@ import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
 import { mapValues, own } from '../records.ts';
 import { withSamplerParams } from '../samplers/options.ts';
-import type { Condition, Value } from '../space/parameter.ts';
-import { NON_FINITE } from '../space/value.ts';
+import type { Condition, Params, Value } from '../space/parameter.ts';
+import { NON_FINITE, plainValue } from '../space/value.ts';
 import type { PlanProblem } from '../steps/plan-problems.ts';
 import { asDeclared, declarationAt, withEachParams, withoutFloats } from '../study/floats.ts';
 import type { Step, Study } from '../study/study.ts';
@@ -101,10 +101,24 @@ function stepAsDeclared({ steps, defaults }: Study, index: number): Step {
   };
 }
 
+/** Other programs write an int as `10.0`. Only a default, or a trial that the user gave, can really lie outside its declaration. */
+function paramsAsDeclared({ steps, defaults }: Study, params: Params, index: number): Params {
+  const declared = (value: Value, name: string): Value => {
+    const isWholeFloat = plainValue(value) !== value;
+    if (!isWholeFloat || (value === own(defaults, name) && !own(steps[index]?.space ?? {}, name)))
+      return value;
+    return asDeclared(declarationAt(steps, index, name), value);
+  };
+  const changes = (name: string): boolean => declared(params[name], name) !== params[name];
+  return Object.keys(params).some(changes) ? mapValues(params, declared) : params;
+}
+
 /** A study that has just been read, as memory holds it. */
 export function withValuesAsDeclared<T extends Study>(study: T): T {
   const steps = study.steps.map((_, index) => stepAsDeclared(study, index));
-  return withEachParams({ ...study, steps }, (params, index) => withoutFloats(params, steps, index));
+  return withEachParams({ ...study, steps }, (params, index, trial) =>
+    withoutFloats(trial && !trial.own ? paramsAsDeclared(study, params, index) : params, steps, index),
+  );
 }
 
 function trialProblem(

@@ -5,6 +5,7 @@ import { mapValues, own } from '../records.ts';
 import { contains, type Parameter, type Params, type Value } from '../space/parameter.ts';
 import { floatValue, numberOf, plainValue } from '../space/value.ts';
 import { parameterNames, type Step, type Study } from './study.ts';
+import type { Trial } from './trial.ts';
 
 type Steps = readonly Pick<Step, 'space'>[];
 
@@ -41,10 +42,10 @@ export const withoutFloats = (params: Params, steps: Steps, index: number): Para
 /** Changes the defaults and each trial's values, given their step. What does not change stays the same object. */
 export function withEachParams<T extends Study>(
   study: T,
-  change: (params: Params, index: number) => Params,
+  change: (params: Params, index: number, trial?: Trial) => Params,
 ): T {
   const trials = study.trials.map((trial) => {
-    const params = change(trial.params, trial.step);
+    const params = change(trial.params, trial.step, trial);
     return params === trial.params ? trial : { ...trial, params };
   });
   const areSame = trials.every((trial, number) => trial === study.trials[number]);
