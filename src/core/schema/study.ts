@@ -5,7 +5,7 @@ import { withSamplerParams } from '../samplers/options.ts';
 import type { Condition, Params, Value } from '../space/parameter.ts';
 import { NON_FINITE, plainValue } from '../space/value.ts';
 import type { PlanProblem } from '../steps/plan-problems.ts';
-import { asDeclared, declarationAt, withEachParams, withoutFloats } from '../study/floats.ts';
+import { asDeclared, declarationAt, withEachParams, withEachValue, withoutFloats } from '../study/floats.ts';
 import type { Step, Study } from '../study/study.ts';
 import type { Json, Trial } from '../study/trial.ts';
 import { byName, count, isPlainObject, list, paramsSchema, withShortcut } from './fields.ts';
@@ -103,14 +103,12 @@ function stepAsDeclared({ steps, defaults }: Study, index: number): Step {
 
 /** Other programs write an int as `10.0`. Only a default, or a trial that the user gave, can really lie outside its declaration. */
 function paramsAsDeclared({ steps, defaults }: Study, params: Params, index: number): Params {
-  const declared = (value: Value, name: string): Value => {
+  return withEachValue(params, (value, name) => {
     const isWholeFloat = plainValue(value) !== value;
     if (!isWholeFloat || (value === own(defaults, name) && !own(steps[index]?.space ?? {}, name)))
       return value;
     return asDeclared(declarationAt(steps, index, name), value);
-  };
-  const changes = (name: string): boolean => declared(params[name], name) !== params[name];
-  return Object.keys(params).some(changes) ? mapValues(params, declared) : params;
+  });
 }
 
 /** A study that has just been read, as memory holds it. */

@@ -17,12 +17,18 @@ export function declarationAt(steps: Steps, index: number, name: string): Parame
   return own((at >= 0 ? steps[at] : steps.find(declares))?.space ?? {}, name);
 }
 
-/** Changes the values of float ranges. It returns the same object if none changes. */
+/** Changes each value. It returns the same object if none changes. */
+export function withEachValue(params: Params, change: (value: Value, name: string) => Value): Params {
+  const changes = (name: string): boolean => !Object.is(change(params[name], name), params[name]);
+  return Object.keys(params).some(changes) ? mapValues(params, change) : params;
+}
+
+/** Changes the values of float ranges. */
 function inFloatRanges(params: Params, steps: Steps, index: number, change: (value: Value) => Value): Params {
-  const changes = (name: string): boolean =>
-    change(params[name]) !== params[name] && declarationAt(steps, index, name)?.type === 'float';
-  if (!Object.keys(params).some(changes)) return params;
-  return mapValues(params, (value, name) => (changes(name) ? change(value) : value));
+  return withEachValue(params, (value, name) => {
+    const changed = change(value);
+    return changed !== value && declarationAt(steps, index, name)?.type === 'float' ? changed : value;
+  });
 }
 
 const asFloat = (value: Value): Value => (typeof value === 'number' ? floatValue(value) : value);
